@@ -15,7 +15,7 @@ libcodegraph_a_SOURCES =
 nodist_libcodegraph_a_SOURCES =
 BUILT_SOURCES = $(EMBEDDED)
 CLEANFILES = $(EMBEDDED)
-EXTRA_DIST = LICENSE NOTICES.md dev docs scripts
+EXTRA_DIST = CHANGELOG.md LICENSE NOTICES.md dev docs scripts
 
 # Data that the program carries: for each src/X.inc listed here, `#include "X.inc"` gives the
 # bytes of src/X and a closing NUL, as the inside of an array initialiser.

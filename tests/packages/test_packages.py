@@ -62,6 +62,7 @@ def test_the_deb_installs_and_is_removed(release, project, tmp_path):
     run(*dpkg, "--install", deb)
     assert_works(root / "usr/bin/codegraph-ls", project)
     for name in (
+        "doc/codegraph-ls/CHANGELOG.md",
         "man/man1/codegraph-ls.1.gz",
         "bash-completion/completions/codegraph-ls",
         "zsh/vendor-completions/_codegraph-ls",
@@ -76,6 +77,7 @@ def test_the_vsix_holds_its_entry_point(release):
     with zipfile.ZipFile(package(release, "*.vsix")) as vsix:
         main = json.loads(vsix.read("extension/package.json"))["main"]
         assert b"activate" in vsix.read(os.path.normpath(f"extension/{main}"))
+        assert "extension/changelog.md" in map(str.lower, vsix.namelist())
 
 
 @pytest.mark.parametrize("host", ["opencode", "pi"])
@@ -83,12 +85,14 @@ def test_an_npm_package_installs(release, tmp_path, host):
     archive = package(release, f"*{host}*.tgz")
     run("npm", "install", "--offline", "--omit=peer", "--legacy-peer-deps", archive, cwd=tmp_path)
     [name] = json.loads((tmp_path / "package.json").read_text())["dependencies"]
-    assert (tmp_path / "node_modules" / name / "README.md").is_file()
+    assert name == f"codegraph-ls-{host}"
+    assert {"README.md", "CHANGELOG.md"} <= set(os.listdir(tmp_path / "node_modules" / name))
 
 
 def test_the_tarball_passes_distcheck_with_clang_and_without_node(release, tmp_path):
     with tarfile.open(package(release, "*.tar.gz")) as tarball:
         names = tarball.getnames()
+    assert f"{names[0]}/CHANGELOG.md" in names
     assert not [name for name in names if re.search(r"node_modules|__pycache__|\.o$", name)]
     run("tar", "-xf", package(release, "*.tar.gz"), cwd=tmp_path)
 

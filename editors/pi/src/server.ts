@@ -65,7 +65,7 @@ export class Server {
     if (this.#stopped) throw new Error("the session has ended");
     if (!this.#connection || this.#connection.client.connectionState === "closed") {
       const { executable: command, tools, timeoutMs: connectTimeoutMs } = this.settings;
-      const client = new McpClient({ name: "pi-codegraph", version: "0.1.0", connectTimeoutMs });
+      const client = new McpClient({ name: "codegraph-ls-pi", version: "0.1.0", connectTimeoutMs });
       const args = ["mcp", "--tools", tools];
       const ready = client.connect(new StdioTransport({ command, args, cwd: this.context.cwd }));
       this.#connection = { client, ready };
