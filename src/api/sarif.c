@@ -3,75 +3,120 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "base/json_writer.h"
+#include "api/line_hash.h"
+#include "vcs/worktree.h"
 
-static void write_message(strbuf *out, const char *key, const char *text)
+/* GitHub rejects a whole log that has more. */
+enum {
+    MAX_RESULTS = 25000
+};
+
+typedef struct {
+    const sarif_log *log;
+    strbuf *out;
+    arena *pool;
+    const char *prefix; /* From the top of the repository to the root: "" or "services/web/". */
+    file_id hashed;     /* The file that `hashes` are of. */
+    line_hash_vec hashes;
+} writer;
+
+void sarif_add(sarif_log *self, sarif_result result)
 {
-    jw_object(out, key);
-    jw_string(out, "text", text);
-    jw_end_object(out);
+    result.message = arena_strdup(&self->rq->pool, slice_of(result.message));
+    vec_push(&self->results, result);
 }
 
-static void write_rule(strbuf *out, sarif_rule rule)
+void sarif_add_finding(sarif_log *self, const finding *found)
 {
+    sarif_add(self, (sarif_result){found->rule->id, found->severity, found->message, found->sink,
+                                   found->flow, found->flow_len, found->fingerprint});
+}
+
+void sarif_notify(sarif_log *self, const char *message)
+{
+    vec_push(&self->notifications, arena_strdup(&self->rq->pool, slice_of(message)));
+}
+
+/* In a SARIF message {0} is a placeholder and [text](target) a link, and a name may hold either. */
+static void write_message(strbuf *out, const char *key, const char *text)
+{
+    bool has_link = strstr(text, "](");
+    strbuf escaped = {0};
+    for (const char *c = text; *c; c++) {
+        if (strchr("{}", *c))
+            strbuf_putc(&escaped, *c);
+        else if (has_link && strchr("[]\\", *c))
+            strbuf_putc(&escaped, '\\');
+        strbuf_putc(&escaped, *c);
+    }
+    jw_object(out, key);
+    jw_slice(out, "text", strbuf_slice(&escaped));
+    jw_end_object(out);
+    strbuf_free(&escaped);
+}
+
+static void write_rule(writer *self, sarif_rule rule)
+{
+    strbuf *out = self->out;
     jw_object(out, NULL);
     jw_string(out, "id", rule.id);
     write_message(out, "shortDescription", rule.title);
+    write_message(out, "fullDescription", rule.description);
     write_message(out, "help", rule.advice);
     if (rule.cwe) {
-        char *tag = cg_format("external/cwe/cwe-%d", rule.cwe);
         jw_object(out, "properties");
         jw_array(out, "tags");
         jw_string(out, NULL, "security");
-        jw_string(out, NULL, tag);
+        jw_string(out, NULL, arena_format(self->pool, "external/cwe/cwe-%d", rule.cwe));
         jw_end_array(out);
+        jw_string(out, "security-severity", rule.score);
         jw_end_object(out);
-        free(tag);
     }
     jw_end_object(out);
 }
 
-void sarif_open(strbuf *out, const char *key, const sarif_rule *more, size_t more_count)
+static void write_tool(writer *self)
 {
-    jw_object(out, key);
-    jw_string(out, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
-    jw_string(out, "version", "2.1.0");
-    jw_array(out, "runs");
-    jw_object(out, NULL);
+    strbuf *out = self->out;
     jw_object(out, "tool");
     jw_object(out, "driver");
     jw_string(out, "name", PACKAGE_NAME);
     jw_string(out, "version", PACKAGE_VERSION);
     jw_array(out, "rules");
-    for (const taint_rule *rule = taint_rules; rule < taint_rules + TAINT_RULE_COUNT; rule++)
-        write_rule(out, (sarif_rule){rule->id, rule->title, rule->advice, rule->cwe});
-    for (size_t i = 0; i < more_count; i++)
-        write_rule(out, more[i]);
+    for (const taint_rule *rule = taint_rules; rule < taint_rules + TAINT_RULE_COUNT; rule++) {
+        const char *description =
+            arena_format(self->pool, "Untrusted data reaches %s.", rule->sink);
+        write_rule(self, (sarif_rule){rule->id, rule->title, description, rule->advice, rule->cwe,
+                                      rule->score});
+    }
+    for (size_t i = 0; i < self->log->rule_count; i++)
+        write_rule(self, self->log->rules[i]);
     jw_end_array(out);
     jw_end_object(out);
     jw_end_object(out);
-    jw_string(out, "columnKind", "unicodeCodePoints");
-    jw_array(out, "results");
 }
 
-static void write_relative_uri(strbuf *out, const char *path)
+static void write_uri(writer *self, file_id file)
 {
+    char *path = cg_format("%s%s", self->prefix, graph_path(self->log->graph, file));
     strbuf uri = {0};
     for (const unsigned char *c = (const unsigned char *)path; *c; c++)
         strbuf_printf(&uri, isalnum(*c) || strchr("/-._~", *c) ? "%c" : "%%%02X", *c);
-    jw_slice(out, "uri", strbuf_slice(&uri));
+    jw_slice(self->out, "uri", strbuf_slice(&uri));
     strbuf_free(&uri);
+    free(path);
 }
 
-static void write_location(strbuf *out, const char *key, const graph *g, flow_step step)
+static void write_location(writer *self, const char *key, flow_step step)
 {
-    const line_map *lines = &graph_facts(g, step.file)->lines;
+    strbuf *out = self->out;
+    const line_map *lines = &graph_facts(self->log->graph, step.file)->lines;
     position start = lines_position(lines, step.where.start, COLUMNS_CODE_POINTS);
     position end = lines_position(lines, step.where.end, COLUMNS_CODE_POINTS);
     jw_object(out, key);
     jw_object(out, "physicalLocation");
     jw_object(out, "artifactLocation");
-    write_relative_uri(out, graph_path(g, step.file));
+    write_uri(self, step.file);
     jw_end_object(out);
     jw_object(out, "region");
     jw_int(out, "startLine", start.line + 1);
@@ -83,8 +128,9 @@ static void write_location(strbuf *out, const char *key, const graph *g, flow_st
     jw_end_object(out);
 }
 
-static void write_flow(strbuf *out, const graph *g, const sarif_result *result)
+static void write_flow(writer *self, const sarif_result *result)
 {
+    strbuf *out = self->out;
     jw_array(out, "codeFlows");
     jw_object(out, NULL);
     jw_array(out, "threadFlows");
@@ -92,7 +138,7 @@ static void write_flow(strbuf *out, const graph *g, const sarif_result *result)
     jw_array(out, "locations");
     for (uint32_t i = 0; i < result->flow_len; i++) {
         jw_object(out, NULL);
-        write_location(out, "location", g, result->flow[i]);
+        write_location(self, "location", result->flow[i]);
         jw_end_object(out);
     }
     jw_end_array(out);
@@ -102,39 +148,115 @@ static void write_flow(strbuf *out, const graph *g, const sarif_result *result)
     jw_end_array(out);
 }
 
-void sarif_add(strbuf *out, const graph *g, const sarif_result *result)
+static void write_fingerprints(writer *self, const sarif_result *result)
 {
+    text_source texts = self->log->texts;
+    if (self->hashed != result->place.file) {
+        self->hashed = result->place.file;
+        line_hashes_of(&self->hashes, texts.text_of(texts.context, self->hashed));
+    }
+    /* A file that has changed meanwhile has no text, and the method will run again. */
+    uint32_t line = MIN(flow_step_line(self->log->graph, result->place), self->hashes.len);
+    line_hash at = self->hashes.items[line - 1];
+    jw_object(self->out, "partialFingerprints");
+    jw_string(self->out, "primaryLocationLineHash",
+              arena_format(self->pool, "%" PRIx64 ":%u", at.hash, at.occurrence));
+    if (result->fingerprint)
+        jw_string(self->out, "codegraph/v1",
+                  arena_format(self->pool, "%016" PRIx64, result->fingerprint));
+    jw_end_object(self->out);
+}
+
+static void write_result(writer *self, const sarif_result *result)
+{
+    strbuf *out = self->out;
     jw_object(out, NULL);
     jw_string(out, "ruleId", result->rule);
-    jw_string(out, "level", result->level);
+    jw_string(out, "level", finding_severity_name(result->level));
     write_message(out, "message", result->message);
     jw_array(out, "locations");
-    write_location(out, NULL, g, result->place);
+    write_location(self, NULL, result->place);
     jw_end_array(out);
     if (result->flow_len)
-        write_flow(out, g, result);
-    if (result->fingerprint) {
-        char *digits = cg_format("%016" PRIx64, result->fingerprint);
-        jw_object(out, "partialFingerprints");
-        jw_string(out, "codegraph/v1", digits);
+        write_flow(self, result);
+    write_fingerprints(self, result);
+    jw_end_object(out);
+}
+
+static void write_invocation(writer *self)
+{
+    strbuf *out = self->out;
+    jw_array(out, "invocations");
+    jw_object(out, NULL);
+    jw_bool(out, "executionSuccessful", true);
+    jw_array(out, "toolExecutionNotifications");
+    vec_each(message, &self->log->notifications) {
+        jw_object(out, NULL);
+        jw_string(out, "level", "warning");
+        write_message(out, "message", *message);
         jw_end_object(out);
-        free(digits);
     }
+    jw_end_array(out);
     jw_end_object(out);
+    jw_end_array(out);
 }
 
-void sarif_add_finding(strbuf *out, const graph *g, const finding *found)
+/* Keeps the most severe, in their order. */
+static void drop_excess(sarif_log *self)
 {
-    sarif_add(out, g,
-              &(sarif_result){found->rule->id, finding_severity_name(found->severity),
-                              found->message, found->sink, found->flow, found->flow_len,
-                              found->fingerprint});
+    uint32_t room[FINDING_NOTE + 1] = {0}, left = MAX_RESULTS, kept = 0;
+    vec_each(result, &self->results)
+        room[result->level]++;
+    for (finding_severity level = FINDING_ERROR; level <= FINDING_NOTE; level++) {
+        room[level] = MIN(room[level], left);
+        left -= room[level];
+    }
+    vec_each(result, &self->results) {
+        if (room[result->level]) {
+            room[result->level]--;
+            self->results.items[kept++] = *result;
+        }
+    }
+    sarif_notify(self,
+                 arena_format(&self->rq->pool, "Only the %u most severe of %u results are listed.",
+                              kept, self->results.len));
+    self->results.len = kept;
 }
 
-void sarif_close(strbuf *out)
+static const char *prefix_in_repository(arena *pool, const char *root)
 {
+    worktree git;
+    const char *below = worktree_around(&git, pool, root) ? root + strlen(git.top) : "";
+    return *below ? arena_format(pool, "%s/", below + (*below == '/')) : "";
+}
+
+void sarif_finish(sarif_log *self)
+{
+    if (self->results.len > MAX_RESULTS)
+        drop_excess(self);
+    request *rq = self->rq;
+    strbuf *out = rq->out;
+    writer to = {.log = self,
+                 .out = out,
+                 .pool = &rq->pool,
+                 .prefix = prefix_in_repository(&rq->pool, workspace_root(rq->base))};
+    jw_object(out, "sarif");
+    jw_string(out, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    jw_string(out, "version", "2.1.0");
+    jw_array(out, "runs");
+    jw_object(out, NULL);
+    write_tool(&to);
+    write_invocation(&to);
+    jw_string(out, "columnKind", "unicodeCodePoints");
+    jw_array(out, "results");
+    vec_each(result, &self->results)
+        write_result(&to, result);
     jw_end_array(out);
     jw_end_object(out);
     jw_end_array(out);
     jw_end_object(out);
+
+    vec_free(&to.hashes);
+    vec_free(&self->results);
+    vec_free(&self->notifications);
 }

@@ -1,17 +1,19 @@
-/* sarif.h: results as a SARIF 2.1.0 log, for code scanning services and editors. */
+/* sarif.h: results as a SARIF 2.1.0 log, with what GitHub's code scanning needs of one. */
 #pragma once
 
+#include "analysis/review/changes.h"
 #include "analysis/taint/findings.h"
-#include "base/strbuf.h"
+#include "api/method.h"
 
 typedef struct {
-    const char *id, *title, *advice;
-    int cwe; /* 0 if it has none. */
+    const char *id, *title, *description, *advice;
+    int cwe;           /* 0 unless it is a security rule. */
+    const char *score; /* With a CWE: see taint_rule. */
 } sarif_rule;
 
 typedef struct {
     const char *rule;
-    const char *level; /* "error", "warning" or "note". */
+    finding_severity level;
     const char *message;
     flow_step place;
     const flow_step *flow; /* Optional, like the next. */
@@ -19,9 +21,24 @@ typedef struct {
     uint64_t fingerprint;
 } sarif_result;
 
-/* Opens a log of one run, whose rules are those of taint and `more`. `key` is as in
- * base/json_writer.h. */
-void sarif_open(strbuf *out, const char *key, const sarif_rule *more, size_t more_count);
-void sarif_add(strbuf *out, const graph *g, const sarif_result *result);
-void sarif_add_finding(strbuf *out, const graph *g, const finding *found);
-void sarif_close(strbuf *out);
+/* A log of one run. Set the first group and zero the rest. */
+typedef struct {
+    request *rq;
+    const graph *graph; /* The revision that the places are in. */
+    text_source texts;
+    const sarif_rule *rules; /* Beside those of taint. */
+    size_t rule_count;
+
+    VEC(sarif_result) results;
+    VEC(const char *) notifications;
+} sarif_log;
+
+/* The message is copied; the flow is borrowed. */
+void sarif_add(sarif_log *self, sarif_result result);
+void sarif_add_finding(sarif_log *self, const finding *found);
+
+/* A warning about the run and not about a place, such as what it could not see. It is copied. */
+void sarif_notify(sarif_log *self, const char *message);
+
+/* Writes the member `sarif` of the request's result, and frees the log. */
+void sarif_finish(sarif_log *self);

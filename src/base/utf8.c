@@ -20,6 +20,19 @@ uint32_t utf8_width(slice text)
     return width;
 }
 
+uint32_t utf8_next(slice *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text->ptr;
+    uint32_t width = utf8_width(*text);
+    *text = slice_cut(*text, MAX(width, 1), text->len);
+    if (width <= 1)
+        return width ? bytes[0] : 0xFFFD;
+    uint32_t code = bytes[0] & (0x7F >> width);
+    for (uint32_t i = 1; i < width; i++)
+        code = code << 6 | (bytes[i] & 0x3F);
+    return code;
+}
+
 void utf8_append_valid(strbuf *out, slice text)
 {
     size_t start = 0;

@@ -16,6 +16,7 @@ typedef struct {
     const char *id;    /* "sql-injection" */
     const char *title; /* "SQL injection" */
     int cwe;
+    const char *score;  /* How grave such a flaw usually is, on the scale of CVSS: "8.8". */
     const char *sink;   /* What the data becomes: "an SQL query". */
     const char *advice; /* A sentence. */
     bool needs_web;     /* From the program's own user, such data is usually meant. */

@@ -65,6 +65,15 @@ static void write_findings(request *rq, const finding_set *found)
     jw_int(rq->out, "cutShort", found->cut_short);
 }
 
+static void write_sarif(request *rq, const finding_set *found)
+{
+    finding_options read = request_finding_options(rq, 0);
+    sarif_log log = {.rq = rq, .graph = rq->graph, .texts = {read.text_of, read.context}};
+    vec_each(one, &found->list)
+        sarif_add_finding(&log, one);
+    sarif_finish(&log);
+}
+
 static cg_status run(request *rq)
 {
     const taint_rule *rule = NULL;
@@ -84,12 +93,8 @@ static cg_status run(request *rq)
     request_findings(rq, only, &found);
     keep_wanted(rq, &found, rule, scope);
     write_findings(rq, &found);
-    if (member_bool(rq->params, "sarif")) {
-        sarif_open(rq->out, "sarif", NULL, 0);
-        vec_each(one, &found.list)
-            sarif_add_finding(rq->out, rq->graph, one);
-        sarif_close(rq->out);
-    }
+    if (member_bool(rq->params, "sarif"))
+        write_sarif(rq, &found);
     write_gaps(rq);
     finding_set_free(&found);
     return CG_OK;

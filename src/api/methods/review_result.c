@@ -185,46 +185,56 @@ static void write_verdict(report *self)
 }
 
 static const sarif_rule own_rules[] = {
-    {"broken-call", "Broken call", "Mend the call, or keep the function as it was.", 0},
-    {"newly-dead", "Newly dead code", "Remove it, or use it.", 0},
-    {"complexity", "Complexity over its threshold", "Split the function.", 0},
+    {.id = "broken-call",
+     .title = "Broken call",
+     .description = "The change leaves a use that no longer fits what it names.",
+     .advice = "Mend the call, or keep the function as it was."},
+    {.id = "newly-dead",
+     .title = "Newly dead code",
+     .description = "The change removes the last use of a symbol.",
+     .advice = "Remove it, or use it."},
+    {.id = "complexity",
+     .title = "Complexity over its threshold",
+     .description = "The change makes a function more complex than the project allows.",
+     .advice = "Split the function."},
 };
 
-static void add_warning(report *self, const char *rule, symbol s, const char *predicate)
+static void add_warning(sarif_log *log, const char *rule, symbol s, const char *predicate)
 {
-    const graph *g = self->asked->after;
-    const char *message = arena_format(&self->rq->pool, "`%s` %s", graph_name(g, s).ptr, predicate);
+    const graph *g = log->graph;
+    const char *message = arena_format(&log->rq->pool, "`%s` %s", graph_name(g, s).ptr, predicate);
     flow_step place = {s.file, decl_name_span(graph_facts(g, s.file), s.decl)};
-    sarif_add(
-        self->rq->out, g,
-        &(sarif_result){.rule = rule, .level = "warning", .message = message, .place = place});
+    sarif_add(log, (sarif_result){
+                       .rule = rule, .level = FINDING_WARNING, .message = message, .place = place});
 }
 
 /* All the errors and warnings, whatever `limit` is. */
 static void write_sarif(report *self)
 {
     const review *found = self->found;
-    strbuf *out = self->rq->out;
-    sarif_open(out, "sarif", own_rules, COUNT_OF(own_rules));
+    sarif_log log = {.rq = self->rq,
+                     .graph = self->asked->after,
+                     .texts = self->asked->after_texts,
+                     .rules = own_rules,
+                     .rule_count = COUNT_OF(own_rules)};
     vec_each(cause, &found->breakages.list) {
         vec_each(call, &cause->calls) {
             char *message = broken_call_message(cause, call);
-            sarif_add(out, self->asked->after,
-                      &(sarif_result){.rule = "broken-call",
-                                      .level = "error",
-                                      .message = message,
-                                      .place = {call->file, call->name}});
+            sarif_add(&log, (sarif_result){.rule = "broken-call",
+                                           .level = FINDING_ERROR,
+                                           .message = message,
+                                           .place = {call->file, call->name}});
             free(message);
         }
     }
     vec_each(each, &found->new_findings)
-        sarif_add_finding(out, self->asked->after, *each);
+        sarif_add_finding(&log, *each);
     vec_each(dead, &found->newly_dead)
-        add_warning(self, "newly-dead", *dead, "is left unused by this change");
+        add_warning(&log, "newly-dead", *dead, "is left unused by this change");
     vec_each(each, &found->symbols)
         if (each->concerns >> CONCERN_COMPLEX & 1)
-            add_warning(self, "complexity", each->change.after, "has grown too complex");
-    sarif_close(out);
+            add_warning(&log, "complexity", each->change.after, "has grown too complex");
+    sarif_finish(&log);
 }
 
 void review_write(request *rq, const review *found, const review_request *asked)
