@@ -347,8 +347,11 @@ static cg_status read_blob(history *self, const stored_blob *file, bool as_check
     cg_status status = CG_OK;
 
     /* Filters read attributes from the index, and do nothing where libgit2 cannot. */
-    if (git_blob_lookup(&blob, self->repository, &file->blob) != 0)
-        status = repository_fail(err, path);
+    int outcome = git_blob_lookup(&blob, self->repository, &file->blob);
+    if (outcome == GIT_ENOTFOUND)
+        status = cg_fail(err, CG_ENOTFOUND, "this clone lacks its content");
+    else if (outcome)
+        status = repository_fail(err, "git's copy is unreadable");
     else if (as_checked_out && git_blob_filter(&filtered, blob, path, NULL) == 0 && filtered.size)
         strbuf_add(out, (slice){filtered.ptr, filtered.size});
     else

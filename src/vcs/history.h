@@ -80,6 +80,7 @@ void blob_listing_free(blob_listing *self);
 /* Whether git vouches that the file with this status holds the blob. */
 bool stored_blob_is_on_disk(const stored_blob *self, const struct stat *info);
 
-/* Replaces the content of `out`: with the bytes as stored, or as a checkout would write them. */
+/* Replaces the content of `out`: with the bytes as stored, or as a checkout would write them.
+ * CG_ENOTFOUND if the clone lacks the blob, which is never fetched. The message has no path. */
 cg_status history_read(history *self, const stored_blob *file, bool as_checked_out, strbuf *out,
                        cg_error *err);

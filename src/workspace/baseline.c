@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 
+#include "base/path.h"
 #include "workspace/parse.h"
 #include "workspace/stamp.h"
 
@@ -18,7 +19,9 @@ struct edition {
     refcount owners;
     commit_id commit;
     blob_listing files;
+    skipped_vec skipped; /* Its strings are in the listing's pool. */
     graph *graph;
+    edition *original, *later; /* Of an aligned edition, which has only these and its graph. */
 };
 
 struct baseline {
@@ -76,6 +79,7 @@ history *workspace_history(workspace *self)
 typedef struct {
     workspace *base;
     const graph *disk;
+    edition *made;
     VEC(graph_change) changes; /* It owns their sources. */
     strbuf text;
 } swap;
@@ -112,10 +116,10 @@ static bool is_vouched_for(workspace *base, const stored_blob *file, const sourc
     return holds;
 }
 
-static cg_status swap_in(swap *self, const stored_blob *file, cg_error *err)
+static void swap_in(swap *self, const stored_blob *file)
 {
     if (file->is_opaque || !path_may_be_ours(slice_of(file->path)))
-        return CG_OK;
+        return;
     file_id linked = graph_file(self->disk, slice_of(file->path));
     const source *present = linked ? graph_source(self->disk, linked) : NULL;
     struct stat info;
@@ -123,40 +127,46 @@ static cg_status swap_in(swap *self, const stored_blob *file, cg_error *err)
 
     /* A file that is on disk and not in the graph is one that the workspace leaves out. */
     if (exists && (!present || is_vouched_for(self->base, file, present, &info)))
-        return CG_OK;
+        return;
     bool is_same;
-    cg_status status = read_as(self->base, file, present, &self->text, &is_same, err);
-    if (status != CG_OK || is_same)
-        return status;
-
-    source *content;
-    workspace_source(&content, self->base, file->path, strbuf_slice(&self->text), NULL);
+    cg_error cause;
+    source *content = NULL;
+    cg_status status = read_as(self->base, file, present, &self->text, &is_same, &cause);
+    if (is_same)
+        return;
+    slice text = strbuf_slice(&self->text);
+    if (status == CG_OK && language_of_file(file->path, text))
+        status = workspace_source(&content, self->base, file->path, text, &cause);
+    if (status != CG_OK && (present || path_extension(slice_of(file->path)).len))
+        vec_push(&self->made->skipped,
+                 (skipped_file){file->path,
+                                arena_strdup(&self->made->files.pool, slice_of(cause.message))});
     vec_push(&self->changes, (graph_change){file->path, content});
-    return CG_OK;
 }
 
-static cg_status link_edition(edition *self, const view *current, cg_error *err)
+static graph *apply(workspace *base, const graph *from, const graph_change *changes, uint32_t count)
 {
-    swap job = {.base = view_workspace(current), .disk = view_disk_graph(current)};
-    cg_status status = CG_OK;
-    for (uint32_t i = 0; i < self->files.blobs.len && status == CG_OK; i++)
-        status = swap_in(&job, &self->files.blobs.items[i], err);
+    uv_mutex_lock(&base->lock);
+    graph_options options = {.workers = config_workers(&base->settings)};
+    uv_mutex_unlock(&base->lock);
+    return graph_apply(from, changes, count, &options);
+}
+
+static void link_edition(edition *self, const view *current)
+{
+    swap job = {.base = view_workspace(current), .disk = view_disk_graph(current), .made = self};
+    vec_each(file, &self->files.blobs)
+        swap_in(&job, file);
     for (file_id file = 1; file < graph_file_limit(job.disk); file++) {
         const char *path = graph_path(job.disk, file);
         if (path && !graph_is_library(job.disk, file) && !blob_listing_find(&self->files, path))
             vec_push(&job.changes, (graph_change){path, NULL});
     }
-
-    uv_mutex_lock(&job.base->lock);
-    graph_options options = {.workers = config_workers(&job.base->settings)};
-    uv_mutex_unlock(&job.base->lock);
-    if (status == CG_OK)
-        self->graph = graph_apply(job.disk, job.changes.items, job.changes.len, &options);
+    self->graph = apply(job.base, job.disk, job.changes.items, job.changes.len);
     vec_each(change, &job.changes)
         source_release(change->content);
     vec_free(&job.changes);
     strbuf_free(&job.text);
-    return status;
 }
 
 /* Keeping editions. */
@@ -199,12 +209,11 @@ cg_status edition_open(edition **out, const view *current, const commit_id *comm
 
     edition *self = cg_calloc(1, sizeof *self);
     cg_status status = history_list(owner->history, commit, &self->files, err);
-    if (status == CG_OK)
-        status = link_edition(self, current, err);
     if (status != CG_OK) {
         edition_release(self);
         return status;
     }
+    link_edition(self, current);
     if (commit) {
         self->commit = *commit;
         keep(owner, self);
@@ -219,6 +228,9 @@ void edition_release(edition *self)
         return;
     if (self->graph)
         graph_release(self->graph);
+    edition_release(self->original);
+    edition_release(self->later);
+    vec_free(&self->skipped);
     blob_listing_free(&self->files);
     free(self);
 }
@@ -228,10 +240,48 @@ const graph *edition_graph(const edition *self)
     return self->graph;
 }
 
-bool edition_text(const edition *self, const view *current, file_id file, strbuf *out)
+const skipped_vec *edition_skipped(const edition *self)
 {
-    const char *path = graph_path(self->graph, file);
-    const source *content = graph_source(self->graph, file);
+    return self->original ? &self->original->skipped : &self->skipped;
+}
+
+static const source *source_at(const graph *g, const char *path)
+{
+    file_id file = graph_file(g, slice_of(path));
+    return file ? graph_source(g, file) : NULL;
+}
+
+static edition *share(edition *self)
+{
+    if (self)
+        refcount_retain(&self->owners);
+    return self;
+}
+
+edition *edition_align(edition *self, edition *later, const view *current)
+{
+    const graph *after = later ? later->graph : view_graph(current);
+    VEC(graph_change) changes = {0};
+    vec_each(file, &self->skipped)
+        if (source_at(after, file->path))
+            vec_push(&changes, (graph_change){file->path, source_at(after, file->path)});
+    for (uint32_t i = 0; later && i < later->skipped.len; i++)
+        if (source_at(self->graph, later->skipped.items[i].path))
+            vec_push(&changes, (graph_change){later->skipped.items[i].path, NULL});
+    if (!changes.len)
+        return share(self);
+
+    edition *aligned = cg_calloc(1, sizeof *aligned);
+    aligned->original = share(self);
+    aligned->later = share(later);
+    aligned->graph = apply(view_workspace(current), self->graph, changes.items, changes.len);
+    vec_free(&changes);
+    return aligned;
+}
+
+static bool read_text(const edition *self, const view *current, const char *path,
+                      const source *content, strbuf *out)
+{
     const stored_blob *stored = blob_listing_find(&self->files, path);
     slice text = source_text(content);
     bool is_same = false;
@@ -249,6 +299,14 @@ bool edition_text(const edition *self, const view *current, file_id file, strbuf
     if (text.ptr)
         strbuf_add(out, text);
     return text.ptr != NULL;
+}
+
+bool edition_text(const edition *self, const view *current, file_id file, strbuf *out)
+{
+    const char *path = graph_path(self->graph, file);
+    const source *content = graph_source(self->graph, file);
+    return read_text(self->original ? self->original : self, current, path, content, out) ||
+           (self->later && read_text(self->later, current, path, content, out));
 }
 
 /* NULL if there is no commit to read. A failure is remembered, since each keystroke asks. */

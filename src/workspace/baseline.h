@@ -18,6 +18,16 @@ cg_status edition_open(edition **out, const view *current, const commit_id *comm
 void edition_release(edition *self);
 const graph *edition_graph(const edition *self);
 
+/* The files that it holds and its graph lacks, because they could not be read or parsed. */
+typedef VEC(skipped_file) skipped_vec;
+
+const skipped_vec *edition_skipped(const edition *self);
+
+/* The edition to compare with a later state, in place of `self`. A file that either has skipped is
+ * as the later one has it, so that it looks neither added nor deleted. `later` is NULL for the
+ * view's worktree. The caller releases the result. */
+edition *edition_align(edition *self, edition *later, const view *current);
+
 /* Replaces the content of `out` with the very bytes that the file's facts were made from. False if
  * they cannot be had. */
 bool edition_text(const edition *self, const view *current, file_id file, strbuf *out);

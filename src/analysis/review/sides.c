@@ -51,6 +51,9 @@ review_request review_request_of(review_side *before, review_side *after, const 
                                  const atomic_bool *cancelled)
 {
     static const string_vec everywhere;
+    edition *unaligned = before->stored;
+    before->stored = edition_align(unaligned, after->stored, before->current);
+    edition_release(unaligned);
     return (review_request){
         .before = graph_of(before),
         .after = graph_of(after),

@@ -21,6 +21,7 @@ void review_side_close(review_side *self);
 /* A commit's id, "empty", "staged" or "worktree". */
 const char *review_side_name(review_side *self);
 
-/* For the whole change between them. It borrows all that it is given. */
+/* For the whole change between them, once for each pair. It borrows all that it is given. A file
+ * that either side could not read, which edition_skipped() names, is the same in both graphs. */
 review_request review_request_of(review_side *before, review_side *after, const config *settings,
                                  const atomic_bool *cancelled);
