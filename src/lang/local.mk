@@ -4,6 +4,8 @@ libcodegraph_a_SOURCES += \
 	src/lang/errors.h \
 	src/lang/extract.c \
 	src/lang/extract.h \
+	src/lang/file_types.c \
+	src/lang/file_types.h \
 	src/lang/frameworks.h \
 	src/lang/language.h \
 	src/lang/languages.c \

@@ -27,19 +27,30 @@ static bool governs_folder(slice path, slice *folder)
     return false;
 }
 
-bool change_set_add(change_set *self, slice path, bool is_folder)
+bool change_affects_graph(slice path, bool is_folder)
+{
+    return is_folder || governs_folder(path, &path) || path_may_be_ours(path);
+}
+
+void change_set_add(change_set *self, slice path, bool is_folder)
 {
     is_folder |= governs_folder(path, &path);
-    if (!is_folder && !path_may_be_ours(path))
-        return false;
     if (self->everything || !path.len || self->paths.len == MAX_PATHS) {
         change_set_add_everything(self);
-        return true;
+        return;
     }
     self->has_folders |= is_folder;
     if (map_add(&self->hashes, hash_text(path)))
         vec_push(&self->paths, cg_strndup(path.ptr, path.len));
-    return true;
+}
+
+void change_set_absorb(change_set *self, change_set *other)
+{
+    if (other->everything)
+        change_set_add_everything(self);
+    vec_each(path, &other->paths)
+        change_set_add(self, slice_of(*path), other->has_folders);
+    change_set_free(other);
 }
 
 void change_set_add_everything(change_set *self)

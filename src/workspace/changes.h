@@ -16,8 +16,14 @@ typedef struct {
 /* By its name alone: it is in a language of ours, or has no extension and so may be a script. */
 bool path_may_be_ours(slice path);
 
-/* Adds what a change to `path` can affect, and tells whether that is anything. "" is the root. */
-bool change_set_add(change_set *self, slice path, bool is_folder);
+/* Whether a change to `path` can affect the graph. */
+bool change_affects_graph(slice path, bool is_folder);
+
+/* Adds what a change to `path` can affect. "" is the root. */
+void change_set_add(change_set *self, slice path, bool is_folder);
+
+/* Empties `other` into `self`. */
+void change_set_absorb(change_set *self, change_set *other);
 void change_set_add_everything(change_set *self);
 bool change_set_covers(const change_set *self, slice path);
 void change_set_free(change_set *self);

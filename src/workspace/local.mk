@@ -14,6 +14,8 @@ libcodegraph_a_SOURCES += \
 	src/workspace/ingest.c \
 	src/workspace/ingest.h \
 	src/workspace/listeners.c \
+	src/workspace/mentions.c \
+	src/workspace/mentions.h \
 	src/workspace/overlay.c \
 	src/workspace/overlay.h \
 	src/workspace/parse.c \
@@ -31,8 +33,12 @@ libcodegraph_a_SOURCES += \
 	src/workspace/stamp.h \
 	src/workspace/state.h \
 	src/workspace/status.c \
+	src/workspace/unread.c \
+	src/workspace/unread.h \
 	src/workspace/update.c \
 	src/workspace/view.c \
 	src/workspace/view.h \
+	src/workspace/word_index.c \
+	src/workspace/word_index.h \
 	src/workspace/workspace.c \
 	src/workspace/workspace.h

@@ -40,6 +40,7 @@ typedef struct {
     strbuf path; /* Of the entry in hand. */
     folder_vec subfolders;
     VEC(found_file) files;
+    unread_entry_vec unread;
 } walker;
 
 typedef struct {
@@ -82,6 +83,14 @@ static void add_file(walker *self, const char *absolute, found_file file)
     vec_push(&self->files, file);
 }
 
+static void add_unread(walker *self, const char *absolute, unread_entry unread)
+{
+    if (self->request->wants)
+        return;
+    unread.path = arena_strdup(&self->pool, slice_of(relative(self, absolute)));
+    vec_push(&self->unread, unread);
+}
+
 static const char *errno_text(walker *self)
 {
     return arena_strdup(&self->pool, slice_of(strerror(errno)));
@@ -98,18 +107,37 @@ static bool admits_file(const selection *rules, const folder *parent, slice path
            !(parent->ignored || ignore_matches(parent->rules, path, false));
 }
 
-/* `name` is the file in hand as seen from the descriptor `at`. */
-static void visit_file(walker *self, const folder *parent, int at, const char *name)
+/* Only a live workspace keeps anything about such a file's content, so only it needs a stamp. */
+static void visit_other(walker *self, const folder *parent, int at, entry seen)
+{
+    slice path = strbuf_slice(&self->path);
+    unread_entry other = {.kind = UNREAD_LINK, .type = FILE_TYPE_INERT};
+    if (seen.type != DT_LNK)
+        other = (unread_entry){.type = file_type_of(slice_of(relative(self, path.ptr)))};
+    if ((other.kind == UNREAD_FILE && (seen.type != DT_REG || other.type >= FILE_TYPE_INERT)) ||
+        !admits_file(self->request->rules, parent, path, NULL))
+        return;
+    struct stat info;
+    if (self->request->watcher && fstatat(at, seen.name, &info, AT_SYMLINK_NOFOLLOW) == 0)
+        other.stamp = stamp_of(&info);
+    add_unread(self, path.ptr, other);
+}
+
+/* `seen` is the file in hand, named as from the descriptor `at`. */
+static void visit_file(walker *self, const folder *parent, int at, entry seen)
 {
     slice path = strbuf_slice(&self->path);
     found_file file = {.lang = language_for_path(slice_of(relative(self, path.ptr)))};
     bool (*wants)(slice) = self->request->wants;
-    if (!(wants ? wants(path) : file.lang || !path_extension(path).len) ||
-        !admits_file(self->request->rules, parent, path, file.lang))
+    if (!wants && !file.lang && (path_extension(path).len || seen.type == DT_LNK)) {
+        visit_other(self, parent, at, seen);
+        return;
+    }
+    if ((wants && !wants(path)) || !admits_file(self->request->rules, parent, path, file.lang))
         return;
 
     struct stat info;
-    if (fstatat(at, name, &info, AT_SYMLINK_NOFOLLOW) != 0) {
+    if (fstatat(at, seen.name, &info, AT_SYMLINK_NOFOLLOW) != 0) {
         if (errno == ENOENT)
             return;
         file.cause = errno_text(self);
@@ -124,19 +152,24 @@ static void visit_file(walker *self, const folder *parent, int at, const char *n
         add_file(self, path.ptr, file);
 }
 
-/* Whether the walk goes into the folder in hand. */
+/* Whether the folder in hand is a part of the project. */
 static bool admits_folder(walker *self, const folder *parent, folder *out)
 {
     const selection *rules = self->request->rules;
     slice path = strbuf_slice(&self->path);
     tracked_kind tracked = selection_tracks(rules, path);
     bool ignored = parent->ignored || ignore_matches(parent->rules, path, true);
-    if (tracked == TRACKED_SUBMODULE || (ignored && tracked != TRACKED_FOLDER) ||
+    if ((ignored && tracked != TRACKED_FOLDER && tracked != TRACKED_SUBMODULE) ||
         ignore_matches(rules->exclude, path, true))
         return false;
     *out = (folder){arena_strdup(&self->pool, path), parent->rules, ignored,
                     parent->included || ignore_matches(rules->include, path, true)};
     return true;
+}
+
+static bool is_submodule(const walker *self, const folder *at)
+{
+    return selection_tracks(self->request->rules, slice_of(at->path)) == TRACKED_SUBMODULE;
 }
 
 static unsigned char type_of(int at, const char *name)
@@ -147,10 +180,16 @@ static unsigned char type_of(int at, const char *name)
 
 static void visit(walker *self, const folder *parent, int at, entry seen)
 {
+    if (seen.type == DT_UNKNOWN)
+        seen.type = type_of(at, seen.name);
     folder child;
-    if ((seen.type == DT_UNKNOWN ? type_of(at, seen.name) : seen.type) != DT_DIR)
-        visit_file(self, parent, at, seen.name);
-    else if (admits_folder(self, parent, &child))
+    if (seen.type != DT_DIR)
+        visit_file(self, parent, at, seen);
+    else if (!admits_folder(self, parent, &child))
+        return;
+    else if (is_submodule(self, &child))
+        add_unread(self, child.path, (unread_entry){.kind = UNREAD_SUBMODULE});
+    else
         vec_push(&self->subfolders, child);
 }
 
@@ -178,6 +217,15 @@ static bool is_foreign(walker *self, const folder *at)
         return selection_tracks(rules, slice_of(at->path)) != TRACKED_FOLDER;
     return strcmp(nested.git_dir, nested.common_dir) != 0 &&
            path_is_within(slice_of(nested.common_dir), slice_of(self->request->root));
+}
+
+/* Whether a foreign folder holds other code, and not another checkout of the project's own. */
+static bool is_other_repository(walker *self, const folder *at)
+{
+    const worktree *own = &self->request->rules->git;
+    worktree nested;
+    return own->top && worktree_at(&nested, &self->names, at->path) &&
+           strcmp(nested.common_dir, own->common_dir) != 0;
 }
 
 /* Git does not follow a link to an ignore file either. */
@@ -226,6 +274,8 @@ static void list_folder(void *context, uint32_t index, unsigned worker)
             take_in_hand(self, &at, slice_of(each->name));
             visit(self, &at, dirfd(listing), *each);
         }
+    } else if (is_other_repository(self, &at)) {
+        add_unread(self, at.path, (unread_entry){.kind = UNREAD_REPOSITORY});
     }
     closedir(listing);
 }
@@ -245,7 +295,7 @@ static void descend(walker *self, folder at, slice path)
         }
 
         folder parent = at;
-        if (type != DT_DIR || !admits_folder(self, &parent, &at))
+        if (type != DT_DIR || !admits_folder(self, &parent, &at) || is_submodule(self, &at))
             return;
         absolute = take_in_hand(self, &at, SLICE(".git")).ptr;
         if (type_of(AT_FDCWD, absolute) != DT_UNKNOWN && is_foreign(self, &at))
@@ -285,7 +335,9 @@ static void walk_levels(walker *walkers, unsigned count)
 static void hand_over(scan_result *out, walker *self)
 {
     vec_append(&out->files, self->files.items, self->files.len);
+    vec_append(&out->unread, self->unread.items, self->unread.len);
     vec_push(&out->pools, self->pool);
+    vec_free(&self->unread);
     vec_free(&self->files);
     vec_free(&self->subfolders);
     vec_free(&self->entries);
@@ -324,4 +376,5 @@ void scan_result_free(scan_result *result)
         arena_free(pool);
     vec_free(&result->pools);
     vec_free(&result->files);
+    vec_free(&result->unread);
 }

@@ -1,5 +1,5 @@
-/* scan.h: finding a project's files: those that `git ls-files -co --exclude-standard` lists, as far
- * as they may be ours by name. No source file is opened. */
+/* scan.h: finding a project's files: those that `git ls-files -co --exclude-standard` lists. No
+ * source file is opened. */
 #pragma once
 
 #include <stdatomic.h>
@@ -8,6 +8,7 @@
 #include "system/watcher.h"
 #include "workspace/changes.h"
 #include "workspace/selection.h"
+#include "workspace/unread.h"
 
 typedef struct {
     const char *path;     /* Relative to the root. */
@@ -36,7 +37,8 @@ typedef struct {
 } scan_request;
 
 typedef struct {
-    VEC(found_file) files; /* In no order. */
+    VEC(found_file) files;   /* Those that may be ours by name, in no order. */
+    unread_entry_vec unread; /* The others, and the folders not entered. Empty with `wants`. */
     VEC(arena) pools;
 } scan_result;
 

@@ -54,6 +54,7 @@ struct workspace {
     bool reconfigured, project_file_changed;
     bool distrusted; /* The store has lost what the graph or the snapshot needs. */
     change_set pending;
+    change_set pending_unread;           /* These wait for the next update, and call for none. */
     uint64_t pending_since, last_change; /* In uv_hrtime(). */
     uint64_t saved_version, tried_version;
     bool save_wanted;
@@ -65,6 +66,7 @@ struct workspace {
     /* Changed with both the turn and the lock, so either is enough to read them. */
     graph *graph; /* NULL until one is needed. */
     catalog files;
+    unread_list *unread;
     uint64_t version; /* Of the catalog. */
     bool indexed;     /* Whether an update has succeeded. */
 

@@ -48,6 +48,7 @@ static void take_pending(update *self)
     workspace_drain(base);
     self->scope = base->pending;
     base->pending = (change_set){0};
+    change_set_absorb(&self->scope, &base->pending_unread);
     bool stale = base->reconfigured || base->index_problem;
     bool distrusted = base->distrusted, reconfigure = base->project_file_changed;
     if (base->reconfigured) {
@@ -199,6 +200,30 @@ static cg_status link_changes(update *self, graph **out, bool need_graph)
     return CG_OK;
 }
 
+/* Once the catalog is up to date: what may have been source by its name and is not is unread too.
+ */
+static void publish_unread(update *self)
+{
+    workspace *base = self->base;
+    vec_each(found, &self->found.files) {
+        const disk_file *file = catalog_find(&base->files, found->path);
+        if (!file || file->role == FILE_SOURCE)
+            continue;
+        unread_entry entry = {found->path, file->cause,
+                              file->role == FILE_SKIPPED ? UNREAD_SKIPPED : UNREAD_FILE,
+                              file_type_of(slice_of(found->path)), found->stamp};
+        if (entry.type == FILE_TYPE_OTHER && found->lang && !found->lang->is_manifest)
+            entry.type = FILE_TYPE_CODE;
+        vec_push(&self->found.unread, entry);
+    }
+    unread_list *old = base->unread,
+                *next = unread_list_update(old, &self->scope, &self->found.unread);
+    uv_mutex_lock(&base->lock);
+    base->unread = next;
+    uv_mutex_unlock(&base->lock);
+    unread_list_release(old);
+}
+
 static void publish(update *self, graph *next)
 {
     workspace *base = self->base;
@@ -218,6 +243,7 @@ static void publish(update *self, graph *next)
         base->graph = next;
     uv_mutex_unlock(&base->lock);
 
+    publish_unread(self);
     if (changed)
         background_wake(base->background);
     if (!next)

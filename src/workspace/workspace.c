@@ -30,6 +30,7 @@ static workspace *workspace_new(char *root, int root_fd, const config *settings)
     self->cache_folder = config_cache_folder(settings);
     self->store = open_store(self);
     self->baseline = baseline_new(root);
+    self->unread = unread_list_new();
     self->in_git = self->git.top != NULL;
     self->quarantine = quarantine_open(self->cache_folder, PARSER_HANG_MS);
     config_copy(&self->settings, settings);
@@ -81,9 +82,11 @@ static void workspace_free(workspace *self)
     baseline_free(self->baseline);
     snapshot_free(&self->dormant);
     catalog_free(&self->files);
+    unread_list_release(self->unread);
     doc_list_free(&self->docs);
     selection_free(&self->rules);
     change_set_free(&self->pending);
+    change_set_free(&self->pending_unread);
     config_free(&self->settings);
     config_free(&self->active);
     vec_free(&self->listeners);
@@ -146,8 +149,11 @@ static void add_pending(void *context, slice path, bool is_folder)
         is_folder = true; /* Or it would not count, being no source file. */
     }
     self->doc_changes += path_is_doc(path);
-    if (!change_set_add(&self->pending, path, is_folder))
+    if (!change_affects_graph(path, is_folder)) {
+        change_set_add(&self->pending_unread, path, false);
         return;
+    }
+    change_set_add(&self->pending, path, is_folder);
     self->last_change = uv_hrtime();
     if (was_empty)
         self->pending_since = self->last_change;

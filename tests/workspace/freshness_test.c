@@ -117,7 +117,8 @@ END_TEST
 
 static void collect(void *changes, slice path, bool is_folder)
 {
-    change_set_add(changes, path, is_folder);
+    if (change_affects_graph(path, is_folder))
+        change_set_add(changes, path, is_folder);
 }
 
 START_TEST(an_overflow_means_everything)
