@@ -146,7 +146,8 @@ symbol locate_enclosing(const graph *g, file_id file, uint32_t offset)
 
 symbol locate_definition(const graph *g, symbol s)
 {
-    if (!(graph_decl(g, s)->flags & DECL_PROTOTYPE))
+    const decl *d = graph_decl(g, s);
+    if (!(d->flags & DECL_PROTOTYPE) && d->kind != DECL_VARIABLE)
         return s;
     ref_list edges = graph_refs_between(g, s.file, 0, 0);
     for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)

@@ -90,6 +90,8 @@ void facts_dump(const facts *self, strbuf *out)
         dump_operand(self, out, "", shape->b, o->b);
         if (o->flags & OP_FALLBACK)
             strbuf_puts(out, " fallback");
+        if (o->flags & OP_TYPE_ONLY)
+            strbuf_puts(out, " type-only");
         if (o->flags & OP_HIDDEN)
             strbuf_puts(out, " hidden");
         else if (op_has_role(o))

@@ -41,7 +41,7 @@ typedef enum {
     /* Types. */
     OP_APPLY,     /* generic type or function, type arguments */
     OP_UNION,     /* -, types. Also an intersection: a member may come from any of them. */
-    OP_SIGNATURE, /* result, parameter types */
+    OP_SIGNATURE, /* result, parameter types; signature_kind */
     OP_TYPEOF,    /* value */
 
     /* Effects. */
@@ -100,6 +100,11 @@ typedef enum {
 } via_kind;
 
 typedef enum {
+    SIGNATURE_VALUE, /* Of a closure, or a pointer to a function. */
+    SIGNATURE_BARE,  /* Of a function itself, so that a "variable" of this type is a prototype. */
+} signature_kind;
+
+typedef enum {
     NARROW_TO,
     NARROW_EXCEPT, /* The local is not of that type. */
 } narrow_kind;
@@ -129,8 +134,9 @@ typedef enum {
 } arm_kind;
 
 typedef enum {
-    OP_HIDDEN = 1 << 0,   /* Not written in the source, so it is evaluated but is no reference. */
-    OP_FALLBACK = 1 << 1, /* A name that is a reference only if the op before it finds nothing. */
+    OP_HIDDEN = 1 << 0,    /* Not written in the source, so it is evaluated but is no reference. */
+    OP_FALLBACK = 1 << 1,  /* A name that is a reference only if the op before it finds nothing. */
+    OP_TYPE_ONLY = 1 << 2, /* Only a type checker sees it: `import type`, `if TYPE_CHECKING`. */
 } op_flag;
 
 typedef struct {

@@ -174,6 +174,11 @@ static void link_call(linker *l, op_id id, op_id call_id)
     const decl *d = holder.file ? decl_of(r, holder) : NULL;
     bool is_held = d && (decl_holds_value(d) || d->flags & DECL_PROPERTY);
 
+    if (is_held && is_typedef_prototype(r, holder)) {
+        add_edge_to_definition(l, id, REF_CALL, holder, named->inferred);
+        return;
+    }
+
     /* What a parameter holds is the caller's choice. */
     if (is_held && d->kind == DECL_PARAM && !(d->flags & DECL_RECEIVER))
         return;
@@ -271,7 +276,8 @@ static void link_use(linker *l, op_id id)
     bool inferred = found->inferred;
     symbol target = o->sub == ROLE_CALL ? referenced_callee(l, id, found, &inferred)
                                         : choose(l->r, found, o->sub, &inferred).sym;
-    ref_kind kind = kind_of_use(decl_of(l->r, target), o->sub);
+    ref_kind kind =
+        is_typedef_prototype(l->r, target) ? REF_VALUE : kind_of_use(decl_of(l->r, target), o->sub);
     add_edge_to_definition(l, id, kind, target, inferred);
     if (kind == REF_VALUE && l->facts->ops[l->users.items[id]].kind == OP_ASSIGN)
         link_store(l, id, l->users.items[id]);

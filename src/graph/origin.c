@@ -307,6 +307,11 @@ file_id origin_module(origins *self, file_id from, slice specifier)
     return found.kind == MODULE_FILE ? in_project(self->r, (symbol){found.file, 0}).file : 0;
 }
 
+project *origins_project(origins *self)
+{
+    return &self->r->rules_view;
+}
+
 bool origin_has_foreign_base(origins *self, symbol class)
 {
     resolver *r = self->r;

@@ -59,5 +59,8 @@ bool origin_text(origins *self, op_ref at, strbuf *out);
 /* The file that an import of `specifier` in `from` would name, or 0. */
 file_id origin_module(origins *self, file_id from, slice specifier);
 
+/* The graph as a family's rules see it. What they return lasts until origins_start(). */
+project *origins_project(origins *self);
+
 /* Whether a class has an ancestor outside the project, other than the root of all classes. */
 bool origin_has_foreign_base(origins *self, symbol class);

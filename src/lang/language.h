@@ -107,6 +107,9 @@ typedef struct {
 
     /* Optional. How it reports errors, beyond plain exceptions: see errors.h. */
     const struct error_idioms *errors;
+
+    /* Optional. How its code is used other than by its name: see usage.h. */
+    const struct usage_rules *usage;
 } family;
 
 /* Enough of a language's tokens to match its brackets without parsing. Any may be left out. */
@@ -135,6 +138,9 @@ struct language {
     const char *file_names;
     const char *interpreters; /* In the `#!` line of a file with no extension, less any version. */
     bool (*claims)(slice path);
+
+    /* Optional. The extensions of the languages that compile to it, space-separated. */
+    const char *compiled_from;
 
     /* Optional. The language that this text is really in: a `.h` file may be C++. */
     const language *(*refine)(slice text);

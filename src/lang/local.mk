@@ -19,7 +19,8 @@ libcodegraph_a_SOURCES += \
 	src/lang/recover.h \
 	src/lang/repairs.c \
 	src/lang/syntax.c \
-	src/lang/syntax.h
+	src/lang/syntax.h \
+	src/lang/usage.h
 
 # Each name N here is a `const language language_N`.
 LANGUAGES =

@@ -208,6 +208,10 @@ void keep_own_build(resolver *r, gathering *g);
 /* Whether the default build surely lacks `s`, by its own condition or its extension's. */
 bool is_dormant(resolver *r, symbol s);
 
+/* Whether it is the prototype that `handler f;` makes after `typedef int handler(int);`. Its own
+ * file cannot tell that from a variable. */
+bool is_typedef_prototype(resolver *r, symbol s);
+
 /* The definition of a prototype, else itself. Sets *inferred if it was one of several. */
 symbol definition_of(resolver *r, symbol declared, bool *inferred);
 

@@ -172,9 +172,32 @@ symbol_list space_wildcards(resolver *r, uint64_t space)
                          r->rules->textual_includes ? is_included : NULL);
 }
 
-static bool defines(resolver *r, symbol s, const decl *prototype)
+static bool is_bare_signature(resolver *r, file_id file, op_id id)
+{
+    const op *o = &facts_in(r, file)->ops[id];
+    if (o->kind != OP_NAME && o->kind != OP_MEMBER)
+        return o->kind == OP_SIGNATURE && o->sub == SIGNATURE_BARE;
+    const binding *found = binding_of(r, file, id);
+    const decl *named = found->len ? see_decl(r, found->items[0].sym) : NULL;
+    if (!named || named->kind != DECL_ALIAS || !descend(r))
+        return false;
+    bool is_bare = is_bare_signature(r, found->items[0].sym.file, named->type);
+    ascend(r);
+    return is_bare;
+}
+
+bool is_typedef_prototype(resolver *r, symbol s)
 {
     const decl *d = see_decl(r, s);
+    return r->rules->textual_includes && d->kind == DECL_VARIABLE && d->key &&
+           is_bare_signature(r, s.file, d->type);
+}
+
+static bool defines(resolver *r, symbol s, symbol declared)
+{
+    const decl *d = see_decl(r, s), *prototype = decl_of(r, declared);
+    if (is_typedef_prototype(r, declared))
+        return d->kind == DECL_FUNCTION && !(d->flags & DECL_PROTOTYPE);
     return !(d->flags & DECL_PROTOTYPE) && decl_is_callable(d) == decl_is_callable(prototype) &&
            decl_is_class(d) == decl_is_class(prototype) &&
            decl_holds_value(d) == decl_holds_value(prototype);
@@ -182,7 +205,7 @@ static bool defines(resolver *r, symbol s, const decl *prototype)
 
 static void add_definition(resolver *r, gathering *g, symbol s, symbol prototype)
 {
-    if (name_of(r, s).hash != name_of(r, prototype).hash || !defines(r, s, decl_of(r, prototype)))
+    if (name_of(r, s).hash != name_of(r, prototype).hash || !defines(r, s, prototype))
         return;
     if (g->len == MAX_CANDIDATES)
         keep_nearest(r, g);
@@ -252,7 +275,8 @@ static void keep_matching(resolver *r, gathering *g, symbol prototype)
 
 symbol definition_of(resolver *r, symbol declared, bool *inferred)
 {
-    if (!(see_decl(r, declared)->flags & DECL_PROTOTYPE) || in_library(r, declared))
+    if (in_library(r, declared) ||
+        !(see_decl(r, declared)->flags & DECL_PROTOTYPE || is_typedef_prototype(r, declared)))
         return declared;
     const void *known;
     memo *entry = memo_begin(r, MEMO_DEFINITION, symbol_number(declared), 0, &known);

@@ -165,7 +165,7 @@ op_id c_declared_type(lowering *lx, op_id type, const node *n, const node *stop)
             const node *list = node_field(n, F_parameters);
             list_id types =
                 c_takes_nothing(lx, list) ? 0 : lower_each(lx, list, lower_parameter_type);
-            type = emit(lx, OP_SIGNATURE, 0, n->start, type, types);
+            type = emit(lx, OP_SIGNATURE, SIGNATURE_BARE, n->start, type, types);
         } else if (adds_pointer(n)) {
             const node *size = node_field(n, F_size);
             if (node_kind(size) != N_number_literal)
@@ -173,7 +173,9 @@ op_id c_declared_type(lowering *lx, op_id type, const node *n, const node *stop)
             /* A pointer to a function is called as the function is. */
             bool is_function =
                 builder_op(lx->out, type)->kind == OP_SIGNATURE && n->kind != N_array_declarator;
-            if (type && !is_function)
+            if (is_function)
+                builder_op(lx->out, type)->sub = SIGNATURE_VALUE;
+            else if (type)
                 type = emit_on(lx, OP_POINTER, 0, type, 0);
         }
     }

@@ -12,6 +12,9 @@ static const char inert_attributes[] = "derive cfg allow inline doc cfg_attr mus
 static const char test_attributes[] = "test bench rstest test_case quickcheck wasm_bindgen_test";
 static const char entry_attributes[] = "no_mangle export_name proc_macro proc_macro_derive "
                                        "proc_macro_attribute panic_handler global_allocator used";
+static const char serde_function_keys[] =
+    "default skip_serializing_if serialize_with deserialize_with getter";
+static const char serde_type_keys[] = "with from try_from into remote";
 
 static const node *path_of(const node *attribute_item)
 {
@@ -83,6 +86,30 @@ static list_id lower_decorators(lowering *lx, const node *first)
             builder_list_push(lx->out, decorator);
     }
     return builder_list_close(lx->out, mark);
+}
+
+static void lower_serde_arguments(lowering *lx, const node *arguments)
+{
+    slice key = {0};
+    each_child(token, arguments) {
+        if (token->kind != N_string_literal)
+            key = token->kind == T_ASSIGN ? key : text_of(lx, token);
+        else if (slice_among(key, serde_function_keys))
+            rust_lower_quoted_path(lx, token, ROLE_CALL);
+        else if (slice_among(key, serde_type_keys))
+            rust_lower_quoted_path(lx, token, ROLE_QUALIFIER);
+    }
+}
+
+/* `serde(...)` may also stand inside `cfg_attr`. */
+void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs)
+{
+    for (const node *item = attrs->first; node_kind(item) == N_attribute_item;
+         item = node_next_named(item))
+        for (const node *n = item; n < item + item->size; n++)
+            if (n->kind == N_identifier && text_is(lx, n, "serde") &&
+                node_kind(node_next(n)) == N_token_tree)
+                lower_serde_arguments(lx, node_next(n));
 }
 
 uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs)

@@ -23,6 +23,7 @@ static void lower_fields(lowering *lx, const node *body)
     each_named(child, body) {
         if (rust_take_attribute(lx, &attrs, child))
             continue;
+        rust_lower_derived_uses(lx, &attrs);
         if (child->kind == N_field_declaration) {
             lower_field(lx, child, &attrs);
         } else if (child->field == F_type) {
@@ -37,6 +38,7 @@ static void lower_variant(lowering *lx, const node *n, const rust_attributes *at
 {
     decl_id id = rust_declare(lx, DECL_VARIANT, n, attrs);
     const node *body = node_field(n, F_body);
+    rust_lower_derived_uses(lx, attrs);
     if (body) {
         builder_enter(lx->out, id);
         lower_fields(lx, body);
@@ -53,6 +55,7 @@ static void lower_type_item(lowering *lx, decl_kind kind, const node *n,
     const node *body = node_field(n, F_body);
     builder_enter(lx->out, id);
     rust_lower_generics(lx, n);
+    rust_lower_derived_uses(lx, attrs);
     rust_add_bounds(lx, id, node_field(n, F_bounds), ROLE_EXTENDS);
     if (kind == DECL_STRUCT)
         lower_fields(lx, body);

@@ -107,6 +107,30 @@ op_id rust_lower_path(lowering *lx, const node *n, name_role role)
     }
 }
 
+void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role)
+{
+    slice rest = rust_string_content(lx, literal), name;
+    op_id path = 0;
+    for (uint32_t supers = 0; slice_next(&rest, ':', &name);) {
+        slice arguments = name;
+        if (slice_contains(name, "<") && slice_next(&arguments, '<', &name))
+            rest.len = 0;
+        if (!name.len)
+            continue;
+        uint32_t at = name.ptr - lx->text.ptr;
+        node word = {.start = at, .end = at + name.len, .size = 1};
+        name_role own = rest.len ? ROLE_QUALIFIER : role;
+        if (slice_is(name, "crate"))
+            path = rust_crate_root(lx, &word);
+        else if (slice_among(name, "self super"))
+            path = module_above(lx, supers += slice_is(name, "super"), at);
+        else if (slice_is(name, "Self"))
+            path = emit_receiver(lx, OP_SELF, &word, own);
+        else
+            path = path ? emit_member(lx, path, &word, own) : emit_name(lx, &word, own);
+    }
+}
+
 /* What the leaves of one `use` tree share. */
 typedef struct {
     uint32_t flags;

@@ -47,6 +47,9 @@ bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *
 
 /* Declares `item` by its name, with its flags, doc, signature and attributes. */
 decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_attributes *attrs);
+
+/* Lowers the paths in attributes' strings that derived code uses: `#[serde(default = "f")]`. */
+void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs);
 void rust_set_condition(lowering *lx, decl_id id, slice condition);
 uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs);
 
@@ -63,6 +66,9 @@ op_id rust_lower_closure(lowering *lx, const node *n);
 /* paths.c */
 
 op_id rust_lower_path(lowering *lx, const node *n, name_role role);
+
+/* The path that a string literal spells. Nothing is lowered past its first type arguments. */
+void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role);
 op_id rust_crate_root(lowering *lx, const node *keyword);
 void rust_lower_use(lowering *lx, const node *n, const rust_attributes *attrs);
 void rust_lower_extern_crate(lowering *lx, const node *n, const rust_attributes *attrs);
