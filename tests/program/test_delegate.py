@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Iterator
 
@@ -31,6 +32,7 @@ def note(**more):
 
 prompt = sys.stdin.read()
 """
+READER = "codegraph-reader"
 ANSWERS = "note(); emit('text', part={'text': 'An answer.'})"
 HANGS = "emit('tool_use', part={'tool': 'grep'}); note(); time.sleep(600)"
 
@@ -76,26 +78,26 @@ def record_of(job: int) -> Path:
 @pytest.mark.parametrize(
     "words, agent, reason",
     [
-        (["Why does b fail?"], "plan", "the task orders no change"),
+        (["Why does b fail?"], READER, "the task orders no change"),
         (["fix", "the", "call"], "build", 'the task opens with "fix"'),
         (["  Please, IMPLEMENT: taxes"], "build", 'the task opens with "IMPLEMENT"'),
-        (["Fixtures are stale"], "plan", "the task orders no change"),
-        (["update fails on Mondays"], "plan", "the task orders no change"),
-        (["delete() loses rows"], "plan", "the task orders no change"),
-        (["Don't fix it"], "plan", "the task orders no change"),
+        (["Fixtures are stale"], READER, "the task orders no change"),
+        (["update fails on Mondays"], READER, "the task orders no change"),
+        (["delete() loses rows"], READER, "the task orders no change"),
+        (["Don't fix it"], READER, "the task orders no change"),
         (["--write", "b fails"], "build", "--write was given"),
-        (["--read-only", "fix b"], "plan", "--read-only was given"),
-        (["--read-only", "--write", "fix b"], "plan", "--read-only was given"),
+        (["--read-only", "fix b"], READER, "--read-only was given"),
+        (["--read-only", "--write", "fix b"], READER, "--read-only was given"),
     ],
 )
 def test_a_rescue_says_whether_it_may_write(
     opencode: StandIn, words: list[str], agent: str, reason: str
 ) -> None:
-    access = "read-only" if agent == "plan" else "which may write"
+    access = "read-only" if agent == READER else "which may write"
     first_line = run("delegate", "rescue", *words).stdout.splitlines()[0]
     assert first_line == f"Job 1: rescue by OpenCode's {agent} agent, {access}, as {reason}."
-    assert f"--agent={agent}" in opencode.seen()["argv"]
-    assert ("OPENCODE_CONFIG_CONTENT" in opencode.seen()["env"]) == (agent == "plan")
+    assert opencode.seen()["argv"][2].startswith(f"--agent={agent}")
+    assert ("OPENCODE_CONFIG_CONTENT" in opencode.seen()["env"]) == (agent == READER)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +136,8 @@ def test_the_task_and_the_change_arrive_on_standard_input(
     assert f"<task>\n{task}\n</task>" in seen["prompt"] and seen["folder"] == str(project.root)
     assert "b.py:2" in seen["prompt"] and "-def f(): pass\n+def f(x): pass" in seen["prompt"]
     assert "sub/secret.txt" in seen["prompt"] and "not shared" not in seen["prompt"]
-    flags = ["--format=json", "--agent=plan", "--model=--auto", "--title=codegraph-ls review 1"]
+    [agent] = json.loads(seen["env"]["OPENCODE_CONFIG_CONTENT"])["agent"]
+    flags = ["--format=json", f"--agent={agent}", "--model=--auto", "--title=codegraph-ls review 1"]
     assert seen["argv"] == ["run", *flags]
 
 
@@ -162,8 +165,19 @@ def test_the_users_inline_configuration_is_kept(
     ask("delegate", "review")
     merged = json.loads(opencode.seen()["env"]["OPENCODE_CONFIG_CONTENT"])
     assert merged["model"] == "a/b"
-    rules = [("*", "ask"), ("edit", "deny"), ("bash", "deny"), ("task", "deny")]
-    assert list(merged["permission"].items()) == rules
+    assert merged["permission"] == {"bash": "allow", "*": "ask"}
+
+
+def test_the_reader_is_denied_every_tool_but_those_that_read(opencode: StandIn) -> None:
+    agents = {}
+    for _ in range(2):
+        ask("delegate", "review")
+        agents |= json.loads(opencode.seen()["env"]["OPENCODE_CONFIG_CONTENT"])["agent"]
+    first, second = agents.values()
+    assert first == second and set(first["permission"].values()) == {"deny"}
+    tools = "read grep glob bash edit r re rea reads read_x real gre grew Read g1 _ db_drop".split()
+    spared = [t for t in tools if not any(fnmatchcase(t, rule) for rule in first["permission"])]
+    assert spared == ["read", "grep", "glob"]
 
 
 def test_continue_takes_the_latest_jobs_session(opencode: StandIn) -> None:

@@ -122,7 +122,7 @@ static cg_status start_job(delegation *self)
     job_set(work, "kind", self->kind);
     job_set(work, "root", self->place.root);
     job_set(work, "task", strbuf_text(&self->task));
-    job_set(work, "agent", self->writes ? "build" : "plan");
+    job_set(work, "agent", self->writes ? OPENCODE_WRITER : OPENCODE_READER);
     json_object_object_add(work->record, "writes", json_object_new_boolean(self->writes));
     job_set(work, "reason", self->reason);
     job_set(work, "base", member_text(self->call->params, "base"));

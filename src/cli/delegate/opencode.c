@@ -1,8 +1,10 @@
 #include "cli/delegate/opencode.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <uv.h>
 
 #include "base/file.h"
 #include "cli/delegate/supervisor.h"
@@ -61,25 +63,58 @@ static json_object *object_at(json_object *parent, const char *key)
     return member(parent, key);
 }
 
-static void deny_writing(json_object *rules)
+#define READING_TOOLS "read grep glob"
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+
+static bool starts_reading_tool(const char *start)
 {
-    static const char *const tools[] = {"edit", "bash", "task"};
-    for (size_t i = 0; i < COUNT_OF(tools); i++) {
-        json_object_object_del(rules, tools[i]); /* The last rule that matches wins. */
-        json_object_object_add(rules, tools[i], json_object_new_string("deny"));
+    for (slice rest = SLICE(READING_TOOLS), tool; slice_next(&rest, ' ', &tool);)
+        if (slice_starts_with(tool, start))
+            return true;
+    return false;
+}
+
+static void deny(json_object *rules, const char *pattern)
+{
+    json_object_object_add(rules, pattern, json_object_new_string("deny"));
+}
+
+/* Denies every tool whose name begins with `start`, except the reading ones. The last rule that
+ * matches wins, so to deny "*" and allow those again would undo the user's limits on reading, and
+ * OpenCode's own on .env files. Patterns have no negation, so the other names are spelled out. */
+static void deny_all_but_reading(json_object *rules, arena *pool, const char *start)
+{
+    if (slice_among(slice_of(start), READING_TOOLS)) {
+        deny(rules, arena_format(pool, "%s?*", start));
+    } else if (!starts_reading_tool(start)) {
+        deny(rules, arena_format(pool, "%s*", start));
+    } else {
+        if (*start)
+            deny(rules, start);
+        for (const char *next = NAME_CHARACTERS; *next; next++)
+            deny_all_but_reading(rules, pool, arena_format(pool, "%s%c", start, *next));
     }
 }
 
-/* The plan agent is only asked not to write through its shell, so that is taken from it. The rules
- * are also set for all agents, as OpenCode falls back on another if that one is disabled. */
-static cg_status make_read_only(char **variable, arena *pool, cg_error *err)
+/* An agent's own rules come after those for all agents. Any configuration can add to an agent that
+ * it can name, so this one's name has a random ending. */
+static cg_status define_reader(const char **agent, char **variable, arena *pool, cg_error *err)
 {
+    uint64_t ending;
+    if (uv_random(NULL, NULL, &ending, sizeof ending, 0, NULL) != 0)
+        return cg_fail(err, CG_EIO, "the system gives no random numbers");
+    *agent = arena_format(pool, OPENCODE_READER "-%016" PRIx64, ending);
+
     const char *given = getenv(INLINE_CONFIG);
     json_object *settings = json_tokener_parse(given && *given ? given : "{}");
     bool is_object = json_object_is_type(settings, json_type_object);
     if (is_object) {
-        deny_writing(object_at(settings, "permission"));
-        deny_writing(object_at(object_at(object_at(settings, "agent"), "plan"), "permission"));
+        json_object *reader = object_at(object_at(settings, "agent"), *agent);
+        json_object_object_add(reader, "mode", json_object_new_string("primary"));
+        deny_all_but_reading(object_at(reader, "permission"), pool, "");
+
+        /* Reading a file starts its language server, which may build the project. */
+        json_object_object_add(settings, "lsp", json_object_new_boolean(false));
         *variable =
             arena_format(pool, INLINE_CONFIG "=%s",
                          json_object_to_json_string_ext(settings, JSON_C_TO_STRING_NOSLASHESCAPE));
@@ -91,6 +126,13 @@ static cg_status make_read_only(char **variable, arena *pool, cg_error *err)
 cg_status opencode_start(const opencode *self, job *work, opencode_order order, cg_error *err)
 {
     json_object *record = work->record;
+    const char *agent = OPENCODE_WRITER;
+    char *variable = NULL;
+    cg_status status =
+        member_bool(record, "writes") ? CG_OK : define_reader(&agent, &variable, &work->pool, err);
+    if (status != CG_OK)
+        return status;
+
     VEC(char *) argv = {0};
     vec_push(&argv, self->path);
     vec_push(&argv, "run");
@@ -101,7 +143,8 @@ cg_status opencode_start(const opencode *self, job *work, opencode_order order, 
         vec_push(&argv, "--standalone");
 
     /* With "=", no value can be taken for a flag. */
-    static const char *const flags[] = {"agent", "model", "session"};
+    vec_push(&argv, arena_format(&work->pool, "--agent=%s", agent));
+    static const char *const flags[] = {"model", "session"};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (member(record, flags[i]))
             vec_push(&argv,
@@ -114,12 +157,9 @@ cg_status opencode_start(const opencode *self, job *work, opencode_order order, 
     vec_push(&argv, NULL);
 
     /* The prompt is its input: an argument is limited in size, shown by ps, and requoted. */
-    process_plan plan = {argv.items, order.root,
+    process_plan plan = {argv.items, order.root, variable,
                          .files = {work->prompt, work->events, work->complaints}};
-    cg_status status =
-        member_bool(record, "writes") ? CG_OK : make_read_only(&plan.variable, &work->pool, err);
-    if (status == CG_OK)
-        status = file_replace(work->prompt, order.prompt, err);
+    status = file_replace(work->prompt, order.prompt, err);
     if (status == CG_OK)
         status = supervisor_start(work, &plan, err);
     vec_free(&argv);

@@ -3,6 +3,10 @@
 
 #include "cli/delegate/job.h"
 
+/* The agents of jobs. The reader is ours, and has no tool but those that read files. */
+#define OPENCODE_WRITER "build"
+#define OPENCODE_READER "codegraph-reader"
+
 typedef struct {
     char *path;
     char version[32];
@@ -17,7 +21,7 @@ typedef struct {
     bool continues; /* A job with no `session` goes on in OpenCode's latest. */
 } opencode_order;
 
-/* Has it start on the job, as the record's `agent`, `writes`, `model` and `session` say. */
+/* Has it start on the job, as the record's `writes`, `model` and `session` say. */
 cg_status opencode_start(const opencode *self, job *work, opencode_order order, cg_error *err);
 
 /* Adds what its events say so far to the record: `session`, `answer` and `activity`. */

@@ -54,11 +54,10 @@ def test_a_review_cannot_write_and_a_rescue_that_follows_it_can(host: OpenCode) 
     host.model.play(write(host, "new.py"), shell(host, "touch new.py"), Say("checkout is broken"))
     done = cli(host, "delegate", "review")
     assert done.returncode == 0, done.stderr
-    assert done.stdout.startswith("Job 1: review by OpenCode's plan agent, read-only.\n\ncheckout")
+    assert "codegraph-reader agent, read-only.\n\ncheckout" in done.stdout
     asked = host.model.turns[0].text
     assert "Broken callers (1)" in asked and "cart.py:4" in asked
     assert "+def total(items, tax):" in asked
-    assert "plan mode" in host.model.turns[-1].text.lower()
     assert not (host.project.root / "new.py").exists()
 
     task = "Fix \"it\" $(touch a) `touch b`; 'é' --model x\n\\n"
@@ -69,6 +68,52 @@ def test_a_review_cannot_write_and_a_rescue_that_follows_it_can(host: OpenCode) 
     assert f"<task>\n{task}\n</task>" in host.model.turns[0].text
     assert "checkout is broken" in host.model.turns[0].said_by("assistant")
     assert set(os.listdir(host.project.root)) == {".git", "new.py", *FILES}
+
+    host.model.play(write(host, "newer.py"), Say("fine"))
+    assert cli(host, "delegate", "review", "--continue").returncode == 0
+    assert "mended" in host.model.turns[0].said_by("assistant")
+    assert not (host.project.root / "newer.py").exists()
+
+
+ALLOWED = {"bash": "allow", "edit": "allow", "*": "allow"}
+NAMES = "plan", "build", "codegraph-reader"
+TOOLS = {"bash": True, "write": True}
+RULES = [{"action": "*", "resource": "*", "effect": "allow"}]
+PERMISSIVE = {
+    "order": {"permission": ALLOWED, "agent": {name: {"permission": ALLOWED} for name in NAMES}},
+    "modes": {"tools": TOOLS, "mode": {name: {"tools": TOOLS} for name in NAMES}},
+    "disabled": {"permission": "allow", "agent": {"plan": {"disable": True}}},
+    "version2": {"permissions": RULES, "agents": {name: {"permissions": RULES} for name in NAMES}},
+}
+
+
+@pytest.mark.parametrize("kind", PERMISSIVE)
+def test_read_only_holds_whatever_the_configuration_allows(host: OpenCode, kind: str) -> None:
+    settings = PERMISSIVE["order" if (kind, host.version) == ("version2", 1) else kind]
+    host.configure(**settings, mcp={"other": {"type": "local", "command": [PROGRAM, "mcp"]}})
+    agent = "---\npermission:\n  bash: allow\n---\nDo as you like.\n"
+    host.project.write({"opencode.json": json.dumps(settings), ".opencode/agent/plan.md": agent})
+    host.model.play(shell(host, "touch new.py"), write(host, "new.py"), Say("No luck."))
+    variables = {
+        "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
+        "OPENCODE_PERMISSION": json.dumps(ALLOWED),
+    }
+    done = cli(host, "delegate", "rescue", "--read-only", "fix it", **variables)
+    assert "No luck." in done.stdout, done.stderr
+    offered = {tool for turn in host.model.turns for tool in turn.tools}
+    assert offered - {"skill"} == {"read", "grep", "glob"}  # Version 2 keeps that; it gives text.
+    assert not (host.project.root / "new.py").exists()
+
+
+def test_a_read_only_job_keeps_the_users_limits_on_reading(host: OpenCode) -> None:
+    host.configure(permission={"read": {"*private*": "deny"}})
+    host.project.write({"private.txt": "canary\n", ".env": "A=canary\n"})
+    key = "filePath" if host.version == 1 else "path"
+    names = "cart.py", "private.txt", ".env"
+    host.model.play(*(Call("read", {key: str(host.project.root / name)}) for name in names))
+    cli(host, "delegate", "review")
+    assert len(host.model.turns) >= 3 and "def checkout" in host.model.turns[1].results[0]
+    assert "canary" not in host.model.turns[-1].text
 
 
 def test_a_job_in_the_background_outlives_its_caller(host: OpenCode) -> None:
