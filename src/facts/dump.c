@@ -41,7 +41,8 @@ static void dump_decl(const facts *f, strbuf *out, decl_id id, int depth)
     static const char flag_names[] =
         "local hoisted exported export-only internal transparent wildcard hidden prototype "
         "abstract static property constant conditional structural async explicit receiver "
-        "optional variadic keywords keyword-only public override entry test";
+        "optional variadic keywords keyword-only public override entry test private "
+        "generates-constructor";
     const decl *d = &f->decls[id];
     const decl_detail *detail = facts_detail(f, id);
     strbuf_printf(out, "%*s%s", 2 * depth, "", decl_kind_name(d->kind));

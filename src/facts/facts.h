@@ -65,7 +65,7 @@ typedef enum {
 
     /* Parameters. The `type` of a variadic one is the collection that the body sees. */
     DECL_RECEIVER = 1 << 17, /* `self`, `cls`, `this`: filled by the object of the call. */
-    DECL_OPTIONAL = 1 << 18,
+    DECL_OPTIONAL = 1 << 18, /* Also a member of an interface that its implementers may lack. */
     DECL_VARIADIC = 1 << 19,
     DECL_KEYWORDS = 1 << 20, /* Collects the keyword arguments that are left. */
     DECL_KEYWORD_ONLY = 1 << 21,
@@ -75,18 +75,29 @@ typedef enum {
     DECL_OVERRIDE = 1 << 23, /* Said to override, perhaps something outside the project. */
     DECL_ENTRY = 1 << 24,    /* Called by the runtime: `main`, `init`, `__eq__`, a destructor. */
     DECL_TEST = 1 << 25,     /* Called by a test runner. */
+    DECL_PRIVATE = 1 << 26,  /* Only code near it may name it: see the family's is_accessible(). */
+
+    /* A type whose constructor is generated from its fields, as a dataclass's is; and each field
+     * that is a parameter of it. Such a field has the flags of a parameter too. */
+    DECL_GENERATES_CONSTRUCTOR = 1 << 27,
 } decl_flag;
 
 typedef struct {
     uint32_t start, end;
 } span;
 
+/* Of more values than this, the first ones are taken to show a declaration's type. */
+enum {
+    DECL_MAX_VALUES = 16
+};
+
 typedef struct {
-    uint32_t kind : 6;   /* A decl_kind. */
-    uint32_t flags : 26; /* Of decl_flag. */
-    string_id name;      /* 0 if anonymous. */
-    uint32_t at;         /* Where the name is written. */
-    span extent;         /* The whole declaration. */
+    uint32_t kind : 6;    /* A decl_kind. */
+    uint32_t detail : 26; /* Its place among the details. */
+    uint32_t flags;       /* Of decl_flag. */
+    string_id name;       /* 0 if anonymous. */
+    uint32_t at;          /* Where the name is written. */
+    span extent;          /* The whole declaration. */
     op_id type;
     list_id values;   /* What is assigned to it, or what it returns. */
     decl_id parent;   /* Always an earlier declaration. */
@@ -94,7 +105,6 @@ typedef struct {
     decl_id sibling;  /* The parent's next child. */
     decl_id namesake; /* The next that facts_find() would give. */
     uint32_t key;     /* Unique in the file and the same when lines move; 0 for local variables. */
-    uint32_t detail;
 } decl;
 
 /* What only some declarations have. */

@@ -25,6 +25,7 @@ const op_shape op_shapes[OP_KIND_COUNT] = {
                 "opaque text add arithmetic test either collection", MIX_COUNT},
     [OP_TUPLE] = {"tuple", OPERAND_NONE, OPERAND_LIST, NO_SUB},
     [OP_POINTER] = {"pointer", OPERAND_OP, OPERAND_NONE, NO_SUB},
+    [OP_EXPECTED] = {"expected", OPERAND_OP, OPERAND_NONE, "literal props", EXPECTED_PROPS + 1},
     [OP_APPLY] = {"apply", OPERAND_OP, OPERAND_LIST, NO_SUB},
     [OP_UNION] = {"union", OPERAND_NONE, OPERAND_LIST, NO_SUB},
     [OP_SIGNATURE] = {"signature", OPERAND_OP, OPERAND_LIST, "value bare", SIGNATURE_BARE + 1},

@@ -37,6 +37,8 @@ typedef enum {
     OP_MIX,      /* type, operands; mix_kind. Operators, collections and unknown syntax. */
     OP_TUPLE,    /* -, elements. Of values or of types. */
     OP_POINTER,  /* value or type. INDEX and VIA undo it, and MEMBER looks through it. */
+    OP_EXPECTED, /* object literal or component; expected_kind. A value of the type that is wanted
+                  * there, so that each key or prop is an OP_MEMBER of it. */
 
     /* Types. */
     OP_APPLY,     /* generic type or function, type arguments */
@@ -100,6 +102,11 @@ typedef enum {
 } via_kind;
 
 typedef enum {
+    EXPECTED_LITERAL,
+    EXPECTED_PROPS,
+} expected_kind;
+
+typedef enum {
     SIGNATURE_VALUE, /* Of a closure, or a pointer to a function. */
     SIGNATURE_BARE,  /* Of a function itself, so that a "variable" of this type is a prototype. */
 } signature_kind;
@@ -137,6 +144,8 @@ typedef enum {
     OP_HIDDEN = 1 << 0,    /* Not written in the source, so it is evaluated but is no reference. */
     OP_FALLBACK = 1 << 1,  /* A name that is a reference only if the op before it finds nothing. */
     OP_TYPE_ONLY = 1 << 2, /* Only a type checker sees it: `import type`, `if TYPE_CHECKING`. */
+    OP_QUOTED = 1 << 3,    /* A name that is written in a string: `patch("a.b")`. */
+    OP_MARKUP = 1 << 4,    /* A name that is written as a tag: `<Button>`. */
 } op_flag;
 
 typedef struct {

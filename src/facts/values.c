@@ -2,11 +2,6 @@
  * where each closure is used. Types that nobody wrote are inferred from these. */
 #include "facts/draft.h"
 
-/* Of more values than this, the first ones are taken to show the type. */
-enum {
-    MAX_VALUES = 16
-};
-
 /* The class whose instance `object` is, when that is plainly the receiver of a method; else 0. */
 static decl_id class_of_receiver(const builder *self, op_id object)
 {
@@ -105,6 +100,7 @@ void draft_collect_values(builder *self)
         case OP_CAST:
             note_context(self, value, id);
             break;
+        case OP_MIX:
         case OP_CALL:
             for (uint32_t i = 0; i < builder_list(self, o.b).len; i++)
                 note_context(self, builder_list(self, o.b).items[i], id);
@@ -122,7 +118,7 @@ void draft_collect_values(builder *self)
         uint32_t mark = builder_list_mark(self);
         for (uint32_t taken = 0; i < pairs.len && pairs.items[i] >> 32 == owner; i++) {
             const op *o = &self->ops.items[(op_id)pairs.items[i]];
-            if (taken++ < MAX_VALUES)
+            if (taken++ < DECL_MAX_VALUES)
                 builder_list_push(self, o->kind == OP_ASSIGN ? o->b : o->a);
         }
         self->decls.items[owner].values = builder_list_close(self, mark);

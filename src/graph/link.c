@@ -81,7 +81,7 @@ static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inf
         return;
     l->counts->calls += kind == REF_CALL;
     vec_push(&l->refs, (ref){id, vec_last(&l->owners), target.file, d->key, kind,
-                             inferred ? CONFIDENCE_INFERRED : CONFIDENCE_EXACT});
+                             inferred || l->r->hit_cap ? CONFIDENCE_INFERRED : CONFIDENCE_EXACT});
 }
 
 static void add_edge_to_definition(linker *l, op_id id, ref_kind kind, symbol declared,
@@ -133,6 +133,7 @@ static void link_declaration(linker *l, decl_id id)
     const decl *d = &l->facts->decls[id];
     symbol own = {l->file, id};
     vec_last(&l->owners) = id;
+    r->hit_cap = false;
     bool inferred = false;
     symbol definition = d->key ? definition_of(r, own, &inferred) : own;
     if (!symbol_equals(definition, own))
@@ -313,6 +314,7 @@ static void link_ops(linker *l)
     for (op_id id = 1; id < l->facts->op_count; id++) {
         const op *o = &l->facts->ops[id];
         op_id user = l->users.items[id];
+        l->r->hit_cap = false;
         if (o->kind == OP_ENTER || o->kind == OP_BRANCH) {
             bool is_named = o->kind == OP_ENTER && decl_is_symbol(&l->facts->decls[o->a]);
             decl_id owner = is_named ? o->a : vec_last(&l->owners);

@@ -26,6 +26,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/resolve/context.c \
 	src/graph/resolve/conversions.c \
 	src/graph/resolve/declared.c \
+	src/graph/resolve/expected.c \
 	src/graph/resolve/extensions.c \
 	src/graph/resolve/generics.c \
 	src/graph/resolve/infer.c \

@@ -1,10 +1,5 @@
-/* calls.c: what a call runs, what it gives, and what it expects. */
+/* calls.c: what a call runs, what it gives, and what it expects of its arguments. */
 #include "graph/resolve/resolver.h"
-
-/* In ops: how far from a value its use is sought. */
-enum {
-    MAX_USER_DISTANCE = 512
-};
 
 static const call no_call = {.callee = &unknown_type};
 
@@ -25,6 +20,7 @@ const binding *constructors_of(resolver *r, const type *class)
          id && g.len < MAX_CANDIDATES; id = decls[id].namesake)
         if (decls[id].kind == DECL_CONSTRUCTOR)
             g.items[g.len++] = (candidate){{class->sym.file, id}, class};
+    r->hit_cap |= g.len == MAX_CANDIDATES;
     return gathered(r, &g, class);
 }
 
@@ -264,7 +260,7 @@ const type *result_of_method(resolver *r, const binding *found, call_site site)
     return result_of_resolved(r, &c, site);
 }
 
-static const type *expected_at(resolver *r, file_id file, op_id id, uint32_t nth)
+const type *expected_at(resolver *r, file_id file, op_id id, uint32_t nth)
 {
     const call *c = call_of(r, file, id);
     call_site site = site_of(r, file, id);
@@ -277,8 +273,10 @@ static const type *expected_at(resolver *r, file_id file, op_id id, uint32_t nth
     if (!parameter)
         return &unknown_type;
     const type *pattern = argument_pattern(r, (symbol){c->target.sym.file, parameter});
-    if (pattern->kind == TYPE_VARIABLE && type_is_known(bounds_of(r, pattern->sym)))
+    bool is_variable = pattern->kind == TYPE_VARIABLE;
+    if (is_variable && type_is_known(bounds_of(r, pattern->sym)))
         pattern = bounds_of(r, pattern->sym);
+    pattern = type_inferred(&r->pool, pattern, is_variable || c->inferred || c->is_ambiguous);
     if (!pattern->is_open)
         return pattern;
     substitution sub;
@@ -301,54 +299,6 @@ const type *expected_argument(resolver *r, file_id file, op_id id, decl_id liter
     while (nth < arguments.len && literal_in(facts_in(r, file), arguments.items[nth]) != literal)
         nth++;
     return expected_at(r, file, id, nth);
-}
-
-/* The result type of the function that the op lies in. */
-static const type *expected_result(resolver *r, op_id id)
-{
-    const op *ops = facts_in(r, r->home)->ops;
-    for (uint32_t open = 1, steps = 0; --id && steps < MAX_USER_DISTANCE; steps++) {
-        open += ops[id].kind == OP_END;
-        if ((ops[id].kind != OP_ENTER && ops[id].kind != OP_BRANCH) || --open)
-            continue;
-        if (ops[id].kind == OP_ENTER)
-            return written_type(r, r->home, decl_of(r, (symbol){r->home, ops[id].a})->type);
-        open = 1;
-    }
-    return &unknown_type;
-}
-
-/* NULL if `user` does not take the value. */
-static const type *expected_by(resolver *r, op_id user, op_id value)
-{
-    const facts *f = facts_in(r, r->home);
-    const op *o = &f->ops[user];
-    op_list arguments = facts_list(f, o->kind == OP_CALL ? o->b : 0);
-    for (uint32_t i = 0; i < MIN(arguments.len, MAX_TYPE_ARGS); i++)
-        if (arguments.items[i] == value)
-            return expected_at(r, r->home, user, i);
-    if (o->kind == OP_ASSIGN && o->b == value) {
-        const binding *target = binding_of(r, r->home, o->a);
-        bool is_written = target->len && decl_of(r, target->items[0].sym)->type;
-        return is_written ? type_of_binding(r, target, ROLE_READ) : &unknown_type;
-    }
-    if (op_shapes[o->kind].a != OPERAND_OP || o->a != value)
-        return NULL;
-    return o->kind == OP_RETURN ? expected_result(r, user)
-                                : written_type(r, r->home, o->kind == OP_CAST ? o->b : 0);
-}
-
-/* No digest covers the ops around a value, so only the home file's are read. */
-const type *expected_of(resolver *r, file_id file, op_id value)
-{
-    if (file != r->home || !descend(r))
-        return &unknown_type;
-    const type *expected = NULL;
-    op_id end = MIN(facts_in(r, file)->op_count, value + MAX_USER_DISTANCE);
-    for (op_id user = value + 1; user < end && !expected; user++)
-        expected = expected_by(r, user, value);
-    ascend(r);
-    return expected ? expected : &unknown_type;
 }
 
 static const type *signature_of_function(resolver *r, candidate function, const type *receiver)

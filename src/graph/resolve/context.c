@@ -22,6 +22,7 @@ struct memo {
     } state;
     uint32_t cut; /* While open, its own depth; while provisional, the least that it leant on. */
     uint32_t outer_cut, first_provisional;
+    bool hit_cap; /* While open, the resolver's flag before it; then whether its answer hit one. */
 };
 
 const binding no_binding;
@@ -32,6 +33,7 @@ bool descend(resolver *r)
         r->fuel = MAX_STEPS;
     if (r->depth == MAX_DEPTH || !r->fuel) {
         r->lowest_cut = 0;
+        r->hit_cap = true;
         return false;
     }
     r->fuel--;
@@ -56,6 +58,7 @@ memo *memo_begin(resolver *r, memo_kind kind, uint64_t subject, uint64_t detail,
     memo *entry = (memo *)(uintptr_t)*slot;
     *known = entry->answer;
     if (entry->state != MEMO_EMPTY) {
+        r->hit_cap |= entry->state != MEMO_OPEN && entry->hit_cap;
         if (entry->state != MEMO_DONE)
             r->lowest_cut = MIN(r->lowest_cut, entry->cut);
         return NULL;
@@ -63,14 +66,18 @@ memo *memo_begin(resolver *r, memo_kind kind, uint64_t subject, uint64_t detail,
 
     if (!descend(r))
         return NULL;
-    *entry = (memo){NULL, MEMO_OPEN, r->depth - 1, r->lowest_cut, r->provisional.len};
+    *entry = (memo){NULL, MEMO_OPEN, r->depth - 1, r->lowest_cut, r->provisional.len, r->hit_cap};
     r->lowest_cut = NO_CUT;
+    r->hit_cap = false;
     return entry;
 }
 
 const void *memo_end(resolver *r, memo *entry, const void *answer)
 {
     entry->answer = answer;
+    bool hit_cap_before = entry->hit_cap;
+    entry->hit_cap = r->hit_cap;
+    r->hit_cap |= hit_cap_before;
     if (r->lowest_cut < --r->depth) {
         entry->state = MEMO_PROVISIONAL;
         entry->cut = r->lowest_cut;
@@ -253,7 +260,7 @@ void resolver_start(resolver *r, file_id home)
     arena_reset(&r->pool);
     map_clear(&r->memos);
     r->lowest_cut = NO_CUT;
-    r->knows_includes = false;
+    r->knows_includes = r->hit_cap = false;
 
     const family *rules = unit_family(graph_unit(r->revision, home));
     if (rules != r->rules)

@@ -43,6 +43,20 @@ const type *self_type(resolver *r, symbol scope)
     return found ? found : &unknown_type;
 }
 
+/* Whether all that a field is given is null, or a parameter with a written type: `self.db = db`. */
+static bool is_injected(const facts *f, const decl *field)
+{
+    op_list values = facts_list(f, field->values);
+    for (uint32_t i = 0; i < values.len; i++) {
+        const op *o = &f->ops[values.items[i]];
+        bool is_typed_parameter =
+            o->kind == OP_LOCAL && f->decls[o->a].kind == DECL_PARAM && f->decls[o->a].type;
+        if (!is_typed_parameter && !(o->kind == OP_CONST && o->sub == LITERAL_NULL))
+            return false;
+    }
+    return field->kind == DECL_FIELD && values.len < DECL_MAX_VALUES;
+}
+
 static const type *union_of_values(resolver *r, symbol s)
 {
     const facts *f = facts_in(r, s.file);
@@ -56,66 +70,7 @@ static const type *union_of_values(resolver *r, symbol s)
     const decl *d = &f->decls[s.decl];
     bool is_fixed = values.len == 1 && decl_holds_value(d) && d->kind != DECL_PARAM &&
                     d->flags & (DECL_LOCAL | DECL_CONSTANT | DECL_EXPORT_ONLY);
-    return type_inferred(&r->pool, type_union(&r->pool, &types), !is_fixed);
-}
-
-static const type *expected_type(resolver *r, symbol literal);
-
-/* What the place that an assignment writes to is declared to hold. */
-static const type *expected_by_target(resolver *r, file_id file, op_id target)
-{
-    const binding *found = binding_of(r, file, target);
-    for (uint32_t i = 0; i < found->len; i++) {
-        const decl *d = decl_of(r, found->items[i].sym);
-        if (d->type && decl_holds_value(d))
-            return type_of_binding(r, found, ROLE_READ);
-    }
-    symbol owner = found->len ? parent_of(r, found->items[0].sym) : (symbol){0};
-    if (!owner.file || decl_of(r, owner)->kind != DECL_OBJECT)
-        return &unknown_type;
-    return type_of_binding(
-        r, member_of(r, expected_type(r, owner), name_of(r, found->items[0].sym), ROLE_READ),
-        ROLE_READ);
-}
-
-static const type *expected_by_context(resolver *r, symbol literal)
-{
-    const facts *f = facts_in(r, literal.file);
-    see_values(r, literal);
-    op_id context = facts_detail(f, literal.decl)->context;
-    const op *user = &f->ops[context];
-    symbol parent = parent_of(r, literal);
-    switch (user->kind) {
-    case OP_CALL:
-        return expected_argument(r, literal.file, context, literal.decl);
-    case OP_CAST:
-        return written_type(r, literal.file, user->b);
-    case OP_ASSIGN:
-        return expected_by_target(r, literal.file, user->a);
-    case OP_RETURN:
-        if (see_decl(r, parent)->type)
-            return written_type(r, literal.file, decl_of(r, parent)->type);
-        const type *outer = signature_of(r, expected_type(r, parent));
-        return outer ? outer->base : &unknown_type;
-    default:
-        /* A method of an object literal takes after the member that the literal is meant to have.
-         */
-        if (decl_of(r, parent)->kind != DECL_OBJECT)
-            return &unknown_type;
-        return type_of_binding(
-            r, member_of(r, expected_type(r, parent), name_of(r, literal), ROLE_READ), ROLE_READ);
-    }
-}
-
-/* The type that a closure or object literal is meant to have, where it is used. */
-static const type *expected_type(resolver *r, symbol literal)
-{
-    const void *found = NULL;
-    memo *entry =
-        literal.decl ? memo_begin(r, MEMO_EXPECTED, symbol_number(literal), 0, &found) : NULL;
-    if (entry)
-        found = memo_end(r, entry, expected_by_context(r, literal));
-    return found ? found : &unknown_type;
+    return type_inferred(&r->pool, type_union(&r->pool, &types), !is_fixed && !is_injected(f, d));
 }
 
 static const type *parameter_from_context(resolver *r, symbol parameter)

@@ -38,8 +38,10 @@ void bind_parameters(resolver *r, substitution *sub, symbol generic, const type 
         /* Of an argument that is not known, the bounds still are. */
         if (value && value->kind == TYPE_UNKNOWN && facts_detail(f, id)->bases)
             value = NULL;
-        if (sub->len == MAX_SUBSTITUTIONS)
+        if (sub->len == MAX_SUBSTITUTIONS) {
+            r->hit_cap = true;
             break;
+        }
         sub->variables[sub->len] = variable;
         sub->values[sub->len++] = value;
     }

@@ -492,6 +492,8 @@ static const type *evaluate(resolver *r, file_id file, op_id id)
         return type_of_mix(r, file, o);
     case OP_POINTER:
         return type_with_pointers(&r->pool, type_of(r, file, o->a), 1);
+    case OP_EXPECTED:
+        return type_of_expectation(r, file, o);
     case OP_TUPLE:
     case OP_APPLY:
     case OP_UNION:

@@ -61,6 +61,8 @@ static void add_base(resolver *r, ancestry *a, base_list *bases, const type *bas
         bases->lineages[bases->len] = inherited;
         bases->taken[bases->len++] = 0;
     } else {
+        r->hit_cap |= bases->len == MAX_BASES;
+
         /* A function type or a type variable is kept for those who ask for it. */
         a->is_open |= base->kind != TYPE_SIGNATURE;
         if (type_is_known(base))
@@ -165,6 +167,7 @@ static const lineage *trace_lineage(resolver *r, symbol class)
     add_blanket_bases(r, &a, root->sym);
     if (root->kind == TYPE_INSTANCE)
         add_ancestor(&a, root, a.distances[a.len - 1] + 1);
+    r->hit_cap |= a.len == MAX_ANCESTORS;
 
     lineage traced = {arena_memdup(&r->pool, a.items, a.len * sizeof *a.items),
                       arena_memdup(&r->pool, a.distances, a.len), a.len, a.is_open};

@@ -348,6 +348,10 @@ void choose_overload(resolver *r, call *out, const binding *found, call_site sit
         out->target = best.function;
         out->skipped = best.skipped;
 
+        /* The best overload may lie past a cap. */
+        out->is_ambiguous |= found->len == MAX_CANDIDATES;
+        r->hit_cap |= count > 1 && site.arguments.len > MAX_TYPE_ARGS;
+
         /* Signatures of one body are no different targets. */
         out->is_ambiguous &= bodies_overload;
         out->is_ambiguous |= fits_badly(r, out, site);

@@ -78,6 +78,7 @@ symbol_list see_published_near(resolver *r, lookup_key key, file_id subject)
     if (found.len <= 4 * NEIGHBOURS)
         return see_published(r, key, NULL);
     record(r, key);
+    r->hit_cap = true;
     const u64_vec *crowd = crowd_of(r, key, found);
     u64_vec ranked = {0};
     add_neighbours(r, crowd, r->home, &ranked);

@@ -15,7 +15,8 @@
  *   infer.c      the type of an op                 declared.c   the type of a declaration
  *   calls.c      a call's target and result        overloads.c  the choice among namesakes
  *   generics.c   type variables                    conversions.c  an argument's fit
- *   extensions.c members outside their type        blankets.c   extensions of many types */
+ *   extensions.c members outside their type        blankets.c   extensions of many types
+ *   expected.c   the type that a context wants */
 #pragma once
 
 #include "base/map.h"
@@ -64,6 +65,10 @@ typedef struct {
     map memos;
     VEC(memo *) provisional;
     uint32_t depth, lowest_cut, fuel;
+
+    /* Set when a cap cuts an answer short, and again when such an answer is remembered. The linker
+     * clears it before each name, and gives no exact edge while it is set. */
+    bool hit_cap;
 
     VEC(u64_vec) crowds;
     map crowd_places;
@@ -343,6 +348,18 @@ const type *parameter_type(resolver *r, symbol parameter);
 const type *self_type(resolver *r, symbol scope);
 const type *module_type(resolver *r, module_ref module);
 
+/* expected.c */
+
+/* The type that a closure or object literal is meant to have, where it is used. It is inferred
+ * unless a compiler would check the literal against it. */
+const type *expected_type(resolver *r, symbol literal);
+
+/* As OP_EXPECTED. */
+const type *type_of_expectation(resolver *r, file_id file, const op *o);
+
+/* The type that the call, assignment, cast or return which takes a value expects of it. */
+const type *expected_of(resolver *r, file_id file, op_id value);
+
 /* calls.c */
 
 typedef struct {
@@ -366,11 +383,9 @@ const type *result_of_call(resolver *r, file_id file, op_id id);
 /* The result of calling a method with arguments that need no choice of overload. */
 const type *result_of_method(resolver *r, const binding *found, call_site site);
 
-/* The type that the call expects of the argument that is the closure or object `literal`. */
+/* The type that the call expects of its `nth` argument, or of the closure or object `literal`. */
+const type *expected_at(resolver *r, file_id file, op_id id, uint32_t nth);
 const type *expected_argument(resolver *r, file_id file, op_id id, decl_id literal);
-
-/* The type that the call, assignment, cast or return which takes a value expects of it. */
-const type *expected_of(resolver *r, file_id file, op_id value);
 
 /* Among overloads that an op of the home file names without a call, the one that fits its use. */
 symbol referenced_function(resolver *r, op_id id, const binding *found, bool *inferred);

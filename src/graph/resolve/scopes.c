@@ -37,6 +37,7 @@ static void add_candidate(resolver *r, gathering *g, candidate found, name_role 
         if (symbol_equals(g->items[i].sym, found.sym))
             return;
     g->items[g->len++] = found;
+    r->hit_cap |= g->len == MAX_CANDIDATES;
 }
 
 void gather_binding(resolver *r, gathering *g, const binding *found, name_role role)

@@ -1,0 +1,163 @@
+/* expected.c: the type that a context wants of a value. It gives a closure the types of its
+ * parameters, and the keys of an object literal the members that they name. */
+#include "graph/resolve/resolver.h"
+
+/* In ops: how far from a value its use is sought. */
+enum {
+    MAX_USER_DISTANCE = 512
+};
+
+/* In `const all: Record<string, Row> = { first: {...} }`, any key wants a Row. */
+static const type *expected_member(resolver *r, symbol literal, name key)
+{
+    const type *whole = expected_type(r, literal);
+    const binding *found = member_of(r, whole, key, ROLE_READ);
+    const type *element = found->len ? NULL : type_via(r, whole, r->index_member);
+    return element ? element : type_of_binding(r, found, ROLE_READ);
+}
+
+/* What the place that an assignment writes to is declared to hold. */
+static const type *expected_by_target(resolver *r, file_id file, op_id target)
+{
+    const binding *found = binding_of(r, file, target);
+    for (uint32_t i = 0; i < found->len; i++) {
+        const decl *d = decl_of(r, found->items[i].sym);
+        if (d->type && decl_holds_value(d))
+            return type_of_binding(r, found, ROLE_READ);
+    }
+    symbol owner = found->len ? parent_of(r, found->items[0].sym) : (symbol){0};
+    if (!owner.file || decl_of(r, owner)->kind != DECL_OBJECT)
+        return &unknown_type;
+    return expected_member(r, owner, name_of(r, found->items[0].sym));
+}
+
+/* An `async` function that gives a `Promise<Row>` returns a Row. */
+static const type *expected_return(resolver *r, symbol function)
+{
+    const decl *d = see_decl(r, function);
+    const type *context = d->type ? NULL : signature_of(r, expected_type(r, function));
+    const type *result = context ? type_inferred(&r->pool, context->base, true)
+                                 : written_type(r, function.file, d->type);
+    const type *promise =
+        d->flags & DECL_ASYNC
+            ? as_ancestor(r, result, prelude_type(r, r->rules->promise_type)->sym, NULL)
+            : NULL;
+    return promise ? type_inferred(&r->pool, type_arg(promise, 0), result->inferred) : result;
+}
+
+/* A written cast, such as `{...} as Row`, asserts its type. A hidden one states a context. */
+static const type *expected_by_cast(resolver *r, file_id file, const op *cast)
+{
+    return type_inferred(&r->pool, written_type(r, file, cast->b), !(cast->flags & OP_HIDDEN));
+}
+
+/* Each side of `a ? b : c` is wanted as the whole is, and each element of `[a, b]` as its elements
+ * are. */
+static const type *expected_by_mix(resolver *r, file_id file, op_id id)
+{
+    mix_kind kind = facts_in(r, file)->ops[id].sub;
+    if (kind != MIX_EITHER && kind != MIX_COLLECTION)
+        return &unknown_type;
+    const type *whole = expected_of(r, file, id);
+    const type *part = kind == MIX_EITHER ? whole : type_via(r, whole, r->index_member);
+    return part ? part : &unknown_type;
+}
+
+static const type *expected_by_context(resolver *r, symbol literal)
+{
+    const facts *f = facts_in(r, literal.file);
+    see_values(r, literal);
+    op_id context = facts_detail(f, literal.decl)->context;
+    const op *user = &f->ops[context];
+    symbol parent = parent_of(r, literal);
+    switch (user->kind) {
+    case OP_CALL:
+        return expected_argument(r, literal.file, context, literal.decl);
+    case OP_CAST:
+        return expected_by_cast(r, literal.file, user);
+    case OP_ASSIGN:
+        return expected_by_target(r, literal.file, user->a);
+    case OP_RETURN:
+        return expected_return(r, parent);
+    case OP_MIX:
+        return expected_by_mix(r, literal.file, context);
+    default:
+        /* A method of an object literal is wanted as the member of that name. */
+        return decl_of(r, parent)->kind == DECL_OBJECT
+                   ? expected_member(r, parent, name_of(r, literal))
+                   : &unknown_type;
+    }
+}
+
+const type *expected_type(resolver *r, symbol literal)
+{
+    const void *found = NULL;
+    memo *entry =
+        literal.decl ? memo_begin(r, MEMO_EXPECTED, symbol_number(literal), 0, &found) : NULL;
+    if (entry)
+        found = memo_end(r, entry, expected_by_context(r, literal));
+    return found ? found : &unknown_type;
+}
+
+/* `<List rows={...}>` fills the first parameter of List. */
+static const type *expected_props(resolver *r, file_id file, op_id component)
+{
+    const type *callee = without_module(r, type_of(r, file, component));
+    const type *signature = signature_of(r, callee);
+    return signature ? type_inferred(&r->pool, type_arg(signature, 0), callee->inferred)
+                     : &unknown_type;
+}
+
+const type *type_of_expectation(resolver *r, file_id file, const op *o)
+{
+    const op *subject = &facts_in(r, file)->ops[o->a];
+    if (o->sub == EXPECTED_PROPS)
+        return expected_props(r, file, o->a);
+    return subject->kind == OP_DECL ? expected_type(r, (symbol){file, subject->a}) : &unknown_type;
+}
+
+/* What the function that the op lies in is meant to return. */
+static const type *expected_result(resolver *r, op_id id)
+{
+    const op *ops = facts_in(r, r->home)->ops;
+    for (uint32_t open = 1, steps = 0; --id && steps < MAX_USER_DISTANCE; steps++) {
+        open += ops[id].kind == OP_END;
+        if ((ops[id].kind != OP_ENTER && ops[id].kind != OP_BRANCH) || --open)
+            continue;
+        if (ops[id].kind == OP_ENTER)
+            return written_type(r, r->home, decl_of(r, (symbol){r->home, ops[id].a})->type);
+        open = 1;
+    }
+    return &unknown_type;
+}
+
+/* NULL if `user` does not take the value. */
+static const type *expected_by(resolver *r, op_id user, op_id value)
+{
+    const facts *f = facts_in(r, r->home);
+    const op *o = &f->ops[user];
+    op_list arguments = facts_list(f, o->kind == OP_CALL ? o->b : 0);
+    for (uint32_t i = 0; i < MIN(arguments.len, MAX_TYPE_ARGS); i++)
+        if (arguments.items[i] == value)
+            return expected_at(r, r->home, user, i);
+    if (o->kind == OP_ASSIGN && o->b == value)
+        return expected_by_target(r, r->home, o->a);
+    if (op_shapes[o->kind].a != OPERAND_OP || o->a != value)
+        return NULL;
+    return o->kind == OP_RETURN ? expected_result(r, user)
+           : o->kind == OP_CAST ? expected_by_cast(r, r->home, o)
+                                : &unknown_type;
+}
+
+/* No digest covers the ops around a value, so only the home file's are read. */
+const type *expected_of(resolver *r, file_id file, op_id value)
+{
+    if (file != r->home || !descend(r))
+        return &unknown_type;
+    const type *expected = NULL;
+    op_id end = MIN(facts_in(r, file)->op_count, value + MAX_USER_DISTANCE);
+    for (op_id user = value + 1; user < end && !expected; user++)
+        expected = expected_by(r, user, value);
+    ascend(r);
+    return expected ? expected : &unknown_type;
+}
