@@ -13,7 +13,8 @@ static void *mark_own_files(const graph *g, void *context)
     file_list files = graph_sources(g);
     for (uint32_t i = 0; i < files.len; i++) {
         file_id file = files.items[i];
-        is_own[file] = !file_is_test(g, file) && !file_is_generated(g, file, view_text(from, file));
+        is_own[file] = !file_is_test(g, file) && !file_is_compiled(g, file) &&
+                       !file_is_generated(g, file, view_text(from, file));
     }
     if (!view_is_outdated(from))
         return is_own;
@@ -48,8 +49,7 @@ void hotspots_find(const graph *g, const u32_vec *files, hotspot_vec *out)
     vec_each(file, files) {
         const facts *f = graph_facts(g, *file);
         for (decl_id id = 1; id < f->decl_count; id++)
-            if (decl_is_symbol(&f->decls[id]) && decl_is_measured(f, id) &&
-                facts_detail(f, id)->cognitive)
+            if (decl_is_measured(f, id) && facts_detail(f, id)->cognitive)
                 vec_push(out, (hotspot){{*file, id}, facts_detail(f, id), out->len});
     }
     vec_sort(out, compare_hotspots);

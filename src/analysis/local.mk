@@ -1,5 +1,6 @@
 include src/analysis/audit/local.mk
 libcodegraph_a_SOURCES += src/analysis/calls.c src/analysis/calls.h
+libcodegraph_a_SOURCES += src/analysis/closures.c src/analysis/closures.h
 libcodegraph_a_SOURCES += src/analysis/fuzzy.c src/analysis/fuzzy.h
 libcodegraph_a_SOURCES += src/analysis/lineage.c src/analysis/lineage.h
 libcodegraph_a_SOURCES += src/analysis/locate.c src/analysis/locate.h

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "analysis/closures.h"
 #include "graph/hierarchy.h"
 
 /* Extensions can make types each other's owners. */
@@ -9,17 +10,29 @@ enum {
     MAX_QUALIFIERS = 32
 };
 
+void present_name(strbuf *out, const graph *g, symbol s)
+{
+    const decl *d = graph_decl(g, s);
+    if (!s.decl)
+        strbuf_puts(out, graph_path(g, s.file));
+    else if (!d->name && decl_is_callable(d))
+        closure_name(out, graph_facts(g, s.file), s.decl);
+    else
+        strbuf_add(out, graph_name(g, s));
+}
+
 void present_qualified_name(strbuf *out, const graph *g, symbol s)
 {
-    if (!s.decl) {
-        strbuf_puts(out, graph_path(g, s.file));
-        return;
-    }
+    bool is_closure = !graph_decl(g, s)->name && decl_is_measured(graph_facts(g, s.file), s.decl);
+    if (!s.decl || is_closure)
+        present_name(out, g, s);
     symbol chain[MAX_QUALIFIERS];
     unsigned count = 0;
     for (; s.file && s.decl && count < MAX_QUALIFIERS; s = graph_owner(g, s))
         if (graph_decl(g, s)->name)
             chain[count++] = s;
+    if (is_closure && count)
+        strbuf_puts(out, " in ");
     while (count--) {
         strbuf_add(out, graph_name(g, chain[count]));
         if (count)
@@ -234,7 +247,7 @@ bool decl_is_measured(const facts *file, decl_id id)
 {
     const decl *d = &file->decls[id];
     return decl_is_callable(d) && !(d->flags & (DECL_PROTOTYPE | DECL_ABSTRACT | DECL_HIDDEN)) &&
-           facts_detail(file, id)->cyclomatic;
+           facts_detail(file, id)->cyclomatic && (d->name || closure_stands_alone(file, id));
 }
 
 rating rating_of(const decl_detail *function)

@@ -20,8 +20,11 @@ typedef enum {
     RATING_VERY_COMPLEX, /* ...or one is higher. */
 } rating;
 
+/* A module is named by its path, and a closure by its context. */
+void present_name(strbuf *out, const graph *g, symbol s);
+
 /* The names of its owners and its own, joined by dots in every language: "Outer.Inner.method".
- * A module is named by its path. */
+ * Those of a closure's owners follow its name. */
 void present_qualified_name(strbuf *out, const graph *g, symbol s);
 
 /* On one line, without decorators, comments or the start of the body. */
@@ -30,7 +33,7 @@ void present_signature(strbuf *out, const facts *file, decl_id id, slice text);
 /* Without comment marks, quotes and common indentation. Lines end in LF, except the last. */
 void present_doc(strbuf *out, const facts *file, decl_id id, slice text);
 
-/* Whether it has a body whose complexity was counted. */
+/* Whether it has a body whose complexity was counted, and is more than a part of another. */
 bool decl_is_measured(const facts *file, decl_id id);
 rating rating_of(const decl_detail *function);
 const char *rating_name(rating level);

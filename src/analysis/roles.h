@@ -8,6 +8,10 @@
 /* By its family's conventions for paths. */
 bool file_is_test(const graph *g, file_id file);
 
+/* Whether the project also has the source that it was compiled from, as `a.ts` for `a.js`. That
+ * lies beside it, or under `src` if it lies in a folder for output. */
+bool file_is_compiled(const graph *g, file_id file);
+
 /* Whether it is minified, vendored or marked as generated. `text` may be empty, and then marks are
  * not seen. */
 bool file_is_generated(const graph *g, file_id file, slice text);

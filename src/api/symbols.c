@@ -21,13 +21,15 @@ void write_place(request *rq, file_id file, uint32_t offset)
 void write_symbol_members(request *rq, symbol s)
 {
     const decl *d = graph_decl(rq->graph, s);
-    strbuf qualified = {0};
-    present_qualified_name(&qualified, rq->graph, s);
-    jw_slice(rq->out, "name", s.decl ? graph_name(rq->graph, s) : strbuf_slice(&qualified));
-    jw_slice(rq->out, "qualifiedName", strbuf_slice(&qualified));
+    strbuf name = {0};
+    present_name(&name, rq->graph, s);
+    jw_slice(rq->out, "name", strbuf_slice(&name));
+    strbuf_truncate(&name, 0);
+    present_qualified_name(&name, rq->graph, s);
+    jw_slice(rq->out, "qualifiedName", strbuf_slice(&name));
     jw_string(rq->out, "kind", decl_kind_name(d->kind));
     write_place(rq, s.file, d->at);
-    strbuf_free(&qualified);
+    strbuf_free(&name);
 }
 
 void write_symbol(request *rq, const char *key, symbol s)

@@ -290,6 +290,11 @@ op *builder_op(builder *self, op_id id)
     return &self->ops.items[id];
 }
 
+op_id builder_next_op(const builder *self)
+{
+    return self->ops.len;
+}
+
 uint32_t builder_list_mark(const builder *self)
 {
     return self->open_lists.len;

@@ -71,6 +71,9 @@ void builder_close_block(builder *self);
 op_id builder_emit(builder *self, op new_op);
 op *builder_op(builder *self, op_id id);
 
+/* The id that the next op will have. */
+op_id builder_next_op(const builder *self);
+
 /* Lists nest: take a mark, push the items, and close from the mark. */
 uint32_t builder_list_mark(const builder *self);
 void builder_list_push(builder *self, op_id item);

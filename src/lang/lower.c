@@ -211,6 +211,12 @@ op_id hidden(lowering *lx, op_id id)
     return id;
 }
 
+void mark_type_only(lowering *lx, op_id first)
+{
+    for (op_id id = first; id < builder_next_op(lx->out); id++)
+        builder_op(lx->out, id)->flags |= OP_TYPE_ONLY;
+}
+
 void open_branch(lowering *lx, branch_kind kind, op_id condition, const node *whole)
 {
     emit(lx, OP_BRANCH, kind, node_start(whole), condition, 0);

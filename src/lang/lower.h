@@ -97,6 +97,9 @@ op_id with_role(lowering *lx, op_id id, name_role role);
 /* Makes an op no reference. Returns `id`. */
 op_id hidden(lowering *lx, op_id id);
 
+/* Marks the ops from `first` on with OP_TYPE_ONLY. */
+void mark_type_only(lowering *lx, op_id first);
+
 /* Control: open_branch(), then open_arm() before each arm, then close_branch(). */
 void open_branch(lowering *lx, branch_kind kind, op_id condition, const node *whole);
 void open_arm(lowering *lx, arm_kind kind, const node *arm);

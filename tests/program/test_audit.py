@@ -62,6 +62,68 @@ def test_complexity_and_size_at_their_limits(project: Project) -> None:
     assert names(audit(project, "size", "tests")) == ["e"]
 
 
+BRANCHES = "if (a) { if (a) { if (a) { a(); } } }"
+UNNAMED = {
+    "a.js": (f'app.get("/x", (a) => {{ {BRANCHES} }});', 'app.get("/x") callback'),
+    "b.js": (f"window.onload = function (a) {{ {BRANCHES} }};", "window.onload"),
+    "c.ts": (f"(function (a) {{ {BRANCHES} }})();", "unnamed function"),
+    "d.js": (
+        f'function serve(io) {{ io.on("join", (a) => {{ {BRANCHES} }}); }}',
+        'io.on("join") callback in serve',
+    ),
+    "a.go": (
+        "package p; var _ = run(func(a bool) { if a { if a { if a { } } } })",
+        "run callback",
+    ),
+    "b.go": (
+        'package p; func serve() { mux.Handle("/x", func(a bool) { if a { if a { if a { } } } }) }',
+        'mux.Handle("/x") callback in serve',
+    ),
+    "A.java": (
+        f'class A {{ void serve() {{ app.get("/x", a -> {{ {BRANCHES} }}); }} }}',
+        'app.get("/x") callback in A.serve',
+    ),
+    "a.rs": (
+        'fn serve() { app.route("/x", |a| { if a { if a { if a { } } } }); }',
+        'app.route("/x") callback in serve',
+    ),
+    "a.cpp": (
+        f'void serve() {{ app.Get("/x", [](int a) {{ {BRANCHES} }}); }}',
+        'app.Get("/x") callback in serve',
+    ),
+    "a.py": (
+        'bus.on("x", lambda a: ((1 if a else 2) if a else 3) if a else 4)',
+        'bus.on("x") callback',
+    ),
+}
+
+
+@pytest.mark.parametrize("path", UNNAMED)
+def test_an_unnamed_function_is_named_by_its_context(project: Project, path: str) -> None:
+    text, name = UNNAMED[path]
+    project.write({path: text + "\n"})
+    result = ask("hotspots", cwd=project.root)
+    check_result("hotspots", result)
+    assert name in [each["qualifiedName"] for each in result["hotspots"] if each["cognitive"] > 2]
+    worst = audit(project, "complexity", "--cognitive-threshold=2")["worst"]
+    assert name in [each["message"].split(" has cognitive")[0] for each in worst]
+
+
+def test_an_unnamed_function_counts_in_size_churn_and_the_treemap(project: Project) -> None:
+    body = "  items.forEach((b) => b && b());\n" + "  if (a) a();\n" * 100
+    project.write({"a.js": f'app.get("/x", (a) => {{\n{body}}});\n'})
+    project.commit()
+    project.write({"a.js": f'app.get("/x", (a) => {{\n{body}}}); \n'})
+    project.commit()
+    name = 'app.get("/x") callback'
+    size = audit(project, "size")
+    assert size["detail"] == "1 of 1 functions"
+    assert size["worst"][0]["message"] == f"{name} is 103 lines long"
+    assert audit(project, "churn")["worst"][0]["message"].endswith(f"the hardest part is {name}")
+    [tile] = ask("call", "audit", '{"charts": true}', cwd=project.root)["treemap"]
+    assert [(each["name"], each["cognitive"]) for each in tile["functions"]] == [(name, 101)]
+
+
 def test_dead_code(project: Project) -> None:
     project.write({"m.py": "def _used(): pass\ndef _unused(): pass\ndef api(): _used()\n"})
     dead = audit(project, "deadCode")
@@ -109,6 +171,22 @@ def test_a_copy_may_rename_locals_but_not_change_operators(project: Project, kin
     assert places(audit(project, "duplication", f"a.{kind}")) == [f"a.{kind}:2"]
 
 
+@pytest.mark.parametrize(
+    "source, twin",
+    [
+        ("a.ts", "a.js"),
+        ("a.mts", "a.mjs"),
+        ("p/src/b/a.tsx", "p/dist/cjs/b/a.js"),
+        ("src/a.js", "lib/a.js"),
+    ],
+)
+def test_a_compiled_twin_is_no_copy(project: Project, source: str, twin: str) -> None:
+    project.write({source: steps("js", "a"), twin: steps("js", "a")})
+    assert audit(project, "duplication")["worst"] == []
+    project.write({twin: steps("js", "another")})
+    assert len(audit(project, "duplication")["worst"]) == 1
+
+
 def test_monotony_is_no_copy(project: Project) -> None:
     project.write({"a.py": "def f(x):\n" + "    x = g(x, 1)\n" * 20000})
     assert audit(project, "duplication")["worst"] == []
@@ -139,6 +217,43 @@ CYCLES = {
         {
             "a.ts": "import type { B } from './b';\nexport function f(b: B) { b.m(); }\n",
             "b.ts": "import { f } from './a';\nexport class B { m() { f(this); } }\n",
+        },
+        [],
+    ),
+    "through static methods": (
+        {
+            "a.js": "import { B } from './b.js';\nexport class A { static f() { B.g(); } }\n",
+            "b.js": "import { A } from './a.js';\nexport class B { static g() { A.f(); } }\n",
+        },
+        ["b.js:2 b.js → a.js → b.js"],
+    ),
+    "through class methods": (
+        {
+            "a.py": "import b\nclass A:\n    @classmethod\n    def f(cls): b.B.g()\n",
+            "b.py": "import a\nclass B:\n    @staticmethod\n    def g(): a.A.f()\n",
+        },
+        ["b.py:4 b.py → a.py → b.py"],
+    ),
+    "through static methods of packages": (
+        {
+            "p/A.java": "package p;\npublic class A { public static void f() { q.B.g(); } }\n",
+            "q/B.java": "package q;\npublic class B { public static void g() { p.A.f(); } }\n",
+        },
+        ["q/B.java:2 q → p → q"],
+    ),
+    "through associated functions": (
+        {
+            "lib.rs": "mod a;\nmod b;\n",
+            "a.rs": "use crate::b::B;\npub struct A;\nimpl A { pub fn f() { B::g() } }\n",
+            "b.rs": "use crate::a::A;\npub struct B;\nimpl B { pub fn g() { A::f() } }\n",
+        },
+        ["b.rs:3 b.rs → a.rs → b.rs"],
+    ),
+    "not under TYPE_CHECKING": (
+        {
+            "a.py": "import typing\nif typing.TYPE_CHECKING:\n    from b import B, make\n"
+            "    Made = make()\nclass Bs(list[B]): pass\ndef f(): pass\n",
+            "b.py": "import a\nclass B: pass\ndef make(): a.f()\n",
         },
         [],
     ),

@@ -57,9 +57,7 @@ bool audit_covers(const audit *self, symbol s)
 
 static bool is_audited_function(const audit *self, symbol s)
 {
-    const facts *f = graph_facts(self->graph, s.file);
-    return decl_is_symbol(&f->decls[s.decl]) && decl_is_measured(f, s.decl) &&
-           audit_covers(self, s);
+    return decl_is_measured(graph_facts(self->graph, s.file), s.decl) && audit_covers(self, s);
 }
 
 void audit_functions(const audit *self, file_id file, symbol_vec *out)

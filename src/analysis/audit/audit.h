@@ -49,7 +49,7 @@ extern const dimension *const audit_dimensions[];
 void audit_choose_files(audit *self, const char *scope);
 void audit_free(audit *self);
 
-/* Appends a file's named functions that have a body, except tests that lie among other code. */
+/* Appends a file's measured functions, named or not, except tests that lie among other code. */
 void audit_functions(const audit *self, file_id file, symbol_vec *out);
 
 /* The same without those inside another, whose lines and cognitive complexity include theirs. */

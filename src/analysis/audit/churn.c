@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "analysis/audit/dimensions.h"
+#include "analysis/present.h"
 #include "workspace/baseline.h"
 
 enum {
@@ -69,11 +70,13 @@ static void weigh_file(const audit *subject, file_id file, uint32_t changes, mea
     vec_free(&functions);
 
     uint64_t product = changes * complexity;
+    strbuf name = {0};
+    present_name(&name, subject->graph, (symbol){file, worst});
     if (product)
         measure_add(out, file, f->decls[worst].at, product,
                     "%u change%s × complexity %" PRIu64 " = %" PRIu64 "; the hardest part is %s",
-                    changes, plural(changes), complexity, product,
-                    facts_string(f, f->decls[worst].name).ptr);
+                    changes, plural(changes), complexity, product, strbuf_text(&name));
+    strbuf_free(&name);
     out->figure = MAX(out->figure, product);
 }
 

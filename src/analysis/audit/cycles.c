@@ -74,18 +74,56 @@ static bool is_top_level(const graph *g, symbol s)
     return named && (!decls[named].parent || decls[decls[named].parent].kind == DECL_NAMESPACE);
 }
 
+static bool is_import_for_types(const facts *f, decl_id id)
+{
+    return f->decls[id].kind == DECL_IMPORT && f->ops[f->decls[id].type].flags & OP_TYPE_ONLY;
+}
+
+/* Whether only a type checker sees the use, or the import that its path starts with. */
+static bool is_type_only(const facts *f, op_id id)
+{
+    const op *o = &f->ops[id];
+    if (o->flags & OP_TYPE_ONLY)
+        return true;
+    while (o->kind == OP_MEMBER)
+        o = &f->ops[o->a];
+    if (o->kind == OP_NAME)
+        return is_import_for_types(f, facts_find(f, 0, f->string_hashes[o->b]));
+    return o->kind == OP_LOCAL && is_import_for_types(f, o->a);
+}
+
+/* Whether it needs more of its target than a type: `B.make()` and `isinstance(x, B)` need B. */
+static bool is_use_as_value(const graph *g, use at)
+{
+    const facts *f = graph_facts(g, at.file);
+    const op *o = &f->ops[at.ref->op];
+    if (is_type_only(f, at.ref->op) || o->sub == ROLE_TYPE)
+        return false;
+    if (at.ref->kind == REF_IMPLEMENTS)
+        return !graph_language(g, at.file)->family->types_apart;
+    return at.ref->kind != REF_TYPE || o->sub == ROLE_READ;
+}
+
+/* `B::make()`, where the B is no value. */
+static bool is_named_through_type(const graph *g, use at, symbol target)
+{
+    const op *ops = graph_facts(g, at.file)->ops, *o = &ops[at.ref->op];
+    return o->kind == OP_MEMBER && op_has_role(&ops[o->a]) && ops[o->a].sub == ROLE_QUALIFIER &&
+           !decl_is_type(graph_decl(g, target));
+}
+
 static bool links_modules(const web *w, use at)
 {
     const graph *g = w->subject->graph;
     const ref *edge = at.ref;
     uint32_t to = ref_is_use(edge) ? w->homes[edge->target_file] : 0;
-    if (!to || to == w->homes[at.file] || edge->kind == REF_TYPE ||
-        edge->confidence != CONFIDENCE_EXACT)
+    if (!to || to == w->homes[at.file] || edge->confidence != CONFIDENCE_EXACT ||
+        !is_use_as_value(g, at))
         return false;
 
     /* A header only promises what other files define. */
     symbol target = graph_target(g, edge);
-    return target.file && is_top_level(g, target) &&
+    return target.file && (is_top_level(g, target) || is_named_through_type(g, at, target)) &&
            (!is_header(g, at.file) || is_header(g, target.file)) &&
            audit_covers(w->subject, (symbol){at.file, edge->from});
 }

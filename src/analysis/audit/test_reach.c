@@ -84,7 +84,7 @@ static reach_level reach_through_owner(const facts *f, decl_id id)
     if (d->kind == DECL_CONSTRUCTOR || d->flags & DECL_LOCAL)
         return REACH_KNOWN;
     bool is_called_for_us =
-        d->flags & (DECL_OVERRIDE | DECL_PROPERTY) ||
+        (!d->name && decl_is_callable(d)) || d->flags & (DECL_OVERRIDE | DECL_PROPERTY) ||
         (d->flags & DECL_ENTRY && !slice_is(facts_string(f, d->name), "main")) ||
         detail->decorators || detail->context || facts_detail(f, d->parent)->context;
     return is_called_for_us ? REACH_POSSIBLE : REACH_NONE;

@@ -14,7 +14,8 @@ static void write_hotspots(request *rq, const hotspot_vec *all, window shown)
     for (uint32_t i = shown.start; i < MIN(shown.end, all->len) && !request_is_cancelled(rq); i++) {
         symbol s = all->items[i].function;
         call_set callers = {0};
-        calls_to(rq->graph, s, &callers);
+        if (decl_is_symbol(graph_decl(rq->graph, s)))
+            calls_to(rq->graph, s, &callers);
         jw_object(rq->out, NULL);
         write_symbol_members(rq, s);
         jw_int(rq->out, "cyclomatic", all->items[i].detail->cyclomatic);

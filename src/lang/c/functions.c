@@ -283,6 +283,7 @@ op_id c_lower_lambda(lowering *lx, const node *n)
 {
     const node *declarator = node_field(n, F_declarator), *body = node_field(n, F_body);
     decl_id id = declare(lx, DECL_FUNCTION, NULL, n, 0);
+    measure(lx, id, n);
     builder_enter(lx->out, id);
     each_named(capture, node_field(n, F_captures)) {
         bool is_new = capture->kind == N_lambda_capture_initializer;

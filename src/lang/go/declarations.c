@@ -137,7 +137,7 @@ static void lower_callable(lowering *lx, decl_id id, const node *function)
     go_state *go = go_state_of(lx);
     const node *body = node_field(function, F_body), *result = node_field(function, F_result);
     describe(lx, id, body);
-    if (body && builder_decl(lx->out, id)->name)
+    if (body)
         measure(lx, id, function);
 
     builder_enter(lx->out, id);

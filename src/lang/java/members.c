@@ -140,6 +140,7 @@ op_id java_lambda(lowering *lx, const node *n)
 {
     const node *parameters = node_field(n, F_parameters), *body = node_field(n, F_body);
     decl_id id = declare(lx, DECL_FUNCTION, NULL, n, 0);
+    measure(lx, id, n);
     builder_enter(lx->out, id);
     if (node_kind(parameters) == N_identifier)
         declare(lx, DECL_PARAM, parameters, parameters, 0);

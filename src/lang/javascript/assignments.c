@@ -42,8 +42,6 @@ op_id js_assignment(lowering *lx, const node *n)
 {
     const node *left = node_field(n, F_left), *right = node_field(n, F_right);
     op_id value = js_is_function(right) ? js_closure(lx, right, n) : js_expression(lx, right);
-    if (js_is_function(right))
-        measure(lx, builder_op(lx->out, value)->a, right);
     if (node_kind(left) == N_object_pattern || node_kind(left) == N_array_pattern) {
         js_destructure(lx, left, value, NULL);
         return value;

@@ -157,7 +157,7 @@ decl_id js_function(lowering *lx, const js_site *site, decl_kind kind, const nod
     decl_id id = js_declare(lx, site, kind, body), outer_receiver = state->receiver;
     if (node_child(n, T_ASYNC) && !node_child(n, T_STAR))
         builder_decl(lx->out, id)->flags |= DECL_ASYNC;
-    if (body && (site->spec.name.len || !state->function_depth))
+    if (body)
         measure(lx, id, n);
 
     if (node_kind(n) != N_arrow_function)

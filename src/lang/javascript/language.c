@@ -107,6 +107,7 @@ const language language_javascript = {
     .name = "javascript",
     .extensions = ".js .jsx .mjs .cjs",
     .interpreters = "node nodejs",
+    .compiled_from = ".ts .tsx .mts .cts",
     .grammar = tree_sitter_javascript,
     SOURCE_LANGUAGE,
 };

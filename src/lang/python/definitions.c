@@ -250,10 +250,9 @@ decl_id python_lambda(lowering *lx, const node *lambda, const node *name, const 
     bool is_method = name && python_in_class(lx);
     decl_id id = name ? python_declare(lx, is_method ? DECL_METHOD : DECL_FUNCTION, name, whole, 0)
                       : declare(lx, DECL_FUNCTION, NULL, lambda, 0);
-    if (name) {
+    if (name)
         describe(lx, id, node_child(lambda, T_COLON));
-        measure(lx, id, lambda);
-    }
+    measure(lx, id, lambda);
 
     entered function = enter(lx, id);
     lower_parameters(lx, node_field(lambda, F_parameters), is_method);

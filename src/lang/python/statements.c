@@ -25,7 +25,10 @@ static void lower_guarded(lowering *lx, const node *clause, python_proofs *faile
     const node *condition = node_field(clause, F_condition);
     python_assume(lx, condition, true);
     python_prove(lx, condition, false, failed);
+    op_id first = builder_next_op(lx->out);
     python_block(lx, node_field(clause, F_consequence));
+    if (text_is(lx, python_last_name(condition), "TYPE_CHECKING"))
+        mark_type_only(lx, first);
 }
 
 static void lower_if(lowering *lx, const node *n)

@@ -126,6 +126,7 @@ void rust_lower_function(lowering *lx, const node *n, const rust_attributes *att
 op_id rust_lower_closure(lowering *lx, const node *n)
 {
     decl_id id = declare(lx, DECL_FUNCTION, NULL, n, node_child(n, T_ASYNC) ? DECL_ASYNC : 0);
+    measure(lx, id, n);
     builder_enter(lx->out, id);
     lower_parameters(lx, node_field(n, F_parameters));
     set_type(lx, id, rust_lower_type(lx, node_field(n, F_return_type)));
