@@ -112,18 +112,26 @@ typedef struct {
     const struct usage_rules *usage;
 } family;
 
-/* Enough of a language's tokens to match its brackets without parsing. Any may be left out. */
+/* Enough of a language's syntax to find its tokens without parsing, and to tell formatting from
+ * meaning. Any may be left out. */
 typedef struct {
     const char *line_comment;
-    bool block_comments;
+    bool block_comments, nested_comments;
+    const char *pragma;           /* Starts a comment that the compiler reads. */
     const char *quotes;           /* Each opens a string that ends with its line. */
     const char *multiline_quotes; /* Each opens one that does not; a backtick's may hold `${}`. */
     const char *raw_quotes;       /* Each opens one that does not, and has no escapes. */
+    const char *format_prefixes;  /* Words before a string that holds code, as in f"{a}". */
     bool triple_quotes;
+    bool characters; /* 'a' is not "a". */
     bool regex_literals;
+    bool markup;             /* `<p>text</p>` is an expression. */
     bool directives;         /* A line that starts with `#` is no code. */
     bool indented_blocks;    /* A colon and deeper lines make a block. */
     const char *flat_blocks; /* Words that start a block whose lines need not be indented. */
+    bool optional_semicolons;
+    bool tuples;       /* `(a,)` is not `(a)`. */
+    bool block_values; /* `{ a }` is `a`. */
 } lexical_rules;
 
 struct language {

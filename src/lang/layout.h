@@ -4,10 +4,10 @@
  * together. Comments and strings are no part of its lines. */
 #pragma once
 
-#include "lang/language.h"
+#include "lang/tokenizer.h"
 
 enum {
-    LAYOUT_NONE = UINT32_MAX
+    LAYOUT_NONE = TOKENIZER_NONE
 };
 
 /* A string that spans lines continues the line that it starts in. */
@@ -45,10 +45,7 @@ typedef struct {
     VEC(bracket) brackets;
     VEC(open_literal) open_literals;
     VEC(span) comments; /* With their marks. */
-
-    /* Where each string or comment starts that spans lines and ends in what looks like the start
-     * of another: the sign of a missing closer. */
-    u32_vec suspects;
+    u32_vec suspects;   /* Where each lexeme starts that `is_suspect`. */
 } layout;
 
 /* The literal that starts at `unclosed`, if any, is taken to lack its closer. */

@@ -20,6 +20,8 @@ libcodegraph_a_SOURCES += \
 	src/lang/repairs.c \
 	src/lang/syntax.c \
 	src/lang/syntax.h \
+	src/lang/tokenizer.c \
+	src/lang/tokenizer.h \
 	src/lang/usage.h
 
 # Each name N here is a `const language language_N`.

@@ -2,7 +2,7 @@
  * least. What is left over was removed or added. */
 #include "analysis/review/changes.h"
 
-#include "analysis/review/prints.h"
+#include "analysis/review/digests.h"
 #include "base/map.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
 
 typedef struct entry {
     symbol symbol;
-    print print;
+    symbol_digest digest;
     uint64_t path, owner, name; /* Digests. The name's takes in the kind. */
     struct entry *partner;
     struct entry *next_alike;
@@ -41,34 +41,35 @@ static const unsigned rounds[] = {
 static void list_file(entry_vec *out, const graph *g, file_id file, text_source texts)
 {
     const facts *f = graph_facts(g, file);
-    print *prints = prints_of(f, graph_language(g, file), texts.text_of(texts.context, file));
+    symbol_digest *digests =
+        digests_of(f, graph_language(g, file), texts.text_of(texts.context, file));
     uint64_t *lineages = cg_calloc(f->decl_count, sizeof *lineages);
     uint64_t path = hash_text(slice_of(graph_path(g, file)));
     for (decl_id id = 0; id < f->decl_count; id++) {
         const decl *d = &f->decls[id];
         uint64_t owner = lineages[d->parent], name = id ? f->string_hashes[d->name] : 0;
         lineages[id] = hash_mix(owner, name);
-        if (decl_has_print(f, id))
+        if (decl_has_digest(f, id))
             vec_push(
                 out,
-                (entry){{file, id}, prints[id], path, owner, hash_mix(name, d->kind), NULL, NULL});
+                (entry){{file, id}, digests[id], path, owner, .name = hash_mix(name, d->kind)});
     }
     free(lineages);
-    free(prints);
+    free(digests);
 }
 
 /* 0 if it takes no part in the round. */
 static uint64_t key_in_round(const entry *e, unsigned likenesses)
 {
-    bool is_telling = e->symbol.decl && e->print.tokens >= MIN_TELLING_TOKENS;
+    bool is_telling = e->symbol.decl && e->digest.tokens >= MIN_TELLING_TOKENS;
     if (e->partner || (!is_telling && !(likenesses & BY_NAME)) ||
-        (!e->symbol.decl && !e->print.tokens && !(likenesses & BY_PATH)) ||
-        (!e->print.signature && !(likenesses & (BY_PATH | BY_BODY))))
+        (!e->symbol.decl && !e->digest.tokens && !(likenesses & BY_PATH)) ||
+        (!e->digest.signature && !(likenesses & (BY_PATH | BY_BODY))))
         return 0;
     uint64_t key = hash_mix(e->owner, likenesses & BY_PATH ? e->path : 0);
     key = hash_mix(key, likenesses & BY_NAME ? e->name : 0);
-    key = hash_mix(key, likenesses & BY_SIGNATURE ? e->print.signature : 0);
-    return hash_mix(key, likenesses & BY_BODY ? e->print.body : 0);
+    key = hash_mix(key, likenesses & BY_SIGNATURE ? e->digest.signature : 0);
+    return hash_mix(key, likenesses & BY_BODY ? e->digest.body : 0);
 }
 
 /* Those that are alike pair off in order. */
@@ -95,13 +96,36 @@ static void pair_off(entry_vec *before, entry_vec *after, unsigned likenesses)
     map_free(&waiting);
 }
 
-static void compare(const entry *old, const entry *new, change_vec *out)
+/* The order of fields, variants and variables may give them their values and their places in a
+ * constructor. Gives the declarations, as symbols, in which some have changed places. */
+static map find_reordered(const graph *after, const entry_vec *new)
 {
-    symbol_change change = {old->path != new->path   ? CHANGE_MOVED
-                            : old->name != new->name ? CHANGE_RENAMED
-                                                     : CHANGE_EDITED,
-                            old->symbol, new->symbol, old->print.signature != new->print.signature,
-                            old->print.body != new->print.body};
+    map reordered = {0}, furthest = {0};
+    vec_each(e, new) {
+        const decl *d = graph_decl(after, e->symbol);
+        bool is_data = d->kind == DECL_FIELD || d->kind == DECL_VARIANT || d->kind == DECL_VARIABLE;
+        if (!is_data || !e->partner || e->partner->path != e->path || e->partner->name != e->name)
+            continue;
+        symbol parent = {e->symbol.file, d->parent};
+        while (!decl_has_digest(graph_facts(after, parent.file), parent.decl))
+            parent.decl = graph_decl(after, parent)->parent;
+        uint64_t *place = map_slot(&furthest, hash_mix(e->symbol.file, d->parent));
+        if (e->partner->symbol.decl < *place)
+            map_add(&reordered, symbol_number(parent));
+        *place = e->partner->symbol.decl;
+    }
+    map_free(&furthest);
+    return reordered;
+}
+
+static void compare(const entry *old, const entry *new, const map *reordered, change_vec *out)
+{
+    symbol_change change = {
+        old->path != new->path   ? CHANGE_MOVED
+        : old->name != new->name ? CHANGE_RENAMED
+                                 : CHANGE_EDITED,
+        old->symbol, new->symbol, old->digest.signature != new->digest.signature,
+        old->digest.body != new->digest.body || map_get(reordered, symbol_number(new->symbol))};
     if (change.kind != CHANGE_EDITED || change.in_signature || change.in_body)
         vec_push(out, change);
 }
@@ -109,7 +133,7 @@ static void compare(const entry *old, const entry *new, change_vec *out)
 /* A module that comes or goes is worth a word only if it has code of its own. */
 static bool is_worth_listing(const entry *e)
 {
-    return !e->partner && (e->symbol.decl || e->print.tokens);
+    return !e->partner && (e->symbol.decl || e->digest.tokens);
 }
 
 void changes_of(const graph_delta *delta, text_source before, text_source after, change_vec *out)
@@ -124,15 +148,17 @@ void changes_of(const graph_delta *delta, text_source before, text_source after,
     for (size_t i = 0; i < COUNT_OF(rounds); i++)
         pair_off(&old, &new, rounds[i]);
 
+    map reordered = find_reordered(delta->after, &new);
     vec_each(e, &new) {
         if (e->partner)
-            compare(e->partner, e, out);
+            compare(e->partner, e, &reordered, out);
         else if (is_worth_listing(e))
             vec_push(out, (symbol_change){.kind = CHANGE_ADDED, .after = e->symbol});
     }
     vec_each(e, &old)
         if (is_worth_listing(e))
             vec_push(out, (symbol_change){.kind = CHANGE_REMOVED, .before = e->symbol});
+    map_free(&reordered);
     vec_free(&old);
     vec_free(&new);
 }

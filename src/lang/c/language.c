@@ -213,6 +213,7 @@ static const family c_family = {
     .lexical = {.line_comment = "//",                                                     \
                 .block_comments = true,                                                   \
                 .directives = true,                                                       \
+                .characters = true,                                                       \
                 .flat_blocks = "namespace extern",                                        \
                 .quotes = "\"'"}
 

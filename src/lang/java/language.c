@@ -177,7 +177,8 @@ const language language_java = {
     .lexical = {.line_comment = "//",
                 .block_comments = true,
                 .quotes = "\"'",
-                .triple_quotes = true},
+                .triple_quotes = true,
+                .characters = true},
     .lower = lower,
     .classify = classify,
 };

@@ -94,14 +94,16 @@ static const family javascript_family = {
     .frameworks = javascript_frameworks,
 };
 
-#define SOURCE_LANGUAGE                                                         \
+#define SOURCE_LANGUAGE(has_jsx)                                                \
     .family = &javascript_family, .vocabulary = &words, .lower = lower_program, \
     .classify = js_classify,                                                    \
     .lexical = {.line_comment = "//",                                           \
                 .block_comments = true,                                         \
                 .quotes = "'\"",                                                \
                 .multiline_quotes = "`",                                        \
-                .regex_literals = true}
+                .regex_literals = true,                                         \
+                .markup = (has_jsx),                                            \
+                .optional_semicolons = true}
 
 const language language_javascript = {
     .name = "javascript",
@@ -109,7 +111,7 @@ const language language_javascript = {
     .interpreters = "node nodejs",
     .compiled_from = ".ts .tsx .mts .cts",
     .grammar = tree_sitter_javascript,
-    SOURCE_LANGUAGE,
+    SOURCE_LANGUAGE(true),
 };
 
 /* It comes before TypeScript in the registry, whose extensions would take its files. */
@@ -119,7 +121,7 @@ const language language_typescript_declarations = {
     .claims = is_declaration_file,
     .grammar = tree_sitter_typescript,
     .prepare = js_prepare_typescript,
-    SOURCE_LANGUAGE,
+    SOURCE_LANGUAGE(false),
 };
 
 const language language_typescript = {
@@ -129,7 +131,7 @@ const language language_typescript = {
     .interpreters = "ts-node tsx deno bun",
     .grammar = tree_sitter_typescript,
     .prepare = js_prepare_typescript,
-    SOURCE_LANGUAGE,
+    SOURCE_LANGUAGE(false),
 };
 
 const language language_tsx = {
@@ -138,7 +140,7 @@ const language language_tsx = {
     .extensions = ".tsx",
     .grammar = tree_sitter_tsx,
     .prepare = js_prepare_typescript,
-    SOURCE_LANGUAGE,
+    SOURCE_LANGUAGE(true),
 };
 
 const language language_package_json = {
