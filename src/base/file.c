@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
+
 static cg_status fail_with_errno(cg_error *err)
 {
     cg_status status = errno == ENOENT || errno == ENOTDIR ? CG_ENOTFOUND : CG_EIO;
@@ -56,6 +58,19 @@ cg_status file_replace(const char *path, slice content, cg_error *err)
                            : cg_fail(err, CG_EIO, "cannot write %s: %s", path, strerror(errno));
     if (fd >= 0)
         close(fd);
+    if (status == CG_OK)
+        file_sync_name(path);
     free(draft);
     return status;
+}
+
+void file_sync_name(const char *path)
+{
+    char *folder = cg_format("%.*s.", (int)(path_name(slice_of(path)).ptr - path), path);
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0) {
+        fsync(fd);
+        close(fd);
+    }
+    free(folder);
 }

@@ -8,5 +8,9 @@
  * file of more than `max_bytes` with CG_ETOOBIG. The message gives the cause but not the path. */
 cg_status file_read(strbuf *out, const char *path, size_t max_bytes, cg_error *err);
 
-/* Gives the file this content in one step, for this user alone. One writer at a time. */
+/* Gives the file this content in one step, for this user alone, so that it survives a power cut.
+ * One writer at a time. */
 cg_status file_replace(const char *path, slice content, cg_error *err);
+
+/* Has the name of a new or renamed file or folder reach the disk, where its file system can. */
+void file_sync_name(const char *path);

@@ -31,8 +31,8 @@ const char *context_actor(session_store *self)
 {
     if (!self->actor && *self->settings->user)
         self->actor = self->settings->user;
-    if (!self->actor && self->git.top)
-        self->actor = repository_setting(&self->git, &self->pool, "user.name");
+    if (!self->actor && self->repository.git.top)
+        self->actor = repository_setting(&self->repository.git, &self->pool, "user.name");
     if (!self->actor || !*self->actor)
         self->actor = system_user(&self->pool);
     return self->actor;

@@ -1,8 +1,12 @@
 libcodegraph_a_SOURCES += \
 	src/session/backlog.c \
 	src/session/backlog.h \
+	src/session/claims.c \
+	src/session/claims.h \
 	src/session/context.c \
 	src/session/context.h \
+	src/session/identity.c \
+	src/session/identity.h \
 	src/session/impact.c \
 	src/session/impact.h \
 	src/session/memory.c \

@@ -5,16 +5,18 @@
 #pragma once
 
 #include "base/json_writer.h"
+#include "session/identity.h"
 #include "session/store.h"
 #include "store/database.h"
-#include "vcs/worktree.h"
 
 struct session_store {
     database db;
     const config *settings;
-    const char *root;
+    const char *root, *folder;
+    identity repository;
+    bool is_claimed; /* Else it is unknown which file is the store, for this reason. */
+    cg_error claim_error;
     int patience_ms;
-    worktree git;      /* All NULL outside git. */
     const char *actor; /* NULL until it is asked for. */
     map fingerprints;  /* For memory.c. */
     arena pool;        /* Lasts until the store is closed. */

@@ -2,15 +2,12 @@
  *
  * The file has a rollback journal and is synced at each commit. A connection lasts for one
  * transaction, so a file that was replaced or migrated meanwhile is always seen as it now is. */
-#include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <time.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include "base/path.h"
+#include "session/claims.h"
 #include "session/sql.h"
 #include "store/folder.h"
 
@@ -28,23 +25,40 @@ static const char version1[] = {
 /* Script N takes a file from version N to N + 1, and sets its user_version. */
 static const char *const migrations[] = {version1};
 
-/* The main worktree where there is one, so that a folder keeps its store through `git init`. */
-static slice repository_of(const session_store *self)
+/* A path in `column` that is the folder ?1 or lies in it, alone or before a line break, goes to ?2.
+ */
+#define REPOINT(table, column)                                                              \
+    "UPDATE OR REPLACE " table " SET " column " = ?2 || substr(" column ", length(?1) + 1)" \
+    " WHERE substr(" column " || '/', 1, length(?1) + 1) IN (?1 || '/', ?1 || char(10))"
+
+/* Pending edits and conversations are kept by their worktree's path. */
+static void follow_move(session_store *self, const char *old_path)
 {
-    slice common = slice_of(self->git.common_dir ? self->git.common_dir : self->root);
-    return slice_ends_with(common, "/.git") ? path_folder(common) : common;
+    static const char *const steps[] = {REPOINT("pending_impact", "root"),
+                                        REPOINT("records", "key"),
+                                        "UPDATE about SET repository = ?2"};
+    session_begin(self, SESSION_WRITE);
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        sql_do(self, steps[i], "tt", old_path, self->repository.path);
+    session_finish(self, NULL);
 }
 
 session_store *session_store_open(const config *settings, const char *root)
 {
     session_store *self = cg_calloc(1, sizeof *self);
     *self = (session_store){.settings = settings, .root = root, .patience_ms = BUSY_TIMEOUT_MS};
-    if (!worktree_around(&self->git, &self->pool, root))
-        self->git = (worktree){0};
-    char *folder = config_state_folder(settings);
-    self->db.path = arena_format(&self->pool, "%s/sessions/%016" PRIx64 ".db", folder,
-                                 hash_content(repository_of(self), 0).low);
-    free(folder);
+    self->repository = identity_of(&self->pool, root);
+    char *state = config_state_folder(settings);
+    self->folder = arena_format(&self->pool, "%s/sessions", state);
+    free(state);
+
+    claim_result claimed;
+    self->is_claimed = claim_store(&claimed, &self->pool, self->folder, &self->repository,
+                                   &self->claim_error) == CG_OK;
+    self->db.path = arena_format(&self->pool, "%s/%s" STORE_SUFFIX, self->folder,
+                                 self->is_claimed ? claimed.store : "*");
+    if (self->is_claimed && claimed.moved_from)
+        follow_move(self, claimed.moved_from);
     return self;
 }
 
@@ -61,27 +75,30 @@ const char *session_store_path(const session_store *self)
     return self->db.path;
 }
 
+uint64_t session_store_project_key(const session_store *self)
+{
+    slice root = slice_of(self->root), repository = slice_of(self->repository.path);
+    if (!self->is_claimed)
+        return hash_text(root);
+    if (path_is_within(root, repository))
+        root = slice_cut(root, repository.len, root.len);
+    return hash_mix(hash_text(path_name(slice_of(self->db.path))), hash_text(root));
+}
+
 void session_store_set_patience(session_store *self, int milliseconds)
 {
     self->patience_ms = milliseconds;
 }
 
-static char *folder_of(const session_store *self)
-{
-    return cg_strndup(self->db.path, path_folder(slice_of(self->db.path)).len);
-}
-
 void session_store_set_aside(const session_store *self, string_vec *out)
 {
-    char *folder = folder_of(self);
     string_vec all = {0};
-    folder_list(folder, SET_ASIDE_SUFFIX, &all);
+    folder_list(self->folder, SET_ASIDE_SUFFIX, &all);
     string_vec_sort(&all);
     vec_each(path, &all)
         if (slice_starts_with(slice_of(*path), self->db.path))
             vec_push(out, cg_strdup(*path));
     string_vec_free(&all);
-    free(folder);
 }
 
 bool session_failed(const session_store *self)
@@ -116,15 +133,21 @@ void session_yield(void)
 
 static void connect_file(session_store *self)
 {
-    char *folder = folder_of(self);
-    self->db.status = folder_make(folder, &self->db.error);
-    free(folder);
+    self->db.status = self->is_claimed
+                          ? folder_make(self->folder, &self->db.error)
+                          : cg_fail(&self->db.error, CG_EIO, "%s", self->claim_error.message);
     if (session_failed(self))
         return;
     int mode = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     database_check(&self->db, sqlite3_open_v2(self->db.path, &self->db.handle, mode, NULL));
     sqlite3_busy_handler(self->db.handle, wait_for_lock, self);
     sql_do(self, "PRAGMA foreign_keys = ON", "");
+    sql_do(self, "PRAGMA secure_delete = ON", "");
+
+    /* A commit is the journal's deletion. Less than EXTRA does not sync that, so after a power cut
+     * the journal could be back, and undo the commit. */
+    sql_do(self, "PRAGMA synchronous = EXTRA", "");
+    sql_do(self, "PRAGMA fullfsync = ON", "");
 }
 
 /* Starts a transaction, and gives the number of migrations that the file has had. */
@@ -153,7 +176,7 @@ void session_begin(session_store *self, session_intent intent)
         database_check(&self->db,
                        sqlite3_exec(self->db.handle, migrations[next], NULL, NULL, NULL));
     if (!version)
-        sql_do(self, "INSERT INTO about VALUES (CAST(? AS TEXT))", "b", repository_of(self));
+        sql_do(self, "INSERT INTO about VALUES (?)", "t", self->repository.path);
     sql_do(self, "COMMIT", "");
     begin_versioned(self, intent);
 }
@@ -179,21 +202,19 @@ static bool is_damaged(const char *path)
 /* The folder's lock keeps a second process from renaming the sound file that took its place. */
 static void set_aside_if_damaged(session_store *self)
 {
-    char *folder = folder_of(self);
-    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    free(folder);
-    if (lock < 0)
+    int lock;
+    if (folder_lock(&lock, self->folder, true, NULL) != CG_OK)
         return;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     const char *aside = arena_format(&self->pool, "%s.%lld.%09ld" SET_ASIDE_SUFFIX, self->db.path,
                                      (long long)now.tv_sec, now.tv_nsec);
-    if (flock(lock, LOCK_EX) == 0 && is_damaged(self->db.path) && rename(self->db.path, aside) == 0)
+    if (is_damaged(self->db.path) && rename(self->db.path, aside) == 0)
         cg_error_set(&self->db.error,
                      "the session store was damaged and is kept as %s; the next request starts a "
                      "new one",
                      aside);
-    close(lock);
+    folder_unlock(lock);
 }
 
 cg_status session_finish(session_store *self, cg_error *err)

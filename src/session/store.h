@@ -17,10 +17,15 @@ typedef enum {
     SESSION_WRITE,
 } session_intent;
 
-/* Cheap, and touches no file of the store. Both arguments are borrowed until it is closed. */
+/* Finds the repository's store, which is cheap once it has one. A failure to is that of each
+ * transaction. Both arguments are borrowed until it is closed. */
 session_store *session_store_open(const config *settings, const char *root);
 void session_store_close(session_store *self);
 const char *session_store_path(const session_store *self);
+
+/* Names the root among the folders of all repositories. It holds through a move, as the store
+ * does. While the store is unknown, it is a hash of the root's path. */
+uint64_t session_store_project_key(const session_store *self);
 
 /* How long a transaction waits for other writers: half a minute, unless this is called. */
 void session_store_set_patience(session_store *self, int milliseconds);

@@ -40,6 +40,9 @@ int system_scratch_file(char **path);
  * holds until the caller closes the returned descriptor. */
 int system_name_socket(struct sockaddr_un *out, const char *folder, slice name);
 
+/* When the file was made, in nanoseconds since 1970. 0 if its file system does not say. */
+int64_t system_birth_time(const char *path);
+
 bool system_peer_is_same_user(int connection);
 
 /* How many folders a user may watch in all, or 0 if that is unknown, and how to allow more. */

@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -79,6 +80,15 @@ int system_name_socket(struct sockaddr_un *out, const char *folder, slice name)
     snprintf(out->sun_path, sizeof out->sun_path, DESCRIPTOR_PATH "/%.*s", shortcut,
              SLICE_ARGS(name));
     return shortcut;
+}
+
+/* libuv gives the time of the last change where there is none of birth, and does not say which. */
+int64_t system_birth_time(const char *path)
+{
+    struct statx info;
+    if (statx(AT_FDCWD, path, 0, STATX_BTIME, &info) != 0 || !(info.stx_mask & STATX_BTIME))
+        return 0;
+    return info.stx_btime.tv_sec * INT64_C(1000000000) + info.stx_btime.tv_nsec;
 }
 
 bool system_peer_is_same_user(int connection)

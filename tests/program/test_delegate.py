@@ -347,7 +347,9 @@ def test_a_job_is_found_where_the_first_release_put_it() -> None:
     xxhash = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
     xxhash.restype = ctypes.c_uint64
     root = os.getcwdb()
-    assert record_of(1).parts[-3] == f"{xxhash(root, ctypes.c_size_t(len(root))):016x}"
+    jobs = record_of(1).parents[1]
+    jobs.rename(jobs.with_name(f"{xxhash(root, ctypes.c_size_t(len(root))):016x}"))
+    assert ask("jobs", "result", "1")["state"] == "done"
 
 
 def test_delegation_is_no_method() -> None:

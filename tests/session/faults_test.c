@@ -174,9 +174,27 @@ START_TEST(a_failure_is_reported_and_loses_nothing)
     ck_assert_int_gt(failures, 0);
 }
 
+/* Each run fails one call later than the last, and so names the next call that a commit makes. */
+START_TEST(a_commit_syncs_the_deletion_of_its_journal)
+{
+    succeed(furnish);
+    bool is_deleted = false, is_synced = false;
+    const char *call = "";
+    for (long allowed = 0; call; allowed++) {
+        succeed(note_edit);
+        faults_start(allowed, FAULT_PASSING);
+        transact(open_session, NULL);
+        call = faults_stop();
+        is_synced |= is_deleted && call && strcmp(call, "fdatasync") == 0;
+        is_deleted |= call && strcmp(call, "unlink") == 0;
+    }
+    ck_assert(is_synced);
+}
+
 SUITE(session_faults)
 {
     tcase_add_checked_fixture(tests, enter, leave);
+    tcase_add_test(tests, a_commit_syncs_the_deletion_of_its_journal);
     tcase_add_loop_test(tests, a_failure_is_reported_and_loses_nothing, 0,
                         COUNT_OF(works) * FAULT_EXTENT_COUNT);
 }

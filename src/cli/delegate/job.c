@@ -15,6 +15,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "cli/delegate/opencode.h"
+#include "session/store.h"
 #include "store/folder.h"
 
 #define RECORD_NAME "job.json"
@@ -26,7 +27,14 @@ enum {
 char *jobs_folder(const config *settings, const char *root)
 {
     char *state = config_state_folder(settings);
-    char *folder = cg_format("%s/jobs/%016" PRIx64, state, hash_text(slice_of(root)));
+    session_store *store = session_store_open(settings, root);
+    char *folder = cg_format("%s/jobs/%016" PRIx64, state, session_store_project_key(store));
+    session_store_close(store);
+
+    /* Release 0.1.0 named the folder by the root's path. */
+    char *old = cg_format("%s/jobs/%016" PRIx64, state, hash_text(slice_of(root)));
+    rename(old, folder);
+    free(old);
     free(state);
     return folder;
 }
@@ -82,8 +90,10 @@ cg_status job_create(job *out, const char *jobs, cg_error *err)
     vec_free(&ids);
     for (;; job_free(out)) {
         job_init(out, jobs, ++id);
-        if (mkdir(out->folder, S_IRWXU) == 0)
+        if (mkdir(out->folder, S_IRWXU) == 0) {
+            file_sync_name(out->folder);
             return CG_OK;
+        }
         if (errno != EEXIST)
             return cg_fail(err, CG_EIO, "cannot make %s: %s", out->folder, strerror(errno));
     }
