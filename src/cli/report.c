@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "cli/cli.h"
 #include "lang/language.h"
+#include "workspace/root.h"
 
 enum {
     PLACES_ON_PAGE = 50
@@ -78,6 +79,9 @@ static bool write_page(FILE *out, const char *root, slice result)
 
 exit_status report_write(const char *file, const char *root, slice result)
 {
+    cg_error err;
+    if (root_check_output(root, file, &err) != CG_OK)
+        return complain(EXIT_FAILED, "cannot write %s: %s", file, err.message);
     FILE *out = fopen(file, "we");
     return out && write_page(out, root, result)
                ? complain(EXIT_DONE, "wrote %s", file)

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "workspace/config.h"
+#include "workspace/root.h"
 
 enum {
     MAX_CONFIG_BYTES = 1 << 20
@@ -266,6 +267,20 @@ static void apply_file(config *self, const char *path, bool trusted, string_vec 
     strbuf_free(&text);
 }
 
+/* The file may be a committed link, and a complaint would quote whatever that leads to. */
+static void apply_project_file(config *self, const char *root, string_vec *problems)
+{
+    char *path = cg_format("%s/%s", root, CONFIG_PROJECT_FILE);
+    char *real_root = realpath(root, NULL), *within = NULL;
+    if (real_root && root_confine_file(&within, real_root, CONFIG_PROJECT_FILE, NULL) == CG_OK)
+        apply_file(self, path, false, problems);
+    else if (real_root)
+        complain(problems, path, "it is not read, as it links to a file outside the project");
+    free(within);
+    free(real_root);
+    free(path);
+}
+
 /* A key with a variable of its own still answers to the regular one. */
 static const config_key *key_for_variable(const char *variable)
 {
@@ -304,11 +319,8 @@ void config_load_from(config *self, const config_source *source, const char *roo
     char *path = source ? cg_strdup(source->user_file) : config_user_file();
     apply_file(self, path, true, problems);
     free(path);
-    if (root) {
-        path = cg_format("%s/%s", root, CONFIG_PROJECT_FILE);
-        apply_file(self, path, false, problems);
-        free(path);
-    }
+    if (root)
+        apply_project_file(self, root, problems);
     apply_environment(self, source, problems);
 }
 

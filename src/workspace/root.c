@@ -151,6 +151,35 @@ cg_status root_confine_file(char **out, const char *root, const char *path, cg_e
     return *out ? CG_OK : cg_fail(err, CG_EREFUSED, "%s is outside the project %s", path, root);
 }
 
+static bool is_link_within(arena *pool, const char *path, const char *folder)
+{
+    struct stat info;
+    char parent[PATH_MAX];
+    slice before_name = {path, path_name(slice_of(path)).ptr - path};
+    return lstat(path, &info) == 0 && S_ISLNK(info.st_mode) &&
+           realpath(arena_format(pool, "%.*s.", SLICE_ARGS(before_name)), parent) &&
+           lies_in(parent, folder);
+}
+
+cg_status root_check_output(const char *root, const char *path, cg_error *err)
+{
+    arena pool = {0};
+    worktree tree;
+    const char *top = worktree_around(&tree, &pool, root) ? tree.top : root;
+    cg_status status = CG_OK;
+    if (is_link_within(&pool, path, top))
+        status = cg_fail(err, CG_EREFUSED, "it is a symbolic link");
+    for (slice rest = slice_of(path); status == CG_OK && (rest = path_folder(rest)).len;) {
+        char target[PATH_MAX];
+        const char *folder = arena_strdup(&pool, rest);
+        if (is_link_within(&pool, folder, top) && realpath(folder, target) && !lies_in(target, top))
+            status =
+                cg_fail(err, CG_EREFUSED, "%s is a symbolic link that leaves the project", folder);
+    }
+    arena_free(&pool);
+    return status;
+}
+
 cg_status root_read_file(strbuf *out, const char *root, const char *path, size_t max_bytes,
                          cg_error *err)
 {

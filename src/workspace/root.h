@@ -22,6 +22,11 @@ cg_status root_confine_project(char **out, const char *root, const char *project
  * not exist. CG_EREFUSED if, with symlinks resolved, it lies outside. */
 cg_status root_confine_file(char **out, const char *root, const char *path, cg_error *err);
 
+/* For a path that the user gave to write to, which may lie anywhere. The links in the worktree of
+ * `root` are whatever was committed, so it is CG_EREFUSED if `path` is one of them, or leaves the
+ * worktree by one. */
+cg_status root_check_output(const char *root, const char *path, cg_error *err);
+
 /* Replaces the content of `out` with that of a file that root_confine_file() admits. */
 cg_status root_read_file(strbuf *out, const char *root, const char *path, size_t max_bytes,
                          cg_error *err);
