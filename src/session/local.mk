@@ -5,6 +5,8 @@ libcodegraph_a_SOURCES += \
 	src/session/claims.h \
 	src/session/context.c \
 	src/session/context.h \
+	src/session/erase.c \
+	src/session/erase.h \
 	src/session/identity.c \
 	src/session/identity.h \
 	src/session/impact.c \

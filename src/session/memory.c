@@ -145,7 +145,7 @@ const char *memory_commit(session_store *self, const char *session, const char *
 }
 
 /* A memory outlives its session, so the owner may look after it when that is closed. */
-static void begin_upkeep(session_store *self, const char *id, const char *action)
+void memory_begin_upkeep(session_store *self, const char *id, const char *action)
 {
     const char *session =
         sql_string(self, sql_query(self, "SELECT session FROM memories WHERE id = ?", "t", id));
@@ -157,7 +157,7 @@ static void begin_upkeep(session_store *self, const char *id, const char *action
 
 void memory_confirm(session_store *self, const view *v, const char *id)
 {
-    begin_upkeep(self, id, "memory_confirmed");
+    memory_begin_upkeep(self, id, "memory_confirmed");
     sql_do(self,
            "UPDATE memories SET confirmed_at = " SQL_NOW ", deprecated_at = NULL WHERE id = ?", "t",
            id);
@@ -166,7 +166,7 @@ void memory_confirm(session_store *self, const view *v, const char *id)
 
 void memory_deprecate(session_store *self, const char *id)
 {
-    begin_upkeep(self, id, "memory_deprecated");
+    memory_begin_upkeep(self, id, "memory_deprecated");
     sql_do(self, "UPDATE memories SET deprecated_at = " SQL_NOW " WHERE id = ?", "t", id);
 }
 

@@ -35,6 +35,9 @@ void memory_settle(session_store *self, const view *v);
 /* Stores the text by which the memory is read and found. */
 void memory_publish(session_store *self, const char *id);
 
+/* Refuses unless the memory is the actor's, and adds `action` to the audit trail. */
+void memory_begin_upkeep(session_store *self, const char *id, const char *action);
+
 /* Anchors it anew to the code as it is, and takes back any deprecation. */
 void memory_confirm(session_store *self, const view *v, const char *id);
 void memory_deprecate(session_store *self, const char *id);

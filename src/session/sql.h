@@ -17,6 +17,7 @@ struct session_store {
     bool is_claimed; /* Else it is unknown which file is the store, for this reason. */
     cg_error claim_error;
     int patience_ms;
+    bool needs_vacuum; /* After this transaction. */
     const char *actor; /* NULL until it is asked for. */
     map fingerprints;  /* For memory.c. */
     arena pool;        /* Lasts until the store is closed. */

@@ -220,6 +220,12 @@ static void set_aside_if_damaged(session_store *self)
 cg_status session_finish(session_store *self, cg_error *err)
 {
     sql_do(self, "COMMIT", "");
+
+    /* Free pages may hold older copies of what was erased, from before `secure_delete` was set. The
+     * change is committed, so a failure here is not the transaction's. */
+    if (self->needs_vacuum && !session_failed(self))
+        sqlite3_exec(self->db.handle, "VACUUM", NULL, NULL, NULL);
+    self->needs_vacuum = false;
     database_disconnect(&self->db); /* Which rolls back what was not committed. */
     cg_status status = self->db.status;
     if (status == CG_ECORRUPT)

@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 #include "session/sql.h"
 #include "workspace/docs.h"
+#include "workspace/redact.h"
 #include "workspace/stamp.h"
 
 enum {
@@ -62,14 +63,19 @@ static void put(session_store *self, resource r, const char *root, uint64_t stam
            (int64_t)body->len);
 }
 
-void texts_put(session_store *self, resource r, slice body)
+/* Secrets go before the lines are broken, which could split one. */
+size_t texts_put(session_store *self, resource r, slice body)
 {
-    strbuf plain = {0}, wrapped = {0};
+    strbuf plain = {0}, safe = {0}, wrapped = {0};
     append_plain(&plain, body);
-    append_wrapped(&wrapped, strbuf_slice(&plain));
+    bool is_source = r.folder == FOLDER_SOURCES;
+    size_t hidden = is_source ? redact_append(&safe, strbuf_slice(&plain), SIZE_MAX) : 0;
+    append_wrapped(&wrapped, strbuf_slice(is_source ? &safe : &plain));
     put(self, r, "", STAMP_NONE, &wrapped);
     strbuf_free(&plain);
+    strbuf_free(&safe);
     strbuf_free(&wrapped);
+    return hidden;
 }
 
 /* Review traces are records, and are not searched. */

@@ -19,8 +19,8 @@ typedef struct {
 } passage;
 
 /* Adds or replaces a memory's or source's text. Longer lines are broken, so that all of it can be
- * read and no passage is huge. */
-void texts_put(session_store *self, resource r, slice body);
+ * read and no passage is huge. A source loses what looks like a secret: the result counts that. */
+size_t texts_put(session_store *self, resource r, slice body);
 
 /* Appends the text of a stored resource, if there is one. `out` may be NULL. */
 bool texts_read(session_store *self, strbuf *out, resource r);

@@ -9,10 +9,12 @@
 
 #define ESCAPE '\033'
 #define ELLIPSIS "..."
+#define MARK "[redacted]"
 
 enum {
     MIN_TOKEN_BYTES = 20,  /* With a known prefix. */
     MIN_RANDOM_BYTES = 32, /* Without one. */
+    MAX_ARMOUR_BYTES = 48,
 };
 
 static const char *const token_prefixes[] = {
@@ -21,8 +23,12 @@ static const char *const token_prefixes[] = {
     "AIza", "npm_",     "pypi-", "hf_",   "eyJ",
 };
 
+/* How the name of a secret ends. */
 static const char *const secret_names[] = {
-    "password", "passwd", "secret", "token", "apikey", "api_key", "api-key", "access_key",
+    "password",   "passwd",     "passphrase",  "_pass",           "_pwd",        "secret",
+    "token",      "apikey",     "api_key",     "api-key",         "access_key",  "accesskey",
+    "accountkey", "secret_key", "secretkey",   "secret_key_base", "private_key", "privatekey",
+    "_auth",      "master_key", "signing_key", "encryption_key",
 };
 
 /* The length of the escape sequence that starts `text`. */
@@ -98,6 +104,15 @@ static bool announces_secret(slice before)
     return false;
 }
 
+/* A quoted value may hold spaces. */
+static size_t value_length(slice before, const char *at)
+{
+    bool is_quoted = slice_ends_with(before, "\"") || slice_ends_with(before, "'");
+    if (!is_quoted)
+        return strcspn(at, "\"'&,; \t\n");
+    return strcspn(at, slice_ends_with(before, "'") ? "'\n" : "\"\n");
+}
+
 /* How many bytes at `at` are a secret, given the text before them. */
 static size_t secret_length(slice before, const char *at)
 {
@@ -111,28 +126,66 @@ static size_t secret_length(slice before, const char *at)
             len += 1 + word_length(at + len + 1);
         return len;
     }
-    return !strchr("=:\"' ", *at) && announces_secret(before) ? strcspn(at, "\"'&,; \t\n") : 0;
+    return !strchr("=:\"' ", *at) && announces_secret(before) ? value_length(before, at) : 0;
 }
 
-void redact_append(strbuf *out, slice text, size_t max_bytes)
+/* Whether `before` ends with the armour that opens a private key, as in PEM and PGP. */
+static bool opens_key(slice before)
+{
+    if (!slice_ends_with(before, "KEY-----") && !slice_ends_with(before, "KEY BLOCK-----"))
+        return false;
+    slice label = slice_cut(before, before.len - MIN(before.len, MAX_ARMOUR_BYTES), before.len);
+    const char *begin = memmem(label.ptr, label.len, "-----BEGIN ", strlen("-----BEGIN "));
+    return begin && slice_contains(slice_cut(label, begin - label.ptr, label.len), "PRIVATE KEY");
+}
+
+/* Hides each line up to the closing armour or, in a key that was cut short, up to an empty line
+ * after it. Returns how many bytes it took. */
+static size_t hide_key(strbuf *out, const char *text, size_t *count)
+{
+    const char *at = text;
+    for (bool has_body = false; *at && !(has_body && strncmp(at, "\n\n", 2) == 0);) {
+        if (*at == '\n')
+            strbuf_putc(out, *at++);
+        slice line = {at, strcspn(at, "\n")};
+        const char *end = memmem(line.ptr, line.len, "-----END ", strlen("-----END "));
+        line.len = end ? (size_t)(end - at) : line.len;
+        if (line.len)
+            strbuf_puts(out, MARK);
+        *count += line.len > 0;
+        has_body |= line.len && !slice_contains(line, ": ");
+        at += line.len;
+        if (end)
+            break;
+    }
+    return at - text;
+}
+
+size_t redact_append(strbuf *out, slice text, size_t max_bytes)
 {
     strbuf plain = {0};
     strip_controls(&plain, text);
 
-    size_t start = out->len;
+    size_t start = out->len, count = 0;
     for (size_t at = 0; at < plain.len && out->len - start <= max_bytes;) {
+        if (opens_key((slice){plain.data, at}))
+            at += hide_key(out, plain.data + at, &count);
+        if (at == plain.len)
+            break;
         size_t hidden = secret_length((slice){plain.data, at}, plain.data + at);
         size_t len = hidden ? hidden : MAX(word_length(plain.data + at), 1);
-        strbuf_add(out, hidden ? SLICE("[redacted]") : (slice){plain.data + at, len});
+        strbuf_add(out, hidden ? SLICE(MARK) : (slice){plain.data + at, len});
+        count += hidden > 0;
         at += len;
     }
     strbuf_free(&plain);
     if (out->len - start <= max_bytes)
-        return;
+        return count;
 
     slice mark = slice_cut(SLICE(ELLIPSIS), 0, max_bytes);
     size_t end = start + max_bytes - mark.len;
     while (end > start && (out->data[end] & 0xC0) == 0x80)
         end--;
     strbuf_splice(out, end, out->len, mark);
+    return count;
 }

@@ -402,6 +402,7 @@ def test_the_manifest(project):
     assert ".json" not in manifest["extensions"]
     writes = {tool["name"]: tool["writesWorktree"] for tool in manifest["tools"]}
     assert writes["project_initialize"] and not writes["callers"] and "agent_edit" not in writes
+    assert [tool["name"] for tool in manifest["tools"] if tool["destructive"]] == ["context_delete"]
 
     skill = manifest["skills"][0]
     path = Path(os.environ["CODEGRAPH_LS_STORE"], "skills", skill["name"], "SKILL.md")

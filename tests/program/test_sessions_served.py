@@ -72,6 +72,7 @@ def test_two_agents_use_every_method(daemon: Daemon, project: Project, tmp_path:
         second("contextCloseSession", "closed", **session)
         second("contextArchiveSession", "archived", **session)
         second("contextListSessions", "Sessions (0)")
+        second("contextDelete", "for good", target=session["sessionId"])
 
     far = Project(tmp_path / "far")
     far.write({"session.json": exported})

@@ -68,6 +68,11 @@ export function mcpServer(executable) {
   return { type: "local", command: [executable, "mcp", "--tools", "all"] };
 }
 
+/** @param {{ writesWorktree: boolean, destructive: boolean }} tool */
+export function needsConsent(tool) {
+  return tool.writesWorktree || tool.destructive;
+}
+
 /** @param {{ name: string }} tool */
 export function toolName(tool) {
   return `${NAME}_${tool.name}`;

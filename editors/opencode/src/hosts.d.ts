@@ -4,7 +4,7 @@
 /** The result of `agentManifest`, as protocol/ describes it. */
 export interface Manifest {
   extensions: string[];
-  tools: { name: string; writesWorktree: boolean }[];
+  tools: { name: string; writesWorktree: boolean; destructive: boolean }[];
   commands: { name: string; description: string }[];
   skillsFolder: string;
   skills: { name: string; description: string; text: string; path: string }[];

@@ -1,6 +1,14 @@
 /** @import { Manifest, Version1 } from "./hosts.js" */
 import { Advisor } from "./advisor.js";
-import { AGENT, commandText, DELEGATION, mcpServer, NAME, toolName } from "./catalog.js";
+import {
+  AGENT,
+  commandText,
+  DELEGATION,
+  mcpServer,
+  NAME,
+  needsConsent,
+  toolName,
+} from "./catalog.js";
 
 /**
  * @param {Version1.Input} input
@@ -84,7 +92,7 @@ function register(config, advisor, manifest) {
 
   const tools = manifest.tools.map((tool) => [
     toolName(tool),
-    tool.writesWorktree ? "ask" : "allow",
+    needsConsent(tool) ? "ask" : "allow",
   ]);
   const programs = ["codegraph-ls", executable];
   const bash = Object.fromEntries(programs.map((name) => [`*${name}* ${DELEGATION} *`, "ask"]));

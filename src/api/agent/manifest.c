@@ -32,6 +32,7 @@ static void write_tools(strbuf *out)
             jw_object(out, NULL);
             jw_string(out, "name", name);
             jw_bool(out, "writesWorktree", member_bool(description, "writesWorktree"));
+            jw_bool(out, "destructive", member_bool(description, "destructive"));
             jw_end_object(out);
             free(name);
         }

@@ -1,12 +1,14 @@
-/* resources.c: reading, browsing and adding to the codegraph:// tree. */
+/* resources.c: reading, browsing, adding to and deleting from the codegraph:// tree. */
 #include "api/methods/stored.h"
 #include "api/params.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "session/erase.h"
 #include "session/memory.h"
 #include "session/skills.h"
 #include "session/texts.h"
+#include "workspace/credentials.h"
 #include "workspace/docs.h"
 #include "workspace/root.h"
 
@@ -186,12 +188,25 @@ static cg_status run_browse(request *rq)
     return with_resource(rq, browse_stored, browse_direct);
 }
 
+/* A link may give such a file another name, and so may be the name itself. */
+static cg_status refuse_credentials(const char *root, const char *name, cg_error *err)
+{
+    char *resolved;
+    cg_status status = root_confine_file(&resolved, root, name, err);
+    if (status == CG_OK && (path_holds_credentials(slice_of(resolved)) ||
+                            path_holds_credentials(path_name(slice_of(name)))))
+        status = cg_fail(err, CG_EREFUSED, "such a file holds credentials");
+    free(resolved);
+    return status;
+}
+
 static void read_source(request *rq, session_store *store, strbuf *text)
 {
     const char *name = member_text(rq->params, "file");
     cg_error cause;
-    cg_status status =
-        root_read_file(text, workspace_root(rq->base), name, MAX_SOURCE_BYTES, &cause);
+    cg_status status = refuse_credentials(workspace_root(rq->base), name, &cause);
+    if (status == CG_OK)
+        status = root_read_file(text, workspace_root(rq->base), name, MAX_SOURCE_BYTES, &cause);
 
     /* A log may hold a stray NUL, but in UTF-16, as PowerShell writes it, no word would be found.
      */
@@ -211,12 +226,32 @@ static void ingest(request *rq, session_store *store)
     else
         strbuf_puts(&text, member_text(rq->params, "text"));
     resource r = {FOLDER_SOURCES, member_text(rq->params, "source")};
-    texts_put(store, r, strbuf_slice(&text));
+    size_t redacted = texts_put(store, r, strbuf_slice(&text));
     jw_string(rq->out, "source", r.name);
     jw_string(rq->out, "uri", resource_uri(&rq->pool, r));
     jw_int(rq->out, "bytes", text.len);
+    jw_int(rq->out, "redacted", redacted);
     texts_write_jobs(store, rq->out, r.name);
     strbuf_free(&text);
+}
+
+static void delete_target(request *rq, session_store *store)
+{
+    const char *target = member_text(rq->params, "target");
+    resource r;
+    int64_t memories = 0;
+    if (!resource_parse(&r, target)) {
+        memories = erase_session(store, target);
+    } else if (r.folder == FOLDER_SOURCES) {
+        erase_source(store, r.name);
+    } else if (r.folder == FOLDER_MEMORIES) {
+        erase_memory(store, r.name);
+        memories = 1;
+    } else {
+        session_refuse(store, CG_EINVAL, "only a source, a memory or a session can be deleted");
+    }
+    jw_string(rq->out, "deleted", target);
+    jw_int(rq->out, "memories", memories);
 }
 
 static cg_status run_skills(request *rq)
@@ -270,7 +305,16 @@ static void show_ingested(page *out, json_object *result)
     page_write(out, STYLE_PLAIN,
                "Kept %d bytes as %s; search it with context_fetch and its `source`.\n",
                member_int(result, "bytes"), member_text(result, "uri"));
+    if (member_int(result, "redacted"))
+        page_write(out, STYLE_FAINT, "Places redacted as secrets: %d.\n",
+                   member_int(result, "redacted"));
     show_jobs(out, result);
+}
+
+static void show_deleted(page *out, json_object *result)
+{
+    page_write(out, STYLE_PLAIN, "Deleted %s for good. Memories deleted: %d.\n",
+               member_text(result, "deleted"), member_int(result, "memories"));
 }
 
 static void show_skills(page *out, json_object *result)
@@ -287,3 +331,4 @@ METHOD(contextRead, NEEDS_GRAPH, run_read, show_lines);
 METHOD(contextBrowse, NEEDS_GRAPH, run_browse, show_entries);
 METHOD(skillList, NEEDS_NOTHING, run_skills, show_skills);
 STORED_METHOD(ingest, NEEDS_NOTHING, SESSION_WRITE, ingest, show_ingested);
+STORED_METHOD(contextDelete, NEEDS_NOTHING, SESSION_WRITE, delete_target, show_deleted);

@@ -1,0 +1,7 @@
+/* credentials.h: files whose purpose is to hold secrets, known by their names. */
+#pragma once
+
+#include "base/slice.h"
+
+/* `path` is relative to a project's root. A template such as `.env.example` is none. */
+bool path_holds_credentials(slice path);
