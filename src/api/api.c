@@ -57,6 +57,14 @@ json_object *api_describe(const method *self)
     return schema_parse(self->description);
 }
 
+bool api_bears_repeating(const method *self)
+{
+    json_object *description = api_describe(self);
+    bool bears = member_bool(description, "readOnly") || member_bool(description, "idempotent");
+    json_object_put(description);
+    return bears;
+}
+
 static cg_status run_once(request *rq, const method *self)
 {
     strbuf_truncate(rq->out, 0);

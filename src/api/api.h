@@ -31,6 +31,9 @@ char *api_spell(const char *camel_name, spelling style);
 /* The method's description, with its references resolved. The caller puts it. */
 json_object *api_describe(const method *self);
 
+/* Whether a call may be made again when it is unknown if the first took effect. */
+bool api_bears_repeating(const method *self);
+
 /* Who calls. All is borrowed. */
 typedef struct {
     workspace *base;

@@ -1,13 +1,17 @@
 """The daemon's life, and what its clients do when it fails them."""
+import fcntl
 import json
 import os
 import resource
 import shutil
 import signal
+import sqlite3
 import stat
 import subprocess
+import termios
+from contextlib import closing
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
 import pytest
 from daemons import Daemon, ask, is_running, read_line, run, wait_until
@@ -160,6 +164,38 @@ def test_an_editor_outlives_the_daemon(daemon: Daemon, start: Starter, project: 
     assert [message for message in client.inbox if "method" not in message] == []
 
 
+def test_a_write_is_sent_again_only_if_that_is_harmless(daemon: Daemon, start: Starter) -> None:
+    client = start({})
+    pid = daemon.freeze()
+    opening = client.post("codegraph/contextOpenSession", {"title": "once"})
+    ingesting = client.post("codegraph/ingest", {"source": "log", "text": "again"})
+    wait_until(lambda: not has_unread_input(client.process.stdin))
+    daemon.kill(pid)
+    assert "may or may not" in client.answer(opening)["error"]["message"]
+    assert client.answer(ingesting)["result"]["source"] == "log"
+    assert ask("context-list-sessions")["total"] == 0
+
+
+def test_a_verb_does_not_repeat_a_write(daemon: Daemon) -> None:
+    store = ask("context-sync-status")["store"]
+    pid = daemon.pid()
+    with closing(sqlite3.connect(store)) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        verb = subprocess.Popen([PROGRAM, "context-open-session"], stderr=subprocess.PIPE)
+        wait_until(lambda: has_open(pid, store))
+        daemon.kill(pid)
+    assert b"may or may not" in verb.communicate(timeout=PATIENCE_SECONDS)[1]
+    assert ask("context-list-sessions")["total"] == 0
+
+
+def has_open(pid: int, path: str) -> bool:
+    return path in map(os.path.realpath, Path(f"/proc/{pid}/fd").iterdir())
+
+
+def has_unread_input(pipe: Any) -> bool:
+    return fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)) != bytes(4)
+
+
 def test_a_stopped_daemon_returns_only_when_asked(daemon: Daemon, start: Starter) -> None:
     client = start({})
     assert client.outline("a.py") == ["run"]
@@ -184,7 +220,12 @@ def test_an_agent_outlives_the_daemon(daemon: Daemon) -> None:
         post(2, "tools/call", name="status")
         daemon.kill(pid)
         assert read_line(agent)["result"]["structuredContent"]["files"] == 1
-        post(3, "tools/list")
+        pid = daemon.freeze()
+        post(3, "tools/call", name="context_open_session")
+        wait_until(lambda: not has_unread_input(agent.stdin))
+        daemon.kill(pid)
+        assert "may or may not" in read_line(agent)["error"]["message"]
+        post(4, "tools/list")
         assert "gc" in [tool["name"] for tool in read_line(agent)["result"]["tools"]]
     assert agent.returncode == 0
 

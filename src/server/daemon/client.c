@@ -156,17 +156,19 @@ cg_status daemon_call(strbuf *out, bool *reached, const daemon_address *address,
     strbuf request = {0}, answer = {0};
     const char *encoded = json_object_to_json_string_ext(params, JSON_C_TO_STRING_PLAIN);
     rpc_write_call(&request, CALL_ID, api_name(verb), slice_of(encoded));
-    bool answered = false;
-    for (int attempt = 0, fd; attempt < DAEMON_MAX_ATTEMPTS && !answered; attempt++) {
+    bool answered = false, in_doubt = false;
+    for (int attempt = 0, fd; attempt < DAEMON_MAX_ATTEMPTS && !answered && !in_doubt; attempt++) {
         *reached = daemon_connect(&fd, address, wanted, err) == CG_OK;
         if (!*reached)
             break;
         strbuf_truncate(&answer, 0);
-        answered = wire_send(fd, FRAMING_LINES, strbuf_slice(&request)) &&
-                   wire_receive_line(&answer, fd, -1) == CG_OK;
+        bool sent = wire_send(fd, FRAMING_LINES, strbuf_slice(&request));
+        answered = sent && wire_receive_line(&answer, fd, -1) == CG_OK;
+        in_doubt = sent && !answered && !api_bears_repeating(verb);
         close(fd);
     }
     cg_status status = answered   ? read_answer(out, strbuf_slice(&answer), err)
+                       : in_doubt ? cg_fail(err, CG_EIO, DAEMON_WRITE_IN_DOUBT)
                        : *reached ? daemon_fail_for_deaths(address, err)
                                   : CG_EIO;
     strbuf_free(&answer);

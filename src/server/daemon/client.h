@@ -10,6 +10,11 @@ enum {
     DAEMON_MAX_ATTEMPTS = 4
 };
 
+/* The answer to a write that does not bear repeating, when its daemon dies. */
+#define DAEMON_WRITE_IN_DOUBT                                                                  \
+    "the daemon ended before it answered, so the change may or may not have been made; check " \
+    "before you repeat it"
+
 /* Starts a daemon if there is none. *out does not block, and is ready for the service's messages.
  * The error is a whole sentence for the user, who will be served without a daemon. */
 cg_status daemon_connect(int *out, const daemon_address *address, const service *wanted,

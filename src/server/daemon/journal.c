@@ -1,6 +1,7 @@
 #include "server/daemon/journal.h"
 
 #include "base/json_writer.h"
+#include "server/daemon/client.h"
 #include "server/lsp/edits.h"
 #include "server/lsp/uri.h"
 #include "server/rpc.h"
@@ -91,17 +92,17 @@ static void note_version(document *open, json_object *params)
         name_is_path(open->name) && text_is_on_disk(open->name, strbuf_slice(&open->text));
 }
 
-static void note_document(journal *self, const char *method, json_object *params)
+static void note_document(journal *self, const char *event, json_object *params)
 {
     const char *uri = json_string_at(params, "textDocument.uri");
     json_object *text = json_typed_at(params, "textDocument.text", json_type_string);
     document *open = uri ? find_document(self, uri) : NULL;
-    bool opens = uri && text && strcmp(method, "textDocument/didOpen") == 0;
-    if (open && (opens || strcmp(method, "textDocument/didClose") == 0))
+    bool opens = uri && text && strcmp(event, "textDocument/didOpen") == 0;
+    if (open && (opens || strcmp(event, "textDocument/didClose") == 0))
         drop_document(self, open);
-    else if (open && strcmp(method, "textDocument/didSave") == 0)
+    else if (open && strcmp(event, "textDocument/didSave") == 0)
         open->saved = true;
-    else if (open && strcmp(method, "textDocument/didChange") == 0 &&
+    else if (open && strcmp(event, "textDocument/didChange") == 0 &&
              edits_take_change(&open->text, params, self->columns, NULL) == CG_OK)
         note_version(open, params);
     if (!opens)
@@ -115,17 +116,17 @@ static void note_document(journal *self, const char *method, json_object *params
 }
 
 /* Sends and frees `params`, whose object is still open. */
-static void notify(outbox *receiver, const char *method, strbuf *params)
+static void notify(outbox *receiver, const char *event, strbuf *params)
 {
     strbuf text = {0};
     jw_end_object(params);
-    rpc_write_call(&text, NULL, method, strbuf_slice(params));
+    rpc_write_call(&text, NULL, event, strbuf_slice(params));
     outbox_send(receiver, strbuf_slice(&text));
     strbuf_free(&text);
     strbuf_free(params);
 }
 
-static void tell_of_document(outbox *daemon, const char *method, const document *open, bool whole)
+static void tell_of_document(outbox *daemon, const char *event, const document *open, bool whole)
 {
     strbuf params = {0};
     jw_object(&params, NULL);
@@ -137,7 +138,7 @@ static void tell_of_document(outbox *daemon, const char *method, const document 
         jw_slice(&params, "text", strbuf_slice(&open->text));
     }
     jw_end_object(&params);
-    notify(daemon, method, &params);
+    notify(daemon, event, &params);
 }
 
 /* The client's messages. */
@@ -243,6 +244,21 @@ static void end_progress(outbox *client, const char *token)
     notify(client, "$/progress", &params);
 }
 
+/* The request may call a method by its name in LSP, or as a tool of MCP. */
+static bool bears_repeating(const entry *request)
+{
+    message sent;
+    message_parse(&sent, strbuf_slice(&request->text), NULL);
+    const char *name = slice_starts_with(slice_of(request->method), "codegraph/")
+                           ? request->method + strlen("codegraph/")
+                       : strcmp(request->method, "tools/call") == 0
+                           ? member_text(sent.params, "name")
+                           : "";
+    const method *called = api_find(name);
+    message_free(&sent);
+    return !called || api_bears_repeating(called);
+}
+
 void journal_cut(journal *self, outbox *client, unsigned max_attempts, const char *reason)
 {
     vec_each(token, &self->progress_tokens)
@@ -251,10 +267,12 @@ void journal_cut(journal *self, outbox *client, unsigned max_attempts, const cha
 
     for (uint32_t i = self->entries.len; i--;) {
         entry *each = &self->entries.items[i];
-        if (!each->owed || ++each->attempts < max_attempts)
+        bool in_doubt = each->owed && !bears_repeating(each);
+        if (!each->owed || (!in_doubt && ++each->attempts < max_attempts))
             continue;
         strbuf refusal = {0};
-        rpc_write_error(&refusal, each->id, RPC_INTERNAL_ERROR, reason);
+        rpc_write_error(&refusal, each->id, RPC_INTERNAL_ERROR,
+                        in_doubt ? DAEMON_WRITE_IN_DOUBT : reason);
         outbox_send(client, strbuf_slice(&refusal));
         strbuf_free(&refusal);
         drop_entry(self, each);

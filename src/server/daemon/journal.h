@@ -20,6 +20,7 @@ bool journal_received(journal *self, slice text);
 bool journal_awaits(const journal *self);
 
 /* Says that the daemon is gone. The client is told that its reports of progress are over, and that
- * the requests which have now been sent `max_attempts` times have failed for `reason`. */
+ * the requests which have now been sent `max_attempts` times have failed for `reason`. A write that
+ * does not bear repeating fails at once. */
 void journal_cut(journal *self, outbox *client, unsigned max_attempts, const char *reason);
 void journal_replay(journal *self, outbox *daemon);
