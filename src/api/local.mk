@@ -40,3 +40,4 @@ src/api/protocol.c: Makefile $(PROTOCOL:%=protocol/%.json.inc)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && for n in $(PROTOCOL); do \
 		echo "const char protocol_$$n[] = {" && cat protocol/$$n.json.inc && echo "};"; done >$@
 CLEANFILES += $(PROTOCOL:%=protocol/%.json.inc)
+libcodegraph_a_SOURCES += src/api/workflow/unpushed.c src/api/workflow/unpushed.h

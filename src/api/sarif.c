@@ -29,7 +29,7 @@ void sarif_add(sarif_log *self, sarif_result result)
 void sarif_add_finding(sarif_log *self, const finding *found)
 {
     sarif_add(self, (sarif_result){found->rule->id, found->severity, found->message, found->sink,
-                                   found->flow, found->flow_len, found->fingerprint});
+                                   found->flow, found->flow_len, found->fingerprint, NULL});
 }
 
 void sarif_notify(sarif_log *self, const char *message)
@@ -96,9 +96,9 @@ static void write_tool(writer *self)
     jw_end_object(out);
 }
 
-static void write_uri(writer *self, file_id file)
+static void write_uri(writer *self, const char *relative)
 {
-    char *path = cg_format("%s%s", self->prefix, graph_path(self->log->graph, file));
+    char *path = cg_format("%s%s", self->prefix, relative);
     strbuf uri = {0};
     for (const unsigned char *c = (const unsigned char *)path; *c; c++)
         strbuf_printf(&uri, isalnum(*c) || strchr("/-._~", *c) ? "%c" : "%%%02X", *c);
@@ -107,16 +107,14 @@ static void write_uri(writer *self, file_id file)
     free(path);
 }
 
-static void write_location(writer *self, const char *key, flow_step step)
+static void write_range(writer *self, const char *key, const char *path, position start,
+                        position end)
 {
     strbuf *out = self->out;
-    const line_map *lines = &graph_facts(self->log->graph, step.file)->lines;
-    position start = lines_position(lines, step.where.start, COLUMNS_CODE_POINTS);
-    position end = lines_position(lines, step.where.end, COLUMNS_CODE_POINTS);
     jw_object(out, key);
     jw_object(out, "physicalLocation");
     jw_object(out, "artifactLocation");
-    write_uri(self, step.file);
+    write_uri(self, path);
     jw_end_object(out);
     jw_object(out, "region");
     jw_int(out, "startLine", start.line + 1);
@@ -126,6 +124,14 @@ static void write_location(writer *self, const char *key, flow_step step)
     jw_end_object(out);
     jw_end_object(out);
     jw_end_object(out);
+}
+
+static void write_location(writer *self, const char *key, flow_step step)
+{
+    const line_map *lines = &graph_facts(self->log->graph, step.file)->lines;
+    write_range(self, key, graph_path(self->log->graph, step.file),
+                lines_position(lines, step.where.start, COLUMNS_CODE_POINTS),
+                lines_position(lines, step.where.end, COLUMNS_CODE_POINTS));
 }
 
 static void write_flow(writer *self, const sarif_result *result)
@@ -167,6 +173,15 @@ static void write_fingerprints(writer *self, const sarif_result *result)
     jw_end_object(self->out);
 }
 
+/* It has no line to hash, so its message tells it from the file's other results. */
+static void write_file_fingerprint(writer *self, const sarif_result *result)
+{
+    jw_object(self->out, "partialFingerprints");
+    jw_string(self->out, "primaryLocationLineHash",
+              arena_format(self->pool, "%" PRIx64 ":1", hash_text(slice_of(result->message))));
+    jw_end_object(self->out);
+}
+
 static void write_result(writer *self, const sarif_result *result)
 {
     strbuf *out = self->out;
@@ -175,11 +190,17 @@ static void write_result(writer *self, const sarif_result *result)
     jw_string(out, "level", finding_severity_name(result->level));
     write_message(out, "message", result->message);
     jw_array(out, "locations");
-    write_location(self, NULL, result->place);
+    if (result->path)
+        write_range(self, NULL, result->path, (position){0}, (position){0});
+    else
+        write_location(self, NULL, result->place);
     jw_end_array(out);
     if (result->flow_len)
         write_flow(self, result);
-    write_fingerprints(self, result);
+    if (result->path)
+        write_file_fingerprint(self, result);
+    else
+        write_fingerprints(self, result);
     jw_end_object(out);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     const flow_step *flow; /* Optional, like the next. */
     uint32_t flow_len;
     uint64_t fingerprint;
+    const char *path; /* In the place of `place`, for a whole file that the graph lacks. */
 } sarif_result;
 
 /* A log of one run. Set the first group and zero the rest. */

@@ -179,8 +179,10 @@ static int meet_remote_branch(const char *name, void *context)
     return 0;
 }
 
-/* The commits that lead to `tip` and not to `known`, or to no remote's branch if that is NULL. */
-static size_t count_new(git_repository *repository, const commit_id *tip, const commit_id *known)
+/* The commits that lead to `tip` and not to `known`, or to no remote's branch if that is NULL.
+ * `latest` is optional, and takes the first MAX_LISTED_COMMITS. */
+static size_t count_new(git_repository *repository, const commit_id *tip, const commit_id *known,
+                        commit_id *latest)
 {
     walk self = {.repository = repository};
     if (known)
@@ -191,6 +193,8 @@ static size_t count_new(git_repository *repository, const commit_id *tip, const 
 
     size_t count = 0;
     for (ancestor next; count < MAX_COUNTED_COMMITS && take_next(&self, &next);) {
+        if (latest && !next.is_known && count < MAX_LISTED_COMMITS)
+            latest[count] = next.id;
         count += !next.is_known;
         git_commit *commit = NULL;
         git_commit_lookup(&commit, repository, &next.id);
@@ -210,10 +214,10 @@ divergence history_divergence(history *self, const head_position *from, arena *p
         return gap;
     git_repository *repository = history_borrow(self);
     if (from->upstream) {
-        gap.unpushed = count_new(repository, &from->head, &from->upstream_tip);
-        gap.unpulled = count_new(repository, &from->upstream_tip, &from->head);
+        gap.unpushed = count_new(repository, &from->head, &from->upstream_tip, gap.latest);
+        gap.unpulled = count_new(repository, &from->upstream_tip, &from->head, NULL);
     } else if ((gap.remote = choose_remote(repository, pool))) {
-        gap.unpushed = count_new(repository, &from->head, NULL);
+        gap.unpushed = count_new(repository, &from->head, NULL, gap.latest);
     }
     history_give_back(self);
     return gap;

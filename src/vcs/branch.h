@@ -20,13 +20,15 @@ cg_status history_position(history *self, head_position *out, arena *pool, cg_er
 uint64_t head_position_digest(const head_position *self);
 
 enum {
-    MAX_COUNTED_COMMITS = 1000
+    MAX_COUNTED_COMMITS = 1000,
+    MAX_LISTED_COMMITS = 50,
 };
 
 typedef struct {
     const char *remote; /* Without an upstream: the one to push to, if there is any. */
     size_t unpushed;    /* Commits that the upstream lacks or, without one, that all remotes do. */
     size_t unpulled;
+    commit_id latest[MAX_LISTED_COMMITS]; /* Of the unpushed, the newest first. */
 } divergence;
 
 /* All zero where there is nothing to push to, as for a detached HEAD. */

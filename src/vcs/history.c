@@ -1,6 +1,8 @@
 /* history.c: see history.h. */
 #include "vcs/history.h"
 
+#include <limits.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "base/hash.h"
@@ -235,13 +237,16 @@ void blob_listing_free(blob_listing *self)
     arena_free(&self->pool);
 }
 
+void blob_listing_add(blob_listing *self, stored_blob file)
+{
+    vec_push(&self->blobs, file);
+    map_put(&self->places, hash_text(slice_of(file.path)), self->blobs.len);
+}
+
 static void add_blob(blob_listing *out, const char *path, const git_oid *blob, uint32_t mode)
 {
-    if (mode == GIT_FILEMODE_TREE || mode == GIT_FILEMODE_COMMIT)
-        return;
-    vec_push(&out->blobs,
-             (stored_blob){.path = path, .blob = *blob, .is_opaque = mode == GIT_FILEMODE_LINK});
-    map_put(&out->places, hash_text(slice_of(path)), out->blobs.len);
+    if (mode != GIT_FILEMODE_TREE)
+        blob_listing_add(out, (stored_blob){.path = path, .blob = *blob, .mode = mode});
 }
 
 static int add_tree_entry(const char *folder, const git_tree_entry *entry, void *listing)
@@ -275,8 +280,8 @@ static int compare_times(struct timespec a, struct timespec b)
 /* A file as new as the index may have changed again within the same tick of the clock. */
 static void note_status(stored_blob *file, const git_index_entry *entry, struct timespec written)
 {
-    file->is_opaque |= (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) != 0;
-    if (!git_oid_equal(&file->blob, &entry->id) ||
+    file->is_sparse = entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE;
+    if (!git_oid_equal(&file->blob, &entry->id) || file->mode != entry->mode ||
         compare_times(time_of(entry->mtime), written) >= 0)
         return;
     file->size = entry->file_size;
@@ -337,6 +342,62 @@ bool stored_blob_is_on_disk(const stored_blob *self, const struct stat *info)
 }
 
 /* Blobs. */
+
+static bool trusts_file_modes(history *self)
+{
+    git_config *settings = NULL;
+    int trusts = true;
+    if (git_repository_config(&settings, self->repository) == 0)
+        git_config_get_bool(&trusts, settings, "core.fileMode");
+    git_config_free(settings);
+    return trusts;
+}
+
+/* A file that was committed with CRLF keeps its blob, whatever the filters would now make of it. */
+static void hash_file(history *self, stored_blob *file, const char *absolute, mode_t mode)
+{
+    git_oid raw;
+    if (git_odb_hashfile(&raw, absolute, GIT_OBJECT_BLOB) != 0 ||
+        (!git_oid_equal(&raw, &file->blob) &&
+         git_repository_hashfile(&file->blob, self->repository, absolute, GIT_OBJECT_BLOB, NULL)))
+        file->blob = (git_oid){0};
+    if (!stored_blob_is_file(file) || trusts_file_modes(self))
+        file->mode = mode & S_IXUSR ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB;
+}
+
+static void hash_link(stored_blob *file, const char *absolute)
+{
+    char target[PATH_MAX];
+    ssize_t len = readlink(absolute, target, sizeof target);
+    git_odb_hash(&file->blob, target, MAX(len, 0), GIT_OBJECT_BLOB);
+    file->mode = GIT_FILEMODE_LINK;
+}
+
+/* One that is not checked out stays at its commit. */
+static void hash_submodule(stored_blob *file, const char *absolute)
+{
+    git_repository *nested = NULL;
+    if (git_repository_open(&nested, absolute) == 0)
+        git_reference_name_to_id(&file->blob, nested, "HEAD");
+    git_repository_free(nested);
+    file->mode = GIT_FILEMODE_COMMIT;
+}
+
+void history_hash(history *self, stored_blob *file, const struct stat *info)
+{
+    char *absolute = cg_format("%s/%s", self->root, file->path);
+    bool is_open = enter(self, NULL) == CG_OK;
+    if (is_open && S_ISREG(info->st_mode))
+        hash_file(self, file, absolute, info->st_mode);
+    else if (is_open && S_ISLNK(info->st_mode))
+        hash_link(file, absolute);
+    else if (is_open && S_ISDIR(info->st_mode))
+        hash_submodule(file, absolute);
+    else
+        file->blob = (git_oid){0};
+    leave(self, CG_OK);
+    free(absolute);
+}
 
 static cg_status read_blob(history *self, const stored_blob *file, bool as_checked_out, strbuf *out,
                            cg_error *err)

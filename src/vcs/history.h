@@ -58,12 +58,19 @@ void history_give_back(history *self);
 typedef struct {
     const char *path; /* Relative to the root. */
     git_oid blob;
-    bool is_opaque; /* A symlink, or left out of a sparse checkout: the disk cannot be compared. */
+    uint32_t mode;  /* A git_filemode_t. That of a submodule has a commit for its blob. */
+    bool is_sparse; /* Left out of a sparse checkout, so the disk says nothing of it. */
 
     /* How git last saw the file on disk with this content; all 0 if it has not. */
     uint32_t size, inode;
     struct timespec modified, changed;
 } stored_blob;
+
+/* False for a symbolic link and a submodule. */
+static inline bool stored_blob_is_file(const stored_blob *self)
+{
+    return S_ISREG(self->mode);
+}
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -74,11 +81,18 @@ typedef struct {
 
 /* Fills an empty listing with the files of `commit`, or with the staged ones if that is NULL. */
 cg_status history_list(history *self, const commit_id *commit, blob_listing *out, cg_error *err);
+
+/* Borrows the file's path. */
+void blob_listing_add(blob_listing *self, stored_blob file);
 const stored_blob *blob_listing_find(const blob_listing *self, const char *path);
 void blob_listing_free(blob_listing *self);
 
 /* Whether git vouches that the file with this status holds the blob. */
 bool stored_blob_is_on_disk(const stored_blob *self, const struct stat *info);
+
+/* Gives `file` the blob and mode that `git add` would, without writing the blob. `info` is from
+ * lstat(). What cannot be read gets a blob of zeros. */
+void history_hash(history *self, stored_blob *file, const struct stat *info);
 
 /* Replaces the content of `out`: with the bytes as stored, or as a checkout would write them.
  * CG_ENOTFOUND if the clone lacks the blob, which is never fetched. The message has no path. */

@@ -50,11 +50,14 @@ const config_key config_keys[] = {
             "How long the daemon stays after its last client."),
      .trusted_only = true},
     {KEY("include", CONFIG_LIST, include, "",
-         "If not empty, index only the source files that these gitignore patterns match.")},
+         "If not empty, index only the source files that these gitignore patterns match."),
+     .affects_review = true},
     {KEY("exclude", CONFIG_LIST, exclude, "",
-         "Leave out what these gitignore patterns match, even if git tracks it.")},
+         "Leave out what these gitignore patterns match, even if git tracks it."),
+     .affects_review = true},
     {NUMBER("maxFileBytes", max_file_bytes, "10485760", 1, LINES_MAX_TEXT - 1,
-            "Skip and report larger files.")},
+            "Skip and report larger files."),
+     .affects_review = true},
     {NUMBER("maxFiles", max_files, "200000", 1, MAX_NUMBER,
             "Refuse a project with more source files.")},
     {NUMBER("maxWatchedFolders", max_watched_folders, "100000", 0, MAX_NUMBER,
@@ -65,11 +68,14 @@ const config_key config_keys[] = {
     {NUMBER("maxOutputChars", max_output_chars, "20000", 200, MAX_NUMBER,
             "The longest text that one answer may have.")},
     {NUMBER("cyclomaticThreshold", cyclomatic_threshold, "15", 0, MAX_NUMBER,
-            "Flag functions whose cyclomatic complexity is higher.")},
+            "Flag functions whose cyclomatic complexity is higher."),
+     .affects_review = true},
     {NUMBER("cognitiveThreshold", cognitive_threshold, "15", 0, MAX_NUMBER,
-            "Flag functions whose cognitive complexity is higher.")},
+            "Flag functions whose cognitive complexity is higher."),
+     .affects_review = true},
     {KEY("securityRules", CONFIG_LIST, security_rules, "",
-         "The project's own taint sources, sinks and sanitisers, a row each.")},
+         "The project's own taint sources, sinks and sanitisers, a row each."),
+     .affects_review = true},
     {KEY("navigation", CONFIG_BOOL, navigation, "true",
          "Offer definitions, references and symbols; turn off beside another language server.")},
     {KEY("navigationExcept", CONFIG_LIST, navigation_except, "",
@@ -85,6 +91,8 @@ const config_key config_keys[] = {
     {0},
 };
 
+_Static_assert(COUNT_OF(config_keys) <= 64, "config.overridden has a bit for each key");
+
 static void *field_of(const config *self, const config_key *key)
 {
     return (char *)self + key->offset;
@@ -95,11 +103,13 @@ void config_init(config *self)
     *self = (config){0};
     for (const config_key *key = config_keys; key->name; key++)
         config_set(self, key->name, key->initial, NULL);
+    self->overridden = 0;
 }
 
 void config_copy(config *out, const config *from)
 {
     *out = *from;
+    out->user_file = from->user_file ? cg_strdup(from->user_file) : NULL;
     for (const config_key *key = config_keys; key->name; key++) {
         if (key->type == CONFIG_STRING) {
             char **text = field_of(out, key);
@@ -121,6 +131,7 @@ void config_free(config *self)
         else if (key->type == CONFIG_LIST)
             string_vec_free(field_of(self, key));
     }
+    free(self->user_file);
     *self = (config){0};
 }
 
@@ -132,7 +143,7 @@ static slice nth_choice(const config_key *key, uint32_t index)
     return word;
 }
 
-static void write_value(const config *self, const config_key *key, strbuf *out, const char *member)
+void config_write_value(const config *self, const config_key *key, strbuf *out, const char *member)
 {
     void *field = field_of(self, key);
     switch (key->type) {
@@ -161,7 +172,7 @@ void config_write_json(const config *self, strbuf *out, const char *member)
 {
     jw_object(out, member);
     for (const config_key *key = config_keys; key->name; key++)
-        write_value(self, key, out, key->name);
+        config_write_value(self, key, out, key->name);
     jw_end_object(out);
 }
 
@@ -174,7 +185,7 @@ static void write_key_schema(const config *defaults, const config_key *key, strb
     jw_object(out, key->name);
     jw_string(out, "type", type_names[key->type]);
     jw_string(out, "description", key->description);
-    write_value(defaults, key, out, "default");
+    config_write_value(defaults, key, out, "default");
     if (key->type == CONFIG_NUMBER) {
         jw_int(out, "minimum", key->min);
         jw_int(out, "maximum", key->max);

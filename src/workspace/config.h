@@ -14,6 +14,10 @@
 #define CONFIG_PROJECT_FILE ".codegraph-ls.json"
 #define CONFIG_VARIABLE_PREFIX "CODEGRAPH_LS_"
 
+enum {
+    CONFIG_MAX_BYTES = 1 << 20 /* Of a file. */
+};
+
 typedef enum {
     INDEX_FAST,
     INDEX_MODERATE,
@@ -39,6 +43,10 @@ typedef struct {
 
     char *user;
     bool multi_user_sessions;
+
+    /* What config_with_project() needs to put another file in the place of the project's. */
+    char *user_file;     /* NULL unless the settings were loaded. */
+    uint64_t overridden; /* A bit for each key that a layer after the project's has set. */
 } config;
 
 typedef enum {
@@ -60,6 +68,7 @@ typedef struct {
     const char *variable; /* In the environment, if it is not the name in capitals. */
     bool is_path;         /* Made absolute, with a leading "~/" expanded. */
     bool trusted_only;    /* A project's file may not set it. */
+    bool affects_review;
 } config_key;
 
 /* Ends with a key that has no name. */
@@ -85,6 +94,9 @@ typedef struct {
 void config_load_from(config *self, const config_source *source, const char *root,
                       string_vec *problems);
 
+/* Initialises *out with what `loaded` would be if the project's file held `text`. */
+void config_with_project(config *out, const config *loaded, slice text);
+
 /* Applies the members of an object, as from an editor or config_write_json(). A null object or
  * member changes nothing. `origin` starts each problem. */
 void config_apply_from(config *self, const config_source *source, json_object *settings,
@@ -95,6 +107,7 @@ cg_status config_set(config *self, const char *name, const char *text, cg_error 
 
 /* Every key and its value, as an object. `member` is as in base/json_writer.h. */
 void config_write_json(const config *self, strbuf *out, const char *member);
+void config_write_value(const config *self, const config_key *key, strbuf *out, const char *member);
 
 /* The JSON Schema of a settings object, for editors. */
 void config_write_schema(strbuf *out, const char *member);

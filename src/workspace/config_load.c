@@ -9,14 +9,11 @@
 #include "workspace/config.h"
 #include "workspace/root.h"
 
-enum {
-    MAX_CONFIG_BYTES = 1 << 20
-};
-
 typedef struct {
     const char *origin;
     const char *folder; /* What relative paths start from; NULL for the current folder. */
     bool trusted;
+    bool overrides; /* It comes after the project's file. */
 } layer;
 
 static cg_status find_key(const config_key **out, const char *name, cg_error *err)
@@ -131,8 +128,10 @@ static cg_status set_value(config *self, const config_key *key, json_object *val
     if (key->trusted_only && !from->trusted)
         return cg_fail(err, CG_EREFUSED,
                        "a project may not set %s: put it in your own configuration", key->name);
-    if (set_field(self, key, value, from))
+    if (set_field(self, key, value, from)) {
+        self->overridden |= (uint64_t)from->overrides << (key - config_keys);
         return CG_OK;
+    }
 
     const char *given = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
     if (key->type == CONFIG_NUMBER)
@@ -174,7 +173,7 @@ static json_object *value_from_text(const config_key *key, const char *text)
 
 static layer layer_of(const config_source *source, const char *origin)
 {
-    return (layer){origin, source ? source->folder : NULL, true};
+    return (layer){origin, source ? source->folder : NULL, .trusted = true, .overrides = true};
 }
 
 static cg_status set_text(config *self, const config_key *key, const char *text, layer from,
@@ -247,23 +246,28 @@ static cg_status parse_file(json_object **out, slice text, cg_error *err)
                           json_tokener_error_desc(error));
 }
 
+static void apply_text(config *self, slice text, const layer *from, string_vec *problems)
+{
+    json_object *values;
+    cg_error err;
+    if (parse_file(&values, text, &err) != CG_OK)
+        complain(problems, from->origin, err.message);
+    for (size_t i = 0; values && i < json_object_array_length(values); i++)
+        apply_object(self, json_object_array_get_idx(values, i), from, problems);
+    json_object_put(values);
+}
+
 static void apply_file(config *self, const char *path, bool trusted, string_vec *problems)
 {
     strbuf text = {0};
-    json_object *values = NULL;
     cg_error err;
-    cg_status status = text_read(&text, path, MAX_CONFIG_BYTES, &err);
-    if (status == CG_OK)
-        status = parse_file(&values, strbuf_slice(&text), &err);
-    if (status != CG_OK && status != CG_ENOTFOUND)
-        complain(problems, path, err.message);
-
     char *folder = cg_strndup(path, path_folder(slice_of(path)).len);
-    for (size_t i = 0; values && i < json_object_array_length(values); i++)
-        apply_object(self, json_object_array_get_idx(values, i), &(layer){path, folder, trusted},
-                     problems);
+    cg_status status = text_read(&text, path, CONFIG_MAX_BYTES, &err);
+    if (status == CG_OK)
+        apply_text(self, strbuf_slice(&text), &(layer){path, folder, .trusted = trusted}, problems);
+    else if (status != CG_ENOTFOUND)
+        complain(problems, path, err.message);
     free(folder);
-    json_object_put(values);
     strbuf_free(&text);
 }
 
@@ -316,9 +320,8 @@ void config_load_from(config *self, const config_source *source, const char *roo
                       string_vec *problems)
 {
     config_init(self);
-    char *path = source ? cg_strdup(source->user_file) : config_user_file();
-    apply_file(self, path, true, problems);
-    free(path);
+    self->user_file = source ? cg_strdup(source->user_file) : config_user_file();
+    apply_file(self, self->user_file, true, problems);
     if (root)
         apply_project_file(self, root, problems);
     apply_environment(self, source, problems);
@@ -327,4 +330,33 @@ void config_load_from(config *self, const config_source *source, const char *roo
 void config_load(config *self, const char *root, string_vec *problems)
 {
     config_load_from(self, NULL, root, problems);
+}
+
+static void copy_value(config *self, const config *from, const config_key *key)
+{
+    strbuf json = {0};
+    config_write_value(from, key, &json, NULL);
+    json_object *value = json_tokener_parse(strbuf_text(&json));
+    set_field(self, key, value, &(layer){0});
+    json_object_put(value);
+    strbuf_free(&json);
+}
+
+void config_with_project(config *out, const config *loaded, slice text)
+{
+    config_init(out);
+    if (loaded->user_file)
+        apply_file(out, loaded->user_file, true, NULL);
+
+    strbuf lines = {0};
+    if (text.len && text.len <= CONFIG_MAX_BYTES && text_check(text, NULL) == CG_OK) {
+        strbuf_add(&lines, text_without_bom(text));
+        text_end_lines_in_lf(&lines);
+        apply_text(out, strbuf_slice(&lines), &(layer){.origin = CONFIG_PROJECT_FILE}, NULL);
+    }
+    strbuf_free(&lines);
+
+    for (const config_key *key = config_keys; key->name; key++)
+        if (loaded->overridden >> (key - config_keys) & 1)
+            copy_value(out, loaded, key);
 }

@@ -30,16 +30,8 @@ static void add_all(doc_list *list, const doc_list *others)
 /* False if a doc is too new to have a stamp. */
 static bool walk(doc_list *out, workspace *base, const config *settings)
 {
-    selection rules;
-    selection_load(&rules, base->root, settings);
     scan_result found;
-    scan_run(&found, &(scan_request){.root = base->root,
-                                     .rules = &rules,
-                                     .scope = &(change_set){.everything = true},
-                                     .workers = config_workers(settings),
-                                     .max_files = settings->max_files,
-                                     .wants = path_is_doc});
-    selection_free(&rules);
+    scan_once(&found, base->root, settings, &(change_set){.everything = true}, path_is_doc);
 
     bool is_stamped = true;
     vec_each(file, &found.files) {

@@ -13,9 +13,15 @@ libcodegraph_a_SOURCES += \
 	src/workspace/credentials.h \
 	src/workspace/docs.c \
 	src/workspace/docs.h \
+	src/workspace/edition.c \
+	src/workspace/edition.h \
+	src/workspace/filter.c \
+	src/workspace/filter.h \
 	src/workspace/ingest.c \
 	src/workspace/ingest.h \
 	src/workspace/listeners.c \
+	src/workspace/listing.c \
+	src/workspace/listing.h \
 	src/workspace/mentions.c \
 	src/workspace/mentions.h \
 	src/workspace/overlay.c \

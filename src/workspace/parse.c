@@ -79,17 +79,13 @@ cg_status parse_source(source **out, blob *fresh, workspace *base, const parse_r
 }
 
 cg_status workspace_source(source **out, workspace *self, const char *path, slice text,
-                           cg_error *err)
+                           uint32_t limit, cg_error *err)
 {
     *out = NULL;
     text.ptr = text.ptr ? text.ptr : "";
     const language *lang = language_of_file(path, text);
     if (!lang)
         return cg_fail(err, CG_ENOTFOUND, "%s is in no language that is indexed", path);
-
-    uv_mutex_lock(&self->lock);
-    uint32_t limit = self->settings.max_file_bytes;
-    uv_mutex_unlock(&self->lock);
     if (text.len > limit)
         return cg_fail(err, CG_ETOOBIG, "%zu bytes is over maxFileBytes, %u", text.len, limit);
 

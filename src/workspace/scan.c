@@ -85,8 +85,6 @@ static void add_file(walker *self, const char *absolute, found_file file)
 
 static void add_unread(walker *self, const char *absolute, unread_entry unread)
 {
-    if (self->request->wants)
-        return;
     unread.path = arena_strdup(&self->pool, slice_of(relative(self, absolute)));
     vec_push(&self->unread, unread);
 }
@@ -145,10 +143,9 @@ static void visit_file(walker *self, const folder *parent, int at, entry seen)
         file.stamp = stamp_of(&info);
         file.size = info.st_size;
     } else {
-        file.cause =
-            S_ISLNK(info.st_mode) ? "a symbolic link, which is not followed" : "not a regular file";
+        file.cause = S_ISLNK(info.st_mode) ? SCAN_CAUSE_LINK : "not a regular file";
     }
-    if (file.lang || !file.cause)
+    if (wants || file.lang || !file.cause)
         add_file(self, path.ptr, file);
 }
 
@@ -244,11 +241,12 @@ static bool read_entries(walker *self, folder *at, DIR *listing)
     arena_reset(&self->names);
     for (struct dirent *each; (each = readdir(listing));) {
         slice name = slice_of(each->d_name);
+        bool is_rules = slice_is(name, ".gitignore");
+        if (is_rules)
+            read_rules(self, at);
         if (slice_is(name, ".git"))
             has_git = true;
-        else if (slice_is(name, ".gitignore"))
-            read_rules(self, at);
-        else if (!slice_is(name, ".") && !slice_is(name, ".."))
+        else if (is_rules ? self->request->wants != NULL : !slice_among(name, ". .."))
             vec_push(&self->entries, (entry){arena_strdup(&self->names, name), each->d_type});
     }
     return !has_git || !is_foreign(self, at);
@@ -368,6 +366,20 @@ cg_status scan_run(scan_result *out, const scan_request *request)
         hand_over(out, &walkers[i]);
     free(walkers);
     return status;
+}
+
+void scan_once(scan_result *out, const char *root, const config *settings, const change_set *scope,
+               bool (*wants)(slice path))
+{
+    selection rules;
+    selection_load(&rules, root, settings);
+    scan_run(out, &(scan_request){.root = root,
+                                  .rules = &rules,
+                                  .scope = scope,
+                                  .workers = config_workers(settings),
+                                  .max_files = UINT32_MAX,
+                                  .wants = wants});
+    selection_free(&rules);
 }
 
 void scan_result_free(scan_result *result)

@@ -10,6 +10,8 @@
 #include "workspace/selection.h"
 #include "workspace/unread.h"
 
+#define SCAN_CAUSE_LINK "a symbolic link, which is not followed"
+
 typedef struct {
     const char *path;     /* Relative to the root. */
     const language *lang; /* NULL for a file with no extension, which may be a script. */
@@ -38,10 +40,14 @@ typedef struct {
 
 typedef struct {
     VEC(found_file) files;   /* Those that may be ours by name, in no order. */
-    unread_entry_vec unread; /* The others, and the folders not entered. Empty with `wants`. */
+    unread_entry_vec unread; /* The folders not entered and, without `wants`, the other files. */
     VEC(arena) pools;
 } scan_result;
 
 /* CG_ETOOBIG past max_files, CG_ECANCELLED past the limit. Free *out whatever the outcome. */
 cg_status scan_run(scan_result *out, const scan_request *request);
+
+/* A scan apart from any update, under rules that are read for it. It has no limit. */
+void scan_once(scan_result *out, const char *root, const config *settings, const change_set *scope,
+               bool (*wants)(slice path));
 void scan_result_free(scan_result *result);

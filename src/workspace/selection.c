@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "vcs/repository.h"
+#include "workspace/filter.h"
 #include "workspace/stamp.h"
 
 enum {
@@ -65,23 +66,11 @@ static void load_git_rules(selection *self, const char *root)
     add_ancestors(self, root);
 }
 
-static const ignore_rules *parse_patterns(arena *pool, const string_vec *patterns, const char *root)
-{
-    const ignore_rules *rules = NULL;
-    for (uint32_t i = 0; i < patterns->len; i++) {
-        /* People write "./src" for what git spells "/src". */
-        const char *text =
-            patterns->items[i] + slice_starts_with(slice_of(patterns->items[i]), "./");
-        rules = ignore_parse(pool, slice_of(text), strlen(root) + 1, rules);
-    }
-    return rules;
-}
-
 void selection_load(selection *out, const char *root, const config *settings)
 {
     *out = (selection){0};
-    out->include = parse_patterns(&out->pool, &settings->include, root);
-    out->exclude = parse_patterns(&out->pool, &settings->exclude, root);
+    out->include = filter_patterns(&out->pool, &settings->include, strlen(root) + 1);
+    out->exclude = filter_patterns(&out->pool, &settings->exclude, strlen(root) + 1);
     if (worktree_around(&out->git, &out->pool, root))
         load_git_rules(out, root);
 

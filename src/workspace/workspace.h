@@ -48,9 +48,10 @@ void workspace_note_change(workspace *self, const char *path);
 
 /* A source for text that is not on disk, such as a file's version in a commit, to pass to
  * graph_apply(). It keeps the text, and is parsed only if the store has not seen it.
- * CG_ENOTFOUND if such a file is not one that is indexed. The caller releases *out. */
+ * CG_ENOTFOUND if such a file is not one that is indexed. `limit` is maxFileBytes. The caller
+ * releases *out. */
 cg_status workspace_source(source **out, workspace *self, const char *path, slice text,
-                           cg_error *err);
+                           uint32_t limit, cg_error *err);
 
 /* Listeners. */
 

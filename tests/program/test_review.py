@@ -164,7 +164,7 @@ def test_untested_code(shop: Project) -> None:
     edit(shop, "prices.py", '"!"', '"?"')
     result = review(shop)
     assert (names(result["untested"]), result["tests"]) == (["label"], [])
-    assert (result["risk"], result["reasons"]) == ("medium", ["1 function that no test reaches"])
+    assert (result["risk"], result["reasons"]) == ("low", ["1 function that no test reaches"])
 
 
 def test_a_body_reaches_an_entry_point(project: Project) -> None:

@@ -118,7 +118,7 @@ def test_a_clean_repository_with_no_remote_is_ready_to_continue(repo: Repository
         "summary": "Workflow: ready_to_continue: there is nothing to review or to push. "
         "Next: git status",
         "recommendedCommand": "git status",
-        "policyVersion": 1,
+        "policyVersion": 2,
         "reason": "there is nothing to review or to push",
         "recoverySteps": [],
         "blockers": [],

@@ -98,8 +98,8 @@ START_TEST(text_from_elsewhere_is_parsed_once)
     for (unsigned start = 0; start < 2; start++) {
         workspace *base = open_workspace(".", WORKSPACE_ONE_SHOT);
         source *old;
-        ck_assert_int_eq(workspace_source(&old, base, "a.txt", SLICE(""), NULL), CG_ENOTFOUND);
-        ck_assert_int_eq(workspace_source(&old, base, "a.py", SLICE("x = 1\n"), NULL), CG_OK);
+        ck_assert_int_eq(workspace_source(&old, base, "a.txt", SLICE(""), 100, NULL), CG_ENOTFOUND);
+        ck_assert_int_eq(workspace_source(&old, base, "a.py", SLICE("x = 1\n"), 100, NULL), CG_OK);
         assert_slice(source_text(old), "x = 1\n");
         ck_assert_uint_eq(status_of(base)->work.files_parsed, !start);
         source_release(old);

@@ -3,7 +3,6 @@
 #include "analysis/review/changes.h"
 
 #include "analysis/review/digests.h"
-#include "base/map.h"
 
 enum {
     /* Shorter symbols are alike too often for one to be taken for the other, renamed. */
@@ -14,6 +13,7 @@ typedef struct entry {
     symbol symbol;
     symbol_digest digest;
     uint64_t path, owner, name; /* Digests. The name's takes in the kind. */
+    bool file_has_moved;        /* So `path` is where it has moved to. */
     struct entry *partner;
     struct entry *next_alike;
 } entry;
@@ -38,21 +38,26 @@ static const unsigned rounds[] = {
     BY_NAME | BY_SIGNATURE,
 };
 
-static void list_file(entry_vec *out, const graph *g, file_id file, text_source texts)
+/* `moved_to` is optional. */
+static void list_file(entry_vec *out, const graph *g, file_id file, const char *moved_to,
+                      text_source texts)
 {
     const facts *f = graph_facts(g, file);
     symbol_digest *digests =
         digests_of(f, graph_language(g, file), texts.text_of(texts.context, file));
     uint64_t *lineages = cg_calloc(f->decl_count, sizeof *lineages);
-    uint64_t path = hash_text(slice_of(graph_path(g, file)));
+    uint64_t path = hash_text(slice_of(moved_to ? moved_to : graph_path(g, file)));
     for (decl_id id = 0; id < f->decl_count; id++) {
         const decl *d = &f->decls[id];
         uint64_t owner = lineages[d->parent], name = id ? f->string_hashes[d->name] : 0;
         lineages[id] = hash_mix(owner, name);
         if (decl_has_digest(f, id))
-            vec_push(
-                out,
-                (entry){{file, id}, digests[id], path, owner, .name = hash_mix(name, d->kind)});
+            vec_push(out, (entry){{file, id},
+                                  digests[id],
+                                  path,
+                                  owner,
+                                  .name = hash_mix(name, d->kind),
+                                  .file_has_moved = moved_to});
     }
     free(lineages);
     free(digests);
@@ -120,10 +125,12 @@ static map find_reordered(const graph *after, const entry_vec *new)
 
 static void compare(const entry *old, const entry *new, const map *reordered, change_vec *out)
 {
+    bool has_code = new->symbol.decl || old->digest.tokens || new->digest.tokens;
     symbol_change change = {
-        old->path != new->path   ? CHANGE_MOVED
-        : old->name != new->name ? CHANGE_RENAMED
-                                 : CHANGE_EDITED,
+        old->path != new->path           ? CHANGE_MOVED
+        : old->name != new->name         ? CHANGE_RENAMED
+        : old->file_has_moved &&has_code ? CHANGE_MOVED
+                                         : CHANGE_EDITED,
         old->symbol, new->symbol, old->digest.signature != new->digest.signature,
         old->digest.body != new->digest.body || map_get(reordered, symbol_number(new->symbol))};
     if (change.kind != CHANGE_EDITED || change.in_signature || change.in_body)
@@ -136,14 +143,17 @@ static bool is_worth_listing(const entry *e)
     return !e->partner && (e->symbol.decl || e->digest.tokens);
 }
 
-void changes_of(const graph_delta *delta, text_source before, text_source after, change_vec *out)
+void changes_of(const graph_delta *delta, const map *moves, text_source before, text_source after,
+                change_vec *out)
 {
     entry_vec old = {0}, new = {0};
     vec_each(pair, &delta->files) {
+        file_id moved = map_get(moves, pair->before);
         if (pair->before)
-            list_file(&old, delta->before, pair->before, before);
+            list_file(&old, delta->before, pair->before,
+                      moved ? graph_path(delta->after, moved) : NULL, before);
         if (pair->after)
-            list_file(&new, delta->after, pair->after, after);
+            list_file(&new, delta->after, pair->after, NULL, after);
     }
     for (size_t i = 0; i < COUNT_OF(rounds); i++)
         pair_off(&old, &new, rounds[i]);

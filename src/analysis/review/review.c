@@ -30,7 +30,12 @@ static bool holds_file(const review_request *rq, const graph *g, file_id file)
 static void list_symbols(review *self, const review_request *rq)
 {
     change_vec changes = {0};
-    changes_of(&self->delta, rq->before_texts, rq->after_texts, &changes);
+    map moves = {0};
+    vec_each(file, &rq->files->list)
+        if (file->old_path)
+            map_put(&moves, file->ids.before, file->ids.after);
+    changes_of(&self->delta, &moves, rq->before_texts, rq->after_texts, &changes);
+    map_free(&moves);
     vec_each(each, &changes)
         if (holds_file(rq, rq->before, each->before.file) ||
             holds_file(rq, rq->after, each->after.file))
@@ -257,18 +262,18 @@ static bool touches_scope(const review_request *rq, const graph *g, const findin
 
 /* The findings of `own` that `other` has neither by fingerprint nor, among the rest, by likeness.
  */
-static void subtract(const review_request *rq, const graph *g, const finding_set *own,
-                     const graph *other_graph, const finding_set *other, finding_refs *out)
+static void subtract(const review_request *rq, const graph *g, const finding_vec *own,
+                     const graph *other_graph, const finding_vec *other, finding_refs *out)
 {
     map own_prints = {0}, other_prints = {0}, unclaimed = {0};
-    vec_each(each, &own->list)
+    vec_each(each, own)
         map_add(&own_prints, hash_mix(each->fingerprint, each->severity));
-    vec_each(each, &other->list) {
+    vec_each(each, other) {
         uint64_t print = hash_mix(each->fingerprint, each->severity);
         map_add(&other_prints, print);
         *map_slot(&unclaimed, likeness_of(other_graph, each)) += !map_get(&own_prints, print);
     }
-    vec_each(each, &own->list) {
+    vec_each(each, own) {
         if (map_get(&other_prints, hash_mix(each->fingerprint, each->severity)))
             continue;
         uint64_t *alike = map_slot(&unclaimed, likeness_of(g, each));
@@ -285,7 +290,7 @@ static void subtract(const review_request *rq, const graph *g, const finding_set
 static void find_findings(const review_request *rq, const graph *g, text_source texts,
                           finding_set *out)
 {
-    finding_options options = {.project_rules = rq->security_rules,
+    finding_options options = {.project_rules = &rq->settings->judging.security_rules,
                                .cancelled = rq->cancelled,
                                .text_of = texts.text_of,
                                .context = texts.context};
@@ -296,22 +301,32 @@ static void compare_findings(review *self, const review_request *rq)
 {
     find_findings(rq, rq->before, rq->before_texts, &self->findings_before);
     find_findings(rq, rq->after, rq->after_texts, &self->findings_after);
-    subtract(rq, rq->after, &self->findings_after, rq->before, &self->findings_before,
-             &self->new_findings);
-    subtract(rq, rq->before, &self->findings_before, rq->after, &self->findings_after,
-             &self->fixed_findings);
+    const finding_set *old = &self->findings_before, *new = &self->findings_after;
+    subtract(rq, rq->after, &new->list, rq->before, &old->list, &self->new_findings);
+    subtract(rq, rq->after, &new->suppressed, rq->before, &old->suppressed,
+             &self->newly_suppressed);
+
+    /* To suppress a finding is not to fix it. */
+    finding_vec standing = {0};
+    vec_append(&standing, new->list.items, new->list.len);
+    vec_each(each, &self->newly_suppressed)
+        vec_push(&standing, **each);
+    subtract(rq, rq->before, &old->list, rq->after, &standing, &self->fixed_findings);
+    vec_free(&standing);
 }
 
 void review_make(review *out, const review_request *request)
 {
     static void (*const steps[])(review *, const review_request *) = {
-        list_symbols,    list_breakages,   narrow_files, follow_reach,
-        find_newly_dead, compare_findings, review_weigh,
+        list_symbols, list_breakages, narrow_files, follow_reach, find_newly_dead, compare_findings,
     };
     *out = (review){.delta = graph_delta_of(request->before, request->after)};
     bool differs = out->delta.files.len;
+    vec_each(file, &request->files->list)
+        differs |= file->ids.before || file->ids.after;
     for (size_t i = 0; i < COUNT_OF(steps) && differs && !is_cancelled(request); i++)
         steps[i](out, request);
+    review_weigh(out, request);
 }
 
 void review_free(review *self)
@@ -327,5 +342,6 @@ void review_free(review *self)
     finding_set_free(&self->findings_before);
     finding_set_free(&self->findings_after);
     vec_free(&self->new_findings);
+    vec_free(&self->newly_suppressed);
     vec_free(&self->fixed_findings);
 }

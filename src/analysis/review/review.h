@@ -1,7 +1,8 @@
 /* review.h: all that is known of a change from one graph to another.
  *
- *   files.c     the files that differ          changes.c   the symbols that do
- *   prints.c    digests blind to formatting    breakage.c  the calls that no longer work
+ *   files.c     the source files that differ   changes.c   the symbols that do
+ *   paths.c     all the files that do          settings.c  what the change is judged by
+ *   digests.c   digests blind to formatting    breakage.c  the calls that no longer work
  *   review.c    what the change reaches        risk.c      how much that matters
  *
  * Symbols and files are those of the graph after, unless they are said to be from before. */
@@ -10,6 +11,8 @@
 #include "analysis/impact.h"
 #include "analysis/review/breakage.h"
 #include "analysis/review/changes.h"
+#include "analysis/review/paths.h"
+#include "analysis/review/settings.h"
 #include "analysis/routes.h"
 #include "analysis/taint/findings.h"
 
@@ -30,9 +33,13 @@ typedef enum {
     CONCERN_BREAKS_CALLS,
     CONCERN_SECURITY_ERROR,
     CONCERN_SECURITY_WARNING,
+    CONCERN_UNCHECKED,
+    CONCERN_SUPPRESSION,
+    CONCERN_SETTING,
     CONCERN_PUBLIC_INTERFACE,
     CONCERN_MANY_DEPENDENTS,
     CONCERN_COMPLEX,
+    CONCERN_UNTESTED_BRANCHES,
     CONCERN_UNTESTED,
     CONCERN_COUNT,
 } concern;
@@ -47,8 +54,8 @@ typedef struct {
     const graph *before, *after;
     text_source before_texts, after_texts;
     const string_vec *paths; /* Files and folders that the review is of; all if it is empty. */
-    const string_vec *security_rules;
-    uint32_t cyclomatic_threshold, cognitive_threshold;
+    const path_changes *files;
+    const review_settings *settings;
     const atomic_bool *cancelled; /* Optional. Once it is true, the review is left incomplete. */
 } review_request;
 
@@ -69,11 +76,12 @@ typedef struct {
 
     finding_set findings_before, findings_after;
     finding_refs new_findings;
-    finding_refs fixed_findings; /* From before. */
+    finding_refs newly_suppressed; /* Whether the finding is new, or only the comment. */
+    finding_refs fixed_findings;   /* From before. */
 
     uint32_t errors;   /* Broken calls, and new findings of that severity. */
-    uint32_t warnings; /* New findings of that, newly dead code, and new excess of complexity. */
-    uint32_t concerns[CONCERN_COUNT]; /* How many calls, findings or symbols raise each. */
+    uint32_t warnings; /* New findings of that, unchecked files, newly dead code, new complexity. */
+    uint32_t concerns[CONCERN_COUNT]; /* How many things raise each. */
     risk_level risk;
 } review;
 
@@ -82,6 +90,9 @@ void review_make(review *out, const review_request *request);
 void review_free(review *self);
 
 /* risk.c */
+
+/* Whether a changed source file was skipped or has a new syntax error, and so cannot be judged. */
+bool review_is_blind_to(const review *self, const path_change *file);
 
 /* Adds the concerns that need no search, sorts the symbols, and sums all up. */
 void review_weigh(review *self, const review_request *request);

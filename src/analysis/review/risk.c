@@ -4,9 +4,12 @@
 #include "analysis/review/review.h"
 #include "analysis/roles.h"
 #include "base/map.h"
+#include "lang/file_types.h"
 
 enum {
-    MANY_DEPENDENTS = 20
+    MANY_DEPENDENTS = 20,
+    MANY_BRANCHES = 10,
+    NOTABLE_GROWTH = 5, /* Of a complexity that was over its threshold already. */
 };
 
 static const struct {
@@ -18,13 +21,20 @@ static const struct {
                                 "new security errors"},
     [CONCERN_SECURITY_WARNING] = {RISK_MEDIUM, "new security warning", "new security warning",
                                   "new security warnings"},
+    [CONCERN_UNCHECKED] = {RISK_MEDIUM, NULL, "source file that could not be checked",
+                           "source files that could not be checked"},
+    [CONCERN_SUPPRESSION] = {RISK_MEDIUM, NULL, "newly suppressed finding",
+                             "newly suppressed findings"},
+    [CONCERN_SETTING] = {RISK_MEDIUM, NULL, "review setting changed", "review settings changed"},
     [CONCERN_PUBLIC_INTERFACE] = {RISK_MEDIUM, "public interface", "public symbol changed or gone",
                                   "public symbols changed or gone"},
     [CONCERN_MANY_DEPENDENTS] = {RISK_MEDIUM, "many dependents", "symbol with many dependents",
                                  "symbols with many dependents"},
     [CONCERN_COMPLEX] = {RISK_MEDIUM, "more complex", "function grown too complex",
                          "functions grown too complex"},
-    [CONCERN_UNTESTED] = {RISK_MEDIUM, "untested", "function that no test reaches",
+    [CONCERN_UNTESTED_BRANCHES] = {RISK_MEDIUM, "many new branches", NULL,
+                                   "new branches that no test reaches"},
+    [CONCERN_UNTESTED] = {RISK_LOW, "untested", "function that no test reaches",
                           "functions that no test reaches"},
 };
 
@@ -58,12 +68,26 @@ static decl_detail complexity_of(const graph *g, symbol s)
     return f && decl_is_measured(f, s.decl) ? *facts_detail(f, s.decl) : (decl_detail){0};
 }
 
+static bool outgrows(uint32_t old, uint32_t new, uint32_t threshold)
+{
+    return new > threshold && (old <= threshold || new >= old + NOTABLE_GROWTH);
+}
+
 static bool grows_too_complex(const review_request *rq, const symbol_change *change)
 {
     decl_detail old = complexity_of(rq->before, change->before);
     decl_detail new = complexity_of(rq->after, change->after);
-    return new.cyclomatic > MAX(old.cyclomatic, rq->cyclomatic_threshold) ||
-           new.cognitive > MAX(old.cognitive, rq->cognitive_threshold);
+    const config *settings = &rq->settings->judging;
+    return outgrows(old.cyclomatic, new.cyclomatic, settings->cyclomatic_threshold) ||
+           outgrows(old.cognitive, new.cognitive, settings->cognitive_threshold);
+}
+
+/* A function without a branch has a cyclomatic complexity of 1. */
+static uint32_t untested_branches(const review_request *rq, const reviewed_symbol *self)
+{
+    uint32_t old = MAX(complexity_of(rq->before, self->change.before).cyclomatic, 1);
+    uint32_t new = complexity_of(rq->after, self->change.after).cyclomatic;
+    return self->concerns >> CONCERN_UNTESTED & 1 && new > old ? new - old : 0;
 }
 
 static bool alters_public_interface(const graph *before, const symbol_change *change)
@@ -93,6 +117,26 @@ static map weigh_findings(review *self)
     return raised;
 }
 
+bool review_is_blind_to(const review *self, const path_change *file)
+{
+    return file->skipped || file_pair_is_garbled(&self->delta, file->ids);
+}
+
+/* Counts what concerns no one symbol. True if a file has changed that may bear on the program,
+ * though it has no symbols to compare: a manifest, a template, another language. */
+static bool weigh_files(review *self, const review_request *rq)
+{
+    self->concerns[CONCERN_SUPPRESSION] = self->newly_suppressed.len;
+    vec_each(change, &rq->settings->changes)
+        self->concerns[CONCERN_SETTING] += change->key->affects_review;
+    bool any_is_opaque = false;
+    vec_each(file, &rq->files->list) {
+        self->concerns[CONCERN_UNCHECKED] += review_is_blind_to(self, file);
+        any_is_opaque |= !file->is_source && file_type_of(slice_of(file->path)) != FILE_TYPE_INERT;
+    }
+    return any_is_opaque;
+}
+
 /* The weightiest concern in which they differ decides, then the dependents, then the place. */
 static int compare_symbols(const void *left, const void *right, void *delta)
 {
@@ -118,17 +162,24 @@ void review_weigh(review *self, const review_request *request)
             map_add(&breaking, symbol_number(cause->before));
     self->concerns[CONCERN_BREAKS_CALLS] = self->broken_calls;
 
+    uint32_t branches = 0;
     vec_each(each, &self->symbols) {
         const symbol_change *change = &each->change;
+        uint32_t own_branches = untested_branches(request, each);
+        branches += own_branches;
         each->concerns |=
             map_get(&in_flows, symbol_number(change->after)) |
             map_get(&breaking, symbol_number(change->before)) << CONCERN_BREAKS_CALLS |
             alters_public_interface(request->before, change) << CONCERN_PUBLIC_INTERFACE |
-            (each->dependents >= MANY_DEPENDENTS) << CONCERN_MANY_DEPENDENTS |
+            (change->before.file && each->dependents >= MANY_DEPENDENTS)
+                << CONCERN_MANY_DEPENDENTS |
+            (own_branches >= MANY_BRANCHES) << CONCERN_UNTESTED_BRANCHES |
             grows_too_complex(request, change) << CONCERN_COMPLEX;
         for (concern which = CONCERN_PUBLIC_INTERFACE; which < CONCERN_COUNT; which++)
             self->concerns[which] += each->concerns >> which & 1;
     }
+    self->concerns[CONCERN_UNTESTED_BRANCHES] = branches >= MANY_BRANCHES ? branches : 0;
+    bool has_changed = weigh_files(self, request) || self->symbols.len;
     if (self->symbols.len)
         qsort_r(self->symbols.items, self->symbols.len, sizeof *self->symbols.items,
                 compare_symbols, &self->delta);
@@ -136,10 +187,10 @@ void review_weigh(review *self, const review_request *request)
     uint32_t raised = 0;
     for (concern which = 0; which < CONCERN_COUNT; which++)
         raised |= (self->concerns[which] != 0) << which;
-    self->risk = raised || self->symbols.len ? risk_of_concerns(raised) : RISK_NONE;
+    self->risk = raised || has_changed ? risk_of_concerns(raised) : RISK_NONE;
     self->errors = self->broken_calls + self->concerns[CONCERN_SECURITY_ERROR];
     self->warnings = self->concerns[CONCERN_SECURITY_WARNING] + self->concerns[CONCERN_COMPLEX] +
-                     self->newly_dead.len;
+                     self->concerns[CONCERN_UNCHECKED] + self->newly_dead.len;
     map_free(&in_flows);
     map_free(&breaking);
 }

@@ -1,22 +1,15 @@
 /* sides.c: see sides.h. */
 #include "analysis/review/sides.h"
 
-static const graph *graph_of(const review_side *self)
-{
-    return self->stored ? edition_graph(self->stored) : view_graph(self->current);
-}
+#include "workspace/filter.h"
 
 static slice text_of(const void *context, file_id file)
 {
     review_side *self = (review_side *)context;
-    if (!self->stored) {
-        slice text = view_text(self->current, file);
-        return text.ptr ? text : SLICE("");
-    }
     slice *kept = map_get_pointer(&self->texts, file);
     if (!kept) {
         strbuf text = {0};
-        edition_text(self->stored, self->current, file, &text);
+        edition_text(self->edition, self->current, file, &text);
         kept = arena_alloc(&self->pool, sizeof *kept);
         *kept = (slice){arena_strdup(&self->pool, strbuf_slice(&text)), text.len};
         map_put_pointer(&self->texts, file, kept);
@@ -25,44 +18,89 @@ static slice text_of(const void *context, file_id file)
     return *kept;
 }
 
-cg_status review_side_open(review_side *self, const commit_id *commit, cg_error *err)
+static cg_status open_side(review_side *self, const config *settings, cg_error *err)
 {
-    self->is_staged = !commit;
-    self->commit = commit ? *commit : (commit_id){0};
-    return edition_open(&self->stored, self->current, commit, err);
+    edition_release(self->edition);
+    if (self->kind != SIDE_WORKTREE)
+        return edition_open(&self->edition, self->current,
+                            self->kind == SIDE_COMMIT ? &self->commit : NULL, settings, err);
+    self->edition = edition_of_worktree(self->current, settings);
+    return CG_OK;
 }
 
-void review_side_close(review_side *self)
+static cg_status open_both(review_sides *self, const config *settings, cg_error *err)
 {
-    edition_release(self->stored);
+    cg_status status = open_side(&self->before, settings, err);
+    return status == CG_OK ? open_side(&self->after, settings, err) : status;
+}
+
+cg_status review_sides_open(review_sides *self, const view *current, const config *loaded,
+                            cg_error *err)
+{
+    review_side *before = &self->before, *after = &self->after;
+    before->current = after->current = current;
+    cg_status status = open_both(self, loaded, err);
+    if (status != CG_OK)
+        return status;
+
+    review_settings_find(&self->settings, current, loaded,
+                         git_oid_is_zero(&before->commit) ? NULL : before->edition,
+                         after->kind == SIDE_WORKTREE ? NULL : after->edition);
+    if (filter_digest(&self->settings.judging) != filter_digest(loaded))
+        status = open_both(self, &self->settings.judging, err);
+    if (status != CG_OK)
+        return status;
+
+    edition *unaligned = before->edition;
+    before->edition = edition_align(unaligned, after->edition, current);
+    edition_release(unaligned);
+    return CG_OK;
+}
+
+static void close_side(review_side *self)
+{
+    edition_release(self->edition);
     map_free(&self->texts);
     arena_free(&self->pool);
 }
 
-const char *review_side_name(review_side *self)
+void review_sides_close(review_sides *self)
 {
-    return !self->stored                    ? "worktree"
-           : self->is_staged                ? "staged"
-           : git_oid_is_zero(&self->commit) ? "empty"
-                                            : commit_id_text(&self->commit, &self->pool);
+    close_side(&self->before);
+    close_side(&self->after);
+    review_settings_free(&self->settings);
+    path_changes_free(&self->files);
 }
 
-review_request review_request_of(review_side *before, review_side *after, const config *settings,
+graph_delta review_sides_delta(const review_sides *self)
+{
+    return graph_delta_of(edition_graph(self->before.edition), edition_graph(self->after.edition));
+}
+
+review_request review_request_of(review_sides *self, const string_vec *paths,
                                  const atomic_bool *cancelled)
 {
     static const string_vec everywhere;
-    edition *unaligned = before->stored;
-    before->stored = edition_align(unaligned, after->stored, before->current);
-    edition_release(unaligned);
+    review_side *before = &self->before, *after = &self->after;
+    paths = paths ? paths : &everywhere;
+    path_changes_of(&self->files, &(paths_request){before->edition, after->edition, after->current,
+                                                   after->kind == SIDE_WORKTREE, paths});
     return (review_request){
-        .before = graph_of(before),
-        .after = graph_of(after),
+        .before = edition_graph(before->edition),
+        .after = edition_graph(after->edition),
         .before_texts = {text_of, before},
         .after_texts = {text_of, after},
-        .paths = &everywhere,
-        .security_rules = &settings->security_rules,
-        .cyclomatic_threshold = settings->cyclomatic_threshold,
-        .cognitive_threshold = settings->cognitive_threshold,
+        .paths = paths,
+        .files = &self->files,
+        .settings = &self->settings,
         .cancelled = cancelled,
     };
+}
+
+const char *review_side_name(review_side *self)
+{
+    return self->kind == SIDE_WORKTREE      ? "worktree"
+           : self->kind == SIDE_STAGED      ? "staged"
+           : git_oid_is_zero(&self->commit) ? "empty"
+                                            : commit_id_text(&self->commit, &self->pool);
 }

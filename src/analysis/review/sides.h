@@ -4,24 +4,43 @@
 #include "analysis/review/review.h"
 #include "workspace/baseline.h"
 
-/* With only `current` set, it is the worktree as that view has it. */
+typedef enum {
+    SIDE_COMMIT,
+    SIDE_STAGED,
+    SIDE_WORKTREE,
+} side_kind;
+
+/* Set `kind` and `commit`, and zero the rest. */
 typedef struct {
-    const view *current;
-    edition *stored; /* NULL for the worktree. */
+    side_kind kind;
     commit_id commit;
-    bool is_staged;
+
+    const view *current;
+    edition *edition;
     map texts; /* Per file, a slice in the pool. */
     arena pool;
 } review_side;
 
-/* Makes it that commit, or the staging area if `commit` is NULL. */
-cg_status review_side_open(review_side *self, const commit_id *commit, cg_error *err);
-void review_side_close(review_side *self);
+/* Set the two sides, of which the first is a commit, and zero the rest. */
+typedef struct {
+    review_side before, after;
+    review_settings settings;
+    path_changes files;
+} review_sides;
+
+/* Gives each side the files that the base's settings choose. A file that either could not read is
+ * the same in both graphs. Close the sides whatever the outcome; they must not move until then. */
+cg_status review_sides_open(review_sides *self, const view *current, const config *loaded,
+                            cg_error *err);
+void review_sides_close(review_sides *self);
+
+/* The source files that differ. */
+graph_delta review_sides_delta(const review_sides *self);
+
+/* For the change within `paths`, or for all of it if that is NULL; once for each opening. It
+ * borrows all that it is given. */
+review_request review_request_of(review_sides *self, const string_vec *paths,
+                                 const atomic_bool *cancelled);
 
 /* A commit's id, "empty", "staged" or "worktree". */
 const char *review_side_name(review_side *self);
-
-/* For the whole change between them, once for each pair. It borrows all that it is given. A file
- * that either side could not read, which edition_skipped() names, is the same in both graphs. */
-review_request review_request_of(review_side *before, review_side *after, const config *settings,
-                                 const atomic_bool *cancelled);

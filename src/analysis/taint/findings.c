@@ -213,16 +213,17 @@ static void finish(finder *self)
     map turns = {0};
     uint32_t kept = 0;
     vec_each(found, &out->list) {
-        if (is_suppressed(self, found))
-            continue;
+        bool is_silent = is_suppressed(self, found);
         uint64_t place =
             hash_mix(hash_text(slice_of(graph_path(self->g, found->sink.file))),
                      graph_facts(self->g, found->sink.file)->decls[found->function].key);
-        uint64_t kind = hash_mix(found->fingerprint, place);
+        uint64_t kind = hash_mix(found->fingerprint, place) + is_silent;
         found->fingerprint = hash_mix(kind, ++*map_slot(&turns, kind));
-        out->list.items[kept++] = *found;
+        if (is_silent)
+            vec_push(&out->suppressed, *found);
+        else
+            out->list.items[kept++] = *found;
     }
-    out->suppressed = out->list.len - kept;
     out->list.len = kept;
     map_free(&turns);
 }
@@ -262,5 +263,6 @@ void findings_of(const graph *g, const finding_options *options, finding_set *ou
 void finding_set_free(finding_set *self)
 {
     vec_free(&self->list);
+    vec_free(&self->suppressed);
     arena_free(&self->pool);
 }

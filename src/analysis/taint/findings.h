@@ -59,10 +59,12 @@ typedef struct {
     uint64_t fingerprint;
 } finding;
 
+typedef VEC(finding) finding_vec;
+
 /* A zeroed one is empty. */
 typedef struct {
-    VEC(finding) list; /* Sorted by path and place. */
-    uint32_t suppressed;
+    finding_vec list; /* Sorted by path and place, like the next. */
+    finding_vec suppressed;
     uint32_t cut_short; /* Calls whose result was not followed, since they nest too deeply. */
     arena pool;
 } finding_set;

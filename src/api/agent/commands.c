@@ -72,7 +72,7 @@ static void gather_review(conversation *self, const char *words)
         return;
     }
     json_object *review = quote(self, "review", ARGUMENTS(limit_argument(LISTED)));
-    if (review && !member_int(member(review, "totals"), "files"))
+    if (review && !member_int(member(review, "totals"), "sourceFiles"))
         quote(self, "review", ARGUMENTS(text_argument("range", "HEAD"), limit_argument(LISTED)));
 }
 

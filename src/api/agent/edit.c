@@ -26,26 +26,22 @@ static json_object *paths_in_project(request *rq)
 
 static cg_status run_glance(request *rq)
 {
-    review_side before = {.current = rq->view}, after = {.current = rq->view};
-    commit_id head;
-    cg_status status = history_head(workspace_history(rq->base), &head, rq->err);
+    review_sides sides = {.after.kind = SIDE_WORKTREE};
+    cg_status status = history_head(workspace_history(rq->base), &sides.before.commit, rq->err);
     if (status == CG_OK)
-        status = review_side_open(&before, &head, rq->err);
+        status = review_sides_open(&sides, rq->view, rq->client->settings, rq->err);
     if (status == CG_OK) {
         string_vec paths = {0};
         each_item(path, member(rq->params, "paths"))
             vec_push(&paths, cg_strdup(json_object_get_string(path)));
-        review_request asked =
-            review_request_of(&before, &after, rq->client->settings, rq->client->cancelled);
-        asked.paths = &paths;
+        review_request asked = review_request_of(&sides, &paths, rq->client->cancelled);
         review found;
         review_make(&found, &asked);
         review_write(rq, &found, &asked);
         review_free(&found);
         string_vec_free(&paths);
     }
-    review_side_close(&before);
-    review_side_close(&after);
+    review_sides_close(&sides);
     return status;
 }
 

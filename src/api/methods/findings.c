@@ -61,7 +61,7 @@ static void write_findings(request *rq, const finding_set *found)
         }
     }
     jw_end_array(rq->out);
-    jw_int(rq->out, "suppressed", found->suppressed);
+    jw_int(rq->out, "suppressed", found->suppressed.len);
     jw_int(rq->out, "cutShort", found->cut_short);
 }
 

@@ -27,23 +27,69 @@ static window open_list(report *self, const char *key, uint32_t total)
                     start + MIN((uint32_t)member_int(self->rq->params, "limit"), total - start)};
 }
 
-static void write_files(report *self)
+/* Of a file that the change has garbled. */
+static flow_step syntax_error_of(const graph *g, file_id file)
+{
+    uint32_t at = graph_counts(g, file)->first_error - 1;
+    return (flow_step){file, {at, at}};
+}
+
+static void write_file(report *self, const path_change *file)
 {
     const graph_delta *delta = &self->found->delta;
     strbuf *out = self->rq->out;
-    for (window left = open_list(self, "files", delta->files.len); left.start < left.end;
-         left.start++) {
-        file_pair pair = delta->files.items[left.start];
-        jw_object(out, NULL);
-        jw_string(out, "path", file_pair_path(delta, pair));
-        jw_string(out, "change", !pair.before ? "added" : !pair.after ? "removed" : "changed");
-        if (file_pair_is_garbled(delta, pair))
-            jw_int(out, "syntaxErrorLine",
-                   1 + lines_line_of(&graph_facts(delta->after, pair.after)->lines,
-                                     graph_counts(delta->after, pair.after)->first_error - 1));
-        jw_end_object(out);
+    jw_object(out, NULL);
+    jw_string(out, "path", file->path);
+    jw_string(out, "change", change_kind_name(file->change));
+    if (file->old_path)
+        jw_string(out, "oldPath", file->old_path);
+    jw_bool(out, "source", file->is_source);
+    if (file->skipped)
+        jw_string(out, "skipped", file->skipped);
+    if (file_pair_is_garbled(delta, file->ids))
+        jw_int(out, "syntaxErrorLine",
+               flow_step_line(delta->after, syntax_error_of(delta->after, file->ids.after)));
+    jw_end_object(out);
+}
+
+/* What no other list speaks for comes first, so that `limit` does not hide it. */
+static int rank_of(const review *found, const path_change *file)
+{
+    return review_is_blind_to(found, file) ? 0 : file->old_path || !file->is_source ? 1 : 2;
+}
+
+static void write_files(report *self)
+{
+    const path_changes *files = self->asked->files;
+    window part = open_list(self, "files", files->list.len);
+    uint32_t nth = 0, sources = 0;
+    for (int rank = 0; rank <= 2; rank++) {
+        vec_each(file, &files->list) {
+            if (rank_of(self->found, file) != rank)
+                continue;
+            sources += file->is_source;
+            if (nth++ >= part.start && nth <= part.end)
+                write_file(self, file);
+        }
     }
     jw_end_array(self->rq->out);
+    jw_int(&self->totals, "sourceFiles", sources);
+}
+
+static void write_settings(report *self)
+{
+    const review_settings *settings = self->asked->settings;
+    strbuf *out = self->rq->out;
+    for (window left = open_list(self, "changedSettings", settings->changes.len);
+         left.start < left.end; left.start++) {
+        const setting_change *change = &settings->changes.items[left.start];
+        jw_object(out, NULL);
+        jw_string(out, "key", change->key->name);
+        jw_raw(out, "before", slice_of(change->before));
+        jw_raw(out, "after", slice_of(change->after));
+        jw_end_object(out);
+    }
+    jw_end_array(out);
 }
 
 static void write_state(request *side, const char *key, symbol s, text_source texts)
@@ -197,6 +243,18 @@ static const sarif_rule own_rules[] = {
      .title = "Complexity over its threshold",
      .description = "The change makes a function more complex than the project allows.",
      .advice = "Split the function."},
+    {.id = "unchecked-file",
+     .title = "Changed file that could not be checked",
+     .description = "A changed source file was skipped, or has a new syntax error.",
+     .advice = "Mend the file, or exclude it in a change of its own."},
+    {.id = "new-suppression",
+     .title = "Newly suppressed finding",
+     .description = "A comment in the change suppresses a security finding.",
+     .advice = "Check that the data is safe."},
+    {.id = "changed-setting",
+     .title = "Changed setting",
+     .description = "The change alters the project's settings, which apply once it is the base.",
+     .advice = "Check that later reviews should follow the new value."},
 };
 
 static void add_warning(sarif_log *log, const char *rule, symbol s, const char *predicate)
@@ -206,6 +264,37 @@ static void add_warning(sarif_log *log, const char *rule, symbol s, const char *
     flow_step place = {s.file, decl_name_span(graph_facts(g, s.file), s.decl)};
     sarif_add(log, (sarif_result){
                        .rule = rule, .level = FINDING_WARNING, .message = message, .place = place});
+}
+
+static void add_unchecked(sarif_log *log, const path_change *file)
+{
+    sarif_result result = {.rule = "unchecked-file", .level = FINDING_WARNING};
+    if (file->skipped) {
+        result.message = arena_format(&log->rq->pool, "This file was skipped: %s", file->skipped);
+        result.path = file->path;
+    } else {
+        result.message = "This file has a new syntax error, so its uses and users are not checked";
+        result.place = syntax_error_of(log->graph, file->ids.after);
+    }
+    sarif_add(log, result);
+}
+
+static void add_notes(sarif_log *log, const report *self)
+{
+    arena *pool = &log->rq->pool;
+    vec_each(each, &self->found->newly_suppressed)
+        sarif_add(log,
+                  (sarif_result){.rule = "new-suppression",
+                                 .level = FINDING_NOTE,
+                                 .message = arena_format(pool, "Suppressed: %s", (*each)->message),
+                                 .place = (*each)->sink});
+    vec_each(each, &self->asked->settings->changes)
+        sarif_add(
+            log, (sarif_result){.rule = "changed-setting",
+                                .level = FINDING_NOTE,
+                                .message = arena_format(pool, "`%s` changes from %s to %s",
+                                                        each->key->name, each->before, each->after),
+                                .path = CONFIG_PROJECT_FILE});
 }
 
 /* All the errors and warnings, whatever `limit` is. */
@@ -234,6 +323,10 @@ static void write_sarif(report *self)
     vec_each(each, &found->symbols)
         if (each->concerns >> CONCERN_COMPLEX & 1)
             add_warning(&log, "complexity", each->change.after, "has grown too complex");
+    vec_each(file, &self->asked->files->list)
+        if (review_is_blind_to(found, file))
+            add_unchecked(&log, file);
+    add_notes(&log, self);
     sarif_finish(&log);
 }
 
@@ -249,6 +342,8 @@ void review_write(request *rq, const review *found, const review_request *asked)
     write_broken_callers(&self);
     write_findings(&self, "newFindings", &self.after, &found->new_findings);
     write_findings(&self, "fixedFindings", &self.before, &found->fixed_findings);
+    write_findings(&self, "newlySuppressed", &self.after, &found->newly_suppressed);
+    write_settings(&self);
     write_files(&self);
     for (window left = open_list(&self, "symbols", found->symbols.len); left.start < left.end;
          left.start++)

@@ -69,10 +69,32 @@ static void show_route(page *out, json_object *item)
     show_place_cell(out, item);
 }
 
+static void show_setting(page *out, json_object *item)
+{
+    int layout = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
+    page_cell(out, STYLE_NAME, "%s", member_text(item, "key"));
+    page_cell(out, STYLE_WARNING, "from %s to %s",
+              json_object_to_json_string_ext(member(item, "before"), layout),
+              json_object_to_json_string_ext(member(item, "after"), layout));
+}
+
+static void show_file(page *out, json_object *item)
+{
+    page_cell(out, STYLE_PLAIN, "%s", member_text(item, "change"));
+    page_cell(out, STYLE_PLACE, "%s", member_text(item, "path"));
+    if (member(item, "oldPath"))
+        page_cell(out, STYLE_FAINT, "from %s", member_text(item, "oldPath"));
+    else if (!member_bool(item, "source"))
+        page_cell(out, STYLE_FAINT, member(item, "skipped") ? "skipped" : "not analysed");
+}
+
 static const section sections[] = {
     {"brokenCallers", "Broken callers", show_message},
     {"newFindings", "New findings", show_message},
+    {"newlySuppressed", "Newly suppressed findings", show_message},
+    {"changedSettings", "Changed in " CONFIG_PROJECT_FILE ", and not applied here", show_setting},
     {"symbols", "Symbols, riskiest first", show_change},
+    {"files", "Files", show_file},
     {"newlyDead", "Newly dead", show_symbol_cells},
     {"fixedFindings", "Fixed findings", show_message},
     {"routes", "Routes reached", show_route},
@@ -107,22 +129,33 @@ static void show_verdict(page *out, json_object *result)
     strbuf_free(&why);
 }
 
+static void show_unchecked(page *out, json_object *file)
+{
+    if (member(file, "skipped"))
+        page_write(out, STYLE_WARNING, "%s was skipped, so its change is not checked: %s.\n",
+                   member_text(file, "path"), member_text(file, "skipped"));
+    if (member(file, "syntaxErrorLine"))
+        page_write(out, STYLE_WARNING,
+                   "%s:%d has a new syntax error, so its calls and callers are not checked.\n",
+                   member_text(file, "path"), member_int(file, "syntaxErrorLine"));
+}
+
 void review_render(page *out, json_object *result)
 {
-    int files = member_int(member(result, "totals"), "files");
+    int files = member_int(member(result, "totals"), "sourceFiles");
+    int others = member_int(member(result, "totals"), "files") - files;
     int symbols = member_int(member(result, "totals"), "symbols");
-    page_heading(out, "Review of %.*s against %.*s: %d symbol%s in %d source file%s", SHORT_ID,
+    char *rest = others ? cg_format(", and %d other file%s", others, plural(others)) : NULL;
+    page_heading(out, "Review of %.*s against %.*s: %d symbol%s in %d source file%s%s", SHORT_ID,
                  member_text(result, "after"), SHORT_ID, member_text(result, "before"), symbols,
-                 plural(symbols), files, plural(files));
+                 plural(symbols), files, plural(files), rest ? rest : "");
+    free(rest);
     if (strcmp(member_text(result, "risk"), "none") == 0)
-        page_write(out, STYLE_GOOD, "No changes%s.\n", files ? " to code" : "");
+        page_write(out, STYLE_GOOD, "No changes%s.\n", files || others ? " to code" : "");
     else
         show_verdict(out, result);
     each_item(file, member(result, "files"))
-        if (member(file, "syntaxErrorLine"))
-            page_write(out, STYLE_WARNING,
-                       "%s:%d has a new syntax error, so its calls and callers are not checked.\n",
-                       member_text(file, "path"), member_int(file, "syntaxErrorLine"));
+        show_unchecked(out, file);
     if (member_int(result, "untraced"))
         page_write(out, STYLE_FAINT, "%d symbols past the first %d were not checked for tests.\n",
                    member_int(result, "untraced"), REVIEW_MAX_TRACED);

@@ -17,10 +17,14 @@ typedef struct {
     const char *steps[MAX_STEPS];
 } advice;
 
+static const char *short_id(standing *now, const commit_id *commit)
+{
+    return arena_format(&now->pool, "%.*s", SHORT_ID, commit_id_text(commit, &now->pool));
+}
+
 static const char *short_head(standing *now)
 {
-    return arena_format(&now->pool, "%.*s", SHORT_ID,
-                        commit_id_text(&now->position.head, &now->pool));
+    return short_id(now, &now->position.head);
 }
 
 static const char *counted(standing *now, size_t count, const char *noun)
@@ -34,21 +38,18 @@ static const char *commits(standing *now, size_t count)
                         counted(now, count, "commit"));
 }
 
-/* The review that knows most: that of the uncommitted changes, else that of HEAD. May be NULL. */
+/* The review that knows most: that of the uncommitted changes, else that of the commits to push,
+ * else that of HEAD. May be NULL. */
 static json_object *latest_review(const standing *now)
 {
-    return now->verdict ? now->verdict : now->trace;
+    return now->verdict ? now->verdict : now->unpushed.verdict ? now->unpushed.verdict : now->trace;
 }
 
-static bool was_brought_by(json_object *problem, json_object *reviewed)
-{
-    return strcmp(member_text(problem, "since"), member_text(reviewed, "before")) == 0;
-}
-
-/* What earlier commits have left is reported, but only these two reviews decide the state. */
+/* What other commits have left is reported, but only these reviews decide the state. */
 static bool is_blocking(const standing *now, json_object *problem)
 {
-    return was_brought_by(problem, now->verdict) || was_brought_by(problem, now->trace);
+    return verdict_has_brought(now->verdict, problem) || verdict_has_brought(now->trace, problem) ||
+           verdict_has_brought(now->unpushed.verdict, problem);
 }
 
 static const char *first_blocking(const standing *now)
@@ -68,6 +69,11 @@ static advice on_refresh_needed(standing *now)
 
 static advice on_trace_pending(standing *now)
 {
+    if (now->unpushed.is_pending)
+        return (advice){arena_format(&now->pool, "unpushed commit %s has no review trace yet",
+                                     short_id(now, &now->unpushed.commit)),
+                        PACKAGE_NAME " workflow --wait",
+                        {"Wait for the reviews of the commits to push"}};
     return (advice){arena_format(&now->pool, "commit %s has no review trace yet", short_head(now)),
                     PACKAGE_NAME " review-trace",
                     {"Wait for the review of HEAD"}};
@@ -75,6 +81,13 @@ static advice on_trace_pending(standing *now)
 
 static advice on_review_required(standing *now)
 {
+    if (now->unpushed.verdict) {
+        const char *id = short_id(now, &now->unpushed.commit);
+        return (advice){
+            arena_format(&now->pool, "unpushed commit %s brought an error that still stands", id),
+            arena_format(&now->pool, REVIEW " --range %s", id),
+            {"Mend the errors", "Review the fix", "Commit it"}};
+    }
     const char *reason = arena_format(&now->pool, "commit %s brought %s", short_head(now),
                                       counted(now, member_int(now->trace, "errors"), "error"));
     if (now->verdict && !first_blocking(now))
@@ -109,6 +122,9 @@ static advice on_ready_to_push(standing *now)
     const divergence *gap = &now->from_remote;
     const char *reason =
         arena_format(&now->pool, "all is committed, with %s to push", commits(now, gap->unpushed));
+    if (gap->unpushed > MAX_LISTED_COMMITS)
+        reason = arena_format(&now->pool, "%s (only the latest %d are reviewed)", reason,
+                              MAX_LISTED_COMMITS);
     if (gap->unpulled)
         return (advice){
             arena_format(&now->pool, "%s and %s to pull", reason, commits(now, gap->unpulled)),
@@ -136,6 +152,12 @@ static advice on_ready_to_continue(standing *now)
         return (advice){arena_format(&now->pool, "a %s is in progress", now->position.operation),
                         "git status",
                         {NULL}};
+    int warnings = member_int(now->verdict, "warnings");
+    if (warnings)
+        return (advice){arena_format(&now->pool, "the changes are reviewed, and hold %s",
+                                     counted(now, warnings, "warning")),
+                        COMMIT,
+                        {"Mend or accept the warnings"}};
     if (now->verdict)
         return (advice){"the changes are reviewed, and hold no error", COMMIT, {NULL}};
     if (now->modified_files)
@@ -191,7 +213,7 @@ static void write_blockers(strbuf *out, const standing *now)
 
     jw_array(out, "stillBlocked");
     each_item(problem, problems)
-        if (!was_brought_by(problem, now->verdict))
+        if (!verdict_has_brought(now->verdict, problem))
             jw_string(out, NULL, member_text(problem, "message"));
     jw_end_array(out);
 }

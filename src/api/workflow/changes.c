@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#include "base/json_writer.h"
-
 #define RECORD_CHANGES "changes-review"
 
 /* A verdict also says which of the trace's problems remain, so it is void if it knew of others. */
@@ -39,22 +37,17 @@ static bool covers_all_changes(const review *found)
 }
 
 /* A review that is repeated writes nothing, and so tells no listener: one may be what asks. */
-void changes_note_review(const reviewer *who, review_side *head, json_object *trace,
+void changes_note_review(const reviewer *who, review_sides *sides, json_object *trace,
                          const review *found)
 {
     if (!found->delta.files.len || !covers_all_changes(found))
         return;
-    strbuf json = {0};
-    jw_object(&json, NULL);
-    verdict_write(&json, found, head, trace);
-    jw_end_object(&json);
-    char *key = key_of(&head->commit, trace, &found->delta);
-    json_object *verdict = json_tokener_parse(strbuf_text(&json));
+    char *key = key_of(&sides->before.commit, trace, &found->delta);
+    json_object *verdict = verdict_of(found, sides, trace);
     json_object *known = verdict_load(who, RECORD_CHANGES, key);
     if (!json_object_equal(known, verdict))
         verdict_store(who, RECORD_CHANGES, key, verdict);
     json_object_put(known);
     json_object_put(verdict);
     free(key);
-    strbuf_free(&json);
 }

@@ -11,6 +11,6 @@
 json_object *changes_verdict(const reviewer *who, const commit_id *head, json_object *trace,
                              const graph_delta *changes);
 
-/* Records a finished review against `head`, unless it has left out a changed file. */
-void changes_note_review(const reviewer *who, review_side *head, json_object *trace,
+/* Records a finished review against HEAD, unless it has left out a changed file. */
+void changes_note_review(const reviewer *who, review_sides *sides, json_object *trace,
                          const review *found);

@@ -42,17 +42,17 @@ static bool find_trace(standing *self, const reviewer *who, trace_demand demand)
 static void find_changes(standing *self, const reviewer *who, const view *current)
 {
     cg_error cause;
-    edition *head;
-    if (edition_open(&head, current, &self->position.head, &cause) != CG_OK) {
+    review_sides sides = {.before.commit = self->position.head, .after.kind = SIDE_WORKTREE};
+    if (review_sides_open(&sides, current, who->settings, &cause) == CG_OK) {
+        graph_delta changes = review_sides_delta(&sides);
+        self->changed_sources = changes.files.len;
+        if (changes.files.len)
+            self->verdict = changes_verdict(who, &self->position.head, self->trace, &changes);
+        graph_delta_free(&changes);
+    } else {
         warn(self, "Uncommitted changes are not known: ", &cause);
-        return;
     }
-    graph_delta changes = graph_delta_of(edition_graph(head), view_graph(current));
-    self->changed_sources = changes.files.len;
-    if (changes.files.len)
-        self->verdict = changes_verdict(who, &self->position.head, self->trace, &changes);
-    graph_delta_free(&changes);
-    edition_release(head);
+    review_sides_close(&sides);
 }
 
 static bool is_ready_to_push(standing *self, history *commits)
@@ -65,6 +65,18 @@ static bool is_ready_to_push(standing *self, history *commits)
         history_count_modified(commits, &self->modified_files, &cause) != CG_OK)
         warn(self, "Only source files were checked: ", &cause);
     return self->from_remote.unpushed && !self->modified_files;
+}
+
+static workflow_state decide_on_push(standing *self, const reviewer *who, const view *current,
+                                     trace_demand demand)
+{
+    self->unpushed =
+        unpushed_errors_of(who, current, &self->position.head, &self->from_remote, demand);
+    if (*self->unpushed.failure.message)
+        warn(self, "A commit to push cannot be reviewed: ", &self->unpushed.failure);
+    return self->unpushed.verdict      ? STATE_REVIEW_REQUIRED
+           : self->unpushed.is_pending ? STATE_TRACE_PENDING
+                                       : STATE_READY_TO_PUSH;
 }
 
 static workflow_state decide(standing *self, const reviewer *who, const view *current,
@@ -81,8 +93,9 @@ static workflow_state decide(standing *self, const reviewer *who, const view *cu
         return STATE_REVIEW_REQUIRED;
     if (self->changed_sources && !self->verdict)
         return STATE_CHANGES_PENDING_REVIEW;
-    return is_ready_to_push(self, workspace_history(who->base)) ? STATE_READY_TO_PUSH
-                                                                : STATE_READY_TO_CONTINUE;
+    return is_ready_to_push(self, workspace_history(who->base))
+               ? decide_on_push(self, who, current, demand)
+               : STATE_READY_TO_CONTINUE;
 }
 
 void standing_find(standing *out, const reviewer *who, const view *current, const char *lag,
@@ -103,6 +116,7 @@ void standing_free(standing *self)
 {
     json_object_put(self->trace);
     json_object_put(self->verdict);
+    json_object_put(self->unpushed.verdict);
     vec_free(&self->blockers);
     vec_free(&self->warnings);
     arena_free(&self->pool);

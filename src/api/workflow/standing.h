@@ -1,8 +1,7 @@
 /* standing.h: the facts that decide the workflow state. */
 #pragma once
 
-#include "api/workflow/tracer.h"
-#include "vcs/branch.h"
+#include "api/workflow/unpushed.h"
 
 /* In the order in which they are tried. */
 typedef enum {
@@ -29,6 +28,7 @@ typedef struct {
     json_object *verdict;     /* On those changes, if they are reviewed. */
     size_t modified_files;    /* Of any kind. Counted only before a push. */
     divergence from_remote;
+    unpushed_errors unpushed; /* Sought only before a push. */
 
     sentence_vec blockers, warnings; /* What kept a fact from being known, or stored. */
     arena pool;

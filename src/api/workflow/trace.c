@@ -149,11 +149,11 @@ static void write_next_step(draft *self, const char *id)
                   : PACKAGE_NAME " workflow");
 }
 
-static json_object *compose(const reviewer *who, const commit_note *about, review_side *before,
-                            review_side *after)
+static json_object *compose(const reviewer *who, const commit_note *about, review_sides *sides)
 {
+    review_side *before = &sides->before, *after = &sides->after;
     review found;
-    review_request asked = review_request_of(before, after, who->settings, who->cancelled);
+    review_request asked = review_request_of(sides, NULL, who->cancelled);
     review_make(&found, &asked);
     json_object *earlier = trace_load(who, &before->commit);
 
@@ -167,7 +167,7 @@ static json_object *compose(const reviewer *who, const commit_note *about, revie
     write_significance(&self);
     write_recommendations(&self);
     write_next_step(&self, review_side_name(after));
-    verdict_write(&self.out, &found, before, earlier);
+    verdict_write(&self.out, &found, sides, earlier);
     jw_end_object(&self.out);
     json_object *trace = json_tokener_parse(strbuf_text(&self.out));
 
@@ -186,19 +186,16 @@ static cg_status make_once(json_object **out, const reviewer *who, const commit_
     view *current;
     cg_status status =
         view_open(&current, who->base, &(view_options){.cancelled = who->cancelled}, err);
-    review_side before = {.current = current}, after = {.current = current};
+    review_sides sides = {.before.commit = about->parent, .after.commit = *commit};
     if (status == CG_OK)
-        status = review_side_open(&before, &about->parent, err);
-    if (status == CG_OK)
-        status = review_side_open(&after, commit, err);
-    json_object *trace = status == CG_OK ? compose(who, about, &before, &after) : NULL;
+        status = review_sides_open(&sides, current, who->settings, err);
+    json_object *trace = status == CG_OK ? compose(who, about, &sides) : NULL;
     if (who->cancelled && *who->cancelled)
         status = cg_fail(err, CG_ECANCELLED, "cancelled");
     if (status == CG_OK && !view_is_outdated(current))
         *out = json_object_get(trace);
     json_object_put(trace);
-    review_side_close(&before);
-    review_side_close(&after);
+    review_sides_close(&sides);
     view_close(current);
     return status;
 }
@@ -227,7 +224,7 @@ cg_status trace_make(json_object **out, const reviewer *who, const commit_id *co
 }
 
 /* A root below the worktree's top sees only part of a commit, so it has traces of its own. */
-static char *key_of(const reviewer *who, const commit_id *commit)
+char *trace_key(const reviewer *who, const commit_id *commit)
 {
     arena pool = {0};
     worktree tree;
@@ -240,7 +237,7 @@ static char *key_of(const reviewer *who, const commit_id *commit)
 
 json_object *trace_load(const reviewer *who, const commit_id *commit)
 {
-    char *key = key_of(who, commit);
+    char *key = trace_key(who, commit);
     json_object *trace = verdict_load(who, RECORD_REVIEW_TRACE, key);
     free(key);
     return trace;
@@ -248,7 +245,7 @@ json_object *trace_load(const reviewer *who, const commit_id *commit)
 
 bool trace_store(const reviewer *who, const commit_id *commit, json_object *trace)
 {
-    char *key = key_of(who, commit);
+    char *key = trace_key(who, commit);
     bool is_stored = verdict_store(who, RECORD_REVIEW_TRACE, key, trace);
     free(key);
     return is_stored;

@@ -11,6 +11,9 @@ cg_status trace_check(const reviewer *who, const commit_id *commit, cg_error *er
 cg_status trace_make(json_object **out, const reviewer *who, const commit_id *commit,
                      cg_error *err);
 
+/* What names the commit among this root's records. The caller frees it. */
+char *trace_key(const reviewer *who, const commit_id *commit);
+
 /* As verdict_load() and verdict_store(). */
 json_object *trace_load(const reviewer *who, const commit_id *commit);
 bool trace_store(const reviewer *who, const commit_id *commit, json_object *trace);

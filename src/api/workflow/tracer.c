@@ -287,6 +287,13 @@ static cg_status order(tracer *self, json_object **out, const reviewer *who,
     return CG_OK;
 }
 
+void trace_order(const reviewer *who, const commit_id *commit)
+{
+    tracer *self = tracer_of(who->base);
+    if (self)
+        want(self, commit);
+}
+
 cg_status trace_get(json_object **out, const reviewer *who, const commit_id *commit,
                     trace_demand demand, cg_error *err)
 {

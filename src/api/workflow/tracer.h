@@ -19,6 +19,9 @@ typedef enum {
     TRACE_AFRESH, /* The same, even if it is stored. */
 } trace_demand;
 
+/* Has the tracer, if there is one, make it in its turn. */
+void trace_order(const reviewer *who, const commit_id *commit);
+
 /* *out is NULL while it is pending; the caller puts it. A failure means that the commit cannot be
  * reviewed. A store that cannot be used is none. */
 cg_status trace_get(json_object **out, const reviewer *who, const commit_id *commit,

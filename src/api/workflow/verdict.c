@@ -29,6 +29,7 @@ typedef VEC(problem) problem_vec;
 typedef struct {
     const review *found;
     const view *current;
+    const config *settings;
     problem_vec standing;
     VEC(const char *) improved;
     arena pool;
@@ -104,7 +105,7 @@ static bool list_broken_since(inquiry *self, const char *since, problem_vec *out
     commit_id commit;
     edition *then;
     if (git_oid_fromstrp(&commit, since) != 0 ||
-        edition_open(&then, self->current, &commit, NULL) != CG_OK)
+        edition_open(&then, self->current, &commit, self->settings, NULL) != CG_OK)
         return false;
     graph_delta delta = graph_delta_of(edition_graph(then), self->found->delta.after);
     breakage_set broken = {0};
@@ -148,9 +149,11 @@ static void follow_earlier(inquiry *self, json_object *problems)
     vec_free(&broken);
 }
 
-void verdict_write(strbuf *out, const review *found, review_side *before, json_object *earlier)
+void verdict_write(strbuf *out, const review *found, review_sides *sides, json_object *earlier)
 {
-    inquiry self = {.found = found, .current = before->current};
+    review_side *before = &sides->before;
+    inquiry self = {
+        .found = found, .current = before->current, .settings = &sides->settings.judging};
     list_own(&self, review_side_name(before));
     follow_earlier(&self, member(earlier, "problems"));
 
@@ -175,6 +178,22 @@ void verdict_write(strbuf *out, const review *found, review_side *before, json_o
     vec_free(&self.standing);
     vec_free(&self.improved);
     arena_free(&self.pool);
+}
+
+json_object *verdict_of(const review *found, review_sides *sides, json_object *earlier)
+{
+    strbuf json = {0};
+    jw_object(&json, NULL);
+    verdict_write(&json, found, sides, earlier);
+    jw_end_object(&json);
+    json_object *verdict = json_tokener_parse(strbuf_text(&json));
+    strbuf_free(&json);
+    return verdict;
+}
+
+bool verdict_has_brought(json_object *verdict, json_object *listed)
+{
+    return strcmp(member_text(listed, "since"), member_text(verdict, "before")) == 0;
 }
 
 static session_store *open_store(const reviewer *who, int patience_ms)

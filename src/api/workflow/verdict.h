@@ -3,8 +3,9 @@
  *   verdict.c   that                            trace.c    a commit's review, as it is stored
  *   tracer.c    makes traces as HEAD moves      changes.c  whether uncommitted changes are reviewed
  *   standing.c  gathers the facts               advice.c   the state, and what to do about it
+ *   unpushed.c  whether an earlier commit that is still to be pushed has left an error
  *
- * All analysis happens when a review is made, so telling the state only reads records. */
+ * All analysis happens when a review is made, so telling the state mostly just reads records. */
 #pragma once
 
 #include "analysis/review/sides.h"
@@ -13,7 +14,7 @@
 
 enum {
     /* Raise it when a state or a record changes its meaning: older records are then made again. */
-    POLICY_VERSION = 1,
+    POLICY_VERSION = 2,
     SHORT_ID = 10,
 };
 
@@ -26,7 +27,14 @@ typedef struct {
 
 /* Writes `errors`, `warnings`, `problems` and `improved` into the open object. `earlier` is the
  * trace of the commit before, or NULL: its problems are carried on for as long as they stand. */
-void verdict_write(strbuf *out, const review *found, review_side *before, json_object *earlier);
+void verdict_write(strbuf *out, const review *found, review_sides *sides, json_object *earlier);
+
+/* An object of just those members. The caller puts it. */
+json_object *verdict_of(const review *found, review_sides *sides, json_object *earlier);
+
+/* Whether the change that was reviewed has brought a problem that is listed, and not an earlier
+ * one. */
+bool verdict_has_brought(json_object *verdict, json_object *listed);
 
 /* Fails, and soon, if the session store is busy or unusable. The next two leave it to this to say.
  */

@@ -1,0 +1,260 @@
+/* paths.c: compares what git records of the two editions, and takes the word of the graphs for the
+ * files that they hold, since those may be unsaved. A file has moved if one that is gone had its
+ * content or, as git has it, half of its lines. */
+#include "analysis/review/paths.h"
+
+#include <git2/sys/hashsig.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "workspace/baseline.h"
+#include "workspace/listing.h"
+
+enum {
+    MIN_SIMILARITY = 50 /* Percent. */
+};
+
+typedef struct {
+    path_changes *out;
+    const paths_request *rq;
+    const graph *before, *after;
+    const blob_listing *old, *new;
+    change_set scope;
+    map listed; /* By a path's hash. */
+} comparison;
+
+/* What differs. */
+
+static bool differs(const comparison *self, const char *path, file_pair ids)
+{
+    const stored_blob *old = blob_listing_find(self->old, path);
+    const stored_blob *new = blob_listing_find(self->new, path);
+    if (old && new && old->mode != new->mode)
+        return true;
+    if (self->rq->after_is_worktree && ids.before && ids.after &&
+        !edition_gap_at(self->rq->before, path))
+        return !content_key_equals(source_key(graph_source(self->before, ids.before)),
+                                   source_key(graph_source(self->after, ids.after)));
+    return !old || !new || !git_oid_equal(&old->blob, &new->blob);
+}
+
+static void consider(comparison *self, const char *path)
+{
+    slice name = slice_of(path);
+    if (!change_set_covers(&self->scope, name) || !map_add(&self->listed, hash_text(name)))
+        return;
+    file_pair ids = {graph_file(self->before, name), graph_file(self->after, name)};
+    if (!differs(self, path, ids))
+        return;
+    change_kind change = !blob_listing_find(self->old, path)                 ? CHANGE_ADDED
+                         : !blob_listing_find(self->new, path) && !ids.after ? CHANGE_REMOVED
+                                                                             : CHANGE_EDITED;
+    vec_push(&self->out->list,
+             (path_change){arena_strdup(&self->out->pool, name), .change = change, .ids = ids});
+}
+
+/* Moves. */
+
+typedef struct {
+    path_change *file;
+    git_hashsig *lines; /* NULL if it could not be read, or is too short to tell. */
+} candidate;
+
+typedef VEC(candidate) candidate_vec;
+
+/* The old entry is dropped later. */
+static void join(path_change *gone, path_change *come)
+{
+    come->change = CHANGE_MOVED;
+    come->old_path = gone->path;
+    come->ids.before = gone->ids.before;
+    gone->path = NULL;
+}
+
+/* 0 if its content is not known. */
+static uint64_t key_of(const blob_listing *files, const char *path, bool by_name)
+{
+    const stored_blob *file = blob_listing_find(files, path);
+    if (!file || git_oid_is_zero(&file->blob))
+        return 0;
+    return hash_mix(hash_text((slice){(const char *)file->blob.id, sizeof file->blob.id}),
+                    by_name ? hash_text(path_name(slice_of(path))) : 0);
+}
+
+/* With `by_name`, only files that have kept their name, which tells equal files apart. */
+static void join_equals(comparison *self, bool by_name)
+{
+    map gone = {0};
+    vec_each(file, &self->out->list)
+        if (file->path && file->change == CHANGE_REMOVED)
+            map_put_pointer(&gone, key_of(self->old, file->path, by_name), file);
+    vec_each(file, &self->out->list) {
+        if (!file->path || file->change != CHANGE_ADDED)
+            continue;
+        uint64_t key = key_of(self->new, file->path, by_name);
+        path_change *equal = key ? map_get_pointer(&gone, key) : NULL;
+        if (equal && equal->path)
+            join(equal, file);
+    }
+    map_free(&gone);
+}
+
+static git_hashsig *lines_of(const comparison *self, const path_change *file)
+{
+    workspace *base = view_workspace(self->rq->current);
+    bool is_new = file->change == CHANGE_ADDED;
+    const stored_blob *stored = blob_listing_find(is_new ? self->new : self->old, file->path);
+    strbuf text = {0};
+    if (is_new && self->rq->after_is_worktree) {
+        char *absolute = cg_format("%s/%s", workspace_root(base), file->path);
+        if (stored && stored_blob_is_file(stored))
+            file_read(&text, absolute, PATHS_MAX_COMPARED_BYTES, NULL);
+        free(absolute);
+    } else if (stored_blob_is_file(stored)) {
+        history_read(workspace_history(base), stored, false, &text, NULL);
+    }
+    git_hashsig *lines = NULL;
+    if (text.len && text.len <= PATHS_MAX_COMPARED_BYTES)
+        git_hashsig_create(&lines, text.data, text.len, GIT_HASHSIG_IGNORE_WHITESPACE);
+    strbuf_free(&text);
+    return lines;
+}
+
+static candidate_vec candidates_of(comparison *self, change_kind change)
+{
+    candidate_vec found = {0};
+    vec_each(file, &self->out->list)
+        if (file->path && file->change == change)
+            vec_push(&found, (candidate){file, NULL});
+    return found;
+}
+
+static void read_candidates(comparison *self, candidate_vec *files)
+{
+    self->out->uncompared += files->len - MIN(files->len, PATHS_MAX_COMPARED);
+    files->len = MIN(files->len, PATHS_MAX_COMPARED);
+    vec_each(each, files)
+        each->lines = lines_of(self, each->file);
+}
+
+static void free_candidates(candidate_vec *files)
+{
+    vec_each(each, files)
+        git_hashsig_free(each->lines);
+    vec_free(files);
+}
+
+typedef struct {
+    path_change *gone, *come;
+    int similarity;
+} likely_move;
+
+static int likeliest_first(const void *left, const void *right)
+{
+    const likely_move *a = left, *b = right;
+    return a->similarity != b->similarity ? COMPARE(b->similarity, a->similarity)
+           : a->come != b->come           ? COMPARE(a->come, b->come)
+                                          : COMPARE(a->gone, b->gone);
+}
+
+static void join_similar(comparison *self)
+{
+    candidate_vec gone = candidates_of(self, CHANGE_REMOVED);
+    candidate_vec come = candidates_of(self, CHANGE_ADDED);
+    if (gone.len && come.len) {
+        read_candidates(self, &gone);
+        read_candidates(self, &come);
+    }
+    VEC(likely_move) moves = {0};
+    vec_each(old, &gone) {
+        vec_each(new, &come) {
+            int similarity =
+                old->lines && new->lines ? git_hashsig_compare(old->lines, new->lines) : 0;
+            if (similarity >= MIN_SIMILARITY)
+                vec_push(&moves, (likely_move){old->file, new->file, similarity});
+        }
+    }
+    vec_sort(&moves, likeliest_first);
+    vec_each(move, &moves)
+        if (move->gone->path && move->come->change == CHANGE_ADDED)
+            join(move->gone, move->come);
+    vec_free(&moves);
+    free_candidates(&gone);
+    free_candidates(&come);
+}
+
+/* The whole. */
+
+static bool is_source(const graph *g, file_id file)
+{
+    return file && !graph_language(g, file)->is_manifest;
+}
+
+static const char *why_skipped(const comparison *self, const path_change *file)
+{
+    arena *pool = &self->out->pool;
+    const edition_gap *now = edition_gap_at(self->rq->after, file->path);
+    const edition_gap *then =
+        edition_gap_at(self->rq->before, file->old_path ? file->old_path : file->path);
+    return now                        ? arena_strdup(pool, slice_of(now->cause))
+           : then && then->is_missing ? arena_format(pool, "%s before the change", then->cause)
+                                      : NULL;
+}
+
+static int by_path(const void *a, const void *b)
+{
+    return strcmp(((const path_change *)a)->path, ((const path_change *)b)->path);
+}
+
+static void compare(comparison *self)
+{
+    path_changes *out = self->out;
+    vec_each(file, &self->old->blobs)
+        consider(self, file->path);
+    vec_each(file, &self->new->blobs)
+        consider(self, file->path);
+    file_list sources = graph_sources(self->after);
+    for (uint32_t i = 0; self->rq->after_is_worktree && i < sources.len; i++)
+        consider(self, graph_path(self->after, sources.items[i]));
+    vec_sort(&out->list, by_path);
+
+    join_equals(self, true);
+    join_equals(self, false);
+    join_similar(self);
+    uint32_t kept = 0;
+    vec_each(file, &out->list) {
+        if (!file->path)
+            continue;
+        file->is_source =
+            is_source(self->before, file->ids.before) || is_source(self->after, file->ids.after);
+        file->skipped = why_skipped(self, file);
+        out->list.items[kept++] = *file;
+    }
+    out->list.len = kept;
+}
+
+void path_changes_of(path_changes *out, const paths_request *request)
+{
+    blob_listing on_disk = {0};
+    comparison self = {.out = out,
+                       .rq = request,
+                       .before = edition_graph(request->before),
+                       .after = edition_graph(request->after),
+                       .old = edition_files(request->before),
+                       .new = request->after_is_worktree ? &on_disk : edition_files(request->after),
+                       .scope.everything = !request->scope->len};
+    vec_each(path, request->scope)
+        change_set_add(&self.scope, slice_of(*path), true);
+    if (request->after_is_worktree)
+        worktree_list(&on_disk, view_workspace(request->current), self.old, &self.scope);
+    compare(&self);
+    map_free(&self.listed);
+    change_set_free(&self.scope);
+    blob_listing_free(&on_disk);
+}
+
+void path_changes_free(path_changes *self)
+{
+    vec_free(&self->list);
+    arena_free(&self->pool);
+}

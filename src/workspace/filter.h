@@ -1,0 +1,25 @@
+/* filter.h: the settings that choose among a project's files, for paths that no scan comes by, such
+ * as those of a commit. */
+#pragma once
+
+#include "vcs/ignore.h"
+#include "workspace/config.h"
+
+typedef struct {
+    const ignore_rules *include, *exclude;
+    uint32_t max_bytes;
+    uint64_t digest;
+    arena pool;
+} file_filter;
+
+/* The setting `include` or `exclude`. `base` is as for ignore_parse(). */
+const ignore_rules *filter_patterns(arena *pool, const string_vec *patterns, size_t base);
+
+/* Equal for settings that choose the same files. */
+uint64_t filter_digest(const config *settings);
+
+void filter_init(file_filter *out, const config *settings);
+
+/* By `include` and `exclude`, as a scan decides. `path` is relative to the root. */
+bool filter_admits(const file_filter *self, const char *path);
+void filter_free(file_filter *self);
