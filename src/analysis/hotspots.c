@@ -13,7 +13,7 @@ static void *mark_own_files(const graph *g, void *context)
     file_list files = graph_sources(g);
     for (uint32_t i = 0; i < files.len; i++) {
         file_id file = files.items[i];
-        is_own[file] = !file_is_test(g, file) && !file_is_compiled(g, file) &&
+        is_own[file] = !file_is_test(g, file) && !file_compiled_from(g, file) &&
                        !file_is_generated(g, file, view_text(from, file));
     }
     if (!view_is_outdated(from))

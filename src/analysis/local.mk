@@ -1,4 +1,5 @@
 include src/analysis/audit/local.mk
+include src/analysis/deadcode/local.mk
 libcodegraph_a_SOURCES += src/analysis/calls.c src/analysis/calls.h
 libcodegraph_a_SOURCES += src/analysis/closures.c src/analysis/closures.h
 libcodegraph_a_SOURCES += src/analysis/fuzzy.c src/analysis/fuzzy.h
@@ -18,7 +19,7 @@ libcodegraph_a_SOURCES += src/analysis/review/breakage.c src/analysis/review/bre
 libcodegraph_a_SOURCES += src/analysis/review/files.c src/analysis/review/files.h
 libcodegraph_a_SOURCES += src/analysis/review/sides.c src/analysis/review/sides.h
 libcodegraph_a_SOURCES += src/analysis/review/supply.c src/analysis/review/supply.h
-libcodegraph_a_SOURCES += src/analysis/roles.c src/analysis/roles.h src/analysis/usage.c
+libcodegraph_a_SOURCES += src/analysis/roles.c src/analysis/roles.h
 libcodegraph_a_SOURCES += src/analysis/routes.c src/analysis/routes.h
 libcodegraph_a_SOURCES += src/analysis/web/reader.c src/analysis/web/reader.h
 libcodegraph_a_SOURCES += src/analysis/web/routers.c src/analysis/web/routers.h

@@ -40,15 +40,15 @@ static void find_relatives(const graph *g, symbol method, profile *out)
     vec_free(&relatives);
 }
 
-bool profile_of(const graph *g, symbol s, const atomic_bool *cancelled, profile *out)
+bool profile_of(const graph *g, usage *verdicts, symbol s, const atomic_bool *cancelled,
+                profile *out)
 {
-    const usage_table *usage = usage_of(g, cancelled);
     const route_table *web = routes_of(g, cancelled);
-    if (!usage || !web)
+    if (!verdicts || !web)
         return false;
     *out = (profile){.is_test = symbol_is_test(g, s),
                      .is_entry = symbol_is_entry(g, s),
-                     .usage = usage_reason_of(usage, s)};
+                     .usage = usage_reason_of(verdicts, s)};
     count_calls(g, s, out);
     if (graph_decl(g, s)->kind == DECL_METHOD)
         find_relatives(g, s, out);

@@ -1,6 +1,7 @@
 /* profile.h: what to know of a symbol before changing it. */
 #pragma once
 
+#include "analysis/deadcode/usage.h"
 #include "analysis/roles.h"
 #include "analysis/routes.h"
 
@@ -17,5 +18,6 @@ typedef struct {
     usage_reason usage;
 } profile;
 
-/* False if it was cancelled; `cancelled` may be NULL. */
-bool profile_of(const graph *g, symbol s, const atomic_bool *cancelled, profile *out);
+/* False if it was cancelled, as it was if `verdicts` is NULL. `cancelled` may be NULL. */
+bool profile_of(const graph *g, usage *verdicts, symbol s, const atomic_bool *cancelled,
+                profile *out);

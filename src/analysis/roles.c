@@ -1,4 +1,4 @@
-/* roles.c: what paths and flags say of a file or symbol. Its usage is worked out in usage.c. */
+/* roles.c: what paths and flags say of a file or symbol. */
 #include "analysis/roles.h"
 
 #include <strings.h>
@@ -44,29 +44,29 @@ static bool declares_alike(const graph *g, file_id original, file_id compiled)
 }
 
 /* `stem` is a path that lacks its extension, and is left so. */
-static bool has_source_at(const graph *g, file_id file, strbuf *stem, const char *extensions)
+static file_id source_at(const graph *g, file_id file, strbuf *stem, const char *extensions)
 {
     size_t len = stem->len;
-    bool found = false;
+    file_id found = 0;
     for (slice rest = slice_of(extensions), each; !found && slice_next(&rest, ' ', &each);) {
         strbuf_add(stem, each);
         file_id original = graph_file(g, strbuf_slice(stem));
-        found = original && original != file && declares_alike(g, original, file);
+        found = original && original != file && declares_alike(g, original, file) ? original : 0;
         strbuf_truncate(stem, len);
     }
     return found;
 }
 
-bool file_is_compiled(const graph *g, file_id file)
+file_id file_compiled_from(const graph *g, file_id file)
 {
     const language *lang = graph_language(g, file);
     if (!lang->compiled_from)
-        return false;
+        return 0;
     slice path = slice_of(graph_path(g, file));
     path.len -= path_extension(path).len;
     strbuf stem = {0};
     strbuf_add(&stem, path);
-    bool found = has_source_at(g, file, &stem, lang->compiled_from);
+    file_id found = source_at(g, file, &stem, lang->compiled_from);
 
     /* Under the output folder there may be one more for each format: `dist/cjs/a.js`. */
     const char *output = NULL;
@@ -78,8 +78,8 @@ bool file_is_compiled(const graph *g, file_id file)
         output = output ? output : folder.ptr;
         strbuf_truncate(&stem, 0);
         strbuf_printf(&stem, "%.*ssrc/%.*s", (int)(output - path.ptr), path.ptr, SLICE_ARGS(rest));
-        found = has_source_at(g, file, &stem, lang->compiled_from) ||
-                has_source_at(g, file, &stem, lang->extensions);
+        found = source_at(g, file, &stem, lang->compiled_from);
+        found = found ? found : source_at(g, file, &stem, lang->extensions);
     }
     strbuf_free(&stem);
     return found;

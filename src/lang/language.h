@@ -108,7 +108,7 @@ typedef struct {
     /* Optional. How it reports errors, beyond plain exceptions: see errors.h. */
     const struct error_idioms *errors;
 
-    /* Optional. How its code is used other than by its name: see usage.h. */
+    /* How its code is used other than by its name: see usage.h. */
     const struct usage_rules *usage;
 } family;
 

@@ -14,6 +14,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/lower.c \
 	src/lang/lower.h \
 	src/lang/pairing.c \
+	src/lang/project.c \
 	src/lang/project.h \
 	src/lang/recover.c \
 	src/lang/recover.h \

@@ -37,6 +37,9 @@ struct project {
     const facts *(*settings)(project *self, file_id file);
 };
 
+/* The file of that name in `folder` or the nearest folder above it, or 0. */
+file_id project_nearest(project *p, slice folder, const char *name);
+
 typedef enum {
     MODULE_UNKNOWN,  /* It should be in the project, and is not. */
     MODULE_EXTERNAL, /* It is outside the project. */

@@ -10,12 +10,21 @@ typedef struct usage_rules {
      * files are linked, so it may read all of a file's facts. */
     bool (*is_private)(project *p, file_id file);
 
-    /* Patterns of the names of functions and methods that libraries find by reflection or require
-     * by convention. */
-    const char *conventional_names;
+    /* Patterns of the names that libraries find by reflection or require by convention. */
+    const char *conventional_functions;
+    const char *conventional_methods;
 
-    bool is_duck_typed;  /* Whoever gets an object may call methods that no base of it declares. */
-    bool loads_by_path;  /* A module is a value, and a program may compute which file to load. */
-    bool has_scripts;    /* The names of a file that neither imports nor exports are global. */
-    bool bases_register; /* Defining a class runs code of its bases, which may keep it. */
+    /* If given, defining a class runs code of its bases, which may keep it. These do not. */
+    const char *inert_bases;
+
+    bool implements_implicitly; /* A type satisfies interfaces that it does not name. */
+    bool has_reflection;        /* A decorator or annotation may get at the members of its class. */
+    bool loads_by_path; /* A module is a value, and a program may compute which file to load. */
+    bool has_scripts;   /* Only a file that neither imports nor exports has global names. */
+    bool is_duck_typed; /* Whoever gets an object may call methods that no base of it declares. */
+
+    /* Functions of a duck-typed language, by their last names. */
+    const char *member_functions; /* Take an object and a member's name. If none, an index does. */
+    const char *scope_functions;  /* Give all the names of the module that calls them. */
+    const char *inert_functions;  /* Call no method of what they are given. */
 } usage_rules;

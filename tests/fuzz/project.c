@@ -1,5 +1,5 @@
 /* project.c: sources and manifests, lowered, linked and analysed. */
-#include "analysis/roles.h"
+#include "analysis/deadcode/usage.h"
 #include "analysis/routes.h"
 #include "analysis/taint/findings.h"
 #include "base/archive.h"
@@ -20,7 +20,7 @@ static void read_whole_graph(const graph *g)
     findings_of(g, &(finding_options){0}, &found);
     finding_set_free(&found);
     routes_of(g, NULL);
-    usage_of(g, NULL);
+    usage_free(usage_new(g, NULL, NULL));
 }
 
 /* Whether a walk of a folder could have given it. */

@@ -257,6 +257,13 @@ CYCLES = {
         },
         [],
     ),
+    "not through import type": (
+        {
+            "a.ts": "import type { b } from './b';\nexport function a(f: typeof b) {}\n",
+            "b.ts": "import { a } from './a';\nexport function b() { a(b); }\n",
+        },
+        [],
+    ),
     "not within a package": (
         {"a.go": "package p\nfunc f() { g() }\n", "b.go": "package p\nfunc g() { f() }\n"},
         [],

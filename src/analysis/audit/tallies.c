@@ -1,6 +1,7 @@
 /* tallies.c: the dimensions that count what is already known: security, complexity, size and dead
  * code. */
 #include "analysis/audit/dimensions.h"
+#include "analysis/deadcode/usage.h"
 #include "analysis/present.h"
 #include "analysis/roles.h"
 
@@ -83,20 +84,21 @@ const dimension dimension_size = {
 
 static void take_dead_code(const audit *subject, measure *out)
 {
-    const usage_table *usage = usage_of(subject->graph, subject->cancelled);
+    usage *verdicts = usage_new(subject->graph, subject->view, subject->cancelled);
     symbol_vec dead = {0};
-    usage_select_unused(subject->graph, usage, &subject->files, USAGE_DEAD, &dead);
+    usage_select_unused(verdicts, &subject->files, USAGE_DEAD, &dead);
     uint32_t all_lines = 0;
     vec_each(s, &dead) {
         uint32_t lines = decl_line_count(graph_facts(subject->graph, s->file), s->decl);
         all_lines += lines;
         measure_add_symbol(out, subject->graph, *s, lines, "is %s (%u line%s)",
-                           usage_reason_text(usage_reason_of(usage, *s)), lines, plural(lines));
+                           usage_reason_text(usage_reason_of(verdicts, *s)), lines, plural(lines));
     }
     out->figure = dead.len;
     if (dead.len)
         out->detail = arena_format(&out->pool, "%u line%s", all_lines, plural(all_lines));
     vec_free(&dead);
+    usage_free(verdicts);
 }
 
 const dimension dimension_dead_code = {

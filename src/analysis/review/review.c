@@ -1,5 +1,6 @@
 /* review.c: follows a change through the other analyses. */
 #include "analysis/review/review.h"
+#include "analysis/deadcode/usage.h"
 
 #include "analysis/locate.h"
 #include "analysis/present.h"
@@ -226,8 +227,10 @@ static symbol former_self(const review *self, symbol s)
 
 static void find_newly_dead(review *self, const review_request *rq)
 {
-    const usage_table *now = may_leave_dead_code(self) ? usage_of(rq->after, rq->cancelled) : NULL;
-    const usage_table *then = now ? usage_of(rq->before, rq->cancelled) : NULL;
+    if (!may_leave_dead_code(self))
+        return;
+    usage *now = usage_new(rq->after, rq->worktree, rq->cancelled);
+    usage *then = now ? usage_new(rq->before, NULL, rq->cancelled) : NULL;
     file_list files = graph_sources(rq->after);
     for (uint32_t i = 0; then && i < files.len; i++) {
         const facts *f = graph_facts(rq->after, files.items[i]);
@@ -240,6 +243,8 @@ static void find_newly_dead(review *self, const review_request *rq)
                 vec_push(&self->newly_dead, s);
         }
     }
+    usage_free(then);
+    usage_free(now);
 }
 
 /* Findings. */

@@ -15,6 +15,7 @@
 #include "analysis/review/settings.h"
 #include "analysis/routes.h"
 #include "analysis/taint/findings.h"
+#include "workspace/view.h"
 
 enum {
     /* Each takes a search of its own, so the reach of any more is not traced. */
@@ -53,6 +54,7 @@ typedef struct {
 typedef struct {
     const graph *before, *after;
     text_source before_texts, after_texts;
+    const view *worktree;    /* Its unread files may mention what seems dead. */
     const string_vec *paths; /* Files and folders that the review is of; all if it is empty. */
     const path_changes *files;
     const review_settings *settings;

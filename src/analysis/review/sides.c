@@ -93,6 +93,7 @@ review_request review_request_of(review_sides *self, const string_vec *paths,
         .paths = paths,
         .files = &self->files,
         .settings = &self->settings,
+        .worktree = after->current,
         .cancelled = cancelled,
     };
 }

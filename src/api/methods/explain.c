@@ -59,8 +59,13 @@ static cg_status run(request *rq)
     symbol s;
     profile known;
     cg_status status = param_symbol(rq, "symbol", &s);
-    if (status != CG_OK || !s.file || !profile_of(rq->graph, s, rq->client->cancelled, &known))
+    if (status != CG_OK || !s.file)
         return status;
+    usage *verdicts = usage_new(rq->graph, rq->view, rq->client->cancelled);
+    bool is_known = profile_of(rq->graph, verdicts, s, rq->client->cancelled, &known);
+    usage_free(verdicts);
+    if (!is_known)
+        return CG_OK;
     impact reach = {0};
     impact_of(rq->graph, &s, 1, TEST_DEPTH, rq->client->cancelled, &reach);
 

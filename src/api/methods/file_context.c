@@ -19,13 +19,15 @@ static function_vec profile_functions(request *rq, file_id id)
 {
     function_vec found = {0};
     const facts *file = graph_facts(rq->graph, id);
+    usage *verdicts = usage_new(rq->graph, rq->view, rq->client->cancelled);
     for (symbol s = {id, 1}; s.decl < file->decl_count && !request_is_cancelled(rq); s.decl++) {
         const decl *d = &file->decls[s.decl];
         function next = {.symbol = s};
         if (decl_is_symbol(d) && decl_is_callable(d) && !(d->flags & DECL_PROTOTYPE) &&
-            profile_of(rq->graph, s, rq->client->cancelled, &next.known))
+            profile_of(rq->graph, verdicts, s, rq->client->cancelled, &next.known))
             vec_push(&found, next);
     }
+    usage_free(verdicts);
     return found;
 }
 

@@ -34,6 +34,7 @@ libcodegraph_a_SOURCES += src/api/methods/workflow.c src/api/methods/workflow.h
 METHODS += architecture deadCode hotspots routes
 libcodegraph_a_SOURCES += src/api/methods/architecture.c
 libcodegraph_a_SOURCES += src/api/methods/survey.c src/api/methods/survey.h
+libcodegraph_a_SOURCES += src/api/methods/dead_code.c
 METHODS += projectImpact
 METHODS += doctor gc
 libcodegraph_a_SOURCES += src/api/methods/gc.c

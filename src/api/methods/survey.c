@@ -1,4 +1,4 @@
-/* survey.c: the methods hotspots, routes and deadCode. */
+/* survey.c: the methods hotspots and routes. */
 #include "api/methods/survey.h"
 
 #include "analysis/calls.h"
@@ -153,8 +153,7 @@ void show_survey(page *out, json_object *result)
     show_routes(out, member(result, "routes"), member_int(result, "routeCount"));
 }
 
-/* Writes the result's members, given the files that `path` asks about. */
-static cg_status run_on_files(request *rq, void (*write)(request *rq, const u32_vec *files))
+cg_status run_on_files(request *rq, void (*write)(request *rq, const u32_vec *files))
 {
     const char *scope;
     cg_status status = param_scope(rq, "path", &scope);
@@ -225,51 +224,3 @@ static void render_routes(page *out, json_object *result)
 }
 
 METHOD(routes, NEEDS_GRAPH, run_routes, render_routes);
-
-static void write_dead_code(request *rq, const u32_vec *files)
-{
-    static const char *const verdicts[] = {
-        [USAGE_SPARED] = "public", [USAGE_UNKNOWN] = "unknown", [USAGE_DEAD] = "unreachable"};
-    const usage_table *usage = usage_of(rq->graph, rq->client->cancelled);
-    symbol_vec all = {0};
-    for (usage_verdict verdict = USAGE_DEAD; verdict != USAGE_LIVE; verdict--) {
-        uint32_t count = usage_select_unused(rq->graph, usage, files, verdict, &all);
-        jw_int(rq->out, verdicts[verdict], count);
-        if (verdict == USAGE_SPARED && !member_bool(rq->params, "includePublic"))
-            all.len -= count;
-    }
-    window shown = write_window(rq, all.len);
-    jw_array(rq->out, "symbols");
-    for (uint32_t i = shown.start; i < MIN(shown.end, all.len); i++) {
-        usage_reason reason = usage_reason_of(usage, all.items[i]);
-        jw_object(rq->out, NULL);
-        write_symbol_members(rq, all.items[i]);
-        jw_string(rq->out, "verdict", verdicts[usage_verdict_for(reason)]);
-        jw_string(rq->out, "reason", usage_reason_text(reason));
-        jw_end_object(rq->out);
-    }
-    jw_end_array(rq->out);
-    vec_free(&all);
-}
-
-static cg_status run_dead_code(request *rq)
-{
-    return run_on_files(rq, write_dead_code);
-}
-
-static void render_dead_code(page *out, json_object *result)
-{
-    page_heading(out, "%d unreachable, %d unknown; %d public and unused (see includePublic)",
-                 member_int(result, "unreachable"), member_int(result, "unknown"),
-                 member_int(result, "public"));
-    each_item(unused, member(result, "symbols")) {
-        page_cell(out, STYLE_WARNING, "%s", member_text(unused, "verdict"));
-        show_symbol_cells(out, unused);
-        page_cell(out, STYLE_FAINT, "%s", member_text(unused, "reason"));
-        page_end_row(out);
-    }
-    show_window(out, result, "symbols");
-    show_gaps(out, result);
-}
-
-METHOD(deadCode, NEEDS_GRAPH, run_dead_code, render_dead_code);

@@ -16,3 +16,6 @@ void write_structure(request *rq, const structure *s);
 
 /* Shows whichever of them the result has. */
 void show_survey(page *out, json_object *result);
+
+/* Runs a method whose `write` gives the result's members for the files that `path` asks about. */
+cg_status run_on_files(request *rq, void (*write)(request *rq, const u32_vec *files));

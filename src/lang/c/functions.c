@@ -159,6 +159,18 @@ static const node *defining_macro(lowering *lx, const node *n, c_declarator decl
 }
 
 /* Whether the language calls it with no name written. */
+/* `head` is the text before a function's name. */
+static bool is_kept_by_attribute(slice head)
+{
+    lexer words = {.text = head};
+    for (token t; (t = c_next_token(&words)).kind != TOKEN_END;)
+        if (slice_among(token_text(head, t), "constructor destructor used __constructor__ "
+                                             "__destructor__ __used__ __used") &&
+            (head.ptr[t.start] == '_' || slice_contains(head, "((") || slice_contains(head, "[[")))
+            return true;
+    return false;
+}
+
 static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator declarator, c_site site)
 {
     int name = node_kind(c_last_name(declarator.name));
@@ -171,7 +183,7 @@ static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator decl
         return true;
     slice head = slice_cut(lx->text, c_true_start(lx, site.whole->start), declarator.name->start);
     head = slice_cut(head, 0, MAX_TITLE);
-    return slice_contains(head, "((constructor") || slice_contains(head, "((destructor");
+    return is_kept_by_attribute(head);
 }
 
 static uint32_t flags_of_function(const node *n, c_declarator declarator)

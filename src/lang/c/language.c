@@ -3,6 +3,7 @@
 #include "lang/c/modules.h"
 #include "lang/c/rewrite.h"
 #include "lang/errors.h"
+#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_c(void);
 const TSLanguage *tree_sitter_cpp(void);
@@ -184,6 +185,16 @@ static const error_idioms errors = {
     .has_status_codes = true,
 };
 
+/* Only a build script tells a library from a program, so no file is private. Loops, structured
+ * bindings, coroutines and the standard library call these by name. */
+static const usage_rules usage = {
+    .conventional_functions = "begin end swap get to_json from_json PrintTo AbslHashValue "
+                              "hash_value",
+    .conventional_methods = "begin end get swap lock unlock try_lock push_back allocate deallocate "
+                            "await_* *_suspend return_* yield_value get_return_object "
+                            "unhandled_exception",
+};
+
 static const family c_family = {
     .name = "c",
     .scopes = {.implicit_members = true, .locals_hide_calls = true},
@@ -206,6 +217,7 @@ static const family c_family = {
     .conversion_cost = conversion_cost,
     .is_test_path = c_is_test_path,
     .errors = &errors,
+    .usage = &usage,
 };
 
 #define SHARED_BY_DIALECTS                                                                \

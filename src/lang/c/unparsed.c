@@ -58,13 +58,27 @@ static uint32_t skip_attribute_name(const token *tokens, uint32_t at, uint32_t c
     return at + 1 + (at + 1 < count && tokens[at + 1].kind == TOKEN_WORD);
 }
 
+/* A word that is pasted to another is a part of a name, and is kept as a pattern for such names. */
+static void lower_pasted(lowering *lx, token word, bool has_start, bool has_end)
+{
+    const char *pattern = arena_format(lx->pool, "%s%.*s%s", has_start ? "{}" : "",
+                                       SLICE_ARGS(token_text(lx->text, word)), has_end ? "{}" : "");
+    emit_const(lx, LITERAL_STRING, slice_of(pattern), word.start);
+}
+
 static void lower_tokens(lowering *lx, const token *tokens, uint32_t count)
 {
     op_id left = 0;
     for (uint32_t i = 0; i < count; i++) {
         int kind = tokens[i].kind, before = i ? tokens[i - 1].kind : TOKEN_END;
-        bool is_pasted = before == '#' ||
-                         (i + 2 < count && tokens[i + 2].kind == '#' && tokens[i + 1].kind == '#');
+        bool is_continued = i + 2 < count && tokens[i + 2].kind == '#' && tokens[i + 1].kind == '#';
+        bool continues = before == '#' && i > 1 && tokens[i - 2].kind == '#';
+        bool is_pasted = before == '#' || is_continued;
+        slice text = token_text(lx->text, tokens[i]);
+        if (kind == TOKEN_STRING)
+            emit_const(lx, LITERAL_STRING, slice_cut(text, 1, text.len - 1), tokens[i].start);
+        else if (kind == TOKEN_WORD && (continues || is_continued))
+            lower_pasted(lx, tokens[i], continues, is_continued);
         if (kind == KEY_ATTRIBUTE || (kind == '[' && before == '['))
             i = skip_attribute_name(tokens, i, count) - 1;
         else if (kind == TOKEN_WORD && !is_pasted)

@@ -2,6 +2,7 @@
 #include "lang/errors.h"
 #include "lang/go/lowering.h"
 #include "lang/go/modules.h"
+#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_go(void);
 
@@ -82,6 +83,11 @@ static const error_idioms errors = {
     .failure_test = "err != nil",
 };
 
+static const usage_rules usage = {
+    .is_private = go_is_private,
+    .implements_implicitly = true,
+};
+
 static const family go_family = {
     .name = "go",
     .scopes = {.locals_hide_calls = true},
@@ -105,6 +111,7 @@ static const family go_family = {
     .is_test_path = go_is_test_path,
     .errors = &errors,
     .frameworks = go_frameworks,
+    .usage = &usage,
 };
 
 const language language_go = {

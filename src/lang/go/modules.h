@@ -24,6 +24,9 @@ module_ref go_resolve_import(project *p, file_id from, slice specifier);
 module_ref go_resolve_free_name(project *p, file_id from, slice name);
 bool go_is_test_path(slice path);
 
+/* Whether the file is in a program, or under `internal`. */
+bool go_is_private(project *p, file_id file);
+
 /* manifest.c */
 
 void go_lower_manifest(lowering *lx, const node *root);

@@ -111,6 +111,8 @@ void java_package(lowering *lx, const node *n);
 void java_import(lowering *lx, const node *n);
 void java_module(lowering *lx, const node *n);
 
+/* Whether the file is in a module that neither exports nor opens its package. */
+bool java_is_private(project *p, file_id file);
 module_ref java_resolve_import(project *p, file_id from, slice specifier);
 module_ref java_resolve_submodule(project *p, module_ref parent, slice name);
 module_ref java_resolve_free_name(project *p, file_id from, slice name);

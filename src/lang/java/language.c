@@ -2,6 +2,7 @@
  * conversion, and what counts towards complexity. */
 #include "base/path.h"
 #include "lang/java/java.h"
+#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_java(void);
 
@@ -75,6 +76,13 @@ static bool is_test_path(slice path)
            slice_ends_with(name, "TestCase.java");
 }
 
+/* Beans, and the factories that converters and service loaders look for. */
+static const usage_rules usage = {
+    .is_private = java_is_private,
+    .conventional_methods = "get* set* is* valueOf fromString provider premain agentmain",
+    .has_reflection = true,
+};
+
 static const family java_family = {
     .name = "java",
     .scopes = {.implicit_members = true},
@@ -104,6 +112,7 @@ static const family java_family = {
     .conversion_cost = conversion_cost,
     .is_test_path = is_test_path,
     .frameworks = java_frameworks,
+    .usage = &usage,
 };
 
 /* Complexity. */

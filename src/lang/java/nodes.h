@@ -16,6 +16,7 @@
     NODE(decimal_integer_literal) NODE(dimensions) NODE(dimensions_expr) NODE(do_statement) \
     NODE(element_value_array_initializer) NODE(element_value_pair) NODE(enhanced_for_statement) \
     NODE(enum_constant) NODE(enum_declaration) NODE(explicit_constructor_invocation) \
+    NODE(exports_module_directive) NODE(opens_module_directive) TOKEN(OPEN, "open") \
     NODE(expression_statement) NODE(extends_interfaces) NODE(false) NODE(field_access) \
     NODE(field_declaration) NODE(finally_clause) NODE(floating_point_type) NODE(for_statement) \
     NODE(formal_parameter) NODE(generic_type) NODE(guard) NODE(hex_floating_point_literal) \

@@ -7,6 +7,7 @@
 #include "lang/java/java.h"
 
 #define PACKAGE_KEY "package"
+#define EXPOSED_KEY "exposed" /* Of a module: a package that it exports or opens, or "*". */
 #define PROVIDED_PREFIX "java:"
 
 /* A longer package name is cut short, since each of its prefixes is stored. */
@@ -102,11 +103,30 @@ void java_import(lowering *lx, const node *n)
 /* Of a module's directives, only those about services name classes. */
 void java_module(lowering *lx, const node *n)
 {
-    each_named(directive, node_field(n, F_body))
-        if (directive->kind == N_uses_module_directive ||
-            directive->kind == N_provides_module_directive)
+    if (node_child(n, T_OPEN))
+        builder_add_setting(lx->out, SLICE(EXPOSED_KEY), SLICE("*"));
+    each_named(directive, node_field(n, F_body)) {
+        if (directive->kind == N_exports_module_directive ||
+            directive->kind == N_opens_module_directive)
+            builder_add_setting(lx->out, SLICE(EXPOSED_KEY),
+                                spell(lx, node_first_named(directive)));
+        else if (directive->kind == N_uses_module_directive ||
+                 directive->kind == N_provides_module_directive)
             each_named(class, directive)
                 java_type(lx, class);
+    }
+}
+
+bool java_is_private(project *p, file_id file)
+{
+    const char *package = facts_setting(p->settings(p, file), PACKAGE_KEY, 0), *exposed;
+    file_id module = project_nearest(p, path_folder(p->path(p, file)), "module-info.java");
+    if (!package || !module)
+        return false;
+    for (uint32_t i = 0; (exposed = facts_setting(p->settings(p, module), EXPOSED_KEY, i)); i++)
+        if (strcmp(exposed, package) == 0 || *exposed == '*')
+            return false;
+    return true;
 }
 
 static bool is_package(project *p, slice name)

@@ -383,6 +383,8 @@ static void named_declaration(lowering *lx, const node *n, const node *whole, ui
         js_class(lx, &site, n);
         break;
     case N_interface_declaration:
+        /* An ambient interface may add to one that is declared outside the project. */
+        site.spec.flags |= js_state_of(lx)->is_ambient ? DECL_OVERRIDE : 0;
         js_interface(lx, &site, n, node_field(n, F_body));
         break;
     case N_enum_declaration:

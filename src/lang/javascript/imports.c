@@ -95,6 +95,7 @@ static void declare_specifiers(lowering *lx, const node *list, op_id module, uin
 void js_import(lowering *lx, const node *n)
 {
     const node *required = node_child(n, N_import_require_clause);
+    op_id first = builder_next_op(lx->out);
     op_id module = module_named(lx, node_field(required ? required : n, F_source));
     if (!module)
         return;
@@ -109,6 +110,9 @@ void js_import(lowering *lx, const node *n)
                            emit_member_at(lx, module, SLICE("default"), part->start, ROLE_IMPORT),
                            0);
     }
+    if (text_is(lx, node_next(node_first(n)), "type") &&
+        node_kind(node_next(node_first(n))) != N_import_clause)
+        mark_type_only(lx, first);
 }
 
 void js_import_alias(lowering *lx, const node *n, uint32_t flags)

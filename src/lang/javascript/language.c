@@ -3,6 +3,7 @@
 #include "lang/errors.h"
 #include "lang/javascript/javascript.h"
 #include "lang/javascript/modules.h"
+#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_javascript(void);
 const TSLanguage *tree_sitter_typescript(void);
@@ -67,6 +68,17 @@ static const error_idioms errors = {
     .handler_member = "catch",
 };
 
+static const usage_rules usage = {
+    .is_private = js_is_private,
+    .conventional_functions = "middleware proxy handler",
+    .conventional_methods = "then next return throw handleEvent",
+    .has_reflection = true,
+    .loads_by_path = true,
+    .has_scripts = true,
+    .is_duck_typed = true,
+    .inert_functions = "bind call apply",
+};
+
 static const family javascript_family = {
     .name = "javascript",
     .scopes = {.locals_hide_calls = true},
@@ -92,6 +104,7 @@ static const family javascript_family = {
     .is_test_path = is_test_path,
     .errors = &errors,
     .frameworks = javascript_frameworks,
+    .usage = &usage,
 };
 
 #define SOURCE_LANGUAGE(has_jsx)                                                \

@@ -95,6 +95,16 @@ static void add_linked(lowering *lx, json_object *dependencies)
     }
 }
 
+/* A package that can be started and offers nothing to import is an application. */
+static bool is_private(json_object *package)
+{
+    static const char *const offers[] = {"main", "module", "exports", "types", "files"};
+    bool is_application = get(get(package, "scripts"), "start");
+    for (size_t i = 0; i < COUNT_OF(offers); i++)
+        is_application &= !get(package, offers[i]);
+    return is_application || json_object_get_boolean(get(package, "private"));
+}
+
 void js_lower_package(lowering *lx, const node *root)
 {
     (void)root;
@@ -107,6 +117,8 @@ void js_lower_package(lowering *lx, const node *root)
         add_strings(lx, JS_SETTING_MAIN, get(package, mains[i]));
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         add_linked(lx, get(package, needs[i]));
+    if (is_private(package))
+        builder_add_setting(lx->out, SLICE(JS_SETTING_PRIVATE), SLICE("true"));
     add_strings(lx, JS_SETTING_WORKSPACE, get(package, "workspaces"));
     add_mapping(lx, JS_MAPPING_IMPORTS, get(package, "imports"));
 

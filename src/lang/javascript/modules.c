@@ -29,16 +29,6 @@ static file_id file_at(project *p, slice folder, const char *relative)
     return path ? p->file(p, slice_of(path)) : 0;
 }
 
-/* The file of that name in `folder` or the nearest folder above it. */
-static file_id nearest(project *p, slice folder, const char *name)
-{
-    for (;; folder = path_folder(folder)) {
-        file_id file = file_at(p, folder, name);
-        if (file || !folder.len)
-            return file;
-    }
-}
-
 static const char *setting_of(project *p, file_id file, const char *key, uint32_t nth)
 {
     return file ? facts_setting(p->settings(p, file), key, nth) : NULL;
@@ -205,12 +195,12 @@ static bool links_to(project *p, file_id user, slice name, slice folder)
 static bool is_in_reach(project *p, file_id from, file_id package, slice name)
 {
     slice folder = folder_of(p, package);
-    for (file_id user = nearest(p, folder_of(p, from), "package.json"); user;) {
+    for (file_id user = project_nearest(p, folder_of(p, from), "package.json"); user;) {
         slice home = folder_of(p, user);
         if (user == package || (home.len && slice_equals(path_folder(home), path_folder(folder))) ||
             links_to(p, user, name, folder))
             return true;
-        user = home.len ? nearest(p, path_folder(home), "package.json") : 0;
+        user = home.len ? project_nearest(p, path_folder(home), "package.json") : 0;
     }
     return false;
 }
@@ -311,8 +301,8 @@ static file_id configured_module(const request *r, file_id config, slice specifi
 
 static file_id nearest_config(project *p, slice folder)
 {
-    file_id typescript = nearest(p, folder, "tsconfig.json");
-    file_id javascript = nearest(p, folder, "jsconfig.json");
+    file_id typescript = project_nearest(p, folder, "tsconfig.json");
+    file_id javascript = project_nearest(p, folder, "jsconfig.json");
     if (!typescript || !javascript)
         return typescript ? typescript : javascript;
     return folder_of(p, javascript).len > folder_of(p, typescript).len ? javascript : typescript;
@@ -340,7 +330,7 @@ static file_id bare_module(const request *r, slice specifier)
     project *p = r->p;
     file_id file = aliased_module(r, specifier);
     file_id own = !file && slice_starts_with(specifier, "#")
-                      ? nearest(p, folder_of(p, r->from), "package.json")
+                      ? project_nearest(p, folder_of(p, r->from), "package.json")
                       : 0;
     if (own)
         return mapped(r, own, JS_MAPPING_IMPORTS, specifier, folder_of(p, own), built_or_source);
@@ -371,4 +361,29 @@ module_ref js_resolve_import(project *p, file_id from, slice specifier)
     if (should_be_here && !(extension.len && slice_among(extension, ASSET_EXTENSIONS)))
         return (module_ref){.kind = MODULE_UNKNOWN};
     return (module_ref){.kind = MODULE_EXTERNAL, .name = arena_strdup(p->pool, specifier)};
+}
+
+/* Whether one of the manifest's `exports`, or of its main files, is `file`. A star stands for any
+ * file. */
+static bool is_entry_file(const request *r, file_id package)
+{
+    const facts *manifest = r->p->settings(r->p, package);
+    for (uint32_t i = 0; i < manifest->setting_count; i++) {
+        slice key = facts_string(manifest, manifest->settings[i].key),
+              target = facts_string(manifest, manifest->settings[i].value);
+        if ((slice_is(key, JS_SETTING_MAIN) || slice_starts_with(key, JS_MAPPING_EXPORTS)) &&
+            (slice_contains(target, "*") ||
+             built_or_source(r, folder_of(r->p, package), target) == r->from))
+            return true;
+    }
+    return false;
+}
+
+bool js_is_private(project *p, file_id file)
+{
+    slice path = p->path(p, file);
+    file_id package = project_nearest(p, path_folder(path), "package.json");
+    request r = {p, file, path_extension(path)};
+    return setting_of(p, package, JS_SETTING_PRIVATE, 0) && !is_entry_file(&r, package) &&
+           !slice_contains(path_name(path), ".d.");
 }

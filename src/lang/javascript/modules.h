@@ -20,6 +20,9 @@
 #define JS_SETTING_WORKSPACE "workspace"
 #define JS_SETTING_LINKED "linked"
 
+/* Of package.json: no other project depends on the package. */
+#define JS_SETTING_PRIVATE "private"
+
 /* Mappings. Each key is one of these prefixes and a pattern with at most one star. */
 #define JS_MAPPING_PATHS "paths:"
 #define JS_MAPPING_EXPORTS "exports:"
@@ -37,3 +40,6 @@ bool js_is_tsconfig(slice path);
 
 /* modules.c */
 module_ref js_resolve_import(project *p, file_id from, slice specifier);
+
+/* Whether the file is in a private package, and is no entry to it and no declaration file. */
+bool js_is_private(project *p, file_id file);

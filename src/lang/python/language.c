@@ -2,6 +2,7 @@
 #include "lang/errors.h"
 #include "lang/python/modules.h"
 #include "lang/python/python.h"
+#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_python(void);
 
@@ -80,6 +81,20 @@ static const error_idioms errors = {
     .catch_alls = "Exception BaseException",
 };
 
+static const usage_rules usage = {
+    .is_private = python_is_private,
+    .conventional_functions = "__*__ pytest_* _jupyter_*",
+    .conventional_methods = "_*_ keys",
+    .inert_bases = "object dict list set tuple str int *Exception *Error *Warning enum.* typing.* "
+                   "abc.ABC collections.*",
+    .has_reflection = true,
+    .loads_by_path = true,
+    .is_duck_typed = true,
+    .member_functions = "getattr",
+    .scope_functions = "globals eval",
+    .inert_functions = "isinstance issubclass super len repr type id hasattr setattr",
+};
+
 const family python_family = {
     .name = "python",
     .scopes = {.fields_by_assignment = true, .locals_hide_calls = true},
@@ -111,6 +126,7 @@ const family python_family = {
     .is_test_path = python_is_test_path,
     .errors = &errors,
     .frameworks = python_frameworks,
+    .usage = &usage,
 };
 
 static const vocabulary words = SYNTAX_VOCABULARY(PYTHON_KINDS, PYTHON_FIELDS);

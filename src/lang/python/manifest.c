@@ -1,4 +1,5 @@
-/* manifest.c: pyproject.toml, read for the folders that hold its packages. */
+/* manifest.c: pyproject.toml, read for the folders that hold its packages, and for whether they
+ * are published. */
 #include "lang/lower.h"
 #include "lang/python/modules.h"
 
@@ -28,11 +29,29 @@ static void add_roots(lowering *lx, const node *value)
             add_roots(lx, item);
 }
 
+/* As package indexes, Poetry and uv understand it. */
+static bool forbids_publishing(slice key, slice value)
+{
+    return slice_is(key, "classifiers")
+               ? slice_contains(value, "Private ::")
+               : slice_among(key, "package-mode package") && slice_is(value, "false");
+}
+
+static void read_pair(lowering *lx, slice key, const node *value)
+{
+    if (names_roots(key))
+        add_roots(lx, value);
+    else if (forbids_publishing(key, text_of(lx, value)))
+        builder_add_setting(lx->out, SLICE(PYTHON_SETTING_PRIVATE), key);
+    else if (slice_is(key, "build-backend"))
+        builder_add_setting(lx->out, SLICE(PYTHON_SETTING_BUILT), key);
+}
+
 static void lower_manifest(lowering *lx, const node *root)
 {
     for (const node *n = root; n < root + root->size; n++)
-        if (n->kind == N_pair && names_roots(text_of(lx, node_first(n))))
-            add_roots(lx, node_next_named(node_first(n)));
+        if (n->kind == N_pair)
+            read_pair(lx, text_of(lx, node_first(n)), node_next_named(node_first(n)));
 }
 
 static const vocabulary words = SYNTAX_VOCABULARY(TOML_KINDS, TOML_FIELDS);

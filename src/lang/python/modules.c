@@ -209,3 +209,15 @@ bool python_is_test_path(slice path)
             return true;
     return false;
 }
+
+bool python_is_private(project *p, file_id file)
+{
+    slice folder = path_folder(p->path(p, file));
+    file_id manifest = project_nearest(p, folder, "pyproject.toml");
+    const facts *settings = manifest ? p->settings(p, manifest) : NULL;
+    if (settings && facts_setting(settings, PYTHON_SETTING_PRIVATE, 0))
+        return true;
+    bool is_distributed = (settings && facts_setting(settings, PYTHON_SETTING_BUILT, 0)) ||
+                          project_nearest(p, folder, "setup.py");
+    return !is_distributed && project_nearest(p, folder, "manage.py");
+}

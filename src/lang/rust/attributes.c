@@ -77,7 +77,7 @@ static op_id lower_attribute(lowering *lx, const node *n)
     return arguments ? emit_call(lx, name, arguments, CALL_PLAIN) : name;
 }
 
-static list_id lower_decorators(lowering *lx, const node *first)
+list_id rust_lower_decorators(lowering *lx, const node *first)
 {
     uint32_t mark = builder_list_mark(lx->out);
     for (const node *n = first; node_kind(n) == N_attribute_item; n = node_next_named(n)) {
@@ -101,15 +101,33 @@ static void lower_serde_arguments(lowering *lx, const node *arguments)
     }
 }
 
+/* A macro that we do not know may turn any name or string of its attribute into a use, as in
+ * `#[arg(value_parser = port)]`. They make no edges, and keep what they name from seeming dead. */
+static void lower_unknown_arguments(lowering *lx, const node *attribute)
+{
+    for (const node *n = attribute; n < attribute + attribute->size; n++) {
+        if (n->kind == N_string_literal)
+            rust_lower_expression(lx, n);
+        else if (n->kind == N_identifier && node_kind(node_next(n)) != T_ASSIGN)
+            hidden(lx, emit_name(lx, n, ROLE_READ));
+    }
+}
+
 /* `serde(...)` may also stand inside `cfg_attr`. */
 void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs)
 {
     for (const node *item = attrs->first; node_kind(item) == N_attribute_item;
-         item = node_next_named(item))
+         item = node_next_named(item)) {
+        slice name = text_of(lx, path_of(item));
+        const node *arguments = node_field(node_first_named(item), F_arguments);
+        if (arguments && !slice_is(name, "serde") &&
+            (slice_is(name, "cfg_attr") || !slice_among(name, inert_attributes)))
+            lower_unknown_arguments(lx, arguments);
         for (const node *n = item; n < item + item->size; n++)
             if (n->kind == N_identifier && text_is(lx, n, "serde") &&
                 node_kind(node_next(n)) == N_token_tree)
                 lower_serde_arguments(lx, node_next(n));
+    }
 }
 
 uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs)
@@ -135,7 +153,7 @@ void rust_set_condition(lowering *lx, decl_id id, slice condition)
 
 decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_attributes *attrs)
 {
-    list_id decorators = lower_decorators(lx, attrs->first);
+    list_id decorators = rust_lower_decorators(lx, attrs->first);
     decl_id id =
         declare(lx, kind, node_field(item, F_name), item, rust_item_flags(lx, item, attrs));
     describe(lx, id, kind == DECL_VARIANT ? NULL : node_field(item, F_body));

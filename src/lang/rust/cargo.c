@@ -67,6 +67,8 @@ static void read_entry(lowering *lx, const key_path *path, slice value)
         set(lx, CARGO_PACKAGE, crate_name(lx, value));
     } else if (is_package && slice_is(keys[1], "edition")) {
         set(lx, CARGO_EDITION, value);
+    } else if (is_package && slice_is(keys[1], "publish") && slice_is(value, "false")) {
+        set(lx, CARGO_UNPUBLISHED, value);
     } else if (is_lib && slice_is(keys[1], "name")) {
         set(lx, CARGO_LIB_NAME, value);
         set(lx, SETTING_PROVIDES, rust_key(lx->pool, CARGO_LIB_NAME, value));

@@ -157,9 +157,11 @@ static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs
     /* A method that takes `self: Pin<&mut Self>` is the pinned type's, and not the pin's. */
     if (trait && slice_is(spec.name, "Pin"))
         spec.name = text_of(lx, type);
+    list_id decorators = rust_lower_decorators(lx, attrs->first);
     decl_id id = builder_declare(lx->out, &spec);
     describe(lx, id, body);
     rust_set_condition(lx, id, attrs->condition);
+    builder_detail(lx->out, id)->decorators = decorators;
 
     builder_enter(lx->out, id);
     rust_lower_generics(lx, n);

@@ -3,6 +3,7 @@
 #include "lang/errors.h"
 #include "lang/rust/modules.h"
 #include "lang/rust/rust.h"
+#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_rust(void);
 
@@ -94,6 +95,10 @@ static const error_idioms errors = {
     .discard_member = "ok",
 };
 
+static const usage_rules usage = {
+    .is_private = rust_is_private,
+};
+
 const family rust_family = {
     .name = "rust",
     .scopes = {.locals_hide_calls = true},
@@ -119,6 +124,7 @@ const family rust_family = {
     .is_test_path = is_test_path,
     .errors = &errors,
     .frameworks = rust_frameworks,
+    .usage = &usage,
 };
 
 static const vocabulary words = SYNTAX_VOCABULARY(RUST_KINDS, RUST_FIELDS);

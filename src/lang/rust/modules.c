@@ -287,6 +287,20 @@ static file_id root_of(project *p, file_id file)
     return file;
 }
 
+bool rust_is_private(project *p, file_id file)
+{
+    file_id manifest = rust_manifest_of(p, file), root = root_of(p, file);
+    if (!manifest || !is_crate_root(p, root))
+        return false;
+    file_id library = library_of(p, manifest);
+    if (setting_of(p, manifest, CARGO_UNPUBLISHED, 0) || !library)
+        return true;
+
+    /* A program beside the library may declare the same modules. */
+    return root != library &&
+           (root == file || !slice_equals(folder_of(p, root), folder_of(p, library)));
+}
+
 module_ref rust_resolve_import(project *p, file_id from, slice specifier)
 {
     if (slice_starts_with(specifier, RUST_MOD))

@@ -19,6 +19,7 @@
 #define CARGO_EDITION "edition"
 #define CARGO_LIB_NAME "lib name"
 #define CARGO_LIB_PATH "lib path"
+#define CARGO_UNPUBLISHED "unpublished"
 #define CARGO_TARGET "target" /* The root file of a program, test or build script. */
 
 /* Topics of settings that are about one name: see rust_key(). */
@@ -48,6 +49,9 @@ bool rust_has_build_script(project *p, file_id file);
 
 /* The setting of `file` about `name`, or NULL. `file` may be 0. */
 const char *rust_setting(project *p, file_id file, const char *topic, slice name);
+
+/* Whether the file is in a program, or in a library that is not published. */
+bool rust_is_private(project *p, file_id file);
 
 bool rust_may_be_built(project *p, file_id file, slice condition);
 module_ref rust_resolve_import(project *p, file_id from, slice specifier);

@@ -50,6 +50,7 @@ decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_
 
 /* Lowers the paths in attributes' strings that derived code uses: `#[serde(default = "f")]`. */
 void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs);
+list_id rust_lower_decorators(lowering *lx, const node *first);
 void rust_set_condition(lowering *lx, decl_id id, slice condition);
 uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs);
 

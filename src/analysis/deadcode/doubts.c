@@ -1,0 +1,324 @@
+/* doubts.c: the reasons why a declaration that no edge reaches might be used all the same. */
+#include "analysis/deadcode/liveness.h"
+#include "analysis/lineage.h"
+#include "base/path.h"
+
+/* The declaration in question. */
+typedef struct {
+    liveness *all;
+    symbol symbol;
+    symbol class; /* That it is a member of, or file 0. */
+    const facts *facts;
+    const decl *decl;
+    const family *family;
+    const usage_rules *rules;
+} subject;
+
+static uint64_t name_hash(const subject *self)
+{
+    return self->facts->string_hashes[self->decl->name];
+}
+
+/* With textual includes, the flag says only that it has no linkage. */
+static bool is_declared_private(const subject *self)
+{
+    return self->decl->flags & DECL_INTERNAL && !self->family->textual_includes;
+}
+
+static bool is_private_member(const subject *self)
+{
+    char first = *facts_string(self->facts, self->decl->name).ptr;
+    bool is_withheld =
+        self->facts->decls[self->decl->parent].flags & ~self->decl->flags & DECL_PUBLIC;
+    return is_withheld || is_declared_private(self) ||
+           (self->rules->is_duck_typed && (first == '_' || first == '#'));
+}
+
+static bool is_conventional(const subject *self)
+{
+    const char *patterns =
+        self->class.file ? self->rules->conventional_methods : self->rules->conventional_functions;
+    return patterns && decl_is_callable(self->decl) && !(self->decl->flags & DECL_LOCAL) &&
+           !is_declared_private(self) &&
+           origin_name_matches(facts_string(self->facts, self->decl->name).ptr, patterns);
+}
+
+/* An importer names a default export as it likes, so no search by name finds its uses. */
+static bool is_default_export(const subject *self)
+{
+    const char *names[] = {self->family->module_default, self->family->module_value};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i] && name_hash(self) == hash_text(slice_of(names[i])))
+            return true;
+    return false;
+}
+
+static bool is_loaded(const subject *self)
+{
+    file_id file = self->symbol.file;
+    if (self->decl->flags & DECL_PUBLIC)
+        return is_default_export(self);
+    return !self->decl->parent && !self->family->explicit_exports &&
+           map_get(&self->all->escapes, symbol_number((symbol){file, 0})) == ESCAPE_ALL;
+}
+
+/* A decorator is handed all that it stands on: a class, a module or a block of methods. */
+static bool has_escaped(const subject *self)
+{
+    decl_kind around = self->facts->decls[self->decl->parent].kind;
+    if ((around == DECL_NAMESPACE || around == DECL_EXTENSION) &&
+        facts_detail(self->facts, self->decl->parent)->decorators)
+        return true;
+    if (!self->class.file)
+        return false;
+    escape level = map_get(&self->all->escapes, symbol_number(self->class));
+    const facts *home = graph_facts(self->all->graph, self->class.file);
+    if (self->rules->has_reflection && facts_detail(home, self->class.decl)->decorators)
+        level = MAX(level, ESCAPE_PUBLIC);
+    return level >= (is_private_member(self) ? ESCAPE_ALL : ESCAPE_PUBLIC);
+}
+
+static uint64_t name_key(const decl *d)
+{
+    return hash_mix(hash_mix(1, d->parent), d->name);
+}
+
+static uint64_t place_key(const decl *d)
+{
+    return hash_mix(hash_mix(2, d->parent), d->at);
+}
+
+/* Spares most declarations a search of their siblings, of which there may be very many. */
+static void count_siblings(liveness *self, file_id file)
+{
+    if (self->counted == file)
+        return;
+    const facts *f = graph_facts(self->graph, file);
+    self->counted = file;
+    map_free(&self->alike);
+    for (decl_id id = 1; id < f->decl_count; id++) {
+        ++*map_slot(&self->alike, name_key(&f->decls[id]));
+        ++*map_slot(&self->alike, place_key(&f->decls[id]));
+    }
+    self->has_exports = false;
+    each_member(id, f, 0)
+        self->has_exports |= (f->decls[id].flags & (DECL_EXPORTED | DECL_EXPORT_ONLY)) != 0;
+}
+
+static bool is_reached_sibling(const subject *self, decl_id id)
+{
+    return id != self->symbol.decl && is_reached(self->all, (symbol){self->symbol.file, id});
+}
+
+static bool is_expanded_with_others(const subject *self)
+{
+    return decl_is_callable(self->decl) && self->decl->kind != DECL_CONSTRUCTOR &&
+           map_get(&self->all->alike, place_key(self->decl)) > 1;
+}
+
+/* The functions that one use of a macro defines may call each other by names that it pastes. */
+static bool is_expanded_with_used(const subject *self)
+{
+    const decl *d = self->decl, *decls = self->facts->decls;
+    if (!is_expanded_with_others(self))
+        return false;
+    each_member(id, self->facts, d->parent)
+        if (decls[id].at == d->at && decl_is_callable(&decls[id]) && is_reached_sibling(self, id))
+            return true;
+    return false;
+}
+
+/* The parts that gave a macro's functions their names are no use of them. */
+static bool has_built_name(const subject *self)
+{
+    return !is_expanded_with_others(self) && names_may_build(self->all, self->symbol);
+}
+
+static bool has_used_sibling_namesake(const subject *self)
+{
+    const decl *d = self->decl, *decls = self->facts->decls;
+    if (map_get(&self->all->alike, name_key(d)) < 2)
+        return false;
+    each_member(id, self->facts, d->parent)
+        if (decls[id].name == d->name && (decl_is_judged(&decls[id]) || d->flags & DECL_LOCAL) &&
+            is_reached_sibling(self, id))
+            return true;
+    return false;
+}
+
+static slice parent_name(const graph *g, symbol s)
+{
+    return graph_name(g, (symbol){s.file, graph_decl(g, s)->parent});
+}
+
+/* A build may choose among files that lie side by side, or have one name, or that one file includes
+ * under different conditions. The edges lead to only one of them. */
+static bool may_replace(const subject *self, symbol other)
+{
+    const graph *g = self->all->graph;
+    slice own = slice_of(graph_path(g, self->symbol.file)),
+          theirs = slice_of(graph_path(g, other.file));
+    if (graph_language(g, other.file)->family != self->family ||
+        !slice_equals(parent_name(g, other), parent_name(g, self->symbol)))
+        return false;
+    if (self->family->textual_includes)
+        return self->all->is_imported[self->symbol.file] && self->all->is_imported[other.file];
+    return slice_equals(path_folder(own), path_folder(theirs)) ||
+           slice_equals(path_name(own), path_name(theirs));
+}
+
+static bool is_variant(const subject *self)
+{
+    if (self->decl->flags & DECL_CONDITIONAL || has_used_sibling_namesake(self))
+        return true;
+    if (self->rules->loads_by_path || self->decl->flags & DECL_LOCAL)
+        return false;
+    const graph *g = self->all->graph;
+    symbol_vec namesakes = {0};
+    graph_named(g, graph_name(g, self->symbol), &namesakes);
+    bool found = false;
+    vec_each(each, &namesakes)
+        found |= decl_is_judged(graph_decl(g, *each)) && is_reached(self->all, *each) &&
+                 may_replace(self, *each);
+    vec_free(&namesakes);
+    return found;
+}
+
+static bool has_foreign_base(const subject *self)
+{
+    if (!self->class.file || self->decl->kind == DECL_CONSTRUCTOR || is_declared_private(self))
+        return false;
+    origins_start(self->all->asked, self->symbol.file);
+    return origin_has_foreign_base(self->all->asked, self->class);
+}
+
+/* A base may keep a list of its subclasses, as those of models and plugins do. */
+static bool is_registered(const subject *self)
+{
+    op_list bases = facts_list(self->facts, facts_detail(self->facts, self->symbol.decl)->bases);
+    if (!self->rules->inert_bases || !bases.len)
+        return false;
+    origins_start(self->all->asked, self->symbol.file);
+    for (uint32_t i = 0; i < bases.len; i++)
+        if (!origin_matches(self->all->asked, (op_ref){self->symbol.file, bases.items[i]},
+                            self->rules->inert_bases))
+            return true;
+    return false;
+}
+
+static bool names_project_type_in_signature(const subject *self)
+{
+    const graph *g = self->all->graph;
+    const decl_detail *detail = facts_detail(self->facts, self->symbol.decl);
+    ref_list edges = graph_refs_between(g, self->symbol.file, detail->first_op, detail->last_op);
+    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
+        if (edge->kind != REF_TYPE || self->facts->ops[edge->op].at >= detail->signature_end)
+            continue;
+        symbol type = graph_target(g, edge);
+        if (type.file && decl_is_class(graph_decl(g, type)) && !symbol_equals(type, self->class))
+            return true;
+    }
+    return false;
+}
+
+/* An interface outside the project cannot ask for a method that takes or gives one of its types. */
+static bool may_implement(const subject *self)
+{
+    return self->decl->kind == DECL_METHOD && self->rules->implements_implicitly &&
+           self->decl->flags & DECL_PUBLIC && !names_project_type_in_signature(self);
+}
+
+static bool is_named_by_interface(const subject *self)
+{
+    return self->decl->kind == DECL_METHOD &&
+           (self->rules->implements_implicitly || self->rules->is_duck_typed) &&
+           !is_declared_private(self) && map_get(&self->all->interface_names, name_hash(self));
+}
+
+/* A getter may implement a field, which no edge shows. */
+static bool is_declared_by_relative(const subject *self)
+{
+    symbol_vec relatives = {0};
+    if (self->class.file && self->decl->kind == DECL_METHOD)
+        lineage_compatible(self->all->graph, self->class, &relatives);
+    bool found = false;
+    vec_each(each, &relatives)
+        found |=
+            facts_find(graph_facts(self->all->graph, each->file), each->decl, name_hash(self)) != 0;
+    vec_free(&relatives);
+    return found;
+}
+
+static bool is_inherited_by_exposed(const subject *self)
+{
+    symbol_vec heirs = {0};
+    if (self->class.file && self->decl->kind == DECL_METHOD && !is_private_member(self) &&
+        !is_exposed(self->all, self->class) && !self->family->embeds_bases)
+        lineage_descendants(self->all->graph, self->class, &heirs);
+    bool found = false;
+    vec_each(each, &heirs)
+        found |= is_exposed(self->all, *each);
+    vec_free(&heirs);
+    return found;
+}
+
+/* A page that loads a script sees its names, and the methods of its classes. */
+static bool is_script_global(const subject *self)
+{
+    const decl *decls = self->facts->decls;
+    decl_id parent = self->decl->parent;
+    bool is_global = !parent || (self->class.file && !decls[parent].parent);
+    return self->rules->has_scripts && is_global && !self->facts->import_count &&
+           !self->all->has_exports;
+}
+
+static bool is_partly_parsed(const subject *self)
+{
+    return self->facts->first_error;
+}
+
+typedef struct {
+    bool (*holds)(const subject *self);
+    usage_reason reason;
+} doubt;
+
+/* Each list ends with an empty entry. */
+static const doubt outside_doubts[] = {
+    {is_conventional, REASON_CONVENTION},        {is_loaded, REASON_LOADED},
+    {has_foreign_base, REASON_FOREIGN_BASE},     {is_registered, REASON_REGISTERED},
+    {may_implement, REASON_INTERFACE},           {has_escaped, REASON_ESCAPES},
+    {is_inherited_by_exposed, REASON_INHERITED}, {0},
+};
+
+static const doubt inside_doubts[] = {
+    {has_built_name, REASON_NAME_IN_STRING},   {is_variant, REASON_VARIANT},
+    {is_expanded_with_used, REASON_EXPANSION}, {is_declared_by_relative, REASON_RELATIVE},
+    {is_named_by_interface, REASON_INTERFACE}, {is_script_global, REASON_GLOBAL},
+    {is_partly_parsed, REASON_SYNTAX_ERROR},   {0},
+};
+
+static usage_reason first_doubt(liveness *self, symbol s, const doubt *doubts)
+{
+    const facts *f = graph_facts(self->graph, s.file);
+    if (!decl_is_judged(&f->decls[s.decl]))
+        return REASON_UNUSED;
+    const family *own = graph_language(self->graph, s.file)->family;
+    subject asked = {self, s,         class_of_member(self->graph, s), f, &f->decls[s.decl],
+                     own,  own->usage};
+    count_siblings(self, s.file);
+    for (; doubts->holds; doubts++)
+        if (doubts->holds(&asked))
+            return doubts->reason;
+    return REASON_UNUSED;
+}
+
+bool may_be_used_outside(liveness *self, symbol s)
+{
+    return first_doubt(self, s, outside_doubts) != REASON_UNUSED;
+}
+
+usage_reason doubt_about(liveness *self, symbol s)
+{
+    usage_reason reason = first_doubt(self, s, inside_doubts);
+    return reason != REASON_UNUSED ? reason : first_doubt(self, s, outside_doubts);
+}

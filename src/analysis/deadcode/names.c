@@ -1,0 +1,209 @@
+/* names.c: uses that have only a name to go by: those that did not resolve, and strings.
+ *
+ * Each name of an unreached declaration gets a node. A use of the name is an arc to that node, so
+ * it casts doubt only if the code around it may run. */
+#include <ctype.h>
+
+#include "analysis/deadcode/liveness.h"
+
+enum {
+    MIN_AFFIX = 2 /* Bytes in the constant part of a name that is built at run time. */
+};
+
+/* Where a string stands in a concatenation. */
+typedef enum {
+    JOIN_NONE,
+    JOIN_START,
+    JOIN_END,
+} join;
+
+typedef struct {
+    liveness *all;
+    map nodes;   /* By the hash of a name. */
+    map classes; /* By the hash of a class's name: a node that leads to its public members. */
+    symbol user; /* The named function or type around the op in hand, else the module. */
+} scan;
+
+static void add_bearer(use_graph *uses, map *nodes, slice name, uint32_t bearer)
+{
+    uint64_t *id = map_slot(nodes, hash_text(name));
+    if (!*id)
+        *id = use_graph_add_node(uses);
+    use_graph_add_arc(uses, *id, bearer);
+}
+
+static void add_nodes(scan *self)
+{
+    const graph *g = self->all->graph;
+    vec_each(id, &self->all->unreached) {
+        symbol s = self->all->symbols[*id];
+        const decl *d = graph_decl(g, s);
+        if (!decl_is_judged(d) || d->kind == DECL_CONSTRUCTOR)
+            continue;
+        add_bearer(&self->all->uses, &self->nodes, graph_name(g, s), *id);
+        symbol class = d->flags & DECL_PUBLIC ? class_of_member(g, s) : (symbol){0};
+        if (class.file)
+            add_bearer(&self->all->uses, &self->classes, graph_name(g, class), *id);
+    }
+}
+
+static void add_use(scan *self, const map *nodes, uint64_t name, usage_reason reason)
+{
+    use_graph *uses = &self->all->uses;
+    uint32_t id = map_get(nodes, name);
+    if (!id || node_is_reached(uses, id))
+        return;
+    if (is_reached(self->all, self->user)) {
+        uses->reasons.items[id] = reason;
+        vec_push(&self->all->pending, id);
+        return;
+    }
+    if (hash_text(graph_name(self->all->graph, self->user)) == name)
+        return;
+    use_graph_add_arc(uses, node_of(uses, self->user), id);
+    if (nodes != &self->nodes || uses->reasons.items[id] == REASON_DEAD_USER)
+        return;
+    uses->reasons.items[id] = REASON_DEAD_USER;
+    for (uint32_t next = uses->last_arcs.items[id]; next; next = uses->arcs.items[next - 1].next)
+        uses->reasons.items[uses->arcs.items[next - 1].to] = REASON_DEAD_USER;
+}
+
+static bool is_name_byte(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '$' || c & 0x80;
+}
+
+/* A word of a string may name code if it stands as code would: alone, as in `a,b`, as a part of a
+ * path, as in `{{.Title}}` or `tasks:run`, or called, as in `onclick="close()"`. */
+static bool stands_as_code(slice text, size_t start, size_t end)
+{
+    char before = start ? text.ptr[start - 1] : ',', after = end < text.len ? text.ptr[end] : ',';
+    return before == '.' || before == ':' || before == '#' || after == '(' ||
+           (before == ',' && (after == ',' || after == '.'));
+}
+
+/* A name that is built at run time is one of the same language. */
+static uint64_t affix_key(const graph *g, file_id file, slice affix, join side)
+{
+    return hash_mix(hash_mix(hash_text(affix), side), (uintptr_t)usage_rules_of(g, file));
+}
+
+/* Notes a word that is all the constant part of a name: "visit_", "get%s" or "{}_handler". */
+static void note_affix(scan *self, slice text, size_t start, size_t end, join joined)
+{
+    slice before = slice_cut(text, 0, start), after = slice_cut(text, end, text.len),
+          word = slice_cut(text, start, end);
+    if (slice_is(before, "%") && slice_starts_with(word, "s")) {
+        before = SLICE("{}");
+        word = slice_cut(word, 1, word.len);
+    }
+    bool is_prefix =
+        !before.len && (after.len ? after.ptr[0] == '%' || after.ptr[0] == '{'
+                                  : joined == JOIN_START || slice_ends_with(word, "_"));
+    bool is_suffix = !after.len && (before.len ? slice_is(before, "{}") : joined == JOIN_END);
+    if (word.len >= MIN_AFFIX && (is_prefix || is_suffix))
+        map_add(&self->all->affixes, affix_key(self->all->graph, self->user.file, word,
+                                               is_prefix ? JOIN_START : JOIN_END));
+}
+
+static void note_words(scan *self, slice text, join joined)
+{
+    for (size_t start = 0, end; start < text.len; start = end + 1) {
+        for (end = start; end < text.len && is_name_byte(text.ptr[end]);)
+            end++;
+        if (end == start)
+            continue;
+        uint64_t word = hash_text(slice_cut(text, start, end));
+        note_affix(self, text, start, end, joined);
+        if (stands_as_code(text, start, end))
+            add_use(self, &self->nodes, word, REASON_NAME_IN_STRING);
+
+        /* Whoever loads a class by its dotted path calls methods that no edge shows. */
+        if (end == text.len && start && text.ptr[start - 1] == '.')
+            add_use(self, &self->classes, word, REASON_ESCAPES);
+    }
+}
+
+static bool is_resolved(const graph *g, file_id file, op_id id)
+{
+    ref_list there = graph_refs_between(g, file, id, id);
+    return there.len && there.items[0].kind != REF_UNRESOLVED &&
+           there.items[0].confidence == CONFIDENCE_EXACT;
+}
+
+/* Per op: a join. */
+static uint8_t *find_joins(const facts *f)
+{
+    uint8_t *joins = cg_calloc(f->op_count, sizeof *joins);
+    for (const op *o = f->ops; o < f->ops + f->op_count; o++) {
+        bool is_join = o->kind == OP_MIX && (o->sub == MIX_TEXT || o->sub == MIX_ADD);
+        op_list parts = facts_list(f, is_join ? o->b : 0);
+        if (parts.len > 1) {
+            joins[parts.items[0]] = JOIN_START;
+            joins[parts.items[parts.len - 1]] = JOIN_END;
+        }
+    }
+    return joins;
+}
+
+static void scan_ops(scan *self, file_id file)
+{
+    const graph *g = self->all->graph;
+    const facts *f = graph_facts(g, file);
+    uint8_t *joins = find_joins(f);
+    u32_vec users = {0};
+    self->user = (symbol){file, 0};
+    for (op_id id = 1; id < f->op_count; id++) {
+        const op *o = &f->ops[id];
+        if (o->kind == OP_ENTER || o->kind == OP_BRANCH) {
+            vec_push(&users, self->user.decl);
+            if (o->kind == OP_ENTER && decl_is_symbol(&f->decls[o->a]))
+                self->user.decl = o->a;
+        } else if (o->kind == OP_END && users.len) {
+            self->user.decl = vec_pop(&users);
+        } else if (o->kind == OP_CONST && o->sub == LITERAL_STRING) {
+            note_words(self, facts_string(f, o->b), joins[id]);
+        } else if ((o->kind == OP_NAME || o->kind == OP_MEMBER || o->kind == OP_VIA) &&
+                   map_get(&self->nodes, f->string_hashes[o->b]) && !is_resolved(g, file, id)) {
+            add_use(self, &self->nodes, f->string_hashes[o->b], REASON_NAME_USED);
+        }
+    }
+    vec_free(&users);
+    free(joins);
+}
+
+static void note_interfaces(liveness *self, file_id file)
+{
+    const facts *f = graph_facts(self->graph, file);
+    for (const decl *d = f->decls + 1; d < f->decls + f->decl_count; d++)
+        if (f->decls[d->parent].kind == DECL_INTERFACE)
+            map_add(&self->interface_names, f->string_hashes[d->name]);
+}
+
+void names_link(liveness *self)
+{
+    scan found = {.all = self};
+    add_nodes(&found);
+    file_list files = graph_sources(self->graph);
+    for (uint32_t i = 0; i < files.len && !is_cancelled(self); i++) {
+        scan_ops(&found, files.items[i]);
+        note_interfaces(self, files.items[i]);
+    }
+    map_free(&found.nodes);
+    map_free(&found.classes);
+}
+
+bool names_may_build(const liveness *self, symbol s)
+{
+    const graph *g = self->graph;
+    slice name = graph_name(g, s);
+    for (size_t cut = 1; cut < name.len; cut++) {
+        bool parts_words = name.ptr[cut - 1] == '_' || !islower((unsigned char)name.ptr[cut]);
+        if (parts_words &&
+            (map_get(&self->affixes, affix_key(g, s.file, slice_cut(name, 0, cut), JOIN_START)) ||
+             map_get(&self->affixes,
+                     affix_key(g, s.file, slice_cut(name, cut, name.len), JOIN_END))))
+            return true;
+    }
+    return false;
+}
