@@ -139,6 +139,16 @@ CASES = {
         setup(); console.log(pick(true)(1));
         """
     },
+    "JavaScript: named expressions": {
+        "a.mjs": """
+        import "lib";
+        const made = (function make() { return 1; })();
+        (function tick() { setTimeout(tick); })();
+        (function start() {}).call(made);
+        new (class Once {})();
+        function dead() {}
+        """
+    },
     "JavaScript: reached by dispatch": {
         "a.js": """
         import lib from "lib";

@@ -117,6 +117,11 @@ static void link_file(liveness *self, file_id file)
         if (decl_is_symbol(&f->decls[id]))
             link_member(self, f, (symbol){file, id});
 
+    /* A function or class that is written as an expression is used there, named or not. */
+    for (const op *o = f->ops; o < f->ops + f->op_count; o++)
+        if (o->kind == OP_DECL && !(o->flags & OP_HIDDEN))
+            add_use(self, (symbol){file, f->decls[o->a].parent}, (symbol){file, o->a});
+
     bool is_test = file_is_test(self->graph, file);
     ref_list refs = graph_refs(self->graph, file);
     for (uint32_t i = 0; i < refs.len; i++) {
