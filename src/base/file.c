@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/hash.h"
 #include "base/path.h"
 
 static cg_status fail_with_errno(cg_error *err)
@@ -73,4 +74,26 @@ void file_sync_name(const char *path)
         close(fd);
     }
     free(folder);
+}
+
+static bool is_real_folder(file_prober *self, slice folder)
+{
+    if (!folder.len || map_get(&self->folders, hash_text(folder)))
+        return true;
+    char *path = cg_strndup(folder.ptr, folder.len);
+    struct stat info;
+    bool is_real = file_probe(self, path, &info) && S_ISDIR(info.st_mode);
+    free(path);
+    return is_real && map_add(&self->folders, hash_text(folder));
+}
+
+bool file_probe(file_prober *self, const char *path, struct stat *info)
+{
+    return is_real_folder(self, path_folder(slice_of(path))) &&
+           fstatat(self->root_fd, path, info, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+void file_prober_free(file_prober *self)
+{
+    map_free(&self->folders);
 }

@@ -1,10 +1,11 @@
 /* branch.c: see branch.h. */
 #include "vcs/branch.h"
 
-#include "base/hash.h"
+#include "vcs/remote.h"
 #include "vcs/repository.h"
+#include "vcs/revision.h"
+#include "vcs/status.h"
 
-#define BRANCHES "refs/heads/"
 #define REMOTES "refs/remotes/"
 
 static const char *operation_of(git_repository *repository)
@@ -27,59 +28,22 @@ static const char *operation_of(git_repository *repository)
     }
 }
 
-/* Remotes are read from the settings: libgit2 1.5 leaks 20 KB for each setting whenever it looks
- * one up or lists them, and a daemon does so after every commit. */
-
-typedef struct {
-    const char *merged; /* The branch's name at the remote. */
-    git_buf tracking;   /* Where a fetch puts it. */
-} upstream_search;
-
-static int try_refspec(const git_config_entry *setting, void *context)
+/* False unless it is a remote's branch that exists. */
+static bool find_tip(commit_id *out, const checkout *place, const char *reference)
 {
-    upstream_search *search = context;
-    git_refspec *spec = NULL;
-    if (setting->value && git_refspec_parse(&spec, setting->value, true) == 0 &&
-        git_refspec_src_matches(spec, search->merged))
-        git_refspec_transform(&search->tracking, spec, search->merged);
-    git_refspec_free(spec);
-    return search->tracking.size > 0;
+    return reference && slice_starts_with(slice_of(reference), REMOTES) &&
+           git_reference_name_to_id(out, place->repository, reference) == 0;
 }
 
-/* A branch that tracks a local one has nowhere to push by that. */
-static void find_upstream(git_repository *repository, head_position *out, arena *pool)
+static void follow_route(head_position *out, const checkout *place, arena *pool)
 {
-    git_config *settings = NULL;
-    const char *remote, *section = arena_format(pool, "branch.%s", out->branch);
-    upstream_search search = {0};
-    if (git_repository_config_snapshot(&settings, repository) == 0 &&
-        !git_config_get_string(&remote, settings, arena_format(pool, "%s.remote", section)) &&
-        !git_config_get_string(&search.merged, settings, arena_format(pool, "%s.merge", section)))
-        git_config_get_multivar_foreach(settings, arena_format(pool, "remote.%s.fetch", remote),
-                                        NULL, try_refspec, &search);
-
-    slice name = {search.tracking.ptr, search.tracking.size};
-    if (slice_starts_with(name, REMOTES) &&
-        git_reference_name_to_id(&out->upstream_tip, repository, name.ptr) == 0)
-        out->upstream = arena_strdup(pool, slice_cut(name, strlen(REMOTES), name.len));
-    git_buf_dispose(&search.tracking);
-    git_config_free(settings);
-}
-
-static cg_status read_position(git_repository *repository, head_position *out, arena *pool,
-                               cg_error *err)
-{
-    git_reference *head = NULL;
-    if (git_reference_lookup(&head, repository, "HEAD") != 0)
-        return repository_fail(err, "cannot read HEAD");
-    const char *target = git_reference_symbolic_target(head);
-    if (target && slice_starts_with(slice_of(target), BRANCHES)) {
-        out->branch = arena_strdup(pool, slice_of(target + strlen(BRANCHES)));
-        find_upstream(repository, out, pool);
-    }
-    out->operation = operation_of(repository);
-    git_reference_free(head);
-    return CG_OK;
+    remote_route route = remote_route_of(&place->tree, out->branch, pool);
+    if (find_tip(&out->upstream_tip, place, route.upstream))
+        out->upstream = route.upstream + strlen(REMOTES);
+    find_tip(&out->pushed_tip, place, route.pushed);
+    out->push_remote = route.push_remote;
+    out->pushes_upstream = out->upstream && route.pushed && !strcmp(route.pushed, route.upstream);
+    out->push_needs_no_refspec = route.needs_no_refspec;
 }
 
 cg_status history_position(history *self, head_position *out, arena *pool, cg_error *err)
@@ -88,40 +52,27 @@ cg_status history_position(history *self, head_position *out, arena *pool, cg_er
     cg_status status = history_head(self, &out->head, err);
     if (status != CG_OK)
         return status;
-    status = read_position(history_borrow(self), out, pool, err);
+    const checkout *place = history_borrow(self);
+    out->branch = checkout_branch(place, pool);
+    if (out->branch)
+        follow_route(out, place, pool);
+    out->operation = operation_of(place->repository);
     history_give_back(self);
-    return status;
+    return CG_OK;
 }
 
 uint64_t head_position_digest(const head_position *self)
 {
-    arena pool = {0};
-    uint64_t digest = hash_text(slice_of(
-        arena_format(&pool, "%s %s %s %s", commit_id_text(&self->head, &pool),
-                     commit_id_text(&self->upstream_tip, &pool), self->branch ? self->branch : "",
-                     self->operation ? self->operation : "")));
-    arena_free(&pool);
+    const uint64_t parts[] = {
+        object_id_hash(&self->upstream_tip),
+        object_id_hash(&self->pushed_tip),
+        hash_text(slice_of(self->branch ? self->branch : "")),
+        hash_text(slice_of(self->operation ? self->operation : "")),
+    };
+    uint64_t digest = object_id_hash(&self->head);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        digest = hash_mix(digest, parts[i]);
     return digest;
-}
-
-/* `origin`, or else the first. */
-static const char *choose_remote(git_repository *repository, arena *pool)
-{
-    git_config *settings = NULL;
-    git_config_iterator *each = NULL;
-    const char *chosen = NULL;
-    if (git_repository_config_snapshot(&settings, repository) == 0)
-        git_config_iterator_new(&each, settings);
-    for (git_config_entry *setting; each && git_config_next(&setting, each) == 0;) {
-        slice key = slice_of(setting->name);
-        slice name = slice_cut(key, strlen("remote."), key.len - strlen(".url"));
-        if (slice_starts_with(key, "remote.") && slice_ends_with(key, ".url") && name.len &&
-            (!chosen || slice_is(name, "origin")))
-            chosen = arena_strdup(pool, name);
-    }
-    git_config_iterator_free(each);
-    git_config_free(settings);
-    return chosen;
 }
 
 /* Counting commits. libgit2's own walk fails at the edge of a shallow clone; this one ends there.
@@ -141,7 +92,7 @@ typedef struct {
 
 static void meet(walk *self, const commit_id *id, bool is_known)
 {
-    uint64_t *mark = map_slot(&self->met, hash_text((slice){(const char *)id->id, sizeof id->id}));
+    uint64_t *mark = map_slot(&self->met, object_id_hash(id));
     git_commit *commit = NULL;
     if (*mark > is_known || git_commit_lookup(&commit, self->repository, id) != 0)
         return;
@@ -207,32 +158,50 @@ static size_t count_new(git_repository *repository, const commit_id *tip, const 
     return count;
 }
 
-divergence history_divergence(history *self, const head_position *from, arena *pool)
+divergence history_divergence(history *self, const head_position *from)
 {
     divergence gap = {0};
-    if (!from->branch || git_oid_is_zero(&from->head))
+    if (!from->push_remote || git_oid_is_zero(&from->head))
         return gap;
-    git_repository *repository = history_borrow(self);
-    if (from->upstream) {
-        gap.unpushed = count_new(repository, &from->head, &from->upstream_tip, gap.latest);
+    git_repository *repository = history_borrow(self)->repository;
+    gap.unpushed = count_new(repository, &from->head,
+                             from->pushes_upstream ? &from->upstream_tip : NULL, gap.latest);
+    if (from->upstream)
         gap.unpulled = count_new(repository, &from->upstream_tip, &from->head, NULL);
-    } else if ((gap.remote = choose_remote(repository, pool))) {
-        gap.unpushed = count_new(repository, &from->head, NULL, gap.latest);
-    }
     history_give_back(self);
     return gap;
 }
 
+/* A change that is staged and then undone on disk is still one that a commit would record. */
+static size_t count_undone(const disk_status *found)
+{
+    map counted = {0};
+    vec_each(change, &found->changes)
+        map_add(&counted, hash_text(slice_of(change->after.path)));
+    size_t count = 0;
+    vec_each(file, &found->tracked.blobs) {
+        const stored_blob *old = blob_listing_find(&found->committed, file->path);
+        count += !(old && stored_blob_is_staged(old)) &&
+                 !map_get(&counted, hash_text(slice_of(file->path)));
+    }
+    map_free(&counted);
+    return count;
+}
+
 cg_status history_count_modified(history *self, size_t *out, cg_error *err)
 {
-    git_status_options options = {.version = GIT_STATUS_OPTIONS_VERSION,
-                                  .flags = GIT_STATUS_OPT_EXCLUDE_SUBMODULES};
-    git_status_list *changes = NULL;
-    cg_status status = git_status_list_new(&changes, history_borrow(self), &options) == 0
-                           ? CG_OK
-                           : repository_fail(err, "cannot tell whether all is committed");
-    *out = changes ? git_status_list_entrycount(changes) : 0;
-    git_status_list_free(changes);
+    checkout whole = *history_borrow(self);
+    whole.prefix = "";
+    commit_id head;
+    disk_status found = {0};
+    cg_status status = revision_head(&whole, &head, err);
+    if (status == CG_OK)
+        status = status_against(&found, &whole, &head, false, err);
     history_give_back(self);
+
+    *out = status == CG_OK ? count_undone(&found) : 0;
+    vec_each(change, &found.changes)
+        *out += change->after.mode != GIT_FILEMODE_COMMIT;
+    status_free(&found);
     return status;
 }

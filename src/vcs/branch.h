@@ -11,6 +11,11 @@ typedef struct {
     const char *upstream;  /* "origin/main", if the branch tracks one that exists. */
     const char *operation; /* One that git has begun and not ended: "merge", "rebase". */
     commit_id upstream_tip;
+
+    const char *push_remote;
+    commit_id pushed_tip;       /* Of the branch that a push moves; zero if there is none yet. */
+    bool pushes_upstream;       /* That branch is the upstream. */
+    bool push_needs_no_refspec; /* A bare `git push` moves it. */
 } head_position;
 
 /* Reads a few small files, so it may be polled. The functions below need it to have succeeded. */
@@ -25,14 +30,14 @@ enum {
 };
 
 typedef struct {
-    const char *remote; /* Without an upstream: the one to push to, if there is any. */
-    size_t unpushed;    /* Commits that the upstream lacks or, without one, that all remotes do. */
+    size_t
+        unpushed; /* What the upstream lacks or, if a push goes elsewhere, what all remotes do. */
     size_t unpulled;
     commit_id latest[MAX_LISTED_COMMITS]; /* Of the unpushed, the newest first. */
 } divergence;
 
 /* All zero where there is nothing to push to, as for a detached HEAD. */
-divergence history_divergence(history *self, const head_position *from, arena *pool);
+divergence history_divergence(history *self, const head_position *from);
 
 /* Counts the tracked files of the whole worktree that differ from HEAD, staged or on disk. It looks
  * at the status of each, so it is the slow one here. */

@@ -21,6 +21,7 @@ struct ignore_rules {
     size_t base;
     const rule *items;
     uint32_t count;
+    bool any_case;
 };
 
 static const char *next_part(const char *part)
@@ -91,13 +92,19 @@ const ignore_rules *ignore_parse(arena *pool, slice text, size_t base, const ign
         return outer;
 
     ignore_rules made = {outer, base, arena_memdup(pool, rules.items, rules.len * sizeof(rule)),
-                         rules.len};
+                         rules.len, outer && outer->any_case};
     vec_free(&rules);
     return arena_memdup(pool, &made, sizeof made);
 }
 
+const ignore_rules *ignore_in_any_case(void)
+{
+    static const ignore_rules none = {.any_case = true};
+    return &none;
+}
+
 /* A mismatch goes back to the latest `**` only, so no pattern takes exponential time. */
-static bool parts_match(slice parts, slice path)
+static bool parts_match(slice parts, slice path, int flags)
 {
     char names[PATH_MAX];
     if (path.len >= sizeof names)
@@ -111,7 +118,7 @@ static bool parts_match(slice parts, slice path)
         if (part < parts_end && is_any_depth(part)) {
             retry_part = part = next_part(part);
             retry_name = name;
-        } else if (part < parts_end && fnmatch(part, name, 0) == 0) {
+        } else if (part < parts_end && fnmatch(part, name, flags) == 0) {
             part = next_part(part);
             name = next_part(name);
         } else if (retry_part) {
@@ -124,15 +131,29 @@ static bool parts_match(slice parts, slice path)
     return part == parts_end;
 }
 
-static bool rule_fits(const rule *self, slice text)
+static bool has_literal_ends(const rule *self, slice text)
 {
-    if (self->head.len && text.ptr[0] != self->head.ptr[0])
+    return (!self->head.len || text.ptr[0] == self->head.ptr[0]) &&
+           slice_equals(slice_cut(text, text.len - self->tail.len, text.len), self->tail) &&
+           slice_equals(slice_cut(text, 0, self->head.len), self->head);
+}
+
+static bool rule_fits(const rule *self, slice text, bool any_case)
+{
+    int flags = any_case ? FNM_CASEFOLD : 0;
+    if (!any_case && !has_literal_ends(self, text))
         return false;
-    if (!slice_equals(slice_cut(text, text.len - self->tail.len, text.len), self->tail) ||
-        !slice_equals(slice_cut(text, 0, self->head.len), self->head))
-        return false;
-    return self->anchored ? parts_match(self->parts, text)
-                          : fnmatch(self->parts.ptr, text.ptr, 0) == 0;
+    return self->anchored ? parts_match(self->parts, text, flags)
+                          : fnmatch(self->parts.ptr, text.ptr, flags) == 0;
+}
+
+bool glob_matches(const char *pattern, const char *path, bool any_case)
+{
+    arena pool = {0};
+    rule whole = parse_rule(&pool, slice_of(arena_format(&pool, "/%s", pattern)));
+    bool matches = !whole.folders_only && rule_fits(&whole, slice_of(path), any_case);
+    arena_free(&pool);
+    return matches;
 }
 
 bool ignore_matches(const ignore_rules *rules, slice path, bool is_folder)
@@ -143,7 +164,7 @@ bool ignore_matches(const ignore_rules *rules, slice path, bool is_folder)
         for (uint32_t i = rules->count; i--;) {
             const rule *each = &rules->items[i];
             if ((is_folder || !each->folders_only) &&
-                rule_fits(each, each->anchored ? below : name))
+                rule_fits(each, each->anchored ? below : name, rules->any_case))
                 return !each->negated;
         }
     }

@@ -16,3 +16,9 @@ const ignore_rules *ignore_parse(arena *pool, slice text, size_t base, const ign
 /* Whether the last rule that fits `path` is not a negation. The path must be followed by a NUL.
  * Its folders are not tested: a walk has done that on its way down. */
 bool ignore_matches(const ignore_rules *rules, slice path, bool is_folder);
+
+/* No rules. Those that are parsed over it match in either case, as under core.ignoreCase. */
+const ignore_rules *ignore_in_any_case(void);
+
+/* Whether one pattern fits the whole of `path`. */
+bool glob_matches(const char *pattern, const char *path, bool any_case);

@@ -1,63 +1,150 @@
+/* patch.c: the two states of the changed files are put in two indexes in memory, and the disk's
+ * content in an object store in memory. libgit2 then finds the renames and writes the hunks. */
 #include "vcs/patch.h"
 
-#include "vcs/repository.h"
+#include <git2/sys/mempack.h>
+#include <git2/sys/odb_backend.h>
+#include <git2/sys/repository.h>
 
-static bool find_changes(git_diff **out, git_repository *repository, const char *root,
-                         const char *base)
+#include "vcs/repository.h"
+#include "vcs/revision.h"
+#include "vcs/status.h"
+
+enum {
+    BEFORE_ALL_BACKENDS = 1000 /* So that every write goes to it, and none to the repository. */
+};
+
+typedef struct {
+    patch *out;
+    checkout place;
+    git_odb *objects;
+    git_index *before, *after;
+    strbuf notes;
+    arena pool;
+} drafting;
+
+static bool lacks_object(drafting *self, const stored_blob *file)
 {
-    /* The worktree's path ends with a slash, and a root's does not. */
-    slice below = slice_cut(slice_of(root), strlen(git_repository_workdir(repository)), SIZE_MAX);
-    char *folder = cg_strndup(below.ptr, below.len);
-    git_diff_options options = {
-        .version = GIT_DIFF_OPTIONS_VERSION,
-        .flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS |
-                 GIT_DIFF_DISABLE_PATHSPEC_MATCH,
-        .pathspec = {&folder, *folder ? 1 : 0},
-        .context_lines = 3,
-    };
-    git_object *commit = NULL, *tree = NULL;
-    bool found =
-        (!base || (git_revparse_single(&commit, repository, base) == 0 &&
-                   git_object_peel(&tree, commit, GIT_OBJECT_TREE) == 0)) &&
-        git_diff_tree_to_workdir_with_index(out, repository, (git_tree *)tree, &options) == 0 &&
-        git_diff_find_similar(*out, NULL) == 0;
-    git_object_free(tree);
-    git_object_free(commit);
-    free(folder);
-    return found;
+    return file->mode && file->mode != GIT_FILEMODE_COMMIT &&
+           !git_odb_exists(self->objects, &file->blob);
 }
 
-static bool write_change(strbuf *out, git_diff *changes, size_t index)
+static int add_entry(drafting *self, git_index *side, const stored_blob *file)
 {
-    const git_diff_delta *change = git_diff_get_delta(changes, index);
-    if (change->status == GIT_DELTA_UNTRACKED) {
-        strbuf_printf(out, "New, untracked file: %s\n", change->new_file.path);
-        return true;
+    git_index_entry entry = {
+        .mode = file->mode,
+        .id = file->blob,
+        .path = arena_format(&self->pool, "%s%s", self->place.prefix, file->path),
+    };
+    return file->mode ? git_index_add(side, &entry) : 0;
+}
+
+static int note(drafting *self, const char *what, const stored_blob *file)
+{
+    strbuf_printf(&self->notes, "%s: %s%s\n", what, self->place.prefix, file->path);
+    return 0;
+}
+
+/* Returns libgit2's code. */
+static int add_change(drafting *self, disk_change *change)
+{
+    stored_blob *old = &change->before, *new = &change->after;
+    if (old->how.hides_in_diff || new->how.hides_in_diff)
+        return note(self, "Changed, and not shown because of its `diff` attribute", new);
+    if (new->mode &&new->how.is_filtered && git_oid_is_zero(&new->blob)) {
+        note(self, "Any unstaged change is not shown, as it must pass git's filter first", new);
+        new->blob = new->staged_blob;
+        new->mode = new->staged_mode;
+        if (old->mode == new->mode && git_oid_equal(&old->blob, &new->blob))
+            return 0;
     }
-    git_patch *patch = NULL;
+
+    /* Writing an object that exists would touch its file in the repository. */
+    git_oid written;
+    if (lacks_object(self, new) && !git_oid_is_zero(&new->blob))
+        git_odb_write(&written, self->objects, strbuf_text(&change->content), change->content.len,
+                      GIT_OBJECT_BLOB);
+    if (lacks_object(self, old) || lacks_object(self, new))
+        return note(self, "Changed, and too large, unreadable or missing from this clone", new);
+    vec_push(&self->out->shown, cg_strdup(new->path));
+    int outcome = add_entry(self, self->before, old);
+    return outcome ? outcome : add_entry(self, self->after, new);
+}
+
+static int write_delta(strbuf *out, git_diff *deltas, size_t index)
+{
+    git_patch *hunks = NULL;
     git_buf text = {0};
-    bool written = git_patch_from_diff(&patch, changes, index) == 0 &&
-                   (!patch || git_patch_to_buf(&text, patch) == 0);
+    int outcome = git_patch_from_diff(&hunks, deltas, index);
+    if (!outcome && hunks)
+        outcome = git_patch_to_buf(&text, hunks);
     if (text.size)
         strbuf_add(out, (slice){text.ptr, text.size});
     git_buf_dispose(&text);
-    git_patch_free(patch);
-    return written;
+    git_patch_free(hunks);
+    return outcome;
 }
 
-cg_status patch_write(strbuf *out, const char *root, const char *base, size_t max_bytes,
-                      cg_error *err)
+static bool open_scratch(drafting *self)
 {
-    git_repository *repository;
-    cg_status status = repository_open(&repository, root, err);
-    if (status != CG_OK)
-        return status;
-    git_diff *changes = NULL;
-    bool is_sound = find_changes(&changes, repository, root, base);
-    for (size_t i = 0; is_sound && i < git_diff_num_deltas(changes) && out->len <= max_bytes; i++)
-        is_sound = write_change(out, changes, i);
-    status = is_sound ? CG_OK : repository_fail(err, "cannot make the diff");
-    git_diff_free(changes);
-    git_repository_free(repository);
+    git_odb_backend *memory;
+    return !git_repository_odb(&self->objects, self->place.repository) &&
+           !git_mempack_new(&memory) &&
+           !git_odb_add_backend(self->objects, memory, BEFORE_ALL_BACKENDS) &&
+           !git_index_new(&self->before) && !git_index_new(&self->after) &&
+           !git_repository_set_index(self->place.repository, self->after);
+}
+
+/* The notes come first, so that no cut takes them. */
+static bool write_changes(drafting *self, disk_status *found, const patch_request *request)
+{
+    bool is_sound = open_scratch(self);
+    vec_each(change, &found->changes)
+        is_sound = is_sound && add_change(self, change) == 0;
+    strbuf *text = &self->out->text;
+    strbuf_add(text, strbuf_slice(&self->notes));
+
+    git_diff *deltas = NULL;
+    git_diff_find_options renames = {GIT_DIFF_FIND_OPTIONS_VERSION, GIT_DIFF_FIND_RENAMES};
+    is_sound = is_sound &&
+               !git_diff_index_to_index(&deltas, self->place.repository, self->before, self->after,
+                                        NULL) &&
+               !git_diff_find_similar(deltas, &renames);
+    for (size_t i = 0; is_sound && i < git_diff_num_deltas(deltas); i++)
+        is_sound = text->len > request->max_bytes || write_delta(text, deltas, i) == 0;
+    git_diff_free(deltas);
+
+    vec_each(path, request->files)
+        if (!blob_listing_find(&found->tracked, *path) && text->len <= request->max_bytes)
+            strbuf_printf(text, "New, untracked file: %s%s\n", self->place.prefix, *path);
+    return is_sound;
+}
+
+cg_status patch_make(patch *out, const patch_request *request, cg_error *err)
+{
+    drafting self = {out};
+    disk_status found = {0};
+    commit_id base;
+    cg_status status = checkout_open(&self.place, &self.pool, request->root, err);
+    if (status == CG_OK)
+        status = revision_resolve(&self.place, slice_of(request->base), &base, err);
+    if (status == CG_OK)
+        status = status_against(&found, &self.place, &base, true, err);
+    if (status == CG_OK && !write_changes(&self, &found, request))
+        status = repository_fail(err, "cannot make the diff");
+
+    status_free(&found);
+    strbuf_free(&self.notes);
+    git_index_free(self.before);
+    git_index_free(self.after);
+    git_odb_free(self.objects);
+    git_repository_free(self.place.repository);
+    arena_free(&self.pool);
     return status;
+}
+
+void patch_free(patch *self)
+{
+    strbuf_free(&self->text);
+    string_vec_free(&self->shown);
 }

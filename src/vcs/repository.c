@@ -1,17 +1,38 @@
-/* repository.c: opening repositories and reading git's settings. */
+/* repository.c: the checks that git makes before it reads a repository. libgit2's own refuse
+ * partial clones, sparse checkouts and `safe.directory=*`. */
 #include "vcs/repository.h"
 
+#include <limits.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
-#include "base/file.h"
+#include "vcs/gitconfig.h"
 
-enum {
-    MAX_SETTINGS_BYTES = 16 << 20
+/* These leave objects and references as libgit2 knows them, or do so with the value given. */
+static const struct {
+    const char *name, *value;
+} readable_extensions[] = {
+    {"noop", NULL},
+    {"noop-v1", NULL},
+    {"objectformat", "sha1"},
+    {"partialclone", NULL},
+    {"preciousobjects", NULL},
+    {"refstorage", "files"},
+    {"relativeworktrees", NULL},
+    {"worktreeconfig", NULL},
 };
 
 static void start_library(void)
 {
     git_libgit2_init();
+
+    /* Releases after 1.5 make these checks for a bare repository too. */
+    const char *names[COUNT_OF(readable_extensions)];
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        names[i] = readable_extensions[i].name;
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, names, COUNT_OF(names));
 }
 
 /* Starting loads every TLS certificate of the system, which takes longer than a warm index. */
@@ -27,10 +48,89 @@ cg_status repository_fail(cg_error *err, const char *what)
     return cg_fail(err, CG_EIO, "%s: %s", what, last ? last->message : "no reason given");
 }
 
+/* Root may also read what belongs to the user who ran sudo. */
+static bool is_ours(const char *path)
+{
+    struct stat info;
+    const char *sudoer = geteuid() == 0 ? getenv("SUDO_UID") : NULL;
+    return lstat(path, &info) == 0 &&
+           (info.st_uid == geteuid() || (sudoer && info.st_uid == strtoul(sudoer, NULL, 10)));
+}
+
+/* `pattern` is a folder, or one followed by a slash and a star for all that are under it. */
+static bool names_folder(arena *pool, const char *pattern, const char *folder)
+{
+    slice path = slice_of(gitconfig_expand_path(pool, pattern));
+    bool takes_all = slice_ends_with(path, "/*");
+    path.len -= takes_all;
+    char real[PATH_MAX];
+    return slice_starts_with(path, "/") && realpath(arena_strdup(pool, path), real) &&
+           (takes_all ? slice_starts_with(slice_of(folder),
+                                          arena_format(pool, "%s/", real[1] ? real : ""))
+                      : strcmp(folder, real) == 0);
+}
+
+static cg_status check_owner(const worktree *tree, gitconfig *settings, cg_error *err)
+{
+    if (is_ours(tree->top) && is_ours(tree->git_dir) &&
+        is_ours(arena_format(&settings->pool, "%s/.git", tree->top)))
+        return CG_OK;
+
+    /* An empty value takes back those before it. */
+    bool is_safe = false;
+    vec_each(entry, &settings->entries)
+        if (!entry->is_local && strcmp(entry->name, "safe.directory") == 0)
+            is_safe = entry->value && *entry->value &&
+                      (is_safe || strcmp(entry->value, "*") == 0 ||
+                       names_folder(&settings->pool, entry->value, tree->top));
+    return is_safe ? CG_OK
+                   : cg_fail(err, CG_EIO,
+                             "git features are off, as %s belongs to another user: to trust it, "
+                             "add it to safe.directory in git's global configuration",
+                             tree->top);
+}
+
+/* Format 0 gives no meaning to an extension that is not known. */
+static bool is_readable(const char *extension, const char *value, long format)
+{
+    for (size_t i = 0; i < COUNT_OF(readable_extensions); i++)
+        if (strcmp(extension, readable_extensions[i].name) == 0)
+            return !readable_extensions[i].value ||
+                   !strcasecmp(value, readable_extensions[i].value);
+    return format == 0;
+}
+
+static cg_status check_format(const gitconfig *settings, cg_error *err)
+{
+    const char *version = gitconfig_get(settings, "core.repositoryformatversion");
+    long format = version ? strtol(version, NULL, 10) : 0;
+    if (format > 1)
+        return cg_fail(err, CG_EIO, "git features are off, as libgit2 cannot read format %ld",
+                       format);
+    vec_each(entry, &settings->entries) {
+        const char *value = entry->value ? entry->value : "true";
+        if (entry->is_local && slice_starts_with(slice_of(entry->name), "extensions.") &&
+            !is_readable(strchr(entry->name, '.') + 1, value, format))
+            return cg_fail(err, CG_EIO,
+                           "git features are off, as libgit2 cannot read a repository with %s=%s",
+                           entry->name, value);
+    }
+    return CG_OK;
+}
+
 static cg_status open_worktree(git_repository **out, const worktree *tree, cg_error *err)
 {
+    gitconfig settings;
+    gitconfig_load(&settings, tree, NULL);
+    cg_status status = check_owner(tree, &settings, err);
+    if (status == CG_OK)
+        status = check_format(&settings, err);
+    gitconfig_free(&settings);
+    if (status != CG_OK)
+        return status;
+
     need_library();
-    if (git_repository_open_ext(out, tree->top, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) == 0)
+    if (git_repository_open_bare(out, tree->git_dir) == 0)
         return CG_OK;
     *out = NULL;
     return repository_fail(err, "git features are off, as libgit2 cannot read this repository");
@@ -48,82 +148,12 @@ cg_status repository_open(git_repository **out, const char *root, cg_error *err)
     return status;
 }
 
-static const char *variable_or(const char *name, const char *otherwise)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : otherwise;
-}
-
-static const char *in_home(arena *pool, const char *path)
-{
-    return arena_format(pool, "%s/%s", variable_or("HOME", ""), path);
-}
-
-static const char *in_user_folder(arena *pool, const char *name)
-{
-    const char *folder = variable_or("XDG_CONFIG_HOME", in_home(pool, ".config"));
-    return arena_format(pool, "%s/git/%s", folder, name);
-}
-
-setting_files repository_setting_files(const worktree *tree, arena *pool)
-{
-    return (setting_files){{
-        variable_or("GIT_CONFIG_SYSTEM", "/etc/gitconfig"),
-        variable_or("GIT_CONFIG_GLOBAL", in_user_folder(pool, "config")),
-        variable_or("GIT_CONFIG_GLOBAL", in_home(pool, ".gitconfig")),
-        arena_format(pool, "%s/config", tree->common_dir),
-        arena_format(pool, "%s/config.worktree", tree->git_dir),
-    }};
-}
-
-static bool mention(const setting_files *files, const char *word)
-{
-    strbuf text = {0};
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(files->paths) && !found; i++)
-        found = file_read(&text, files->paths[i], MAX_SETTINGS_BYTES, NULL) == CG_OK &&
-                strcasestr(strbuf_text(&text), word);
-    strbuf_free(&text);
-    return found;
-}
-
 const char *repository_setting(const worktree *tree, arena *pool, const char *name)
 {
-    static const git_config_level_t levels[] = {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG,
-                                                GIT_CONFIG_LEVEL_GLOBAL, GIT_CONFIG_LEVEL_LOCAL,
-                                                GIT_CONFIG_LEVEL_APP};
-
-    /* Files that hold neither the last word of the name nor an include cannot set it. */
-    setting_files files = repository_setting_files(tree, pool);
-    if (!mention(&files, strrchr(name, '.') + 1) && !mention(&files, "[include"))
-        return NULL;
-
-    /* Only conditional includes need the repository, so it may fail to open. */
-    need_library();
-    git_repository *repository = NULL;
-    if (mention(&files, "[includeIf"))
-        open_worktree(&repository, tree, NULL);
-    git_config *settings = NULL;
-    git_buf found = {0};
-    const char *value = NULL;
-    if (git_config_new(&settings) == 0) {
-        for (size_t i = 0; i < COUNT_OF(levels); i++)
-            git_config_add_file_ondisk(settings, files.paths[i], levels[i], repository, false);
-        if (git_config_get_string_buf(&found, settings, name) == 0)
-            value = arena_strdup(pool, (slice){found.ptr, found.size});
-    }
-    git_buf_dispose(&found);
-    git_config_free(settings);
-    git_repository_free(repository);
+    gitconfig settings;
+    gitconfig_load(&settings, tree, NULL);
+    const char *value = gitconfig_get(&settings, name);
+    value = value ? arena_strdup(pool, slice_of(value)) : NULL;
+    gitconfig_free(&settings);
     return value;
-}
-
-const char *repository_excludes_file(const worktree *tree, arena *pool)
-{
-    const char *path = repository_setting(tree, pool, "core.excludesFile");
-    if (!path)
-        return in_user_folder(pool, "ignore");
-    if (slice_starts_with(slice_of(path), "~/"))
-        return in_home(pool, path + 2);
-    return path[0] == '/' ? path : arena_format(pool, "%s/%s", tree->top, path);
 }

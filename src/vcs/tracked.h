@@ -1,12 +1,8 @@
-/* tracked.h: which paths git's index holds.
- *
- * libgit2 cannot read split, sparse, unhashed or SHA-256 indexes, and only the names are needed
- * here, so this reads them itself. */
+/* tracked.h: which paths git's index holds. */
 #pragma once
 
-#include "base/error.h"
 #include "base/map.h"
-#include "vcs/worktree.h"
+#include "vcs/index.h"
 
 typedef enum {
     TRACKED_NOT,
@@ -15,15 +11,25 @@ typedef enum {
     TRACKED_SUBMODULE,
 } tracked_kind;
 
-/* A zeroed set is empty. */
+/* An entry that git does not expect on disk, as one outside a sparse checkout. */
+typedef struct {
+    const char *path;
+    git_oid id;
+    uint32_t mode; /* As in index_entry. */
+} sparse_entry;
+
+/* A zeroed set is empty. Paths are relative to the top of the worktree. */
 typedef struct {
     map kinds;
+    bool any_case; /* core.ignoreCase */
+    VEC(sparse_entry) sparse;
+    uint32_t count;  /* Of all entries. */
     uint64_t digest; /* Equal for equal sets. */
+    arena pool;
 } tracked_set;
 
 /* A repository with no index yet tracks nothing. On failure *out is empty. */
-cg_status tracked_load(tracked_set *out, const worktree *tree, cg_error *err);
-
-/* `path` is relative to the top of the worktree. */
+cg_status tracked_load(tracked_set *out, const worktree *tree, const gitconfig *settings,
+                       cg_error *err);
 tracked_kind tracked_find(const tracked_set *self, slice path);
 void tracked_free(tracked_set *self);

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "vcs/object_id.h"
 
 typedef struct {
     const char *path;
@@ -51,8 +52,7 @@ static int compare_entries(walk *w, const char *folder, const git_tree_entry *ol
     if (git_tree_entry_type(either) == GIT_OBJECT_TREE)
         return compare_folders(w, path, old, new);
 
-    const git_oid *blob = git_tree_entry_id(either);
-    lone_file file = {path, hash_text((slice){(const char *)blob->id, sizeof blob->id})};
+    lone_file file = {path, object_id_hash(git_tree_entry_id(either))};
     if (old && new)
         vec_push(&w->out->files, (changed_file){path, path, true});
     else if (old)

@@ -30,13 +30,20 @@ baseline *baseline_new(const char *root)
     return self;
 }
 
-void baseline_forget(baseline *self)
+void baseline_forget_editions(baseline *self)
 {
     uv_mutex_lock(&self->lock);
     for (size_t i = 0; i < KEPT_EDITIONS; i++) {
         edition_release(self->kept[i].edition);
         self->kept[i].edition = NULL;
     }
+    uv_mutex_unlock(&self->lock);
+}
+
+void baseline_forget(baseline *self)
+{
+    baseline_forget_editions(self);
+    uv_mutex_lock(&self->lock);
     if (self->first)
         graph_release(self->first);
     self->first = NULL;

@@ -5,7 +5,6 @@
  * get into an edition. */
 #include "workspace/edition.h"
 
-#include <fcntl.h>
 #include <git2/types.h>
 
 #include "base/file.h"
@@ -20,8 +19,13 @@ struct edition {
     blob_listing files;
     edition_gap_vec gaps; /* Their strings are in the listing's pool. */
     map gap_places;       /* A path's hash to 1 more than its index. */
+
+    /* Files that git may take for unchanged, though the disk has other text than the blob. */
+    VEC(const stored_blob *) unlike_disk;
     const graph *graph;
-    edition *original, *later; /* Of an aligned edition, which has only these and its graph. */
+
+    /* An edition that is derived from another has no listing, and has gaps only if it adds some. */
+    edition *original, *later;
 };
 
 /* The making of one edition. */
@@ -31,6 +35,7 @@ typedef struct {
     edition *made;
     file_filter wanted, indexed; /* By the edition's settings, and by the workspace's. */
     VEC(graph_change) changes;   /* It owns their sources. */
+    file_prober disk;
     strbuf text;
 } swap;
 
@@ -51,6 +56,7 @@ static graph *apply(workspace *base, const graph *from, const graph_change *chan
 static swap swap_start(const view *current, const graph *from, const config *settings)
 {
     swap self = {.base = view_workspace(current), .from = from};
+    self.disk.root_fd = self.base->root_fd;
     self.made = cg_calloc(1, sizeof *self.made);
     uv_mutex_lock(&self.base->lock);
     filter_init(&self.indexed, &self.base->settings);
@@ -69,6 +75,7 @@ static edition *swap_finish(swap *self)
         source_release(change->content);
     vec_free(&self->changes);
     strbuf_free(&self->text);
+    file_prober_free(&self->disk);
     filter_free(&self->wanted);
     filter_free(&self->indexed);
     return self->made;
@@ -133,17 +140,40 @@ static cg_status read_as(workspace *base, const stored_blob *file, const source 
     return status;
 }
 
-static bool is_vouched_for(workspace *base, const stored_blob *file, const source *content,
-                           const struct stat *info)
+static bool catalog_vouches(workspace *base, const char *path, uint64_t stamp,
+                            const source *content)
 {
-    if (!stored_blob_is_on_disk(file, info))
-        return false;
     uv_mutex_lock(&base->lock);
-    const disk_file *seen = catalog_find(&base->files, file->path);
-    bool holds = seen && stamp_holds(seen->stamp, stamp_of(info)) &&
+    const disk_file *seen = catalog_find(&base->files, path);
+    bool holds = seen && stamp_holds(seen->stamp, stamp) &&
                  content_key_equals(seen->key, source_key(content));
     uv_mutex_unlock(&base->lock);
     return holds;
+}
+
+static bool is_vouched_for(workspace *base, const stored_blob *file, const source *content,
+                           const struct stat *info)
+{
+    return stored_blob_is_on_disk(file, info) &&
+           catalog_vouches(base, file->path, stamp_of(info), content);
+}
+
+/* For a file outside a sparse checkout: whether the workspace has read or skipped this very blob.
+ */
+static bool settles_absent(swap *self, const stored_blob *file, const source *reusable)
+{
+    if (reusable)
+        return catalog_vouches(self->base, file->path, absent_stamp(&file->blob), reusable);
+    if (!stored_blob_is_staged(file) || source_at(self->from, file->path))
+        return false;
+    uv_mutex_lock(&self->base->lock);
+    const disk_file *seen = catalog_find(&self->base->files, file->path);
+    bool is_missing = seen && cause_is_absence(seen->cause);
+    bool is_settled = is_missing || (seen && seen->role == FILE_FOREIGN);
+    if (is_missing)
+        add_gap(self, file->path, seen->cause, true);
+    uv_mutex_unlock(&self->base->lock);
+    return is_settled;
 }
 
 /* For a file that is on disk and not in the graph: whether only its content there, or a setting
@@ -165,10 +195,24 @@ static bool is_stored(const swap *self, const char *path)
     return file && stored_blob_is_file(file) && filter_admits(&self->wanted, path);
 }
 
+/* The file stays as it is if the blob gives `reusable`, which is optional. */
+static void swap_blob(swap *self, const stored_blob *file, const source *reusable)
+{
+    bool is_same;
+    cg_error cause;
+    if (read_as(self->base, file, reusable, &self->text, &is_same, &cause) != CG_OK) {
+        if (source_at(self->from, file->path) || path_extension(slice_of(file->path)).len)
+            add_gap(self, file->path, cause.message, true);
+        vec_push(&self->changes, (graph_change){file->path, NULL});
+    } else if (!is_same) {
+        swap_text(self, file->path);
+    }
+}
+
 static void swap_in(swap *self, const stored_blob *file)
 {
     const char *path = file->path;
-    if (file->is_sparse || !path_may_be_ours(slice_of(path)) || !filter_admits(&self->wanted, path))
+    if (!path_may_be_ours(slice_of(path)) || !filter_admits(&self->wanted, path))
         return;
     if (!stored_blob_is_file(file)) {
         if (file->mode == GIT_FILEMODE_LINK && language_for_path(slice_of(path)))
@@ -178,20 +222,14 @@ static void swap_in(swap *self, const stored_blob *file)
     const source *present = source_at(self->from, path);
     const source *reusable = may_keep(self, path) ? present : NULL;
     struct stat info;
-    bool exists = fstatat(self->base->root_fd, path, &info, 0) == 0 && S_ISREG(info.st_mode);
-    if (exists && (present ? reusable && is_vouched_for(self->base, file, present, &info)
-                           : !may_belong(self, file, &info)))
-        return;
-
-    bool is_same;
-    cg_error cause;
-    if (read_as(self->base, file, reusable, &self->text, &is_same, &cause) != CG_OK) {
-        if (present || path_extension(slice_of(path)).len)
-            add_gap(self, path, cause.message, true);
-        vec_push(&self->changes, (graph_change){path, NULL});
-    } else if (!is_same) {
-        swap_text(self, path);
-    }
+    bool exists = file_probe(&self->disk, path, &info) && S_ISREG(info.st_mode);
+    if (file->how.is_filtered || (exists && file->is_sparse))
+        vec_push(&self->made->unlike_disk, file);
+    bool is_settled = !exists   ? file->is_sparse && settles_absent(self, file, reusable)
+                      : present ? reusable && is_vouched_for(self->base, file, present, &info)
+                                : !may_belong(self, file, &info);
+    if (!is_settled)
+        swap_blob(self, file, reusable);
 }
 
 cg_status edition_make(edition **out, const view *current, const commit_id *commit,
@@ -221,7 +259,7 @@ static void take_skipped(swap *self)
     const unread_list *unread = workspace_unread(self->base);
     vec_each(each, &unread->files) {
         const unread_entry *entry = &(*each)->entry;
-        if (entry->kind == UNREAD_SKIPPED && !source_at(self->from, entry->path))
+        if (entry->cause && !source_at(self->from, entry->path))
             add_gap(self, entry->path, entry->cause, false);
     }
     unread_list_release(unread);
@@ -230,14 +268,13 @@ static void take_skipped(swap *self)
 static void read_in(swap *self, const found_file *file)
 {
     cg_error cause;
-    char *absolute = cg_format("%s/%s", self->base->root, file->path);
-    if (!file->cause && file_read(&self->text, absolute, self->wanted.max_bytes, &cause) == CG_OK) {
+    if (!file->cause && workspace_read(self->base, file->path, self->wanted.max_bytes, &self->text,
+                                       &cause) == CG_OK) {
         swap_text(self, file->path);
     } else if (file->lang || source_at(self->from, file->path)) {
         add_gap(self, file->path, file->cause ? file->cause : cause.message, false);
         vec_push(&self->changes, (graph_change){file->path, NULL});
     }
-    free(absolute);
 }
 
 static bool is_admitted(const swap *self, const char *path)
@@ -280,14 +317,20 @@ void edition_release(edition *self)
     edition_release(self->original);
     edition_release(self->later);
     vec_free(&self->gaps);
+    vec_free(&self->unlike_disk);
     map_free(&self->gap_places);
     blob_listing_free(&self->files);
     free(self);
 }
 
-static const edition *unaligned(const edition *self)
+static const edition *underived(const edition *self)
 {
-    return self->original ? self->original : self;
+    return self->original ? underived(self->original) : self;
+}
+
+static const edition *with_gaps(const edition *self)
+{
+    return self->original && !self->gaps.len ? with_gaps(self->original) : self;
 }
 
 const graph *edition_graph(const edition *self)
@@ -297,27 +340,27 @@ const graph *edition_graph(const edition *self)
 
 const blob_listing *edition_files(const edition *self)
 {
-    return &unaligned(self)->files;
+    return &underived(self)->files;
 }
 
 const edition_gap_vec *edition_gaps(const edition *self)
 {
-    return &unaligned(self)->gaps;
+    return &with_gaps(self)->gaps;
 }
 
 const edition_gap *edition_gap_at(const edition *self, const char *path)
 {
-    uint64_t place = map_get(&unaligned(self)->gap_places, hash_text(slice_of(path)));
+    uint64_t place = map_get(&with_gaps(self)->gap_places, hash_text(slice_of(path)));
     return place ? &edition_gaps(self)->items[place - 1] : NULL;
 }
 
 edition *edition_align(edition *self, edition *later, const view *current)
 {
     VEC(graph_change) changes = {0};
-    vec_each(gap, &self->gaps)
+    vec_each(gap, edition_gaps(self))
         if (gap->is_missing && source_at(later->graph, gap->path))
             vec_push(&changes, (graph_change){gap->path, source_at(later->graph, gap->path)});
-    vec_each(gap, &later->gaps)
+    vec_each(gap, edition_gaps(later))
         if (source_at(self->graph, gap->path))
             vec_push(&changes, (graph_change){gap->path, NULL});
     if (!changes.len)
@@ -330,6 +373,84 @@ edition *edition_align(edition *self, edition *later, const view *current)
     vec_free(&changes);
     return aligned;
 }
+
+/* Filters. */
+
+#define UNFILTERED_CAUSE "a git filter must see it first: stage it, to compare it with what it was"
+
+static swap derive(edition *from, const view *current, const config *settings)
+{
+    swap self = swap_start(current, from->graph, settings);
+    self.made->original = edition_share(from);
+    vec_each(gap, edition_gaps(from))
+        add_gap(&self, gap->path, gap->cause, gap->is_missing);
+    return self;
+}
+
+static void swap_source(swap *self, const char *path, const source *content)
+{
+    if (!content || content == source_at(self->from, path))
+        return;
+    source_retain(content);
+    vec_push(&self->changes, (graph_change){path, content});
+}
+
+/* What git would record for a file of the worktree. Its mode is 0 if it has gone. */
+static stored_blob recorded_form(swap *self, const stored_blob *tracked)
+{
+    stored_blob file = *tracked;
+    struct stat info;
+    if (file.is_sparse)
+        return file;
+    if (!file_probe(&self->disk, file.path, &info))
+        return (stored_blob){0};
+    history_hash(workspace_history(self->base), &file, &info);
+    return file;
+}
+
+static void reconcile_file(swap *old, swap *new, const stored_blob *then, const stored_blob *now,
+                           const graph *saved)
+{
+    const char *path = then->path;
+    const source *on_disk = source_at(saved, path), *in_hand = source_at(new->from, path);
+    if (git_oid_equal(&then->blob, &now->blob)) {
+        swap_source(old, path, on_disk);
+    } else if (git_oid_is_zero(&now->blob) || on_disk != in_hand) {
+        if (in_hand)
+            add_gap(old, path, UNFILTERED_CAUSE, true);
+    } else {
+        swap_blob(old, then, source_at(old->from, path));
+        swap_blob(new, now, in_hand);
+    }
+}
+
+void editions_reconcile(edition **before, edition **after, bool after_is_worktree,
+                        const view *current, const config *settings)
+{
+    if (!(*before)->unlike_disk.len)
+        return;
+    blob_listing tracked = {0};
+    swap old = derive(*before, current, settings), new = derive(*after, current, settings);
+    if (after_is_worktree)
+        history_list_tracked(workspace_history(old.base), &tracked, NULL);
+    vec_each(each, &(*before)->unlike_disk) {
+        const stored_blob *listed =
+            blob_listing_find(after_is_worktree ? &tracked : &(*after)->files, (*each)->path);
+        if (!listed)
+            continue;
+        stored_blob now = after_is_worktree ? recorded_form(&new, listed) : *listed;
+        if (stored_blob_is_file(&now))
+            reconcile_file(&old, &new, *each, &now,
+                           after_is_worktree ? view_disk_graph(current) : new.from);
+    }
+    edition_release(*before);
+    edition_release(*after);
+    *before = swap_finish(&old);
+    *after = swap_finish(&new);
+    blob_listing_free(&tracked);
+}
+
+/* Texts. */
 
 static bool read_text(const edition *self, const view *current, const char *path,
                       const source *content, strbuf *out)
@@ -348,15 +469,25 @@ static bool read_text(const edition *self, const view *current, const char *path
         content_key_equals(source_key(graph_source(view_graph(current), now)), source_key(content)))
         text = view_text(current, now);
     strbuf_truncate(out, 0);
-    if (text.ptr)
+    if (text.ptr) {
         strbuf_add(out, text);
-    return text.ptr != NULL;
+        return true;
+    }
+
+    /* An unsaved buffer may hide that file. */
+    const graph *disk = view_disk_graph(current);
+    file_id saved = graph_file(disk, slice_of(path));
+    size_t max_bytes = saved ? graph_counts(disk, saved)->bytes : 0;
+    if (workspace_read(view_workspace(current), path, max_bytes, out, NULL) != CG_OK ||
+        !is_text_of(content, path, strbuf_slice(out)))
+        strbuf_truncate(out, 0);
+    return out->len;
 }
 
 bool edition_text(const edition *self, const view *current, file_id file, strbuf *out)
 {
     const char *path = graph_path(self->graph, file);
     const source *content = graph_source(self->graph, file);
-    return read_text(unaligned(self), current, path, content, out) ||
-           (self->later && read_text(self->later, current, path, content, out));
+    return read_text(underived(self), current, path, content, out) ||
+           (self->later && read_text(underived(self->later), current, path, content, out));
 }

@@ -39,6 +39,13 @@ const edition_gap_vec *edition_gaps(const edition *self);
 /* NULL if the file is none of them. */
 const edition_gap *edition_gap_at(const edition *self, const char *path);
 
+/* Replaces two editions that are to be compared. A file on disk may differ from its blob and yet be
+ * unchanged for git: it passes through a filter, or is marked skip-worktree. Such a file is made
+ * equal in both if git has one blob for it, and is else taken from git on both sides. If a filter
+ * has yet to see it, it is missing from `before`. */
+void editions_reconcile(edition **before, edition **after, bool after_is_worktree,
+                        const view *current, const config *settings);
+
 /* The edition to compare with a later one, in place of `self`. A file that is missing from `self`,
  * or that `later` has skipped, is as `later` has it, so that it looks neither added nor deleted.
  * The caller releases the result. */

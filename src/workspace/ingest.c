@@ -4,10 +4,10 @@
  * shelved. Those are of the smaller files, which are cheap to read back. */
 #include "workspace/ingest.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/parallel.h"
 #include "workspace/parse.h"
 #include "workspace/stamp.h"
@@ -37,12 +37,21 @@ typedef struct {
     atomic_size_t facts_bytes;
 } ingestion;
 
-static const language *sniff_language(const workspace *base, const char *path)
+static const language *sniff_absent(workspace *base, const char *path)
+{
+    strbuf text = {0};
+    bool is_read = workspace_read(base, path, base->active.max_file_bytes, &text, NULL) == CG_OK;
+    const language *lang = is_read ? language_of_file(path, strbuf_slice(&text)) : NULL;
+    strbuf_free(&text);
+    return lang;
+}
+
+static const language *sniff_language(workspace *base, const char *path)
 {
     char start[SHEBANG_BYTES];
     int fd = openat(base->root_fd, path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
     if (fd < 0)
-        return NULL;
+        return errno == ENOENT ? sniff_absent(base, path) : NULL;
     ssize_t len = read(fd, start, sizeof start);
     close(fd);
     return language_of_file(path, (slice){start, MAX(len, 0)});
@@ -53,12 +62,11 @@ static void skip(ingest_job *job, const char *cause, uint64_t stamp)
     job->result = (disk_file){job->found->path, cg_strdup(cause), stamp, .role = FILE_SKIPPED};
 }
 
-static bool read_text(const workspace *base, ingest_job *job, strbuf *text)
+static bool read_text(workspace *base, ingest_job *job, strbuf *text)
 {
     cg_error err;
-    char *path = cg_format("%s/%s", base->root, job->found->path);
-    cg_status status = file_read(text, path, base->active.max_file_bytes, &err);
-    free(path);
+    cg_status status =
+        workspace_read(base, job->found->path, base->active.max_file_bytes, text, &err);
     job->vanished = status == CG_ENOTFOUND;
     if (status == CG_ETOOBIG)
         cg_error_set(&err, "%s (maxFileBytes)", err.message);

@@ -1,10 +1,10 @@
-/* listing.c: see listing.h. libgit2's status is not used, for the reasons in vcs/tracked.h and
+/* listing.c: see listing.h. libgit2's status is not used, for the reasons in vcs/status.h and
  * vcs/ignore.h. */
 #include "workspace/listing.h"
 
-#include <fcntl.h>
 #include <git2/types.h>
 
+#include "base/file.h"
 #include "workspace/baseline.h"
 #include "workspace/state.h"
 
@@ -15,37 +15,49 @@ enum {
 typedef struct {
     blob_listing *out;
     workspace *owner;
+    file_prober disk;
+    blob_listing tracked;
     bool any_is_gone;
 } lister;
 
-static bool look_at(const lister *self, const char *path, struct stat *info)
+/* With what the index says now, since the base may be an old listing. */
+static stored_blob as_tracked(const lister *self, stored_blob file)
 {
-    return fstatat(self->owner->root_fd, path, info, AT_SYMLINK_NOFOLLOW) == 0;
+    const stored_blob *tracked = blob_listing_find(&self->tracked, file.path);
+    stored_blob now = tracked ? *tracked : (stored_blob){.mode = file.mode, .how = file.how};
+    now.path = file.path;
+    return now;
 }
 
-static void add_known(lister *self, stored_blob file)
+static void add_known(lister *self, stored_blob known)
 {
+    stored_blob file = as_tracked(self, known);
     struct stat info;
     if (!file.is_sparse) {
-        if (!look_at(self, file.path, &info) ||
+        if (!file_probe(&self->disk, file.path, &info) ||
             (S_ISDIR(info.st_mode) && file.mode != GIT_FILEMODE_COMMIT)) {
             self->any_is_gone = true;
             return;
         }
-        if (S_ISDIR(info.st_mode) || !stored_blob_is_on_disk(&file, &info))
-            history_hash(workspace_history(self->owner), &file, &info);
+        history_hash(workspace_history(self->owner), &file, &info);
     }
     blob_listing_add(self->out, file);
 }
 
 static void add_new(lister *self, const char *path, uint32_t mode)
 {
-    struct stat info;
-    if (blob_listing_find(self->out, path) || !look_at(self, path, &info))
+    if (blob_listing_find(self->out, path))
         return;
-    stored_blob file = {.path = arena_strdup(&self->out->pool, slice_of(path)), .mode = mode};
-    if (self->any_is_gone && info.st_size <= MAX_MOVED_BYTES)
-        history_hash(workspace_history(self->owner), &file, &info);
+    stored_blob file = as_tracked(
+        self, (stored_blob){.path = arena_strdup(&self->out->pool, slice_of(path)), .mode = mode});
+    struct stat info;
+    if (!file.is_sparse) {
+        if (!file_probe(&self->disk, path, &info))
+            return;
+        file.blob = (git_oid){0};
+        if (self->any_is_gone && info.st_size <= MAX_MOVED_BYTES)
+            history_hash(workspace_history(self->owner), &file, &info);
+    }
     blob_listing_add(self->out, file);
 }
 
@@ -58,7 +70,8 @@ static bool wants_any(slice path)
 void worktree_list(blob_listing *out, workspace *owner, const blob_listing *base,
                    const change_set *scope)
 {
-    lister self = {out, owner, false};
+    lister self = {out, owner, .disk.root_fd = owner->root_fd};
+    history_list_tracked(workspace_history(owner), &self.tracked, NULL);
     vec_each(file, &base->blobs)
         if (change_set_covers(scope, slice_of(file->path)))
             add_known(&self, *file);
@@ -74,6 +87,11 @@ void worktree_list(blob_listing *out, workspace *owner, const blob_listing *base
     vec_each(folder, &found.unread)
         if (folder->kind == UNREAD_SUBMODULE)
             add_new(&self, folder->path, GIT_FILEMODE_COMMIT);
+    vec_each(file, &self.tracked.blobs)
+        if (file->is_sparse && change_set_covers(scope, slice_of(file->path)))
+            add_new(&self, file->path, file->mode);
+    blob_listing_free(&self.tracked);
+    file_prober_free(&self.disk);
     scan_result_free(&found);
     config_free(&settings);
 }

@@ -1,4 +1,6 @@
 libcodegraph_a_SOURCES += \
+	src/workspace/absent.c \
+	src/workspace/absent.h \
 	src/workspace/background.c \
 	src/workspace/baseline.c \
 	src/workspace/baseline.h \

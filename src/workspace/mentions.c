@@ -89,6 +89,19 @@ static bool read_open_file(search *self, int fd, file_type type)
     return got == 0;
 }
 
+/* The file has just gone, or is outside a sparse checkout. */
+static bool read_absent(search *self, const unread_entry *file)
+{
+    cg_status status =
+        workspace_read(self->base, file->path, MENTIONS_MAX_FILE_BYTES, &self->text, NULL);
+    bool is_binary =
+        file->type != FILE_TYPE_CODE &&
+        text_check(slice_cut(strbuf_slice(&self->text), 0, SNIFF_BYTES), NULL) != CG_OK;
+    if (is_binary)
+        strbuf_truncate(&self->text, 0);
+    return is_binary || status == CG_OK || status == CG_ENOTFOUND;
+}
+
 /* Fills self->text. False if the file has text that cannot be had. */
 static bool read_file(search *self, const unread_entry *file)
 {
@@ -96,10 +109,11 @@ static bool read_file(search *self, const unread_entry *file)
     strbuf_truncate(text, 0);
     int fd =
         openat(self->base->root_fd, file->path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    if (fd < 0)
-        return errno == ENOENT || errno == ELOOP;
-    bool is_read = read_open_file(self, fd, file->type);
-    close(fd);
+    if (fd < 0 && errno != ENOENT)
+        return errno == ELOOP;
+    bool is_read = fd < 0 ? read_absent(self, file) : read_open_file(self, fd, file->type);
+    if (fd >= 0)
+        close(fd);
     if (text_check(strbuf_slice(text), NULL) != CG_OK)
         drop_nuls(text);
     text_end_lines_in_lf(text);

@@ -117,10 +117,7 @@ static void post(overlay *self, const char *path, buffer_state state, slice text
 
 static bool read_disk(const overlay *self, const char *path, size_t max_bytes, strbuf *text)
 {
-    char *absolute = cg_format("%s/%s", self->base->root, path);
-    cg_status status = file_read(text, absolute, max_bytes, NULL);
-    free(absolute);
-    return status == CG_OK;
+    return workspace_read(self->base, path, max_bytes, text, NULL) == CG_OK;
 }
 
 /* Editors leave a file's byte order mark out of its document. */

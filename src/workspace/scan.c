@@ -6,9 +6,11 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <git2/types.h>
 #include <unistd.h>
 #include <uv.h>
 
+#include "base/file.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "workspace/stamp.h"
@@ -79,7 +81,7 @@ static slice take_in_hand(walker *self, const folder *parent, slice name)
 static void add_file(walker *self, const char *absolute, found_file file)
 {
     file.path = arena_strdup(&self->pool, slice_of(relative(self, absolute)));
-    *self->source_count += file.lang && !file.lang->is_manifest;
+    *self->source_count += !file.cause && file.lang && !file.lang->is_manifest;
     vec_push(&self->files, file);
 }
 
@@ -330,6 +332,52 @@ static void walk_levels(walker *walkers, unsigned count)
     vec_free(&current.folders);
 }
 
+static void visit_absent(walker *self, file_prober *disk, const absent_file *file)
+{
+    slice path = slice_of(file->path);
+    struct stat info;
+    if (!change_set_covers(self->request->scope, path) || file_probe(disk, path.ptr, &info))
+        return;
+    const char *absolute = take_in_hand(self, &(folder){self->request->root}, path).ptr;
+    found_file found = {.lang = language_for_path(path), .stamp = absent_stamp(&file->blob)};
+    unread_entry other = {.type = file_type_of(path), .stamp = found.stamp};
+    if (file->mode == GIT_FILEMODE_COMMIT || file->mode == GIT_FILEMODE_TREE) {
+        other.kind = file->mode == GIT_FILEMODE_TREE ? UNREAD_ABSENT : UNREAD_SUBMODULE;
+        add_unread(self, absolute, (unread_entry){.kind = other.kind});
+    } else if (found.lang || (S_ISREG(file->mode) && !path_extension(path).len)) {
+        found.cause = S_ISLNK(file->mode)                          ? SCAN_CAUSE_LINK
+                      : self->request->rules->absent->are_too_many ? ABSENT_CAUSE
+                          "the whole project would pass maxFiles"
+                                                                   : NULL;
+        add_file(self, absolute, found);
+    } else if (S_ISLNK(file->mode)) {
+        add_unread(self, absolute, (unread_entry){.kind = UNREAD_LINK, .type = FILE_TYPE_INERT});
+    } else if (other.type < FILE_TYPE_INERT) {
+        add_unread(self, absolute, other);
+    }
+}
+
+/* The usual update is of a few files, which are looked up. */
+static void visit_all_absent(walker *self)
+{
+    const absent_list *absent = self->request->rules->absent;
+    const change_set *scope = self->request->scope;
+    if (!absent || self->request->wants)
+        return;
+    file_prober disk = {open(self->request->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    if (disk.root_fd < 0)
+        return;
+    for (uint32_t i = 0; i < (scope->has_folders ? absent->files.len : scope->paths.len); i++) {
+        const absent_file *file = scope->has_folders
+                                      ? &absent->files.items[i]
+                                      : absent_list_find(absent, slice_of(scope->paths.items[i]));
+        if (file)
+            visit_absent(self, &disk, file);
+    }
+    close(disk.root_fd);
+    file_prober_free(&disk);
+}
+
 static void hand_over(scan_result *out, walker *self)
 {
     vec_append(&out->files, self->files.items, self->files.len);
@@ -358,6 +406,7 @@ cg_status scan_run(scan_result *out, const scan_request *request)
 
     seed(&walkers[0]);
     walk_levels(walkers, request->workers);
+    visit_all_absent(&walkers[0]);
     cg_status status = check_limits(&walkers[0]);
     if (status == CG_OK && request->watcher && request->scope->has_folders)
         watcher_prune(request->watcher, is_in_scope, request->scope);

@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "vcs/repository.h"
 #include "workspace/filter.h"
 #include "workspace/stamp.h"
 
@@ -39,31 +38,61 @@ static void add_ignore_file(selection *self, const char *path, size_t folder_len
 static void add_ancestors(selection *self, const char *root)
 {
     for (size_t len = strlen(self->git.top); root[len];) {
-        add_ignore_file(self, arena_format(&self->pool, "%.*s/.gitignore", (int)len, root), len);
+        const char *path = arena_format(&self->pool, "%.*s/.gitignore", (int)len, root);
+        struct stat info;
+        if (lstat(path, &info) != 0 || !S_ISLNK(info.st_mode)) /* Git follows no link to one. */
+            add_ignore_file(self, path, len);
         len = strchrnul(root + len + 1, '/') - root;
         slice folder = slice_of(arena_strdup(&self->pool, (slice){root, len}));
         self->root_ignored |= ignore_matches(self->ignored, folder, true);
     }
 }
 
+static void note_input(void *context, const char *path)
+{
+    selection *self = context;
+    depend_on(self, arena_strdup(&self->pool, slice_of(path)));
+}
+
+/* A partial clone may come by the content that it lacked. */
+static void depend_on_packs(selection *self)
+{
+    depend_on(self, arena_format(&self->pool, "%s/objects/pack", self->git.common_dir));
+    self->digest = hash_mix(self->digest, vec_last(&self->inputs).stamp);
+}
+
 static void load_git_rules(selection *self, const char *root)
 {
     const worktree *git = &self->git;
-    setting_files settings = repository_setting_files(git, &self->pool);
-    for (size_t i = 0; i < COUNT_OF(settings.paths); i++)
-        depend_on(self, settings.paths[i]);
+    gitconfig settings;
+    gitconfig_load(&settings, git, &(gitconfig_observer){note_input, self});
     depend_on(self, arena_format(&self->pool, "%s/index", git->git_dir));
+    depend_on(self, arena_format(&self->pool, "%s/info/attributes", git->common_dir));
+    self->settings_digest = hash_mix(gitconfig_digest(&settings), vec_last(&self->inputs).stamp);
 
     cg_error err;
-    if (tracked_load(&self->tracked, git, &err) != CG_OK)
+    if (tracked_load(&self->tracked, git, &settings, &err) != CG_OK)
         self->problem = arena_format(&self->pool, "%s; tracked files that are ignored are left out",
                                      err.message);
     self->digest = hash_mix(self->tracked.digest, hash_text(slice_of(git->git_dir)));
+    if (self->tracked.sparse.len)
+        depend_on_packs(self);
 
-    add_ignore_file(self, repository_excludes_file(git, &self->pool), strlen(git->top));
+    self->ignored = self->tracked.any_case ? ignore_in_any_case() : NULL;
+    add_ignore_file(self,
+                    gitconfig_user_file(&settings, git, &self->pool, "core.excludesfile", "ignore"),
+                    strlen(git->top));
     add_ignore_file(self, arena_format(&self->pool, "%s/info/exclude", git->common_dir),
                     strlen(git->top));
     add_ancestors(self, root);
+    gitconfig_free(&settings);
+}
+
+static void list_absent(selection *self, const char *root, const config *settings)
+{
+    const char *below = root + strlen(self->git.top);
+    self->absent = absent_list_new(
+        &self->tracked, *below ? arena_format(&self->pool, "%s/", below + 1) : "", settings);
 }
 
 void selection_load(selection *out, const char *root, const config *settings)
@@ -80,6 +109,8 @@ void selection_load(selection *out, const char *root, const config *settings)
         out->ignored = NULL;
         out->root_ignored = false;
     }
+    if (out->git.top)
+        list_absent(out, root, settings);
 }
 
 bool selection_is_outdated(const selection *self)
@@ -101,6 +132,7 @@ tracked_kind selection_tracks(const selection *self, slice absolute)
 void selection_free(selection *self)
 {
     tracked_free(&self->tracked);
+    absent_list_release(self->absent);
     vec_free(&self->inputs);
     arena_free(&self->pool);
     *self = (selection){0};

@@ -4,8 +4,7 @@
 #pragma once
 
 #include "vcs/ignore.h"
-#include "vcs/tracked.h"
-#include "workspace/config.h"
+#include "workspace/absent.h"
 
 typedef struct {
     const char *path;
@@ -17,10 +16,12 @@ typedef struct {
     worktree git;      /* All NULL if git's rules do not apply. */
     bool root_ignored; /* So only tracked files count. */
     tracked_set tracked;
+    const absent_list *absent;
     const ignore_rules *ignored, *include, *exclude;
     const char *problem; /* Why tracked files are not known; else NULL. */
 
-    uint64_t digest; /* Equal digests select equal files, under equal settings. */
+    uint64_t digest;          /* Equal digests select equal files, under equal settings. */
+    uint64_t settings_digest; /* Of git's settings and private attributes. */
     VEC(selection_input) inputs;
     arena pool;
 } selection;

@@ -59,6 +59,7 @@ struct workspace {
     uint64_t saved_version, tried_version;
     bool save_wanted;
     bool in_git;
+    const absent_list *absent; /* A share of that of `rules`. */
     doc_list docs;
     uint64_t docs_version; /* 1 + doc_changes when they were listed. */
     char *index_problem, *store_problem, *git_problem;
@@ -134,6 +135,9 @@ void baseline_notice(baseline *self, const graph *disk);
 
 /* Drops its graphs, once they may differ from the disk's for other reasons than edits. */
 void baseline_forget(baseline *self);
+
+/* Drops only those of commits, once git may read their files in another way. */
+void baseline_forget_editions(baseline *self);
 
 /* listeners.c */
 

@@ -49,9 +49,13 @@ static void copy_guarded(workspace *self, workspace_status *out)
     out->index_problem = copy(out, self->index_problem);
     out->store_problem = copy(out, self->store_problem);
     out->git_problem = copy(out, self->git_problem);
-    vec_each(file, &self->files.files)
+    vec_each(file, &self->files.files) {
         if (file->role == FILE_SKIPPED)
             vec_push(&out->skipped, (skipped_file){copy(out, file->path), copy(out, file->cause)});
+        const absent_file *absent = absent_list_find(self->absent, slice_of(file->path));
+        out->sparse_files +=
+            absent && file->role == FILE_SOURCE && file->stamp == absent_stamp(&absent->blob);
+    }
     uv_mutex_unlock(&self->lock);
 }
 

@@ -25,7 +25,7 @@ static void share(unread_list *list, unread_file *file)
 static bool is_unchanged(const unread_entry *then, const unread_entry *now)
 {
     return then->kind == now->kind && stamp_holds(then->stamp, now->stamp) &&
-           (!now->cause || strcmp(then->cause, now->cause) == 0);
+           (!now->cause || (then->cause && strcmp(then->cause, now->cause) == 0));
 }
 
 static int by_path(const void *a, const void *b)

@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     const char *path;
-    const char *cause; /* Of UNREAD_SKIPPED; else NULL. */
+    const char *cause; /* Why source was skipped; else NULL. */
     unread_kind kind;
     file_type type;
     uint64_t stamp; /* May be STAMP_NONE, unless the workspace is live. */

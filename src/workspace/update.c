@@ -2,6 +2,8 @@
  *
  * Nothing is published until all of it has succeeded, so a failed update leaves the catalog and the
  * graph in step, and the next one scans everything. */
+#include "base/path.h"
+#include "vcs/attributes.h"
 #include "workspace/ingest.h"
 #include "workspace/stamp.h"
 
@@ -74,15 +76,19 @@ static cg_status refresh_rules(update *self, cg_error *err)
     workspace *base = self->base;
     if (!self->scope.everything && !selection_is_outdated(&base->rules))
         return CG_OK;
-    uint64_t digest = base->rules.digest;
+    uint64_t digest = base->rules.digest, settings_digest = base->rules.settings_digest;
     selection_free(&base->rules);
     selection_load(&base->rules, base->root, &base->active);
+    if (base->rules.settings_digest != settings_digest)
+        baseline_forget_editions(base->baseline);
     if (base->rules.digest != digest)
         change_set_add_everything(&self->scope);
 
     const worktree *git = &base->rules.git;
     uv_mutex_lock(&base->lock);
     base->in_git = git->top != NULL;
+    absent_list_release(base->absent);
+    base->absent = absent_list_share(base->rules.absent);
     set_problem(&base->git_problem, base->rules.problem);
     uv_mutex_unlock(&base->lock);
     bool replaced = git->top && base->git.top && strcmp(git->top, base->git.top) == 0 &&
@@ -121,7 +127,7 @@ static cg_status plan(update *self)
     vec_each(file, &self->found.files) {
         map_add(&found, hash_text(slice_of(file->path)));
         const disk_file *known = catalog_find(files, file->path);
-        sources += !known && file->lang && !file->lang->is_manifest;
+        sources += !known && !file->cause && file->lang && !file->lang->is_manifest;
         if (!known || !stamp_holds(known->stamp, file->stamp) ||
             (disk_file_is_linked(known) && file->size > settings->max_file_bytes))
             vec_push(&self->jobs, (ingest_job){.found = file, .known = known});
@@ -212,6 +218,8 @@ static void publish_unread(update *self)
         unread_entry entry = {found->path, file->cause,
                               file->role == FILE_SKIPPED ? UNREAD_SKIPPED : UNREAD_FILE,
                               file_type_of(slice_of(found->path)), found->stamp};
+        if (cause_is_absence(file->cause))
+            entry.kind = UNREAD_ABSENT;
         if (entry.type == FILE_TYPE_OTHER && found->lang && !found->lang->is_manifest)
             entry.type = FILE_TYPE_CODE;
         vec_push(&self->found.unread, entry);
@@ -222,6 +230,16 @@ static void publish_unread(update *self)
     base->unread = next;
     uv_mutex_unlock(&base->lock);
     unread_list_release(old);
+}
+
+static bool changes_attributes(const update *self)
+{
+    bool changes = false;
+    vec_each(path, &self->removed)
+        changes |= slice_is(path_name(slice_of(*path)), ATTRIBUTES_FILE);
+    vec_each(job, &self->jobs)
+        changes |= slice_is(path_name(slice_of(job->found->path)), ATTRIBUTES_FILE);
+    return changes;
 }
 
 static void publish(update *self, graph *next)
@@ -244,6 +262,8 @@ static void publish(update *self, graph *next)
     uv_mutex_unlock(&base->lock);
 
     publish_unread(self);
+    if (changes_attributes(self))
+        baseline_forget_editions(base->baseline);
     if (changed)
         background_wake(base->background);
     if (!next)

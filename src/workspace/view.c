@@ -1,5 +1,4 @@
 /* view.c: a view holds two graphs, and the texts that have been read for it. */
-#include "base/file.h"
 #include "workspace/parse.h"
 
 struct view {
@@ -84,10 +83,9 @@ static strbuf read_exactly(const view *self, file_id file)
 {
     const graph *linked = self->graphs.merged;
     const char *path = graph_path(linked, file);
-    char *absolute = cg_format("%s/%s", self->base->root, path);
     strbuf text = {0};
-    cg_status status = file_read(&text, absolute, graph_counts(linked, file)->bytes, NULL);
-    free(absolute);
+    cg_status status =
+        workspace_read(self->base, path, graph_counts(linked, file)->bytes, &text, NULL);
 
     const language *lang = status == CG_OK ? language_of_file(path, strbuf_slice(&text)) : NULL;
     if (lang && content_key_equals(facts_key(lang, strbuf_slice(&text)),

@@ -85,6 +85,7 @@ static void workspace_free(workspace *self)
     unread_list_release(self->unread);
     doc_list_free(&self->docs);
     selection_free(&self->rules);
+    absent_list_release(self->absent);
     change_set_free(&self->pending);
     change_set_free(&self->pending_unread);
     config_free(&self->settings);

@@ -3,6 +3,7 @@
 
 #include "analysis/taint/findings.h"
 #include "fuzz/fuzz.h"
+#include "vcs/conversion.h"
 #include "vcs/ignore.h"
 #include "vcs/tracked.h"
 #include "workspace/config.h"
@@ -42,8 +43,21 @@ static void read_as_git_index(slice bytes)
 {
     tracked_set tracked;
     write_file("index", bytes);
-    tracked_load(&tracked, &(worktree){".", ".", "."}, &(cg_error){0});
+    tracked_load(&tracked, &(worktree){".", ".", "."}, &(gitconfig){0}, &(cg_error){0});
     tracked_free(&tracked);
+}
+
+static void read_as_git_settings(slice text)
+{
+    const worktree tree = {".", ".", "."};
+    write_file("config", text);
+    write_file(ATTRIBUTES_FILE, text);
+    gitconfig settings;
+    gitconfig_load(&settings, &tree, NULL);
+    attributes *rules = attributes_new(NULL, &tree, &settings);
+    conversion_of(rules, &settings, "src/deep/er/main.c");
+    attributes_free(rules);
+    gitconfig_free(&settings);
 }
 
 void fuzz_settings(slice text)
@@ -51,4 +65,5 @@ void fuzz_settings(slice text)
     read_as_config(text);
     read_as_ignore_file(text);
     read_as_git_index(text);
+    read_as_git_settings(text);
 }

@@ -26,9 +26,9 @@ def emit(type, **members):
 def note(**more):
     seen = dict(argv=sys.argv[1:], prompt=prompt, env=dict(os.environ), folder=os.getcwd(),
                 pid=os.getpid(), supervisor=os.getppid(), **more)
-    with open(__file__ + ".new", "w") as file:
+    with open(f"{{__file__}}.{{os.getpid()}}", "w") as file:
         json.dump(seen, file)
-    os.rename(__file__ + ".new", __file__ + ".json")
+    os.rename(f"{{__file__}}.{{os.getpid()}}", __file__ + ".json")
 
 prompt = sys.stdin.read()
 """

@@ -335,13 +335,9 @@ def test_bad_revisions_are_named(shop: Project) -> None:
 
 
 def test_what_libgit2_cannot_read(shop: Project) -> None:
-    edit(shop, "prices.py", "* 2", "* 3")
-    shop.git("update-index", "--split-index")
-    assert changes(review(shop)) == {"changed price body"}
-    assert "cannot read the staging area" in refusal(shop, "--staged")
     shop.git("config", "core.repositoryFormatVersion", "1")
-    shop.git("config", "extensions.partialClone", "origin")
-    assert "partialclone" in refusal(shop).lower()
+    shop.git("config", "extensions.refStorage", "reftable")
+    assert "extensions.refstorage=reftable" in refusal(shop)
 
 
 def test_a_root_below_the_top_with_converted_line_ends(project: Project) -> None:

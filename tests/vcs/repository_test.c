@@ -69,7 +69,7 @@ START_TEST(reads_settings_through_includes)
     sandbox_write("../home/more", "[core]\nexcludesFile = ~/mine\n");
     sandbox_run("git config --global 'includeIf.gitdir:project/.path' more");
     worktree tree = tree_around("project");
-    ck_assert_str_eq(repository_excludes_file(&tree, &pool), sandbox_path("home/mine"));
+    ck_assert_str_eq(repository_setting(&tree, &pool, "core.excludesfile"), "~/mine");
 }
 END_TEST
 
@@ -80,14 +80,14 @@ START_TEST(refuses_an_index_cut_anywhere_in_its_entries)
     sandbox_run("git init -q && git add -A && git update-index --index-version %d", _i);
     worktree tree = tree_around("project");
     tracked_set tracked;
-    ck_assert_int_eq(tracked_load(&tracked, &tree, NULL), CG_OK);
+    ck_assert_int_eq(tracked_load(&tracked, &tree, &(gitconfig){0}, NULL), CG_OK);
     ck_assert_int_eq(tracked_find(&tracked, SLICE("a")), TRACKED_FOLDER);
     ck_assert_int_eq(tracked_find(&tracked, SLICE("a/c.py")), TRACKED_FILE);
     tracked_free(&tracked);
 
     for (int len = 140; len >= 0; len--) {
         ck_assert(truncate(".git/index", len) == 0);
-        ck_assert_int_eq(tracked_load(&tracked, &tree, NULL), CG_ECORRUPT);
+        ck_assert_int_eq(tracked_load(&tracked, &tree, &(gitconfig){0}, NULL), CG_ECORRUPT);
     }
 }
 END_TEST

@@ -26,7 +26,8 @@ static void assert_as_git_lists(workspace *base)
     ck_assert_str_eq(
         files_of(base, NULL),
         sandbox_run("git -c core.quotePath=off ls-files -co --exclude-standard '*.py' |"
-                    "while read -r f; do ! test -f \"$f\" || echo \"$f\"; done |"
+                    "while read -r f; do if test -f \"$f\" || git ls-files -t \"$f\" | grep -q ^S;"
+                    "then echo \"$f\"; fi; done |"
                     "LC_ALL=C sort -u"));
     ck_assert_ptr_null(status_of(base)->git_problem);
 }

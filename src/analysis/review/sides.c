@@ -51,6 +51,8 @@ cg_status review_sides_open(review_sides *self, const view *current, const confi
     if (status != CG_OK)
         return status;
 
+    editions_reconcile(&before->edition, &after->edition, after->kind == SIDE_WORKTREE, current,
+                       &self->settings.judging);
     edition *unaligned = before->edition;
     before->edition = edition_align(unaligned, after->edition, current);
     edition_release(unaligned);

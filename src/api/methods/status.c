@@ -134,6 +134,8 @@ static cg_status run_status(request *rq)
     int64_t indexed = write_coverage(rq, slice_of(path));
     if (!write_skipped(rq, &now, slice_of(path)) && !indexed)
         jw_string(rq->out, "notIndexed", why_not_indexed(rq, path));
+    if (now.sparse_files)
+        jw_int(rq->out, "sparseFiles", now.sparse_files);
 
     jw_object(rq->out, "store");
     jw_string(rq->out, "path", now.store_path ? now.store_path : "");
@@ -154,6 +156,9 @@ static void show_files_with_gaps(page *out, json_object *result)
 {
     int skipped = member_int(result, "skippedFiles"),
         broken = member_int(result, "partlyParsedFiles");
+    if (member(result, "sparseFiles"))
+        page_write(out, STYLE_FAINT, "Read from git, outside the sparse checkout: %d.\n",
+                   member_int(result, "sparseFiles"));
     if (skipped)
         page_heading(out, "Skipped (%d)", skipped);
     each_item(file, member(result, "skipped")) {

@@ -117,6 +117,15 @@ static const char *as_word(const char *name)
     return *name != '-' && !name[strspn(name, plain)] ? name : "REMOTE";
 }
 
+static const char *push_command(standing *now)
+{
+    const head_position *at = &now->position;
+    if (at->upstream && at->push_needs_no_refspec)
+        return "git push";
+    return arena_format(&now->pool, "git push %s%s HEAD", at->upstream ? "" : "--set-upstream ",
+                        as_word(at->push_remote));
+}
+
 static advice on_ready_to_push(standing *now)
 {
     const divergence *gap = &now->from_remote;
@@ -130,11 +139,7 @@ static advice on_ready_to_push(standing *now)
             arena_format(&now->pool, "%s and %s to pull", reason, commits(now, gap->unpulled)),
             "git pull --rebase",
             {"Take in the upstream's commits", "Push"}};
-    return (advice){reason,
-                    gap->remote ? arena_format(&now->pool, "git push --set-upstream %s HEAD",
-                                               as_word(gap->remote))
-                                : "git push",
-                    {NULL}};
+    return (advice){reason, push_command(now), {NULL}};
 }
 
 static advice on_ready_to_continue(standing *now)
@@ -239,7 +244,7 @@ static void write_warnings(strbuf *out, standing *now)
         jw_string(out, NULL, arena_format(&now->pool, "A %s is in progress", at->operation));
     else if (now->in_git && !at->branch)
         jw_string(out, NULL, "HEAD is detached, so new commits are on no branch");
-    if (now->from_remote.remote)
+    if (at->push_remote && !at->upstream && !git_oid_is_zero(&at->head))
         jw_string(out, NULL, "The branch has no upstream");
     if (now->from_remote.unpulled)
         jw_string(out, NULL,

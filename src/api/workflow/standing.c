@@ -60,7 +60,7 @@ static bool is_ready_to_push(standing *self, history *commits)
     cg_error cause;
     if (self->changed_sources || self->position.operation)
         return false;
-    self->from_remote = history_divergence(commits, &self->position, &self->pool);
+    self->from_remote = history_divergence(commits, &self->position);
     if (self->from_remote.unpushed &&
         history_count_modified(commits, &self->modified_files, &cause) != CG_OK)
         warn(self, "Only source files were checked: ", &cause);

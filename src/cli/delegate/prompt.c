@@ -3,6 +3,8 @@
 #include "base/archive.h"
 #include "base/utf8.h"
 #include "vcs/patch.h"
+#include "workspace/root.h"
+#include "workspace/scan.h"
 
 enum {
     MAX_DIFF_BYTES = 100000
@@ -26,30 +28,69 @@ static void add_section(strbuf *out, const char *tag, slice text)
     strbuf_printf(out, "%s</%s>\n", slice_ends_with(text, "\n") ? "" : "\n", tag);
 }
 
+static bool wants_any(slice path)
+{
+    (void)path;
+    return true;
+}
+
+static void list_files(string_vec *out, const cli_project *place)
+{
+    scan_result found;
+    scan_once(&found, place->root, &place->settings, &(change_set){.everything = true}, wants_any);
+    vec_each(file, &found.files)
+        vec_push(out, cg_strdup(file->path));
+    string_vec_sort(out);
+    scan_result_free(&found);
+}
+
+/* It covers only the files that the diff may show, so that it tells nothing of the rest. */
+static cg_status review_files(strbuf *out, const cli_project *place, const char *base,
+                              const string_vec *files, cg_error *err)
+{
+    const method *reviewer = api_find("review");
+    json_object *paths = json_object_new_array();
+    vec_each(path, files) {
+        char *resolved; /* A link may have taken the place of a deleted file's folder. */
+        if (root_confine_file(&resolved, place->root, *path, NULL) == CG_OK &&
+            !strcmp(resolved, *path))
+            json_object_array_add(paths, json_object_new_string(*path));
+        free(resolved);
+    }
+    if (!item_count(paths)) {
+        json_object_put(paths);
+        return CG_OK;
+    }
+    json_object *params = json_object_new_object();
+    json_object_object_add(params, "base", json_object_new_string(base));
+    json_object_object_add(params, "paths", paths);
+    strbuf json = {0};
+    cg_status status = project_call(&json, place, reviewer, params, err);
+    if (status == CG_OK)
+        api_render(out, reviewer, strbuf_slice(&json),
+                   (api_text_style){.max_chars = place->settings.max_output_chars});
+    json_object_put(params);
+    strbuf_free(&json);
+    return status;
+}
+
 static cg_status describe_change(strbuf *review, strbuf *diff, const cli_project *place,
                                  const char *base, cg_error *err)
 {
-    const method *reviewer = api_find("review");
-    json_object *params = json_object_new_object();
-    json_object_object_add(params, "base", json_object_new_string(base));
-    strbuf json = {0};
-    cg_status status = project_call(&json, place, reviewer, params, err);
-    json_object *result = json_tokener_parse(strbuf_text(&json));
-    if (status == CG_OK) {
-        const char *before = member_text(result, "before");
-        api_render(review, reviewer, strbuf_slice(&json),
-                   (api_text_style){.max_chars = place->settings.max_output_chars});
-        status = patch_write(diff, place->root, strcmp(before, "empty") == 0 ? NULL : before,
-                             MAX_DIFF_BYTES, err);
-    }
-    if (diff->len > MAX_DIFF_BYTES) {
-        strbuf_truncate(diff, MAX_DIFF_BYTES);
+    string_vec files = {0};
+    list_files(&files, place);
+    patch change = {0};
+    cg_status status =
+        patch_make(&change, &(patch_request){place->root, base, &files, MAX_DIFF_BYTES}, err);
+    if (status == CG_OK)
+        status = review_files(review, place, base, &change.shown, err);
+    if (status == CG_OK)
+        strbuf_add(diff, slice_cut(strbuf_slice(&change.text), 0, MAX_DIFF_BYTES));
+    if (status == CG_OK && change.text.len > MAX_DIFF_BYTES)
         strbuf_printf(diff, "\n[The diff is cut here, at %d bytes. Say so in your answer.]\n",
                       MAX_DIFF_BYTES);
-    }
-    json_object_put(result);
-    json_object_put(params);
-    strbuf_free(&json);
+    patch_free(&change);
+    string_vec_free(&files);
     return status;
 }
 

@@ -1,0 +1,47 @@
+/* blobs.h: the files of a commit or of the staging area, as a list. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "base/map.h"
+#include "vcs/conversion.h"
+#include "vcs/index.h"
+
+typedef struct {
+    const char *path; /* Relative to the root. */
+    git_oid blob;
+    uint32_t mode; /* A git_filemode_t. That of a submodule has a commit for its blob. */
+    conversion how;
+
+    /* What the index has for the path. All zero if it has nothing. */
+    git_oid staged_blob;
+    uint32_t staged_mode;
+    file_status status; /* Zero unless git vouches that a file with it holds the staged blob. */
+    bool is_sparse;     /* Git does not look at the disk for it, as outside a sparse checkout... */
+    bool is_assumed;    /* ...or after `git update-index --assume-unchanged`. */
+} stored_blob;
+
+/* False for a symbolic link and a submodule. */
+static inline bool stored_blob_is_file(const stored_blob *self)
+{
+    return S_ISREG(self->mode);
+}
+
+/* Whether the index has this very version. */
+bool stored_blob_is_staged(const stored_blob *self);
+
+/* Whether git vouches that the file with this status holds the staged version; or this one. */
+bool staged_blob_is_on_disk(const stored_blob *self, const struct stat *info);
+bool stored_blob_is_on_disk(const stored_blob *self, const struct stat *info);
+
+/* A zeroed one is empty. */
+typedef struct {
+    VEC(stored_blob) blobs;
+    map places; /* A path's hash to 1 more than its index. */
+    arena pool;
+} blob_listing;
+
+/* Borrows the file's path. */
+void blob_listing_add(blob_listing *self, stored_blob file);
+const stored_blob *blob_listing_find(const blob_listing *self, const char *path);
+void blob_listing_free(blob_listing *self);
