@@ -19,6 +19,7 @@ typedef struct usage_rules {
 
     bool implements_implicitly; /* A type satisfies interfaces that it does not name. */
     bool has_reflection;        /* A decorator or annotation may get at the members of its class. */
+    bool swaps_modules;         /* A build may put any module in the place of another. */
     bool loads_by_path; /* A module is a value, and a program may compute which file to load. */
     bool has_scripts;   /* Only a file that neither imports nor exports has global names. */
     bool is_duck_typed; /* Whoever gets an object may call methods that no base of it declares. */

@@ -54,8 +54,10 @@ CASES = {
         int *Range::begin() { return 0; }
         int *Range::end() { return 0; }
         struct Task : Outside { void run() {} };
+        template <class T> struct Traits { static void use() {} };
+        template <> struct Traits<int> { static void use() {} };
         }
-        int main() { Task t; for (int x : Range()) {} }
+        int main() { Task t; for (int x : Range()) Traits<int>::use(); }
         """
     },
     "Go: internal packages and programs": {
@@ -73,8 +75,10 @@ CASES = {
         func New() Greeter { _ = Options{}; return &polite{} }
         func Dead() { deadHelper() }
         func deadHelper() {}
+        func Pulled() {}
         """,
-        "open/open.go": "package open\nfunc Offered() {}\n",
+        "open/open.go": "package open\nfunc Offered() {}\n"
+        "//go:linkname pulled demo/internal/p.Pulled\nfunc pulled()\n",
     },
     "Go: an internal type in a public interface": {
         **MODULE,
@@ -119,11 +123,13 @@ CASES = {
         "src/impl/Bean.java": "package impl;\npublic class Bean { public void start() {} }\n",
         "beans.xml": '<bean class="impl.Bean"/>\n',
     },
-    "Java: named by an annotation's string": {
+    "Java: named by a string": {
         "A.java": """
         public class A {
             @Retry(fallbackMethod = "fallback") public void get() {}
             @Check("@a.allows(#id)") public void put() {}
+            public void load() { Class.forName("A$Nested"); }
+            private static class Nested {}
             private void fallback() {}
             boolean allows(int id) { return true; }
             private void dead() {}
@@ -160,6 +166,15 @@ CASES = {
         new Commands().run(lib.name);
         new Plain().use();
         export function make() { return new Result(); }
+        """
+    },
+    "TypeScript: passed as another class": {
+        "a.ts": """
+        import "lib";
+        class File { size() {} }
+        class Blob { size() {} dead() {} }
+        function measure(file: File) { file.size(); }
+        measure(new Blob());
         """
     },
     "JavaScript: a private package": {
@@ -231,6 +246,9 @@ CASES = {
         """,
         "gunicorn.conf.py": "def on_starting(server): pass\n",
     },
+    "Python: left out of __all__": {
+        "a.py": "__all__ = ['api']\ndef api(): pass\ndef helper(): pass\ndef _dead(): pass\n"
+    },
     "Python: a Django site": {
         "manage.py": "import site_.util\n",
         "site_/util.py": "def dead(): pass\n",
@@ -248,7 +266,7 @@ CASES = {
         "src/main.rs": """
         mod util;
         #[cfg(unix)] #[path = "unix.rs"] mod os;
-        #[cfg(windows)] #[path = "windows.rs"] mod os;
+        #[cfg(windows)] #[path = "windows/mod.rs"] mod os;
         #[derive(Parser, Deserialize)]
         struct Args {
             #[arg(value_parser = util::port)] port: u16,
@@ -256,11 +274,13 @@ CASES = {
             #[serde(default = "util::usual")] retries: u32,
         }
         #[pymethods] impl Args { fn show(&self) {} }
+        #[instrument(fields(user = user()))] fn traced() {}
+        fn user() {}
         fn main() { Args::parse(); os::open(); }
         """,
         "src/util.rs": "pub fn port() {}\npub fn check() {}\npub fn usual() {}\npub fn dead() {}\n",
         "src/unix.rs": "pub fn open() {}\n",
-        "src/windows.rs": "pub fn open() {}\n",
+        "src/windows/mod.rs": "pub fn open() {}\n",
     },
     "Rust: libraries": {
         "a/Cargo.toml": '[package]\nname = "a"\n',

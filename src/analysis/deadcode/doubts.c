@@ -62,6 +62,13 @@ static bool is_loaded(const subject *self)
            map_get(&self->all->escapes, symbol_number((symbol){file, 0})) == ESCAPE_ALL;
 }
 
+/* Where exports need not be said, a list of them such as `__all__` stops no import by name. */
+static bool is_importable(const subject *self)
+{
+    return self->rules->loads_by_path && !self->family->explicit_exports && !self->decl->parent &&
+           self->all->exposures[self->symbol.file] && !is_private_member(self);
+}
+
 /* A decorator is handed all that it stands on: a class, a module or a block of methods. */
 static bool has_escaped(const subject *self)
 {
@@ -153,35 +160,64 @@ static slice parent_name(const graph *g, symbol s)
 
 /* A build may choose among files that lie side by side, or have one name, or that one file includes
  * under different conditions. The edges lead to only one of them. */
-static bool may_replace(const subject *self, symbol other)
+static bool is_for_another_build(const subject *self, symbol other)
 {
     const graph *g = self->all->graph;
     slice own = slice_of(graph_path(g, self->symbol.file)),
           theirs = slice_of(graph_path(g, other.file));
-    if (graph_language(g, other.file)->family != self->family ||
-        !slice_equals(parent_name(g, other), parent_name(g, self->symbol)))
+    if (!slice_equals(parent_name(g, other), parent_name(g, self->symbol)))
         return false;
     if (self->family->textual_includes)
         return self->all->is_imported[self->symbol.file] && self->all->is_imported[other.file];
-    return slice_equals(path_folder(own), path_folder(theirs)) ||
+    return self->rules->swaps_modules || slice_equals(path_folder(own), path_folder(theirs)) ||
            slice_equals(path_name(own), path_name(theirs));
 }
 
-static bool is_variant(const subject *self)
+static bool is_instance_method(const decl *d)
 {
-    if (self->decl->flags & DECL_CONDITIONAL || has_used_sibling_namesake(self))
-        return true;
-    if (self->rules->loads_by_path || self->decl->flags & DECL_LOCAL)
-        return false;
+    return d->kind == DECL_METHOD && !(d->flags & DECL_STATIC);
+}
+
+static bool is_method_of_any_class(const subject *self, symbol other)
+{
+    return is_instance_method(graph_decl(self->all->graph, other));
+}
+
+static bool has_used_namesake(const subject *self, bool (*fits)(const subject *self, symbol other))
+{
     const graph *g = self->all->graph;
     symbol_vec namesakes = {0};
     graph_named(g, graph_name(g, self->symbol), &namesakes);
     bool found = false;
     vec_each(each, &namesakes)
-        found |= decl_is_judged(graph_decl(g, *each)) && is_reached(self->all, *each) &&
-                 may_replace(self, *each);
+        found = found || (graph_language(g, each->file)->family == self->family &&
+                          decl_is_judged(graph_decl(g, *each)) && is_reached(self->all, *each) &&
+                          fits(self, *each));
     vec_free(&namesakes);
     return found;
+}
+
+/* As `Traits<int>` is. The edges lead to the template. */
+static bool is_specialization(const subject *self)
+{
+    return slice_contains(graph_name(self->all->graph, self->symbol), "<") ||
+           slice_contains(parent_name(self->all->graph, self->symbol), "<");
+}
+
+static bool is_variant(const subject *self)
+{
+    if (self->decl->flags & DECL_CONDITIONAL || has_used_sibling_namesake(self) ||
+        is_specialization(self))
+        return true;
+    return !self->rules->loads_by_path && !(self->decl->flags & DECL_LOCAL) &&
+           has_used_namesake(self, is_for_another_build);
+}
+
+/* An object may be passed as one of another class that has the same methods. */
+static bool may_stand_in(const subject *self)
+{
+    return self->rules->is_duck_typed && is_instance_method(self->decl) &&
+           !is_private_member(self) && has_used_namesake(self, is_method_of_any_class);
 }
 
 static bool has_foreign_base(const subject *self)
@@ -284,17 +320,27 @@ typedef struct {
 
 /* Each list ends with an empty entry. */
 static const doubt outside_doubts[] = {
-    {is_conventional, REASON_CONVENTION},        {is_loaded, REASON_LOADED},
-    {has_foreign_base, REASON_FOREIGN_BASE},     {is_registered, REASON_REGISTERED},
-    {may_implement, REASON_INTERFACE},           {has_escaped, REASON_ESCAPES},
-    {is_inherited_by_exposed, REASON_INHERITED}, {0},
+    {is_conventional, REASON_CONVENTION},
+    {is_loaded, REASON_LOADED},
+    {is_importable, REASON_IMPORTABLE},
+    {has_foreign_base, REASON_FOREIGN_BASE},
+    {is_registered, REASON_REGISTERED},
+    {may_implement, REASON_INTERFACE},
+    {has_escaped, REASON_ESCAPES},
+    {is_inherited_by_exposed, REASON_INHERITED},
+    {0},
 };
 
 static const doubt inside_doubts[] = {
-    {has_built_name, REASON_NAME_IN_STRING},   {is_variant, REASON_VARIANT},
-    {is_expanded_with_used, REASON_EXPANSION}, {is_declared_by_relative, REASON_RELATIVE},
-    {is_named_by_interface, REASON_INTERFACE}, {is_script_global, REASON_GLOBAL},
-    {is_partly_parsed, REASON_SYNTAX_ERROR},   {0},
+    {has_built_name, REASON_NAME_IN_STRING},
+    {is_variant, REASON_VARIANT},
+    {is_expanded_with_used, REASON_EXPANSION},
+    {is_declared_by_relative, REASON_RELATIVE},
+    {is_named_by_interface, REASON_INTERFACE},
+    {may_stand_in, REASON_INTERFACE},
+    {is_script_global, REASON_GLOBAL},
+    {is_partly_parsed, REASON_SYNTAX_ERROR},
+    {0},
 };
 
 static usage_reason first_doubt(liveness *self, symbol s, const doubt *doubts)

@@ -118,6 +118,12 @@ static void note_words(scan *self, slice text, join joined)
         if (stands_as_code(text, start, end))
             add_use(self, &self->nodes, word, REASON_NAME_IN_STRING);
 
+        /* A nested class is loaded as `Outer$Inner`. */
+        const char *dollar = memrchr(text.ptr + start, '$', end - start);
+        if (dollar && dollar > text.ptr + start)
+            add_use(self, &self->nodes, hash_text(slice_cut(text, dollar + 1 - text.ptr, end)),
+                    REASON_NAME_IN_STRING);
+
         /* Whoever loads a class by its dotted path calls methods that no edge shows. */
         if (end == text.len && start && text.ptr[start - 1] == '.')
             add_use(self, &self->classes, word, REASON_ESCAPES);

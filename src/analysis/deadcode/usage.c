@@ -27,6 +27,7 @@ static const char *const reason_words[REASON_COUNT] = {
     [REASON_MENTIONED] = "a file that is not indexed names it or its class",
     [REASON_CONVENTION] = "libraries look for its name",
     [REASON_LOADED] = "may be imported or looked up under any name",
+    [REASON_IMPORTABLE] = "not exported, but it can be imported",
     [REASON_ESCAPES] = "its class is handed to code that may call it",
     [REASON_FOREIGN_BASE] = "a base class outside the project may call it",
     [REASON_REGISTERED] = "a base class may register it",

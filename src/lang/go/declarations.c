@@ -182,6 +182,16 @@ static bool is_entry(const lowering *lx, decl_id id, slice name)
            slice_contains(directives, "//export ") || slice_contains(directives, "//go:linkname ");
 }
 
+/* `//go:linkname local path.name` uses that function of another package. */
+static void lower_link_name(lowering *lx, decl_id id)
+{
+    span doc = builder_detail(lx->out, id)->doc;
+    for (slice rest = slice_cut(lx->text, doc.start, doc.end), line;
+         slice_next(&rest, '\n', &line);)
+        if (slice_starts_with(line, "//go:linkname "))
+            emit_const(lx, LITERAL_STRING, slice_trim(line), line.ptr - lx->text.ptr);
+}
+
 void go_lower_function(lowering *lx, const node *n)
 {
     const node *name = node_field(n, F_name);
@@ -192,6 +202,7 @@ void go_lower_function(lowering *lx, const node *n)
     }
     decl_id id = declare(lx, DECL_FUNCTION, name, n, go_visibility(lx, name));
     lower_callable(lx, id, n);
+    lower_link_name(lx, id);
     if (is_test(lx, n, text_of(lx, name)))
         builder_decl(lx->out, id)->flags |= DECL_TEST;
     else if (is_entry(lx, id, text_of(lx, name)))

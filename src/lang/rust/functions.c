@@ -120,6 +120,7 @@ void rust_lower_function(lowering *lx, const node *n, const rust_attributes *att
         lower_body(lx, body);
         measure(lx, id, n);
     }
+    rust_lower_derived_uses(lx, attrs);
     builder_leave(lx->out);
 }
 

@@ -97,6 +97,7 @@ static const error_idioms errors = {
 
 static const usage_rules usage = {
     .is_private = rust_is_private,
+    .swaps_modules = true,
 };
 
 const family rust_family = {

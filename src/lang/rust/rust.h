@@ -48,7 +48,8 @@ bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *
 /* Declares `item` by its name, with its flags, doc, signature and attributes. */
 decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_attributes *attrs);
 
-/* Lowers the paths in attributes' strings that derived code uses: `#[serde(default = "f")]`. */
+/* Lowers the names and paths in attributes that generated code may use: `#[serde(default = "f")]`.
+ */
 void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs);
 list_id rust_lower_decorators(lowering *lx, const node *first);
 void rust_set_condition(lowering *lx, decl_id id, slice condition);
