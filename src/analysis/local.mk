@@ -46,3 +46,4 @@ libcodegraph_a_SOURCES += src/analysis/review/settings.c src/analysis/review/set
 libcodegraph_a_SOURCES += src/analysis/hotspots.c src/analysis/hotspots.h
 libcodegraph_a_SOURCES += src/analysis/structure.c src/analysis/structure.h
 libcodegraph_a_SOURCES += src/analysis/neighbourhood.c src/analysis/neighbourhood.h
+libcodegraph_a_SOURCES += src/analysis/blind_spots.c src/analysis/blind_spots.h

@@ -58,6 +58,7 @@ static symbol handler_in(web_reader *reader, op_ref at, uint32_t depth)
     at = is_call ? at : origin_value(reader->asked, at);
     const facts *f = graph_facts(reader->graph, at.file);
     const op *o = &f->ops[at.op];
+    reader->cut_short += o->kind == OP_CALL && depth == MAX_WRAPPERS;
     if (o->kind != OP_CALL || depth == MAX_WRAPPERS)
         return origin_class(reader->asked, at);
 
@@ -324,6 +325,7 @@ static void *make_table(const graph *g, void *context)
         vec_push(&table->calls, each->found);
     }
 
+    table->cut_short = c.reader.cut_short;
     origins_free(c.reader.asked);
     web_reader_free(&c.reader);
     routers_free(&c.routers);

@@ -36,7 +36,8 @@ typedef struct {
 typedef struct {
     VEC(route) routes;
     VEC(client_call) calls;
-    uint32_t capped; /* Routes that are mounted in more places than are listed. */
+    uint32_t capped;    /* Routes that are mounted in more places than are listed. */
+    uint32_t cut_short; /* Lists, chains and wrappers that were not read to their end. */
     arena pool;
 } route_table;
 

@@ -69,6 +69,7 @@ static cg_status run_once(request *rq, const method *self)
 {
     strbuf_truncate(rq->out, 0);
     rq->shown.len = 0;
+    blind_spots_free(&rq->unseen);
     jw_object(rq->out, NULL);
     cg_status status = self->run(rq);
     jw_end_object(rq->out);
@@ -148,6 +149,7 @@ cg_status api_call(strbuf *out, const api_client *client, const method *self, js
     json_object_put(rq.params);
     arena_free(&rq.pool);
     vec_free(&rq.shown);
+    blind_spots_free(&rq.unseen);
     if (status != CG_OK) {
         strbuf_truncate(out, 0);
         redact_error(err);

@@ -27,6 +27,7 @@ void request_findings(request *rq, file_id only, finding_set *out)
 {
     finding_options options = request_finding_options(rq, only);
     findings_of(rq->graph, &options, out);
+    blind_spots_add_taint(&rq->unseen, out);
 }
 
 static void write_flow(request *rq, const flow_step *flow, uint32_t len, flow_detail detail)

@@ -4,6 +4,7 @@
  * add NAME to METHODS in a local.mk. Dispatch, checks, help and tool lists follow from that. */
 #pragma once
 
+#include "analysis/blind_spots.h"
 #include "api/api.h"
 #include "api/json.h"
 #include "api/page.h"
@@ -16,9 +17,10 @@ typedef struct {
     workspace *base;     /* The one that `projectPath` names, else the client's. */
     const view *view;    /* NULL, like the next, unless the method needs the graph. */
     const graph *graph;
-    strbuf *out;   /* The result's object is open: write its members. */
-    arena pool;    /* Lasts as long as the call. */
-    u32_vec shown; /* The files in which the result names a place, with repeats. */
+    strbuf *out;        /* The result's object is open: write its members. */
+    arena pool;         /* Lasts as long as the call. */
+    u32_vec shown;      /* The files in which the result names a place, with repeats. */
+    blind_spots unseen; /* Whoever reaches a limit adds it: see api/blind_spots.h. */
     cg_error *err;
 } request;
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "api/blind_spots.h"
 #include "api/line_hash.h"
 #include "vcs/worktree.h"
 
@@ -251,8 +252,20 @@ static const char *prefix_in_repository(arena *pool, const char *root)
     return *below ? arena_format(pool, "%s/", below + (*below == '/')) : "";
 }
 
+static void notify_of_blind_spots(sarif_log *self)
+{
+    arena *pool = &self->rq->pool;
+    for (blind_kind kind = 0; kind < BLIND_KIND_COUNT; kind++) {
+        const blind_spot *spot = &self->rq->unseen.kinds[kind];
+        if (spot->count)
+            sarif_notify(self,
+                         arena_format(pool, "Not seen: %s.", blind_spot_message(pool, kind, spot)));
+    }
+}
+
 void sarif_finish(sarif_log *self)
 {
+    notify_of_blind_spots(self);
     if (self->results.len > MAX_RESULTS)
         drop_excess(self);
     request *rq = self->rq;

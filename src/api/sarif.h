@@ -41,5 +41,5 @@ void sarif_add_finding(sarif_log *self, const finding *found);
 /* A warning about the run and not about a place, such as what it could not see. It is copied. */
 void sarif_notify(sarif_log *self, const char *message);
 
-/* Writes the member `sarif` of the request's result, and frees the log. */
+/* Writes the member `sarif` of the request's result, with its blind spots, and frees the log. */
 void sarif_finish(sarif_log *self);

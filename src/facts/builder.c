@@ -134,6 +134,17 @@ void builder_add_setting(builder *self, slice key, slice value)
     vec_push(&self->settings, (setting){key_id, builder_intern(self, value)});
 }
 
+void builder_list_modules(const builder *self, u32_vec *out)
+{
+    vec_each(each, &self->imports)
+        vec_push(out, each->specifier);
+    for (const op *o = self->ops.items; !self->imports.len && o < self->ops.items + self->ops.len;
+         o++)
+        if (o->kind == OP_NAME && o->sub == ROLE_QUALIFIER)
+            vec_push(out, o->b);
+    u32_vec_sort_unique(out);
+}
+
 uint32_t builder_add_import(builder *self, slice specifier, bool textual)
 {
     string_id text = builder_intern(self, specifier);

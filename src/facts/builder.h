@@ -49,6 +49,10 @@ void builder_add_setting(builder *self, slice key, slice value);
 /* The operand of an OP_IMPORT. Equal specifiers share one. */
 uint32_t builder_add_import(builder *self, slice specifier, bool textual);
 
+/* Fills an empty `out` with the specifiers imported so far. A file with none, as in a language that
+ * reaches modules by path, gives the names that its paths start with. */
+void builder_list_modules(const builder *self, u32_vec *out);
+
 decl_id builder_declare(builder *self, const decl_spec *spec);
 decl *builder_decl(builder *self, decl_id id);
 decl_detail *builder_detail(builder *self, decl_id id);

@@ -316,6 +316,7 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
     lowering lx = {self->out, lang, tree, text, strbuf_slice(prepared), &self->pool, NULL};
     builder_start(self->out, text, &lang->family->scopes);
     lang->lower(&lx, lang->grammar ? tree->nodes.items : NULL);
+    frameworks_label_unknown(&lx);
     *out = builder_finish(self->out, language_index(lang), tree->first_error);
     arena_reset(&self->pool);
     return CG_OK;

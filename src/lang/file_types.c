@@ -94,6 +94,6 @@ file_type file_type_of(slice path)
     if (type != FILE_TYPE_OTHER)
         return type;
     bool is_translation = slice_among(extension, ".json .properties .toml .yaml .yml") &&
-                          lies_under(path, "i18n l10n lang locale locales translations");
+                          lies_under(path, "i18n intl l10n lang locale locales translations");
     return is_translation || slice_contains(name, ".min.") ? FILE_TYPE_INERT : FILE_TYPE_OTHER;
 }

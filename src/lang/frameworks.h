@@ -39,5 +39,13 @@ typedef struct framework {
     const web_rule *rules; /* The first that fits is taken. One with no names ends them. */
 } framework;
 
+/* The rules of a framework that has none yet. A file that imports it, or a module under it, gets a
+ * SETTING_PROVIDES of its label, so that answers can say what they do not understand. */
+extern const web_rule unknown_framework[];
+#define FRAMEWORK_LABEL "framework:%s"
+
+struct lowering;
+void frameworks_label_unknown(struct lowering *lx);
+
 extern const framework go_frameworks[], java_frameworks[], javascript_frameworks[],
     python_frameworks[], rust_frameworks[];

@@ -6,6 +6,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/extract.h \
 	src/lang/file_types.c \
 	src/lang/file_types.h \
+	src/lang/frameworks.c \
 	src/lang/frameworks.h \
 	src/lang/language.h \
 	src/lang/languages.c \

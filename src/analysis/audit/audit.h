@@ -1,7 +1,7 @@
 /* audit.h: the health of a set of files, in dimensions that each have a figure and worst places. */
 #pragma once
 
-#include "analysis/taint/findings.h"
+#include "analysis/blind_spots.h"
 #include "workspace/view.h"
 
 /* What is audited. */
@@ -9,6 +9,7 @@ typedef struct {
     const view *view;
     const graph *graph;
     const atomic_bool *cancelled; /* Optional. Once it is true, measures are left incomplete. */
+    blind_spots *unseen;          /* Takes the limits that a dimension reaches. */
     finding_options security;
     uint32_t cognitive_threshold;
 

@@ -13,6 +13,7 @@ static void take_security(const audit *subject, measure *out)
 {
     finding_set found = {0};
     findings_of(subject->graph, &subject->security, &found);
+    blind_spots_add_taint(subject->unseen, &found);
     uint32_t errors = 0;
     vec_each(one, &found.list) {
         if (!subject->is_audited[one->sink.file] || one->severity == FINDING_NOTE)

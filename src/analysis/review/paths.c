@@ -105,16 +105,19 @@ static git_hashsig *lines_of(const comparison *self, const path_change *file)
     bool is_new = file->change == CHANGE_ADDED;
     const stored_blob *stored = blob_listing_find(is_new ? self->new : self->old, file->path);
     strbuf text = {0};
+    bool is_too_big = false;
     if (is_new && self->rq->after_is_worktree) {
         char *absolute = cg_format("%s/%s", workspace_root(base), file->path);
         if (stored && stored_blob_is_file(stored))
-            file_read(&text, absolute, PATHS_MAX_COMPARED_BYTES, NULL);
+            is_too_big = file_read(&text, absolute, PATHS_MAX_COMPARED_BYTES, NULL) == CG_ETOOBIG;
         free(absolute);
     } else if (stored_blob_is_file(stored)) {
         history_read(workspace_history(base), stored, false, &text, NULL);
+        is_too_big = text.len > PATHS_MAX_COMPARED_BYTES;
     }
+    self->out->uncompared += is_too_big;
     git_hashsig *lines = NULL;
-    if (text.len && text.len <= PATHS_MAX_COMPARED_BYTES)
+    if (text.len && !is_too_big)
         git_hashsig_create(&lines, text.data, text.len, GIT_HASHSIG_IGNORE_WHITESPACE);
     strbuf_free(&text);
     return lines;

@@ -251,6 +251,7 @@ void findings_of(const graph *g, const finding_options *options, finding_set *ou
         finish(&self);
     }
     out->cut_short = self.search.cut_short;
+    out->past_fields = self.search.past_fields;
     search_free(&self.search);
     map_free(&region.nodes);
     map_free(&region.files);

@@ -65,7 +65,8 @@ typedef VEC(finding) finding_vec;
 typedef struct {
     finding_vec list; /* Sorted by path and place, like the next. */
     finding_vec suppressed;
-    uint32_t cut_short; /* Calls whose result was not followed, since they nest too deeply. */
+    uint32_t cut_short;   /* Calls whose result was not followed, since they nest too deeply. */
+    uint32_t past_fields; /* Flows that were dropped at one field too many. */
     arena pool;
 } finding_set;
 

@@ -213,8 +213,10 @@ static void reach_uses(flow_search *self, uint32_t visit, symbol used, taint_bit
 
 static void follow_store(flow_search *self, uint32_t visit, const flow_link *store, taint_bits bits)
 {
-    if (!store->is_exact && bits / TAINT_ONE_FIELD == MAX_FIELDS_PASSED)
+    if (!store->is_exact && bits / TAINT_ONE_FIELD == MAX_FIELDS_PASSED) {
+        self->past_fields++;
         return;
+    }
     reach_uses(self, visit, search_target(self->g, store),
                store->is_exact ? bits : bits_over(false, bits) + TAINT_ONE_FIELD);
 }

@@ -34,9 +34,9 @@ typedef struct {
     const finding_options *options;
     VEC(flow_visit) visits;
     VEC(flow_exit) exits;
-    uint32_t cut_short;
-    bool follows_safe_data;    /* Nothing clears it. */
-    const flow_region *region; /* If it is set, no other node is visited. */
+    uint32_t cut_short, past_fields; /* As in finding_set. */
+    bool follows_safe_data;          /* Nothing clears it. */
+    const flow_region *region;       /* If it is set, no other node is visited. */
 
     origins *resolved;
     uint32_t done; /* The visits up to this one have been followed. */

@@ -22,7 +22,8 @@ void web_reader_open(web_reader *self, file_id file)
         map_clear(&self->names);
         map_clear(&self->modules);
         for (const framework *each = frameworks; each->name; each++) {
-            add_words(&self->modules, each->modules);
+            if (each->rules != unknown_framework)
+                add_words(&self->modules, each->modules);
             for (const web_rule *rule = each->rules; rule->names; rule++)
                 add_words(&self->names, rule->names);
         }
@@ -210,6 +211,7 @@ method_list web_methods(web_reader *self, const web_call *call)
     if (given.op) {
         given = origin_value(self->asked, given);
         op_list each = web_elements(self, &given);
+        self->cut_short += each.len > MAX_WEB_METHODS;
         for (; methods.len < MIN(each.len, MAX_WEB_METHODS); methods.len++)
             methods.items[methods.len] =
                 method_in(self, (op_ref){given.file, each.items[methods.len]});

@@ -13,6 +13,7 @@ typedef struct {
     map names;   /* The last names in their rules, by hash. */
     map modules; /* The same for their modules. */
     strbuf text;
+    uint32_t cut_short; /* As in route_table. */
 } web_reader;
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
 } web_call;
 
 enum {
-    MAX_WEB_METHODS = 8
+    MAX_WEB_METHODS = 16
 };
 
 typedef struct {

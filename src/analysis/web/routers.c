@@ -54,6 +54,7 @@ router_id routers_find(router_tree *self, web_reader *reader, op_ref value)
     web_call made = web_read(reader, origin_value(reader->asked, value), NULL);
     for (uint32_t i = 0; i < MAX_CHAIN && returns_receiver(&made); i++)
         made = web_read(reader, origin_value(reader->asked, made.receiver), NULL);
+    reader->cut_short += returns_receiver(&made);
 
     symbol holder = web_op(reader, made.at)->kind == OP_CALL
                         ? (symbol){0}
@@ -94,6 +95,7 @@ static void mount_value(router_tree *self, web_reader *reader, op_ref value, str
         /* A tuple holds the routes and then their namespace. */
         op_list parts = facts_list(f, o->b);
         uint32_t count = o->kind == OP_TUPLE ? MIN(parts.len, 1) : parts.len;
+        reader->cut_short += count && depth == MAX_NESTING;
         for (uint32_t i = 0; i < count && depth < MAX_NESTING; i++)
             mount_value(self, reader, (op_ref){value.file, parts.items[i]}, where, depth + 1);
     } else {

@@ -41,12 +41,12 @@ static void tell_progress(conversation *self, json_object *status)
 }
 
 /* So that a resumed session says what was being looked at. */
-static void note_use(conversation *self, json_object *answer, const char *symbol)
+static void note_use(conversation *self, json_object *answer, const char *name)
 {
     if (!member(answer, "symbol"))
         return;
     json_object *uris = json_object_new_array();
-    json_object_array_add(uris, json_object_new_string(symbol));
+    json_object_array_add(uris, json_object_new_string(name));
     ask(self, "contextRecordUsedContext",
         ARGUMENTS(text_argument("sessionId", member_text(self->memory, "session")),
                   {"uris", uris}));

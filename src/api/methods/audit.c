@@ -2,6 +2,7 @@
 #include "analysis/audit/audit.h"
 
 #include "analysis/present.h"
+#include "api/blind_spots.h"
 #include "api/findings.h"
 #include "api/methods/survey.h"
 
@@ -92,6 +93,7 @@ static cg_status run(request *rq)
     audit subject = {.view = rq->view,
                      .graph = rq->graph,
                      .cancelled = rq->client->cancelled,
+                     .unseen = &rq->unseen,
                      .security = request_finding_options(rq, 0),
                      .cognitive_threshold = rq->client->settings->cognitive_threshold};
     audit_choose_files(&subject, scope);
@@ -109,6 +111,7 @@ static cg_status run(request *rq)
     jw_end_array(rq->out);
     if (member_bool(rq->params, "charts"))
         write_charts(rq, &subject);
+    write_blind_spots(rq, scope, BLIND_ALL);
     write_gaps(rq);
     audit_free(&subject);
     return CG_OK;
@@ -147,7 +150,7 @@ static void render(page *out, json_object *result)
         show_figure(out, measured);
     each_item(measured, member(result, "dimensions"))
         show_worst(out, measured);
-    show_gaps(out, result);
+    show_blind_spots(out, result);
 }
 
 METHOD(audit, NEEDS_GRAPH, run, render);

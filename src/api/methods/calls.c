@@ -1,4 +1,5 @@
 /* calls.c: the methods callers and callees. */
+#include "api/mentions.h"
 #include "api/sites.h"
 #include "api/subject.h"
 #include "api/symbols.h"
@@ -55,6 +56,7 @@ static cg_status run_callers(request *rq)
     write_calls(rq, &calls, END_CALLER);
     write_other_uses(rq, s);
     write_site_list(rq, "possible", &guesses, END_CALLER);
+    write_mentions_of(rq, s);
     write_gaps(rq);
     vec_free(&guesses);
     call_set_free(&calls);
@@ -114,6 +116,7 @@ static void show_summary(page *out, json_object *result, call_end end)
     if (others)
         page_write(out, STYLE_PLAIN, "; %d other use%s, which impact follows", others,
                    plural(others));
+    show_mention_count(out, result);
     page_write(out, STYLE_PLAIN, "\n");
 }
 
@@ -131,6 +134,7 @@ static void show_calls(page *out, json_object *result, call_end end)
         page_write(out, STYLE_FAINT, "  and %d more for the same calls\n",
                    member_int(result, "omittedGuesses"));
     show_gaps(out, result);
+    show_mentions_of(out, result);
 }
 
 static void render_callers(page *out, json_object *result)

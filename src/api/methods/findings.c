@@ -1,5 +1,6 @@
 #include "api/findings.h"
 
+#include "api/blind_spots.h"
 #include "api/params.h"
 #include "api/sarif.h"
 #include "api/symbols.h"
@@ -93,6 +94,7 @@ static cg_status run(request *rq)
     request_findings(rq, only, &found);
     keep_wanted(rq, &found, rule, scope);
     write_findings(rq, &found);
+    write_blind_spots(rq, only ? graph_path(rq->graph, only) : scope, BLIND_ALL);
     if (member_bool(rq->params, "sarif"))
         write_sarif(rq, &found);
     write_gaps(rq);
@@ -114,10 +116,7 @@ static void render(page *out, json_object *result)
     show_window(out, result, "findings");
     if (suppressed)
         page_write(out, STYLE_FAINT, "%d suppressed by comments.\n", suppressed);
-    if (member_int(result, "cutShort"))
-        page_write(out, STYLE_WARNING, "The results of %d deeply nested calls were not followed.\n",
-                   member_int(result, "cutShort"));
-    show_gaps(out, result);
+    show_blind_spots(out, result);
 }
 
 METHOD(findings, NEEDS_GRAPH, run, render);

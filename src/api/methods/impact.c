@@ -1,5 +1,6 @@
 /* impact.c: the method impact. */
 #include "analysis/calls.h"
+#include "api/mentions.h"
 #include "api/reach.h"
 #include "api/subject.h"
 #include "api/symbols.h"
@@ -56,6 +57,7 @@ static cg_status run(request *rq)
     write_counts(rq, s, &found);
     write_dependents(rq, &found);
     write_reached(rq, &found);
+    write_mentions_of(rq, s);
     write_gaps(rq);
     impact_free(&found);
     return CG_OK;
@@ -79,6 +81,7 @@ static void show_summary(page *out, json_object *result)
     if (unresolved || !all)
         page_write(out, STYLE_PLAIN, "; %d unresolved call%s of that name", unresolved,
                    plural(unresolved));
+    show_mention_count(out, result);
     page_write(out, STYLE_PLAIN, "\n");
 }
 
@@ -107,6 +110,7 @@ static void render(page *out, json_object *result)
     show_window(out, result, "dependents");
     show_reached(out, result);
     show_gaps(out, result);
+    show_mentions_of(out, result);
 }
 
 METHOD(impact, NEEDS_GRAPH, run, render);

@@ -40,3 +40,5 @@ METHODS += doctor gc
 libcodegraph_a_SOURCES += src/api/methods/gc.c
 METHODS += neighbourhood
 libcodegraph_a_SOURCES += src/api/methods/neighbourhood.c
+libcodegraph_a_SOURCES += src/api/blind_spots.c src/api/blind_spots.h
+libcodegraph_a_SOURCES += src/api/mentions.c src/api/mentions.h

@@ -1,4 +1,5 @@
 /* overview.c: a first look at a project. */
+#include "api/blind_spots.h"
 #include "api/findings.h"
 #include "api/methods/survey.h"
 
@@ -65,6 +66,7 @@ static cg_status run(request *rq)
     write_entry_points(rq, &files);
     write_top_hotspots(rq, &files);
     write_findings_within(rq, (symbol){0});
+    write_blind_spots(rq, "", BLIND_ALL);
     vec_free(&files);
     return CG_OK;
 }
@@ -83,6 +85,7 @@ static void render(page *out, json_object *result)
     }
     show_survey(out, result);
     show_findings_within(out, result);
+    show_blind_spots(out, result);
 }
 
 METHOD(overview, NEEDS_GRAPH, run, render);

@@ -1,10 +1,17 @@
 /* review_result.c: a review as JSON. `limit` and `offset` apply to each list. */
 #include "analysis/present.h"
+#include "analysis/roles.h"
+#include "api/blind_spots.h"
 #include "api/findings.h"
+#include "api/mentions.h"
 #include "api/methods/review.h"
 #include "api/params.h"
 #include "api/sarif.h"
 #include "api/symbols.h"
+
+enum {
+    MENTIONS_PER_NAME = 3
+};
 
 typedef struct {
     request *rq;
@@ -230,6 +237,45 @@ static void write_verdict(report *self)
     jw_int(rq->out, "untraced", found->untraced);
 }
 
+/* A use by name outlives a new body, but perhaps no other change. */
+static bool may_strand_a_mention(const graph *before, const symbol_change *change)
+{
+    if (!change->before.decl || symbol_is_test_code(before, change->before))
+        return false;
+    const decl *d = graph_decl(before, change->before);
+    bool is_gone = change->kind == CHANGE_REMOVED || change->kind == CHANGE_RENAMED;
+    if (d->flags & DECL_PUBLIC)
+        return is_gone || change->in_signature || change->kind == CHANGE_MOVED;
+
+    /* A page calls a script's functions, though nothing exports them. */
+    return (is_gone || change->in_signature) && (decl_is_callable(d) || decl_is_class(d));
+}
+
+static void write_unseen(report *self)
+{
+    request *rq = self->rq;
+    const review *found = self->found;
+    const review_request *asked = self->asked;
+    symbol_vec sought = {0};
+    vec_each(each, &found->symbols)
+        if (may_strand_a_mention(asked->before, &each->change))
+            vec_push(&sought, each->change.before);
+    write_mentions(rq, asked->before, &sought, MENTIONS_PER_NAME);
+    vec_free(&sought);
+
+    blind_spots *spots = &rq->unseen;
+    vec_each(file, &asked->files->list)
+        blind_spots_prefer(spots, slice_of(file->path));
+    blind_spots_add_taint(spots, &found->findings_after);
+    blind_spots_add(spots, BLIND_LIMIT, "tests of symbols past the limit", NULL, found->untraced);
+    blind_spots_add(spots, BLIND_LIMIT, "moves of files past the limit", NULL,
+                    asked->files->uncompared);
+
+    /* Without a change to code the only claim is that there is none, and all files were compared.
+     */
+    write_blind_spots_of(rq, asked->after, "", found->risk ? BLIND_ALL : BLIND_NESTED);
+}
+
 static const sarif_rule own_rules[] = {
     {.id = "broken-call",
      .title = "Broken call",
@@ -353,6 +399,7 @@ void review_write(request *rq, const review *found, const review_request *asked)
     write_symbols(&self, "newlyDead", &found->newly_dead);
     jw_end_object(&self.totals);
     jw_raw(rq->out, "totals", strbuf_slice(&self.totals));
+    write_unseen(&self);
     if (member_bool(rq->params, "sarif"))
         write_sarif(&self);
 

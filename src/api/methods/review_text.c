@@ -1,4 +1,6 @@
 /* review_text.c: a review for people: the verdict, what to mend, what changed, what it reaches. */
+#include "api/blind_spots.h"
+#include "api/mentions.h"
 #include "api/methods/review.h"
 #include "api/methods/workflow.h"
 #include "api/symbols.h"
@@ -156,9 +158,8 @@ void review_render(page *out, json_object *result)
         show_verdict(out, result);
     each_item(file, member(result, "files"))
         show_unchecked(out, file);
-    if (member_int(result, "untraced"))
-        page_write(out, STYLE_FAINT, "%d symbols past the first %d were not checked for tests.\n",
-                   member_int(result, "untraced"), REVIEW_MAX_TRACED);
+    show_blind_spots(out, result);
+    show_likely_mentions(out, result, "Changed names, mentioned in files that are not indexed");
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         show_section(out, result, &sections[i]);
     show_workflow(out, result);

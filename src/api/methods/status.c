@@ -1,6 +1,7 @@
 /* status.c: the methods status and sync. */
 #include <sys/stat.h>
 
+#include "api/blind_spots.h"
 #include "api/params.h"
 #include "api/symbols.h"
 #include "base/path.h"
@@ -44,23 +45,10 @@ static void write_partly_parsed(request *rq, file_id id)
     jw_end_object(rq->out);
 }
 
-static int compare_paths(const void *a, const void *b, void *g)
-{
-    return strcmp(graph_path(g, *(const file_id *)a), graph_path(g, *(const file_id *)b));
-}
-
-/* Manifests too, since a fault in one can leave a whole package unresolved. */
 static void write_syntax_errors(request *rq, slice scope)
 {
-    const graph *g = rq->graph;
     u32_vec broken = {0};
-    for (file_id id = 1; id < graph_file_limit(g); id++)
-        if (graph_path(g, id) && !graph_is_library(g, id) && graph_counts(g, id)->first_error &&
-            path_is_within(slice_of(graph_path(g, id)), scope))
-            vec_push(&broken, id);
-    if (broken.len)
-        qsort_r(broken.items, broken.len, sizeof *broken.items, compare_paths, (void *)g);
-
+    files_partly_parsed(rq->graph, scope, &broken);
     jw_array(rq->out, "partlyParsed");
     for (uint32_t i = 0; i < broken.len; i++)
         if (is_listed(rq, i))
@@ -136,6 +124,7 @@ static cg_status run_status(request *rq)
         jw_string(rq->out, "notIndexed", why_not_indexed(rq, path));
     if (now.sparse_files)
         jw_int(rq->out, "sparseFiles", now.sparse_files);
+    write_blind_spots(rq, path, BLIND_ALL);
 
     jw_object(rq->out, "store");
     jw_string(rq->out, "path", now.store_path ? now.store_path : "");
@@ -191,6 +180,7 @@ static void render_status(page *out, json_object *result)
     page_write(out, STYLE_FAINT, "index: %s\n", member_text(member(result, "store"), "path"));
     show_problems(out, result);
     show_files_with_gaps(out, result);
+    show_blind_spots_but(out, result, "skipped partlyParsed");
 }
 
 static cg_status run_sync(request *rq)

@@ -1,5 +1,6 @@
 /* survey.c: the methods hotspots and routes. */
 #include "api/methods/survey.h"
+#include "api/blind_spots.h"
 
 #include "analysis/calls.h"
 #include "analysis/present.h"
@@ -80,6 +81,7 @@ static void write_route(request *rq, const route_table *table, uint32_t index)
 static const route_table *select_routes(request *rq, const u32_vec *files, u32_vec *out)
 {
     const route_table *table = routes_of(rq->graph, rq->client->cancelled);
+    blind_spots_add_routes(&rq->unseen, table);
     map wanted = {0};
     vec_each(file, files)
         map_add(&wanted, *file);
@@ -172,7 +174,6 @@ static void show_end(page *out, json_object *result, const char *key, const char
     if (!member_int(result, "total"))
         page_write(out, STYLE_PLAIN, "%s\n", if_none);
     show_window(out, result, key);
-    show_gaps(out, result);
 }
 
 static void write_all_hotspots(request *rq, const u32_vec *files)
@@ -192,6 +193,7 @@ static void render_hotspots(page *out, json_object *result)
 {
     show_hotspots(out, member(result, "hotspots"));
     show_end(out, result, "hotspots", "No function branches.");
+    show_gaps(out, result);
 }
 
 METHOD(hotspots, NEEDS_GRAPH, run_hotspots, render_hotspots);
@@ -208,7 +210,11 @@ static void write_all_routes(request *rq, const u32_vec *files)
 
 static cg_status run_routes(request *rq)
 {
-    return run_on_files(rq, write_all_routes);
+    const char *scope;
+    cg_status status = run_on_files(rq, write_all_routes);
+    if (status == CG_OK && param_scope(rq, "path", &scope) == CG_OK)
+        write_blind_spots(rq, scope, BLIND_ALL);
+    return status;
 }
 
 static void render_routes(page *out, json_object *result)
@@ -218,9 +224,7 @@ static void render_routes(page *out, json_object *result)
     if (member_int(result, "elsewhere"))
         page_write(out, STYLE_FAINT, "%d more in tests, generated files or other paths.\n",
                    member_int(result, "elsewhere"));
-    if (member_int(result, "capped"))
-        page_write(out, STYLE_WARNING, "%d are mounted in more places than are listed.\n",
-                   member_int(result, "capped"));
+    show_blind_spots(out, result);
 }
 
 METHOD(routes, NEEDS_GRAPH, run_routes, render_routes);

@@ -19,6 +19,7 @@
  * @property {number} files
  * @property {number} lines
  * @property {Dimension[]} dimensions
+ * @property {{message: string}[]} [blindSpots]
  * @property {FileFigures[]} treemap
  * @property {Architecture} architecture
  */
@@ -69,6 +70,9 @@ function drawDimension({ name, title, rule, unmeasured, total, worst }) {
 function showReport({ project, audit }) {
   byId("heading").textContent = document.title = `Audit of ${project}`;
   byId("extent").textContent = `${counted(audit.files, "file")}, ${counted(audit.lines, "line")}`;
+  const unseen = audit.blindSpots?.map((spot) => spot.message).join("; ");
+  byId("unseen").hidden = !unseen;
+  byId("unseen").textContent = unseen ? `Not seen: ${unseen}.` : "";
   byId("figures").append(...audit.dimensions.map(drawFigure));
   byId("dimensions").append(...audit.dimensions.map(drawDimension));
   byId("charts").hidden = !audit.files;

@@ -29,5 +29,14 @@ static const web_rule gin[] = {
 const framework go_frameworks[] = {
     {"net/http", "net/http", http},
     {"gin", GIN, gin},
+    {"chi", "github.com/go-chi/chi", unknown_framework},
+    {"Echo", "github.com/labstack/echo", unknown_framework},
+    {"Fiber", "github.com/gofiber/fiber", unknown_framework},
+    {"gorilla/mux", "github.com/gorilla/mux", unknown_framework},
+    {"httprouter", "github.com/julienschmidt/httprouter", unknown_framework},
+    {"fasthttp", "github.com/valyala/fasthttp", unknown_framework},
+    {"Beego", "github.com/beego/beego", unknown_framework},
+    {"gRPC", "google.golang.org/grpc", unknown_framework},
+    {"Connect", "connectrpc.com/connect", unknown_framework},
     {0},
 };

@@ -52,7 +52,23 @@ static const web_rule httpx[] = {
 };
 
 const framework python_frameworks[] = {
-    {"Flask", "flask", flask},       {"FastAPI", "fastapi fastapi.routing", fastapi},
-    {"Django", django_urls, django}, {"requests", "requests", requests},
-    {"httpx", "httpx", httpx},       {0},
+    {"Flask", "flask", flask},
+    {"FastAPI", "fastapi fastapi.routing", fastapi},
+    {"Django", django_urls, django},
+    {"requests", "requests", requests},
+    {"httpx", "httpx", httpx},
+    {"Django REST framework", "rest_framework", unknown_framework},
+    {"Django Ninja", "ninja", unknown_framework},
+    {"aiohttp", "aiohttp", unknown_framework},
+    {"Tornado", "tornado.web", unknown_framework},
+    {"Sanic", "sanic", unknown_framework},
+    {"Quart", "quart", unknown_framework},
+    {"Litestar", "litestar", unknown_framework},
+    {"Falcon", "falcon", unknown_framework},
+    {"Bottle", "bottle", unknown_framework},
+    {"Pyramid", "pyramid", unknown_framework},
+    {"CherryPy", "cherrypy", unknown_framework},
+    {"Flask-RESTful", "flask_restful flask_restx", unknown_framework},
+    {"gRPC", "grpc", unknown_framework},
+    {0},
 };

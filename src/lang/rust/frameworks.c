@@ -16,5 +16,12 @@ static const web_rule axum[] = {
 
 const framework rust_frameworks[] = {
     {"axum", "axum", axum},
+    {"Actix Web", "actix_web", unknown_framework},
+    {"Rocket", "rocket", unknown_framework},
+    {"warp", "warp", unknown_framework},
+    {"Poem", "poem", unknown_framework},
+    {"Salvo", "salvo", unknown_framework},
+    {"Tide", "tide", unknown_framework},
+    {"gRPC", "tonic", unknown_framework},
     {0},
 };
