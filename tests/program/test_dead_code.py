@@ -331,3 +331,15 @@ def test_every_answer_heeds_a_mention(project: Project) -> None:
     assert all(claims())
     project.write({"page.html": "{{ _row() }}\n"})
     assert not any(claims())
+
+
+def test_mentions_and_what_was_not_searched_are_named(project: Project) -> None:
+    project.write(CASES["Python: named by a manifest or a template"])
+    project.write({"big.html": "x " * (5 << 20)})
+    result = ask("dead-code", cwd=project.root)
+    check_result("deadCode", result)
+    assert {(each["name"], each["path"]) for each in result["mentions"]["places"]} == {
+        ("_main", "pyproject.toml"),
+        ("_row", "templates/a.html"),
+    }
+    assert [each["kind"] for each in result["blindSpots"]] == ["unsearched"]

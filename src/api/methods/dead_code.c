@@ -1,5 +1,7 @@
 /* dead_code.c: the method deadCode. */
 #include "analysis/deadcode/usage.h"
+#include "api/blind_spots.h"
+#include "api/mentions.h"
 #include "api/methods/survey.h"
 
 static void write_dead_code(request *rq, const u32_vec *files)
@@ -15,6 +17,7 @@ static void write_dead_code(request *rq, const u32_vec *files)
             all.len -= count;
     }
     window shown = write_window(rq, all.len);
+    symbol_vec listed = {0};
     jw_array(rq->out, "symbols");
     for (uint32_t i = shown.start; i < MIN(shown.end, all.len); i++) {
         usage_reason reason = usage_reason_of(judged, all.items[i]);
@@ -23,8 +26,14 @@ static void write_dead_code(request *rq, const u32_vec *files)
         jw_string(rq->out, "verdict", verdicts[usage_verdict_for(reason)]);
         jw_string(rq->out, "reason", usage_reason_text(reason));
         jw_end_object(rq->out);
+        vec_push(&listed, all.items[i]);
     }
     jw_end_array(rq->out);
+    write_mentions(rq, rq->graph, &listed, 1);
+
+    /* A user may be anywhere in the project, whatever path was asked about. */
+    write_blind_spots(rq, "", BLIND_OUT_OF_REACH);
+    vec_free(&listed);
     vec_free(&all);
     usage_free(judged);
 }
@@ -46,6 +55,8 @@ static void render_dead_code(page *out, json_object *result)
         page_end_row(out);
     }
     show_window(out, result, "symbols");
+    show_likely_mentions(out, result, "Mentions in files that are not indexed");
+    show_blind_spots(out, result);
     show_gaps(out, result);
 }
 
