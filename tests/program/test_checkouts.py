@@ -94,6 +94,7 @@ def test_what_a_blobless_clone_lacks_is_named_until_it_comes(daemon, origin):
     assert gist(work)["files"] == []
     assert "far/n.py" in work.text("status") and "lacks its content" in work.text("status")
     work.write(BREAKING)
+    assert "outside the sparse checkout" in work.text("review")
     work.git("cat-file", "-p", "HEAD:far/n.py")
     assert gist(work)["errors"] == 1
 

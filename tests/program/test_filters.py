@@ -128,6 +128,7 @@ def test_a_filter_causes_no_false_change(request, work, is_live):
     work.write({"conf.py": SECRET + MORE})
     result = review(work)
     assert changes(result) == set() and "stage it" in result["files"][0]["skipped"]
+    assert "stage it" in work.text("agent-edit", "chat", "conf.py")
     work.git("add", "conf.py")
     assert changes(review(work)) == changes(review(work, "--staged")) == {"added port"}
     work.commit()

@@ -65,6 +65,9 @@ static void tell_broken_calls(page *out, json_object *found)
         if (member(file, "syntaxErrorLine"))
             page_heading(out, "%s:%d has a new syntax error, so its callers are not checked.",
                          member_text(file, "path"), member_int(file, "syntaxErrorLine"));
+        else if (member(file, "skipped"))
+            page_heading(out, "%s was skipped, so its callers are not checked: %s.",
+                         member_text(file, "path"), member_text(file, "skipped"));
 }
 
 /* Lines move, so a finding is known by its rule, its file, and how many like it come before. */
