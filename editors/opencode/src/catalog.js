@@ -69,7 +69,7 @@ export function mcpServer(executable) {
 }
 
 /** @param {{ writesWorktree: boolean, destructive: boolean }} tool */
-export function needsConsent(tool) {
+export function mustAsk(tool) {
   return tool.writesWorktree || tool.destructive;
 }
 

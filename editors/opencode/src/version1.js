@@ -1,14 +1,6 @@
 /** @import { Manifest, Version1 } from "./hosts.js" */
 import { Advisor } from "./advisor.js";
-import {
-  AGENT,
-  commandText,
-  DELEGATION,
-  mcpServer,
-  NAME,
-  needsConsent,
-  toolName,
-} from "./catalog.js";
+import { AGENT, commandText, DELEGATION, mcpServer, mustAsk, NAME, toolName } from "./catalog.js";
 
 /**
  * @param {Version1.Input} input
@@ -92,7 +84,7 @@ function register(config, advisor, manifest) {
 
   const tools = manifest.tools.map((tool) => [
     toolName(tool),
-    needsConsent(tool) ? "ask" : "allow",
+    mustAsk(tool) ? "ask" : "allow",
   ]);
   const programs = ["codegraph-ls", executable];
   const bash = Object.fromEntries(programs.map((name) => [`*${name}* ${DELEGATION} *`, "ask"]));

@@ -1,14 +1,6 @@
 /** @import { Manifest, Version2 } from "./hosts.js" */
 import { Advisor } from "./advisor.js";
-import {
-  AGENT,
-  commandText,
-  DELEGATION,
-  mcpServer,
-  NAME,
-  needsConsent,
-  toolName,
-} from "./catalog.js";
+import { AGENT, commandText, DELEGATION, mcpServer, mustAsk, NAME, toolName } from "./catalog.js";
 
 /** How the output of a shell ends when it has been cut. */
 const SAVED_OUTPUT = /full output saved to ([^\n]+)\]$/;
@@ -76,7 +68,7 @@ async function register(host, advisor, manifest) {
       agent.permissions.push({ action: "edit", resource: "*", effect: "deny" });
     });
     const allowed = manifest.tools
-      .filter((tool) => !needsConsent(tool))
+      .filter((tool) => !mustAsk(tool))
       .map((tool) => ({ action: toolName(tool), resource: "*", effect: "allow" }));
     for (const { id } of agents.list().filter((agent) => !agent.hidden)) {
       agents.update(id, (agent) => agent.permissions.push(...allowed));
@@ -110,7 +102,7 @@ async function register(host, advisor, manifest) {
  * @param {Manifest} manifest
  */
 async function askBeforeWriting(host, executable, manifest) {
-  const writers = manifest.tools.filter(needsConsent).map(toolName);
+  const writers = manifest.tools.filter(mustAsk).map(toolName);
   /** @param {string} line */
   const delegates = (line) =>
     (line.includes("codegraph-ls") || line.includes(executable)) &&

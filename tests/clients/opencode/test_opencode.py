@@ -195,6 +195,16 @@ def test_a_tool_that_writes_is_asked_for(host):
     assert not (host.project.root / "AGENTS.md").exists()
 
 
+def test_a_tool_that_deletes_is_asked_for(host):
+    host.install()
+    source = "codegraph://sources/log"
+    command = [PROGRAM, "--root", host.project.root]
+    subprocess.run([*command, "ingest", "log", "--text", "kept"], check=True)
+    steps = [host.await_tools(), Call("codegraph_context_delete", {"target": source})]
+    assert "codegraph_context_delete" in host.chat("/init", steps=steps).tools
+    assert b"kept" in subprocess.check_output([*command, "context-read", source])
+
+
 def test_the_users_entries_win_and_injection_can_be_off(host):
     host.install(
         {"promptInjection": False, "executable": PROGRAM},
