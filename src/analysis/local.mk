@@ -5,6 +5,7 @@ libcodegraph_a_SOURCES += src/analysis/closures.c src/analysis/closures.h
 libcodegraph_a_SOURCES += src/analysis/fuzzy.c src/analysis/fuzzy.h
 libcodegraph_a_SOURCES += src/analysis/lineage.c src/analysis/lineage.h
 libcodegraph_a_SOURCES += src/analysis/locate.c src/analysis/locate.h
+libcodegraph_a_SOURCES += src/analysis/occurrences.c src/analysis/occurrences.h
 libcodegraph_a_SOURCES += src/analysis/present.c src/analysis/present.h
 libcodegraph_a_SOURCES += src/analysis/taint/findings.h
 libcodegraph_a_SOURCES += src/analysis/impact.c src/analysis/impact.h
@@ -14,11 +15,28 @@ libcodegraph_a_SOURCES += src/analysis/ranking.c src/analysis/ranking.h
 libcodegraph_a_SOURCES += src/analysis/search.c src/analysis/search.h
 libcodegraph_a_SOURCES += src/analysis/search_index.c src/analysis/search_index.h
 libcodegraph_a_SOURCES += src/analysis/words.c src/analysis/words.h
-libcodegraph_a_SOURCES += src/analysis/review/arity.c src/analysis/review/arity.h
-libcodegraph_a_SOURCES += src/analysis/review/breakage.c src/analysis/review/breakage.h
+libcodegraph_a_SOURCES += \
+	src/analysis/breakage/access.c \
+	src/analysis/breakage/arity.c \
+	src/analysis/breakage/arity.h \
+	src/analysis/breakage/breakage.c \
+	src/analysis/breakage/breakage.h \
+	src/analysis/breakage/calls.c \
+	src/analysis/breakage/check.h \
+	src/analysis/breakage/contracts.c \
+	src/analysis/breakage/doubts.c \
+	src/analysis/breakage/doubts.h \
+	src/analysis/breakage/fates.c \
+	src/analysis/breakage/fates.h \
+	src/analysis/breakage/imports.c \
+	src/analysis/breakage/messages.c \
+	src/analysis/breakage/names.c \
+	src/analysis/breakage/sites.c \
+	src/analysis/breakage/sites.h \
+	src/analysis/breakage/supply.c \
+	src/analysis/breakage/supply.h
 libcodegraph_a_SOURCES += src/analysis/review/files.c src/analysis/review/files.h
 libcodegraph_a_SOURCES += src/analysis/review/sides.c src/analysis/review/sides.h
-libcodegraph_a_SOURCES += src/analysis/review/supply.c src/analysis/review/supply.h
 libcodegraph_a_SOURCES += src/analysis/roles.c src/analysis/roles.h
 libcodegraph_a_SOURCES += src/analysis/routes.c src/analysis/routes.h
 libcodegraph_a_SOURCES += src/analysis/web/reader.c src/analysis/web/reader.h

@@ -77,6 +77,18 @@ decl_id facts_find(const facts *self, decl_id parent, uint64_t name)
     }
 }
 
+op_id facts_call_of(const facts *self, op_id named)
+{
+    for (op_id id = named + 1; id < self->op_count; id++) {
+        op_id callee = self->ops[id].kind == OP_CALL ? self->ops[id].a : 0;
+        while (self->ops[callee].kind == OP_APPLY)
+            callee = self->ops[callee].a;
+        if (callee == named)
+            return id;
+    }
+    return 0;
+}
+
 bool facts_find_key(const facts *self, uint32_t key, decl_id *out)
 {
     for (uint32_t slot = key;; slot++) {

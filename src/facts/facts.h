@@ -75,7 +75,7 @@ typedef enum {
     DECL_OVERRIDE = 1 << 23, /* Said to override, perhaps something outside the project. */
     DECL_ENTRY = 1 << 24,    /* Called by the runtime: `main`, `init`, `__eq__`, a destructor. */
     DECL_TEST = 1 << 25,     /* Called by a test runner. */
-    DECL_PRIVATE = 1 << 26,  /* Only code near it may name it: see the family's is_accessible(). */
+    DECL_PRIVATE = 1 << 26,  /* Only code near it may name it: see the family's sees_private(). */
 
     /* A type whose constructor is generated from its fields, as a dataclass's is; and each field
      * that is a parameter of it. Such a field has the flags of a parameter too. */
@@ -169,6 +169,9 @@ bool facts_find_key(const facts *self, uint32_t key, decl_id *out);
 /* The `nth` value under `key`, from 0, or NULL. */
 const char *facts_setting(const facts *self, const char *key, uint32_t nth);
 
+/* The OP_CALL whose callee is the op `named`, or 0. */
+op_id facts_call_of(const facts *self, op_id named);
+
 const char *decl_kind_name(decl_kind kind);
 
 typedef struct {
@@ -191,6 +194,23 @@ static inline slice facts_string(const facts *self, string_id id)
 static inline const decl_detail *facts_detail(const facts *self, decl_id id)
 {
     return &self->details[self->decls[id].detail];
+}
+
+/* The op that a callee, base or decorator is named by: `f` in `f<T>(x)`, `Base` in `*Base[T]`. */
+static inline op_id facts_callee(const facts *self, op_id id)
+{
+    for (;; id = self->ops[id].a) {
+        op_kind kind = self->ops[id].kind;
+        if (kind != OP_CALL && kind != OP_APPLY && kind != OP_INDEX && kind != OP_POINTER)
+            return id;
+    }
+}
+
+/* Its name, if that op is a free name or a member; else empty. */
+static inline slice facts_callee_name(const facts *self, op_id id)
+{
+    const op *o = &self->ops[facts_callee(self, id)];
+    return facts_string(self, o->kind == OP_NAME || o->kind == OP_MEMBER ? o->b : 0);
 }
 
 /* Where the members of `parent` are filed: the nearest declaration that is not transparent. */

@@ -77,7 +77,10 @@ static void note_context(builder *self, op_id operand, op_id user)
     const op *o = &self->ops.items[operand];
     if (o->kind == OP_ARGUMENT)
         o = &self->ops.items[o->a];
-    if (o->kind == OP_DECL)
+
+    /* An operand of a mix keeps any context that was stated for it. */
+    bool yields = self->ops.items[user].kind == OP_MIX;
+    if (o->kind == OP_DECL && !(yields && builder_detail(self, o->a)->context))
         builder_detail(self, o->a)->context = user;
 }
 

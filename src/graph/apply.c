@@ -18,7 +18,6 @@
 
 enum {
     FEW_FILES = 4, /* Up to here, starting a thread costs more than it saves. */
-    FEW_KEYS = 16, /* Up to here, a search for each beats a walk through a file's lookups. */
     ROUND_FILES_PER_WORKER = 128,
 };
 
@@ -218,41 +217,18 @@ static void for_each_file(update *u, parallel_body *step)
     }
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return COMPARE(*(const lookup_key *)a, *(const lookup_key *)b);
-}
-
-static bool asked_for_any(key_list lookups, const u32_vec *keys, const map *key_set)
-{
-    if (keys->len > FEW_KEYS) {
-        for (uint32_t i = 0; i < lookups.len; i++)
-            if (map_get(key_set, lookups.items[i]))
-                return true;
-        return false;
-    }
-    vec_each(key, keys)
-        if (lookups.len && bsearch(key, lookups.items, lookups.len, sizeof *key, compare_keys))
-            return true;
-    return false;
-}
-
 static void add_dependents(update *u, bool by_imports)
 {
     if (!u->changed_keys.len)
         return;
-    u32_vec_sort_unique(&u->changed_keys);
-    map key_set = {0};
-    vec_each(key, &u->changed_keys)
-        map_add(&key_set, *key);
+    key_set changed = key_set_of(&u->changed_keys);
     for (file_id file = 1; file < u->base->file_limit; file++) {
         const unit *kept = graph_unit(u->next, file);
         if (kept && kept->summary.ptr &&
-            asked_for_any(by_imports ? kept->import_lookups : kept->lookups, &u->changed_keys,
-                          &key_set))
+            key_set_meets(&changed, by_imports ? kept->import_lookups : kept->lookups))
             replace_unit(u, file, unit_fork(graph_unit(u->base, file), kept->content));
     }
-    map_free(&key_set);
+    key_set_free(&changed);
     u32_vec_sort_unique(&u->files);
 }
 

@@ -174,15 +174,9 @@ static decl_id heir_at(const facts *f, op_id base)
             (!decl_is_class(&f->decls[id]) && f->decls[id].kind != DECL_EXTENSION))
             continue;
         op_list bases = facts_list(f, facts_detail(f, id)->bases);
-        for (uint32_t i = 0; i < bases.len; i++) {
-            op_id name_op = bases.items[i];
-            while (name_op != base &&
-                   (f->ops[name_op].kind == OP_APPLY || f->ops[name_op].kind == OP_INDEX ||
-                    f->ops[name_op].kind == OP_POINTER))
-                name_op = f->ops[name_op].a;
-            if (name_op == base)
+        for (uint32_t i = 0; i < bases.len; i++)
+            if (facts_callee(f, bases.items[i]) == base)
                 return id;
-        }
     }
     return 0;
 }

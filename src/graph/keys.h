@@ -7,6 +7,8 @@
 #pragma once
 
 #include "base/hash.h"
+#include "base/map.h"
+#include "base/vec.h"
 
 typedef uint32_t lookup_key;
 
@@ -63,3 +65,20 @@ static inline uint64_t space_within(uint64_t space, uint64_t namespace_name)
 {
     return space ? hash_mix(space, namespace_name) | 1 : 0;
 }
+
+/* Sorted, without repeats. */
+typedef struct {
+    const lookup_key *items;
+    uint32_t len;
+} key_list;
+
+/* Keys that are sought in the lookups of many files. */
+typedef struct {
+    key_list keys;
+    map members;
+} key_set;
+
+/* Sorts `keys`, and borrows them. */
+key_set key_set_of(u32_vec *keys);
+bool key_set_meets(const key_set *self, key_list lookups);
+void key_set_free(key_set *self);

@@ -99,18 +99,6 @@ static void add_unresolved(linker *l, op_id id)
     vec_push(&l->refs, edge);
 }
 
-static bool may_override(resolver *r, candidate method, candidate inherited)
-{
-    const decl *d = decl_of(r, inherited.sym);
-    if (!decl_is_callable(d) || d->kind == DECL_CONSTRUCTOR ||
-        (d->flags ^ decl_of(r, method.sym)->flags) & DECL_STATIC)
-        return false;
-    bool by_name_alone = !r->rules->overloads || r->rules->free_arity || r->rules->last_wins ||
-                         decl_of(r, parent_of(r, method.sym))->kind == DECL_EXTENSION;
-    return (by_name_alone && !r->rules->textual_includes) ||
-           match_parameters(r, method, inherited) >= PARAMETERS_COMPATIBLE;
-}
-
 /* Links a method to the nearest that it overrides along one base. */
 static void link_override(linker *l, symbol method, const type *base)
 {

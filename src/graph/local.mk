@@ -1,7 +1,7 @@
 libcodegraph_a_SOURCES += \
 	src/graph/apply.c \
-	src/graph/callee.c \
-	src/graph/callee.h \
+	src/graph/conformance.c \
+	src/graph/conformance.h \
 	src/graph/derived.c \
 	src/graph/derived.h \
 	src/graph/diff.c \
@@ -12,9 +12,12 @@ libcodegraph_a_SOURCES += \
 	src/graph/hierarchy.c \
 	src/graph/hierarchy.h \
 	src/graph/indexes.c \
+	src/graph/keys.c \
 	src/graph/keys.h \
 	src/graph/link.c \
 	src/graph/link.h \
+	src/graph/meaning.c \
+	src/graph/meaning.h \
 	src/graph/origin.c \
 	src/graph/origin.h \
 	src/graph/postings.c \

@@ -32,6 +32,11 @@ slice graph_name(const graph *self, symbol s)
     return facts_string(graph_facts(self, s.file), graph_decl(self, s)->name);
 }
 
+slice graph_owner_name(const graph *self, symbol s)
+{
+    return graph_name(self, (symbol){s.file, graph_decl(self, s)->parent});
+}
+
 bool decl_is_symbol(const decl *d)
 {
     return d->name && d->key && !(d->flags & DECL_HIDDEN) && d->kind != DECL_IMPORT &&
@@ -152,6 +157,43 @@ void graph_uses(const graph *self, symbol target, use_vec *out)
 {
     find_uses(self, &(ref){.target_file = target.file, .target_key = graph_decl(self, target)->key},
               out);
+}
+
+void graph_readers(const graph *self, const symbol *declared, uint32_t count, u32_vec *out)
+{
+    u32_vec keys = {0};
+    for (const symbol *s = declared; s < declared + count; s++) {
+        const facts *f = graph_facts(self, s->file);
+        const decl *d = &f->decls[s->decl], *host = &f->decls[decl_host(f->decls, d->parent)];
+        vec_push(&keys,
+                 key_of(KEY_SHAPE, place_in_file(graph_unit(self, s->file)->path_hash, host->key),
+                        f->string_hashes[d->name]));
+    }
+    key_set wanted = key_set_of(&keys);
+    file_list sources = graph_sources(self);
+    for (uint32_t i = 0; count && i < sources.len; i++)
+        if (key_set_meets(&wanted, graph_unit(self, sources.items[i])->lookups))
+            vec_push(out, sources.items[i]);
+    key_set_free(&wanted);
+    vec_free(&keys);
+}
+
+bool graph_links_alike(const graph *self, file_id file, const graph *other, file_id other_file)
+{
+    const unit *a = graph_unit(self, file), *b = graph_unit(other, other_file);
+    if (a == b)
+        return true;
+    bool is_alike =
+        content_key_equals(a->edges_key, b->edges_key) && a->imports.len == b->imports.len;
+    for (uint32_t i = 0; is_alike && i < a->imports.len; i++)
+        is_alike = a->imports.items[i].kind == b->imports.items[i].kind &&
+                   a->imports.items[i].file == b->imports.items[i].file;
+    return is_alike;
+}
+
+uint64_t graph_space(const graph *self, file_id file)
+{
+    return graph_unit(self, file)->space;
 }
 
 void graph_unresolved_calls(const graph *self, slice name, use_vec *out)

@@ -77,6 +77,9 @@ static inline uint64_t symbol_number(symbol s)
 const decl *graph_decl(const graph *self, symbol s);
 slice graph_name(const graph *self, symbol s);
 
+/* The name of the declaration around it, which for an extension is its type's. */
+slice graph_owner_name(const graph *self, symbol s);
+
 /* Whether users think of it as a symbol: it is named, written, and no import, extension, type
  * parameter or local variable. */
 bool decl_is_symbol(const decl *d);
@@ -93,6 +96,23 @@ symbol graph_target(const graph *self, const ref *edge);
  */
 span ref_span(const facts *file, const ref *edge);
 slice ref_name(const facts *file, const ref *edge);
+
+/* Whether the edge leads to what its op names. The others repeat an op or have none. */
+static inline bool ref_names_target(const ref *edge)
+{
+    return edge->op && edge->kind != REF_STORES;
+}
+
+/* Appends the other files whose linking looked at any of these declarations, with an edge or not.
+ */
+void graph_readers(const graph *self, const symbol *declared, uint32_t count, u32_vec *out);
+
+/* Whether a file has the same edges and imports in two graphs. False may be wrong, where the graphs
+ * are not related. */
+bool graph_links_alike(const graph *self, file_id file, const graph *other, file_id other_file);
+
+/* A number for the package that the file's top-level names are in; 0 if there is none. */
+uint64_t graph_space(const graph *self, file_id file);
 
 /* Every edge to `target`. */
 void graph_uses(const graph *self, symbol target, use_vec *out);

@@ -26,12 +26,6 @@ struct source {
     slice text;
 };
 
-/* Sorted, without repeats. */
-typedef struct {
-    const lookup_key *items;
-    uint32_t len;
-} key_list;
-
 /* Sorted. Each is a key in the high half and, in the low, a declaration's key or a check word. */
 typedef struct {
     const uint64_t *items;

@@ -61,8 +61,18 @@ typedef struct {
     bool linearized_bases;         /* Members are sought in C3 order, not nearest base first. */
     bool embeds_bases;             /* Bases lend their members and are not overridden. */
     bool calls_convert;            /* Calling a type is a conversion, and no call edge. */
-    bool spreads_results; /* A call's several results, passed alone, are as many arguments. */
-    bool free_arity;      /* Any number of arguments fits any function. */
+    bool spreads_results;      /* A call's several results, passed alone, are as many arguments. */
+    bool free_arity;           /* Any number of arguments fits any function. */
+    bool abstract_by_omission; /* A class may leave a method abstract, until it is constructed. */
+
+    /* Optional. Names that every file sees, though the library table leaves them out. */
+    const char *builtin_names;
+
+    /* Optional. The classes of libraries that lend their subclasses nothing of note. */
+    const char *plain_bases;
+
+    /* Optional. The decorators that give a class members which nobody wrote. */
+    const char *generating_decorators;
 
     /* Where a decorator may replace its function: those that are known to keep its parameters. */
     const char *plain_decorators;
@@ -98,6 +108,10 @@ typedef struct {
     /* Optional. The cost, from 1, of passing one library type as another that it does not inherit
      * from, such as a wider number; 0 if that is not allowed. A pointer's name ends in "*". */
     int (*conversion_cost)(slice from, slice to);
+
+    /* Optional. Whether the file `from` may name what is DECL_PRIVATE in `definer`. Without it,
+     * only the files of the same space may. */
+    bool (*sees_private)(slice from, slice definer);
 
     /* Optional. Whether a file holds tests, by the family's conventions. */
     bool (*is_test_path)(slice path);
@@ -140,6 +154,7 @@ struct language {
     bool is_manifest;
     bool lacks_overloads; /* Though its family has them: namesakes are one function. */
     bool checks_arity;    /* Though its family has free arity: its compiler counts arguments. */
+    bool is_dynamic; /* Objects gain members as the program runs, and no compiler checks names. */
 
     /* Which files are its own: space-separated lists, and a test. Each is optional. */
     const char *extensions;

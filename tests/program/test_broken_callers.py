@@ -1,4 +1,4 @@
-"""Errors for the calls that an edit breaks, while typing."""
+"""Errors for the calls that an edit breaks, while typing. Other uses: test_broken_uses.py."""
 from typing import NamedTuple
 
 import pytest
@@ -132,7 +132,7 @@ class Edit(NamedTuple):
 
 
 EDITS = [
-    Edit(PYTHON, "lib.py", "def load", "def read", [5, 6, 7, 14]),
+    Edit(PYTHON, "lib.py", "def load", "def read", [2, 5, 6, 7, 14]),
     Edit(PYTHON, "lib.py", 'mode="r"', "mode", [5]),
     Edit(PYTHON, "lib.py", 'mode="r"', 'how="r"', [6]),
     Edit(PYTHON, "lib.py", 'mode="r"', "**options", []),
@@ -149,12 +149,12 @@ EDITS = [
     Edit(PYTHON, "lib.py", "def grow", "def extend", [11]),
     Edit(PYTHON, "lib.py", "def close(self):\n        return 1", "pass", []),
     Edit(PYTHON, "lib.py", "def save(self):\n        return 2", "pass", []),
-    Edit(PYTHON, "lib.py", "class Child", "class Heir", [10]),
+    Edit(PYTHON, "lib.py", "class Child", "class Heir", [2, 10]),
     Edit(JAVASCRIPT, "lib.js", "(path)", "(path, mode)", []),
-    Edit(JAVASCRIPT, "lib.js", "load", "read", [2]),
+    Edit(JAVASCRIPT, "lib.js", "load", "read", [1, 2]),
     Edit(TYPESCRIPT, "lib.ts", "string", "string, mode: string", [2]),
     Edit(TYPESCRIPT, "lib.ts", "string", "string, mode?: string", []),
-    Edit(GO, "lib.go", "a int", "a, b int", [3]),
+    Edit(GO, "lib.go", "a int", "a, b int", [3, 4]),
     Edit(GO, "lib.go", "a int", "a int, b ...int", []),
     Edit(GO, "lib.go", "load", "read", [3, 4]),
     Edit(JAVA, "Lib.java", "static void load(int a) {}", "", [3]),
@@ -225,7 +225,7 @@ def test_an_edit_from_before_the_start_is_pushed(project: Project, start: Starte
     client.open("lib.js")
     pushed = client.take(lambda message: bool(message.get("params", {}).get("diagnostics")))
     assert [each["message"] for each in pushed["params"]["diagnostics"]] == [
-        "`load` was renamed to `read`, which breaks 1 call: app.js:2"
+        "`load` was renamed to `read`, which breaks 2 uses: app.js:1, app.js:2"
     ]
 
 
@@ -234,6 +234,6 @@ def test_a_deleted_file_is_judged_against_head(project: Project, start: Starter)
     project.commit()
     client = start({}, capabilities=PULLS)
     (project.root / "lib.py").unlink()
-    assert lines(client, "app.py") == [5, 6, 7, 8, 9, 10, 13, 14]
+    assert lines(client, "app.py") == [1, 2, 5, 6, 7, 8, 9, 10, 13, 14]
     project.commit()
     assert lines(client, "app.py") == []

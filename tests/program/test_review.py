@@ -192,7 +192,8 @@ def test_broken_callers_fail_the_review(shop: Project) -> None:
 def test_a_removed_function_breaks_its_callers(shop: Project) -> None:
     shop.write({"prices.py": shop.read("prices.py").partition("def label")[0]})
     result = review(shop)
-    assert (changes(result), places(result["brokenCallers"])) == ({"removed label"}, ["app.py:11"])
+    assert changes(result) == {"removed label"}
+    assert places(result["brokenCallers"]) == ["app.py:2", "app.py:11"]
 
 
 def test_the_text_of_a_large_change_is_bounded(shop: Project) -> None:
@@ -271,7 +272,10 @@ def test_renamed_files_and_functions(shop: Project) -> None:
     shop.git("mv", "prices.py", "costs.py")
     result = review(shop)
     assert changes(result) == {"moved _round", "moved price", "moved label"}
-    assert places(result["brokenCallers"]) == ["app.py:8", "tests/test_prices.py:4", "app.py:11"]
+    assert set(places(result["brokenCallers"])) == {
+        *("app.py:2", "app.py:8", "app.py:11"),
+        *("tests/test_prices.py:1", "tests/test_prices.py:4"),
+    }
     for name in ("app.py", "tests/test_prices.py"):
         edit(shop, name, "from prices", "from costs")
     assert review(shop)["brokenCallers"] == []
@@ -281,7 +285,7 @@ def test_renamed_files_and_functions(shop: Project) -> None:
     shop.git("mv", "app.py", "web.py")
     result = review(shop)
     assert "renamed title" in changes(result)
-    assert places(result["brokenCallers"]) == ["web.py:11"]
+    assert places(result["brokenCallers"]) == ["web.py:2", "web.py:11"]
 
 
 def test_staged_base_and_paths(shop: Project) -> None:

@@ -37,7 +37,7 @@ BROKEN = (
     "lib.py: The parameters of `load` changed, which breaks 1 call: "
     "app.py:4 (the argument `mode` is missing)"
 )
-MENDED = "The calls of `load` in lib.py are no longer broken"
+MENDED = "The uses of `load` in lib.py are no longer broken"
 HEARS_CHANGES = {"experimental": {"codegraph": {"changed": True}}}
 
 
@@ -390,9 +390,9 @@ def test_a_trace_says_what_changed_why_it_matters_and_what_to_do(repo: Repositor
     assert (trace["green"], trace["errors"], trace["risk"]) == (False, 1, "high")
     assert trace["whatChanged"] == "1 symbol in 1 source file"
     assert trace["changes"] == ["changed the signature of `load` in lib.py"]
-    assert trace["whyItMatters"][0] == "1 broken call"
+    assert trace["whyItMatters"][0] == "1 broken use"
     assert trace["recommendations"] == [
-        "Mend the 1 broken call of `load` in lib.py",
+        "Mend the 1 broken use of `load` in lib.py",
         "Run `test_main` in test_app.py",
     ]
     assert trace["nextAction"] == trace["recommendations"][0]

@@ -66,13 +66,14 @@ async function change(server: Server, projectPath: string): Promise<Content> {
 
   const group = (label: string, total: number, rows: Row[], isOpen = false): Row[] =>
     total ? [{ label, detail: String(total), children: withRest(rows, total), isOpen }] : [];
-  const broken = review.brokenCallers.map((place) => ({
-    label: briefly(place),
-    detail: place.message,
-    tooltip: place.message,
-    ...ICONS.error,
-    place,
-  }));
+  const useRows = (uses: typeof review.brokenCallers, level: "error" | "warning"): Row[] =>
+    uses.map((place) => ({
+      label: briefly(place),
+      detail: place.message,
+      tooltip: place.message,
+      ...ICONS[level],
+      place,
+    }));
   const routes = review.routes.map((place) => ({
     label: `${place.method} ${place.route}`,
     icon: "globe",
@@ -80,7 +81,8 @@ async function change(server: Server, projectPath: string): Promise<Content> {
   }));
   const found = review.newFindings.map((finding) => findingRow(finding));
   const rows = [
-    ...group("Broken calls", totals.brokenCallers, broken, true),
+    ...group("Broken uses", totals.brokenCallers, useRows(review.brokenCallers, "error"), true),
+    ...group("Possibly broken", totals.possiblyBroken, useRows(review.possiblyBroken, "warning")),
     ...group("New findings", totals.newFindings, found, true),
     ...group("Changed symbols", totals.symbols, review.symbols.map(changeRow), true),
     ...group("Dependents", totals.dependents, review.dependents.map(symbolRow)),

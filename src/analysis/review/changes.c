@@ -143,12 +143,11 @@ static bool is_worth_listing(const entry *e)
     return !e->partner && (e->symbol.decl || e->digest.tokens);
 }
 
-void changes_of(const graph_delta *delta, const map *moves, text_source before, text_source after,
-                change_vec *out)
+void changes_of(const graph_delta *delta, text_source before, text_source after, change_vec *out)
 {
     entry_vec old = {0}, new = {0};
     vec_each(pair, &delta->files) {
-        file_id moved = map_get(moves, pair->before);
+        file_id moved = map_get(&delta->destinations, pair->before);
         if (pair->before)
             list_file(&old, delta->before, pair->before,
                       moved ? graph_path(delta->after, moved) : NULL, before);

@@ -27,8 +27,6 @@ typedef struct {
 
 typedef VEC(symbol_change) change_vec;
 
-/* Appends those in the delta's files: what is there after, by path and place, then what is gone.
- * `moves` maps the id that a moved file had to the one that it has. */
-void changes_of(const graph_delta *delta, const map *moves, text_source before, text_source after,
-                change_vec *out);
+/* Appends those in the delta's files: what is there after, by path and place, then what is gone. */
+void changes_of(const graph_delta *delta, text_source before, text_source after, change_vec *out);
 const char *change_kind_name(change_kind kind);

@@ -1,7 +1,9 @@
 /* files.c: see files.h. */
 #include "analysis/review/files.h"
 
-static bool have_one_content(const graph_delta *self, file_pair pair)
+#include "base/path.h"
+
+bool file_pair_is_unchanged(const graph_delta *self, file_pair pair)
 {
     const source *a = graph_source(self->before, pair.before);
     const source *b = graph_source(self->after, pair.after);
@@ -17,6 +19,39 @@ static int compare_paths(const graph_delta *self, file_pair pair)
     return a == b ? 0 : strcmp(a, b);
 }
 
+void graph_delta_add_move(graph_delta *self, file_pair move)
+{
+    map_put(&self->destinations, move.before, move.after);
+    map_put(&self->origins, move.after, move.before);
+}
+
+static uint64_t move_key(const graph *g, file_id file, bool by_name)
+{
+    content_key content = source_key(graph_source(g, file));
+    return hash_text(by_name ? path_name(slice_of(graph_path(g, file)))
+                             : (slice){(const char *)&content, sizeof content});
+}
+
+/* A key that several new files have tells nothing. */
+static void find_moves(graph_delta *self, bool by_name)
+{
+    map arrivals = {0};
+    vec_each(pair, &self->files) {
+        if (pair->before || map_get(&self->origins, pair->after))
+            continue;
+        uint64_t *only = map_slot(&arrivals, move_key(self->after, pair->after, by_name));
+        *only = *only ? UINT64_MAX : pair->after;
+    }
+    vec_each(pair, &self->files) {
+        if (pair->after || map_get(&self->destinations, pair->before))
+            continue;
+        uint64_t found = map_get(&arrivals, move_key(self->before, pair->before, by_name));
+        if (found && found != UINT64_MAX && !map_get(&self->origins, found))
+            graph_delta_add_move(self, (file_pair){pair->before, found});
+    }
+    map_free(&arrivals);
+}
+
 graph_delta graph_delta_of(const graph *before, const graph *after)
 {
     graph_delta self = {.before = before, .after = after};
@@ -24,18 +59,26 @@ graph_delta graph_delta_of(const graph *before, const graph *after)
     for (uint32_t i = 0, j = 0; i < old.len || j < new.len;) {
         file_pair pair = {i < old.len ? old.items[i] : 0, j < new.len ? new.items[j] : 0};
         int order = compare_paths(&self, pair);
-        if (order || !have_one_content(&self, pair))
+        if (order || !file_pair_is_unchanged(&self, pair))
             vec_push(&self.files,
                      (file_pair){order <= 0 ? pair.before : 0, order >= 0 ? pair.after : 0});
+        else if (!graph_links_alike(before, pair.before, after, pair.after))
+            vec_push(&self.relinked, pair);
         i += order <= 0;
         j += order >= 0;
     }
+    find_moves(&self, false);
+    find_moves(&self, true);
     return self;
 }
 
 void graph_delta_free(graph_delta *self)
 {
     vec_free(&self->files);
+    vec_free(&self->relinked);
+    map_free(&self->destinations);
+    map_free(&self->origins);
+    map_free(&self->superseded);
 }
 
 const char *file_pair_path(const graph_delta *delta, file_pair pair)
@@ -53,4 +96,13 @@ bool file_pair_is_garbled(const graph_delta *delta, file_pair pair)
 file_id file_counterpart(const graph *from, file_id file, const graph *to)
 {
     return graph_file(to, slice_of(graph_path(from, file)));
+}
+
+symbol symbol_counterpart(const graph *from, symbol s, const graph *to)
+{
+    symbol same = {file_counterpart(from, s.file, to), 0};
+    return same.file &&
+                   facts_find_key(graph_facts(to, same.file), graph_decl(from, s)->key, &same.decl)
+               ? same
+               : (symbol){0};
 }

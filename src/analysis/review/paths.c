@@ -261,3 +261,44 @@ void path_changes_free(path_changes *self)
     vec_free(&self->list);
     arena_free(&self->pool);
 }
+
+/* The path without any extensions: `config.h.in` is made into `config.h`. */
+static uint64_t stem_of(const char *path)
+{
+    slice name = path_name(slice_of(path));
+    return hash_text((slice){path, name.ptr - path + strcspn(name.ptr, ".")});
+}
+
+/* A file that git has begun to ignore is gone from the graph, and is still generated. */
+static bool may_be_ignored_now(const string_vec *ignore_files, const char *path)
+{
+    vec_each(each, ignore_files)
+        if (path_is_within(slice_of(path), path_folder(slice_of(*each))))
+            return true;
+    return false;
+}
+
+void path_changes_inform(const path_changes *self, graph_delta *delta)
+{
+    map unread_stems = {0};
+    string_vec ignore_files = {0}; /* Borrowed. */
+    map_clear(&delta->destinations);
+    map_clear(&delta->origins);
+    vec_each(file, &self->list) {
+        if (file->old_path && file->ids.before && file->ids.after)
+            graph_delta_add_move(delta, file->ids);
+        if (file->change != CHANGE_REMOVED && !file->ids.after)
+            map_add(&unread_stems, stem_of(file->path));
+        if (file->change != CHANGE_REMOVED &&
+            slice_is(path_name(slice_of(file->path)), ".gitignore"))
+            vec_push(&ignore_files, (char *)file->path);
+    }
+    vec_each(pair, &delta->files) {
+        const char *path = file_pair_path(delta, *pair);
+        if (!pair->after && !map_get(&delta->destinations, pair->before) &&
+            (map_get(&unread_stems, stem_of(path)) || may_be_ignored_now(&ignore_files, path)))
+            map_add(&delta->superseded, pair->before);
+    }
+    map_free(&unread_stems);
+    vec_free(&ignore_files);
+}

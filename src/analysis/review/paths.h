@@ -36,3 +36,7 @@ typedef struct {
 /* Fills an empty `out`. */
 void path_changes_of(path_changes *out, const paths_request *request);
 void path_changes_free(path_changes *self);
+
+/* Tells the delta what its graphs do not show: which files have moved, in place of its guesses,
+ * and which are superseded. */
+void path_changes_inform(const path_changes *self, graph_delta *delta);

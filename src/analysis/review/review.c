@@ -31,12 +31,7 @@ static bool holds_file(const review_request *rq, const graph *g, file_id file)
 static void list_symbols(review *self, const review_request *rq)
 {
     change_vec changes = {0};
-    map moves = {0};
-    vec_each(file, &rq->files->list)
-        if (file->old_path)
-            map_put(&moves, file->ids.before, file->ids.after);
-    changes_of(&self->delta, &moves, rq->before_texts, rq->after_texts, &changes);
-    map_free(&moves);
+    changes_of(&self->delta, rq->before_texts, rq->after_texts, &changes);
     vec_each(each, &changes)
         if (holds_file(rq, rq->before, each->before.file) ||
             holds_file(rq, rq->after, each->after.file))
@@ -44,18 +39,29 @@ static void list_symbols(review *self, const review_request *rq)
     vec_free(&changes);
 }
 
-/* A broken call is in scope if either of its ends is. */
+/* A broken use is in scope if either of its ends is. */
+static void narrow_breakages(const review_request *rq, breakage_vec *causes)
+{
+    uint32_t left = 0;
+    vec_each(cause, causes) {
+        uint32_t kept = 0;
+        vec_each(each, &cause->uses)
+            if (is_in_scope(rq, cause->path) || holds_file(rq, rq->after, each->at.file))
+                cause->uses.items[kept++] = *each;
+        cause->uses.len = kept;
+        if (kept)
+            causes->items[left++] = *cause;
+        else
+            vec_free(&cause->uses);
+    }
+    causes->len = left;
+}
+
 static void list_breakages(review *self, const review_request *rq)
 {
     breakages_of(&self->delta, &self->breakages);
-    vec_each(cause, &self->breakages.list) {
-        uint32_t kept = 0;
-        vec_each(call, &cause->calls)
-            if (is_in_scope(rq, cause->path) || holds_file(rq, rq->after, call->file))
-                cause->calls.items[kept++] = *call;
-        cause->calls.len = kept;
-        self->broken_calls += kept;
-    }
+    narrow_breakages(rq, &self->breakages.list);
+    narrow_breakages(rq, &self->breakages.unsure);
 }
 
 static void narrow_files(review *self, const review_request *rq)
@@ -121,10 +127,10 @@ static symbol_vec seeds_of(review *self, const review_request *rq)
             self->untraced++;
     }
     vec_each(cause, &self->breakages.list) {
-        vec_each(call, &cause->calls) {
-            symbol caller = locate_enclosing(rq->after, call->file, call->name.start);
-            if (!call->problem && caller.decl)
-                vec_push(&seeds, caller);
+        vec_each(each, &cause->uses) {
+            symbol user = locate_enclosing(rq->after, each->at.file, each->at.name.start);
+            if (!each->problem && user.decl)
+                vec_push(&seeds, user);
         }
     }
     return seeds;
@@ -326,7 +332,8 @@ void review_make(review *out, const review_request *request)
         list_symbols, list_breakages, narrow_files, follow_reach, find_newly_dead, compare_findings,
     };
     *out = (review){.delta = graph_delta_of(request->before, request->after)};
-    bool differs = out->delta.files.len;
+    path_changes_inform(request->files, &out->delta);
+    bool differs = out->delta.files.len || out->delta.relinked.len;
     vec_each(file, &request->files->list)
         differs |= file->ids.before || file->ids.after;
     for (size_t i = 0; i < COUNT_OF(steps) && differs && !is_cancelled(request); i++)

@@ -2,14 +2,14 @@
  *
  *   files.c     the source files that differ   changes.c   the symbols that do
  *   paths.c     all the files that do          settings.c  what the change is judged by
- *   digests.c   digests blind to formatting    breakage.c  the calls that no longer work
- *   review.c    what the change reaches        risk.c      how much that matters
+ *   digests.c   digests blind to formatting    review.c    what the change reaches
+ *   risk.c      how much that matters
  *
  * Symbols and files are those of the graph after, unless they are said to be from before. */
 #pragma once
 
+#include "analysis/breakage/breakage.h"
 #include "analysis/impact.h"
-#include "analysis/review/breakage.h"
 #include "analysis/review/changes.h"
 #include "analysis/review/paths.h"
 #include "analysis/review/settings.h"
@@ -31,9 +31,10 @@ typedef enum {
 
 /* In falling order of weight. */
 typedef enum {
-    CONCERN_BREAKS_CALLS,
+    CONCERN_BREAKS_USES,
     CONCERN_SECURITY_ERROR,
     CONCERN_SECURITY_WARNING,
+    CONCERN_MAY_BREAK_USES,
     CONCERN_UNCHECKED,
     CONCERN_SUPPRESSION,
     CONCERN_SETTING,
@@ -68,7 +69,6 @@ typedef struct {
     VEC(reviewed_symbol) symbols; /* The riskiest first. */
     uint32_t untraced;            /* Those past REVIEW_MAX_TRACED. */
     breakage_set breakages;
-    uint32_t broken_calls;
 
     impact reach;
     VEC(const route *) routes;
@@ -81,8 +81,9 @@ typedef struct {
     finding_refs newly_suppressed; /* Whether the finding is new, or only the comment. */
     finding_refs fixed_findings;   /* From before. */
 
-    uint32_t errors;   /* Broken calls, and new findings of that severity. */
-    uint32_t warnings; /* New findings of that, unchecked files, newly dead code, new complexity. */
+    uint32_t errors;   /* Broken uses, and new findings of that severity. */
+    uint32_t warnings; /* New findings of that, uses that may be broken, unchecked files, newly dead
+                        * code, and new complexity. */
     uint32_t concerns[CONCERN_COUNT]; /* How many things raise each. */
     risk_level risk;
 } review;

@@ -16,11 +16,13 @@ static const struct {
     risk_level level;
     const char *of_symbol, *of_one, *of_many;
 } concerns[CONCERN_COUNT] = {
-    [CONCERN_BREAKS_CALLS] = {RISK_HIGH, "breaks calls", "broken call", "broken calls"},
+    [CONCERN_BREAKS_USES] = {RISK_HIGH, "breaks uses", "broken use", "broken uses"},
     [CONCERN_SECURITY_ERROR] = {RISK_HIGH, "new security error", "new security error",
                                 "new security errors"},
     [CONCERN_SECURITY_WARNING] = {RISK_MEDIUM, "new security warning", "new security warning",
                                   "new security warnings"},
+    [CONCERN_MAY_BREAK_USES] = {RISK_MEDIUM, "may break uses", "use that may be broken",
+                                "uses that may be broken"},
     [CONCERN_UNCHECKED] = {RISK_MEDIUM, NULL, "source file that could not be checked",
                            "source files that could not be checked"},
     [CONCERN_SUPPRESSION] = {RISK_MEDIUM, NULL, "newly suppressed finding",
@@ -117,6 +119,14 @@ static map weigh_findings(review *self)
     return raised;
 }
 
+/* Counts the uses, and raises the concern for each symbol before that is their cause. */
+static void weigh_breakages(review *self, const breakage_vec *causes, concern which, map *raised)
+{
+    self->concerns[which] = breakage_count_uses(causes);
+    vec_each(cause, causes)
+        *map_slot(raised, symbol_number(cause->before)) |= 1u << which;
+}
+
 bool review_is_blind_to(const review *self, const path_change *file)
 {
     return file->skipped || file_pair_is_garbled(&self->delta, file->ids);
@@ -157,24 +167,22 @@ static int compare_symbols(const void *left, const void *right, void *delta)
 void review_weigh(review *self, const review_request *request)
 {
     map in_flows = weigh_findings(self), breaking = {0};
-    vec_each(cause, &self->breakages.list)
-        if (cause->calls.len)
-            map_add(&breaking, symbol_number(cause->before));
-    self->concerns[CONCERN_BREAKS_CALLS] = self->broken_calls;
+    weigh_breakages(self, &self->breakages.list, CONCERN_BREAKS_USES, &breaking);
+    weigh_breakages(self, &self->breakages.unsure, CONCERN_MAY_BREAK_USES, &breaking);
 
     uint32_t branches = 0;
     vec_each(each, &self->symbols) {
         const symbol_change *change = &each->change;
         uint32_t own_branches = untested_branches(request, each);
         branches += own_branches;
-        each->concerns |=
-            map_get(&in_flows, symbol_number(change->after)) |
-            map_get(&breaking, symbol_number(change->before)) << CONCERN_BREAKS_CALLS |
-            alters_public_interface(request->before, change) << CONCERN_PUBLIC_INTERFACE |
-            (change->before.file && each->dependents >= MANY_DEPENDENTS)
-                << CONCERN_MANY_DEPENDENTS |
-            (own_branches >= MANY_BRANCHES) << CONCERN_UNTESTED_BRANCHES |
-            grows_too_complex(request, change) << CONCERN_COMPLEX;
+        each->concerns |= map_get(&in_flows, symbol_number(change->after)) |
+                          map_get(&breaking, symbol_number(change->before)) |
+                          alters_public_interface(request->before, change)
+                              << CONCERN_PUBLIC_INTERFACE |
+                          (change->before.file && each->dependents >= MANY_DEPENDENTS)
+                              << CONCERN_MANY_DEPENDENTS |
+                          (own_branches >= MANY_BRANCHES) << CONCERN_UNTESTED_BRANCHES |
+                          grows_too_complex(request, change) << CONCERN_COMPLEX;
         for (concern which = CONCERN_PUBLIC_INTERFACE; which < CONCERN_COUNT; which++)
             self->concerns[which] += each->concerns >> which & 1;
     }
@@ -188,9 +196,10 @@ void review_weigh(review *self, const review_request *request)
     for (concern which = 0; which < CONCERN_COUNT; which++)
         raised |= (self->concerns[which] != 0) << which;
     self->risk = raised || has_changed ? risk_of_concerns(raised) : RISK_NONE;
-    self->errors = self->broken_calls + self->concerns[CONCERN_SECURITY_ERROR];
+    self->errors = self->concerns[CONCERN_BREAKS_USES] + self->concerns[CONCERN_SECURITY_ERROR];
     self->warnings = self->concerns[CONCERN_SECURITY_WARNING] + self->concerns[CONCERN_COMPLEX] +
-                     self->concerns[CONCERN_UNCHECKED] + self->newly_dead.len;
+                     self->concerns[CONCERN_MAY_BREAK_USES] + self->concerns[CONCERN_UNCHECKED] +
+                     self->newly_dead.len;
     map_free(&in_flows);
     map_free(&breaking);
 }

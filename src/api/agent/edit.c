@@ -50,7 +50,7 @@ extern const char protocol_review[];
 static const method glance = {"review", protocol_review, NEEDS_GRAPH, run_glance, NULL};
 
 /* As a compiler's errors are, these are repeated until they are mended. */
-static void tell_broken_calls(page *out, json_object *found)
+static void tell_broken_uses(page *out, json_object *found)
 {
     int total = member_int(member(found, "totals"), "brokenCallers");
     if (total)
@@ -130,7 +130,7 @@ static void report_edit(conversation *self)
                       {"paths", json_object_get(paths)}));
         json_object *found =
             ask_method(self, &glance, ARGUMENTS({"paths", json_object_get(paths)}));
-        tell_broken_calls(&self->text, found);
+        tell_broken_uses(&self->text, found);
         tell_findings(self, member(found, "newFindings"));
         tell_complexity(self, member(found, "symbols"));
     }

@@ -138,18 +138,19 @@ static void write_change(report *self, const reviewed_symbol *each)
     jw_end_object(out);
 }
 
-static void write_broken_callers(report *self)
+static void write_broken_uses(report *self, const char *key, const breakage_vec *causes)
 {
     strbuf *out = self->rq->out;
-    window part = open_list(self, "brokenCallers", self->found->broken_calls);
+    window part = open_list(self, key, breakage_count_uses(causes));
     uint32_t nth = 0;
-    vec_each(cause, &self->found->breakages.list) {
-        vec_each(call, &cause->calls) {
+    vec_each(cause, causes) {
+        vec_each(each, &cause->uses) {
             if (nth++ < part.start || nth > part.end)
                 continue;
-            char *message = broken_call_message(cause, call);
+            char *message = broken_use_message(cause, each);
             jw_object(out, NULL);
-            write_place(&self->after, call->file, call->name.start);
+            write_place(&self->after, each->at.file, each->at.name.start);
+            jw_string(out, "kind", occurrence_kind_name(each->at.kind));
             jw_string(out, "message", message);
             jw_end_object(out);
             free(message);
@@ -278,9 +279,14 @@ static void write_unseen(report *self)
 
 static const sarif_rule own_rules[] = {
     {.id = "broken-call",
-     .title = "Broken call",
+     .title = "Broken use",
      .description = "The change leaves a use that no longer fits what it names.",
-     .advice = "Mend the call, or keep the function as it was."},
+     .advice = "Mend the use, or keep the declaration as it was."},
+    {.id = "possibly-broken",
+     .title = "Use that may be broken",
+     .description =
+         "The change removes what a name meant, and only code that is not read can supply it.",
+     .advice = "Check that a library, a generator or the running program supplies the name."},
     {.id = "newly-dead",
      .title = "Newly dead code",
      .description = "The change removes the last use of a symbol.",
@@ -310,6 +316,21 @@ static void add_warning(sarif_log *log, const char *rule, symbol s, const char *
     flow_step place = {s.file, decl_name_span(graph_facts(g, s.file), s.decl)};
     sarif_add(log, (sarif_result){
                        .rule = rule, .level = FINDING_WARNING, .message = message, .place = place});
+}
+
+static void add_broken_uses(sarif_log *log, const breakage_vec *causes, const char *rule,
+                            finding_severity level)
+{
+    vec_each(cause, causes) {
+        vec_each(each, &cause->uses) {
+            char *message = broken_use_message(cause, each);
+            sarif_add(log, (sarif_result){.rule = rule,
+                                          .level = level,
+                                          .message = message,
+                                          .place = {each->at.file, each->at.name}});
+            free(message);
+        }
+    }
 }
 
 static void add_unchecked(sarif_log *log, const path_change *file)
@@ -352,16 +373,8 @@ static void write_sarif(report *self)
                      .texts = self->asked->after_texts,
                      .rules = own_rules,
                      .rule_count = COUNT_OF(own_rules)};
-    vec_each(cause, &found->breakages.list) {
-        vec_each(call, &cause->calls) {
-            char *message = broken_call_message(cause, call);
-            sarif_add(&log, (sarif_result){.rule = "broken-call",
-                                           .level = FINDING_ERROR,
-                                           .message = message,
-                                           .place = {call->file, call->name}});
-            free(message);
-        }
-    }
+    add_broken_uses(&log, &found->breakages.list, "broken-call", FINDING_ERROR);
+    add_broken_uses(&log, &found->breakages.unsure, "possibly-broken", FINDING_WARNING);
     vec_each(each, &found->new_findings)
         sarif_add_finding(&log, *each);
     vec_each(dead, &found->newly_dead)
@@ -385,7 +398,8 @@ void review_write(request *rq, const review *found, const review_request *asked)
                    .after = {.graph = asked->after, .out = rq->out}};
     jw_object(&self.totals, NULL);
     write_verdict(&self);
-    write_broken_callers(&self);
+    write_broken_uses(&self, "brokenCallers", &found->breakages.list);
+    write_broken_uses(&self, "possiblyBroken", &found->breakages.unsure);
     write_findings(&self, "newFindings", &self.after, &found->new_findings);
     write_findings(&self, "fixedFindings", &self.before, &found->fixed_findings);
     write_findings(&self, "newlySuppressed", &self.after, &found->newly_suppressed);

@@ -92,6 +92,7 @@ static void show_file(page *out, json_object *item)
 
 static const section sections[] = {
     {"brokenCallers", "Broken callers", show_message},
+    {"possiblyBroken", "Possibly broken, so check them", show_message},
     {"newFindings", "New findings", show_message},
     {"newlySuppressed", "Newly suppressed findings", show_message},
     {"changedSettings", "Changed in " CONFIG_PROJECT_FILE ", and not applied here", show_setting},

@@ -120,11 +120,10 @@ static void write_recommendations(draft *self)
 {
     const review *found = self->found;
     vec_each(cause, &found->breakages.list) {
-        uint32_t calls = cause->calls.len;
+        uint32_t uses = cause->uses.len;
         vec_push(&self->recommendations,
-                 arena_format(&self->pool, "Mend the %u broken call%s of `%s` in %s", calls,
-                              plural(calls), graph_name(found->delta.before, cause->before).ptr,
-                              cause->path));
+                 arena_format(&self->pool, "Mend the %u broken use%s of `%s` in %s", uses,
+                              plural(uses), cause->name, cause->path));
     }
     recommend_fixes(self, FINDING_ERROR);
     recommend_fixes(self, FINDING_WARNING);

@@ -42,8 +42,8 @@ static problem problem_of_breakage(inquiry *self, const graph_delta *delta, cons
     char *message = breakage_message(delta->after, cause);
     problem made = {
         .id = arena_format(&self->pool, "calls-%016" PRIx64, id),
-        .mended = arena_format(&self->pool, "The calls of `%s` in %s are no longer broken",
-                               graph_name(delta->before, cause->before).ptr, cause->path),
+        .mended = arena_format(&self->pool, "The uses of `%s` in %s are no longer broken",
+                               cause->name, cause->path),
         .message = arena_format(&self->pool, "%s: %s", cause->path, message),
     };
     free(message);
@@ -80,8 +80,7 @@ static void list_own(inquiry *self, const char *since)
 {
     const graph_delta *delta = &self->found->delta;
     vec_each(cause, &self->found->breakages.list)
-        if (cause->calls.len)
-            keep(self, problem_of_breakage(self, delta, cause), since);
+        keep(self, problem_of_breakage(self, delta, cause), since);
     vec_each(each, &self->found->new_findings)
         if ((*each)->severity == FINDING_ERROR)
             keep(self, problem_of_finding(self, delta->after, *each), since);

@@ -266,3 +266,10 @@ void resolver_start(resolver *r, file_id home)
     if (rules != r->rules)
         adopt_rules(r, rules);
 }
+
+void resolver_visit(resolver *r, file_id home)
+{
+    if (r->home != home)
+        resolver_start(r, home);
+    r->hit_cap = false;
+}

@@ -104,8 +104,13 @@ static const type *expected_props(resolver *r, file_id file, op_id component)
 {
     const type *callee = without_module(r, type_of(r, file, component));
     const type *signature = signature_of(r, callee);
-    return signature ? type_inferred(&r->pool, type_arg(signature, 0), callee->inferred)
-                     : &unknown_type;
+    const type *props = signature ? type_arg(signature, 0) : &unknown_type;
+
+    /* `const List: FC<Props> = (props) => ...` states the type around the function. */
+    if (!type_is_known(props) && callee->kind == TYPE_FUNCTION &&
+        (signature = signature_of(r, expected_type(r, callee->sym))))
+        props = type_arg(signature, 0);
+    return type_inferred(&r->pool, props, callee->inferred);
 }
 
 const type *type_of_expectation(resolver *r, file_id file, const op *o)
@@ -131,8 +136,7 @@ static const type *expected_result(resolver *r, op_id id)
     return &unknown_type;
 }
 
-/* NULL if `user` does not take the value. */
-static const type *expected_by(resolver *r, op_id user, op_id value)
+const type *expected_by(resolver *r, op_id user, op_id value)
 {
     const facts *f = facts_in(r, r->home);
     const op *o = &f->ops[user];

@@ -201,6 +201,53 @@ const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *dist
     return NULL;
 }
 
+static bool has_generating_decorator(resolver *r, const facts *f, decl_id id)
+{
+    op_list decorators = facts_list(f, facts_detail(f, id)->decorators);
+    for (uint32_t i = 0; i < decorators.len; i++)
+        if (slice_among(facts_callee_name(f, decorators.items[i]), r->rules->generating_decorators))
+            return true;
+    return false;
+}
+
+bool class_generates_members(resolver *r, symbol class)
+{
+    const facts *f = facts_in(r, class.file);
+    if (!r->rules->generating_decorators)
+        return false;
+    each_member(id, f, class.decl)
+        if (has_generating_decorator(r, f, id))
+            return true;
+    return has_generating_decorator(r, f, class.decl);
+}
+
+static bool is_plain_base(const resolver *r, const char *base)
+{
+    const family *rules = r->rules;
+    return base && ((rules->root_class && strcmp(base, rules->root_class) == 0) ||
+                    (rules->plain_bases && slice_among(slice_of(base), rules->plain_bases)));
+}
+
+/* What extensions implement is left out: those interfaces seldom lend what a type itself had. */
+bool class_is_open(resolver *r, const type *class)
+{
+    if (class->kind == TYPE_EXTERNAL)
+        return !is_plain_base(r, class->label.text);
+    if (class->kind != TYPE_INSTANCE)
+        return true;
+    if (in_library(r, class->sym))
+        return !is_plain_base(r, name_of(r, class->sym).text);
+    if (!descend(r))
+        return true;
+    const facts *f = facts_in(r, class->sym.file);
+    op_list bases = facts_list(f, facts_detail(f, class->sym.decl)->bases);
+    bool is_open = class_generates_members(r, class->sym);
+    for (uint32_t i = 0; i < bases.len && !is_open; i++)
+        is_open = class_is_open(r, written_type(r, class->sym.file, bases.items[i]));
+    ascend(r);
+    return is_open;
+}
+
 /* An extension's variable that states no bounds has those of the parameter that it stands for. */
 static const type *bounds_from_target(resolver *r, symbol variable, symbol extension)
 {

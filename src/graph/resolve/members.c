@@ -34,8 +34,6 @@ void gather_own(resolver *r, gathering *g, symbol container, name wanted, name_r
     g->inferred |= has_dormant;
 }
 
-static const binding *module_member(resolver *r, const type *module, name wanted, name_role role);
-
 /* Whether the module declares the name and keeps it from wildcard imports. */
 static bool withholds(resolver *r, symbol module, name wanted)
 {
@@ -86,8 +84,7 @@ void gather_wildcards(resolver *r, gathering *g, symbol container, name wanted, 
             gather_from_wildcard(r, g, shared.items[i], wanted, role);
 }
 
-/* What the module declares or passes on. */
-static const binding *module_member(resolver *r, const type *module, name wanted, name_role role)
+const binding *module_member(resolver *r, const type *module, name wanted, name_role role)
 {
     const void *known;
     uint64_t subject = hash_mix(symbol_number(module->sym), module->space);

@@ -367,6 +367,16 @@ void choose_overload(resolver *r, call *out, const binding *found, call_site sit
     }
 }
 
+bool fits_no_overload(resolver *r, const call *c, const binding *found, call_site site)
+{
+    contender all[MAX_CANDIDATES];
+    uint32_t count = list_contenders(r, c, found, site, all);
+    for (uint32_t i = 0; i < count; i++)
+        if (cost_of_arguments(r, all[i].function, c, all[i].skipped, site).amount < COST_MISMATCH)
+            return false;
+    return count && !has_unlisted_overloads(r, c) && !r->hit_cap;
+}
+
 static const type *parameter_of(resolver *r, candidate function, decl_id id)
 {
     const type *t = parameter_type(r, (symbol){function.sym.file, id});
@@ -402,4 +412,16 @@ parameter_match match_parameters(resolver *r, candidate a, candidate b)
         match = MIN(match, same_class || is_unknown ? PARAMETERS_COMPATIBLE : PARAMETERS_AS_MANY);
     }
     return x || y ? PARAMETERS_DIFFER : match;
+}
+
+bool may_override(resolver *r, candidate method, candidate inherited)
+{
+    const decl *d = decl_of(r, inherited.sym);
+    if (!decl_is_callable(d) || d->kind == DECL_CONSTRUCTOR ||
+        (d->flags ^ decl_of(r, method.sym)->flags) & DECL_STATIC)
+        return false;
+    bool by_name_alone = !r->rules->overloads || r->rules->free_arity || r->rules->last_wins ||
+                         decl_of(r, parent_of(r, method.sym))->kind == DECL_EXTENSION;
+    return (by_name_alone && !r->rules->textual_includes) ||
+           match_parameters(r, method, inherited) >= PARAMETERS_COMPATIBLE;
 }

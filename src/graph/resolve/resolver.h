@@ -20,6 +20,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "graph/meaning.h"
 #include "graph/resolve/type.h"
 #include "graph/revision.h"
 
@@ -33,6 +34,7 @@ typedef struct binding {
     const candidate *items;
     uint32_t len;
     bool inferred;
+    bool is_unbound; /* Nothing in scope has the name, so `value` takes it for an external one. */
     const type *receiver;
     const type *value;
 } binding;
@@ -53,7 +55,7 @@ typedef struct {
 
 typedef struct memo memo;
 
-typedef struct {
+struct resolver {
     project rules_view; /* First, so that its callbacks can find the resolver. */
     const graph *revision;
     file_id home;
@@ -80,15 +82,15 @@ typedef struct {
 
     name star, constructor, call_member, index_member, deref_member, get_member, any_member;
     name module_value, module_default;
-} resolver;
+};
 
 /* context.c */
 
-resolver *resolver_new(const graph *revision);
-void resolver_free(resolver *r);
-
 /* Forgets everything, and ends every type and binding. */
 void resolver_start(resolver *r, file_id home);
+
+/* Begins a question about a file, and keeps the memory if the last was about that file too. */
+void resolver_visit(resolver *r, file_id home);
 
 typedef enum {
     MEMO_BINDING,
@@ -236,6 +238,9 @@ void gather_wildcards(resolver *r, gathering *g, symbol container, name wanted, 
 /* The members that one ancestor itself declares, in its body or in extensions. */
 void gather_declared(resolver *r, gathering *g, const type *ancestor, name wanted, name_role role);
 
+/* What a module declares or passes on. */
+const binding *module_member(resolver *r, const type *module, name wanted, name_role role);
+
 /* What a module rule has answered, as far as it can play the role. */
 const binding *module_binding(resolver *r, module_ref module, name_role role);
 
@@ -255,6 +260,10 @@ const lineage *lineage_of(resolver *r, symbol class);
 
 /* `t` seen as its ancestor `class`, or NULL. `distance` may be NULL. */
 const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *distance);
+
+/* Whether a class may have members that we cannot see: from a base, or made by a decorator. */
+bool class_is_open(resolver *r, const type *class);
+bool class_generates_members(resolver *r, symbol class);
 
 /* The bounds of a type variable, as a union. */
 const type *bounds_of(resolver *r, symbol variable);
@@ -360,6 +369,9 @@ const type *type_of_expectation(resolver *r, file_id file, const op *o);
 /* The type that the call, assignment, cast or return which takes a value expects of it. */
 const type *expected_of(resolver *r, file_id file, op_id value);
 
+/* The same for one such op of the home file; NULL if it does not take the value. */
+const type *expected_by(resolver *r, op_id user, op_id value);
+
 /* calls.c */
 
 typedef struct {
@@ -402,6 +414,9 @@ candidate choose(resolver *r, const binding *found, name_role role, bool *inferr
 /* Sets the call's target, `skipped` and doubts. */
 void choose_overload(resolver *r, call *out, const binding *found, call_site site);
 
+/* Whether each overload has a parameter that its argument's type does not convert to. */
+bool fits_no_overload(resolver *r, const call *c, const binding *found, call_site site);
+
 /* The parameter that the `nth` argument fills, or 0, and the type that it must have. */
 decl_id parameter_for(resolver *r, symbol function, uint32_t skipped, call_site site, uint32_t nth);
 const type *argument_pattern(resolver *r, symbol parameter);
@@ -418,6 +433,7 @@ typedef enum {
 } parameter_match;
 
 parameter_match match_parameters(resolver *r, candidate a, candidate b);
+bool may_override(resolver *r, candidate method, candidate inherited);
 
 /* conversions.c */
 

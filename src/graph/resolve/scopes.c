@@ -84,8 +84,11 @@ const binding *gathered(resolver *r, const gathering *g, const type *receiver)
     /* Where calls have a namespace of their own, one import may bring a function and a module. */
     bool keeps_value =
         !g->len || (r->rules->methods_apart && g->value && g->value->kind == TYPE_MODULE);
-    binding found = {arena_memdup(&r->pool, g->items, g->len * sizeof *g->items), g->len,
-                     g->inferred, receiver, keeps_value ? g->value : NULL};
+    binding found = {.items = arena_memdup(&r->pool, g->items, g->len * sizeof *g->items),
+                     .len = g->len,
+                     .inferred = g->inferred,
+                     .receiver = receiver,
+                     .value = keeps_value ? g->value : NULL};
     return arena_memdup(&r->pool, &found, sizeof found);
 }
 
@@ -200,7 +203,10 @@ static const binding *find_global(resolver *r, file_id file, name wanted, name_r
     }
     if (!binding_has_any(found))
         found = find_in_prelude(r, wanted, role);
-    return found ? found : value_binding(r, type_external(&r->pool, NULL, wanted));
+    if (found)
+        return found;
+    binding unbound = {.is_unbound = true, .value = type_external(&r->pool, NULL, wanted)};
+    return arena_memdup(&r->pool, &unbound, sizeof unbound);
 }
 
 /* Under `#if`, a macro or a prototype with no body may stand in where a platform lacks a function.

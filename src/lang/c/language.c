@@ -211,6 +211,7 @@ static const family c_family = {
     .overloads = true,
     .converting_constructors = true,
     .argument_namespaces = true,
+    .abstract_by_omission = true,
     .resolve_import = c_resolve_include,
     .space_of = c_space_of,
     .linkage_rank = c_linkage_rank,

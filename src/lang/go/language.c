@@ -104,6 +104,7 @@ static const family go_family = {
     .embeds_bases = true,
     .calls_convert = true,
     .spreads_results = true,
+    .builtin_names = "clear close complex delete imag panic print println real recover",
     .resolve_import = go_resolve_import,
     .resolve_free_name = go_resolve_free_name,
     .space_of = go_space_of,

@@ -159,8 +159,10 @@ static void lower_components(lowering *lx, decl_id record, const node *n)
 {
     const node *body = node_field(n, F_body);
     uint32_t flags = DECL_CONSTANT | (builder_decl(lx->out, record)->flags & DECL_PUBLIC);
-    each_named(component, node_field(n, F_parameters))
-        builder_decl(lx->out, java_variable(lx, DECL_FIELD, component))->flags |= flags;
+    each_named(component, node_field(n, F_parameters)) {
+        decl *field = builder_decl(lx->out, java_variable(lx, DECL_FIELD, component));
+        field->flags = (field->flags & ~DECL_PRIVATE) | flags;
+    }
     imply_accessors(lx, record, body);
     const node *compact = node_child(body, N_compact_constructor_declaration);
     if (compact || !writes_canonical_constructor(lx, n))

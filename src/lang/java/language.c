@@ -104,6 +104,15 @@ static const family java_family = {
     .inherits_overloads = true,
     .whole_variadics = true,
     .functional_interfaces = true,
+    .builtin_names = "AutoCloseable Boolean Byte Character Class Comparable Deprecated Double Enum "
+                     "Error Exception Float IllegalArgumentException IllegalStateException Integer "
+                     "Iterable Long Math Number Override Process Record Runnable RuntimeException "
+                     "Short SuppressWarnings System Thread Throwable Void",
+    .plain_bases = "Cloneable Enum Record Serializable",
+    .generating_decorators =
+        "AllArgsConstructor Builder CommonsLog Data Delegate Getter Log Log4j2 "
+        "NoArgsConstructor RequiredArgsConstructor Setter Slf4j SuperBuilder "
+        "Value With",
     .resolve_import = java_resolve_import,
     .resolve_submodule = java_resolve_submodule,
     .resolve_free_name = java_resolve_free_name,

@@ -87,6 +87,8 @@ decl_id java_declare(lowering *lx, decl_kind kind, const node *name, const node 
     uint32_t flags = modifiers.flags;
     if (owner->kind == DECL_INTERFACE && !(flags & DECL_INTERNAL))
         flags |= DECL_PUBLIC;
+    if (!(flags & (DECL_PUBLIC | DECL_INTERNAL)))
+        flags |= DECL_PRIVATE;
     if (owner->kind != DECL_MODULE && !(decl_is_class(owner) && owner->flags & DECL_PUBLIC))
         flags &= ~DECL_PUBLIC;
     if (!decl_holds_value(&(decl){.kind = kind}))

@@ -1,4 +1,4 @@
-/* expressions.c: values, calls and JSX. */
+/* expressions.c: values and calls. */
 #include "lang/javascript/javascript.h"
 
 const node *js_unwrap(const node *n)
@@ -335,7 +335,10 @@ static op_id type_assertion(lowering *lx, const node *n)
         return js_tuple(lx, first);
     op_id value = js_expression(lx, is_prefix ? second : first);
     op_id asserted = cast(lx, value, js_type(lx, is_prefix ? first : second), n);
-    return n->kind == N_satisfies_expression ? value : asserted;
+    if (n->kind != N_satisfies_expression || asserted == value)
+        return asserted;
+    hidden(lx, asserted); /* `satisfies` checks the value against the type, and keeps its own. */
+    return value;
 }
 
 static op_id parenthesized(lowering *lx, const node *n)
@@ -354,36 +357,6 @@ static op_id non_null(lowering *lx, const node *n)
         operand = node_field(operand, operand->kind == N_unary_expression ? F_argument : F_right);
     }
     return js_expression(lx, operand);
-}
-
-static op_id jsx_attribute(lowering *lx, const node *n)
-{
-    if (n->kind != N_jsx_attribute)
-        return js_expression(lx, n);
-    const node *name = node_first_named(n);
-    op_id value = js_expression(lx, node_next_named(name));
-    return emit(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, n->start, value,
-                builder_intern(lx->out, text_of(lx, name)));
-}
-
-/* A tag calls its component with one value, made of its attributes and children. */
-static op_id jsx_element(lowering *lx, const node *n)
-{
-    const node *tag = n->kind == N_jsx_element ? node_field(n, F_open_tag) : n;
-    const node *name = node_field(tag, F_name);
-    bool is_component = node_kind(name) == N_member_expression ||
-                        (node_kind(name) == N_identifier &&
-                         (lx->text.ptr[name->start] < 'a' || lx->text.ptr[name->start] > 'z'));
-    op_id component = is_component ? js_with_type_arguments(lx, js_expression(lx, name), tag) : 0;
-
-    uint32_t mark = builder_list_mark(lx->out);
-    each_field(attribute, tag, F_attribute)
-        builder_list_push(lx->out, jsx_attribute(lx, attribute));
-    each_named(child, n)
-        if (tag != n && child->field != F_open_tag && (child->kind || child->is_error))
-            builder_list_push(lx->out, js_expression(lx, child));
-    op_id props = emit(lx, OP_MIX, MIX_OPAQUE, n->start, 0, builder_list_close(lx->out, mark));
-    return component ? emit_call(lx, component, list_of(lx, &props, 1), CALL_PLAIN) : props;
 }
 
 /* The value of the last child. Broken code may hold statements anywhere. */
@@ -435,10 +408,8 @@ op_id js_expression(lowering *lx, const node *n)
         return emit(lx, OP_MIX, MIX_OPAQUE, n->start, emit_builtin(lx, "RegExp"), 0);
     case N_array:
         return collection(lx, "Array", lower_each(lx, n, array_element), n->start);
-    case N_object: {
-        js_site site = {.spec = spec_of(lx, DECL_OBJECT, NULL, n, DECL_HIDDEN)};
-        return emit_decl(lx, js_object(lx, &site, n));
-    }
+    case N_object:
+        return js_object_literal(lx, n);
     case N_arrow_function:
     case N_function_expression:
     case N_generator_function:
@@ -470,7 +441,7 @@ op_id js_expression(lowering *lx, const node *n)
         return non_null(lx, n);
     case N_jsx_element:
     case N_jsx_self_closing_element:
-        return jsx_element(lx, n);
+        return js_element(lx, n);
     default:
         return js_declaration(lx, n, n, 0) ? 0 : last_value(lx, n);
     }

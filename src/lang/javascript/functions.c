@@ -177,7 +177,7 @@ decl_id js_function(lowering *lx, const js_site *site, decl_kind kind, const nod
 
     /* A type written for the whole function is the context that types its parameters. */
     if (site->spec.type)
-        emit_on(lx, OP_CAST, 0, hidden(lx, emit_decl(lx, id)), site->spec.type);
+        hidden(lx, emit_on(lx, OP_CAST, 0, hidden(lx, emit_decl(lx, id)), site->spec.type));
     return id;
 }
 

@@ -115,6 +115,10 @@ bool js_is_path(const node *n);
 /* Whether it is written `object.property`, with these two names. */
 bool js_is_member(const lowering *lx, const node *n, const char *object, const char *property);
 
+/* literals.c */
+op_id js_object_literal(lowering *lx, const node *n);
+op_id js_element(lowering *lx, const node *n);
+
 /* declarations.c */
 
 /* `name` may be a property key, or NULL. `whole` is what the doc comment stands above. */

@@ -19,6 +19,19 @@ static const char taint_table[] = {
 #include "lang/javascript/taint.txt.inc"
 };
 
+/* The globals of browsers, Node and test runners that projects often have their own version of. */
+static const char globals[] =
+    "AbortController AbortSignal Blob Buffer Comment CustomEvent Document Element Error Event "
+    "EventTarget File FormData Headers History Image Intl JSX Location Node Notification Range "
+    "React "
+    "ReadableStream Request Response Selection Storage Text TextDecoder TextEncoder URL "
+    "URLSearchParams WebSocket Window Worker __dirname __filename afterAll afterEach alert atob "
+    "beforeAll beforeEach btoa clearTimeout close confirm console crypto describe document event "
+    "expect fetch global globalThis history it jest length localStorage location name navigator "
+    "open "
+    "origin parent performance print process queueMicrotask require screen self setImmediate "
+    "setTimeout status test top vi window";
+
 static bool is_declaration_file(slice path)
 {
     return slice_ends_with(path, ".d.ts") || slice_ends_with(path, ".d.mts") ||
@@ -99,6 +112,7 @@ static const family javascript_family = {
     .explicit_exports = true,
     .overloads = true,
     .free_arity = true,
+    .builtin_names = globals,
     .resolve_import = js_resolve_import,
     .space_of = space_of,
     .is_test_path = is_test_path,
@@ -123,6 +137,7 @@ const language language_javascript = {
     .extensions = ".js .jsx .mjs .cjs",
     .interpreters = "node nodejs",
     .compiled_from = ".ts .tsx .mts .cts",
+    .is_dynamic = true,
     .grammar = tree_sitter_javascript,
     SOURCE_LANGUAGE(true),
 };

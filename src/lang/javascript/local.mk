@@ -12,6 +12,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/javascript/jsdoc.h \
 	src/lang/javascript/jsdoc_types.c \
 	src/lang/javascript/language.c \
+	src/lang/javascript/literals.c \
 	src/lang/javascript/manifests.c \
 	src/lang/javascript/modules.c \
 	src/lang/javascript/modules.h \

@@ -50,6 +50,7 @@
     TOKEN(IN, "in") TOKEN(INSTANCEOF, "instanceof") TOKEN(LESS, "<") TOKEN(LESS_EQUAL, "<=") \
     TOKEN(NOT, "!") TOKEN(NOT_EQUAL, "!=") TOKEN(NOT_IDENTICAL, "!==") TOKEN(OR, "||") \
     TOKEN(OR_ASSIGN, "||=") TOKEN(PLUS, "+") TOKEN(PLUS_ASSIGN, "+=") TOKEN(READONLY, "readonly") \
+    TOKEN(QUESTION, "?") \
     TOKEN(SET, "set") TOKEN(STAR, "*") TOKEN(STATIC, "static") TOKEN(STATIC_GET, "static get") \
     TOKEN(TYPEOF, "typeof") TOKEN(VAR, "var")
 

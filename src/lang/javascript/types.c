@@ -61,6 +61,14 @@ op_id js_apply(lowering *lx, slice name, op_id generic, list_id arguments)
         return type_of(lx, hidden(lx, emit_call(lx, value_of(lx, first), 0, CALL_PLAIN)));
     if (slice_is(name, "Awaited"))
         return type_of(lx, js_awaited(lx, value_of(lx, first)));
+
+    /* React's types are seldom installed where we read, and components are mostly typed by them. */
+    if (slice_starts_with(name, "React."))
+        name = slice_cut(name, strlen("React."), name.len);
+    if (slice_among(name, "FC FunctionComponent ComponentType"))
+        return emit_on(lx, OP_SIGNATURE, 0, 0, list_of(lx, &first, 1));
+    if (slice_is(name, "PropsWithChildren"))
+        return emit_on(lx, OP_UNION, 0, 0, LIST(lx, first, generic));
     return emit_on(lx, OP_APPLY, 0, generic, arguments);
 }
 

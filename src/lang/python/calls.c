@@ -23,6 +23,15 @@ static list_id lower_arguments(lowering *lx, const node *arguments)
     return LIST(lx, generator);
 }
 
+const node *python_keyword_value(const lowering *lx, const node *call, const char *keyword)
+{
+    each_named(argument, node_field(call, F_arguments))
+        if (argument->kind == N_keyword_argument &&
+            text_is(lx, node_field(argument, F_name), keyword))
+            return node_field(argument, F_value);
+    return NULL;
+}
+
 static bool names_builtin(lowering *lx, const node *callee, const char *name)
 {
     return node_kind(callee) == N_identifier && text_is(lx, callee, name) &&
@@ -84,7 +93,9 @@ op_id python_call(lowering *lx, const node *call)
         python_list_exports(lx, written);
 
     op_id function = python_expression(lx, callee);
-    op_id id = emit_call(lx, function, lower_arguments(lx, written), CALL_PLAIN);
+    list_id arguments = lower_arguments(lx, written);
+    python_patch(lx, call, arguments);
+    op_id id = emit_call(lx, function, arguments, CALL_PLAIN);
     if (second && node_kind(first) == N_identifier && names_builtin(lx, callee, "isinstance"))
         map_put(&python_of(lx)->instance_tests, (uintptr_t)call, id);
     return id;

@@ -330,6 +330,7 @@ static void lower_class(lowering *lx, const node *definition, const node *whole)
         slice_contains(text_of(lx, name), "Test") || slice_contains(text_of(lx, bases), "Test");
     python_block(lx, node_field(definition, F_body));
     python_salvage(lx, definition);
+    python_generate_constructor(lx, definition, whole);
     leave(lx, &class);
 }
 

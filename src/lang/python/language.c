@@ -95,6 +95,16 @@ static const usage_rules usage = {
     .inert_functions = "isinstance issubclass super len repr type id hasattr setattr",
 };
 
+/* Those that are words a project may have taken for itself. */
+static const char builtins[] =
+    "ConnectionError ExceptionGroup FileExistsError FileNotFoundError ModuleNotFoundError "
+    "NotImplemented PermissionError TimeoutError Warning abs aiter all anext any ascii bin "
+    "breakpoint "
+    "callable chr compile complex copyright credits dir divmod eval exec exit format hash help hex "
+    "id "
+    "input license object oct open ord pow print property quit repr round slice sum super type "
+    "vars";
+
 const family python_family = {
     .name = "python",
     .scopes = {.fields_by_assignment = true, .locals_hide_calls = true},
@@ -119,8 +129,11 @@ const family python_family = {
     .types_are_values = true,
     .last_wins = true,
     .plain_decorators = "staticmethod classmethod abstractmethod overload override final cache "
-                        "lru_cache contextmanager asynccontextmanager",
+                        "lru_cache contextmanager asynccontextmanager dataclass total_ordering",
+    .plain_bases = "ABC Exception NamedTuple Protocol",
     .linearized_bases = true,
+    .abstract_by_omission = true,
+    .builtin_names = builtins,
     .resolve_import = python_resolve_import,
     .resolve_submodule = python_resolve_submodule,
     .is_test_path = python_is_test_path,
@@ -136,6 +149,7 @@ const language language_python = {
     .family = &python_family,
     .extensions = ".py .pyi .pyw",
     .interpreters = "python pypy uv pipx",
+    .is_dynamic = true,
     .grammar = tree_sitter_python,
     .vocabulary = &words,
     .lexical = {.line_comment = "#",

@@ -2,12 +2,14 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/aliases.c \
 	src/lang/python/assignments.c \
 	src/lang/python/calls.c \
+	src/lang/python/dataclasses.c \
 	src/lang/python/definitions.c \
 	src/lang/python/expressions.c \
 	src/lang/python/frameworks.c \
 	src/lang/python/imports.c \
 	src/lang/python/language.c \
 	src/lang/python/manifest.c \
+	src/lang/python/mocks.c \
 	src/lang/python/modules.c \
 	src/lang/python/modules.h \
 	src/lang/python/names.c \

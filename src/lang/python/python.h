@@ -102,6 +102,16 @@ decl_id python_lambda(lowering *lx, const node *lambda, const node *name, const 
 /* Takes `statement` as the doc of `id`, if it is a lone string. */
 void python_docstring(lowering *lx, decl_id id, const node *statement);
 
+/* dataclasses.c */
+
+/* Marks the current class and its fields, once lowered, if they make a constructor. */
+void python_generate_constructor(lowering *lx, const node *definition, const node *whole);
+
+/* mocks.c */
+
+/* If the call replaces something that a string names, makes that name a reference. */
+void python_patch(lowering *lx, const node *call, list_id arguments);
+
 /* types.c */
 
 op_id python_type(lowering *lx, const node *annotation);
@@ -167,6 +177,9 @@ op_id python_collection(lowering *lx, const char *builtin, list_id elements);
 /* What lies between a string's quotes. */
 span python_string_content(const node *string);
 op_id python_call(lowering *lx, const node *call);
+
+/* The value of a keyword argument; NULL if there is none, or `call` is no call. */
+const node *python_keyword_value(const lowering *lx, const node *call, const char *keyword);
 
 /* Takes an expression too, as broken code mixes the two, and then gives its value. */
 op_id python_statement(lowering *lx, const node *n);

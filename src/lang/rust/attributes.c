@@ -130,6 +130,14 @@ void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs)
     }
 }
 
+/* The members of an enum, a trait or a trait's impl have no visibility of their own. */
+static bool takes_visibility(const lowering *lx, uint32_t flags)
+{
+    decl_kind owner = builder_decl(lx->out, builder_current(lx->out))->kind;
+    return owner == DECL_MODULE || owner == DECL_NAMESPACE || owner == DECL_STRUCT ||
+           (owner == DECL_EXTENSION && !(flags & DECL_OVERRIDE));
+}
+
 uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs)
 {
     const node *first = node_first(item);
@@ -141,6 +149,8 @@ uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attrib
         flags &= ~DECL_ENTRY;
     else if (item->kind != N_mod_item)
         flags &= ~DECL_TEST;
+    if (node_kind(first) != N_visibility_modifier && takes_visibility(lx, flags))
+        flags |= DECL_PRIVATE;
     return flags | (is_public ? DECL_PUBLIC : 0);
 }
 

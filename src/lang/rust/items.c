@@ -14,12 +14,17 @@ static void lower_members(lowering *lx, const node *body, uint32_t inherited)
 static void lower_field(lowering *lx, const node *n, const rust_attributes *attrs)
 {
     op_id type = rust_lower_type(lx, node_field(n, F_type));
-    set_type(lx, rust_declare(lx, DECL_FIELD, n, attrs), type);
+    decl_id id = rust_declare(lx, DECL_FIELD, n, attrs);
+    set_type(lx, id, type);
+    uint32_t *flags = &builder_decl(lx->out, id)->flags;
+    *flags |= DECL_GENERATES_CONSTRUCTOR | (*flags & DECL_CONDITIONAL ? DECL_OPTIONAL : 0);
 }
 
+/* A struct or variant is made by giving each of its fields. */
 static void lower_fields(lowering *lx, const node *body)
 {
     rust_attributes attrs = {0};
+    builder_decl(lx->out, builder_current(lx->out))->flags |= DECL_GENERATES_CONSTRUCTOR;
     each_named(child, body) {
         if (rust_take_attribute(lx, &attrs, child))
             continue;
@@ -28,7 +33,9 @@ static void lower_fields(lowering *lx, const node *body)
             lower_field(lx, child, &attrs);
         } else if (child->field == F_type) {
             op_id type = rust_lower_type(lx, child);
-            set_type(lx, declare(lx, DECL_FIELD, NULL, child, DECL_HIDDEN), type);
+            set_type(lx,
+                     declare(lx, DECL_FIELD, NULL, child, DECL_HIDDEN | DECL_GENERATES_CONSTRUCTOR),
+                     type);
         }
         attrs = (rust_attributes){0};
     }

@@ -100,6 +100,18 @@ static const usage_rules usage = {
     .swaps_modules = true,
 };
 
+/* A private item is seen in the modules under its own, which lie in that module's folder. Outside
+ * `src`, any file may be the root of a crate, whose modules lie beside it. */
+static bool sees_private(slice from, slice definer)
+{
+    slice folder = path_folder(definer), stem = path_name(definer);
+    stem.len -= path_extension(definer).len;
+    bool is_in_src = slice_starts_with(definer, "src/") || slice_contains(definer, "/src/");
+    if (is_in_src && !slice_among(stem, "lib main mod") && !slice_ends_with(folder, "/bin"))
+        folder = slice_cut(definer, 0, stem.ptr + stem.len - definer.ptr);
+    return path_is_within(from, folder);
+}
+
 const family rust_family = {
     .name = "rust",
     .scopes = {.locals_hide_calls = true},
@@ -118,6 +130,11 @@ const family rust_family = {
     .closed_namespaces = true,
     .overloads = true,
     .calls_through_interfaces = true,
+    .builtin_names =
+        "AsMut AsRef Copy Drop Eq Extend FromIterator Future Ord PartialEq PartialOrd "
+        "Send Sized Sync ToOwned ToString TryFrom TryInto align_of drop matches size_of "
+        "size_of_val",
+    .sees_private = sees_private,
     .resolve_import = rust_resolve_import,
     .resolve_submodule = rust_resolve_submodule,
     .resolve_free_name = rust_resolve_free_name,

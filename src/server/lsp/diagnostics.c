@@ -56,7 +56,7 @@ static void report_complexity(lsp_request *self)
     }
 }
 
-static producer *const producers[] = {report_broken_calls, report_findings, report_complexity};
+static producer *const producers[] = {report_broken_uses, report_findings, report_complexity};
 
 static cg_status run_producers(lsp_request *self)
 {

@@ -18,5 +18,5 @@ void diagnostic_open(lsp_request *self, span where, severity level, const char *
 void diagnostic_relate(lsp_request *self, file_id file, span where, const char *text);
 void diagnostic_close(lsp_request *self);
 
-/* broken_calls.c */
-producer report_broken_calls;
+/* broken_uses.c */
+producer report_broken_uses;

@@ -1,5 +1,6 @@
 /* navigation.c: from a name to other places: its definition, its type, its uses. */
 #include "analysis/lineage.h"
+#include "analysis/occurrences.h"
 #include "analysis/present.h"
 #include "graph/hierarchy.h"
 #include "server/lsp/request.h"
@@ -105,7 +106,7 @@ static cg_status list_occurrences(lsp_request *self, file_id only, occurrence_wr
         return status;
 
     occurrence_vec places = {0};
-    locate_occurrences(self->graph, locate_spelled(self->graph, self->file, &name), only, &places);
+    occurrences_of(self->graph, locate_spelled(self->graph, self->file, &name), only, &places);
     jw_array(&self->out, NULL);
     vec_each(place, &places)
         write(self, place);
@@ -123,11 +124,18 @@ static void write_reference(lsp_request *self, const occurrence *place)
 
 static void write_highlight(lsp_request *self, const occurrence *place)
 {
-    static const int kinds[] = {
-        [OCCURRENCE_DECLARATION] = 1, [OCCURRENCE_READ] = 2, [OCCURRENCE_WRITE] = 3};
+    enum {
+        HIGHLIGHT_TEXT = 1,
+        HIGHLIGHT_READ,
+        HIGHLIGHT_WRITE
+    };
+    bool writes = place->kind == OCCURRENCE_WRITE || place->kind == OCCURRENCE_KEY;
     jw_object(&self->out, NULL);
     request_write_range(self, "range", place->file, place->name);
-    jw_int(&self->out, "kind", kinds[place->kind]);
+    jw_int(&self->out, "kind",
+           place->kind == OCCURRENCE_DECLARATION ? HIGHLIGHT_TEXT
+           : writes                              ? HIGHLIGHT_WRITE
+                                                 : HIGHLIGHT_READ);
     jw_end_object(&self->out);
 }
 

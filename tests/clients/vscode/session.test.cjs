@@ -149,7 +149,7 @@ test("an unsaved signature change shows the broken callers", async () => {
   await editor.page.keyboard.insertText(", season");
   await editor.goTo("price.py", 9, 6);
   await editor.hover(/breaks 2 calls: shop\/cart.py:5/);
-  await shows(editor.page.locator(".sidebar"), /Broken calls[^]*signature changed[^]*Tests to run/);
+  await shows(editor.page.locator(".sidebar"), /Broken uses[^]*signature changed[^]*Tests to run/);
   await shows(editor.status, /changes to review/);
 
   await editor.row("cart.py:5").click();

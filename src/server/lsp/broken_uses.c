@@ -1,6 +1,6 @@
-/* broken_calls.c: errors for the calls that edits since HEAD have broken, at the edited function
- * and at each call. */
-#include "analysis/review/breakage.h"
+/* broken_uses.c: errors for the uses that edits since HEAD have broken, at the edited declaration
+ * and at each use; and warnings at the uses that they may have broken. */
+#include "analysis/breakage/breakage.h"
 #include "graph/derived.h"
 #include "server/lsp/diagnostics.h"
 #include "workspace/baseline.h"
@@ -35,24 +35,26 @@ static void report_definition(lsp_request *self, const breakage *cause)
 {
     diagnostic_open(self, cause->where, SEVERITY_ERROR, "broken-callers",
                     breakage_message(self->graph, cause));
-    for (uint32_t i = 0; i < MIN(cause->calls.len, MAX_RELATED); i++) {
-        const broken_call *call = &cause->calls.items[i];
-        diagnostic_relate(self, call->file, call->name,
-                          call->problem ? call->problem : "still called here");
+    for (uint32_t i = 0; i < MIN(cause->uses.len, MAX_RELATED); i++) {
+        const broken_use *each = &cause->uses.items[i];
+        diagnostic_relate(self, each->at.file, each->at.name, broken_use_note(each));
     }
     diagnostic_close(self);
 }
 
-static void report_call(lsp_request *self, const breakage *cause, const broken_call *call)
+static void report_uses(lsp_request *self, const breakage *cause, severity level, const char *code)
 {
-    diagnostic_open(self, call->name, SEVERITY_ERROR, "broken-call",
-                    broken_call_message(cause, call));
-    if (cause->file)
-        diagnostic_relate(self, cause->file, cause->where, cause->summary);
-    diagnostic_close(self);
+    vec_each(each, &cause->uses) {
+        if (each->at.file != self->file)
+            continue;
+        diagnostic_open(self, each->at.name, level, code, broken_use_message(cause, each));
+        if (cause->file)
+            diagnostic_relate(self, cause->file, cause->where, cause->summary);
+        diagnostic_close(self);
+    }
 }
 
-void report_broken_calls(lsp_request *self)
+void report_broken_uses(lsp_request *self)
 {
     static const derivation judging = {judge, judgement_free};
     graph *before = self->view ? (graph *)baseline_graph(self->view) : NULL;
@@ -65,10 +67,10 @@ void report_broken_calls(lsp_request *self)
     vec_each(cause, &used->found.list) {
         if (cause->file == self->file)
             report_definition(self, cause);
-        vec_each(call, &cause->calls)
-            if (call->file == self->file)
-                report_call(self, cause, call);
+        report_uses(self, cause, SEVERITY_ERROR, "broken-call");
     }
+    vec_each(cause, &used->found.unsure)
+        report_uses(self, cause, SEVERITY_WARNING, "possibly-broken");
     if (used != kept)
         judgement_free(used);
     graph_release(before);

@@ -1,5 +1,5 @@
 /* supply.c: see supply.h. */
-#include "analysis/review/supply.h"
+#include "analysis/breakage/supply.h"
 
 /* What an import names, down to its module. *root is the op that the path starts with. */
 static uint64_t digest_of_import(const facts *f, const decl *d, const op **root)
@@ -26,18 +26,14 @@ static map imports_of(const facts *f)
 
 static bool is_in_project(module_ref module)
 {
-    return module.kind == MODULE_FILE;
+    return module.kind == MODULE_FILE || module.kind == MODULE_SPACE;
 }
 
 /* The imports that the file had: under its path, or under the one that it has moved from. */
 static map earlier_imports(const graph_delta *delta, file_pair files)
 {
-    content_key content = source_key(graph_source(delta->after, files.after));
-    vec_each(other, &delta->files)
-        if (!files.before && !other->after &&
-            content_key_equals(source_key(graph_source(delta->before, other->before)), content))
-            files.before = other->before;
-    return files.before ? imports_of(graph_facts(delta->before, files.before)) : (map){0};
+    file_id old = files.before ? files.before : map_get(&delta->origins, files.after);
+    return old ? imports_of(graph_facts(delta->before, old)) : (map){0};
 }
 
 static void add_file(new_supply *self, const graph_delta *delta, file_pair files)
@@ -52,10 +48,7 @@ static void add_file(new_supply *self, const graph_delta *delta, file_pair files
             (root->kind == OP_IMPORT && root->a < modules.len &&
              is_in_project(modules.items[root->a])))
             continue;
-        if (d->flags & DECL_WILDCARD)
-            map_add(&self->open_files, files.after);
-        else
-            map_add(&self->names, f->string_hashes[d->name]);
+        map_add(d->flags & DECL_WILDCARD ? &self->open_files : &self->importing_files, files.after);
     }
     for (uint32_t i = 0; i < MIN(f->import_count, modules.len); i++)
         if (f->imports[i].textual && !is_in_project(modules.items[i]) &&
@@ -64,19 +57,28 @@ static void add_file(new_supply *self, const graph_delta *delta, file_pair files
     map_free(&earlier);
 }
 
-bool supply_may_give(new_supply *self, const graph_delta *delta, slice name, file_id caller,
-                     file_id definer)
+static void fill(new_supply *self, const graph_delta *delta)
 {
     for (uint32_t i = 0; !self->is_filled && i < delta->files.len; i++)
         if (delta->files.items[i].after)
             add_file(self, delta, delta->files.items[i]);
     self->is_filled = true;
-    return map_get(&self->names, hash_text(name)) || map_get(&self->open_files, caller) ||
-           (definer && map_get(&self->open_files, definer));
+}
+
+bool supply_opens(new_supply *self, const graph_delta *delta, file_id file)
+{
+    fill(self, delta);
+    return map_get(&self->open_files, file);
+}
+
+bool supply_has_new_import(new_supply *self, const graph_delta *delta, file_id file)
+{
+    fill(self, delta);
+    return map_get(&self->importing_files, file);
 }
 
 void supply_free(new_supply *self)
 {
-    map_free(&self->names);
     map_free(&self->open_files);
+    map_free(&self->importing_files);
 }

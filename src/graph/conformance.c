@@ -1,0 +1,221 @@
+/* conformance.c: see conformance.h. */
+#include "graph/conformance.h"
+
+#include "graph/resolve/resolver.h"
+
+static bool is_required(resolver *r, symbol member)
+{
+    const decl *d = decl_of(r, member);
+    if (!decl_is_symbol(d) || d->flags & (DECL_OPTIONAL | DECL_CONDITIONAL))
+        return false;
+
+    /* Where types are apart from values, an interface's fields are types and not constants. */
+    return decl_is_callable(d) ? d->flags & DECL_ABSTRACT
+                               : d->kind == DECL_FIELD && r->rules->types_apart &&
+                                     (d->flags & DECL_ABSTRACT ||
+                                      decl_of(r, parent_of(r, member))->kind == DECL_INTERFACE);
+}
+
+/* Namesakes are told apart where a language has overloads, or compares a method's shape. */
+static bool takes_as_many(resolver *r, symbol given, symbol required)
+{
+    bool counts = (r->rules->overloads && !r->rules->free_arity) || r->rules->embeds_bases;
+    return !counts || !decl_is_callable(decl_of(r, given)) ||
+           match_parameters(r, (candidate){given, NULL}, (candidate){required, NULL}) >=
+               PARAMETERS_AS_MANY;
+}
+
+/* An embedded interface lends its methods, and an inherited one does not. */
+static bool supplies(resolver *r, symbol given, symbol required)
+{
+    bool is_demand = is_required(r, given) || (decl_of(r, given)->flags & DECL_ABSTRACT) ||
+                     (decl_of(r, given)->kind == DECL_FIELD && r->rules->types_apart &&
+                      decl_of(r, parent_of(r, given))->kind == DECL_INTERFACE);
+    return (r->rules->embeds_bases || !is_demand) && takes_as_many(r, given, required);
+}
+
+static bool class_supplies(resolver *r, symbol class, symbol required)
+{
+    const lineage *ancestors = lineage_of(r, class);
+    gathering g;
+    gathering_start(&g);
+    for (uint32_t i = 0; i < ancestors->len; i++)
+        if (ancestors->items[i]->kind == TYPE_INSTANCE)
+            gather_declared(r, &g, ancestors->items[i], name_of(r, required), ROLE_IMPORT);
+    for (uint32_t i = 0; i < g.len; i++)
+        if (supplies(r, g.items[i].sym, required))
+            return true;
+    return g.value || r->hit_cap;
+}
+
+static bool extension_supplies(resolver *r, symbol extension, symbol required)
+{
+    each_namesake(id, facts_in(r, extension.file), extension.decl, name_of(r, required).hash)
+        if (takes_as_many(r, (symbol){extension.file, id}, required))
+            return true;
+    return false;
+}
+
+/* `wanted` is an instance of the base or interface. An extension implements that one alone, and a
+ * class all that it inherits too. */
+static void add_lacks(resolver *r, symbol heir, const type *wanted, op_id at, lack_vec *out)
+{
+    bool is_extension = decl_of(r, heir)->kind == DECL_EXTENSION;
+    const lineage *parts = lineage_of(r, wanted->sym);
+    for (uint32_t i = 0; i < (is_extension ? 1 : parts->len); i++) {
+        symbol part = parts->items[i]->sym;
+        if (parts->items[i]->kind != TYPE_INSTANCE)
+            continue;
+        each_member(id, facts_in(r, part.file), part.decl) {
+            symbol required = {part.file, id};
+            if (is_required(r, required) && !(is_extension ? extension_supplies(r, heir, required)
+                                                           : class_supplies(r, heir, required)))
+                vec_push(out, (lack){heir, required, at});
+        }
+    }
+}
+
+/* Only a superclass has bodies to lend: an interface that we cannot see has none that matter. */
+static bool may_inherit_unseen(resolver *r, symbol class)
+{
+    const facts *f = facts_in(r, class.file);
+    op_list bases = facts_list(f, facts_detail(f, class.decl)->bases);
+    if (!descend(r))
+        return true;
+    bool may = class_generates_members(r, class);
+    for (uint32_t i = 0; i < bases.len && !may; i++) {
+        const op *named = &f->ops[facts_callee(f, bases.items[i])];
+        const type *base = written_type(r, class.file, bases.items[i]);
+        if (op_has_role(named) && named->sub == ROLE_IMPLEMENTS)
+            continue;
+        may = base->kind == TYPE_INSTANCE && !in_library(r, base->sym)
+                  ? may_inherit_unseen(r, base->sym)
+                  : class_is_open(r, base);
+    }
+    ascend(r);
+    return may;
+}
+
+/* A macro among its members may write any of them. */
+static bool invokes_macro(const facts *f, decl_id id)
+{
+    const decl_detail *body = facts_detail(f, id);
+    for (op_id each = body->first_op + 1, depth = 0; each < body->last_op; each++) {
+        const op *o = &f->ops[each];
+        depth += (o->kind == OP_ENTER || o->kind == OP_BRANCH) - (o->kind == OP_END);
+        if (!depth && op_has_role(o) && o->sub == ROLE_MACRO)
+            return true;
+    }
+    return false;
+}
+
+void conformance_to_bases(resolver *r, symbol heir, lack_vec *out)
+{
+    resolver_visit(r, heir.file);
+    const facts *f = facts_in(r, heir.file);
+    const decl *d = &f->decls[heir.decl];
+    bool is_concrete = d->kind == DECL_CLASS || d->kind == DECL_STRUCT;
+    if (d->kind == DECL_EXTENSION ? invokes_macro(f, heir.decl)
+                                  : !is_concrete || d->flags & DECL_ABSTRACT ||
+                                        r->rules->embeds_bases || may_inherit_unseen(r, heir))
+        return;
+    op_list bases = facts_list(f, facts_detail(f, heir.decl)->bases);
+    for (uint32_t i = 0; i < bases.len; i++) {
+        const type *base = written_type(r, heir.file, bases.items[i]);
+        if (base->kind == TYPE_INSTANCE)
+            add_lacks(r, heir, base, facts_callee(f, bases.items[i]), out);
+    }
+}
+
+static bool is_structural(resolver *r, const type *t)
+{
+    const decl *d = t->kind == TYPE_INSTANCE && !t->meta ? decl_of(r, t->sym) : NULL;
+    return d && d->kind == DECL_INTERFACE && (d->flags & DECL_STRUCTURAL || r->rules->types_apart);
+}
+
+static void check_value(resolver *r, op_id value, const type *wanted, lack_vec *out)
+{
+    if (!value || !wanted || wanted->inferred || !is_structural(r, wanted))
+        return;
+    const type *given = type_of(r, r->home, value);
+    const decl *d = given->kind == TYPE_INSTANCE ? decl_of(r, given->sym) : NULL;
+    if (d && (d->kind == DECL_CLASS || d->kind == DECL_STRUCT) && !given->meta &&
+        !(d->flags & DECL_ABSTRACT) && !in_library(r, given->sym) &&
+        !may_inherit_unseen(r, given->sym))
+        add_lacks(r, given->sym, wanted, value, out);
+}
+
+static void check_arguments(resolver *r, op_id id, lack_vec *out)
+{
+    const facts *f = facts_in(r, r->home);
+    op_list arguments = facts_list(f, f->ops[id].b);
+    const call *c = call_of(r, r->home, id);
+    if (c->constructs && r->rules->calls_convert && arguments.len == 1)
+        check_value(r, arguments.items[0], type_instance(&r->pool, c->callee), out);
+    for (uint32_t i = 0; i < MIN(arguments.len, MAX_TYPE_ARGS); i++)
+        check_value(r, arguments.items[i], expected_at(r, r->home, id, i), out);
+}
+
+/* Several results are checked one by one. */
+static void check_result(resolver *r, op_id value, const type *wanted, lack_vec *out)
+{
+    const facts *f = facts_in(r, r->home);
+    bool is_several = wanted->kind == TYPE_TUPLE && f->ops[value].kind == OP_TUPLE;
+    op_list values = facts_list(f, is_several ? f->ops[value].b : 0);
+    for (uint32_t i = 0; i < values.len; i++)
+        check_value(r, values.items[i], type_arg(wanted, i), out);
+    check_value(r, value, wanted, out);
+}
+
+/* The elements of `[]Shape{a, b}`. */
+static void check_elements(resolver *r, const op *literal, lack_vec *out)
+{
+    const type *whole = written_type(r, r->home, literal->a);
+    const type *element = whole->count ? type_via(r, whole, r->index_member) : NULL;
+    op_list values = facts_list(facts_in(r, r->home), literal->b);
+    for (uint32_t i = 0; element && i < values.len; i++)
+        check_value(r, values.items[i], element, out);
+}
+
+void conformance_of_values(resolver *r, file_id file, lack_vec *out)
+{
+    const facts *f = graph_facts(r->revision, file);
+    for (op_id id = 1; id < f->op_count; id++) {
+        const op *o = &f->ops[id];
+        resolver_visit(r, file);
+        if (o->kind == OP_CALL)
+            check_arguments(r, id, out);
+        else if (o->kind == OP_ASSIGN)
+            check_value(r, o->b, expected_by(r, id, o->b), out);
+        else if (o->kind == OP_RETURN && o->a)
+            check_result(r, o->a, expected_by(r, id, o->a), out);
+        else if (o->kind == OP_MIX && o->sub == MIX_OPAQUE && o->a)
+            check_elements(r, o, out);
+    }
+}
+
+bool overrides_nothing(resolver *r, symbol method, bool by_types)
+{
+    resolver_visit(r, method.file);
+    const facts *f = facts_in(r, method.file);
+    symbol owner = parent_of(r, method);
+    op_list bases = facts_list(f, facts_detail(f, owner.decl)->bases);
+    const type *root = prelude_type(r, r->rules->root_class);
+    for (uint32_t i = 0; i <= bases.len; i++) {
+        const type *base = i < bases.len ? written_type(r, method.file, bases.items[i]) : root;
+
+        /* An extension's members are its interface's own, whatever that one inherits. */
+        bool is_open = decl_of(r, owner)->kind == DECL_EXTENSION
+                           ? base->kind != TYPE_INSTANCE || in_library(r, base->sym)
+                           : class_is_open(r, base);
+        if (i < bases.len && is_open)
+            return false;
+        const binding *found = member_of(r, base, name_of(r, method), ROLE_IMPORT);
+        for (uint32_t nth = 0; nth < found->len; nth++)
+            if (!symbol_equals(found->items[nth].sym, method) &&
+                (by_types ? may_override(r, (candidate){method, NULL}, found->items[nth])
+                          : takes_as_many(r, method, found->items[nth].sym)))
+                return false;
+    }
+    return !r->hit_cap;
+}

@@ -1,0 +1,24 @@
+/* conformance.h: whether types have the members that their bases and interfaces ask for.
+ *
+ * Members are matched by name and number of parameters. Whatever is unsure conforms. */
+#pragma once
+
+#include "graph/meaning.h"
+
+/* A member that a type should have, and has not. */
+typedef struct {
+    symbol type, required;
+    op_id at; /* The base that asks for it, or the value that is used as the interface. */
+} lack;
+
+typedef VEC(lack) lack_vec;
+
+/* Appends what a class or an extension lacks of the bases that it names. */
+void conformance_to_bases(resolver *r, symbol heir, lack_vec *out);
+
+/* Appends what the values of a file lack of the structural interfaces that they are used as. */
+void conformance_of_values(resolver *r, file_id file, lack_vec *out);
+
+/* Whether no base of the method's owner can have a method that it overrides. With `by_types`, the
+ * types of overloads must agree, as for an edge. */
+bool overrides_nothing(resolver *r, symbol method, bool by_types);

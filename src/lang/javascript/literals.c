@@ -1,0 +1,72 @@
+/* literals.c: object literals and JSX elements. Their keys and props name members of the type that
+ * is wanted where they stand. */
+#include "lang/javascript/javascript.h"
+
+/* 0 for a key that is computed or a number. */
+static op_id key_of(lowering *lx, op_id wanted, const node *key)
+{
+    if (node_kind(key) == N_string)
+        return emit_member_at(lx, wanted, js_string_content(lx, key), key->start + 1, ROLE_WRITE);
+    bool is_name = key && key->kind != N_computed_property_name && key->kind != N_number;
+    return is_name ? emit_member(lx, wanted, key, ROLE_WRITE) : 0;
+}
+
+op_id js_object_literal(lowering *lx, const node *n)
+{
+    js_site site = {.spec = spec_of(lx, DECL_OBJECT, NULL, n, DECL_HIDDEN)};
+    op_id literal = emit_decl(lx, js_object(lx, &site, n));
+    op_id wanted = node_first_named(n) ? emit_on(lx, OP_EXPECTED, EXPECTED_LITERAL, literal, 0) : 0;
+    each_named(entry, n)
+        key_of(lx, wanted, js_entry_key(entry));
+    return literal;
+}
+
+/* `props` is what the component wants, or 0 for an HTML tag. */
+static op_id attribute(lowering *lx, const node *n, op_id props)
+{
+    if (n->kind != N_jsx_attribute)
+        return js_expression(lx, n);
+    const node *name = node_first_named(n);
+    op_id value = js_expression(lx, node_next_named(name));
+    bool is_reacts_own = slice_among(text_of(lx, name), "key ref children");
+    op_id prop = props && !is_reacts_own ? emit_member(lx, props, name, ROLE_WRITE) : 0;
+
+    /* A closure or literal takes its type from the prop that it is given to. */
+    if (prop && builder_op(lx->out, value)->kind == OP_DECL)
+        hidden(lx, emit_on(lx, OP_CAST, 0, value, emit_on(lx, OP_TYPEOF, 0, prop, 0)));
+    return emit(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, n->start, value,
+                builder_intern(lx->out, text_of(lx, name)));
+}
+
+/* 0 for an HTML tag, whose name is lower-case. */
+static op_id component_of(lowering *lx, const node *tag)
+{
+    const node *name = node_field(tag, F_name);
+    bool is_component = node_kind(name) == N_member_expression ||
+                        (node_kind(name) == N_identifier &&
+                         (lx->text.ptr[name->start] < 'a' || lx->text.ptr[name->start] > 'z'));
+    op_id named = is_component ? js_expression(lx, name) : 0;
+    if (!named)
+        return 0;
+    builder_op(lx->out, named)->flags |= OP_MARKUP;
+    return js_with_type_arguments(lx, named, tag);
+}
+
+/* A tag calls its component with one value, made of its attributes and children. */
+op_id js_element(lowering *lx, const node *n)
+{
+    const node *tag = n->kind == N_jsx_element ? node_field(n, F_open_tag) : n;
+    op_id component = component_of(lx, tag);
+    op_id wanted = component && node_field(tag, F_attribute)
+                       ? emit_on(lx, OP_EXPECTED, EXPECTED_PROPS, component, 0)
+                       : 0;
+
+    uint32_t mark = builder_list_mark(lx->out);
+    each_field(each, tag, F_attribute)
+        builder_list_push(lx->out, attribute(lx, each, wanted));
+    each_named(child, n)
+        if (tag != n && child->field != F_open_tag && (child->kind || child->is_error))
+            builder_list_push(lx->out, js_expression(lx, child));
+    op_id props = emit(lx, OP_MIX, MIX_OPAQUE, n->start, 0, builder_list_close(lx->out, mark));
+    return component ? emit_call(lx, component, list_of(lx, &props, 1), CALL_PLAIN) : props;
+}
