@@ -222,6 +222,8 @@ C = {
         typedef struct { int size; } box;
         extern int count;
         int grow(box *b);
+        struct sink;
+        struct sink *drain(void);
         """,
     "lib.c": '#include "lib.h"\nint count;\nint grow(box *b) { return 0; }\n',
     "app.c": """
@@ -394,6 +396,7 @@ EDITS = [
         ("LIMIT", "MOST", "app.c:3 read"),
         ("int size", "int width", "app.c:3 write"),
         ("int grow", "int enlarge", "app.c:5 call"),
+        ("struct sink;", "struct tap;", "?lib.h:6 type"),
     ),
     *edits(
         C,

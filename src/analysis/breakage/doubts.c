@@ -93,6 +93,10 @@ certainty certainty_of(breakage_check *check, const dangling_name *name)
     if (was->flags & DECL_OVERRIDE && was->kind == DECL_METHOD &&
         (is_unlisted || !rules->scopes.implicit_members))
         return NOT_BROKEN;
+
+    /* A use such as `struct box *` does without the forward declaration `struct box;`. */
+    if (was->flags & DECL_PROTOTYPE && decl_is_type(was))
+        return PERHAPS_BROKEN;
     if (name->lost && name->lost->kind == FATE_RENAMED && was->kind != DECL_IMPORT)
         return SURELY_BROKEN;
 
