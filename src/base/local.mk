@@ -13,6 +13,8 @@ libcodegraph_a_SOURCES += \
 	src/base/hash.h \
 	src/base/json_writer.c \
 	src/base/json_writer.h \
+	src/base/jsonc.c \
+	src/base/jsonc.h \
 	src/base/lines.c \
 	src/base/lines.h \
 	src/base/map.c \

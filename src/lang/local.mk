@@ -24,6 +24,8 @@ libcodegraph_a_SOURCES += \
 	src/lang/syntax.h \
 	src/lang/tokenizer.c \
 	src/lang/tokenizer.h \
+	src/lang/toml.c \
+	src/lang/toml.h \
 	src/lang/usage.h
 
 # Each name N here is a `const language language_N`.

@@ -1,13 +1,46 @@
+/* project.c: the questions that module rules of all languages ask. */
 #include "lang/project.h"
 
 #include "base/path.h"
 
+slice project_folder_of(project *p, file_id file)
+{
+    return path_folder(p->path(p, file));
+}
+
+file_id project_file_in(project *p, slice folder, const char *relative)
+{
+    const char *path = path_join(p->pool, folder, slice_of(relative));
+    return path ? p->file(p, slice_of(path)) : 0;
+}
+
 file_id project_nearest(project *p, slice folder, const char *name)
 {
     for (;; folder = path_folder(folder)) {
-        const char *path = path_join(p->pool, folder, slice_of(name));
-        file_id file = path ? p->file(p, slice_of(path)) : 0;
+        file_id file = project_file_in(p, folder, name);
         if (file || !folder.len || slice_is(folder, "/"))
             return file;
     }
+}
+
+file_id project_next_above(project *p, file_id file)
+{
+    slice path = p->path(p, file), folder = path_folder(path);
+    const char *name = arena_strdup(p->pool, path_name(path));
+    return folder.len ? project_nearest(p, path_folder(folder), name) : 0;
+}
+
+const char *project_setting(project *p, file_id file, const char *key, uint32_t nth)
+{
+    return file ? facts_setting(p->settings(p, file), key, nth) : NULL;
+}
+
+bool project_has_setting(project *p, file_id file, const char *key, slice value)
+{
+    const facts *f = file ? p->settings(p, file) : NULL;
+    for (uint32_t i = 0; f && i < f->setting_count; i++)
+        if (slice_equals(facts_string(f, f->settings[i].value), value) &&
+            slice_is(facts_string(f, f->settings[i].key), key))
+            return true;
+    return false;
 }

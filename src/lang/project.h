@@ -37,9 +37,6 @@ struct project {
     const facts *(*settings)(project *self, file_id file);
 };
 
-/* The file of that name in `folder` or the nearest folder above it, or 0. */
-file_id project_nearest(project *p, slice folder, const char *name);
-
 typedef enum {
     MODULE_UNKNOWN,  /* It should be in the project, and is not. */
     MODULE_EXTERNAL, /* It is outside the project. */
@@ -55,3 +52,18 @@ typedef struct {
     file_id file;
     const char *name; /* Of a space, or of an external module as its users write it. */
 } module_ref;
+
+slice project_folder_of(project *p, file_id file);
+
+/* Each gives 0 if there is no such file. */
+file_id project_file_in(project *p, slice folder, const char *relative);
+
+/* The file of that name in `folder`, or in the nearest folder above it. */
+file_id project_nearest(project *p, slice folder, const char *name);
+
+/* The nearest namesake of `file` in a folder above its own. */
+file_id project_next_above(project *p, file_id file);
+
+/* `file` may be 0, which has no settings. */
+const char *project_setting(project *p, file_id file, const char *key, uint32_t nth);
+bool project_has_setting(project *p, file_id file, const char *key, slice value);

@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/jsonc.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "workspace/config.h"
@@ -224,36 +225,13 @@ void config_apply_from(config *self, const config_source *source, json_object *s
     apply_object(self, settings, &from, problems);
 }
 
-/* json-c takes comments and trailing commas. Parsing the text as the inside of an array makes it
- * take a file with no value at all, and notice whatever follows the value. */
-static cg_status parse_file(json_object **out, slice text, cg_error *err)
-{
-    char *wrapped = cg_format("[%.*s\n]", SLICE_ARGS(text));
-
-    /* Without the NUL, which in an open comment makes json-c yield the last inner value. */
-    json_tokener *parser = json_tokener_new();
-    *out = json_tokener_parse_ex(parser, wrapped, (int)strlen(wrapped));
-
-    unsigned line = 1;
-    for (size_t i = 0; i + 1 < json_tokener_get_parse_end(parser) && i < text.len; i++)
-        line += text.ptr[i] == '\n';
-    enum json_tokener_error error = json_tokener_get_error(parser);
-    error = error == json_tokener_continue ? json_tokener_error_parse_eof : error;
-    json_tokener_free(parser);
-    free(wrapped);
-    return *out ? CG_OK
-                : cg_fail(err, CG_EINVAL, "line %u is not valid JSON: %s", line,
-                          json_tokener_error_desc(error));
-}
-
 static void apply_text(config *self, slice text, const layer *from, string_vec *problems)
 {
     json_object *values;
     cg_error err;
-    if (parse_file(&values, text, &err) != CG_OK)
+    if (jsonc_parse(&values, text, &err) != CG_OK)
         complain(problems, from->origin, err.message);
-    for (size_t i = 0; values && i < json_object_array_length(values); i++)
-        apply_object(self, json_object_array_get_idx(values, i), from, problems);
+    apply_object(self, values, from, problems);
     json_object_put(values);
 }
 

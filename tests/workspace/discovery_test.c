@@ -169,7 +169,7 @@ START_TEST(names_each_skipped_file_with_its_cause)
         {"fifo.py", "not a regular file"},
         {"loop.py", "symbolic link"},
         {"secret.py", "Permission denied"},
-        {"tsconfig.json", "not JSON"},
+        {"tsconfig.json", "not valid JSON"},
     };
     write_small_project();
     sandbox_run("seq 99 >big.py && printf 'a\\0' >binary.py && mkfifo fifo.py && mkdir closed && "

@@ -38,31 +38,6 @@ const char *go_space_of(arena *pool, slice path, const facts *file)
     return space_name(pool, path_folder(path), variant);
 }
 
-static slice folder_of(project *p, file_id file)
-{
-    return path_folder(p->path(p, file));
-}
-
-/* The nearest file of that name in `folder` or above it. */
-static file_id enclosing(project *p, slice folder, slice name)
-{
-    for (;; folder = path_folder(folder)) {
-        file_id found = p->file(p, slice_of(path_join(p->pool, folder, name)));
-        if (found || path_folder(folder).len == folder.len)
-            return found;
-    }
-}
-
-static bool has_setting(project *p, file_id manifest, const char *key, slice value)
-{
-    const facts *file = manifest ? p->settings(p, manifest) : NULL;
-    for (uint32_t i = 0; file && i < file->setting_count; i++)
-        if (slice_equals(facts_string(file, file->settings[i].value), value) &&
-            slice_is(facts_string(file, file->settings[i].key), key))
-            return true;
-    return false;
-}
-
 /* Whether `manifest` points at the folder of `module`. */
 static bool uses(project *p, file_id manifest, file_id module)
 {
@@ -70,9 +45,9 @@ static bool uses(project *p, file_id manifest, file_id module)
     for (uint32_t i = 0; file && i < file->setting_count; i++) {
         if (!slice_is(facts_string(file, file->settings[i].key), GO_SETTING_USE))
             continue;
-        const char *folder =
-            path_join(p->pool, folder_of(p, manifest), facts_string(file, file->settings[i].value));
-        if (folder && slice_is(folder_of(p, module), folder))
+        const char *folder = path_join(p->pool, project_folder_of(p, manifest),
+                                       facts_string(file, file->settings[i].value));
+        if (folder && slice_is(project_folder_of(p, module), folder))
             return true;
     }
     return false;
@@ -89,12 +64,12 @@ static file_id find_module(project *p, file_id own, slice path)
     if (!candidates.len)
         return 0;
 
-    const file_id manifests[] = {enclosing(p, folder_of(p, own), SLICE("go.work")), own};
+    const file_id manifests[] = {project_nearest(p, project_folder_of(p, own), "go.work"), own};
     for (size_t m = 0; m < COUNT_OF(manifests); m++)
         for (uint32_t i = 0; i < candidates.len; i++)
             if (uses(p, manifests[m], candidates.items[i]))
                 return candidates.items[i];
-    bool is_required = candidates.len == 1 && has_setting(p, own, GO_SETTING_REQUIRE, path);
+    bool is_required = candidates.len == 1 && project_has_setting(p, own, GO_SETTING_REQUIRE, path);
     return is_required ? candidates.items[0] : 0;
 }
 
@@ -116,10 +91,11 @@ static bool find_in_modules(project *p, file_id own, slice path, module_ref *out
         file_id module = find_module(p, own, prefix);
         if (!module)
             continue;
-        if (find_package(p, folder_of(p, module), slice_cut(path, prefix.len + 1, path.len), out))
+        if (find_package(p, project_folder_of(p, module), slice_cut(path, prefix.len + 1, path.len),
+                         out))
             return true;
         for (slice longer = path; longer.len > prefix.len; longer = path_folder(longer))
-            if (has_setting(p, own, GO_SETTING_REQUIRE, longer))
+            if (project_has_setting(p, own, GO_SETTING_REQUIRE, longer))
                 return false;
         *out = (module_ref){MODULE_UNKNOWN, 0, NULL};
         return true;
@@ -147,13 +123,13 @@ static module_ref standard_or_external(project *p, slice path)
     file_id table =
         p->file(p, slice_of(arena_format(p->pool, "/go/%.*s/package.go", SLICE_ARGS(path))));
     if (table)
-        return (module_ref){MODULE_SPACE, 0, space_name(p->pool, folder_of(p, table), "")};
+        return (module_ref){MODULE_SPACE, 0, space_name(p->pool, project_folder_of(p, table), "")};
     return (module_ref){MODULE_EXTERNAL, 0, arena_strdup(p->pool, path)};
 }
 
 module_ref go_resolve_import(project *p, file_id from, slice specifier)
 {
-    slice folder = folder_of(p, from);
+    slice folder = project_folder_of(p, from);
     module_ref found = {MODULE_UNKNOWN, 0, NULL};
     if (slice_starts_with(specifier, "/"))
         return found;
@@ -164,13 +140,13 @@ module_ref go_resolve_import(project *p, file_id from, slice specifier)
     if (slice_starts_with(folder, "/"))
         return standard_or_external(p, specifier);
 
-    file_id own = enclosing(p, folder, SLICE("go.mod"));
+    file_id own = project_nearest(p, folder, "go.mod");
     if (own && find_in_modules(p, own, specifier, &found))
         return found;
 
     /* The module of the standard library gives its packages no prefix. */
-    slice root = own ? folder_of(p, own) : folder;
-    if ((has_setting(p, own, GO_SETTING_MODULE, SLICE("std")) &&
+    slice root = own ? project_folder_of(p, own) : folder;
+    if ((project_has_setting(p, own, GO_SETTING_MODULE, SLICE("std")) &&
          find_package(p, root, specifier, &found)) ||
         find_in_trees(p, root, own, specifier, &found))
         return found;
@@ -186,7 +162,8 @@ module_ref go_resolve_free_name(project *p, file_id from, slice name)
          files.len && (path = facts_setting(p->settings(p, from), GO_SETTING_IMPORT, nth)); nth++) {
         module_ref imported = go_resolve_import(p, from, slice_of(path));
         for (uint32_t i = 0; imported.kind == MODULE_SPACE && i < files.len; i++)
-            if (strcmp(imported.name, space_name(p->pool, folder_of(p, files.items[i]), "")) == 0)
+            if (strcmp(imported.name,
+                       space_name(p->pool, project_folder_of(p, files.items[i]), "")) == 0)
                 return imported;
     }
     return (module_ref){MODULE_UNKNOWN, 0, NULL};

@@ -35,54 +35,29 @@ static module_ref module_of(file_id file)
     return file ? (module_ref){MODULE_FILE, file, NULL} : unknown;
 }
 
-static file_id file_in(project *p, slice folder, const char *relative)
-{
-    const char *path = path_join(p->pool, folder, slice_of(relative));
-    return path ? p->file(p, slice_of(path)) : 0;
-}
-
-static const char *setting_of(project *p, file_id file, const char *key, uint32_t nth)
-{
-    return file ? facts_setting(p->settings(p, file), key, nth) : NULL;
-}
-
 const char *rust_setting(project *p, file_id file, const char *topic, slice name)
 {
-    return setting_of(p, file, rust_key(p->pool, topic, name).ptr, 0);
+    return project_setting(p, file, rust_key(p->pool, topic, name).ptr, 0);
 }
 
 /* Manifests. */
 
-/* The manifest in `folder` or the nearest above it, or 0. */
-static file_id manifest_over(project *p, slice folder)
-{
-    for (;; folder = path_folder(folder)) {
-        file_id manifest = file_in(p, folder, "Cargo.toml");
-        if (manifest || folder.len <= 1)
-            return manifest;
-    }
-}
-
-static slice folder_of(project *p, file_id file)
-{
-    return path_folder(p->path(p, file));
-}
-
 file_id rust_manifest_of(project *p, file_id file)
 {
-    return manifest_over(p, folder_of(p, file));
+    return project_nearest(p, project_folder_of(p, file), "Cargo.toml");
 }
 
 bool rust_has_build_script(project *p, file_id file)
 {
     file_id manifest = rust_manifest_of(p, file);
-    return manifest && file_in(p, folder_of(p, manifest), "build.rs");
+    return manifest && project_file_in(p, project_folder_of(p, manifest), "build.rs");
 }
 
 static file_id library_of(project *p, file_id manifest)
 {
-    const char *path = setting_of(p, manifest, CARGO_LIB_PATH, 0);
-    return manifest ? file_in(p, folder_of(p, manifest), path ? path : "src/lib.rs") : 0;
+    const char *path = project_setting(p, manifest, CARGO_LIB_PATH, 0);
+    return manifest ? project_file_in(p, project_folder_of(p, manifest), path ? path : "src/lib.rs")
+                    : 0;
 }
 
 /* Whether Cargo would compile `file` as a crate of its own. */
@@ -95,14 +70,14 @@ static bool is_crate_root(project *p, file_id file)
     if (!manifest)
         return false;
 
-    slice package = folder_of(p, manifest);
+    slice package = project_folder_of(p, manifest);
     slice relative = slice_cut(path, package.len + (package.len > 0), path.len);
     if (slice_is(relative, "build.rs") || file == library_of(p, manifest) ||
         slice_among(path_folder(relative), "src/bin tests examples benches"))
         return true;
     const char *target;
-    for (uint32_t i = 0; (target = setting_of(p, manifest, CARGO_TARGET, i)); i++)
-        if (file == file_in(p, package, target))
+    for (uint32_t i = 0; (target = project_setting(p, manifest, CARGO_TARGET, i)); i++)
+        if (file == project_file_in(p, package, target))
             return true;
     return false;
 }
@@ -111,26 +86,37 @@ static bool is_crate_root(project *p, file_id file)
 static file_id manifest_at(project *p, file_id manifest, const char *topic, slice name)
 {
     const char *folder = rust_setting(p, manifest, topic, name);
-    return folder
-               ? file_in(p, folder_of(p, manifest), arena_format(p->pool, "%s/Cargo.toml", folder))
-               : 0;
+    return folder ? project_file_in(p, project_folder_of(p, manifest),
+                                    arena_format(p->pool, "%s/Cargo.toml", folder))
+                  : 0;
+}
+
+/* The manifest that the nearest workspace at or above `manifest` has for `name`, or 0. */
+static file_id manifest_above(project *p, file_id manifest, const char *topic, slice name)
+{
+    for (; manifest; manifest = project_next_above(p, manifest)) {
+        file_id found = manifest_at(p, manifest, topic, name);
+        if (found || project_setting(p, manifest, CARGO_WORKSPACE, 0))
+            return found;
+    }
+    return 0;
 }
 
 static file_id manifest_of_dependency(project *p, file_id manifest, slice name)
 {
-    file_id found = manifest_at(p, manifest, CARGO_PATH, name);
-    while (!found && manifest) {
-        found = manifest_at(p, manifest, CARGO_SHARED, name);
-        slice folder = folder_of(p, manifest);
-        manifest = folder.len ? manifest_over(p, path_folder(folder)) : 0;
-    }
-    return found;
+    file_id found = rust_setting(p, manifest, CARGO_INHERITED, name)
+                        ? manifest_above(p, manifest, CARGO_SHARED, name)
+                        : manifest_at(p, manifest, CARGO_PATH, name);
+    if (found)
+        return found;
+    const char *package = rust_setting(p, manifest, CARGO_RENAMED, name);
+    return manifest_above(p, manifest, CARGO_PATCH, package ? slice_of(package) : name);
 }
 
 static bool library_is_named(project *p, file_id manifest, slice name)
 {
-    const char *own = setting_of(p, manifest, CARGO_LIB_NAME, 0);
-    own = own ? own : setting_of(p, manifest, CARGO_PACKAGE, 0);
+    const char *own = project_setting(p, manifest, CARGO_LIB_NAME, 0);
+    own = own ? own : project_setting(p, manifest, CARGO_PACKAGE, 0);
     return own && slice_is(name, own);
 }
 
@@ -162,7 +148,7 @@ static module_ref crate_named(project *p, file_id from, slice name)
     /* A package may give its library another name than its own. */
     file_list renamed = p->providers(p, rust_key(p->pool, CARGO_LIB_NAME, name));
     for (uint32_t i = 0; i < renamed.len && manifest; i++) {
-        const char *package = setting_of(p, renamed.items[i], CARGO_PACKAGE, 0);
+        const char *package = project_setting(p, renamed.items[i], CARGO_PACKAGE, 0);
         if (package && manifest_of_dependency(p, manifest, slice_of(package)) == renamed.items[i])
             return module_of(library_of(p, renamed.items[i]));
     }
@@ -208,10 +194,12 @@ static file_id declared_under(project *p, slice folder, declaration d)
         folder = inner ? slice_of(inner) : folder;
     }
     if (d.path.len)
-        return file_in(p, folder, arena_strdup(p->pool, d.path));
+        return project_file_in(p, folder, arena_strdup(p->pool, d.path));
     slice name = rust_unraw(d.name);
-    file_id file = file_in(p, folder, arena_format(p->pool, "%.*s.rs", SLICE_ARGS(name)));
-    return file ? file : file_in(p, folder, arena_format(p->pool, "%.*s/mod.rs", SLICE_ARGS(name)));
+    file_id file = project_file_in(p, folder, arena_format(p->pool, "%.*s.rs", SLICE_ARGS(name)));
+    return file
+               ? file
+               : project_file_in(p, folder, arena_format(p->pool, "%.*s/mod.rs", SLICE_ARGS(name)));
 }
 
 /* The children of `a/b.rs` are in `a/b/`, unless it is a crate's root or was named by a path
@@ -230,9 +218,9 @@ static file_id declared_file(project *p, file_id parent, declaration d)
 static module_ref declaring_module(project *p, file_id candidate, file_id file)
 {
     slice path = p->path(p, file), name = rust_module_name(path);
-    bool is_above = path_is_within(path, folder_of(p, candidate));
+    bool is_above = path_is_within(path, project_folder_of(p, candidate));
     const char *key = rust_key(p->pool, RUST_SETTING_MOD, name).ptr, *specifier;
-    for (uint32_t i = 0; (specifier = setting_of(p, candidate, key, i)); i++) {
+    for (uint32_t i = 0; (specifier = project_setting(p, candidate, key, i)); i++) {
         declaration d = parse_declaration(slice_of(specifier));
         if ((is_above || d.path.len) && declared_file(p, candidate, d) == file)
             return module_within(p, candidate, d.inline_modules);
@@ -249,7 +237,7 @@ static file_id presumed_parent(project *p, file_id file)
     const char *beside = arena_format(p->pool, "../%.*s.rs", SLICE_ARGS(path_name(folder)));
     const char *candidates[] = {"mod.rs", beside, "lib.rs", "main.rs"};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        file_id parent = file_in(p, folder, candidates[i]);
+        file_id parent = project_file_in(p, folder, candidates[i]);
         if (parent && parent != file)
             return parent;
     }
@@ -293,12 +281,12 @@ bool rust_is_private(project *p, file_id file)
     if (!manifest || !is_crate_root(p, root))
         return false;
     file_id library = library_of(p, manifest);
-    if (setting_of(p, manifest, CARGO_UNPUBLISHED, 0) || !library)
+    if (project_setting(p, manifest, CARGO_UNPUBLISHED, 0) || !library)
         return true;
 
     /* A program beside the library may declare the same modules. */
-    return root != library &&
-           (root == file || !slice_equals(folder_of(p, root), folder_of(p, library)));
+    return root != library && (root == file || !slice_equals(project_folder_of(p, root),
+                                                             project_folder_of(p, library)));
 }
 
 module_ref rust_resolve_import(project *p, file_id from, slice specifier)
@@ -364,7 +352,7 @@ module_ref rust_resolve_submodule(project *p, module_ref parent, slice name)
 static module_ref module_of_root(project *p, file_id from, slice name)
 {
     file_id manifest = rust_manifest_of(p, from);
-    const char *edition = setting_of(p, manifest, CARGO_EDITION, 0);
+    const char *edition = project_setting(p, manifest, CARGO_EDITION, 0);
     if (!manifest || (edition && strcmp(edition, "2015") != 0) ||
         !p->providers(p, rust_key(p->pool, RUST_SETTING_MOD, name)).len)
         return unknown;

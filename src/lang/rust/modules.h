@@ -15,6 +15,7 @@
     "mod " /* Then "::inline::modules::name", and "=PATH" if it has a path attribute. */
 
 /* Keys of a manifest's settings. Names have `_` for `-`, and paths are relative to the manifest. */
+#define CARGO_WORKSPACE "workspace" /* The manifest is the root of one. */
 #define CARGO_PACKAGE "package"
 #define CARGO_EDITION "edition"
 #define CARGO_LIB_NAME "lib name"
@@ -27,7 +28,10 @@
 #define RUST_SETTING_MACRO "macro"    /* "::inline::modules::name" of a `macro_rules!`. */
 #define CARGO_DEPENDENCY "dependency" /* Any of its properties, which shows that it is one. */
 #define CARGO_PATH "path"             /* A dependency's folder. */
-#define CARGO_SHARED "shared path"    /* The same, from a workspace or a patch. */
+#define CARGO_RENAMED "renamed"       /* A dependency's package, if it has another name. */
+#define CARGO_INHERITED "inherited"   /* The dependency is the workspace's. */
+#define CARGO_SHARED "shared path"    /* The folder of a workspace's dependency. */
+#define CARGO_PATCH "patch path"      /* The folder that replaces a package from a registry. */
 #define CARGO_FEATURE "feature"       /* One that is on by default, as "default" then is. */
 
 enum {
