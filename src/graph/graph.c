@@ -36,9 +36,15 @@ graph *graph_new(void)
     return self;
 }
 
+void graph_name_root(graph *self, slice name)
+{
+    self->root_name = hash_text(name);
+}
+
 graph *graph_fork(const graph *base)
 {
     graph *self = revision_new();
+    self->root_name = base->root_name;
     self->file_limit = base->file_limit;
     vec_append(&self->pages, base->pages.items, base->pages.len);
     vec_each(page, &self->pages)

@@ -53,6 +53,9 @@ typedef struct {
 
 graph *graph_new(void);
 
+/* For a new or restored graph that no one else has seen. Its later revisions keep the name. */
+void graph_name_root(graph *self, slice name);
+
 /* A change to the key that a path already has only swaps its source. `options` may be NULL. */
 graph *graph_apply(const graph *base, const graph_change *changes, uint32_t count,
                    const graph_options *options);

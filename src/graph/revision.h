@@ -25,6 +25,7 @@ typedef struct {
 struct graph {
     refcount owners;
     uint64_t revision;
+    uint64_t root_name; /* Its hash, or 0. */
     uint32_t relinked;
     file_id file_limit;
     VEC(unit_page *) pages;

@@ -80,11 +80,17 @@ typedef struct {
     /* With textual includes: the extensions of headers, which may lean on their includer's. */
     const char *header_extensions;
 
+    /* Optional. A root that holds a file of this name is a package, imported by the root's name. */
+    const char *package_file;
+
     /* The module that a specifier names, seen from the file `from`. */
     module_ref (*resolve_import)(project *p, file_id from, slice specifier);
 
     /* Optional. The module under `parent` that it does not declare: `a.b` after `import a.b`. */
     module_ref (*resolve_submodule)(project *p, module_ref parent, slice name);
+
+    /* Optional. The file that declares the types of a module apart from its code, or 0. */
+    file_id (*declarations_of)(project *p, file_id module);
 
     /* Optional. The module that a name stands for when nothing in scope has it: a crate, the first
      * part of a package name. */
@@ -162,6 +168,11 @@ struct language {
     const char *interpreters; /* In the `#!` line of a file with no extension, less any version. */
     bool (*claims)(slice path);
 
+    /* Optional, for a manifest. Extensions that other files have too, and a test of a file's first
+     * bytes. */
+    const char *shared_extensions;
+    bool (*recognizes)(slice start);
+
     /* Optional. The extensions of the languages that compile to it, space-separated. */
     const char *compiled_from;
 
@@ -189,6 +200,20 @@ uint32_t language_index(const language *lang);
 
 /* NULL for a file that is not ours. */
 const language *language_for_path(slice path);
+
+/* No more of a file than this decides on its language. */
+enum {
+    LANGUAGE_SNIFF_BYTES = 4096
+};
+
+/* For a file that has no language by its path: whether its text may give it one. */
+bool language_needs_text(slice path);
+
+/* Whether the file is a manifest by its path, or its text may show it to be. */
+bool language_may_be_manifest(slice path);
+
+/* By its path, else by its text. NULL for a file that is not ours. */
+const language *language_for_file(slice path, slice text);
 
 /* For a file with no extension, given its first bytes. */
 const language *language_for_script(slice text);

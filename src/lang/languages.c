@@ -1,6 +1,8 @@
 #include <ctype.h>
 
 #include "base/path.h"
+#include "base/text.h"
+#include "lang/file_types.h"
 #include "lang/language.h"
 
 /* The build writes the registry from LANGUAGES, to which each language's local.mk adds. */
@@ -75,4 +77,36 @@ const language *language_for_script(slice text)
         break;
     }
     return NULL;
+}
+
+static bool shares_extension(const language *lang, slice path)
+{
+    return lists(lang->shared_extensions, path_extension(path)) &&
+           file_type_of(path) == FILE_TYPE_OTHER;
+}
+
+bool language_needs_text(slice path)
+{
+    return !path_extension(path).len || language_may_be_manifest(path);
+}
+
+bool language_may_be_manifest(slice path)
+{
+    const language *known = language_for_path(path);
+    for (const language *const *each = languages; *each && !known; each++)
+        if (shares_extension(*each, path))
+            return true;
+    return known && known->is_manifest;
+}
+
+const language *language_for_file(slice path, slice text)
+{
+    const language *lang = language_for_path(path);
+    if (lang)
+        return lang;
+    slice start = text_without_bom(slice_cut(text, 0, LANGUAGE_SNIFF_BYTES));
+    for (const language *const *each = languages; *each; each++)
+        if (shares_extension(*each, path) && (*each)->recognizes(start))
+            return *each;
+    return path_extension(path).len ? NULL : language_for_script(start);
 }

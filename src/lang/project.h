@@ -28,6 +28,7 @@ struct project {
 
     /* Whether an indexed file lies in the folder, at any depth. */
     bool (*has_folder)(project *self, slice path);
+    bool (*root_is_named)(project *self, slice name); /* See `package_file` in language.h. */
     file_list (*files_named)(project *self, slice name);
 
     /* The files with a SETTING_PROVIDES of that value. Prefix values with the family's name. */

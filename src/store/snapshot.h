@@ -8,7 +8,7 @@ typedef enum {
     FILE_SOURCE,
     FILE_MANIFEST,
     FILE_SKIPPED, /* It is ours by its name, and is not in the graph. */
-    FILE_FOREIGN, /* It has no extension, and turned out not to be a script of ours. */
+    FILE_FOREIGN, /* Only its text could tell, and it is not ours. */
     FILE_ROLE_COUNT,
 } file_role;
 

@@ -12,7 +12,7 @@ enum {
 
 bool path_may_be_ours(slice path)
 {
-    return !path_extension(path).len || language_for_path(path);
+    return language_needs_text(path) || language_for_path(path);
 }
 
 /* Ignore rules and a repository's own data decide on the whole folder that holds them. */

@@ -201,7 +201,7 @@ static void swap_blob(swap *self, const stored_blob *file, const source *reusabl
     bool is_same;
     cg_error cause;
     if (read_as(self->base, file, reusable, &self->text, &is_same, &cause) != CG_OK) {
-        if (source_at(self->from, file->path) || path_extension(slice_of(file->path)).len)
+        if (source_at(self->from, file->path) || language_for_path(slice_of(file->path)))
             add_gap(self, file->path, cause.message, true);
         vec_push(&self->changes, (graph_change){file->path, NULL});
     } else if (!is_same) {

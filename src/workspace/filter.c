@@ -55,10 +55,8 @@ bool filter_admits(const file_filter *self, const char *path)
 {
     if (matches_on_the_way(self->exclude, path))
         return false;
-    if (!self->include || matches_on_the_way(self->include, path))
-        return true;
-    const language *lang = language_for_path(slice_of(path));
-    return lang && lang->is_manifest;
+    return !self->include || matches_on_the_way(self->include, path) ||
+           language_may_be_manifest(slice_of(path));
 }
 
 void filter_free(file_filter *self)

@@ -14,7 +14,6 @@
 
 enum {
     BATCH_BYTES = 2 << 20,
-    SHEBANG_BYTES = 256,
     JOBS_PER_WORKER = 4,
 };
 
@@ -48,7 +47,7 @@ static const language *sniff_absent(workspace *base, const char *path)
 
 static const language *sniff_language(workspace *base, const char *path)
 {
-    char start[SHEBANG_BYTES];
+    char start[LANGUAGE_SNIFF_BYTES];
     int fd = openat(base->root_fd, path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
     if (fd < 0)
         return errno == ENOENT ? sniff_absent(base, path) : NULL;

@@ -13,10 +13,7 @@ typedef struct {
 
 const language *language_of_file(const char *path, slice text)
 {
-    const language *lang = language_for_path(slice_of(path));
-    if (lang || path_extension(slice_of(path)).len)
-        return lang;
-    return language_for_script(text_without_bom(text));
+    return language_for_file(slice_of(path), text);
 }
 
 static facts *stored_facts(workspace *base, content_key key)

@@ -3,10 +3,24 @@
 #include "workspace/stamp.h"
 #include "workspace/state.h"
 
+/* The links of such a root depend on its name, which another worktree does not share. */
+static bool root_is_package(const snapshot *stored)
+{
+    for (const language *const *lang = languages; *lang; lang++) {
+        const char *marker = (*lang)->family->package_file;
+        for (uint32_t i = 0; marker && i < stored->seen.len; i++)
+            if (strcmp(stored->seen.items[i].path, marker) == 0)
+                return true;
+    }
+    return false;
+}
+
 void workspace_load(workspace *self)
 {
     self->loaded = true;
     snapshot_origin origin = store_load(self->store, &self->dormant);
+    if (origin == SNAPSHOT_BORROWED && root_is_package(&self->dormant))
+        snapshot_free(&self->dormant);
 
     uv_mutex_lock(&self->lock);
     vec_each(file, &self->dormant.seen) {

@@ -96,12 +96,15 @@ static const char *errno_text(walker *self)
     return arena_strdup(&self->pool, slice_of(strerror(errno)));
 }
 
-static bool admits_file(const selection *rules, const folder *parent, slice path,
-                        const language *lang)
+static bool is_included(const selection *rules, const folder *parent, slice path)
 {
-    bool wanted = parent->included || (lang && lang->is_manifest) ||
-                  ignore_matches(rules->include, path, false);
-    if (!wanted || ignore_matches(rules->exclude, path, false))
+    return parent->included || ignore_matches(rules->include, path, false);
+}
+
+/* Apart from the `include` setting. */
+static bool admits_file(const selection *rules, const folder *parent, slice path)
+{
+    if (ignore_matches(rules->exclude, path, false))
         return false;
     return selection_tracks(rules, path) == TRACKED_FILE ||
            !(parent->ignored || ignore_matches(parent->rules, path, false));
@@ -115,7 +118,8 @@ static void visit_other(walker *self, const folder *parent, int at, entry seen)
     if (seen.type != DT_LNK)
         other = (unread_entry){.type = file_type_of(slice_of(relative(self, path.ptr)))};
     if ((other.kind == UNREAD_FILE && (seen.type != DT_REG || other.type >= FILE_TYPE_INERT)) ||
-        !admits_file(self->request->rules, parent, path, NULL))
+        !is_included(self->request->rules, parent, path) ||
+        !admits_file(self->request->rules, parent, path))
         return;
     struct stat info;
     if (self->request->watcher && fstatat(at, seen.name, &info, AT_SYMLINK_NOFOLLOW) == 0)
@@ -126,14 +130,18 @@ static void visit_other(walker *self, const folder *parent, int at, entry seen)
 /* `seen` is the file in hand, named as from the descriptor `at`. */
 static void visit_file(walker *self, const folder *parent, int at, entry seen)
 {
-    slice path = strbuf_slice(&self->path);
-    found_file file = {.lang = language_for_path(slice_of(relative(self, path.ptr)))};
+    slice path = strbuf_slice(&self->path), name = slice_of(relative(self, path.ptr));
+    found_file file = {.lang = language_for_path(name)};
     bool (*wants)(slice) = self->request->wants;
-    if (!wants && !file.lang && (path_extension(path).len || seen.type == DT_LNK)) {
+    if (!wants && !file.lang && (!language_needs_text(name) || seen.type == DT_LNK)) {
         visit_other(self, parent, at, seen);
         return;
     }
-    if ((wants && !wants(path)) || !admits_file(self->request->rules, parent, path, file.lang))
+    if (wants && !wants(path))
+        return;
+    file.is_left_out = !is_included(self->request->rules, parent, path);
+    if ((file.is_left_out && (wants || !language_may_be_manifest(name))) ||
+        !admits_file(self->request->rules, parent, path))
         return;
 
     struct stat info;
@@ -344,7 +352,7 @@ static void visit_absent(walker *self, file_prober *disk, const absent_file *fil
     if (file->mode == GIT_FILEMODE_COMMIT || file->mode == GIT_FILEMODE_TREE) {
         other.kind = file->mode == GIT_FILEMODE_TREE ? UNREAD_ABSENT : UNREAD_SUBMODULE;
         add_unread(self, absolute, (unread_entry){.kind = other.kind});
-    } else if (found.lang || (S_ISREG(file->mode) && !path_extension(path).len)) {
+    } else if (found.lang || (S_ISREG(file->mode) && language_needs_text(path))) {
         found.cause = S_ISLNK(file->mode)                          ? SCAN_CAUSE_LINK
                       : self->request->rules->absent->are_too_many ? ABSENT_CAUSE
                           "the whole project would pass maxFiles"

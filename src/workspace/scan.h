@@ -14,9 +14,10 @@
 
 typedef struct {
     const char *path;     /* Relative to the root. */
-    const language *lang; /* NULL for a file with no extension, which may be a script. */
+    const language *lang; /* NULL if only its text can tell. */
     const char *cause;    /* Why this file or folder cannot be read; else NULL. */
     uint64_t stamp, size;
+    bool is_left_out; /* By the `include` setting, so it counts only if it is a manifest. */
 } found_file;
 
 /* When an update must give up. */

@@ -165,17 +165,21 @@ static void tell_linking(void *context, uint32_t done, uint32_t total)
 static cg_status wake_dormant(workspace *self, graph **out, const graph_options *options)
 {
     const stored_file_vec *files = &self->dormant.linked;
-    if (!files->len) {
+    cg_status status = CG_OK;
+    if (files->len) {
+        store_batch_reads(self->store, true);
+        status =
+            graph_restore(out, files->items, files->len, store_reader(self->store), options, NULL);
+        store_batch_reads(self->store, false);
+    } else {
         *out = graph_new();
-        return CG_OK;
     }
-    store_batch_reads(self->store, true);
-    cg_status status =
-        graph_restore(out, files->items, files->len, store_reader(self->store), options, NULL);
-    store_batch_reads(self->store, false);
-    if (status == CG_OK)
+    if (status != CG_OK)
+        return status;
+    if (files->len)
         self->work.restored += self->files.counts[FILE_SOURCE] + self->files.counts[FILE_MANIFEST];
-    return status;
+    graph_name_root(*out, path_name(slice_of(self->root)));
+    return CG_OK;
 }
 
 /* *out stays NULL if the graph is as it was. CG_ECORRUPT if the store let it down. */
@@ -213,7 +217,8 @@ static void publish_unread(update *self)
     workspace *base = self->base;
     vec_each(found, &self->found.files) {
         const disk_file *file = catalog_find(&base->files, found->path);
-        if (!file || file->role == FILE_SOURCE)
+        if (!file || file->role == FILE_SOURCE ||
+            (file->role == FILE_FOREIGN && found->is_left_out))
             continue;
         unread_entry entry = {found->path, file->cause,
                               file->role == FILE_SKIPPED ? UNREAD_SKIPPED : UNREAD_FILE,

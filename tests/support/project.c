@@ -63,8 +63,7 @@ source *project_source(const test_file *file)
     static extractor *parser;
     parser = parser ? parser : extractor_new();
     slice path = slice_of(file->path), text = slice_of(file->text);
-    const language *lang =
-        path_extension(path).len ? language_for_path(path) : language_for_script(text);
+    const language *lang = language_for_file(path, text);
     facts *extracted;
     if (!lang || extract_facts(&extracted, parser, lang, text, NULL, NULL) != CG_OK)
         return NULL;

@@ -96,6 +96,22 @@ START_TEST(follows_a_manifest)
 }
 END_TEST
 
+START_TEST(follows_a_base_of_any_name)
+{
+    sandbox_write("one/lib.ts", "export function f() {}\n");
+    sandbox_write("app.ts", "import { f } from 'lib';\nfunction main() { f(); }\n");
+    sandbox_write("tsconfig.json", "{\"extends\": \"./shared.json\"}");
+    sandbox_write("shared.json", "{}");
+    workspace *base = open_workspace(".", WORKSPACE_LIVE);
+    ck_assert_str_eq(calls_of(base, NULL), "");
+    sandbox_write("shared.json", "{\"compilerOptions\": {\"baseUrl\": \"one\"}}");
+    ck_assert_str_eq(calls_of(base, NULL), "app.ts:main>one/lib.ts:f\n");
+    sandbox_write("shared.json", "{}");
+    ck_assert_str_eq(calls_of(base, NULL), "");
+    workspace_release(base);
+}
+END_TEST
+
 START_TEST(follows_the_default_build)
 {
 #define ITEMS "use one::f; #[cfg(unix)] use two::f; mod one; mod two; mod app;\n"
@@ -259,6 +275,7 @@ SUITE(freshness)
     tcase_add_test(tests, an_edit_costs_one_file);
     tcase_add_loop_test(tests, follows_checkouts_and_rebases, 0, WAY_COUNT);
     tcase_add_test(tests, follows_a_manifest);
+    tcase_add_test(tests, follows_a_base_of_any_name);
     tcase_add_test(tests, follows_the_default_build);
     tcase_add_test(tests, an_overflow_means_everything);
     tcase_add_test(tests, refreshes_saves_and_tells_unasked);

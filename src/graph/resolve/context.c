@@ -178,6 +178,11 @@ static bool view_has_folder(project *view, slice path)
     return !path.len || see_postings((resolver *)view, key_of(KEY_FOLDER, hash_text(path), 0)).len;
 }
 
+static bool view_root_is_named(project *view, slice text)
+{
+    return ((resolver *)view)->revision->root_name == hash_text(text);
+}
+
 static file_list files_publishing(resolver *r, key_kind kind, slice text)
 {
     uint64_t hash = hash_text(text);
@@ -213,8 +218,14 @@ resolver *resolver_new(const graph *revision)
 {
     resolver *r = cg_calloc(1, sizeof *r);
     r->revision = revision;
-    r->rules_view = (project){&r->pool,         view_file,      view_path,    view_has_folder,
-                              view_files_named, view_providers, view_settings};
+    r->rules_view = (project){.pool = &r->pool,
+                              .file = view_file,
+                              .path = view_path,
+                              .has_folder = view_has_folder,
+                              .root_is_named = view_root_is_named,
+                              .files_named = view_files_named,
+                              .providers = view_providers,
+                              .settings = view_settings};
     r->star = name_from("*");
     return r;
 }

@@ -84,6 +84,22 @@ void gather_wildcards(resolver *r, gathering *g, symbol container, name wanted, 
             gather_from_wildcard(r, g, shared.items[i], wanted, role);
 }
 
+/* `import { Options } from "./a.js"` finds a type that only `a.d.ts` has. A value there is not
+ * taken, since the code lacks it. */
+static const binding *declared_type(resolver *r, symbol module, name wanted, name_role role)
+{
+    bool may_be_declared =
+        r->rules->declarations_of && role > ROLE_CALL && module.file && !module.decl;
+    file_id file = may_be_declared ? r->rules->declarations_of(&r->rules_view, module.file) : 0;
+    if (!file)
+        return &no_binding;
+    const binding *found =
+        module_member(r, module_type(r, (module_ref){MODULE_FILE, file, NULL}), wanted, role);
+    const decl *first = found->len ? decl_of(r, found->items[0].sym) : NULL;
+    bool is_type = first && (first->kind == DECL_INTERFACE || first->kind == DECL_ALIAS);
+    return is_type ? found : &no_binding;
+}
+
 const binding *module_member(resolver *r, const type *module, name wanted, name_role role)
 {
     const void *known;
@@ -100,7 +116,9 @@ const binding *module_member(resolver *r, const type *module, name wanted, name_
         gather_from_space(r, &g, module->space, wanted, role);
     if (!gathering_has_any(&g) && module->sym.file)
         gather_wildcards(r, &g, module->sym, wanted, role, true);
-    return memo_end(r, entry, gathered(r, &g, NULL));
+    const binding *found = gathered(r, &g, NULL);
+    return memo_end(r, entry,
+                    binding_has_any(found) ? found : declared_type(r, module->sym, wanted, role));
 }
 
 const type *without_module(resolver *r, const type *t)

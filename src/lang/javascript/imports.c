@@ -11,6 +11,14 @@ static op_id module_named(lowering *lx, const node *string)
     return specifier.len ? emit_import(lx, specifier, string->start + 1, false) : 0;
 }
 
+/* A package may give `require` other files than it gives `import`. */
+static void note_required(lowering *lx, const node *string)
+{
+    slice specifier = js_string_content(lx, string);
+    if (!slice_starts_with(specifier, "."))
+        builder_add_setting(lx->out, SLICE(JS_SETTING_REQUIRED), specifier);
+}
+
 op_id js_own_module(lowering *lx)
 {
     return hidden(lx, emit_import(lx, SLICE(JS_OWN_MODULE), 0, false));
@@ -38,6 +46,8 @@ static const node *loaded_specifier(const lowering *lx, const node *call)
 op_id js_loaded_module(lowering *lx, const node *call)
 {
     const node *string = loaded_specifier(lx, call);
+    if (string && node_kind(node_first(call)) != N_import)
+        note_required(lx, string);
     return string ? module_named(lx, string) : 0;
 }
 
@@ -99,6 +109,8 @@ void js_import(lowering *lx, const node *n)
     op_id module = module_named(lx, node_field(required ? required : n, F_source));
     if (!module)
         return;
+    if (required)
+        note_required(lx, node_field(required, F_source));
     declare_import(lx, node_first_named(required), module, 0);
     each_named(part, node_child(n, N_import_clause)) {
         if (part->kind == N_named_imports)

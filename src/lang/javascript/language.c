@@ -114,6 +114,7 @@ static const family javascript_family = {
     .free_arity = true,
     .builtin_names = globals,
     .resolve_import = js_resolve_import,
+    .declarations_of = js_declarations_of,
     .space_of = space_of,
     .is_test_path = is_test_path,
     .errors = &errors,
@@ -185,6 +186,8 @@ const language language_tsconfig = {
     .family = &javascript_family,
     .is_manifest = true,
     .claims = js_is_tsconfig,
+    .shared_extensions = ".json .jsonc",
+    .recognizes = js_reads_as_tsconfig,
     .prepare = js_check_manifest,
     .lower = js_lower_tsconfig,
 };

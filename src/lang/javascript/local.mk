@@ -17,8 +17,11 @@ libcodegraph_a_SOURCES += \
 	src/lang/javascript/modules.c \
 	src/lang/javascript/modules.h \
 	src/lang/javascript/nodes.h \
+	src/lang/javascript/packages.c \
 	src/lang/javascript/prepare.c \
+	src/lang/javascript/search.h \
 	src/lang/javascript/statements.c \
+	src/lang/javascript/tsconfig.c \
 	src/lang/javascript/types.c
 
 LANGUAGES += javascript typescript_declarations typescript tsx package_json tsconfig

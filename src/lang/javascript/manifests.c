@@ -1,10 +1,13 @@
 /* manifests.c: reads package.json and tsconfig.json into settings. A file that is no JSON, even
  * with comments and trailing commas allowed, is refused. */
-#include <json-c/json.h>
-
+#include "base/jsonc.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "lang/javascript/modules.h"
+
+/* Each target repeats the conditions above it, so long ones would multiply a manifest's size. */
+enum {
+    MAX_CONDITIONS_BYTES = 256
+};
 
 void js_provide(lowering *lx, slice module_name)
 {
@@ -12,36 +15,19 @@ void js_provide(lowering *lx, slice module_name)
     builder_add_setting(lx->out, SLICE(SETTING_PROVIDES), slice_of(value));
 }
 
-static json_object *parse(slice text, enum json_tokener_error *fault)
-{
-    /* The line break ends a comment on the last line, and the null stands in for an empty file. */
-    char *ended = cg_format("%.*s\nnull ", SLICE_ARGS(text_without_bom(text)));
-
-    /* Without the NUL, which in an open comment makes json-c yield the last inner value. */
-    json_tokener *parser = json_tokener_new();
-    json_object *value = json_tokener_parse_ex(parser, ended, (int)strlen(ended));
-    *fault = json_tokener_get_error(parser);
-    *fault = *fault == json_tokener_continue ? json_tokener_error_parse_eof : *fault;
-    json_tokener_free(parser);
-    free(ended);
-    return value;
-}
-
 /* NOLINTNEXTLINE(readability-non-const-parameter): the hook may edit the text. */
 cg_status js_check_manifest(char *text, size_t len, cg_error *err)
 {
-    enum json_tokener_error fault;
-    json_object_put(parse((slice){text, len}, &fault));
-    if (fault == json_tokener_error_depth)
-        return cg_fail(err, CG_ETOOBIG, "nested deeper than the limit of %d",
-                       JSON_TOKENER_DEFAULT_DEPTH);
-    return fault ? cg_fail(err, CG_EINVAL, "not JSON: %s", json_tokener_error_desc(fault)) : CG_OK;
+    json_object *value;
+    cg_status status = jsonc_parse(&value, (slice){text, len}, err);
+    json_object_put(value);
+    return status;
 }
 
 static json_object *checked_manifest(const lowering *lx)
 {
-    enum json_tokener_error fault;
-    return parse(lx->prepared, &fault);
+    json_object *value;
+    return jsonc_parse(&value, lx->prepared, NULL) == CG_OK ? value : NULL;
 }
 
 static json_object *get(json_object *object, const char *key)
@@ -51,18 +37,35 @@ static json_object *get(json_object *object, const char *key)
     return value;
 }
 
-/* Adds every string in `value`, in order: the items of a list, the targets of all conditions. */
+static void set(lowering *lx, const char *key, slice value)
+{
+    builder_add_setting(lx->out, slice_of(key), value);
+}
+
+/* Adds a string, or each one in a list. */
 static void add_strings(lowering *lx, const char *key, json_object *value)
 {
-    if (json_object_is_type(value, json_type_string)) {
-        builder_add_setting(lx->out, slice_of(key), slice_of(json_object_get_string(value)));
-    } else if (json_object_is_type(value, json_type_array)) {
+    if (json_object_is_type(value, json_type_string))
+        set(lx, key, slice_of(json_object_get_string(value)));
+    else if (json_object_is_type(value, json_type_array))
         for (size_t i = 0; i < json_object_array_length(value); i++)
             add_strings(lx, key, json_object_array_get_idx(value, i));
+}
+
+/* Adds the targets in `value`, in order, each with the conditions on the way to it. */
+static void add_targets(lowering *lx, const char *key, const char *conditions, json_object *value)
+{
+    if (json_object_is_type(value, json_type_string)) {
+        set(lx, key,
+            slice_of(arena_format(lx->pool, "%s%c%s", conditions, JS_CONDITIONS_END,
+                                  json_object_get_string(value))));
+    } else if (json_object_is_type(value, json_type_array)) {
+        for (size_t i = 0; i < json_object_array_length(value); i++)
+            add_targets(lx, key, conditions, json_object_array_get_idx(value, i));
     } else if (json_object_is_type(value, json_type_object)) {
         json_object_object_foreach(value, condition, item)
-            if (strcmp(condition, "nohoist") != 0)
-                add_strings(lx, key, item);
+            if (strlen(conditions) + strlen(condition) < MAX_CONDITIONS_BYTES)
+                add_targets(lx, key, arena_format(lx->pool, "%s%s ", conditions, condition), item);
     }
 }
 
@@ -71,7 +74,7 @@ static void add_mapping(lowering *lx, const char *prefix, json_object *mapping)
     if (!json_object_is_type(mapping, json_type_object))
         return;
     json_object_object_foreach(mapping, pattern, targets)
-        add_strings(lx, arena_format(lx->pool, "%s%s", prefix, pattern), targets);
+        add_targets(lx, arena_format(lx->pool, "%s%s", prefix, pattern), "", targets);
 }
 
 /* Otherwise `exports` gives the package's main file alone. */
@@ -83,16 +86,31 @@ static bool maps_subpaths(json_object *exports)
     return first && *(const char *)lh_entry_k(first) == '.';
 }
 
-static void add_linked(lowering *lx, json_object *dependencies)
+/* A dependency from the project is written "file:../a", "../a", "workspace:*" or, under another
+ * name than its own, "workspace:a@*". */
+static void add_dependency(lowering *lx, const char *name, slice range)
+{
+    slice protocol = SLICE("file"), package = slice_of(name);
+    if (!slice_starts_with(range, ".") && !(slice_next(&range, ':', &protocol) &&
+                                            slice_among(protocol, "workspace file link portal")))
+        return;
+    const char *version = range.len ? memrchr(range.ptr, '@', range.len) : NULL;
+    if (!slice_is(protocol, "workspace") || slice_starts_with(range, ".")) {
+        set(lx, arena_format(lx->pool, JS_DEPENDENCY_FOLDER "%s", name), range);
+    } else if (version && version > range.ptr) {
+        package = slice_cut(range, 0, version - range.ptr);
+        set(lx, arena_format(lx->pool, JS_DEPENDENCY_NAME "%s", name), package);
+    }
+    set(lx, JS_SETTING_LINKED, package);
+}
+
+static void add_dependencies(lowering *lx, json_object *dependencies)
 {
     if (!json_object_is_type(dependencies, json_type_object))
         return;
-    json_object_object_foreach(dependencies, name, range) {
-        slice rest = slice_of(range ? json_object_get_string(range) : ""), protocol;
-        if (slice_next(&rest, ':', &protocol) &&
-            slice_among(protocol, "workspace file link portal"))
-            builder_add_setting(lx->out, SLICE(JS_SETTING_LINKED), slice_of(name));
-    }
+    json_object_object_foreach(dependencies, name, range)
+        if (json_object_is_type(range, json_type_string))
+            add_dependency(lx, name, slice_of(json_object_get_string(range)));
 }
 
 /* A package that can be started and offers nothing to import is an application. */
@@ -108,45 +126,60 @@ static bool is_private(json_object *package)
 void js_lower_package(lowering *lx, const node *root)
 {
     (void)root;
-    static const char *const mains[] = {"source", "module", "main", "types", "typings"};
-    static const char *const needs[] = {"dependencies", "devDependencies", "peerDependencies"};
+    static const char *const mains[] = {"source", "main", "module", "types", "typings"};
+    static const char *const needs[] = {"dependencies", "devDependencies", "optionalDependencies",
+                                        "peerDependencies"};
     json_object *package = checked_manifest(lx), *name = get(package, "name");
     if (json_object_is_type(name, json_type_string))
         js_provide(lx, slice_of(json_object_get_string(name)));
     for (size_t i = 0; i < COUNT_OF(mains); i++)
         add_strings(lx, JS_SETTING_MAIN, get(package, mains[i]));
     for (size_t i = 0; i < COUNT_OF(needs); i++)
-        add_linked(lx, get(package, needs[i]));
+        add_dependencies(lx, get(package, needs[i]));
     if (is_private(package))
-        builder_add_setting(lx->out, SLICE(JS_SETTING_PRIVATE), SLICE("true"));
+        set(lx, JS_SETTING_PRIVATE, SLICE("true"));
+    add_strings(lx, JS_SETTING_TYPE, get(package, "type"));
     add_strings(lx, JS_SETTING_WORKSPACE, get(package, "workspaces"));
+    add_strings(lx, JS_SETTING_WORKSPACE, get(get(package, "workspaces"), "packages"));
     add_mapping(lx, JS_MAPPING_IMPORTS, get(package, "imports"));
 
     json_object *exports = get(package, "exports");
     if (maps_subpaths(exports))
         add_mapping(lx, JS_MAPPING_EXPORTS, exports);
     else
-        add_strings(lx, JS_MAPPING_EXPORTS ".", exports);
+        add_targets(lx, JS_MAPPING_EXPORTS ".", "", exports);
     json_object_put(package);
 }
 
 void js_lower_tsconfig(lowering *lx, const node *root)
 {
     (void)root;
-    json_object *config = checked_manifest(lx), *options = get(config, "compilerOptions");
+    static const char *const wanted[] = {JS_OPTION_BASE_URL, JS_OPTION_CONDITIONS, JS_OPTION_MODULE,
+                                         JS_OPTION_PATHS, JS_OPTION_RESOLUTION};
+    json_object *config = checked_manifest(lx), *options = get(config, "compilerOptions"), *value;
     add_strings(lx, JS_SETTING_EXTENDS, get(config, "extends"));
-    add_strings(lx, JS_SETTING_REFERENCE, get(config, "references"));
-    add_strings(lx, JS_SETTING_BASE_URL, get(options, "baseUrl"));
-    add_mapping(lx, JS_MAPPING_PATHS, get(options, "paths"));
+    if (json_object_is_type(value = get(config, "references"), json_type_array))
+        for (size_t i = 0; i < json_object_array_length(value); i++)
+            add_strings(lx, JS_SETTING_REFERENCE, get(json_object_array_get_idx(value, i), "path"));
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+        if (json_object_object_get_ex(options, wanted[i], &value)) {
+            set(lx, JS_SETTING_OPTION, slice_of(wanted[i]));
+            add_strings(lx, wanted[i], value);
+        }
+    }
+    add_mapping(lx, JS_MAPPING_PATHS, get(options, JS_OPTION_PATHS));
     json_object_put(config);
 }
 
-/* A configuration that others extend may have any name; then its folder says what it is. */
 bool js_is_tsconfig(slice path)
 {
-    if (!slice_ends_with(path, ".json"))
-        return false;
-    slice name = path_name(path), folder = path_name(path_folder(path));
-    return slice_contains(name, "tsconfig") || slice_starts_with(name, "jsconfig") ||
-           slice_contains(folder, "tsconfig") || slice_contains(folder, "typescript-config");
+    slice name = path_name(path);
+    return slice_ends_with(name, ".json") &&
+           (slice_contains(name, "tsconfig") || slice_starts_with(name, "jsconfig"));
+}
+
+/* A configuration that others extend may have any name. */
+bool js_reads_as_tsconfig(slice start)
+{
+    return slice_contains(start, "\"compilerOptions\"") || slice_contains(start, "\"extends\"");
 }

@@ -9,21 +9,37 @@
 /* The file is a script, so its top-level names are global. */
 #define JS_SETTING_GLOBAL "global"
 
-/* Of tsconfig.json. */
+/* A bare specifier that the file passes to `require`. */
+#define JS_SETTING_REQUIRED "required"
+
+/* Of tsconfig.json. JS_SETTING_OPTION names each option that it sets, if only to nothing. */
 #define JS_SETTING_EXTENDS "extends"
 #define JS_SETTING_REFERENCE "reference"
-#define JS_SETTING_BASE_URL "baseUrl"
+#define JS_SETTING_OPTION "option"
+#define JS_OPTION_BASE_URL "baseUrl"
+#define JS_OPTION_CONDITIONS "customConditions"
+#define JS_OPTION_MODULE "module"
+#define JS_OPTION_PATHS "paths"
+#define JS_OPTION_RESOLUTION "moduleResolution"
 
-/* Of package.json: its main files, best first; the globs of its workspaces; and the dependencies
- * that it takes from the project. */
+/* Of package.json: its main files, best first; the format of its `.js` files; the globs of its
+ * workspaces; and the packages that it takes from the project. */
 #define JS_SETTING_MAIN "main"
+#define JS_SETTING_TYPE "type"
 #define JS_SETTING_WORKSPACE "workspace"
 #define JS_SETTING_LINKED "linked"
+
+/* Of package.json, each followed by the name under which a dependency is imported: its folder, and
+ * the name of its package. */
+#define JS_DEPENDENCY_FOLDER "folder:"
+#define JS_DEPENDENCY_NAME "name:"
 
 /* Of package.json: no other project depends on the package. */
 #define JS_SETTING_PRIVATE "private"
 
-/* Mappings. Each key is one of these prefixes and a pattern with at most one star. */
+/* Mappings. Each key is one of these prefixes and a pattern with at most one star. Each value is
+ * a target's conditions, JS_CONDITIONS_END and the target. */
+#define JS_CONDITIONS_END '\t'
 #define JS_MAPPING_PATHS "paths:"
 #define JS_MAPPING_EXPORTS "exports:"
 #define JS_MAPPING_IMPORTS "imports:"
@@ -37,9 +53,16 @@ cg_status js_check_manifest(char *text, size_t len, cg_error *err);
 void js_lower_package(lowering *lx, const node *root);
 void js_lower_tsconfig(lowering *lx, const node *root);
 bool js_is_tsconfig(slice path);
+bool js_reads_as_tsconfig(slice start);
 
 /* modules.c */
 module_ref js_resolve_import(project *p, file_id from, slice specifier);
+
+/* packages.c */
+
+/* The declaration file beside a JavaScript file, or that its package gives for the same entry; else
+ * 0. */
+file_id js_declarations_of(project *p, file_id file);
 
 /* Whether the file is in a private package, and is no entry to it and no declaration file. */
 bool js_is_private(project *p, file_id file);

@@ -6,6 +6,26 @@
 
 const TSLanguage *tree_sitter_python(void);
 
+static slice string_text(const lowering *lx, const node *string)
+{
+    span content = python_string_content(string);
+    return slice_cut(lx->prepared, content.start, content.end);
+}
+
+/* `package_dir={"shop": "source"}`, as a setup.py passes it to setup(). */
+static void read_package_folders(lowering *lx, const node *root)
+{
+    for (const node *n = root; n < root + root->size; n++) {
+        if (n->kind != N_keyword_argument || !text_is(lx, node_field(n, F_name), "package_dir"))
+            continue;
+        each_named(pair, node_field(n, F_value)) {
+            const node *package = node_field(pair, F_key), *folder = node_field(pair, F_value);
+            if (node_kind(package) == N_string && node_kind(folder) == N_string)
+                python_set_package_folder(lx, string_text(lx, package), string_text(lx, folder));
+        }
+    }
+}
+
 static void lower(lowering *lx, const node *root)
 {
     python_state py = {0};
@@ -13,6 +33,7 @@ static void lower(lowering *lx, const node *root)
     python_docstring(lx, 0, node_first_named(root));
     python_block(lx, root);
     python_finish_names(lx);
+    read_package_folders(lx, root);
 
     lx->state = NULL;
     map_free(&py.bindings);
@@ -134,6 +155,7 @@ const family python_family = {
     .linearized_bases = true,
     .abstract_by_omission = true,
     .builtin_names = builtins,
+    .package_file = "__init__.py",
     .resolve_import = python_resolve_import,
     .resolve_submodule = python_resolve_submodule,
     .is_test_path = python_is_test_path,

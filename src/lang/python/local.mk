@@ -21,6 +21,6 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/statements.c \
 	src/lang/python/types.c
 
-LANGUAGES += python pyproject
+LANGUAGES += python pyproject python_ini
 EMBEDDED += src/lang/python/library.txt.inc
 EMBEDDED += src/lang/python/taint.txt.inc

@@ -1,67 +1,181 @@
-/* manifest.c: pyproject.toml, read for the folders that hold its packages, and for whether they
- * are published. */
-#include "lang/lower.h"
+/* manifest.c: the settings of packaging tools and of pytest, read for the folders that hold a
+ * project's packages, and for whether they are published. */
+#include <ctype.h>
+
+#include "base/path.h"
+#include "base/text.h"
 #include "lang/python/modules.h"
+#include "lang/toml.h"
 
-#define TOML_KINDS(NODE, TOKEN) NODE(pair) NODE(string) NODE(array)
-#define TOML_FIELDS(FIELD)
-SYNTAX_ENUMS(TOML_KINDS, TOML_FIELDS);
-
-const TSLanguage *tree_sitter_toml(void);
-
-/* As setuptools, Poetry, pytest, PDM, Hatch, maturin and uv name them. The empty key is the one of
- * setuptools' `package-dir` table. */
-static bool names_roots(slice key)
+static void set(lowering *lx, const char *key, slice value)
 {
-    for (slice rest = key; slice_next(&rest, '.', &key) && rest.len;)
-        continue;
-    return slice_among(key, "where from pythonpath package-dir sources python-source module-root "
-                            "\"\" ''");
+    builder_add_setting(lx->out, slice_of(key), value);
 }
 
-static void add_roots(lowering *lx, const node *value)
+void python_set_package_folder(lowering *lx, slice package, slice folder)
 {
-    slice text = text_of(lx, value);
-    if (node_kind(value) == N_string)
-        builder_add_setting(lx->out, SLICE(PYTHON_SETTING_ROOT), slice_cut(text, 1, text.len - 1));
-    else if (node_kind(value) == N_array)
-        each_named(item, value)
-            add_roots(lx, item);
+    char *key = arena_format(lx->pool, PYTHON_SETTING_PACKAGE "%.*s", SLICE_ARGS(package));
+    for (char *dot = key; (dot = strchr(dot, '.'));)
+        *dot = '/';
+    set(lx, package.len ? key : PYTHON_SETTING_ROOT, folder);
 }
+
+/* "My-Shop" is imported as `my_shop`. */
+static void set_name(lowering *lx, slice distribution)
+{
+    char *name = arena_strdup(lx->pool, distribution);
+    for (char *c = name; *c; c++)
+        *c = (char)(strchr("-.", *c) ? '_' : tolower((unsigned char)*c));
+    set(lx, PYTHON_SETTING_NAME, slice_of(name));
+}
+
+static void add_roots(lowering *lx, slice folders)
+{
+    for (slice folder; slice_next(&folders, ' ', &folder);)
+        if (folder.len)
+            set(lx, PYTHON_SETTING_ROOT, folder);
+}
+
+static slice without_last_slash(slice path)
+{
+    return slice_cut(path, 0, path.len - slice_ends_with(path, "/"));
+}
+
+/* TOML. */
+
+static bool is_at_any(const toml_entry *entry, const char *const *patterns)
+{
+    while (*patterns && !toml_is_at(entry, *patterns))
+        patterns++;
+    return *patterns;
+}
+
+static const char *const root_keys[] = {
+    "tool.setuptools.packages.find.where",
+    "tool.poetry.packages.from",
+    "tool.pdm.build.package-dir",
+    "tool.pdm.package-dir",
+    "tool.maturin.python-source",
+    "tool.uv.build-backend.module-root",
+    "tool.hatch.build.sources",
+    "tool.hatch.build.targets.wheel.sources",
+    NULL,
+};
+
+/* A list of folders, or one string of them. */
+static const char *const pytest_keys[] = {"tool.pytest.ini_options.pythonpath",
+                                          "tool.pytest.pythonpath", "pytest.pythonpath", NULL};
+
+/* The folders of packages that keep their names. */
+static const char *const package_keys[] = {"tool.hatch.build.packages",
+                                           "tool.hatch.build.targets.wheel.packages",
+                                           "tool.scikit-build.wheel.packages", NULL};
+
+/* Tables from a folder to its path in the wheel. */
+static const char *const renaming_keys[] = {"tool.hatch.build.sources.*",
+                                            "tool.hatch.build.targets.wheel.sources.*",
+                                            "tool.hatch.build.targets.wheel.force-include.*", NULL};
 
 /* As package indexes, Poetry and uv understand it. */
-static bool forbids_publishing(slice key, slice value)
+static bool forbids_publishing(const toml_entry *entry)
 {
-    return slice_is(key, "classifiers")
-               ? slice_contains(value, "Private ::")
-               : slice_among(key, "package-mode package") && slice_is(value, "false");
+    if (toml_is_at(entry, "project.classifiers") || toml_is_at(entry, "tool.poetry.classifiers"))
+        return slice_starts_with(entry->value, "Private ::");
+    return slice_is(entry->value, "false") &&
+           (toml_is_at(entry, "tool.poetry.package-mode") || toml_is_at(entry, "tool.uv.package"));
 }
 
-static void read_pair(lowering *lx, slice key, const node *value)
+static void read_entry(lowering *lx, const toml_entry *entry)
 {
-    if (names_roots(key))
+    slice value = entry->value, key = entry->keys[entry->key_count - 1];
+    if (is_at_any(entry, pytest_keys) && !entry->array)
         add_roots(lx, value);
-    else if (forbids_publishing(key, text_of(lx, value)))
-        builder_add_setting(lx->out, SLICE(PYTHON_SETTING_PRIVATE), key);
-    else if (slice_is(key, "build-backend"))
-        builder_add_setting(lx->out, SLICE(PYTHON_SETTING_BUILT), key);
+    else if (is_at_any(entry, pytest_keys) || is_at_any(entry, root_keys))
+        set(lx, PYTHON_SETTING_ROOT, value);
+    else if (toml_is_at(entry, "tool.setuptools.package-dir.*"))
+        python_set_package_folder(lx, key, value);
+    else if (is_at_any(entry, package_keys))
+        python_set_package_folder(lx, path_name(without_last_slash(value)), value);
+    else if (is_at_any(entry, renaming_keys))
+        python_set_package_folder(lx, without_last_slash(value), key);
+    else if (toml_is_at(entry, "project.name") || toml_is_at(entry, "tool.poetry.name"))
+        set_name(lx, value);
+    else if (toml_is_at(entry, "build-system.build-backend"))
+        set(lx, PYTHON_SETTING_BUILT, key);
+    else if (forbids_publishing(entry))
+        set(lx, PYTHON_SETTING_PRIVATE, key);
 }
 
-static void lower_manifest(lowering *lx, const node *root)
+static void lower_toml(lowering *lx, const node *root)
 {
-    for (const node *n = root; n < root + root->size; n++)
-        if (n->kind == N_pair)
-            read_pair(lx, text_of(lx, node_first(n)), node_next_named(node_first(n)));
+    toml_walk(lx, root, read_entry);
 }
-
-static const vocabulary words = SYNTAX_VOCABULARY(TOML_KINDS, TOML_FIELDS);
 
 const language language_pyproject = {
     .name = "pyproject",
     .family = &python_family,
     .is_manifest = true,
-    .file_names = "pyproject.toml",
+    .file_names = PYTHON_TOML_FILES,
     .grammar = tree_sitter_toml,
-    .vocabulary = &words,
-    .lower = lower_manifest,
+    .vocabulary = &toml_vocabulary,
+    .lower = lower_toml,
+};
+
+/* INI. */
+
+/* Takes what precedes the first `=` or `:` off *line. */
+static slice take_key(slice *line)
+{
+    size_t len = 0;
+    while (len < line->len && !strchr("=:", line->ptr[len]))
+        len++;
+    slice key = slice_trim(slice_cut(*line, 0, len));
+    *line = slice_trim(slice_cut(*line, len + 1, line->len));
+    return key;
+}
+
+/* `value` is one line of the option's. */
+static void read_option(lowering *lx, slice section, slice option, slice value)
+{
+    if (slice_among(section, "[pytest] [tool:pytest]") && slice_is(option, "pythonpath")) {
+        add_roots(lx, value);
+    } else if (slice_is(section, "[options.packages.find]") && slice_is(option, "where")) {
+        set(lx, PYTHON_SETTING_ROOT, value);
+    } else if (slice_is(section, "[options]") && slice_is(option, "package_dir")) {
+        for (slice pair; slice_next(&value, ',', &pair);) {
+            slice package = take_key(&pair);
+            python_set_package_folder(lx, package, pair);
+        }
+    } else if (slice_is(section, "[metadata]") && slice_is(option, "name")) {
+        set_name(lx, value);
+    }
+}
+
+/* An indented line goes on with the value above it. */
+static void lower_ini(lowering *lx, const node *root)
+{
+    (void)root;
+    slice section = SLICE(""), option = SLICE("");
+    for (slice rest = text_without_bom(lx->prepared), whole; slice_next(&rest, '\n', &whole);) {
+        slice line = slice_trim(whole);
+        if (!line.len || strchr("#;", line.ptr[0]))
+            continue;
+        if (whole.ptr[0] == '[') {
+            section = line;
+            option = SLICE("");
+            continue;
+        }
+        if (line.ptr == whole.ptr || !option.len)
+            option = take_key(&line);
+        if (line.len)
+            read_option(lx, section, option, line);
+    }
+}
+
+const language language_python_ini = {
+    .name = "setup.cfg",
+    .family = &python_family,
+    .is_manifest = true,
+    .file_names = PYTHON_INI_FILES,
+    .lower = lower_ini,
 };

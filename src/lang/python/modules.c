@@ -2,7 +2,7 @@
  *
  * Python searches `sys.path`, which only a running program knows. It is taken to be each folder
  * above the importer that is no package, nearest first, and then the folder of each distribution in
- * the project; with each come its `src`, its `lib` and the roots that its pyproject.toml names. A
+ * the project; with each come its `src`, its `lib` and the folders that its manifests name. A
  * namespace package is a space with no files, named by its folder. */
 #include "lang/python/modules.h"
 
@@ -76,17 +76,49 @@ static bool search_root(search *s, slice root)
     return whole.kind == MODULE_FILE;
 }
 
+/* The longest start of the name that the manifest gives a folder decides, as in setuptools. */
+static bool search_package_folders(search *s, file_id manifest)
+{
+    project *p = s->p;
+    for (slice package = s->path; package.len; package = path_folder(package)) {
+        const char *key = arena_format(p->pool, PYTHON_SETTING_PACKAGE "%.*s", SLICE_ARGS(package));
+        const char *written = project_setting(p, manifest, key, 0);
+        const char *folder =
+            written ? path_join(p->pool, project_folder_of(p, manifest), slice_of(written)) : NULL;
+        if (folder && p->has_folder(p, slice_of(folder))) {
+            s->found =
+                module_at(p, slice_of(folder), slice_cut(s->path, package.len + 1, s->path.len));
+            return s->found.kind == MODULE_FILE;
+        }
+    }
+    return false;
+}
+
+static bool search_manifest(search *s, file_id manifest)
+{
+    project *p = s->p;
+    if (search_package_folders(s, manifest))
+        return true;
+    const char *written;
+    for (uint32_t i = 0; (written = project_setting(p, manifest, PYTHON_SETTING_ROOT, i)); i++) {
+        const char *root = path_join(p->pool, project_folder_of(p, manifest), slice_of(written));
+        if (root && search_root(s, slice_of(root)))
+            return true;
+    }
+    return false;
+}
+
+/* A `src` that is a package is no root, except for the distribution's own name: an application may
+ * have `import redis` in its `src/redis.py`. */
 static bool search_distribution(search *s, slice folder)
 {
     project *p = s->p;
-    file_id manifest = p->file(p, join(p, folder, SLICE("pyproject.toml"), ""));
-    const char *written;
-    for (uint32_t i = 0;
-         manifest && (written = facts_setting(p->settings(p, manifest), PYTHON_SETTING_ROOT, i));
-         i++) {
-        const char *root = path_join(p->pool, folder, slice_of(written));
-        if (root && search_root(s, slice_of(root)))
+    bool is_own_name = false;
+    for (slice names = SLICE(PYTHON_MANIFESTS), name; slice_next(&names, ' ', &name);) {
+        file_id manifest = p->file(p, join(p, folder, name, ""));
+        if (manifest && search_manifest(s, manifest))
             return true;
+        is_own_name |= project_has_setting(p, manifest, PYTHON_SETTING_NAME, s->top);
     }
     if (search_root(s, folder))
         return true;
@@ -94,7 +126,8 @@ static bool search_distribution(search *s, slice folder)
     const slice usual[] = {SLICE("src"), SLICE("lib")};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         slice root = join(p, folder, usual[i], "");
-        if (p->has_folder(p, root) && !package_file(p, root) && search_root(s, root))
+        if (p->has_folder(p, root) && (is_own_name || !package_file(p, root)) &&
+            search_root(s, root))
             return true;
     }
     return false;
@@ -149,8 +182,8 @@ static module_ref outside(project *p, slice dotted)
     return (module_ref){file ? MODULE_FILE : MODULE_EXTERNAL, file, arena_strdup(p->pool, dotted)};
 }
 
-/* A root that is itself a package has a name that no path in it tells, so the first part of a
- * dotted name may be that name, if the rest is a module in it. */
+/* A root that is itself a package may be installed under another name than its own, so the first
+ * part of a dotted name may stand for it, if the rest is a module in it. */
 static bool may_mean_root(project *p, slice after_top)
 {
     return after_top.len && package_file(p, SLICE("")) &&
@@ -172,8 +205,13 @@ module_ref python_resolve_import(project *p, file_id from, slice specifier)
     if (slice_among(s.top, standard_modules))
         return search_root(&s, SLICE("")) ? s.found : outside(p, specifier);
 
-    if (!search_above(&s, importer) && !search_beside(&s, importer, SLICE("pyproject.toml")))
-        search_beside(&s, importer, SLICE("setup.py"));
+    if (search_above(&s, importer))
+        return s.found;
+    if (p->root_is_named(p, s.top) && p->file(p, slice_of(python_family.package_file)))
+        return module_at(p, SLICE(""), rest);
+    if (!search_beside(&s, importer, SLICE("pyproject.toml")) &&
+        !search_beside(&s, importer, SLICE("setup.py")))
+        search_beside(&s, importer, SLICE("setup.cfg"));
     if (s.found.kind != MODULE_EXTERNAL)
         return s.found;
     return may_mean_root(p, rest) ? (module_ref){MODULE_UNKNOWN} : outside(p, specifier);
@@ -214,10 +252,9 @@ bool python_is_private(project *p, file_id file)
 {
     slice folder = path_folder(p->path(p, file));
     file_id manifest = project_nearest(p, folder, "pyproject.toml");
-    const facts *settings = manifest ? p->settings(p, manifest) : NULL;
-    if (settings && facts_setting(settings, PYTHON_SETTING_PRIVATE, 0))
+    if (project_setting(p, manifest, PYTHON_SETTING_PRIVATE, 0))
         return true;
-    bool is_distributed = (settings && facts_setting(settings, PYTHON_SETTING_BUILT, 0)) ||
+    bool is_distributed = project_setting(p, manifest, PYTHON_SETTING_BUILT, 0) ||
                           project_nearest(p, folder, "setup.py");
     return !is_distributed && project_nearest(p, folder, "manage.py");
 }
