@@ -5,6 +5,8 @@ libcodegraph_a_SOURCES += \
 	src/base/archive.h \
 	src/base/arena.c \
 	src/base/arena.h \
+	src/base/credentials.c \
+	src/base/credentials.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/file.c \

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <uv.h>
 
+#include "base/credentials.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/path.h"
@@ -27,19 +28,15 @@ static const char *const listed[] = {
         ".vm .xaml .xhtml",
     [FILE_TYPE_OTHER] = "cmakelists.txt entry_points.txt",
     [FILE_TYPE_INERT] =
-        ".1 .3 .5 .7 .7z .8 .a .adoc .arb .avif .bin .bmp .bz2 .class .css .csv .db .diff .dll "
-        ".docx .dylib .eot .exe .flac .geojson .gif .golden .gz .har .icns .ico .jar .jpeg .jpg "
-        ".jsonl .less .lock .lockb .log .map .markdown .md .mo .mov .mp3 .mp4 .ndjson .npy .npz .o "
-        ".ogg .onnx .otf .parquet .patch .pdf .pkl .png .po .pot .psd .pyc .rst .sass .scss .snap "
-        ".so .sqlite .sqlite3 .styl .sum .svg .tar .tex .tgz .tif .tiff .tsv .ttf .txt .wasm .wav "
-        ".webm .webp .whl .woff .woff2 .xlf .xliff .xlsx .xz .zip .zst "
+        ".1 .3 .5 .7 .7z .8 .a .adoc .arb .asc .avif .bin .bmp .bz2 .cer .class .crt .css .csv .db "
+        ".der .diff .dll .docx .dylib .eot .exe .flac .geojson .gif .golden .gpg .gz .har .icns "
+        ".ico .jar .jpeg .jpg .jsonl .less .lock .lockb .log .map .markdown .md .mo .mov .mp3 .mp4 "
+        ".ndjson .npy .npz .o .ogg .onnx .otf .parquet .patch .pdf .pkl .png .po .pot .psd .pyc "
+        ".rst .sass .scss .snap .so .sqlite .sqlite3 .styl .sum .svg .tar .tex .tgz .tif .tiff "
+        ".tsv .ttf .txt .wasm .wav .webm .webp .whl .woff .woff2 .xlf .xliff .xlsx .xz .zip .zst "
         ".dockerignore .gitattributes .gitmodules .mailmap .npmignore authors changelog changes "
         "codeowners contributors copying credits history licence license maintainers news notice "
         "npm-shrinkwrap.json package-lock.json pnpm-lock.yaml readme thanks todo",
-    [FILE_TYPE_CREDENTIALS] =
-        ".asc .cer .crt .der .env .gpg .jks .kdbx .key .keystore .p12 .p8 .pem .pfx .ppk .tfstate "
-        ".tfvars .envrc .git-credentials .htpasswd .netrc .npmrc .pgpass .pypirc id_dsa id_ecdsa "
-        "id_ed25519 id_rsa kubeconfig",
 };
 
 static map types; /* Each of `listed` to 1 more than its type. */
@@ -69,14 +66,6 @@ static bool lies_under(slice path, const char *folder_names)
     return false;
 }
 
-/* As `.env.local` and `secrets.yaml.j2` are. */
-static bool is_named_as_secret(slice name)
-{
-    slice stem = name, rest = name;
-    slice_next(&rest, '.', &stem);
-    return slice_starts_with(name, ".env.") || slice_among(stem, "credentials secret secrets");
-}
-
 file_type file_type_of(slice path)
 {
     char lowered[MAX_NAME_BYTES];
@@ -86,7 +75,7 @@ file_type file_type_of(slice path)
 
     file_type type = listed_type(name);
     slice extension = path_extension(name);
-    if (type != FILE_TYPE_CODE && is_named_as_secret(name))
+    if (type != FILE_TYPE_CODE && path_holds_credentials(path))
         return FILE_TYPE_CREDENTIALS;
     if (type == FILE_TYPE_INERT && slice_among(extension, ".txt .md .svg") &&
         lies_under(path, "templates views layouts"))

@@ -46,9 +46,10 @@ conversion conversion_of(attributes *rules, const gitconfig *settings, const cha
     const char *encoding = values.of[ATTRIBUTE_ENCODING], *diff = values.of[ATTRIBUTE_DIFF];
     conversion how = line_ends_of(values, settings);
     how.has_ident = is(values.of[ATTRIBUTE_IDENT], ATTRIBUTE_SET);
-    how.is_filtered =
-        driver_has(settings, "filter", values.of[ATTRIBUTE_FILTER], "clean process") ||
-        (*encoding && *encoding != ' ' && !is(encoding, "UTF-8") && !is(encoding, "UTF8"));
+    bool is_cleaned = driver_has(settings, "filter", values.of[ATTRIBUTE_FILTER], "clean process");
+    how.may_hide_text = is_cleaned && !is(values.of[ATTRIBUTE_FILTER], "lfs");
+    how.is_filtered = is_cleaned || (*encoding && *encoding != ' ' && !is(encoding, "UTF-8") &&
+                                     !is(encoding, "UTF8"));
     how.hides_in_diff =
         is(diff, ATTRIBUTE_UNSET) || driver_has(settings, "diff", diff, "binary command textconv");
     return how;

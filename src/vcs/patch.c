@@ -133,6 +133,10 @@ cg_status patch_make(patch *out, const patch_request *request, cg_error *err)
     if (status == CG_OK && !write_changes(&self, &found, request))
         status = repository_fail(err, "cannot make the diff");
 
+    vec_each(file, &found.tracked.blobs)
+        if (file->how.may_hide_text)
+            vec_push(&out->withheld, cg_strdup(file->path));
+
     status_free(&found);
     strbuf_free(&self.notes);
     git_index_free(self.before);
@@ -147,4 +151,5 @@ void patch_free(patch *self)
 {
     strbuf_free(&self->text);
     string_vec_free(&self->shown);
+    string_vec_free(&self->withheld);
 }

@@ -15,7 +15,8 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     strbuf text;
-    string_vec shown; /* The changed files whose content may be shown, relative to the root. */
+    string_vec shown;    /* The changed files whose content may be shown, relative to the root. */
+    string_vec withheld; /* The tracked files, changed or not, of which a filter may hide text. */
 } patch;
 
 /* Fills an empty `out` with the unified diff from `base` to the files under `root`. An untracked

@@ -11,8 +11,6 @@ libcodegraph_a_SOURCES += \
 	src/workspace/config.c \
 	src/workspace/config.h \
 	src/workspace/config_load.c \
-	src/workspace/credentials.c \
-	src/workspace/credentials.h \
 	src/workspace/docs.c \
 	src/workspace/docs.h \
 	src/workspace/edition.c \

@@ -1,6 +1,7 @@
 /* resources.c: reading, browsing, adding to and deleting from the codegraph:// tree. */
 #include "api/methods/stored.h"
 #include "api/params.h"
+#include "base/credentials.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -8,7 +9,6 @@
 #include "session/memory.h"
 #include "session/skills.h"
 #include "session/texts.h"
-#include "workspace/credentials.h"
 #include "workspace/docs.h"
 #include "workspace/root.h"
 

@@ -15,7 +15,8 @@ typedef struct {
     opencode runner;
 
     const char *kind;
-    strbuf task, prompt;
+    strbuf task;
+    prompt prompt;
     bool writes;
     const char *reason; /* For writing, or for not. */
     const char *session;
@@ -40,7 +41,7 @@ static void delegation_close(delegation *self)
     job_free(&self->work);
     arena_free(&self->pool);
     strbuf_free(&self->task);
-    strbuf_free(&self->prompt);
+    prompt_free(&self->prompt);
     free(self->runner.path);
     free(self->jobs);
     project_free(&self->place);
@@ -128,7 +129,7 @@ static cg_status start_job(delegation *self)
     job_set(work, "base", member_text(self->call->params, "base"));
     job_set(work, "model", member_text(self->call->params, "model"));
     job_set(work, "session", self->session);
-    opencode_order order = {self->place.root, strbuf_slice(&self->prompt), self->continues};
+    opencode_order order = {self->place.root, &self->prompt, self->continues};
     return opencode_start(&self->runner, work, order, &self->err);
 }
 
@@ -187,7 +188,7 @@ exit_status run_delegate(const invocation *call)
 /* Credentials may lie in a file, a variable or a plugin, and may be stale: only asking tells. */
 static cg_status check_model(delegation *self)
 {
-    strbuf_add(&self->prompt, prompt_text(AUTH_CHECK));
+    strbuf_add(&self->prompt.text, prompt_text(AUTH_CHECK));
     cg_status status = start_job(self);
     if (status != CG_OK)
         return status;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "base/credentials.h"
 #include "base/file.h"
 #include "cli/delegate/supervisor.h"
 #include "system/system.h"
@@ -96,9 +97,24 @@ static void deny_all_but_reading(json_object *rules, arena *pool, const char *st
     }
 }
 
+/* No rule keeps `grep` from a file, other than git's ignoring it. */
+static void deny_secrets(json_object *rules, arena *pool, const string_vec *withheld)
+{
+    string_vec patterns = {0};
+    credentials_list_patterns(&patterns);
+    vec_each(pattern, &patterns)
+        deny(object_at(rules, "read"), *pattern);
+    string_vec_free(&patterns);
+    vec_each(path, withheld)
+        deny(object_at(rules, "read"), arena_format(pool, "*%s", *path));
+    if (withheld->len)
+        deny(rules, "grep");
+}
+
 /* An agent's own rules come after those for all agents. Any configuration can add to an agent that
  * it can name, so this one's name has a random ending. */
-static cg_status define_reader(const char **agent, char **variable, arena *pool, cg_error *err)
+static cg_status define_reader(const char **agent, char **variable, arena *pool,
+                               const string_vec *withheld, cg_error *err)
 {
     uint64_t ending;
     if (uv_random(NULL, NULL, &ending, sizeof ending, 0, NULL) != 0)
@@ -112,6 +128,7 @@ static cg_status define_reader(const char **agent, char **variable, arena *pool,
         json_object *reader = object_at(object_at(settings, "agent"), *agent);
         json_object_object_add(reader, "mode", json_object_new_string("primary"));
         deny_all_but_reading(object_at(reader, "permission"), pool, "");
+        deny_secrets(member(reader, "permission"), pool, withheld);
 
         /* Reading a file starts its language server, which may build the project. */
         json_object_object_add(settings, "lsp", json_object_new_boolean(false));
@@ -128,8 +145,9 @@ cg_status opencode_start(const opencode *self, job *work, opencode_order order, 
     json_object *record = work->record;
     const char *agent = OPENCODE_WRITER;
     char *variable = NULL;
-    cg_status status =
-        member_bool(record, "writes") ? CG_OK : define_reader(&agent, &variable, &work->pool, err);
+    cg_status status = member_bool(record, "writes") ? CG_OK
+                                                     : define_reader(&agent, &variable, &work->pool,
+                                                                     &order.prompt->withheld, err);
     if (status != CG_OK)
         return status;
 
@@ -159,7 +177,7 @@ cg_status opencode_start(const opencode *self, job *work, opencode_order order, 
     /* The prompt is its input: an argument is limited in size, shown by ps, and requoted. */
     process_plan plan = {argv.items, order.root, variable,
                          .files = {work->prompt, work->events, work->complaints}};
-    status = file_replace(work->prompt, order.prompt, err);
+    status = file_replace(work->prompt, strbuf_slice(&order.prompt->text), err);
     if (status == CG_OK)
         status = supervisor_start(work, &plan, err);
     vec_free(&argv);

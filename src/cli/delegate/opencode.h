@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/delegate/job.h"
+#include "cli/delegate/prompt.h"
 
 /* The agents of jobs. The reader is ours, and has no tool but those that read files. */
 #define OPENCODE_WRITER "build"
@@ -17,7 +18,7 @@ cg_status opencode_find(opencode *out, cg_error *err);
 
 typedef struct {
     const char *root;
-    slice prompt;
+    const prompt *prompt;
     bool continues; /* A job with no `session` goes on in OpenCode's latest. */
 } opencode_order;
 

@@ -74,8 +74,8 @@ static cg_status review_files(strbuf *out, const cli_project *place, const char 
     return status;
 }
 
-static cg_status describe_change(strbuf *review, strbuf *diff, const cli_project *place,
-                                 const char *base, cg_error *err)
+static cg_status describe_change(strbuf *review, strbuf *diff, string_vec *withheld,
+                                 const cli_project *place, const char *base, cg_error *err)
 {
     string_vec files = {0};
     list_files(&files, place);
@@ -89,15 +89,17 @@ static cg_status describe_change(strbuf *review, strbuf *diff, const cli_project
     if (status == CG_OK && change.text.len > MAX_DIFF_BYTES)
         strbuf_printf(diff, "\n[The diff is cut here, at %d bytes. Say so in your answer.]\n",
                       MAX_DIFF_BYTES);
+    *withheld = change.withheld;
+    change.withheld = (string_vec){0};
     patch_free(&change);
     string_vec_free(&files);
     return status;
 }
 
-cg_status prompt_write(strbuf *out, const cli_project *place, prompt_request asked, cg_error *err)
+cg_status prompt_write(prompt *out, const cli_project *place, prompt_request asked, cg_error *err)
 {
     strbuf review = {0}, diff = {0};
-    cg_status status = describe_change(&review, &diff, place, asked.base, err);
+    cg_status status = describe_change(&review, &diff, &out->withheld, place, asked.base, err);
     if (status == CG_OK && !diff.len && asked.needs_change)
         status = cg_fail(err, CG_ENOTFOUND,
                          "there is nothing to review: the worktree does not differ from %s; name "
@@ -107,14 +109,21 @@ cg_status prompt_write(strbuf *out, const cli_project *place, prompt_request ask
         complain(EXIT_DONE, "going on without the graph's review: %s", err->message);
         status = CG_OK;
     }
-    strbuf_add(out, prompt_text(asked.instructions));
-    add_section(out, "task", slice_of(asked.task));
+    strbuf *text = &out->text;
+    strbuf_add(text, prompt_text(asked.instructions));
+    add_section(text, "task", slice_of(asked.task));
     if (diff.len) {
-        strbuf_printf(out, "\n%.*s", SLICE_ARGS(prompt_text("context")));
-        add_section(out, "graph-review", strbuf_slice(&review));
-        add_section(out, "diff", strbuf_slice(&diff));
+        strbuf_printf(text, "\n%.*s", SLICE_ARGS(prompt_text("context")));
+        add_section(text, "graph-review", strbuf_slice(&review));
+        add_section(text, "diff", strbuf_slice(&diff));
     }
     strbuf_free(&review);
     strbuf_free(&diff);
     return status;
+}
+
+void prompt_free(prompt *self)
+{
+    strbuf_free(&self->text);
+    string_vec_free(&self->withheld);
 }

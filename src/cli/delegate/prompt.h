@@ -9,7 +9,15 @@ typedef struct {
     bool needs_change;        /* Else it does without, if there is none or no repository. */
 } prompt_request;
 
+/* A zeroed one is empty. */
+typedef struct {
+    strbuf text;
+    string_vec
+        withheld; /* Files that the model may not read, as git's filters hide some of them. */
+} prompt;
+
 /* Appends the instructions, the task, the graph's review of the change and its diff. */
-cg_status prompt_write(strbuf *out, const cli_project *place, prompt_request asked, cg_error *err);
+cg_status prompt_write(prompt *out, const cli_project *place, prompt_request asked, cg_error *err);
+void prompt_free(prompt *self);
 
 slice prompt_text(const char *name);

@@ -116,6 +116,21 @@ def test_a_read_only_job_keeps_the_users_limits_on_reading(host: OpenCode) -> No
     assert "canary" not in host.model.turns[-1].text
 
 
+def test_a_read_only_job_cannot_read_credentials_or_what_a_filter_hides(host: OpenCode) -> None:
+    host.configure(permission="allow")
+    host.project.git("config", "filter.hide.clean", "sed s/canary/hidden/")
+    names = "conf/live.py", ".npmrc", "deploy/site.pem", "secrets.yml"
+    host.project.write({".gitattributes": "live.py filter=hide\n"})
+    host.project.write(dict.fromkeys(names, "key = 'canary'\n"))
+    host.project.git("add", "conf")
+    key = "filePath" if host.version == 1 else "path"
+    reads = (Call("read", {key: str(host.project.root / name)}) for name in ("cart.py", *names))
+    host.model.play(*reads, Call("grep", {"pattern": "key"}), Say("Nothing."))
+    assert "Nothing." in cli(host, "delegate", "review").stdout
+    assert "def checkout" in host.model.turns[1].results[0]
+    assert "canary" not in host.model.turns[-1].text
+
+
 def test_a_job_in_the_background_outlives_its_caller(host: OpenCode) -> None:
     host.model.play(Say("Pass the tax in a table."))
     done = cli(host, "delegate", "adversarial-review", "--background", "--model", "mock/gpt-5")

@@ -1,4 +1,4 @@
-#include "workspace/credentials.h"
+#include "base/credentials.h"
 
 #include <ctype.h>
 
@@ -13,11 +13,13 @@
 #define TEMPLATE_EXTENSIONS ".dist .example .sample .template"
 
 /* These count only as settings: `secrets.py` and `credentials.md` are code and prose. */
-#define STEMS "credentials secrets service-account serviceaccount"
+#define STEMS "credentials secret secrets service-account serviceaccount"
 #define SETTINGS_EXTENSIONS ".conf .ini .json .properties .toml .yaml .yml"
 
 static bool is_credentials_name(slice name)
 {
+    if (slice_ends_with(name, ".j2")) /* Ansible's templates hold real values. */
+        name.len -= strlen(".j2");
     slice extension = path_extension(name), stem = slice_cut(name, 0, name.len - extension.len);
     if (slice_among(extension, TEMPLATE_EXTENSIONS))
         return false;
@@ -38,4 +40,21 @@ bool path_holds_credentials(slice path)
         holds |= slice_among(part, FOLDERS);
     strbuf_free(&small);
     return holds;
+}
+
+static void list_each(string_vec *out, const char *before, const char *words, const char *after)
+{
+    for (slice rest = slice_of(words), word; slice_next(&rest, ' ', &word);)
+        vec_push(out, cg_format("%s%.*s%s", before, SLICE_ARGS(word), after));
+}
+
+void credentials_list_patterns(string_vec *out)
+{
+    list_each(out, "*", NAMES " " EXTENSIONS " .env.* .tfstate.*", "");
+    list_each(out, "*", FOLDERS, "/*");
+    for (slice rest = SLICE(SETTINGS_EXTENSIONS), extension; slice_next(&rest, ' ', &extension);) {
+        char *ending = cg_strndup(extension.ptr, extension.len);
+        list_each(out, "*", STEMS, ending);
+        free(ending);
+    }
 }
