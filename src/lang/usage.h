@@ -22,6 +22,7 @@ typedef struct usage_rules {
     bool swaps_modules;         /* A build may put any module in the place of another. */
     bool loads_by_path; /* A module is a value, and a program may compute which file to load. */
     bool has_scripts;   /* Only a file that neither imports nor exports has global names. */
+    bool mangles_names; /* Outside class `A`, its member `__x` is called `_A__x`. */
     bool is_duck_typed; /* Whoever gets an object may call methods that no base of it declares. */
 
     /* Functions of a duck-typed language, by their last names. */

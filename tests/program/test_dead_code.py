@@ -258,6 +258,10 @@ CASES = {
         "a.py": "def _on_open(): pass\ndef _zip_reader(): pass\ndef _dead(): pass\n"
         "def api(m, x): getattr(m, '_on_' + x), getattr(m, f'{x}_reader')\n"
     },
+    "Python: a private method by its mangled name": {
+        "a.py": "class Box:\n    def __peek(self): pass\n    def __dead(self): pass\n"
+        "def api(): Box()._Box__peek()\n"
+    },
     "Python: names that only dead code uses": {
         "a.py": "def _dead(x): x._dead_too()\ndef _dead_too(): raise Exception('_dead_too()')\n"
     },

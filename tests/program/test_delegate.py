@@ -174,7 +174,9 @@ def test_the_reader_is_denied_every_tool_but_those_that_read(opencode: StandIn) 
         ask("delegate", "review")
         agents |= json.loads(opencode.seen()["env"]["OPENCODE_CONFIG_CONTENT"])["agent"]
     first, second = agents.values()
-    assert first == second and set(first["permission"].values()) == {"deny"}
+    assert first == second
+    files = first["permission"].pop("read")
+    assert set(first["permission"].values()) == set(files.values()) == {"deny"}
     tools = "read grep glob bash edit r re rea reads read_x real gre grew Read g1 _ db_drop".split()
     spared = [t for t in tools if not any(fnmatchcase(t, rule) for rule in first["permission"])]
     assert spared == ["read", "grep", "glob"]

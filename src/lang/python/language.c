@@ -110,6 +110,7 @@ static const usage_rules usage = {
                    "abc.ABC collections.*",
     .has_reflection = true,
     .loads_by_path = true,
+    .mangles_names = true,
     .is_duck_typed = true,
     .member_functions = "getattr",
     .scope_functions = "globals eval",
