@@ -2,6 +2,7 @@
 #pragma once
 
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 
 #include "base/slice.h"
@@ -39,6 +40,10 @@ int system_scratch_file(char **path);
 /* Names a socket in `folder`, whose path may be far longer than an address has room for. The name
  * holds until the caller closes the returned descriptor. */
 int system_name_socket(struct sockaddr_un *out, const char *folder, slice name);
+
+/* As fstatat() that follows no link, but a network file system asks its server and not its cache.
+ * Gives the mode, inode, links, size, and times of change and modification. */
+bool system_stat_afresh(int folder, const char *name, struct stat *out);
 
 /* When the file was made, in nanoseconds since 1970. 0 if its file system does not say. */
 int64_t system_birth_time(const char *path);

@@ -82,6 +82,21 @@ int system_name_socket(struct sockaddr_un *out, const char *folder, slice name)
     return shortcut;
 }
 
+bool system_stat_afresh(int folder, const char *name, struct stat *out)
+{
+    struct statx info;
+    if (statx(folder, name, AT_SYMLINK_NOFOLLOW | AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &info) !=
+        0)
+        return false;
+    *out = (struct stat){.st_mode = info.stx_mode,
+                         .st_ino = info.stx_ino,
+                         .st_nlink = info.stx_nlink,
+                         .st_size = (off_t)info.stx_size,
+                         .st_ctim = {info.stx_ctime.tv_sec, info.stx_ctime.tv_nsec},
+                         .st_mtim = {info.stx_mtime.tv_sec, info.stx_mtime.tv_nsec}};
+    return true;
+}
+
 /* libuv gives the time of the last change where there is none of birth, and does not say which. */
 int64_t system_birth_time(const char *path)
 {

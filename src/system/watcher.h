@@ -23,6 +23,10 @@ void watcher_set_limit(watcher *self, uint32_t max_folders);
  * or a change could fall between the two. */
 void watcher_add(watcher *self, const char *absolute, const char *relative);
 
+/* Watches a file that has several hard links, since a folder hears only of writes through its own.
+ * The watch counts against the limit. It belongs to the root, which is reported for any change. */
+void watcher_add_file(watcher *self, const char *absolute);
+
 typedef bool watcher_scope(const void *context, slice path);
 
 /* Ends a scan: drops the watches that it `covers` and that were not added again since the last
@@ -34,6 +38,8 @@ typedef void watcher_report(void *context, slice path, bool is_folder);
 
 void watcher_drain(watcher *self, watcher_report *report, void *context);
 
-/* Fails, with the cause and remedy, if changes may go unreported. */
+/* Fails, with the cause and any remedy, if changes may go unreported. */
 cg_status watcher_check(watcher *self, cg_error *err);
+
+/* Of folders. */
 uint32_t watcher_count(watcher *self);

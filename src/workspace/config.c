@@ -61,7 +61,7 @@ const config_key config_keys[] = {
     {NUMBER("maxFiles", max_files, "200000", 1, MAX_NUMBER,
             "Refuse a project with more source files.")},
     {NUMBER("maxWatchedFolders", max_watched_folders, "100000", 0, MAX_NUMBER,
-            "With more folders, rescan before each answer; use 0 on a network file system.")},
+            "With more folders and hard-linked files to watch, rescan before each answer.")},
     {KEY("allowedProjectRoots", CONFIG_LIST, allowed_project_roots, "",
          "Folders in which a request may name a project, besides its own worktrees."),
      .is_path = true, .trusted_only = true},

@@ -27,22 +27,22 @@ static void add_all(doc_list *list, const doc_list *others)
         add_doc(list, file->path, file->stamp);
 }
 
-/* False if a doc is too new to have a stamp. */
+/* False if a doc could change unheard: it is too new to have a stamp, or has other hard links. */
 static bool walk(doc_list *out, workspace *base, const config *settings)
 {
     scan_result found;
     scan_once(&found, base->root, settings, &(change_set){.everything = true}, path_is_doc);
 
-    bool is_stamped = true;
+    bool may_be_kept = true;
     vec_each(file, &found.files) {
         if (!file->cause && path_is_doc(slice_of(file->path))) {
             add_doc(out, file->path, file->stamp);
-            is_stamped &= file->stamp != STAMP_NONE;
+            may_be_kept &= file->stamp != STAMP_NONE && !file->has_other_links;
         }
     }
     scan_result_free(&found);
     vec_sort(&out->files, compare_paths);
-    return is_stamped;
+    return may_be_kept;
 }
 
 /* With the lock. A new folder is watched only once an update has come to it. */

@@ -13,6 +13,7 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "system/system.h"
 #include "workspace/stamp.h"
 
 enum {
@@ -110,6 +111,18 @@ static bool admits_file(const selection *rules, const folder *parent, slice path
            !(parent->ignored || ignore_matches(parent->rules, path, false));
 }
 
+/* Examines the file in hand, named as from the descriptor `at`. One that needs a watch of its own
+ * is examined again once it has it, or a change could fall between the two. */
+static bool examine(walker *self, int at, const char *name, struct stat *info)
+{
+    if (!system_stat_afresh(at, name, info))
+        return false;
+    if (!self->request->watcher || !S_ISREG(info->st_mode) || info->st_nlink < 2)
+        return true;
+    watcher_add_file(self->request->watcher, self->path.data);
+    return system_stat_afresh(at, name, info);
+}
+
 /* Only a live workspace keeps anything about such a file's content, so only it needs a stamp. */
 static void visit_other(walker *self, const folder *parent, int at, entry seen)
 {
@@ -122,7 +135,7 @@ static void visit_other(walker *self, const folder *parent, int at, entry seen)
         !admits_file(self->request->rules, parent, path))
         return;
     struct stat info;
-    if (self->request->watcher && fstatat(at, seen.name, &info, AT_SYMLINK_NOFOLLOW) == 0)
+    if (self->request->watcher && examine(self, at, seen.name, &info))
         other.stamp = stamp_of(&info);
     add_unread(self, path.ptr, other);
 }
@@ -145,13 +158,14 @@ static void visit_file(walker *self, const folder *parent, int at, entry seen)
         return;
 
     struct stat info;
-    if (fstatat(at, seen.name, &info, AT_SYMLINK_NOFOLLOW) != 0) {
+    if (!examine(self, at, seen.name, &info)) {
         if (errno == ENOENT)
             return;
         file.cause = errno_text(self);
     } else if (S_ISREG(info.st_mode)) {
         file.stamp = stamp_of(&info);
         file.size = info.st_size;
+        file.has_other_links = info.st_nlink > 1;
     } else {
         file.cause = S_ISLNK(info.st_mode) ? SCAN_CAUSE_LINK : "not a regular file";
     }
@@ -239,7 +253,8 @@ static bool is_other_repository(walker *self, const folder *at)
 static void read_rules(walker *self, folder *at)
 {
     const char *path = take_in_hand(self, at, SLICE(".gitignore")).ptr;
-    if (!at->ignored && type_of(AT_FDCWD, path) == DT_REG)
+    struct stat info;
+    if (!at->ignored && examine(self, AT_FDCWD, path, &info) && S_ISREG(info.st_mode))
         at->rules = selection_read_rules(&self->pool, path, strlen(at->path) + 1, at->rules, NULL);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     const language *lang; /* NULL if only its text can tell. */
     const char *cause;    /* Why this file or folder cannot be read; else NULL. */
     uint64_t stamp, size;
+    bool has_other_links;
     bool is_left_out; /* By the `include` setting, so it counts only if it is a manifest. */
 } found_file;
 

@@ -96,6 +96,14 @@ static cg_status refresh_rules(update *self, cg_error *err)
     return replaced ? refuse_as_gone(base, err) : CG_OK;
 }
 
+static bool finds_hard_link(const scan_result *found)
+{
+    vec_each(file, &found->files)
+        if (file->has_other_links)
+            return true;
+    return false;
+}
+
 static cg_status scan(update *self)
 {
     workspace *base = self->base;
@@ -109,7 +117,14 @@ static cg_status scan(update *self)
                             base->active.max_files,
                             self->limit,
                             NULL};
-    return scan_run(&self->found, &request);
+    cg_status status = scan_run(&self->found, &request);
+    if (status != CG_OK || self->scope.everything || !finds_hard_link(&self->found))
+        return status;
+
+    /* The link may be new, and its twin anywhere in the project, changed and still unwatched. */
+    scan_result_free(&self->found);
+    change_set_add_everything(&self->scope);
+    return scan(self);
 }
 
 static void remove_unless_found(update *self, const map *found, const disk_file *known)

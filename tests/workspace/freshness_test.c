@@ -1,6 +1,8 @@
 /* A view reflects whatever was written before it was opened. */
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -36,6 +38,84 @@ START_TEST(never_answers_stale)
         assert_mentions(status->watch_problem, "maxWatchedFolders");
     else
         ck_assert_uint_eq(status->work.scans, 1);
+    workspace_release(base);
+}
+END_TEST
+
+static const uint32_t shared_types[] = {NFS_SUPER_MAGIC, V9FS_MAGIC, 0xFE534D42 /* SMB */,
+                                        0x65735546 /* FUSE and virtiofs */};
+static _Atomic uint32_t mounted_type;
+
+/* Mounting needs privileges, so this takes the C library's place, and gives a folder named
+ * "mounted" that type. */
+int statfs(const char *file, struct statfs *buf)
+{
+    int fd = open(file, O_PATH | O_CLOEXEC);
+    if (fd < 0)
+        return -1;
+    int result = fstatfs(fd, buf);
+    close(fd);
+    if (mounted_type && slice_ends_with(slice_of(file), "/mounted"))
+        buf->f_type = mounted_type;
+    return result;
+}
+
+#define CALLER(name) "from lib import helper\ndef " name "():\n    helper()\n"
+
+START_TEST(rescans_a_shared_file_system)
+{
+    mounted_type = shared_types[_i];
+    sandbox_write("lib.py", "def helper(): pass\n");
+    sandbox_write("mounted/app.py", CALLER("old"));
+    workspace *base = open_workspace(".", WORKSPACE_LIVE);
+    ck_assert_str_eq(calls_of(base, NULL), "mounted/app.py:old>lib.py:helper\n");
+    assert_mentions(status_of(base)->watch_problem, "mounted is on a network");
+
+    /* No folder hears of this write, as of one from another machine. */
+    sandbox_run(
+        "ln mounted/app.py ../far && sed s/old/new/ ../far >../text && cat ../text >../far");
+    ck_assert_str_eq(calls_of(base, NULL), "mounted/app.py:new>lib.py:helper\n");
+    workspace_release(base);
+    mounted_type = 0;
+}
+END_TEST
+
+static void write_through(const char *link, const char *text)
+{
+    sandbox_write("../text", text);
+    sandbox_run("cat ../text >%s", link);
+}
+
+START_TEST(hears_of_writes_through_other_hard_links)
+{
+    write_small_project();
+    sandbox_write(".gitignore", "");
+    sandbox_run("git init -q && ln app.py ../far && ln .gitignore ../rules");
+    workspace *base = open_workspace(".", WORKSPACE_LIVE);
+    ck_assert_str_eq(calls_of(base, NULL), SMALL_PROJECT_CALLS);
+    ck_assert_str_eq(calls_of(base, NULL), SMALL_PROJECT_CALLS);
+    ck_assert_uint_eq(status_of(base)->work.scans, 1);
+    ck_assert_uint_eq(status_of(base)->watched_folders, 1);
+
+    write_through("../far", CALLER("far"));
+    ck_assert_str_eq(calls_of(base, NULL), "app.py:far>lib.py:helper\n");
+    write_through("../rules", "app.py\n");
+    ck_assert_str_eq(calls_of(base, NULL), "");
+    ck_assert_ptr_null(status_of(base)->watch_problem);
+    workspace_release(base);
+}
+END_TEST
+
+START_TEST(a_new_hard_link_changes_with_its_twin)
+{
+    write_small_project();
+    workspace *base = open_workspace(".", WORKSPACE_LIVE);
+    calls_of(base, NULL);
+    sandbox_run("ln app.py twin.py");
+    write_through("twin.py", CALLER("one"));
+    ck_assert_str_eq(calls_of(base, NULL), "app.py:one>lib.py:helper\ntwin.py:one>lib.py:helper\n");
+    write_through("app.py", CALLER("two"));
+    ck_assert_str_eq(calls_of(base, NULL), "app.py:two>lib.py:helper\ntwin.py:two>lib.py:helper\n");
     workspace_release(base);
 }
 END_TEST
@@ -272,6 +352,9 @@ SUITE(freshness)
 {
     tcase_add_checked_fixture(tests, harness_enter, harness_leave);
     tcase_add_loop_test(tests, never_answers_stale, 0, WAY_COUNT);
+    tcase_add_loop_test(tests, rescans_a_shared_file_system, 0, COUNT_OF(shared_types));
+    tcase_add_test(tests, hears_of_writes_through_other_hard_links);
+    tcase_add_test(tests, a_new_hard_link_changes_with_its_twin);
     tcase_add_test(tests, an_edit_costs_one_file);
     tcase_add_loop_test(tests, follows_checkouts_and_rebases, 0, WAY_COUNT);
     tcase_add_test(tests, follows_a_manifest);
