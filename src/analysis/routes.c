@@ -281,19 +281,46 @@ static bool methods_agree(const char *a, const char *b)
     return strcmp(a, b) == 0 || strcmp(a, HTTP_ANY) == 0 || strcmp(b, HTTP_ANY) == 0;
 }
 
-static void match_call(const route_table *table, client_call *call)
+static int best_first(const void *a, const void *b)
 {
-    uint32_t best = 1;
-    for (uint32_t i = 0; i < table->routes.len; i++) {
-        const route *served = &table->routes.items[i];
-        uint32_t fit =
-            methods_agree(served->method, call->method) ? url_fit(served->path, call->url) : 0;
-        if (fit > best)
-            call->routes.len = 0;
-        if (fit >= best)
-            vec_push(&call->routes, i);
-        best = MAX(best, fit);
+    return COMPARE(((const url_fit *)b)->rank, ((const url_fit *)a)->rank);
+}
+
+static int lowest_first(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void match_call(const route_table *table, const url_index *paths, client_call *call)
+{
+    url_fit_vec fits = {0};
+    url_index_find(paths, call->url, &fits);
+    vec_sort(&fits, best_first);
+    vec_each(fit, &fits) {
+        if (call->routes.len && fit->rank < fit[-1].rank)
+            break;
+        vec_each(index, fit->routes)
+            if (methods_agree(table->routes.items[*index].method, call->method))
+                vec_push(&call->routes, *index);
     }
+    vec_sort(&call->routes, lowest_first);
+    vec_free(&fits);
+}
+
+static void place_calls(route_table *table, const collector *c)
+{
+    url_index paths = {0};
+    for (uint32_t i = 0; i < table->routes.len; i++)
+        url_index_add(&paths, table->routes.items[i].path, i);
+    vec_each(each, &c->calls) {
+        client_call placed = each->found;
+        placed.url = routers_paths(&c->routers, &table->pool, each->client, placed.url).items[0];
+        match_call(table, &paths, &placed);
+        vec_each(index, &placed.routes)
+            vec_push(&table->routes.items[*index].clients, table->calls.len);
+        vec_push(&table->calls, placed);
+    }
+    url_index_free(&paths);
 }
 
 static void free_table(void *data)
@@ -301,6 +328,8 @@ static void free_table(void *data)
     route_table *table = data;
     vec_each(call, &table->calls)
         vec_free(&call->routes);
+    vec_each(served, &table->routes)
+        vec_free(&served->clients);
     vec_free(&table->calls);
     vec_free(&table->routes);
     arena_free(&table->pool);
@@ -318,12 +347,7 @@ static void *make_table(const graph *g, void *context)
             read_file(&c, files.items[i]);
 
     place_routes(table, &c);
-    vec_each(each, &c.calls) {
-        each->found.url =
-            routers_paths(&c.routers, &table->pool, each->client, each->found.url).items[0];
-        match_call(table, &each->found);
-        vec_push(&table->calls, each->found);
-    }
+    place_calls(table, &c);
 
     table->cut_short = c.reader.cut_short;
     origins_free(c.reader.asked);

@@ -20,6 +20,7 @@ typedef struct {
     /* A function, which is anonymous if it is written in place, or a class. File 0 if it is not
      * known in the project. */
     symbol handler;
+    u32_vec clients; /* The indexes of the calls that have it among their `routes`. */
 } route;
 
 typedef struct {

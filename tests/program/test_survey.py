@@ -135,6 +135,28 @@ def test_clients_reach_the_route_with_their_method(tmp_path: Path) -> None:
     assert [[client["path"] for client in r["clients"]] for r in found] == [["b.py"], ["c.js"]]
 
 
+def test_clients_reach_the_most_specific_routes(tmp_path: Path) -> None:
+    reached = {
+        "/": ["/"],
+        "/users/me": ["/users/me"],
+        "/users/7": ["/users/<id>"],
+        "/users/7/a/b": ["/users/<path:rest>"],
+        "/users/posts": ["/users/<id>", "/<kind>/posts"],
+        "/users": [],
+        "/one/two": [],
+    }
+    served = ["/", "/<a>/<b>", "/users/<path:rest>", "/users/<id>", "/users/me", "/<kind>/posts"]
+    app = 'from flask import Flask\napp = Flask("a")\n@app.put("/users/7")\ndef put(): pass\n'
+    app += "".join(f'@app.get("{path}")\ndef h{n}(): pass\n' for n, path in enumerate(served))
+    clients = {f"c{n}.py": url for n, url in enumerate(reached)}
+    files = {name: f'import requests\nrequests.get("{url}")\n' for name, url in clients.items()}
+    found: dict[str, list[str]] = {url: [] for url in reached}
+    for route in ask(tmp_path, {"a.py": app, **files}, "routes")["routes"]:
+        for client in route["clients"]:
+            found[clients[client["path"]]].append(route["route"])
+    assert found == reached
+
+
 def test_dead_code_is_apart_from_unknown_and_spared(tmp_path: Path) -> None:
     files = {
         "a.py": """

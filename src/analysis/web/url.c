@@ -1,5 +1,6 @@
 #include "analysis/web/url.h"
 
+#include "base/hash.h"
 #include "graph/origin.h"
 
 static slice without_anchors(slice path)
@@ -57,24 +58,87 @@ static slice path_of_url(const char *url)
     return slice_cut(path, start, path.len);
 }
 
-uint32_t url_fit(const char *route_path, const char *url)
+#define ROOT 1      /* The name of the node of no segments. */
+#define PARAMETER 0 /* In place of a segment's hash: any one fits. */
+
+static url_node *find_node(const url_index *self, uint64_t name)
 {
-    slice wanted = slice_of(route_path), given = path_of_url(url), pattern, segment;
-    if (slice_is(given, "/"))
-        return slice_is(wanted, "/");
+    uint64_t place = map_get(&self->places, name);
+    return place ? &self->nodes.items[place - 1] : NULL;
+}
+
+static url_node *make_node(url_index *self, uint64_t name)
+{
+    if (!find_node(self, name)) {
+        vec_push(&self->nodes, (url_node){0});
+        map_put(&self->places, name, self->nodes.len);
+    }
+    return find_node(self, name);
+}
+
+void url_index_add(url_index *self, const char *route_path, uint32_t route)
+{
+    slice rest = slice_of(route_path), pattern;
+    if (slice_is(rest, "/"))
+        vec_push(&self->roots, route);
+    uint64_t name = ROOT;
+    make_node(self, name);
+    bool has_literal = false, is_open = false;
+    while (!is_open && next_segment(&rest, &pattern)) {
+        is_open = takes_the_rest(pattern);
+        bool is_literal = !is_open && !has_any_of(pattern, "<{:([");
+        has_literal |= is_literal;
+        name = hash_mix(name, is_literal ? hash_text(pattern) : PARAMETER);
+        make_node(self, name);
+    }
 
     /* Parameters alone would fit any URL of that length, to any host. */
-    uint32_t literals = 0;
-    while (next_segment(&wanted, &pattern)) {
-        if (!next_segment(&given, &segment))
-            return 0;
-        if (takes_the_rest(pattern))
-            return 2 * literals;
-        if (has_any_of(pattern, "<{:(["))
-            continue;
-        if (!slice_equals(pattern, segment))
-            return 0;
-        literals++;
+    if (has_literal) {
+        url_node *last = find_node(self, name);
+        vec_push(is_open ? &last->open : &last->closed, route);
     }
-    return literals && !next_segment(&given, &segment) ? 2 * literals + 1 : 0;
+}
+
+/* A node that fits the URL up to `rest`. */
+typedef struct {
+    uint64_t name;
+    slice rest;
+    uint32_t literals;
+} partial_fit;
+
+void url_index_find(const url_index *self, const char *url, url_fit_vec *out)
+{
+    slice path = path_of_url(url), segment;
+    if (slice_is(path, "/")) {
+        vec_push(out, (url_fit){&self->roots, 1});
+        return;
+    }
+    VEC(partial_fit) pending = {0};
+    vec_push(&pending, (partial_fit){ROOT, path, 0});
+    while (pending.len) {
+        partial_fit at = vec_pop(&pending);
+        const url_node *here = find_node(self, at.name);
+        if (!here)
+            continue;
+        vec_push(out, (url_fit){&here->open, 2 * at.literals});
+        if (next_segment(&at.rest, &segment)) {
+            vec_push(&pending, (partial_fit){hash_mix(at.name, PARAMETER), at.rest, at.literals});
+            vec_push(&pending, (partial_fit){hash_mix(at.name, hash_text(segment)), at.rest,
+                                             at.literals + 1});
+        } else {
+            vec_push(out, (url_fit){&here->closed, 2 * at.literals + 1});
+        }
+    }
+    vec_free(&pending);
+}
+
+void url_index_free(url_index *self)
+{
+    vec_each(here, &self->nodes) {
+        vec_free(&here->closed);
+        vec_free(&here->open);
+    }
+    vec_free(&self->nodes);
+    vec_free(&self->roots);
+    map_free(&self->places);
 }

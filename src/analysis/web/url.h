@@ -4,11 +4,35 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/map.h"
+#include "base/vec.h"
 
 /* One slash between them, and none of a regular expression's anchors. A `path` that is a whole URL
  * stands alone. */
 const char *url_join(arena *pool, const char *prefix, const char *path);
 
-/* 0 if a request to `url` does not reach the route; else higher for a more specific route. The host
- * is ignored, and a part of the URL that is not constant fits only a parameter. */
-uint32_t url_fit(const char *route_path, const char *url);
+typedef struct {
+    u32_vec closed; /* The routes that end here. */
+    u32_vec open;   /* Those whose last segment is here, and takes all that follow. */
+} url_node;
+
+/* Routes in a tree of their paths' segments. A zeroed index is empty. */
+typedef struct {
+    VEC(url_node) nodes;
+    map places;    /* By the hash of the segments that lead to a node: its index, plus one. */
+    u32_vec roots; /* The routes of "/". */
+} url_index;
+
+typedef struct {
+    const u32_vec *routes; /* Borrowed from the index, and maybe empty. */
+    uint32_t rank;         /* Higher for more specific routes. */
+} url_fit;
+
+typedef VEC(url_fit) url_fit_vec;
+
+void url_index_add(url_index *self, const char *route_path, uint32_t route);
+
+/* Appends the routes that a request to `url` reaches. The host is ignored, and a part of the URL
+ * that is not constant fits only a parameter. */
+void url_index_find(const url_index *self, const char *url, url_fit_vec *out);
+void url_index_free(url_index *self);

@@ -62,16 +62,13 @@ static void write_route(request *rq, const route_table *table, uint32_t index)
     if (served->handler.file && graph_decl(rq->graph, served->handler)->name)
         write_symbol(rq, "handler", served->handler);
     jw_array(rq->out, "clients");
-    vec_each(call, &table->calls) {
-        vec_each(reached, &call->routes) {
-            if (*reached != index)
-                continue;
-            jw_object(rq->out, NULL);
-            jw_string(rq->out, "library", call->library);
-            jw_string(rq->out, "url", call->url);
-            write_place(rq, call->caller.file, call->at);
-            jw_end_object(rq->out);
-        }
+    vec_each(each, &served->clients) {
+        const client_call *call = &table->calls.items[*each];
+        jw_object(rq->out, NULL);
+        jw_string(rq->out, "library", call->library);
+        jw_string(rq->out, "url", call->url);
+        write_place(rq, call->caller.file, call->at);
+        jw_end_object(rq->out);
     }
     jw_end_array(rq->out);
     jw_end_object(rq->out);
