@@ -11,10 +11,7 @@
 
 enum {
     MAX_PARSE_SECONDS = 30,
-
-    /* A syntax tree takes about 200 bytes for each. */
-    HEAVY_TOKENS = 1000000,
-    MAX_TOKENS = 4000000,
+    MAX_TOKENS = 4000000, /* A syntax tree takes about 200 bytes for each. */
 };
 
 /* A text as the parser got it, and its tree. */
@@ -88,11 +85,8 @@ content_key facts_key(const language *lang, slice text)
     return hash_content(text, hash_text(slice_of(lang->name)));
 }
 
-/* Counts words and punctuation marks, in comments and strings too, since it may not parse. */
-static bool has_more_tokens(slice text, size_t limit)
+size_t extract_count_tokens(slice text)
 {
-    if (text.len <= limit)
-        return false;
     size_t count = 0;
     bool in_word = false;
     for (size_t i = 0; i < text.len; i++) {
@@ -101,12 +95,7 @@ static bool has_more_tokens(slice text, size_t limit)
         count += is_letter ? !in_word : c > ' ';
         in_word = is_letter;
     }
-    return count > limit;
-}
-
-bool extract_is_heavy(slice text)
-{
-    return has_more_tokens(text, HEAVY_TOKENS);
+    return count;
 }
 
 static TSPoint point_at(slice text, size_t offset)
@@ -295,7 +284,7 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
     cg_status status = text_check(text, err);
     if (status != CG_OK)
         return status;
-    if (has_more_tokens(text, MAX_TOKENS))
+    if (text.len > MAX_TOKENS && extract_count_tokens(text) > MAX_TOKENS)
         return cg_fail(err, CG_ETOOBIG, "more words and punctuation marks than the limit of %d",
                        MAX_TOKENS);
     if (lang->refine)

@@ -22,8 +22,9 @@ void parse_cache_free(parse_cache *cache);
 cg_status extract_facts(facts **out, extractor *self, const language *lang, slice text,
                         parse_cache *cache, cg_error *err);
 
-/* Whether it may take hundreds of megabytes to extract, and so is best done alone. */
-bool extract_is_heavy(slice text);
+/* Words and punctuation marks, which tell how much memory extraction takes. Those in comments and
+ * strings count too, since the text may not parse. */
+size_t extract_count_tokens(slice text);
 
 /* Equal keys mean equal facts, within one build of the program. */
 content_key facts_key(const language *lang, slice text);

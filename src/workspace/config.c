@@ -36,7 +36,7 @@ const config_key config_keys[] = {
          "ahead."),
      .choices = "fast moderate full"},
     {NUMBER("maxWorkers", max_workers, "0", 0, MAX_WORKERS,
-            "Threads for indexing; 0 means one for each processor.")},
+            "Threads for indexing, up to four for each processor; 0 means one for each.")},
     {NUMBER(
         "indexMemoryMb", index_memory_mb, "1280", 0, MAX_NUMBER,
         "How much parsed code an index holds in memory; it reads the rest back from the store.")},
@@ -265,5 +265,7 @@ char *config_state_folder(const config *self)
 
 unsigned config_workers(const config *self)
 {
-    return self->max_workers ? self->max_workers : MIN(uv_available_parallelism(), MAX_WORKERS);
+    /* A few threads for each processor can overlap waits for a disk. More only take memory. */
+    unsigned processors = MIN(uv_available_parallelism(), MAX_WORKERS);
+    return self->max_workers ? MIN(self->max_workers, 4 * processors) : processors;
 }

@@ -121,5 +121,5 @@ char *config_user_file(void);
 char *config_cache_folder(const config *self);
 char *config_state_folder(const config *self);
 
-/* maxWorkers, with 0 resolved. */
+/* maxWorkers, as it applies to this machine. */
 unsigned config_workers(const config *self);

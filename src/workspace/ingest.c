@@ -1,7 +1,11 @@
 /* ingest.c: the largest files go first, so that no worker is left alone with one at the end. New
  * facts are written in batches by whichever worker fills one, while the others go on parsing; an
  * index that is interrupted resumes from them. Past indexMemoryMb, facts that the store has are
- * shelved. Those are of the smaller files, which are cheap to read back. */
+ * shelved. Those are of the smaller files, which are cheap to read back.
+ *
+ * The workers have equal shares of one budget for syntax trees. A file that passes its share waits
+ * for a later round, with half as many workers. Waiting on a lock would not do: the allocator keeps
+ * for each thread the most that it ever used. */
 #include "workspace/ingest.h"
 
 #include <errno.h>
@@ -15,6 +19,7 @@
 enum {
     BATCH_BYTES = 2 << 20,
     JOBS_PER_WORKER = 4,
+    BUDGET_TOKENS = 2000000,
 };
 
 typedef struct {
@@ -30,7 +35,8 @@ typedef struct {
     job_vec *jobs;
     const time_limit *limit;
     desk *desks;
-    bool parallel, ask_store;
+    unsigned workers; /* Of this round. */
+    bool ask_store;
     atomic_bool store_failed;
     atomic_uint done;
     atomic_size_t facts_bytes;
@@ -89,7 +95,7 @@ static void flush(ingestion *self, desk *own)
 
 static void parse_job(ingestion *self, desk *own, ingest_job *job, const language *lang)
 {
-    if (self->parallel && !own->extractor)
+    if (self->workers > 1 && !own->extractor)
         own->extractor = extractor_new();
     parse_request request = {lang, strbuf_slice(&own->text), job->result.key, own->extractor,
                              .ask_store = self->ask_store};
@@ -108,7 +114,12 @@ static void parse_job(ingestion *self, desk *own, ingest_job *job, const languag
         flush(self, own);
 }
 
-/* False if the job must wait until no other is running. */
+static bool passes_share(const ingestion *self, size_t tokens)
+{
+    return self->workers > 1 && tokens > BUDGET_TOKENS / self->workers;
+}
+
+/* False if the job must wait for a later round. */
 static bool do_job(ingestion *self, desk *own, ingest_job *job)
 {
     const found_file *found = job->found;
@@ -128,10 +139,14 @@ static bool do_job(ingestion *self, desk *own, ingest_job *job)
         content_key_equals(job->known->key, job->result.key))
         return true;
 
+    /* A text has no more tokens than bytes. */
+    if (passes_share(self, own->text.len))
+        job->tokens = extract_count_tokens(strbuf_slice(&own->text));
+
     /* Trying a suspect forks, which is safest while the other workers are idle. */
-    if (self->parallel &&
-        (quarantine_verdict(self->base->quarantine, job->result.key) == VERDICT_SUSPECT ||
-         extract_is_heavy(strbuf_slice(&own->text))))
+    if (self->workers > 1 &&
+        (passes_share(self, job->tokens) ||
+         quarantine_verdict(self->base->quarantine, job->result.key) == VERDICT_SUSPECT))
         return false;
     parse_job(self, own, job, lang);
     return true;
@@ -141,7 +156,7 @@ static void run_job(void *context, uint32_t index, unsigned worker)
 {
     ingestion *self = context;
     ingest_job *job = &self->jobs->items[index];
-    if (job->done || time_is_up(self->limit))
+    if (job->done || passes_share(self, job->tokens) || time_is_up(self->limit))
         return;
     job->done = do_job(self, &self->desks[worker], job);
     if (job->done)
@@ -164,12 +179,16 @@ cg_status ingest_files(workspace *base, job_vec *jobs, const time_limit *limit)
                       .jobs = jobs,
                       .limit = limit,
                       .desks = cg_calloc(workers, sizeof(desk)),
-                      .parallel = workers > 1,
+                      .workers = workers,
                       .ask_store = !store_is_empty(base->store)};
 
-    parallel_for(jobs->len, workers, run_job, &self);
-    self.parallel = false;
-    parallel_for(jobs->len, 1, run_job, &self);
+    for (; self.workers && self.done < jobs->len; self.workers /= 2) {
+        parallel_for(jobs->len, self.workers, run_job, &self);
+        for (unsigned i = self.workers / 2; i < self.workers; i++) {
+            extractor_free(self.desks[i].extractor);
+            self.desks[i].extractor = NULL;
+        }
+    }
 
     bool finished = self.done == jobs->len;
     for (unsigned i = 0; i < workers; i++) {

@@ -9,6 +9,7 @@ typedef struct {
 
     disk_file result; /* It owns its cause. */
     source *content;  /* Owned. NULL unless the graph needs new content. */
+    size_t tokens;    /* 0 unless they had to be counted. */
     bool vanished;
     bool done;
 } ingest_job;

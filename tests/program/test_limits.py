@@ -125,6 +125,19 @@ def test_a_line_of_10_mb_is_indexed(project: Project, extension: str) -> None:
     assert confined(project, "callers", "f0")["total"] == 10_000
 
 
+def test_many_workers_share_one_memory_budget(project: Project) -> None:
+    def on_two_processors() -> None:
+        """The limit on data counts each thread's stack, used or not."""
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+        confine()
+
+    project.write({f"dense{n}.js": f"var v{n} = [{'f(1),' * 190_000}];" for n in range(12)})
+    project.write({f"small{n}.py": f"def f{n}(): pass\n" for n in range(600)})
+    project.write({".codegraph-ls.json": '{"maxWorkers": 128}'})
+    done = run("index", cwd=project.root, preexec_fn=on_two_processors)
+    assert done.returncode == 0 and "0 skipped" in done.stdout, done.stderr
+
+
 def test_a_file_past_the_size_limit_is_not_read(project: Project) -> None:
     project.write({"a.py": "", **GOOD})
     os.truncate(project.root / "a.py", 8 << 30)
