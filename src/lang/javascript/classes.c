@@ -36,7 +36,7 @@ uint32_t js_member_flags(const lowering *lx, const node *member, const node *nam
         flags |= modifier_flags(n);
         is_private |= n->kind == N_accessibility_modifier && text_is(lx, n, "private");
     }
-    if (node_kind(node_next(name)) == T_QUESTION)
+    if (member && node_kind(node_next(name)) == T_QUESTION)
         flags |= DECL_OPTIONAL;
     return flags | (is_private ? DECL_PRIVATE : DECL_PUBLIC);
 }
