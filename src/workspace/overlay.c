@@ -1,60 +1,78 @@
-/* overlay.c: edits wait in an inbox, the latest for each path, until a view takes them.
+/* overlay.c: an overlay is a list of edits, the latest for each open path. A merger, which it
+ * shares with its snapshots, makes a graph of any such list when a view is opened.
  *
- * The overlay keeps its last graph. While the disk's revision stays the same, only the buffers that
- * changed are applied to that; on a new revision all of them are applied afresh, with no parsing.
+ * The merger keeps its last graph. While the disk's revision stays the same, only the buffers that
+ * differ are applied to that; on another revision all of them are applied afresh, with no parsing.
  */
 #include "base/file.h"
 #include "base/utf8.h"
 #include "workspace/parse.h"
 
-typedef enum {
-    BUFFER_SAVED,
-    BUFFER_UNSAVED,
-    BUFFER_CLOSED,
-} buffer_state;
+#define NEVER UINT64_MAX
 
+/* One version of a document. */
 typedef struct {
+    refcount owners;
     char *path;
-    buffer_state state;
-    strbuf text; /* If it is unsaved. */
+    strbuf text; /* If it was unsaved. */
+
+    /* It yields to the disk's revisions from this one on. Only the merger changes it. */
+    _Atomic uint64_t saved_in;
 } edit;
 
-typedef VEC(edit) edit_vec;
+typedef VEC(edit *) edit_vec;
 
 typedef struct {
-    edit latest;
-    bool edited;     /* Since `content` was made. */
-    bool shown;      /* Whether the overlay's graph has `content` in place of the disk's. */
+    edit *latest;
+    bool is_open;    /* In the list that is being merged. */
+    bool is_parsed;  /* Whether `content` was made from the text of `latest`. */
+    bool shown;      /* Whether the merger's graph has `content` in place of the disk's. */
     source *content; /* NULL if the text gives none. */
     parse_cache *cache;
 } buffer;
 
-struct overlay {
+typedef struct {
+    refcount owners;
     workspace *base;
 
-    uv_mutex_t inbox_lock;
-    edit_vec inbox;
-
-    uv_mutex_t build_lock; /* Guards the rest. */
+    uv_mutex_t lock; /* Guards the rest. */
     VEC(buffer) buffers;
     graph *merged;          /* NULL while no buffer is shown. */
     uint64_t disk_revision; /* That `merged` descends from. */
+} merger;
+
+struct overlay {
+    merger *shared;
+    uv_mutex_t lock; /* Guards `edits`. */
+    edit_vec edits;
 };
 
-overlay *overlay_new(workspace *base)
+static void edit_release(edit *self)
 {
-    overlay *self = cg_calloc(1, sizeof *self);
-    workspace_retain(base);
-    self->base = base;
-    uv_mutex_init(&self->inbox_lock);
-    uv_mutex_init(&self->build_lock);
-    return self;
-}
-
-static void edit_free(edit *self)
-{
+    if (!refcount_release(&self->owners))
+        return;
     free(self->path);
     strbuf_free(&self->text);
+    free(self);
+}
+
+static void edits_free(edit_vec *edits)
+{
+    vec_each(each, edits)
+        edit_release(*each);
+    vec_free(edits);
+}
+
+static edit_vec copy_edits(overlay *self)
+{
+    edit_vec copy = {0};
+    uv_mutex_lock(&self->lock);
+    vec_each(each, &self->edits) {
+        refcount_retain(&(*each)->owners);
+        vec_push(&copy, *each);
+    }
+    uv_mutex_unlock(&self->lock);
+    return copy;
 }
 
 static void set_content(buffer *self, source *content)
@@ -66,56 +84,92 @@ static void set_content(buffer *self, source *content)
 
 static void buffer_free(buffer *self)
 {
-    edit_free(&self->latest);
+    edit_release(self->latest);
     set_content(self, NULL);
     parse_cache_free(self->cache);
 }
 
-static void set_merged(overlay *self, graph *merged)
+static void set_merged(merger *self, graph *merged)
 {
     if (self->merged)
         graph_release(self->merged);
     self->merged = merged;
 }
 
-void overlay_free(overlay *self)
+static void merger_release(merger *self)
 {
-    if (!self)
+    if (!refcount_release(&self->owners))
         return;
-    vec_each(each, &self->inbox)
-        edit_free(each);
     vec_each(each, &self->buffers)
         buffer_free(each);
-    vec_free(&self->inbox);
     vec_free(&self->buffers);
     set_merged(self, NULL);
-    uv_mutex_destroy(&self->inbox_lock);
-    uv_mutex_destroy(&self->build_lock);
+    uv_mutex_destroy(&self->lock);
     workspace_release(self->base);
     free(self);
 }
 
-static void post(overlay *self, const char *path, buffer_state state, slice text)
+/* Takes both. */
+static overlay *overlay_of(merger *shared, edit_vec edits)
 {
-    if (!path_may_be_ours(slice_of(path)))
-        return;
-    edit made = {.path = cg_strdup(path), .state = state};
-    if (state == BUFFER_UNSAVED)
-        strbuf_add(&made.text, text);
+    overlay *self = cg_memdup(&(overlay){.shared = shared, .edits = edits}, sizeof *self);
+    uv_mutex_init(&self->lock);
+    return self;
+}
 
-    uv_mutex_lock(&self->inbox_lock);
-    vec_each(each, &self->inbox) {
-        if (strcmp(each->path, path) == 0) {
-            edit_free(each);
-            *each = vec_pop(&self->inbox);
+overlay *overlay_new(workspace *base)
+{
+    merger *shared = cg_memdup(&(merger){.base = base}, sizeof *shared);
+    workspace_retain(base);
+    uv_mutex_init(&shared->lock);
+    return overlay_of(shared, (edit_vec){0});
+}
+
+overlay *overlay_snapshot(overlay *self)
+{
+    refcount_retain(&self->shared->owners);
+    return overlay_of(self->shared, copy_edits(self));
+}
+
+void overlay_free(overlay *self)
+{
+    if (!self)
+        return;
+    edits_free(&self->edits);
+    merger_release(self->shared);
+    uv_mutex_destroy(&self->lock);
+    free(self);
+}
+
+/* Edits. */
+
+/* Takes `next`. Without one, the path is closed. */
+static void replace_edit(overlay *self, const char *path, edit *next)
+{
+    uv_mutex_lock(&self->lock);
+    vec_each(each, &self->edits) {
+        if (strcmp((*each)->path, path) == 0) {
+            edit_release(*each);
+            *each = vec_pop(&self->edits);
             break;
         }
     }
-    vec_push(&self->inbox, made);
-    uv_mutex_unlock(&self->inbox_lock);
+    if (next)
+        vec_push(&self->edits, next);
+    uv_mutex_unlock(&self->lock);
 }
 
-static bool read_disk(const overlay *self, const char *path, size_t max_bytes, strbuf *text)
+static void post(overlay *self, const char *path, bool is_saved, slice text)
+{
+    if (!path_may_be_ours(slice_of(path)))
+        return;
+    edit made = {.path = cg_strdup(path), .saved_in = is_saved ? 0 : NEVER};
+    if (!is_saved)
+        strbuf_add(&made.text, text);
+    replace_edit(self, path, cg_memdup(&made, sizeof made));
+}
+
+static bool read_disk(const merger *self, const char *path, size_t max_bytes, strbuf *text)
 {
     return workspace_read(self->base, path, max_bytes, text, NULL) == CG_OK;
 }
@@ -135,52 +189,66 @@ bool text_is_on_disk(const char *absolute, slice text)
 
 void overlay_set_text(overlay *self, const char *path, slice text)
 {
-    char *absolute = cg_format("%s/%s", self->base->root, path);
-    post(self, path, text_is_on_disk(absolute, text) ? BUFFER_SAVED : BUFFER_UNSAVED, text);
+    char *absolute = cg_format("%s/%s", self->shared->base->root, path);
+    post(self, path, text_is_on_disk(absolute, text), text);
     free(absolute);
 }
 
 void overlay_save(overlay *self, const char *path)
 {
-    post(self, path, BUFFER_SAVED, SLICE(""));
-    workspace_note_change(self->base, path);
-    uv_mutex_lock(&self->base->lock);
-    self->base->save_wanted = true;
-    uv_mutex_unlock(&self->base->lock);
-    background_wake(self->base->background);
+    workspace *base = self->shared->base;
+    workspace_note_change(base, path);
+    post(self, path, true, SLICE(""));
+    uv_mutex_lock(&base->lock);
+    base->save_wanted = true;
+    uv_mutex_unlock(&base->lock);
+    background_wake(base->background);
 }
 
 void overlay_close(overlay *self, const char *path)
 {
-    post(self, path, BUFFER_CLOSED, SLICE(""));
+    replace_edit(self, path, NULL);
 }
 
-static buffer *buffer_for(overlay *self, const char *path)
+overlay *overlay_move(overlay *self, workspace *base)
 {
-    vec_each(each, &self->buffers)
-        if (strcmp(each->latest.path, path) == 0)
-            return each;
-    vec_push(&self->buffers, (buffer){.cache = parse_cache_new()});
-    return &vec_last(&self->buffers);
+    overlay *moved = overlay_new(base);
+    vec_each(each, &self->edits)
+        post(moved, (*each)->path, (*each)->saved_in != NEVER, strbuf_slice(&(*each)->text));
+    overlay_free(self);
+    return moved;
 }
 
-static void take_inbox(overlay *self)
+/* Merging, with the merger's lock. */
+
+static void take_edit(merger *self, edit *next)
 {
-    uv_mutex_lock(&self->inbox_lock);
-    vec_each(each, &self->inbox) {
-        buffer *target = buffer_for(self, each->path);
-        edit_free(&target->latest);
-        target->latest = *each;
-        target->edited = true;
+    refcount_retain(&next->owners);
+    vec_each(open, &self->buffers) {
+        if (open->latest == next || strcmp(open->latest->path, next->path) == 0) {
+            open->is_open = true;
+            open->is_parsed &= open->latest == next;
+            edit_release(open->latest);
+            open->latest = next;
+            return;
+        }
     }
-    self->inbox.len = 0;
-    uv_mutex_unlock(&self->inbox_lock);
+    vec_push(&self->buffers, (buffer){next, .is_open = true, .cache = parse_cache_new()});
+}
+
+static void take_edits(merger *self, const edit_vec *edits)
+{
+    vec_each(open, &self->buffers)
+        open->is_open = false;
+    vec_each(each, edits)
+        take_edit(self, *each);
 }
 
 /* Makes `content` stand for `text`, and tells whether that changed it. */
-static bool take_text(overlay *self, buffer *open, slice text, uint32_t max_bytes)
+static bool take_text(merger *self, buffer *open, slice text, uint32_t max_bytes)
 {
-    const language *lang = text.len <= max_bytes ? language_of_file(open->latest.path, text) : NULL;
+    const language *lang =
+        text.len <= max_bytes ? language_of_file(open->latest->path, text) : NULL;
     content_key key = lang ? facts_key(lang, text) : (content_key){0};
     if (lang && open->content && content_key_equals(source_key(open->content), key))
         return false;
@@ -196,34 +264,39 @@ static bool take_text(overlay *self, buffer *open, slice text, uint32_t max_byte
 }
 
 /* Decides whether the buffer is shown, and with what. True if that is not as it was. */
-static bool settle(overlay *self, buffer *open, const source *on_disk, uint32_t max_bytes)
+static bool settle(merger *self, buffer *open, const source *on_disk, uint32_t max_bytes)
 {
-    edit *latest = &open->latest;
+    edit *latest = open->latest;
     bool was_shown = open->shown, changed = false;
-    if (latest->state == BUFFER_UNSAVED && open->edited)
+    bool is_unsaved = open->is_open && self->disk_revision < latest->saved_in;
+    if (is_unsaved && !open->is_parsed)
         changed = take_text(self, open, strbuf_slice(&latest->text), max_bytes);
-    open->edited = false;
+    open->is_parsed = is_unsaved;
 
     /* The disk has caught up with it, so it was saved without our being told. */
-    if (latest->state == BUFFER_UNSAVED && open->content && on_disk &&
-        content_key_equals(source_key(open->content), source_key(on_disk)))
-        latest->state = BUFFER_SAVED;
-    open->shown = latest->state == BUFFER_UNSAVED && (open->content || on_disk);
+    if (is_unsaved && open->content && on_disk &&
+        content_key_equals(source_key(open->content), source_key(on_disk))) {
+        latest->saved_in = self->disk_revision;
+        is_unsaved = false;
+    }
+    open->shown = is_unsaved && (open->content || on_disk);
 
     /* The workspace leaves this file out, and does not watch it. */
-    if (latest->state == BUFFER_SAVED && !on_disk &&
-        read_disk(self, latest->path, max_bytes, &latest->text)) {
-        changed = take_text(self, open, strbuf_slice(&latest->text), max_bytes);
+    strbuf text = {0};
+    if (open->is_open && !is_unsaved && !on_disk &&
+        read_disk(self, latest->path, max_bytes, &text)) {
+        changed = take_text(self, open, strbuf_slice(&text), max_bytes);
         open->shown = open->content != NULL;
     }
+    strbuf_free(&text);
     return open->shown != was_shown || (open->shown && changed);
 }
 
-static void drop_closed(overlay *self)
+static void drop_closed(merger *self)
 {
     uint32_t kept = 0;
     vec_each(each, &self->buffers) {
-        if (each->latest.state == BUFFER_CLOSED)
+        if (!each->is_open)
             buffer_free(each);
         else
             self->buffers.items[kept++] = *each;
@@ -231,7 +304,7 @@ static void drop_closed(overlay *self)
     self->buffers.len = kept;
 }
 
-static void merge(overlay *self, const graph *disk)
+static void merge(merger *self, const graph *disk)
 {
     workspace *base = self->base;
     uv_mutex_lock(&base->lock);
@@ -246,12 +319,12 @@ static void merge(overlay *self, const graph *disk)
     VEC(graph_change) changes = {0};
     bool any_shown = false;
     vec_each(each, &self->buffers) {
-        file_id file = graph_file(disk, slice_of(each->latest.path));
+        file_id file = graph_file(disk, slice_of(each->latest->path));
         const source *on_disk = file ? graph_source(disk, file) : NULL;
         bool changed = settle(self, each, on_disk, max_bytes);
         if (self->merged ? changed : each->shown)
             vec_push(&changes,
-                     (graph_change){each->latest.path, each->shown ? each->content : on_disk});
+                     (graph_change){each->latest->path, each->shown ? each->content : on_disk});
         any_shown |= each->shown;
     }
     if (!any_shown) {
@@ -284,26 +357,18 @@ cg_status overlay_graphs(graph_pair *out, overlay *self, workspace *base, bool p
                          const atomic_bool *cancelled, cg_error *err)
 {
     /* The edits come first: one that says "as on disk" must not meet an older disk. */
-    if (self) {
-        uv_mutex_lock(&self->build_lock);
-        take_inbox(self);
-    }
+    edit_vec edits = self ? copy_edits(self) : (edit_vec){0};
     cg_status status = disk_graph(&out->disk, base, partial, cancelled, err);
-    if (status == CG_OK && self)
-        merge(self, out->disk);
-    if (status == CG_OK)
-        graph_retain(out->merged = self && self->merged ? self->merged : out->disk);
-    if (self)
-        uv_mutex_unlock(&self->build_lock);
+    if (status == CG_OK && self) {
+        merger *shared = self->shared;
+        uv_mutex_lock(&shared->lock);
+        take_edits(shared, &edits);
+        merge(shared, out->disk);
+        graph_retain(out->merged = shared->merged ? shared->merged : out->disk);
+        uv_mutex_unlock(&shared->lock);
+    } else if (status == CG_OK) {
+        graph_retain(out->merged = out->disk);
+    }
+    edits_free(&edits);
     return status;
-}
-
-overlay *overlay_move(overlay *self, workspace *base)
-{
-    overlay *moved = overlay_new(base);
-    take_inbox(self);
-    vec_each(each, &self->buffers)
-        post(moved, each->latest.path, each->latest.state, strbuf_slice(&each->latest.text));
-    overlay_free(self);
-    return moved;
 }

@@ -13,6 +13,10 @@ typedef struct overlay overlay;
 
 overlay *overlay_new(workspace *base);
 
+/* Another overlay, with the documents as they are now, whatever becomes of them in this one. The
+ * two share what is parsed and linked for either, so this is cheap. */
+overlay *overlay_snapshot(overlay *self);
+
 /* Views that were opened on it stay valid. No call on it may be running. */
 void overlay_free(overlay *self);
 
