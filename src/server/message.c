@@ -17,6 +17,37 @@ static bool has_too_many_values(slice text)
     return values > MESSAGE_MAX_VALUES;
 }
 
+/* The value of the \uXXXX at that offset, or 0. */
+static uint32_t escape_at(slice text, size_t at)
+{
+    char digits[5] = "";
+    if (at + 6 <= text.len && text.ptr[at] == '\\' && text.ptr[at + 1] == 'u')
+        memcpy(digits, text.ptr + at + 2, 4);
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtoul(digits, NULL, 16) : 0;
+}
+
+/* json-c 0.16 takes an escaped character such as U+2D800, whose low 16 bits are a surrogate's, for
+ * a broken pair. So pairs are turned into UTF-8 first. `out` stays empty if there is none. */
+static void unescape_pairs(strbuf *out, slice text)
+{
+    size_t copied = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        if (text.ptr[i] != '\\')
+            continue;
+        uint32_t high = escape_at(text, i) - 0xD800, low = escape_at(text, i + 6) - 0xDC00;
+        if (high < 0x400 && low < 0x400) {
+            uint32_t code = 0x10000 + (high << 10 | low);
+            strbuf_add(out, slice_cut(text, copied, i));
+            strbuf_printf(out, "%c%c%c%c", 0xF0 | code >> 18, 0x80 | (code >> 12 & 0x3F),
+                          0x80 | (code >> 6 & 0x3F), 0x80 | (code & 0x3F));
+            copied = i + 12;
+        }
+        i++;
+    }
+    if (copied)
+        strbuf_add(out, slice_cut(text, copied, text.len));
+}
+
 static cg_status parse_json(json_object **out, slice text, cg_error *err)
 {
     if (has_too_many_values(text))
@@ -80,7 +111,11 @@ static const char *interpret(message *self)
 int message_parse(message *out, slice text, cg_error *err)
 {
     *out = (message){0};
-    if (parse_json(&out->root, text, err) != CG_OK)
+    strbuf plain = {0};
+    unescape_pairs(&plain, text);
+    cg_status status = parse_json(&out->root, plain.len ? strbuf_slice(&plain) : text, err);
+    strbuf_free(&plain);
+    if (status != CG_OK)
         return RPC_PARSE_ERROR;
     const char *fault = interpret(out);
     if (!fault)
