@@ -1,10 +1,13 @@
 #include "server/call.h"
 
+#include "api/json.h"
 #include "server/clock.h"
 
-/* The time limit is counted in ticks, each of which sees whether an index is running. */
 enum {
-    TICKS_TO_EXPIRY = 16
+    LIKE_CALLS_AT_ONCE = 4,
+
+    /* The time limit is counted in ticks, each of which sees whether an index is running. */
+    TICKS_TO_EXPIRY = 16,
 };
 
 typedef struct {
@@ -17,6 +20,13 @@ typedef struct {
     workspace *subject; /* The one that the call is about. NULL once it has been given back. */
     bool ended, expired;
 } timed_call;
+
+lane call_lane(const workspace *base, const method *wanted, json_object *params)
+{
+    uint64_t root =
+        hash_mix((uintptr_t)base, hash_text(slice_of(member_text(params, "projectPath"))));
+    return (lane){hash_mix(root, (uintptr_t)wanted), LIKE_CALLS_AT_ONCE};
+}
 
 static void set_project(timed_call *self, workspace *subject)
 {

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "api/api.h"
+#include "server/lanes.h"
 #include "server/registry.h"
+
+/* Calls of one method on one project would wait for the same things. */
+lane call_lane(const workspace *base, const method *wanted, json_object *params);
 
 /* As api_call(), with other roots taken from `workspaces` unless that is NULL.
  *

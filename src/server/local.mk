@@ -1,8 +1,11 @@
 libcodegraph_a_SOURCES += \
+	src/server/client_process.h \
 	src/server/forerunner.c \
 	src/server/forerunner.h \
 	src/server/framing.c \
 	src/server/framing.h \
+	src/server/lanes.c \
+	src/server/lanes.h \
 	src/server/lsp/annotations.c \
 	src/server/lsp/diagnostics.c \
 	src/server/lsp/dispatch.c \
@@ -21,10 +24,13 @@ libcodegraph_a_SOURCES += \
 	src/server/lsp/navigation.c \
 	src/server/lsp/params.c \
 	src/server/lsp/params.h \
+	src/server/lsp/progress.c \
 	src/server/lsp/request.c \
 	src/server/lsp/request.h \
 	src/server/lsp/server.h \
 	src/server/lsp/settings.c \
+	src/server/lsp/snapshot.c \
+	src/server/lsp/snapshot.h \
 	src/server/lsp/symbols.c \
 	src/server/lsp/uri.c \
 	src/server/lsp/uri.h \

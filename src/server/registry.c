@@ -12,7 +12,7 @@ typedef struct entry {
     workspace *shared;
     forerunner *ahead; /* Once any user has asked for one. */
     uint64_t shape;
-    uint32_t users;
+    uint32_t users, pins;
     uint32_t idle_ms;
     uint64_t used_at; /* By clock_ms(). */
     TAILQ_ENTRY(entry) by_use;
@@ -97,7 +97,7 @@ static entry *take_expendable(registry *self)
 {
     uint32_t unused = 0;
     for (entry *each = TAILQ_FIRST(&self->entries); each; each = TAILQ_NEXT(each, by_use)) {
-        if (!each->users &&
+        if (!each->users && !each->pins &&
             (++unused > self->max_unused || clock_ms() - each->used_at >= each->idle_ms ||
              workspace_is_gone(each->shared))) {
             TAILQ_REMOVE(&self->entries, each, by_use);
@@ -141,6 +141,23 @@ void registry_release(registry *self, workspace *acquired)
     mark_used(self, known);
     uv_mutex_unlock(&self->lock);
     registry_trim(self);
+}
+
+void registry_pin(registry *self, workspace *acquired)
+{
+    uv_mutex_lock(&self->lock);
+    entry_of(self, acquired)->pins++;
+    uv_mutex_unlock(&self->lock);
+}
+
+void registry_unpin(registry *self, workspace *pinned)
+{
+    uv_mutex_lock(&self->lock);
+    entry *known = entry_of(self, pinned);
+    bool is_unused = !--known->pins && !known->users;
+    uv_mutex_unlock(&self->lock);
+    if (is_unused)
+        registry_trim(self);
 }
 
 bool registry_suits(registry *self, workspace *acquired, const config *settings)

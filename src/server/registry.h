@@ -22,6 +22,10 @@ cg_status registry_acquire(workspace **out, registry *self, const char *root,
                            const config *settings, cg_error *err);
 void registry_release(registry *self, workspace *acquired);
 
+/* Keeps an acquired workspace loaded for the length of a request, which may outlast its user. */
+void registry_pin(registry *self, workspace *acquired);
+void registry_unpin(registry *self, workspace *pinned);
+
 /* False if its root is gone, or these settings need another workspace: acquire anew. */
 bool registry_suits(registry *self, workspace *acquired, const config *settings);
 

@@ -13,7 +13,6 @@
 #include "workspace/redact.h"
 
 enum {
-    MAX_SIDE_THREADS = 4,
     MAX_REASON_BYTES = 2000,
 
     /* Reading pauses while more input than this awaits its handlers. */
@@ -25,6 +24,7 @@ enum {
 typedef struct task {
     rpc_call call; /* First, so that a call leads back to its task. */
     size_t bytes;
+    lane where;
     rpc_handler *deferred_to;
     void *context;
     TAILQ_ENTRY(task) in_queue, in_unfinished;
@@ -38,12 +38,12 @@ struct rpc {
     outbox output;
     int bell[2]; /* A pipe that makes the I/O thread look at the state again. */
     atomic_uint requests_sent;
-    VEC(uv_thread_t) side_threads; /* The handler thread's own. */
+    lanes *side_threads;
 
     uv_mutex_t lock; /* Guards the rest. */
-    uv_cond_t handler_needed, side_needed;
-    task_list ordered, deferred; /* Not started yet. */
-    task_list unfinished;        /* Those, and the running ones. */
+    uv_cond_t handler_needed;
+    task_list ordered;    /* Not started yet. */
+    task_list unfinished; /* Those, and the deferred and running ones. */
     size_t unfinished_bytes;
     uint32_t deferred_count; /* Waiting or running. */
     uint64_t wake_at;        /* By uv_hrtime(). */
@@ -59,19 +59,18 @@ cg_status rpc_new(rpc **out, rpc_channel channel, const rpc_service *service, cg
 
     rpc *self = *out = cg_malloc(sizeof *self);
     *self = (rpc){*service, channel, .bell = {bell[0], bell[1]}, .wake_at = NEVER};
+    self->side_threads = lanes_new();
     outbox_init(&self->output, channel.output, service->style);
     uv_mutex_init(&self->lock);
     uv_cond_init(&self->handler_needed);
-    uv_cond_init(&self->side_needed);
     TAILQ_INIT(&self->ordered);
-    TAILQ_INIT(&self->deferred);
     TAILQ_INIT(&self->unfinished);
     return CG_OK;
 }
 
 void rpc_free(rpc *self)
 {
-    uv_cond_destroy(&self->side_needed);
+    lanes_free(self->side_threads);
     uv_cond_destroy(&self->handler_needed);
     uv_mutex_destroy(&self->lock);
     outbox_free(&self->output);
@@ -195,35 +194,16 @@ void rpc_notify(rpc *self, const char *method, slice params)
 }
 
 /* The id ends in the method, so nothing need be remembered until the answer comes. */
-void rpc_request(rpc *self, const char *method, slice params)
+uint32_t rpc_request(rpc *self, const char *method, slice params)
 {
-    char *id = cg_format("\"%u:%s\"", ++self->requests_sent, method);
+    uint32_t number = ++self->requests_sent;
+    char *id = cg_format("\"%u:%s\"", number, method);
     send_call(self, id, method, params);
     free(id);
+    return number;
 }
 
 /* Handling. Functions without the prefix are called with the lock held. */
-
-static bool start_thread(uv_thread_t *thread, uv_thread_cb body, rpc *self)
-{
-    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, WORKER_STACK_BYTES};
-    return uv_thread_create_ex(thread, &options, body, self) == 0;
-}
-
-static task *take_first(task_list *queue)
-{
-    task *first = TAILQ_FIRST(queue);
-    if (first)
-        TAILQ_REMOVE(queue, first, in_queue);
-    return first;
-}
-
-static void run_unlocked(rpc *self, task *next, rpc_handler *handle, void *context)
-{
-    uv_mutex_unlock(&self->lock);
-    handle(context, &next->call);
-    uv_mutex_lock(&self->lock);
-}
 
 static void finish(rpc *self, task *done)
 {
@@ -235,47 +215,35 @@ static void finish(rpc *self, task *done)
     free(done);
 }
 
-static void run_deferred(rpc *self, task *next)
+/* On a side thread, without the lock. */
+static void rpc_run_deferred(void *argument)
 {
-    run_unlocked(self, next, next->deferred_to, next->context);
-    finish(self, next);
-    self->deferred_count--;
-    uv_cond_signal(&self->handler_needed);
-}
-
-static void side_thread(void *argument)
-{
-    rpc *self = argument;
+    task *slow = argument;
+    rpc *self = slow->call.connection;
+    slow->deferred_to(slow->context, &slow->call);
     uv_mutex_lock(&self->lock);
-    while (!self->served) {
-        task *next = take_first(&self->deferred);
-        if (next)
-            run_deferred(self, next);
-        else
-            uv_cond_wait(&self->side_needed, &self->lock);
-    }
+    finish(self, slow);
+    if (!--self->deferred_count)
+        uv_cond_signal(&self->handler_needed);
     uv_mutex_unlock(&self->lock);
 }
 
 static void pass_aside(rpc *self, task *slow)
 {
-    uv_thread_t thread;
     self->deferred_count++;
-    if (self->side_threads.len < MIN(self->deferred_count, MAX_SIDE_THREADS) &&
-        start_thread(&thread, side_thread, self))
-        vec_push(&self->side_threads, thread);
-    if (!self->side_threads.len) {
-        run_deferred(self, slow);
-        return;
-    }
-    TAILQ_INSERT_TAIL(&self->deferred, slow, in_queue);
-    uv_cond_signal(&self->side_needed);
+    uv_mutex_unlock(&self->lock);
+    lanes_add(self->side_threads, slow->where, rpc_run_deferred, slow, &slow->call.cancelled);
+    uv_mutex_lock(&self->lock);
 }
 
 static void run_ordered(rpc *self, task *next)
 {
-    if (!self->quitting)
-        run_unlocked(self, next, self->service.handle, self->service.context);
+    TAILQ_REMOVE(&self->ordered, next, in_queue);
+    if (!self->quitting) {
+        uv_mutex_unlock(&self->lock);
+        self->service.handle(self->service.context, &next->call);
+        uv_mutex_lock(&self->lock);
+    }
     if (next->deferred_to)
         pass_aside(self, next);
     else
@@ -293,7 +261,7 @@ static void run_wake(rpc *self)
 /* Does or awaits the next thing. False once there is nothing more to do. */
 static bool take_turn(rpc *self)
 {
-    task *next = take_first(&self->ordered);
+    task *next = TAILQ_FIRST(&self->ordered);
     uint64_t now = uv_hrtime(), wake_at = self->quitting ? NEVER : self->wake_at;
     if (next)
         run_ordered(self, next);
@@ -315,19 +283,27 @@ static void handler_thread(void *argument)
     while (take_turn(self))
         continue;
     self->served = true;
-    uv_cond_broadcast(&self->side_needed);
     uv_mutex_unlock(&self->lock);
-
-    vec_each(thread, &self->side_threads)
-        uv_thread_join(thread);
-    vec_free(&self->side_threads);
     ring(self);
 }
 
-void rpc_defer(rpc_call *call, rpc_handler *handle, void *context)
+void rpc_defer(rpc_call *call, lane where, rpc_handler *handle, void *context)
 {
-    ((task *)call)->deferred_to = handle;
-    ((task *)call)->context = context;
+    task *slow = (task *)call;
+    slow->where = where;
+    slow->deferred_to = handle;
+    slow->context = context;
+}
+
+void rpc_start(rpc *self, lane where, rpc_handler *handle, void *context)
+{
+    task *fresh = cg_memdup(&(task){.call.connection = self}, sizeof *fresh);
+    rpc_defer(&fresh->call, where, handle, context);
+    uv_mutex_lock(&self->lock);
+    fresh->call.cancelled = self->quitting;
+    TAILQ_INSERT_TAIL(&self->unfinished, fresh, in_unfinished);
+    pass_aside(self, fresh);
+    uv_mutex_unlock(&self->lock);
 }
 
 void rpc_await_deferred(rpc *self)
@@ -369,16 +345,18 @@ static void cancel_request(rpc *self, json_object *params)
     if (id && each->call.message.id && strcmp(each->call.message.id, id) == 0)
         each->call.cancelled = true;
     uv_mutex_unlock(&self->lock);
+    lanes_note_cancellation(self->side_threads);
     free(id);
 }
 
 /* Takes the message. False, and it does not, if it is too late for that. */
-static bool enqueue(rpc *self, const message *received, size_t bytes)
+static bool enqueue(rpc *self, const message *received, uint32_t answers, size_t bytes)
 {
     uv_mutex_lock(&self->lock);
     bool open = !self->input_ended;
     if (open) {
-        task *fresh = cg_memdup(&(task){.call = {self, *received}, .bytes = bytes}, sizeof *fresh);
+        task *fresh =
+            cg_memdup(&(task){.call = {self, *received, answers}, .bytes = bytes}, sizeof *fresh);
         TAILQ_INSERT_TAIL(&self->ordered, fresh, in_queue);
         TAILQ_INSERT_TAIL(&self->unfinished, fresh, in_unfinished);
         self->unfinished_bytes += bytes;
@@ -398,10 +376,11 @@ static void receive(rpc *self, slice text)
     } else if (received.kind == MESSAGE_NOTIFICATION &&
                strcmp(received.method, self->service.cancel_method) == 0) {
         cancel_request(self, received.params);
-    } else if (received.kind != MESSAGE_ERROR) {
-        if (received.kind == MESSAGE_RESULT)
-            received.method += strspn(received.method, "0123456789:");
-        if (enqueue(self, &received, text.len))
+    } else {
+        bool is_answer = received.kind == MESSAGE_RESULT || received.kind == MESSAGE_ERROR;
+        uint32_t answers = is_answer ? strtoul(received.method, NULL, 10) : 0;
+        received.method += is_answer ? strspn(received.method, "0123456789:") : 0;
+        if (enqueue(self, &received, answers, text.len))
             return;
     }
     message_free(&received);
@@ -474,7 +453,8 @@ static cg_status pump(rpc *self, frame_decoder *frames, cg_error *err)
 cg_status rpc_run(rpc *self, cg_error *err)
 {
     uv_thread_t handler;
-    if (!start_thread(&handler, handler_thread, self))
+    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, WORKER_STACK_BYTES};
+    if (uv_thread_create_ex(&handler, &options, handler_thread, self) != 0)
         return cg_fail(err, CG_EIO, "cannot start a thread");
 
     frame_decoder frames = {.style = self->service.style};

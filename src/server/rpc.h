@@ -1,14 +1,15 @@
 /* rpc.h: one JSON-RPC connection over a pair of descriptors. A process may run many.
  *
  * The thread that runs the connection only reads and writes, so it takes a cancellation whatever
- * else is going on. The handler thread gets the messages one at a time, in order, and may pass a
- * slow one to a side thread. Both kinds have WORKER_STACK_BYTES. Input that is no valid message is
- * answered here. */
+ * else is going on. The handler thread gets the messages one at a time, in order, and passes any
+ * that may wait to a side thread. Both kinds have WORKER_STACK_BYTES. Input that is no valid
+ * message is answered here. */
 #pragma once
 
 #include <stdatomic.h>
 
 #include "server/framing.h"
+#include "server/lanes.h"
 #include "server/message.h"
 
 typedef struct rpc rpc;
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     rpc *connection;
     message message;
+    uint32_t answers; /* In a result or an error: what rpc_request() returned. */
     atomic_bool cancelled;
 } rpc_call;
 
@@ -51,8 +53,9 @@ void rpc_reply(const rpc_call *call, slice result);
 void rpc_refuse(const rpc_call *call, int code, const char *reason);
 void rpc_notify(rpc *self, const char *method, slice params);
 
-/* Its result, if it has one, reaches the handler as a MESSAGE_RESULT with the same method. */
-void rpc_request(rpc *self, const char *method, slice params);
+/* Its answer reaches the handler as a MESSAGE_RESULT or MESSAGE_ERROR with the same method. Returns
+ * its number, which is not 0. */
+uint32_t rpc_request(rpc *self, const char *method, slice params);
 
 /* Has the service woken on the handler thread, once the delay is over and no message is waiting.
  * Several requests make one waking, at the earliest of their times. */
@@ -65,7 +68,10 @@ void rpc_quit(rpc *self);
 
 /* Once the current handler has returned, `handle` gets the call on a side thread. It does so even
  * if the call is cancelled, so it may free `context`. */
-void rpc_defer(rpc_call *call, rpc_handler *handle, void *context);
+void rpc_defer(rpc_call *call, lane where, rpc_handler *handle, void *context);
+
+/* The same for work that no message asked for. Its call is cancelled when the connection ends. */
+void rpc_start(rpc *self, lane where, rpc_handler *handle, void *context);
 void rpc_await_deferred(rpc *self);
 
 /* For a relay, which stands between a connection and its client. Ids are JSON, or NULL. */

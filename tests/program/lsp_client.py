@@ -49,6 +49,7 @@ class Client:
         self.project = project
         self.capabilities: Json = None
         self.configuration: Json = None
+        self.accepts_progress = True
         self.buffers: dict[str, str] = {}
         self.inbox: list[Json] = []
         self._version = self._last_id = 0
@@ -95,6 +96,9 @@ class Client:
                     self._arrived.notify_all()
                 if message.get("method") == "workspace/configuration":
                     self.send(encode(id=message["id"], result=[self.configuration]))
+                elif message.get("method") == "window/workDoneProgress/create":
+                    if self.accepts_progress:
+                        self.send(encode(id=message["id"], result=None))
         finally:
             with self._arrived:
                 self._ended = True

@@ -27,7 +27,7 @@ static void handle(void *context, rpc_call *call)
 {
     slice method = slice_of(call->message.method);
     if (slice_is(method, "slow"))
-        rpc_defer(call, answer_once_cancelled, context);
+        rpc_defer(call, (lane){1, 1}, answer_once_cancelled, context);
     else if (slice_is(method, "blocking"))
         answer_once_cancelled(context, call);
     else

@@ -93,7 +93,7 @@ static void write_lens(lsp_request *self, symbol s)
     jw_end_object(&self->out);
 }
 
-static cg_status list_lenses(lsp_request *self)
+cg_status lsp_code_lens(lsp_request *self)
 {
     bool shown = self->settings->code_lens && !(self->view && view_is_partial(self->view));
     jw_array(&self->out, NULL);
@@ -104,13 +104,6 @@ static cg_status list_lenses(lsp_request *self)
     }
     jw_end_array(&self->out);
     return CG_OK;
-}
-
-/* A client that will be told to ask again need not wait for the first index. */
-cg_status lsp_code_lens(lsp_request *self)
-{
-    request_needs needs = self->server->client.refreshes_lenses ? NEEDS_DOCUMENT : NEEDS_GRAPH;
-    return request_on_parameter(self, "textDocument.uri", needs, list_lenses);
 }
 
 static void write_command_arguments(lsp_request *self, symbol s, call_set *calls)
@@ -126,7 +119,7 @@ static void write_command_arguments(lsp_request *self, symbol s, call_set *calls
     jw_end_array(&self->out);
 }
 
-static cg_status count_callers(lsp_request *self)
+cg_status lsp_resolve_code_lens(lsp_request *self)
 {
     symbol s = request_read_handle(self, "data.symbol");
     if (!s.file)
@@ -152,12 +145,10 @@ static cg_status count_callers(lsp_request *self)
     return CG_OK;
 }
 
-cg_status lsp_resolve_code_lens(lsp_request *self)
+cg_status lsp_finish_code_lens(lsp_request *self)
 {
     json_object *range;
     cg_status status = param_typed(&range, self->params, "range", json_type_object, &self->error);
-    if (status == CG_OK)
-        status = request_on_parameter(self, "data.uri", NEEDS_GRAPH, count_callers);
     if (status != CG_OK || self->out.len)
         return status;
 

@@ -5,6 +5,8 @@
 #include "analysis/present.h"
 #include "server/lsp/findings.h"
 
+#define PUBLISH "textDocument/publishDiagnostics"
+
 void diagnostic_open(lsp_request *self, span where, severity level, const char *code, char *text)
 {
     jw_object(&self->out, NULL);
@@ -58,7 +60,7 @@ static void report_complexity(lsp_request *self)
 
 static producer *const producers[] = {report_broken_uses, report_findings, report_complexity};
 
-static cg_status run_producers(lsp_request *self)
+cg_status lsp_diagnostics(lsp_request *self)
 {
     for (size_t i = 0; self->settings->diagnostics && i < COUNT_OF(producers); i++)
         producers[i](self);
@@ -73,11 +75,8 @@ static void write_items(strbuf *out, const char *key, slice items)
     jw_end_array(out);
 }
 
-cg_status lsp_pull_diagnostics(lsp_request *self)
+cg_status lsp_finish_diagnostics(lsp_request *self)
 {
-    /* A client that cannot be told to ask again would keep a partial answer. */
-    request_needs needs = self->server->client.refreshes_diagnostics ? NEEDS_DOCUMENT : NEEDS_GRAPH;
-    cg_status status = request_on_parameter(self, "textDocument.uri", needs, run_producers);
     strbuf items = self->out;
     self->out = (strbuf){0};
     jw_object(&self->out, NULL);
@@ -85,19 +84,44 @@ cg_status lsp_pull_diagnostics(lsp_request *self)
     write_items(&self->out, "items", strbuf_slice(&items));
     jw_end_object(&self->out);
     strbuf_free(&items);
-    return status;
+    return CG_OK;
 }
 
-static void publish(lsp_server *self, const lsp_document *document, slice items)
+static void publish(lsp_server *self, const lsp_document *document, int64_t version, slice items)
 {
     strbuf params = {0};
     jw_object(&params, NULL);
     jw_string(&params, "uri", document->uri);
-    jw_int(&params, "version", document->version);
+    jw_int(&params, "version", version);
     write_items(&params, "diagnostics", items);
     jw_end_object(&params);
-    rpc_notify(self->connection, "textDocument/publishDiagnostics", strbuf_slice(&params));
+    rpc_notify(self->connection, PUBLISH, strbuf_slice(&params));
     strbuf_free(&params);
+}
+
+typedef struct {
+    lsp_snapshot asked;
+    unsigned number; /* Among the document's pushes. */
+} push;
+
+static void run_push(void *context, rpc_call *call)
+{
+    push *self = context;
+    lsp_document *document = self->asked.document;
+    lsp_request request = {self->asked.server, &self->asked, .cancelled = &call->cancelled};
+    if (self->number == document->pushes)
+        request_on_document(&request, NEEDS_DOCUMENT, lsp_diagnostics);
+
+    uint64_t hash = hash_text(strbuf_slice(&request.out));
+    uv_mutex_lock(&request.server->lock);
+    if (self->number == document->pushes && !call->cancelled && hash != document->published) {
+        publish(request.server, document, self->asked.version, strbuf_slice(&request.out));
+        document->published = hash;
+    }
+    uv_mutex_unlock(&request.server->lock);
+    request_free(&request);
+    lsp_snapshot_free(&self->asked);
+    free(self);
 }
 
 /* Some clients wait for a list after each change, so one is sent even if it is the same. */
@@ -105,18 +129,23 @@ void diagnostics_push(lsp_server *self, lsp_document *document)
 {
     if (self->client.pulls_diagnostics)
         return;
-    lsp_request request = {.server = self};
-    request_on_document(&request, document->uri, NEEDS_DOCUMENT, run_producers);
-    uint64_t hash = hash_text(strbuf_slice(&request.out));
-    if (document->touched || hash != document->published)
-        publish(self, document, strbuf_slice(&request.out));
+    push *next = cg_malloc(sizeof *next);
+    snapshot_of_document(&next->asked, self, document->uri);
+    uv_mutex_lock(&self->lock);
+    next->number = ++document->pushes;
+    if (document->touched)
+        document->published = 0;
+    uv_mutex_unlock(&self->lock);
     document->touched = false;
-    document->published = hash;
-    request_free(&request);
+    rpc_start(self->connection, (lane){snapshot_lane_key(&next->asked, PUBLISH), 1}, run_push,
+              next);
 }
 
-void diagnostics_withdraw(lsp_server *self, const lsp_document *document)
+void diagnostics_withdraw(lsp_server *self, lsp_document *document)
 {
+    uv_mutex_lock(&self->lock);
+    document->pushes++;
+    uv_mutex_unlock(&self->lock);
     if (!self->client.pulls_diagnostics)
-        publish(self, document, SLICE(""));
+        publish(self, document, document->version, SLICE(""));
 }

@@ -1,4 +1,5 @@
 /* dispatch.c: the table of methods, and the rules for when each may be called. */
+#include "server/lsp/params.h"
 #include "server/lsp/request.h"
 
 enum {
@@ -12,38 +13,47 @@ typedef struct {
     request_handler *handle;
     const char *uri; /* The parameter that names its document, if it is about one. */
     request_needs needs;
-    bool navigates; /* The navigation settings turn it off. */
+    bool navigates;          /* The navigation settings turn it off. */
+    request_handler *finish; /* Optional: runs last, even if there is no such document. */
 } request_method;
+
+typedef struct {
+    const request_method *method;
+    lsp_snapshot asked;
+} deferred_request;
 
 #define DOCUMENT "textDocument.uri"
 #define ITEM "item.uri"
 
 static const request_method requests[] = {
-    {"initialize", .handle = lsp_initialize},
-    {"shutdown", .handle = lsp_shutdown},
+    {"textDocument/hover", lsp_hover, DOCUMENT, .needs = NEEDS_GRAPH},
+    {"textDocument/inlayHint", lsp_inlay_hint, DOCUMENT, .needs = NEEDS_DOCUMENT},
+    {"textDocument/codeLens", lsp_code_lens, DOCUMENT, .needs = NEEDS_GRAPH},
+    {"codeLens/resolve", lsp_resolve_code_lens, "data.uri", NEEDS_GRAPH,
+     .finish = lsp_finish_code_lens},
+    {"textDocument/diagnostic", lsp_diagnostics, DOCUMENT, NEEDS_GRAPH,
+     .finish = lsp_finish_diagnostics},
+    {"codegraph/symbolAt", lsp_symbol_at, DOCUMENT, .needs = NEEDS_GRAPH},
 
-    {"textDocument/hover", lsp_hover, DOCUMENT, NEEDS_GRAPH, false},
-    {"textDocument/inlayHint", lsp_inlay_hint, DOCUMENT, NEEDS_DOCUMENT, false},
-    {"textDocument/codeLens", .handle = lsp_code_lens},
-    {"codeLens/resolve", .handle = lsp_resolve_code_lens},
-    {"textDocument/diagnostic", .handle = lsp_pull_diagnostics},
-    {"codegraph/symbolAt", lsp_symbol_at, DOCUMENT, NEEDS_GRAPH, false},
-
-    {"textDocument/definition", lsp_definition, DOCUMENT, NEEDS_GRAPH, true},
-    {"textDocument/declaration", lsp_declaration, DOCUMENT, NEEDS_GRAPH, true},
-    {"textDocument/typeDefinition", lsp_type_definition, DOCUMENT, NEEDS_GRAPH, true},
-    {"textDocument/implementation", lsp_implementation, DOCUMENT, NEEDS_GRAPH, true},
-    {"textDocument/references", lsp_references, DOCUMENT, NEEDS_GRAPH, true},
-    {"textDocument/documentHighlight", lsp_document_highlight, DOCUMENT, NEEDS_GRAPH, true},
-    {"textDocument/documentSymbol", lsp_document_symbol, DOCUMENT, NEEDS_DOCUMENT, true},
+    {"textDocument/definition", lsp_definition, DOCUMENT, NEEDS_GRAPH, .navigates = true},
+    {"textDocument/declaration", lsp_declaration, DOCUMENT, NEEDS_GRAPH, .navigates = true},
+    {"textDocument/typeDefinition", lsp_type_definition, DOCUMENT, NEEDS_GRAPH, .navigates = true},
+    {"textDocument/implementation", lsp_implementation, DOCUMENT, NEEDS_GRAPH, .navigates = true},
+    {"textDocument/references", lsp_references, DOCUMENT, NEEDS_GRAPH, .navigates = true},
+    {"textDocument/documentHighlight", lsp_document_highlight, DOCUMENT, NEEDS_GRAPH,
+     .navigates = true},
+    {"textDocument/documentSymbol", lsp_document_symbol, DOCUMENT, NEEDS_DOCUMENT,
+     .navigates = true},
     {"workspace/symbol", .handle = lsp_workspace_symbol, .navigates = true},
 
-    {"textDocument/prepareCallHierarchy", lsp_prepare_call_hierarchy, DOCUMENT, NEEDS_GRAPH, true},
-    {"callHierarchy/incomingCalls", lsp_incoming_calls, ITEM, NEEDS_GRAPH, true},
-    {"callHierarchy/outgoingCalls", lsp_outgoing_calls, ITEM, NEEDS_GRAPH, true},
-    {"textDocument/prepareTypeHierarchy", lsp_prepare_type_hierarchy, DOCUMENT, NEEDS_GRAPH, true},
-    {"typeHierarchy/supertypes", lsp_supertypes, ITEM, NEEDS_GRAPH, true},
-    {"typeHierarchy/subtypes", lsp_subtypes, ITEM, NEEDS_GRAPH, true},
+    {"textDocument/prepareCallHierarchy", lsp_prepare_call_hierarchy, DOCUMENT, NEEDS_GRAPH,
+     .navigates = true},
+    {"callHierarchy/incomingCalls", lsp_incoming_calls, ITEM, NEEDS_GRAPH, .navigates = true},
+    {"callHierarchy/outgoingCalls", lsp_outgoing_calls, ITEM, NEEDS_GRAPH, .navigates = true},
+    {"textDocument/prepareTypeHierarchy", lsp_prepare_type_hierarchy, DOCUMENT, NEEDS_GRAPH,
+     .navigates = true},
+    {"typeHierarchy/supertypes", lsp_supertypes, ITEM, NEEDS_GRAPH, .navigates = true},
+    {"typeHierarchy/subtypes", lsp_subtypes, ITEM, NEEDS_GRAPH, .navigates = true},
 };
 
 static const struct {
@@ -87,28 +97,73 @@ void lsp_answer(const rpc_call *call, cg_status status, slice result, const cg_e
                    err->message);
 }
 
+static void answer_here(lsp_server *self, const rpc_call *call, request_handler *handle)
+{
+    lsp_request request = {self, .params = call->message.params, .cancelled = &call->cancelled};
+    cg_status status = handle(&request);
+    lsp_answer(call, status, strbuf_slice(&request.out), &request.error);
+    request_free(&request);
+}
+
+/* A client that will be told to ask again need not wait for the first index. Any other would keep
+ * a partial answer. */
+static request_needs needs_of(const request_method *method, const client_abilities *client)
+{
+    bool asks_again = (method->handle == lsp_code_lens && client->refreshes_lenses) ||
+                      (method->handle == lsp_diagnostics && client->refreshes_diagnostics);
+    return asks_again ? NEEDS_DOCUMENT : method->needs;
+}
+
 static cg_status run(lsp_request *request, const request_method *method)
 {
     if (*request->cancelled)
         return CG_ECANCELLED;
-    if (method->navigates && !settings_of_client(request->server)->navigation)
+    if (method->navigates && !request->asked->client_settings.navigation)
         return CG_OK;
-    return method->uri ? request_on_parameter(request, method->uri, method->needs, method->handle)
-                       : method->handle(request);
+    request_needs needs = needs_of(method, &request->server->client);
+    cg_status status =
+        method->uri ? request_on_document(request, needs, method->handle) : method->handle(request);
+    return status == CG_OK && method->finish ? method->finish(request) : status;
+}
+
+static void answer_aside(void *context, rpc_call *call)
+{
+    deferred_request *self = context;
+    lsp_request request = {self->asked.server, &self->asked, call->message.params, &call->cancelled,
+                           .navigates = self->method->navigates};
+    cg_status status = run(&request, self->method);
+    lsp_answer(call, status, strbuf_slice(&request.out), &request.error);
+    request_free(&request);
+    lsp_snapshot_free(&self->asked);
+    free(self);
+}
+
+/* The lane takes one at a time, so a client gets like answers in the order of its asking. */
+static void defer(lsp_server *self, rpc_call *call, const request_method *method)
+{
+    slice uri = {0};
+    cg_error err;
+    if (method->uri && param_string(&uri, call->message.params, method->uri, &err) != CG_OK) {
+        lsp_answer(call, CG_EINVAL, SLICE(""), &err);
+        return;
+    }
+    settings_follow_files(self);
+    deferred_request *work = cg_malloc(sizeof *work);
+    work->method = method;
+    if (method->uri)
+        snapshot_of_document(&work->asked, self, uri.ptr);
+    else
+        snapshot_of_all_folders(&work->asked, self);
+    rpc_defer(call, (lane){snapshot_lane_key(&work->asked, method->name), 1}, answer_aside, work);
 }
 
 static void handle_request(lsp_server *self, rpc_call *call)
 {
-    for (const request_method *method = requests; method < requests + COUNT_OF(requests);
-         method++) {
-        if (strcmp(method->name, call->message.method) != 0)
-            continue;
-        lsp_request request = {self, call->message.params, .cancelled = &call->cancelled,
-                               .navigates = method->navigates};
-        cg_status status = run(&request, method);
-        lsp_answer(call, status, strbuf_slice(&request.out), &request.error);
-        request_free(&request);
-        return;
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        if (strcmp(requests[i].name, call->message.method) == 0) {
+            defer(self, call, &requests[i]);
+            return;
+        }
     }
     char *reason = cg_format("there is no method \"%s\"", call->message.method);
     rpc_refuse(call, RPC_METHOD_NOT_FOUND, reason);
@@ -119,7 +174,9 @@ void lsp_dispatch(void *context, rpc_call *call)
 {
     lsp_server *self = context;
     bool initializes = strcmp(call->message.method, "initialize") == 0;
-    if (call->message.kind != MESSAGE_REQUEST)
+    if (call->answers && strcmp(call->message.method, "window/workDoneProgress/create") == 0)
+        progress_take_answer(self, call);
+    else if (call->message.kind != MESSAGE_REQUEST)
         handle_notification(self, &call->message);
     else if (self->stage == STAGE_NEW && !initializes)
         rpc_refuse(call, LSP_NOT_INITIALIZED, "\"initialize\" must come first");
@@ -127,6 +184,8 @@ void lsp_dispatch(void *context, rpc_call *call)
         rpc_refuse(call, RPC_INVALID_REQUEST, "the server has been shut down");
     else if (self->stage == STAGE_SERVING && initializes)
         rpc_refuse(call, RPC_INVALID_REQUEST, "the server is initialized already");
+    else if (initializes || strcmp(call->message.method, "shutdown") == 0)
+        answer_here(self, call, initializes ? lsp_initialize : lsp_shutdown);
     else if (!lsp_forward(self, call))
         handle_request(self, call);
 }

@@ -19,7 +19,6 @@ lsp_document *document_named(lsp_server *self, const char *name)
 /* Two documents are one file if a symlink leads to it, and the one last changed then counts. */
 static void share_text(lsp_document *document)
 {
-    document->alone_is_current = false;
     if (!document->folder)
         return;
     map_put_pointer(&document->folder->documents, key_of(document->path), document);
@@ -52,9 +51,17 @@ void document_place(lsp_server *self, lsp_document *document)
     share_text(document);
 }
 
-void document_free(lsp_document *document)
+void document_close(lsp_document *document)
 {
     leave_folder(document);
+    document_release(document);
+}
+
+void document_release(lsp_document *document)
+{
+    if (!refcount_release(&document->owners))
+        return;
+    uv_mutex_destroy(&document->lock);
     if (document->alone)
         graph_release(document->alone);
     strbuf_free(&document->text);
@@ -72,19 +79,18 @@ slice document_lone_path(const lsp_document *document)
     return name.len ? name : SLICE("untitled");
 }
 
-static const language *language_of(const lsp_document *document)
+static const language *language_of(const lsp_document *document, slice text)
 {
     const language *lang = language_for_path(document_lone_path(document));
     for (const language *const *each = languages; !lang && *each; each++)
         if (strcmp((*each)->name, document->language_id) == 0)
             lang = *each;
-    return lang ? lang : language_for_script(strbuf_slice(&document->text));
+    return lang ? lang : language_for_script(text);
 }
 
-static source *lone_source(const lsp_document *document, const config *settings)
+static source *lone_source(const lsp_document *document, slice text, const config *settings)
 {
-    const language *lang = language_of(document);
-    slice text = strbuf_slice(&document->text);
+    const language *lang = language_of(document, text);
     if (!lang || text.len > settings->max_file_bytes)
         return NULL;
     facts *found;
@@ -94,18 +100,24 @@ static source *lone_source(const lsp_document *document, const config *settings)
     return status == CG_OK ? source_new(facts_key(lang, text), found, text) : NULL;
 }
 
-const graph *document_alone(lsp_document *document, const config *settings)
+graph *document_alone(lsp_document *document, slice text, const config *settings)
 {
-    if (document->alone_is_current)
-        return document->alone;
-    graph *before = document->alone ? document->alone : graph_new();
-    graph_change change = {document_lone_path(document).ptr, lone_source(document, settings)};
-    document->alone = graph_apply(before, &change, 1, NULL);
-    document->alone_is_current = true;
-    if (change.content)
-        source_release(change.content);
-    graph_release(before);
-    return document->alone;
+    uint64_t hash = hash_text(text);
+    uv_mutex_lock(&document->lock);
+    if (!document->alone || document->alone_hash != hash) {
+        graph *before = document->alone ? document->alone : graph_new();
+        graph_change change = {document_lone_path(document).ptr,
+                               lone_source(document, text, settings)};
+        document->alone = graph_apply(before, &change, 1, NULL);
+        document->alone_hash = hash;
+        if (change.content)
+            source_release(change.content);
+        graph_release(before);
+    }
+    graph *found = document->alone;
+    graph_retain(found);
+    uv_mutex_unlock(&document->lock);
+    return found;
 }
 
 /* Notifications. */
@@ -131,6 +143,7 @@ static lsp_document *add_document(lsp_server *self, const char *uri, const char 
     };
     fresh.folder = folder_adopting(self, fresh.name, &fresh.path);
     lsp_document *document = cg_memdup(&fresh, sizeof fresh);
+    uv_mutex_init(&document->lock);
     vec_push(&self->documents, document);
     map_put_pointer(&self->documents_by_name, key_of(fresh.name), document);
     return document;
@@ -196,7 +209,7 @@ cg_status lsp_did_close(lsp_server *self, json_object *params, cg_error *err)
     self->documents.len--;
     map_put(&self->documents_by_name, key_of(document->name), 0);
     diagnostics_withdraw(self, document);
-    document_free(document);
+    document_close(document);
     events_answers_changed(self);
     return CG_OK;
 }

@@ -1,10 +1,10 @@
-/* events.c: what the server says unasked: progress, warnings, and that its answers have changed. */
+/* events.c: what the server says unasked: warnings, and that its answers have changed. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <uv.h>
 
 #include "base/json_writer.h"
-#include "base/path.h"
+#include "server/client_process.h"
 #include "server/lsp/server.h"
 #include "workspace/redact.h"
 
@@ -42,7 +42,10 @@ void events_warn(lsp_server *self, const char *format, ...)
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    if (map_add(&self->warned, hash_text(slice_of(text))))
+    uv_mutex_lock(&self->lock);
+    bool is_new = map_add(&self->warned, hash_text(slice_of(text)));
+    uv_mutex_unlock(&self->lock);
+    if (is_new)
         tell(self, "window/showMessage", MESSAGE_TYPE_WARNING, text);
 }
 
@@ -60,72 +63,6 @@ void events_log(lsp_server *self, const char *subject, const char *problem)
 
 /* The listener. These run on the workspace's threads. */
 
-static strbuf start_progress(const lsp_folder *folder)
-{
-    char token[32];
-    snprintf(token, sizeof token, "codegraph/index/%u", folder->progress_token);
-    strbuf params = {0};
-    jw_object(&params, NULL);
-    jw_string(&params, "token", token);
-    return params;
-}
-
-static void create_progress(lsp_folder *folder)
-{
-    folder->progress_token = ++folder->server->progress_count;
-    strbuf params = start_progress(folder);
-    jw_end_object(&params);
-    rpc_request(folder->server->connection, "window/workDoneProgress/create",
-                strbuf_slice(&params));
-    strbuf_free(&params);
-}
-
-static void write_progress(strbuf *out, index_phase phase, uint32_t done, uint32_t total)
-{
-    static const struct {
-        const char *doing;
-        unsigned first, width; /* In percent. Parsing is most of the work. */
-    } phases[] = {
-        [INDEX_SCANNING] = {"finding files", 0, 0},
-        [INDEX_PARSING] = {"parsing", 0, 70},
-        [INDEX_LINKING] = {"linking", 70, 30},
-    };
-    char *text = total ? cg_format("%s %u/%u", phases[phase].doing, done, total)
-                       : cg_strdup(phases[phase].doing);
-    jw_string(out, "message", text);
-    jw_int(out, "percentage",
-           phases[phase].first + (uint64_t)phases[phase].width * done / MAX(total, 1));
-    free(text);
-}
-
-static void report_progress(void *context, index_phase phase, uint32_t done, uint32_t total)
-{
-    lsp_folder *folder = context;
-    bool begins = !folder->progress_token, ends = phase == INDEX_DONE;
-    if (begins && ends)
-        return;
-    if (begins)
-        create_progress(folder);
-
-    strbuf params = start_progress(folder);
-    jw_object(&params, "value");
-    jw_string(&params, "kind", begins ? "begin" : ends ? "end" : "report");
-    if (begins) {
-        slice name = path_name(slice_of(workspace_root(folder->base)));
-        char *title = cg_format("Indexing %.*s", SLICE_ARGS(name));
-        jw_string(&params, "title", title);
-        free(title);
-    }
-    if (ends)
-        folder->progress_token = 0;
-    else
-        write_progress(&params, phase, done, total);
-    jw_end_object(&params);
-    jw_end_object(&params);
-    rpc_notify(folder->server->connection, "$/progress", strbuf_slice(&params));
-    strbuf_free(&params);
-}
-
 static void note_disk_change(void *context)
 {
     lsp_server *self = ((lsp_folder *)context)->server;
@@ -135,15 +72,13 @@ static void note_disk_change(void *context)
 
 static void note_settings_change(void *context)
 {
-    lsp_server *self = ((lsp_folder *)context)->server;
-    self->settings_file_changed = true;
-    rpc_wake(self->connection, 0);
+    rpc_wake(((lsp_folder *)context)->server->connection, 0);
 }
 
 void events_listen(lsp_folder *folder)
 {
     folder->listener = (workspace_listener){
-        .progress = folder->server->client.progress ? report_progress : NULL,
+        .progress = folder->server->client.progress ? progress_note : NULL,
         .changed = note_disk_change,
         .reconfigure = note_settings_change,
         .context = folder,
@@ -156,8 +91,7 @@ void events_unlisten(lsp_folder *folder)
 {
     workspace_unlisten(folder->base, &folder->listener);
     folder->listening = false;
-    if (folder->server->stage == STAGE_SERVING)
-        report_progress(folder, INDEX_DONE, 0, 0);
+    progress_note(folder, INDEX_DONE, 0, 0);
 }
 
 /* Changed answers. */
@@ -189,7 +123,7 @@ void events_document_touched(lsp_server *self, lsp_document *document)
 {
     document->touched = true;
     if (!self->client.pulls_diagnostics)
-        postpone(self, &self->push_at, document->published ? PUSH_DELAY_MS : 0);
+        postpone(self, &self->push_at, document->pushes ? PUSH_DELAY_MS : 0);
 
     /* Even for the only document: Neovim 0.12 may lose its lenses, and then waits to be told. */
     events_answers_changed(self);
@@ -208,6 +142,10 @@ static void ask_for_refresh(lsp_server *self)
 void events_wake(void *server)
 {
     lsp_server *self = server;
+    if (client_process_is_gone(self->client_process))
+        rpc_quit(self->connection);
+    else if (self->client_process)
+        rpc_wake(self->connection, CLIENT_PROCESS_POLL_MS);
     if (self->stage != STAGE_SERVING)
         return;
     settings_follow_files(self);

@@ -29,15 +29,15 @@ static void place_documents(lsp_server *self)
 static void open_folder(lsp_server *self, const char *root)
 {
     cg_error err;
-    lsp_folder fresh = {.server = self};
-    settings_load(self, root, &fresh.settings);
+    lsp_folder fresh = {.server = self, .root = cg_strdup(root)};
+    settings_load_folder(&fresh);
     if (registry_acquire(&fresh.base, self->workspaces, root, &fresh.settings, &err) != CG_OK) {
         events_warn_unindexed(self, &err);
         config_free(&fresh.settings);
+        free(fresh.root);
         return;
     }
     workspace_configure(fresh.base, &fresh.settings);
-    fresh.root = cg_strdup(root);
     fresh.buffers = overlay_new(fresh.base);
     vec_push(&self->folders, cg_memdup(&fresh, sizeof fresh));
     if (self->initialized) {
@@ -80,7 +80,6 @@ void folder_renew(lsp_folder *folder)
     if (registry_acquire(&fresh, workspaces, folder->root, &folder->settings, NULL) != CG_OK)
         return;
 
-    rpc_await_deferred(folder->server->connection);
     if (folder->listening)
         events_unlisten(folder);
     folder->buffers = overlay_move(folder->buffers, fresh);
@@ -100,7 +99,6 @@ static void remove_folder(lsp_server *self, const char *uri)
     lsp_folder *folder = *slot;
     memmove(slot, slot + 1, (self->folders.items + --self->folders.len - slot) * sizeof *slot);
     place_documents(self);
-    rpc_await_deferred(self->connection);
     folder_free(folder);
 }
 

@@ -1,18 +1,15 @@
 /* forward.c: passes the codegraph/ methods to the API, on a side thread, as they may be slow. */
 #include "base/json_writer.h"
 #include "server/call.h"
-#include "server/lsp/server.h"
+#include "server/lsp/snapshot.h"
 
 #define PREFIX "codegraph/"
 #define TEXT_SUFFIX "/text"
 
-/* The folder outlives the call, since whatever frees one first awaits the deferred calls. Its
- * settings may change meanwhile, so they are copied. */
 typedef struct {
     const method *wanted;
     bool with_text;
-    const lsp_folder *folder;
-    config settings;
+    lsp_snapshot asked;
 } forwarded;
 
 /* Puts the result in an object, beside what the command line would show of it. */
@@ -32,11 +29,12 @@ static void add_text(strbuf *result, const method *wanted)
 static void run_forwarded(void *context, rpc_call *call)
 {
     forwarded *self = context;
-    const lsp_server *server = self->folder->server;
+    const lsp_server *server = self->asked.server;
+    const folder_snapshot *folder = &self->asked.folders.items[0];
     api_client client = {
-        .base = self->folder->base,
-        .buffers = self->folder->buffers,
-        .settings = &self->settings,
+        .base = folder->base,
+        .buffers = folder->buffers,
+        .settings = &folder->settings,
         .source = server->who.source,
     };
     cg_error err;
@@ -47,7 +45,7 @@ static void run_forwarded(void *context, rpc_call *call)
         add_text(&result, self->wanted);
     lsp_answer(call, status, strbuf_slice(&result), &err);
     strbuf_free(&result);
-    config_free(&self->settings);
+    lsp_snapshot_free(&self->asked);
     free(self);
 }
 
@@ -79,12 +77,13 @@ bool lsp_forward(lsp_server *self, rpc_call *call)
         return false;
 
     settings_follow_files(self);
-    forwarded work = {wanted, with_text, .folder = folder_meant(self, call->message.params)};
-    if (!work.folder) {
+    const lsp_folder *folder = folder_meant(self, call->message.params);
+    if (!folder) {
         lsp_answer(call, CG_ENOTFOUND, SLICE(""), &(cg_error){"no folder is open"});
         return true;
     }
-    config_copy(&work.settings, &work.folder->settings);
-    rpc_defer(call, run_forwarded, cg_memdup(&work, sizeof work));
+    forwarded *work = cg_memdup(&(forwarded){wanted, .with_text = with_text}, sizeof *work);
+    snapshot_of_folder(&work->asked, self, folder);
+    rpc_defer(call, call_lane(folder->base, wanted, call->message.params), run_forwarded, work);
     return true;
 }

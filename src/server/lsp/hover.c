@@ -126,8 +126,9 @@ static void write_doc(markup *out, const lsp_request *self, symbol s)
 static void write_symbol(markup *out, const lsp_request *self, symbol s)
 {
     const facts *file = graph_facts(self->graph, s.file);
-    bool whole = settings_navigate(self->server, graph_language(self->graph, self->file)) &&
-                 !json_is_true_at(self->params, "brief");
+    bool whole =
+        settings_navigate(&self->asked->client_settings, graph_language(self->graph, self->file)) &&
+        !json_is_true_at(self->params, "brief");
     if (whole)
         write_heading(out, self, s);
     if (decl_is_measured(file, s.decl))

@@ -1,7 +1,19 @@
 /* lifecycle.c: a connection from `initialize` to `exit`. */
+#include "server/client_process.h"
 #include "server/lsp/edits.h"
 #include "server/lsp/params.h"
 #include "server/lsp/request.h"
+
+/* A client that lists none knows those of the protocol's first version. */
+static uint32_t read_kinds(json_object *listed)
+{
+    uint32_t kinds = (2u << SYMBOL_KIND_ARRAY) - 1;
+    each_item(item, listed) {
+        uint32_t kind = json_object_get_int(item);
+        kinds |= kind < 32 ? 1u << kind : 0;
+    }
+    return kinds;
+}
 
 static client_abilities read_abilities(json_object *offered)
 {
@@ -20,6 +32,8 @@ static client_abilities read_abilities(json_object *offered)
         .refreshes_hints = json_is_true_at(whole, "inlayHint.refreshSupport"),
         .refreshes_diagnostics = pulls && json_is_true_at(whole, "diagnostics.refreshSupport"),
         .shows_callers = json_is_true_at(offered, "experimental.codegraph.showCallers"),
+        .outline_kinds = read_kinds(json_at(document, "documentSymbol.symbolKind.valueSet")),
+        .search_kinds = read_kinds(json_at(whole, "symbol.symbolKind.valueSet")),
         .hears_changes = json_is_true_at(offered, "experimental.codegraph.changed"),
     };
 }
@@ -80,6 +94,11 @@ cg_status lsp_initialize(lsp_request *request)
     settings_load(self, NULL, &self->settings);
     add_first_folders(self, params);
 
+    /* In the daemon it is the relay that follows it, being the process that the client started. */
+    self->client_process = self->who.source ? 0 : client_process_of(params);
+    if (self->client_process)
+        rpc_wake(self->connection, CLIENT_PROCESS_POLL_MS);
+
     jw_object(&request->out, NULL);
     write_capabilities(&request->out, self);
     jw_raw(&request->out, "serverInfo",
@@ -103,7 +122,7 @@ cg_status lsp_initialized(lsp_server *self, json_object *params, cg_error *err)
 static void close_everything(lsp_server *self)
 {
     while (self->documents.len)
-        document_free(vec_pop(&self->documents));
+        document_close(vec_pop(&self->documents));
     while (self->folders.len)
         folder_free(vec_pop(&self->folders));
 }
@@ -133,6 +152,8 @@ static void server_free(lsp_server *self)
     vec_free(&self->folders);
     map_free(&self->documents_by_name);
     map_free(&self->warned);
+    progress_free(self);
+    uv_mutex_destroy(&self->lock);
     config_free(&self->settings);
     json_object_put(self->initial_settings);
     json_object_put(self->later_settings);
@@ -155,6 +176,7 @@ cg_status lsp_serve(rpc_channel channel, registry *workspaces, caller who, cg_er
         return status;
 
     config_init(&self.settings);
+    uv_mutex_init(&self.lock);
     status = rpc_run(self.connection, err);
     if (status == CG_OK && self.exited_early)
         status = cg_fail(err, CG_EINVAL, "the client sent \"exit\" without \"shutdown\"");

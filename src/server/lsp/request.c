@@ -9,16 +9,11 @@ enum {
     MAX_ATTEMPTS = 3
 };
 
-cg_status request_enter_folder(lsp_request *self, lsp_folder *folder, request_needs needs)
+cg_status request_enter_folder(lsp_request *self, const folder_snapshot *folder,
+                               request_needs needs)
 {
     view_options options = {folder->buffers, self->cancelled, needs == NEEDS_DOCUMENT};
     cg_status status = view_open(&self->view, folder->base, &options, &self->error);
-
-    /* Opening a view is what finds that the project's settings have been written. */
-    if (settings_follow_files(self->server)) {
-        view_close(self->view);
-        status = view_open(&self->view, folder->base, &options, &self->error);
-    }
     if (status != CG_OK)
         return status;
     self->folder = folder;
@@ -35,7 +30,7 @@ static cg_status run_on_file(lsp_request *self, slice path, request_handler *han
     if (!self->file)
         return CG_OK;
     if (self->navigates &&
-        !settings_navigate(self->server, graph_language(self->graph, self->file)))
+        !settings_navigate(&self->asked->client_settings, graph_language(self->graph, self->file)))
         return CG_OK;
     self->facts = graph_facts(self->graph, self->file);
     return handle(self);
@@ -43,26 +38,27 @@ static cg_status run_on_file(lsp_request *self, slice path, request_handler *han
 
 static cg_status run_alone(lsp_request *self, request_handler *handle)
 {
-    lsp_document *document = self->document;
-    self->settings = document->folder ? &document->folder->settings : &self->server->settings;
-    self->graph = document_alone(document, self->settings);
+    const lsp_snapshot *asked = self->asked;
+    self->settings = asked->path ? &asked->folders.items[0].settings : &asked->lone_settings;
+    self->graph = document_alone(asked->document, asked->text, self->settings);
     self->last.named = self->last.placed = 0;
-    return run_on_file(self, document_lone_path(document), handle);
+    cg_status status = run_on_file(self, document_lone_path(asked->document), handle);
+    graph_release(self->graph);
+    return status;
 }
 
-static cg_status run_in_folder(lsp_request *self, lsp_folder *folder, const char *path,
-                               request_needs needs, request_handler *handle)
+static cg_status run_in_folder(lsp_request *self, request_needs needs, request_handler *handle)
 {
     for (int attempt = 1;; attempt++) {
-        cg_status status = request_enter_folder(self, folder, needs);
-        if (status != CG_OK && status != CG_ECANCELLED && self->document) {
+        cg_status status = request_enter_folder(self, &self->asked->folders.items[0], needs);
+        if (status != CG_OK && status != CG_ECANCELLED && self->asked->document) {
             events_warn_unindexed(self->server, &self->error);
             return run_alone(self, handle);
         }
         if (status != CG_OK)
             return status == CG_ECANCELLED ? status : CG_EIO;
 
-        status = run_on_file(self, slice_of(path), handle);
+        status = run_on_file(self, slice_of(self->asked->path), handle);
         bool outdated = view_is_outdated(self->view);
         view_close(self->view);
         self->view = NULL;
@@ -71,29 +67,12 @@ static cg_status run_in_folder(lsp_request *self, lsp_folder *folder, const char
     }
 }
 
-cg_status request_on_document(lsp_request *self, const char *uri, request_needs needs,
-                              request_handler *handle)
+cg_status request_on_document(lsp_request *self, request_needs needs, request_handler *handle)
 {
-    char *name = uri_to_name(uri), *path = NULL;
-    lsp_document *open = self->document = document_named(self->server, name);
-    lsp_folder *folder = open ? open->folder : folder_adopting(self->server, name, &path);
-    cg_status status = CG_OK;
-    if (folder)
-        status = run_in_folder(self, folder, open ? open->path : path, open ? needs : NEEDS_GRAPH,
-                               handle);
-    else if (open)
-        status = run_alone(self, handle);
-    free(path);
-    free(name);
-    return status;
-}
-
-cg_status request_on_parameter(lsp_request *self, const char *parameter, request_needs needs,
-                               request_handler *handle)
-{
-    slice uri;
-    cg_status status = param_string(&uri, self->params, parameter, &self->error);
-    return status == CG_OK ? request_on_document(self, uri.ptr, needs, handle) : status;
+    bool is_open = self->asked->document;
+    if (self->asked->path)
+        return run_in_folder(self, is_open ? needs : NEEDS_GRAPH, handle);
+    return is_open ? run_alone(self, handle) : CG_OK;
 }
 
 void request_free(lsp_request *self)
@@ -182,11 +161,11 @@ void request_write_range(lsp_request *self, const char *key, file_id file, span 
 static void spell_uri(const lsp_request *self, file_id file, strbuf *out)
 {
     const char *path = graph_path(self->graph, file);
-    const lsp_document *open = self->document;
+    const char *open = self->asked->document ? self->asked->document->uri : NULL;
     if (self->view && file != self->file)
-        open = map_get_pointer(&self->folder->documents, hash_text(slice_of(path)));
+        open = map_get_pointer(&self->folder->uris, hash_text(slice_of(path)));
     if (open)
-        strbuf_puts(out, open->uri);
+        strbuf_puts(out, open);
     else
         uri_write(out, self->folder->root, path);
 }
@@ -209,23 +188,39 @@ void request_write_location(lsp_request *self, const char *key, file_id file, sp
     jw_end_object(&self->out);
 }
 
-/* The protocol's SymbolKind. */
-static int kind_number(const decl *d)
+static lsp_symbol_kind kind_of(const decl *d)
 {
-    enum {
-        PROPERTY = 7,
-        CONSTANT = 14
-    };
-    static const uint8_t numbers[DECL_KIND_COUNT] = {
-        [DECL_MODULE] = 2,    [DECL_NAMESPACE] = 3,   [DECL_CLASS] = 5,     [DECL_INTERFACE] = 11,
-        [DECL_STRUCT] = 23,   [DECL_ENUM] = 10,       [DECL_OBJECT] = 19,   [DECL_EXTENSION] = 19,
-        [DECL_ALIAS] = 11,    [DECL_TYPE_PARAM] = 26, [DECL_FUNCTION] = 12, [DECL_METHOD] = 6,
-        [DECL_MACRO] = 14,    [DECL_CONSTRUCTOR] = 9, [DECL_FIELD] = 8,     [DECL_VARIANT] = 22,
-        [DECL_VARIABLE] = 13, [DECL_PARAM] = 13,      [DECL_IMPORT] = 2,
+    static const uint8_t kinds[DECL_KIND_COUNT] = {
+        [DECL_MODULE] = SYMBOL_KIND_MODULE,
+        [DECL_IMPORT] = SYMBOL_KIND_MODULE,
+        [DECL_NAMESPACE] = SYMBOL_KIND_NAMESPACE,
+        [DECL_CLASS] = SYMBOL_KIND_CLASS,
+        [DECL_INTERFACE] = SYMBOL_KIND_INTERFACE,
+        [DECL_ALIAS] = SYMBOL_KIND_INTERFACE,
+        [DECL_STRUCT] = SYMBOL_KIND_STRUCT,
+        [DECL_ENUM] = SYMBOL_KIND_ENUM,
+        [DECL_OBJECT] = SYMBOL_KIND_OBJECT,
+        [DECL_EXTENSION] = SYMBOL_KIND_OBJECT,
+        [DECL_TYPE_PARAM] = SYMBOL_KIND_TYPE_PARAMETER,
+        [DECL_FUNCTION] = SYMBOL_KIND_FUNCTION,
+        [DECL_METHOD] = SYMBOL_KIND_METHOD,
+        [DECL_MACRO] = SYMBOL_KIND_CONSTANT,
+        [DECL_CONSTRUCTOR] = SYMBOL_KIND_CONSTRUCTOR,
+        [DECL_FIELD] = SYMBOL_KIND_FIELD,
+        [DECL_VARIANT] = SYMBOL_KIND_ENUM_MEMBER,
+        [DECL_VARIABLE] = SYMBOL_KIND_VARIABLE,
+        [DECL_PARAM] = SYMBOL_KIND_VARIABLE,
     };
     if (d->flags & DECL_PROPERTY)
-        return PROPERTY;
-    return d->kind == DECL_VARIABLE && d->flags & DECL_CONSTANT ? CONSTANT : numbers[d->kind];
+        return SYMBOL_KIND_PROPERTY;
+    return d->kind == DECL_VARIABLE && d->flags & DECL_CONSTANT ? SYMBOL_KIND_CONSTANT
+                                                                : kinds[d->kind];
+}
+
+/* What stands for a later kind in the protocol's first version. */
+static lsp_symbol_kind older_kind(lsp_symbol_kind kind)
+{
+    return kind == SYMBOL_KIND_ENUM_MEMBER ? SYMBOL_KIND_CONSTANT : SYMBOL_KIND_CLASS;
 }
 
 void request_write_name(lsp_request *self, symbol s, bool qualified)
@@ -238,7 +233,8 @@ void request_write_name(lsp_request *self, symbol s, bool qualified)
     /* The protocol forbids a name of white space alone. */
     bool is_blank = !slice_trim(strbuf_slice(&name)).len;
     jw_slice(&self->out, "name", is_blank ? SLICE("(anonymous)") : strbuf_slice(&name));
-    jw_int(&self->out, "kind", kind_number(graph_decl(self->graph, s)));
+    lsp_symbol_kind kind = kind_of(graph_decl(self->graph, s));
+    jw_int(&self->out, "kind", self->unknown_kinds >> kind & 1 ? older_kind(kind) : kind);
     strbuf_free(&name);
 }
 

@@ -4,24 +4,46 @@
 #include "analysis/calls.h"
 #include "analysis/locate.h"
 #include "base/json_writer.h"
-#include "server/lsp/server.h"
+#include "server/lsp/snapshot.h"
+
+/* The protocol's SymbolKind. Its first version ended with the array. */
+typedef enum {
+    SYMBOL_KIND_MODULE = 2,
+    SYMBOL_KIND_NAMESPACE = 3,
+    SYMBOL_KIND_CLASS = 5,
+    SYMBOL_KIND_METHOD = 6,
+    SYMBOL_KIND_PROPERTY = 7,
+    SYMBOL_KIND_FIELD = 8,
+    SYMBOL_KIND_CONSTRUCTOR = 9,
+    SYMBOL_KIND_ENUM = 10,
+    SYMBOL_KIND_INTERFACE = 11,
+    SYMBOL_KIND_FUNCTION = 12,
+    SYMBOL_KIND_VARIABLE = 13,
+    SYMBOL_KIND_CONSTANT = 14,
+    SYMBOL_KIND_ARRAY = 18,
+    SYMBOL_KIND_OBJECT = 19,
+    SYMBOL_KIND_ENUM_MEMBER = 22,
+    SYMBOL_KIND_STRUCT = 23,
+    SYMBOL_KIND_TYPE_PARAMETER = 26,
+} lsp_symbol_kind;
 
 typedef struct {
     lsp_server *server;
+    const lsp_snapshot *asked; /* NULL on the handler thread. */
     json_object *params;
-    const atomic_bool *cancelled; /* May be NULL. */
-    bool navigates;               /* It has no answer in a language that has its own server. */
-    strbuf out;                   /* The result. If nothing is written, it is null. */
+    const atomic_bool *cancelled;
+    uint32_t unknown_kinds; /* A bit for each SymbolKind that the answer must not have. */
+    bool navigates;         /* It has no answer in a language that has its own server. */
+    strbuf out;             /* The result. If nothing is written, it is null. */
     cg_error error;
 
     /* The revision that answers. Without a view, the graph is that of one document. */
     const config *settings;
-    lsp_folder *folder;
+    const folder_snapshot *folder;
     view *view;
     const graph *graph;
 
     /* What the request is about, if it names a document. */
-    lsp_document *document; /* NULL if it is not open. */
     file_id file;
     const facts *facts;
 
@@ -41,17 +63,13 @@ typedef enum {
     NEEDS_DOCUMENT, /* An open document's own facts are enough. */
 } request_needs;
 
-/* Runs `handle` on a revision that holds the document, unless there is none: then it writes
- * nothing. If a file changes under the handler, it runs again on a new revision. */
-cg_status request_on_document(lsp_request *self, const char *uri, request_needs needs,
-                              request_handler *handle);
-
-/* The same, for the URI in that parameter. */
-cg_status request_on_parameter(lsp_request *self, const char *parameter, request_needs needs,
-                               request_handler *handle);
+/* Runs `handle` on a revision that holds the snapshot's document, unless there is none: then it
+ * writes nothing. If a file changes under the handler, it runs again on a new revision. */
+cg_status request_on_document(lsp_request *self, request_needs needs, request_handler *handle);
 
 /* Makes a new view of the folder the one that answers. The caller closes it. */
-cg_status request_enter_folder(lsp_request *self, lsp_folder *folder, request_needs needs);
+cg_status request_enter_folder(lsp_request *self, const folder_snapshot *folder,
+                               request_needs needs);
 void request_free(lsp_request *self);
 
 /* Reading. */
@@ -103,11 +121,11 @@ request_handler lsp_prepare_type_hierarchy, lsp_supertypes, lsp_subtypes;
 request_handler lsp_hover;
 
 /* annotations.c */
-request_handler lsp_inlay_hint, lsp_code_lens, lsp_resolve_code_lens;
+request_handler lsp_inlay_hint, lsp_code_lens, lsp_resolve_code_lens, lsp_finish_code_lens;
 
 /* As a lens and a hover say it: how many callers there are, and what follows that. */
 void describe_callers(strbuf *out, const lsp_request *self, const call_set *calls);
 void describe_calls(strbuf *out, const call_set *calls);
 
 /* diagnostics.c */
-request_handler lsp_pull_diagnostics;
+request_handler lsp_diagnostics, lsp_finish_diagnostics;

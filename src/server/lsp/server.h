@@ -1,50 +1,64 @@
 /* server.h: the state of one LSP connection, and the notifications that change it.
  *
- * Only the connection's handler thread touches it, except where a field says otherwise. */
+ * Only the connection's handler thread touches it, except where a field says otherwise.
+ * That thread waits for nothing: a request is answered on a side thread, from a snapshot. */
 #pragma once
 
+#include <uv.h>
+
 #include "base/map.h"
+#include "base/refcount.h"
 #include "server/lsp/lsp.h"
 #include "workspace/view.h"
 
 typedef struct lsp_server lsp_server;
+typedef struct progress_report progress_report;
 
 typedef struct {
     lsp_server *server;
     char *root; /* As the client spells it, perhaps through a symlink. */
     config settings;
+    uint64_t settings_stamp; /* Of the project's file, when they were loaded. */
     workspace *base;
     overlay *buffers;
     map documents; /* The open ones, by the hash of their path. */
 
     workspace_listener listener;
     bool listening;
-    uint32_t progress_token; /* 0 unless an index is being reported. The listener's own. */
 } lsp_folder;
 
 typedef struct {
+    refcount owners;
+
+    /* These never change, so any owner may read them. */
     char *uri;
     char *name; /* What all spellings of the URI share: see uri_to_name(). */
     char *language_id;
+
     int64_t version;
     strbuf text;
 
     lsp_folder *folder; /* NULL if it is in none. */
     char *path;         /* Relative to that. */
 
-    graph *alone; /* Of this document alone, made if no folder can answer for it. */
-    bool alone_is_current;
+    bool touched; /* Since a push of its diagnostics was last started. */
 
-    bool touched;       /* Since its diagnostics were last pushed... */
-    uint64_t published; /* ...and the hash of those. */
+    /* These change under the server's lock. */
+    atomic_uint pushes; /* How many were started or called off. Only the last may publish. */
+    uint64_t published; /* The hash of the diagnostics that the client has; 0 if it awaits some. */
+
+    uv_mutex_t lock;     /* Guards the rest, which is for any owner. */
+    graph *alone;        /* Of this document alone, made if no folder can answer for it... */
+    uint64_t alone_hash; /* ...and the hash of the text that it has. */
 } lsp_document;
 
 typedef struct {
     column_unit columns;
     bool markdown, symbol_trees, progress, configuration, pulls_diagnostics;
     bool refreshes_lenses, refreshes_hints, refreshes_diagnostics;
-    bool shows_callers; /* It implements the command that a lens names. */
-    bool hears_changes; /* It wants the notification codegraph/changed. */
+    bool shows_callers;                   /* It implements the command that a lens names. */
+    uint32_t outline_kinds, search_kinds; /* A bit for each SymbolKind that it knows there. */
+    bool hears_changes;                   /* It wants the notification codegraph/changed. */
 } client_abilities;
 
 struct lsp_server {
@@ -56,6 +70,7 @@ struct lsp_server {
         STAGE_SHUT_DOWN,
     } stage;
     bool exited_early;
+    int client_process;      /* See client_process.h. */
     bool initialized;        /* The client has said so, and now takes requests. */
     client_abilities client; /* Constant once there are folders, so any thread may read it. */
 
@@ -68,13 +83,15 @@ struct lsp_server {
     VEC(lsp_folder *) folders;
     VEC(lsp_document *) documents;
     map documents_by_name;
-    map warned; /* The hashes of the warnings shown. */
 
     uint64_t refresh_at, push_at; /* By uv_hrtime(); 0 if none is due. */
 
     /* For any thread. */
-    atomic_bool disk_changed, settings_file_changed;
-    atomic_uint progress_count;
+    atomic_bool disk_changed;
+    uv_mutex_t lock; /* Guards the rest. */
+    map warned;      /* The hashes of the warnings shown. */
+    VEC(progress_report) reports;
+    uint32_t reports_made;
 };
 
 typedef cg_status notification_handler(lsp_server *self, json_object *params, cg_error *err);
@@ -101,14 +118,17 @@ void settings_request(lsp_server *self);
 /* Initialises *out from every layer, and shows their problems. `root` may be NULL. */
 void settings_load(lsp_server *self, const char *root, config *out);
 
-/* Loads them again if a project's file or root has changed, and returns whether one has. */
-bool settings_follow_files(lsp_server *self);
+/* Initialises the folder's settings. */
+void settings_load_folder(lsp_folder *folder);
+
+/* Loads them again if a project's file or root has changed. */
+void settings_follow_files(lsp_server *self);
 
 /* For what holds for the whole connection: those of the first folder, if there is one. */
 const config *settings_of_client(const lsp_server *self);
 
 /* Whether this server, and no other, is to navigate the language. */
-bool settings_navigate(const lsp_server *self, const language *lang);
+bool settings_navigate(const config *of_client, const language *lang);
 
 /* folders.c */
 notification_handler lsp_did_change_folders, lsp_did_change_watched_files;
@@ -135,13 +155,17 @@ void each_uri(lsp_server *self, json_object *list,
 notification_handler lsp_did_open, lsp_did_change, lsp_did_save, lsp_did_close;
 
 lsp_document *document_named(lsp_server *self, const char *name);
-void document_free(lsp_document *document);
+
+/* Takes it out of its folder, and gives up the server's share of it. */
+void document_close(lsp_document *document);
+void document_release(lsp_document *document);
 
 /* Puts the document in the folder that now holds it. */
 void document_place(lsp_server *self, lsp_document *document);
 
-/* Its graph holds it under document_lone_path(), unless it is no source file or is skipped. */
-const graph *document_alone(lsp_document *document, const config *settings);
+/* For any owner: a graph of one version of it, which the caller releases. That holds it under
+ * document_lone_path(), unless it is no source file or is skipped. */
+graph *document_alone(lsp_document *document, slice text, const config *settings);
 slice document_lone_path(const lsp_document *document);
 
 /* events.c: what the server says unasked. */
@@ -153,11 +177,18 @@ void events_wake(void *server);
 void events_document_touched(lsp_server *self, lsp_document *document);
 void events_answers_changed(lsp_server *self);
 
-/* A warning is shown once, however often it comes. The log takes anything. */
+/* For any thread. A warning is shown once, however often it comes. The log takes anything. */
 void events_warn(lsp_server *self, const char *format, ...) CG_PRINTF(2, 3);
 void events_warn_unindexed(lsp_server *self, const cg_error *cause);
 void events_log(lsp_server *self, const char *subject, const char *problem);
 
+/* progress.c */
+
+/* A workspace_listener's `progress`, whose context is a folder. */
+void progress_note(void *context, index_phase phase, uint32_t done, uint32_t total);
+void progress_take_answer(lsp_server *self, const rpc_call *answer);
+void progress_free(lsp_server *self);
+
 /* diagnostics.c: for clients that do not pull them. */
 void diagnostics_push(lsp_server *self, lsp_document *document);
-void diagnostics_withdraw(lsp_server *self, const lsp_document *document);
+void diagnostics_withdraw(lsp_server *self, lsp_document *document);

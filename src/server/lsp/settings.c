@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "server/lsp/server.h"
+#include "workspace/stamp.h"
 
 #define SECTION "codegraph"
 
@@ -47,6 +48,20 @@ void settings_load(lsp_server *self, const char *root, config *out)
     check_families(self, &out->navigation_except);
 }
 
+static uint64_t stamp_of_file(const lsp_folder *folder)
+{
+    char *path = cg_format("%s/" CONFIG_PROJECT_FILE, folder->root);
+    uint64_t stamp = stamp_of_path(path);
+    free(path);
+    return stamp;
+}
+
+void settings_load_folder(lsp_folder *folder)
+{
+    folder->settings_stamp = stamp_of_file(folder);
+    settings_load(folder->server, folder->root, &folder->settings);
+}
+
 static void reload(lsp_server *self)
 {
     config_free(&self->settings);
@@ -54,20 +69,22 @@ static void reload(lsp_server *self)
     vec_each(each, &self->folders) {
         lsp_folder *folder = *each;
         config_free(&folder->settings);
-        settings_load(self, folder->root, &folder->settings);
+        settings_load_folder(folder);
         folder_renew(folder);
     }
     events_answers_changed(self);
 }
 
-bool settings_follow_files(lsp_server *self)
+void settings_follow_files(lsp_server *self)
 {
-    bool changed = atomic_exchange(&self->settings_file_changed, false);
-    vec_each(folder, &self->folders)
-        changed |= workspace_is_gone((*folder)->base) && access((*folder)->root, F_OK) == 0;
+    bool changed = false;
+    vec_each(each, &self->folders) {
+        const lsp_folder *folder = *each;
+        changed |= !stamp_holds(folder->settings_stamp, stamp_of_file(folder)) ||
+                   (workspace_is_gone(folder->base) && access(folder->root, F_OK) == 0);
+    }
     if (changed)
         reload(self);
-    return changed;
 }
 
 const config *settings_of_client(const lsp_server *self)
@@ -75,13 +92,12 @@ const config *settings_of_client(const lsp_server *self)
     return self->folders.len ? &self->folders.items[0]->settings : &self->settings;
 }
 
-bool settings_navigate(const lsp_server *self, const language *lang)
+bool settings_navigate(const config *of_client, const language *lang)
 {
-    const config *settings = settings_of_client(self);
-    vec_each(name, &settings->navigation_except)
+    vec_each(name, &of_client->navigation_except)
         if (strcmp(*name, lang->family->name) == 0)
             return false;
-    return settings->navigation;
+    return of_client->navigation;
 }
 
 /* Takes `section`. */

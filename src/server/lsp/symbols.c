@@ -63,6 +63,7 @@ static void write_members(lsp_request *self, decl_id parent, slice text)
 cg_status lsp_document_symbol(lsp_request *self)
 {
     bool as_tree = self->server->client.symbol_trees;
+    self->unknown_kinds = ~self->server->client.outline_kinds;
     jw_array(&self->out, NULL);
     if (as_tree)
         write_members(self, 0, request_text(self, self->file));
@@ -148,7 +149,7 @@ static void search_file(search *self, lsp_request *part, file_id file)
 }
 
 /* A folder that cannot be indexed leaves the others to answer. */
-static cg_status search_folder(search *self, lsp_request *part, lsp_folder *folder)
+static cg_status search_folder(search *self, lsp_request *part, const folder_snapshot *folder)
 {
     cg_status status = request_enter_folder(part, folder, NEEDS_GRAPH);
     if (status != CG_OK && status != CG_ECANCELLED) {
@@ -157,7 +158,8 @@ static cg_status search_folder(search *self, lsp_request *part, lsp_folder *fold
     }
     file_list files = status == CG_OK ? graph_sources(part->graph) : (file_list){0};
     for (uint32_t i = 0; i < files.len && !*part->cancelled; i++)
-        if (settings_navigate(part->server, graph_language(part->graph, files.items[i])))
+        if (settings_navigate(&part->asked->client_settings,
+                              graph_language(part->graph, files.items[i])))
             search_file(self, part, files.items[i]);
     return *part->cancelled ? CG_ECANCELLED : CG_OK;
 }
@@ -181,11 +183,12 @@ cg_status lsp_workspace_symbol(lsp_request *self)
     search found = search_for(query);
 
     /* Each folder answers as a request of its own. */
-    uint32_t count = self->server->folders.len;
+    uint32_t count = self->asked->folders.len;
     lsp_request *parts = cg_calloc(count + 1, sizeof *parts);
     for (uint32_t i = 0; i < count && status == CG_OK; i++) {
-        parts[i] = (lsp_request){self->server, .cancelled = self->cancelled};
-        status = search_folder(&found, &parts[i], self->server->folders.items[i]);
+        parts[i] = (lsp_request){self->server, self->asked, .cancelled = self->cancelled,
+                                 .unknown_kinds = ~self->server->client.search_kinds};
+        status = search_folder(&found, &parts[i], &self->asked->folders.items[i]);
     }
     write_matches(self, &found);
 

@@ -4,6 +4,7 @@
  * limit holds even for a method that is slow to notice its cancellation. */
 #include "api/api.h"
 #include "base/json_writer.h"
+#include "server/call.h"
 #include "server/mcp/server.h"
 
 enum {
@@ -15,6 +16,7 @@ struct tool_call {
     rpc_call *call;
     const method *tool;
     json_object *arguments;
+    workspace *base; /* Pinned. NULL until the call can start. */
     config settings;
     string_vec problems;  /* With the settings. */
     char *progress_token; /* As JSON, or NULL. */
@@ -29,6 +31,8 @@ static uint64_t now_ms(void)
 
 static void tool_call_free(tool_call *self)
 {
+    if (self->base)
+        registry_unpin(self->server->workspaces, self->base);
     config_free(&self->settings);
     string_vec_free(&self->problems);
     free(self->progress_token);
@@ -120,7 +124,7 @@ static void run(void *context, rpc_call *call)
 {
     tool_call *self = context;
     api_client client = {
-        .base = self->server->base,
+        .base = self->base,
         .settings = &self->settings,
         .cancelled = &call->cancelled,
         .source = self->server->options->source,
@@ -170,10 +174,11 @@ void mcp_call_tool(mcp_server *self, rpc_call *call)
         tool_call_free(fresh);
         return;
     }
+    registry_pin(self->workspaces, fresh->base = self->base);
     uv_mutex_lock(&self->lock);
     vec_push(&self->unanswered, fresh);
     uv_mutex_unlock(&self->lock);
-    rpc_defer(call, run, fresh);
+    rpc_defer(call, call_lane(self->base, tool, fresh->arguments), run, fresh);
     rpc_wake(self->connection, 0);
 }
 

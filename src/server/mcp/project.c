@@ -18,10 +18,8 @@ cg_status mcp_open_project(mcp_server *self, config *settings, string_vec *probl
     config_load_from(settings, self->options->source, root, problems);
     config_apply_from(settings, self->options->source, self->options->flags, "the command line",
                       problems);
-    if (self->base && !registry_suits(self->workspaces, self->base, settings)) {
-        rpc_await_deferred(self->connection);
+    if (self->base && !registry_suits(self->workspaces, self->base, settings))
         mcp_close_projects(self);
-    }
     cg_status status =
         self->base ? CG_OK : registry_acquire(&self->base, self->workspaces, root, settings, err);
     if (status == CG_OK)
@@ -31,11 +29,15 @@ cg_status mcp_open_project(mcp_server *self, config *settings, string_vec *probl
 
 void mcp_close_projects(mcp_server *self)
 {
-    if (self->last_other)
-        registry_release(self->workspaces, self->last_other);
+    uv_mutex_lock(&self->lock);
+    workspace *other = self->last_other;
+    self->last_other = NULL;
+    uv_mutex_unlock(&self->lock);
+    if (other)
+        registry_release(self->workspaces, other);
     if (self->base)
         registry_release(self->workspaces, self->base);
     free(self->applied);
-    self->base = self->last_other = NULL;
+    self->base = NULL;
     self->applied = NULL;
 }
