@@ -4,7 +4,6 @@
 #include <uv.h>
 
 #include "api/workflow/tracer.h"
-#include "base/hash.h"
 #include "server/clock.h"
 #include "server/forerunner.h"
 
@@ -47,22 +46,6 @@ void registry_free(registry *self)
     registry_keep_unused(self, 0);
     uv_mutex_destroy(&self->lock);
     free(self);
-}
-
-static uint64_t mix_patterns(uint64_t hash, const string_vec *patterns)
-{
-    vec_each(pattern, patterns)
-        hash = hash_mix(hash, hash_text(slice_of(*pattern)));
-    return hash_mix(hash, patterns->len);
-}
-
-/* A hash of the settings that decide whether there is a graph, what is in it, and how fresh. */
-static uint64_t shape_of(const config *settings)
-{
-    uint64_t hash = hash_text(slice_of(settings->index_store));
-    hash = mix_patterns(mix_patterns(hash, &settings->include), &settings->exclude);
-    hash = hash_mix(hash_mix(hash, settings->max_file_bytes), settings->max_files);
-    return hash_mix(hash_mix(hash, settings->index_timeout_ms), settings->max_watched_folders);
 }
 
 /* Functions without the prefix are called with the lock held. */
@@ -111,7 +94,7 @@ cg_status registry_acquire(workspace **out, registry *self, const char *root,
                            const config *settings, cg_error *err)
 {
     char *real_root = realpath(root, NULL);
-    uint64_t shape = shape_of(settings);
+    uint64_t shape = config_digest(settings, REACH_GRAPH);
     uv_mutex_lock(&self->lock);
     entry *known = real_root ? find_suitable(self, real_root, shape) : NULL;
     cg_status status = known ? CG_OK : workspace_open(out, root, settings, WORKSPACE_LIVE, err);
@@ -163,7 +146,7 @@ void registry_unpin(registry *self, workspace *pinned)
 bool registry_suits(registry *self, workspace *acquired, const config *settings)
 {
     uv_mutex_lock(&self->lock);
-    bool same_shape = entry_of(self, acquired)->shape == shape_of(settings);
+    bool same_shape = entry_of(self, acquired)->shape == config_digest(settings, REACH_GRAPH);
     uv_mutex_unlock(&self->lock);
     return same_shape && !workspace_is_gone(acquired);
 }

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <uv.h>
 
+#include "base/hash.h"
 #include "base/json_writer.h"
 #include "base/lines.h"
 
@@ -21,7 +22,7 @@ enum {
 const config_key config_keys[] = {
     {KEY("indexStore", CONFIG_STRING, index_store, "",
          "The folder for everything that is written; if empty, the XDG cache and state folders."),
-     .variable = "CODEGRAPH_LS_STORE", .is_path = true, .trusted_only = true},
+     .variable = "CODEGRAPH_LS_STORE", .is_path = true, .trusted_only = true, .reach = REACH_GRAPH},
     {KEY("daemon", CONFIG_BOOL, daemon, "true",
          "Share one graph between clients through a background process.")},
     {KEY("autoIndex", CONFIG_BOOL, auto_index, "true",
@@ -41,32 +42,37 @@ const config_key config_keys[] = {
         "indexMemoryMb", index_memory_mb, "1280", 0, MAX_NUMBER,
         "How much parsed code an index holds in memory; it reads the rest back from the store.")},
     {NUMBER("indexTimeoutMs", index_timeout_ms, "900000", 0, MAX_NUMBER,
-            "How long one index may scan and parse; 0 means no limit.")},
+            "How long one index may scan and parse; 0 means no limit."),
+     .reach = REACH_GRAPH},
     {NUMBER("refreshDebounceMs", refresh_debounce_ms, "600", 0, MAX_NUMBER,
             "How long the disk must be quiet before a background refresh.")},
     {NUMBER("requestTimeoutMs", request_timeout_ms, "60000", 0, MAX_NUMBER,
-            "How long one request may take; 0 means no limit.")},
+            "How long one request may take; 0 means no limit."),
+     .reach = REACH_CLIENT},
     {NUMBER("idleTimeoutMs", idle_timeout_ms, "300000", 0, MAX_NUMBER,
             "How long the daemon stays after its last client."),
      .trusted_only = true},
     {KEY("include", CONFIG_LIST, include, "",
          "If not empty, index only the source files that these gitignore patterns match."),
-     .affects_review = true},
+     .affects_review = true, .reach = REACH_GRAPH},
     {KEY("exclude", CONFIG_LIST, exclude, "",
          "Leave out what these gitignore patterns match, even if git tracks it."),
-     .affects_review = true},
+     .affects_review = true, .reach = REACH_GRAPH},
     {NUMBER("maxFileBytes", max_file_bytes, "10485760", 1, LINES_MAX_TEXT - 1,
             "Skip and report larger files."),
-     .affects_review = true},
+     .affects_review = true, .reach = REACH_GRAPH},
     {NUMBER("maxFiles", max_files, "200000", 1, MAX_NUMBER,
-            "Refuse a project with more source files.")},
+            "Refuse a project with more source files."),
+     .reach = REACH_GRAPH},
     {NUMBER("maxWatchedFolders", max_watched_folders, "100000", 0, MAX_NUMBER,
-            "With more folders and hard-linked files to watch, rescan before each answer.")},
+            "With more folders and hard-linked files to watch, rescan before each answer."),
+     .reach = REACH_GRAPH},
     {KEY("allowedProjectRoots", CONFIG_LIST, allowed_project_roots, "",
          "Folders in which a request may name a project, besides its own worktrees."),
-     .is_path = true, .trusted_only = true},
+     .is_path = true, .trusted_only = true, .reach = REACH_CLIENT},
     {NUMBER("maxOutputChars", max_output_chars, "20000", 200, MAX_NUMBER,
-            "The longest text that one answer may have.")},
+            "The longest text that one answer may have."),
+     .reach = REACH_CLIENT},
     {NUMBER("cyclomaticThreshold", cyclomatic_threshold, "15", 0, MAX_NUMBER,
             "Flag functions whose cyclomatic complexity is higher."),
      .affects_review = true},
@@ -77,12 +83,17 @@ const config_key config_keys[] = {
          "The project's own taint sources, sinks and sanitisers, a row each."),
      .affects_review = true},
     {KEY("navigation", CONFIG_BOOL, navigation, "true",
-         "Offer definitions, references and symbols; turn off beside another language server.")},
+         "Offer definitions, references and symbols; turn off beside another language server."),
+     .reach = REACH_CLIENT},
     {KEY("navigationExcept", CONFIG_LIST, navigation_except, "",
-         "The languages whose navigation is left to a server of their own.")},
-    {KEY("inlayHints", CONFIG_BOOL, inlay_hints, "true", "Show complexity at each function.")},
-    {KEY("codeLens", CONFIG_BOOL, code_lens, "true", "Show callers above each function.")},
-    {KEY("diagnostics", CONFIG_BOOL, diagnostics, "true", "Report problems in open documents.")},
+         "The languages whose navigation is left to a server of their own."),
+     .reach = REACH_CLIENT},
+    {KEY("inlayHints", CONFIG_BOOL, inlay_hints, "true", "Show complexity at each function."),
+     .reach = REACH_CLIENT},
+    {KEY("codeLens", CONFIG_BOOL, code_lens, "true", "Show callers above each function."),
+     .reach = REACH_CLIENT},
+    {KEY("diagnostics", CONFIG_BOOL, diagnostics, "true", "Report problems in open documents."),
+     .reach = REACH_CLIENT},
     {KEY("user", CONFIG_STRING, user, "", "Who acts in context sessions; if empty, git's user."),
      .trusted_only = true},
     {KEY("multiUserSessions", CONFIG_BOOL, multi_user_sessions, "true",
@@ -174,6 +185,18 @@ void config_write_json(const config *self, strbuf *out, const char *member)
     for (const config_key *key = config_keys; key->name; key++)
         config_write_value(self, key, out, key->name);
     jw_end_object(out);
+}
+
+uint64_t config_digest(const config *self, config_reach least)
+{
+    strbuf values = {0};
+    jw_array(&values, NULL);
+    for (const config_key *key = config_keys; key->name; key++)
+        if (key->reach >= least)
+            config_write_value(self, key, &values, NULL);
+    uint64_t digest = hash_text(strbuf_slice(&values));
+    strbuf_free(&values);
+    return digest;
 }
 
 static void write_key_schema(const config *defaults, const config_key *key, strbuf *out)

@@ -57,6 +57,13 @@ typedef enum {
     CONFIG_LIST,
 } config_type;
 
+/* What a key can change, from the least to the most. */
+typedef enum {
+    REACH_CLIENT = -1, /* Only the answers to the client that has it. */
+    REACH_WORKSPACE,   /* How a shared workspace does its work. */
+    REACH_GRAPH,       /* Whether there is a graph, what is in it, and how fresh. */
+} config_reach;
+
 typedef struct {
     const char *name; /* As in JSON. */
     config_type type;
@@ -69,6 +76,7 @@ typedef struct {
     bool is_path;         /* Made absolute, with a leading "~/" expanded. */
     bool trusted_only;    /* A project's file may not set it. */
     bool affects_review;
+    config_reach reach;
 } config_key;
 
 /* Ends with a key that has no name. */
@@ -108,6 +116,9 @@ cg_status config_set(config *self, const char *name, const char *text, cg_error 
 /* Every key and its value, as an object. `member` is as in base/json_writer.h. */
 void config_write_json(const config *self, strbuf *out, const char *member);
 void config_write_value(const config *self, const config_key *key, strbuf *out, const char *member);
+
+/* A hash of the values of the keys that reach at least that far. */
+uint64_t config_digest(const config *self, config_reach least);
 
 /* The JSON Schema of a settings object, for editors. */
 void config_write_schema(strbuf *out, const char *member);

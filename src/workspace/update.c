@@ -53,10 +53,10 @@ static void take_pending(update *self)
     change_set_absorb(&self->scope, &base->pending_unread);
     bool stale = base->reconfigured || base->index_problem;
     bool distrusted = base->distrusted, reconfigure = base->project_file_changed;
+    config_free(&base->active);
+    config_copy(&base->active, &base->settings);
     if (base->reconfigured) {
         baseline_forget(base->baseline);
-        config_free(&base->active);
-        config_copy(&base->active, &base->settings);
         if (base->watcher)
             watcher_set_limit(base->watcher, base->active.max_watched_folders);
     }

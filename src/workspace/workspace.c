@@ -174,26 +174,15 @@ void workspace_note_change(workspace *self, const char *path)
     background_wake(self->background);
 }
 
-static bool are_equal(const config *a, const config *b)
-{
-    strbuf first = {0}, second = {0};
-    config_write_json(a, &first, NULL);
-    config_write_json(b, &second, NULL);
-    bool equal = slice_equals(strbuf_slice(&first), strbuf_slice(&second));
-    strbuf_free(&first);
-    strbuf_free(&second);
-    return equal;
-}
-
 void workspace_configure(workspace *self, const config *settings)
 {
     uv_mutex_lock(&self->lock);
-    if (!are_equal(&self->settings, settings)) {
-        config_free(&self->settings);
-        config_copy(&self->settings, settings);
+    if (config_digest(&self->settings, REACH_GRAPH) != config_digest(settings, REACH_GRAPH)) {
         self->reconfigured = true;
         add_pending(self, SLICE(""), true);
     }
+    config_free(&self->settings);
+    config_copy(&self->settings, settings);
     uv_mutex_unlock(&self->lock);
     background_wake(self->background);
 }

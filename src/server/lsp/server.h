@@ -77,7 +77,8 @@ struct lsp_server {
     /* The editor's layers of the settings, in order. Each may be NULL. */
     json_object *initial_settings, *later_settings;
     caller who;
-    config settings; /* For documents in no folder. */
+    config settings;         /* For documents in no folder. */
+    uint64_t settings_stamp; /* Of the user's file, when they were loaded. */
 
     bool rootless; /* The client started without a folder. */
     VEC(lsp_folder *) folders;
@@ -121,7 +122,7 @@ void settings_load(lsp_server *self, const char *root, config *out);
 /* Initialises the folder's settings. */
 void settings_load_folder(lsp_folder *folder);
 
-/* Loads them again if a project's file or root has changed. */
+/* Loads them again if one of their files or a root has changed. */
 void settings_follow_files(lsp_server *self);
 
 /* For what holds for the whole connection: those of the first folder, if there is one. */

@@ -62,28 +62,50 @@ void settings_load_folder(lsp_folder *folder)
     settings_load(folder->server, folder->root, &folder->settings);
 }
 
+static bool differ(const config *before, const config *after, config_reach least)
+{
+    return config_digest(before, least) != config_digest(after, least);
+}
+
+static bool is_replaced(const lsp_folder *folder)
+{
+    return workspace_is_gone(folder->base) && access(folder->root, F_OK) == 0;
+}
+
+/* Returns whether its answers may have changed. */
+static bool reload_folder(lsp_folder *folder)
+{
+    config before = folder->settings;
+    settings_load_folder(folder);
+    bool renews = is_replaced(folder) || differ(&before, &folder->settings, REACH_WORKSPACE);
+    bool changed = renews || differ(&before, &folder->settings, REACH_CLIENT);
+    config_free(&before);
+    if (renews)
+        folder_renew(folder);
+    return changed;
+}
+
 static void reload(lsp_server *self)
 {
-    config_free(&self->settings);
+    config before = self->settings;
+    self->settings_stamp = stamp_of_path(self->settings.user_file);
     settings_load(self, NULL, &self->settings);
-    vec_each(each, &self->folders) {
-        lsp_folder *folder = *each;
-        config_free(&folder->settings);
-        settings_load_folder(folder);
-        folder_renew(folder);
-    }
-    events_answers_changed(self);
+    bool changed = differ(&before, &self->settings, REACH_CLIENT);
+    config_free(&before);
+    vec_each(folder, &self->folders)
+        changed |= reload_folder(*folder);
+    if (changed)
+        events_answers_changed(self);
 }
 
 void settings_follow_files(lsp_server *self)
 {
-    bool changed = false;
+    bool holds = stamp_holds(self->settings_stamp, stamp_of_path(self->settings.user_file));
     vec_each(each, &self->folders) {
         const lsp_folder *folder = *each;
-        changed |= !stamp_holds(folder->settings_stamp, stamp_of_file(folder)) ||
-                   (workspace_is_gone(folder->base) && access(folder->root, F_OK) == 0);
+        holds &= stamp_holds(folder->settings_stamp, stamp_of_file(folder)) && !is_replaced(folder);
     }
-    if (changed)
+    if (!holds)
         reload(self);
 }
 

@@ -4,12 +4,10 @@
 
 static void apply_settings(mcp_server *self, const config *settings)
 {
-    strbuf json = {0};
-    config_write_json(settings, &json, NULL);
-    if (!self->applied || strcmp(self->applied, strbuf_text(&json)) != 0)
+    uint64_t digest = config_digest(settings, REACH_WORKSPACE);
+    if (digest != self->applied)
         workspace_configure(self->base, settings);
-    free(self->applied);
-    self->applied = strbuf_take(&json);
+    self->applied = digest;
 }
 
 cg_status mcp_open_project(mcp_server *self, config *settings, string_vec *problems, cg_error *err)
@@ -37,7 +35,6 @@ void mcp_close_projects(mcp_server *self)
         registry_release(self->workspaces, other);
     if (self->base)
         registry_release(self->workspaces, self->base);
-    free(self->applied);
     self->base = NULL;
-    self->applied = NULL;
+    self->applied = 0;
 }

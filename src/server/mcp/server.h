@@ -14,7 +14,7 @@ typedef struct {
 
     /* The handler thread's own. */
     workspace *base; /* NULL until the root could be opened. */
-    char *applied;   /* The settings that `base` was last given, as JSON. */
+    uint64_t applied; /* The digest of the settings that `base` was last given. */
 
     uv_mutex_t lock; /* Guards the rest. */
     VEC(tool_call *) unanswered;
