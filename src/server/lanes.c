@@ -8,7 +8,7 @@
 #include "base/vec.h"
 
 enum {
-    MAX_THREADS = 32
+    MAX_THREADS = 256
 };
 
 typedef struct job {
@@ -56,9 +56,14 @@ void lanes_free(lanes *self)
 
 /* Functions without the prefix are called with the lock held. */
 
+static bool is_cancelled(const job *waiting)
+{
+    return waiting->cancelled && *waiting->cancelled;
+}
+
 static bool may_start(const lanes *self, const job *waiting)
 {
-    return *waiting->cancelled ||
+    return is_cancelled(waiting) ||
            map_get(&self->admitted, waiting->where.key) < waiting->where.width;
 }
 
@@ -134,7 +139,7 @@ void lanes_note_cancellation(lanes *self)
     uint32_t before = self->admitted_total;
     for (job *each = TAILQ_FIRST(&self->held), *next; each; each = next) {
         next = TAILQ_NEXT(each, in_queue);
-        if (*each->cancelled)
+        if (is_cancelled(each))
             admit(self, each);
     }
     if (self->admitted_total > before)

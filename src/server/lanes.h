@@ -19,8 +19,8 @@ lanes *lanes_new(void);
 /* Waits for all jobs. */
 void lanes_free(lanes *self);
 
-/* A cancelled job is quick, so it runs even if its lane is full. If no thread can be started at
- * all, the job runs in this call. */
+/* A cancelled job is quick, so it runs even if its lane is full. `cancelled` may be NULL. If no
+ * thread can be started at all, the job runs in this call. */
 void lanes_add(lanes *self, lane where, void (*run)(void *context), void *context,
                const atomic_bool *cancelled);
 

@@ -6,6 +6,11 @@
 #include "api/workflow/tracer.h"
 #include "server/clock.h"
 #include "server/forerunner.h"
+#include "server/lanes.h"
+
+enum {
+    UNLOADS_AT_ONCE = 4
+};
 
 typedef struct entry {
     workspace *shared;
@@ -18,7 +23,9 @@ typedef struct entry {
 } entry;
 
 struct registry {
-    uv_mutex_t lock;
+    lanes *unloading;
+
+    uv_mutex_t lock;             /* Guards the rest. */
     TAILQ_HEAD(, entry) entries; /* The most recently used comes first. */
     uint32_t max_unused;
     bool was_used;
@@ -28,6 +35,7 @@ struct registry {
 registry *registry_new(void)
 {
     registry *self = cg_calloc(1, sizeof *self);
+    self->unloading = lanes_new();
     uv_mutex_init(&self->lock);
     TAILQ_INIT(&self->entries);
     return self;
@@ -44,6 +52,7 @@ void registry_keep_unused(registry *self, uint32_t count)
 void registry_free(registry *self)
 {
     registry_keep_unused(self, 0);
+    lanes_free(self->unloading);
     uv_mutex_destroy(&self->lock);
     free(self);
 }
@@ -151,6 +160,15 @@ bool registry_suits(registry *self, workspace *acquired, const config *settings)
     return same_shape && !workspace_is_gone(acquired);
 }
 
+static void registry_unload(void *context)
+{
+    entry *dropped = context;
+    forerunner_stop(dropped->ahead);
+    tracer_stop(dropped->shared);
+    workspace_release(dropped->shared);
+    free(dropped);
+}
+
 void registry_trim(registry *self)
 {
     for (;;) {
@@ -159,12 +177,7 @@ void registry_trim(registry *self)
         uv_mutex_unlock(&self->lock);
         if (!dropped)
             return;
-
-        /* Saving takes a while, which other folders need not wait for. */
-        forerunner_stop(dropped->ahead);
-        tracer_stop(dropped->shared);
-        workspace_release(dropped->shared);
-        free(dropped);
+        lanes_add(self->unloading, (lane){1, UNLOADS_AT_ONCE}, registry_unload, dropped, NULL);
     }
 }
 

@@ -13,7 +13,7 @@ registry *registry_new(void);
 /* Has that many workspaces stay loaded after their last user, each for its idleTimeoutMs. */
 void registry_keep_unused(registry *self, uint32_t count);
 
-/* Every workspace must have been given back. */
+/* Every workspace must have been given back. Waits until all are saved. */
 void registry_free(registry *self);
 
 /* The live workspace of `root`, which is any spelling of a folder. Of the settings that do not
@@ -29,7 +29,8 @@ void registry_unpin(registry *self, workspace *pinned);
 /* False if its root is gone, or these settings need another workspace: acquire anew. */
 bool registry_suits(registry *self, workspace *acquired, const config *settings);
 
-/* Unloads the unused workspaces that are gone, overdue or too many. */
+/* Unloads the unused workspaces that are gone, overdue or too many. Saving one takes a while, so
+ * that goes on in the background. */
 void registry_trim(registry *self);
 
 /* The idleTimeoutMs of the latest user, or `otherwise` if there has been none. */

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Iterator
 
 import pytest
-from daemons import ask
+from daemons import Daemon, ask, wait_until
 from lsp_client import Client, Json, encode
 from project import Project
 
@@ -56,6 +56,33 @@ def test_however_many_wait_the_others_are_answered(client: Client) -> None:
             assert client.answer(victim)["error"]["code"] == CANCELLED
         assert not any(is_answered(client, each) for each in waiting)
     assert all(client.answer(each)["result"] for each in waiting)
+
+
+def test_many_kinds_of_waiting_calls_leave_a_thread(client: Client) -> None:
+    methods = "overview architecture deadCode hotspots routes files findings audit".split()
+    with held_index(client):
+        waiting = [
+            client.post(f"codegraph/{method}", {"projectPath": path})
+            for method in methods * 5
+            for path in (".", "./")
+        ]
+        assert client.outline("lib.py") == ["first"]
+        assert not any(is_answered(client, each) for each in waiting)
+    assert all(client.answer(each)["result"] for each in waiting)
+
+
+def test_unloading_a_project_holds_up_no_new_client(
+    daemon: Daemon, project: Project, tmp_path: Path
+) -> None:
+    other = Project(tmp_path / "other")
+    other.write(FILES)
+    with Client(other) as resident, Client(project) as leaver:
+        resident.initialize()
+        with held_index(leaver, initializationOptions={"idleTimeoutMs": 500}):
+            event = {"added": [], "removed": [{"uri": project.uri()}]}
+            leaver.notify("workspace/didChangeWorkspaceFolders", {"event": event})
+            wait_until(lambda: daemon.roots() == ["other"])
+            assert ask("overview", "--root", other.root)["files"] == 2
 
 
 def test_an_answer_has_the_edits_sent_before_it_and_no_others(client: Client) -> None:
