@@ -9,6 +9,7 @@
 #include "base/json_writer.h"
 #include "base/parallel.h"
 #include "base/vec.h"
+#include "server/clock.h"
 #include "server/outbox.h"
 #include "workspace/redact.h"
 
@@ -39,6 +40,7 @@ struct rpc {
     int bell[2]; /* A pipe that makes the I/O thread look at the state again. */
     atomic_uint requests_sent;
     lanes *side_threads;
+    uint64_t pulse_at; /* The I/O thread's own. By clock_ms(). */
 
     uv_mutex_t lock; /* Guards the rest. */
     uv_cond_t handler_needed;
@@ -419,6 +421,19 @@ static void silence_bell(rpc *self)
         continue;
 }
 
+/* Returns how long it is until the next one, or -1. */
+static int keep_pulse(rpc *self)
+{
+    if (!self->channel.pulse_ms)
+        return -1;
+    uint64_t now = clock_ms();
+    if (now >= self->pulse_at) {
+        self->pulse_at = now + self->channel.pulse_ms;
+        outbox_send(&self->output, SLICE(""));
+    }
+    return (int)(self->pulse_at - now);
+}
+
 static cg_status pump(rpc *self, frame_decoder *frames, cg_error *err)
 {
     for (;;) {
@@ -427,6 +442,7 @@ static cg_status pump(rpc *self, frame_decoder *frames, cg_error *err)
         bool served = self->served;
         uv_mutex_unlock(&self->lock);
 
+        int patience_ms = served ? RPC_FAREWELL_MS : keep_pulse(self);
         outbox_state output = outbox_flush(&self->output);
         if (output == OUTBOX_OVERFLOWED)
             return rpc_fail_unread(err);
@@ -439,7 +455,7 @@ static cg_status pump(rpc *self, frame_decoder *frames, cg_error *err)
             {.fd = self->bell[0], .events = POLLIN},
             {.fd = reading ? self->channel.input : -1, .events = POLLIN},
         };
-        if (poll(fds, COUNT_OF(fds), served ? RPC_FAREWELL_MS : -1) == 0)
+        if (poll(fds, COUNT_OF(fds), patience_ms) == 0 && served)
             return rpc_fail_farewell(err);
         if (fds[0].revents || fds[1].revents & ~POLLOUT)
             return CG_OK;

@@ -18,6 +18,7 @@ typedef struct rpc rpc;
 typedef struct {
     int input, output;
     int stop; /* The connection ends when this one is readable. May be -1. */
+    uint32_t pulse_ms; /* Unless 0, an empty message is sent this often, as a sign of life. */
 } rpc_channel;
 
 /* It lasts until its handler returns, which must have answered a request or deferred it. */

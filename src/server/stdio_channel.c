@@ -25,6 +25,6 @@ cg_status stdio_channel_open(rpc_channel *out, cg_error *err)
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGHUP, &once, NULL);
     signal(SIGPIPE, SIG_IGN);
-    *out = (rpc_channel){STDIN_FILENO, STDOUT_FILENO, stop_pipe[0]};
+    *out = (rpc_channel){STDIN_FILENO, STDOUT_FILENO, .stop = stop_pipe[0]};
     return CG_OK;
 }

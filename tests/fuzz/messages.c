@@ -85,7 +85,7 @@ static rpc_channel channel_of(framing style, slice opening, slice messages)
     strbuf stream = {0};
     add_messages(&stream, style, opening);
     add_messages(&stream, style, messages);
-    rpc_channel channel = {memfd_create("input", 0), open("/dev/null", O_WRONLY), -1};
+    rpc_channel channel = {memfd_create("input", 0), open("/dev/null", O_WRONLY), .stop = -1};
     if (pwrite(channel.input, stream.data, stream.len, 0) != (ssize_t)stream.len)
         abort();
     strbuf_free(&stream);

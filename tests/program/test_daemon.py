@@ -176,6 +176,47 @@ def test_a_write_is_sent_again_only_if_that_is_harmless(daemon: Daemon, start: S
     assert ask("context-list-sessions")["total"] == 0
 
 
+def test_an_editor_gives_up_on_a_silent_daemon(daemon: Daemon, project: Project) -> None:
+    with Client(project) as editor, Client(project) as quiet:
+        for each in editor, quiet:
+            each.initialize()
+            each.open("a.py", "def typed(): pass\n")
+            assert each.outline("a.py") == ["typed"]
+        pid = daemon.freeze()
+        opening = editor.post("codegraph/contextOpenSession", {"title": "once"})
+        assert editor.outline("a.py") == ["typed"]
+        assert "may or may not" in editor.answer(opening)["error"]["message"]
+        editor.process.terminate()
+        assert editor.process.wait(PATIENCE_SECONDS) == 0
+        assert "has not answered for 10 s" in editor.errors()
+        os.kill(pid, signal.SIGCONT)
+        assert quiet.outline("a.py") == ["typed"]
+        wait_until(lambda: daemon.status()["clients"] == 1)
+
+
+def test_clients_wait_for_a_busy_daemon_but_not_for_a_silent_one(
+    daemon: Daemon, project: Project, client: Client
+) -> None:
+    ask("index")
+    (index,) = Path(os.environ["CODEGRAPH_LS_STORE"], "index").glob("*.db")
+    with closing(sqlite3.connect(index)) as rival:
+        rival.execute("BEGIN EXCLUSIVE")
+        client.initialize()
+        waiting = client.post("codegraph/overview")
+        verb = subprocess.Popen(
+            [PROGRAM, "overview", "--json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
+        wait_until(lambda: daemon.status()["clients"] == 2)
+        wait_until(lambda: daemon.status()["uptimeMs"] > 13000)
+        assert daemon.status()["clients"] == 2
+        client.notify("$/cancelRequest", {"id": waiting})
+        assert "error" in client.answer(waiting)
+        pid = daemon.freeze()
+    output, errors = verb.communicate(timeout=PATIENCE_SECONDS)
+    os.kill(pid, signal.SIGCONT)
+    assert json.loads(output)["files"] == 2 and b"has not answered for 10 s" in errors
+
+
 def test_a_verb_does_not_repeat_a_write(daemon: Daemon) -> None:
     store = ask("context-sync-status")["store"]
     pid = daemon.pid()

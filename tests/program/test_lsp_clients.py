@@ -38,7 +38,7 @@ def test_every_escaped_character_keeps_its_width(start: Starter) -> None:
     assert (second["name"], shown) == ("\U0002D800", "a.py:1:\U0002D800 = 1")
 
 
-@pytest.fixture(params=["alone"])
+@pytest.fixture(params=["alone", "by the daemon"])
 def served(request: pytest.FixtureRequest) -> None:
     if request.param == "by the daemon":
         request.getfixturevalue("daemon")

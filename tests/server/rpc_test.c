@@ -44,7 +44,7 @@ static peer connect_peer(void)
     peer self;
     ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, self.ends), 0);
     rpc_service service = {FRAMING_LINES, "cancel", "which", .handle = handle};
-    rpc_channel channel = {self.ends[1], self.ends[1], -1};
+    rpc_channel channel = {self.ends[1], self.ends[1], .stop = -1};
     ck_assert_int_eq(rpc_new(&self.connection, channel, &service, NULL), CG_OK);
     ck_assert_int_eq(uv_thread_create(&self.thread, run, self.connection), 0);
     self.replies = fdopen(self.ends[0], "r");

@@ -48,7 +48,7 @@ static cg_status start_daemon(const daemon_address *address, cg_error *err)
         waitpid(child, NULL, 0);
 
     strbuf complaint = {0};
-    if (wire_receive_line(&complaint, report[0], WIRE_PATIENCE_MS) == CG_OK) {
+    if (wire_receive_line(&complaint, report[0]) == CG_OK) {
         slice said = strbuf_slice(&complaint);
         size_t prefix = slice_starts_with(said, PACKAGE_NAME ": ") ? strlen(PACKAGE_NAME ": ") : 0;
         status = cg_fail(err, CG_EIO, "%s", said.ptr + prefix);
@@ -77,7 +77,7 @@ static cg_status greet(int *out, strbuf *answer, const daemon_address *address,
     strbuf hello = {0};
     greeting_write(&hello, wanted);
     cg_status status = wire_send(*out, FRAMING_LINES, strbuf_slice(&hello))
-                           ? wire_receive_line(answer, *out, WIRE_PATIENCE_MS)
+                           ? wire_receive_line(answer, *out)
                            : CG_ENOTFOUND;
     strbuf_free(&hello);
     if (status != CG_OK)
@@ -118,14 +118,24 @@ static cg_status reach(int *out, const daemon_address *address, const service *w
     return status;
 }
 
+static cg_status do_without(const cg_error *cause, cg_error *err)
+{
+    return cg_fail(err, CG_EIO, "serving in this process, as there is no daemon to use: %s",
+                   cause->message);
+}
+
 cg_status daemon_connect(int *out, const daemon_address *address, const service *wanted,
                          cg_error *err)
 {
     cg_error cause;
-    if (reach(out, address, wanted, &cause) == CG_OK)
-        return CG_OK;
-    return cg_fail(err, CG_EIO, "serving in this process, as there is no daemon to use: %s",
-                   cause.message);
+    return reach(out, address, wanted, &cause) == CG_OK ? CG_OK : do_without(&cause, err);
+}
+
+cg_status daemon_give_up(cg_error *err)
+{
+    cg_error cause;
+    fail_for_silence(&cause);
+    return do_without(&cause, err);
 }
 
 /* Asking. */
@@ -150,27 +160,39 @@ static cg_status read_answer(strbuf *out, slice answer, cg_error *err)
     return code > 0 ? (cg_status)code : CG_EIO;
 }
 
+/* CG_ENOTFOUND if the daemon died over it, and it may be sent to the next. */
+static cg_status call_once(strbuf *answer, bool *reached, int fd, const method *verb, slice request,
+                           cg_error *err)
+{
+    if (!wire_send(fd, FRAMING_LINES, request))
+        return CG_ENOTFOUND;
+    strbuf_truncate(answer, 0);
+    cg_status status = wire_receive_line(answer, fd);
+    if (status != CG_OK && !api_bears_repeating(verb))
+        return cg_fail(err, CG_EIO, DAEMON_WRITE_IN_DOUBT);
+    *reached = status != CG_ETOOBIG;
+    return *reached ? status : daemon_give_up(err);
+}
+
 cg_status daemon_call(strbuf *out, bool *reached, const daemon_address *address,
                       const service *wanted, const method *verb, json_object *params, cg_error *err)
 {
     strbuf request = {0}, answer = {0};
     const char *encoded = json_object_to_json_string_ext(params, JSON_C_TO_STRING_PLAIN);
     rpc_write_call(&request, CALL_ID, api_name(verb), slice_of(encoded));
-    bool answered = false, in_doubt = false;
-    for (int attempt = 0, fd; attempt < DAEMON_MAX_ATTEMPTS && !answered && !in_doubt; attempt++) {
-        *reached = daemon_connect(&fd, address, wanted, err) == CG_OK;
+    cg_status status = CG_ENOTFOUND;
+    for (int attempt = 0, fd; attempt < DAEMON_MAX_ATTEMPTS && status == CG_ENOTFOUND; attempt++) {
+        status = daemon_connect(&fd, address, wanted, err);
+        *reached = status == CG_OK;
         if (!*reached)
             break;
-        strbuf_truncate(&answer, 0);
-        bool sent = wire_send(fd, FRAMING_LINES, strbuf_slice(&request));
-        answered = sent && wire_receive_line(&answer, fd, -1) == CG_OK;
-        in_doubt = sent && !answered && !api_bears_repeating(verb);
+        status = call_once(&answer, reached, fd, verb, strbuf_slice(&request), err);
         close(fd);
     }
-    cg_status status = answered   ? read_answer(out, strbuf_slice(&answer), err)
-                       : in_doubt ? cg_fail(err, CG_EIO, DAEMON_WRITE_IN_DOUBT)
-                       : *reached ? daemon_fail_for_deaths(address, err)
-                                  : CG_EIO;
+    if (status == CG_OK)
+        status = read_answer(out, strbuf_slice(&answer), err);
+    else if (status == CG_ENOTFOUND)
+        status = daemon_fail_for_deaths(address, err);
     strbuf_free(&answer);
     strbuf_free(&request);
     return status;

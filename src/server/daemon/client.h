@@ -10,9 +10,9 @@ enum {
     DAEMON_MAX_ATTEMPTS = 4
 };
 
-/* The answer to a write that does not bear repeating, when its daemon dies. */
-#define DAEMON_WRITE_IN_DOUBT                                                                  \
-    "the daemon ended before it answered, so the change may or may not have been made; check " \
+/* The answer to a write that does not bear repeating, when its daemon dies or falls silent. */
+#define DAEMON_WRITE_IN_DOUBT                                                                    \
+    "the daemon stopped before it answered, so the change may or may not have been made; check " \
     "before you repeat it"
 
 /* Starts a daemon if there is none. *out does not block, and is ready for the service's messages.
@@ -20,8 +20,10 @@ enum {
 cg_status daemon_connect(int *out, const daemon_address *address, const service *wanted,
                          cg_error *err);
 
-/* As api_call(), on a SERVICE_CALLS. *reached is false if the failure is that of daemon_connect().
- */
+/* Fails as that does, for a daemon that has been silent for too long. */
+cg_status daemon_give_up(cg_error *err);
+
+/* As api_call(), on a SERVICE_CALLS. *reached is false if the failure is one of those two. */
 cg_status daemon_call(strbuf *out, bool *reached, const daemon_address *address,
                       const service *wanted, const method *verb, json_object *params,
                       cg_error *err);

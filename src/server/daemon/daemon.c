@@ -100,8 +100,8 @@ static void serve_connection(void *argument)
     connection *self = argument;
     greeting hello = {0};
     strbuf line = {0}, description = {0};
-    bool greeted = wire_receive_line(&line, self->fd, WIRE_PATIENCE_MS) == CG_OK &&
-                   greeting_read(&hello, strbuf_text(&line));
+    bool greeted =
+        wire_receive_line(&line, self->fd) == CG_OK && greeting_read(&hello, strbuf_text(&line));
     if (greeted && hello.wanted.kind == SERVICE_NONE) {
         describe(self->daemon, &description);
         wire_send(self->fd, FRAMING_LINES, strbuf_slice(&description));

@@ -1,6 +1,7 @@
 #include "server/daemon/journal.h"
 
 #include "base/json_writer.h"
+#include "server/client_process.h"
 #include "server/daemon/client.h"
 #include "server/lsp/edits.h"
 #include "server/lsp/uri.h"
@@ -34,6 +35,7 @@ struct journal {
     VEC(entry) entries; /* In the order of their sending. */
     VEC(document) documents;
     column_unit columns;
+    int client_process;
     string_vec progress_tokens; /* Of the reports that have begun and not ended. */
 };
 
@@ -157,8 +159,10 @@ static void forget_cancelled(journal *self, json_object *params)
 
 static void add_entry(journal *self, const message *sent, slice text, bool lasts)
 {
-    if (strcmp(sent->method, "initialize") == 0 && !self->documents.len)
+    if (strcmp(sent->method, "initialize") == 0 && !self->documents.len) {
         self->columns = edits_columns(member(sent->params, "capabilities"));
+        self->client_process = client_process_of(sent->params);
+    }
     if (strcmp(sent->method, SETTINGS_CHANGE) == 0)
         for (uint32_t i = self->entries.len; i--;)
             if (!self->entries.items[i].id && !strcmp(self->entries.items[i].method, sent->method))
@@ -223,6 +227,11 @@ bool journal_received(journal *self, slice text)
     if (rpc_is_notification(text, "$/progress"))
         note_progress(self, text);
     return true;
+}
+
+int journal_client_process(const journal *self)
+{
+    return self->client_process;
 }
 
 bool journal_awaits(const journal *self)

@@ -16,6 +16,9 @@ void journal_sent(journal *self, slice text);
 /* Notes a message of the daemon's. False if it answers what the client has had an answer to. */
 bool journal_received(journal *self, slice text);
 
+/* The process that the client named in `initialize`: see client_process.h. */
+int journal_client_process(const journal *self);
+
 /* Whether the client is waiting for something. */
 bool journal_awaits(const journal *self);
 

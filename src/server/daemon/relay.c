@@ -10,14 +10,23 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
+#include "server/client_process.h"
+#include "server/clock.h"
 #include "server/daemon/client.h"
 #include "server/daemon/journal.h"
 #include "server/daemon/wire.h"
+
+/* Silence is counted in ticks, so time spent suspended makes no daemon look stuck. */
+enum {
+    TICK_MS = CLIENT_PROCESS_POLL_MS
+};
 
 typedef struct {
     int fd; /* -1 while there is no link. */
     frame_decoder frames;
     outbox output;
+    bool is_asked;         /* It has been sent something since it was last heard. */
+    unsigned silent_ticks; /* Since then, while it was wanted. */
 } peer;
 
 typedef struct {
@@ -27,6 +36,7 @@ typedef struct {
     peer client, server;
     journal *said;
     bool input_ended;
+    uint64_t tick_at; /* By clock_ms(). */
 
     bool ended; /* The service is over, with this outcome. */
     cg_status outcome;
@@ -63,14 +73,8 @@ static int start_stand_in(relay *self)
     return self->stand_in_fd = -1;
 }
 
-static void open_link(relay *self)
+static void link_to(relay *self, int fd)
 {
-    int fd;
-    cg_error err;
-    if (daemon_connect(&fd, self->address, self->wanted, &err) != CG_OK) {
-        self->warn(err.message);
-        fd = start_stand_in(self);
-    }
     if (fd < 0) {
         self->ended = true;
         self->outcome = cg_fail(self->err, CG_EIO, "cannot start a thread");
@@ -80,6 +84,22 @@ static void open_link(relay *self)
     self->server = (peer){.fd = fd, .frames = {.style = style, .trusted = true}};
     outbox_init(&self->server.output, fd, style);
     journal_replay(self->said, &self->server.output);
+}
+
+static void do_without_daemon(relay *self, const cg_error *cause)
+{
+    self->warn(cause->message);
+    link_to(self, start_stand_in(self));
+}
+
+static void open_link(relay *self)
+{
+    int fd;
+    cg_error err;
+    if (daemon_connect(&fd, self->address, self->wanted, &err) == CG_OK)
+        link_to(self, fd);
+    else
+        do_without_daemon(self, &err);
 }
 
 static void close_link(relay *self)
@@ -97,13 +117,32 @@ static void close_link(relay *self)
     }
 }
 
-static void mend_link(relay *self)
+static void cut_link(relay *self)
 {
     cg_error deaths;
+    close_link(self);
     daemon_fail_for_deaths(self->address, &deaths);
     journal_cut(self->said, &self->client.output, DAEMON_MAX_ATTEMPTS, deaths.message);
+}
+
+static void mend_link(relay *self)
+{
+    cut_link(self);
     if (journal_awaits(self->said))
         open_link(self);
+}
+
+/* A quiet client has no need of the daemon, and keeps its link however silent that is. */
+static void count_silence(relay *self)
+{
+    bool is_daemon = self->server.fd >= 0 && self->stand_in_fd < 0;
+    bool is_wanted = self->server.is_asked || self->input_ended || journal_awaits(self->said);
+    if (!is_daemon || !is_wanted || ++self->server.silent_ticks <= WIRE_PATIENCE_MS / TICK_MS)
+        return;
+    cg_error silence;
+    daemon_give_up(&silence);
+    cut_link(self);
+    do_without_daemon(self, &silence);
 }
 
 /* Messages. */
@@ -123,6 +162,7 @@ static void pass_to_server(relay *self, slice body)
     if (self->server.fd < 0)
         open_link(self);
     journal_sent(self->said, body);
+    self->server.is_asked = true;
     if (self->server.fd >= 0)
         outbox_send(&self->server.output, body);
 }
@@ -155,17 +195,19 @@ static void read_client(relay *self)
 static void read_server(relay *self)
 {
     bool is_open = read_some(&self->server);
+    self->server.is_asked = false;
+    self->server.silent_ticks = 0;
     slice body, problem;
     while (frame_decoder_next(&self->server.frames, &body, NULL) == FRAME_READY) {
         self->ended = farewell_read(&problem, body);
         if (self->ended && problem.len)
             self->outcome = cg_fail(self->err, CG_EIO, "%.*s", SLICE_ARGS(problem));
-        else if (!self->ended && journal_received(self->said, body))
+        else if (!self->ended && body.len && journal_received(self->said, body))
             outbox_send(&self->client.output, body);
     }
-    if (!is_open || self->ended)
+    if (self->ended)
         close_link(self);
-    if (!is_open && !self->ended)
+    else if (!is_open)
         mend_link(self);
 }
 
@@ -187,6 +229,12 @@ static bool flush_server(relay *self)
 static cg_status pump(relay *self, rpc_channel channel)
 {
     for (;;) {
+        if (clock_ms() >= self->tick_at) {
+            if (client_process_is_gone(journal_client_process(self->said)))
+                return self->outcome;
+            count_silence(self);
+            self->tick_at = clock_ms() + TICK_MS;
+        }
         bool backed_up = flush_server(self);
         outbox_state output = outbox_flush(&self->client.output);
         if (output == OUTBOX_OVERFLOWED)
@@ -201,7 +249,7 @@ static cg_status pump(relay *self, rpc_channel channel)
             {.fd = self->server.fd, .events = POLLIN | (backed_up ? POLLOUT : 0)},
             {.fd = reading ? channel.input : -1, .events = POLLIN},
         };
-        if (poll(fds, COUNT_OF(fds), self->ended ? RPC_FAREWELL_MS : -1) == 0)
+        if (poll(fds, COUNT_OF(fds), self->ended ? RPC_FAREWELL_MS : TICK_MS) == 0 && self->ended)
             return rpc_fail_farewell(self->err);
         if (fds[0].revents || fds[1].revents & ~POLLOUT)
             return self->outcome;

@@ -70,9 +70,9 @@ bool farewell_read(slice *problem, slice body)
     return slice_starts_with(body, FAREWELL);
 }
 
-static bool await(int fd, short event, int patience_ms)
+static bool await(int fd, short event)
 {
-    return poll(&(struct pollfd){.fd = fd, .events = event}, 1, patience_ms) != 0;
+    return poll(&(struct pollfd){.fd = fd, .events = event}, 1, WIRE_PATIENCE_MS) != 0;
 }
 
 bool wire_send(int fd, framing style, slice body)
@@ -80,7 +80,7 @@ bool wire_send(int fd, framing style, slice body)
     strbuf bytes = {0};
     frame_encode(&bytes, style, body);
     slice rest = strbuf_slice(&bytes);
-    while (rest.len && await(fd, POLLOUT, WIRE_PATIENCE_MS)) {
+    while (rest.len && await(fd, POLLOUT)) {
         ssize_t count = send(fd, rest.ptr, rest.len, MSG_NOSIGNAL);
         if (count < 0 && errno != EAGAIN && errno != EINTR)
             break;
@@ -90,17 +90,20 @@ bool wire_send(int fd, framing style, slice body)
     return !rest.len;
 }
 
-cg_status wire_receive_line(strbuf *out, int fd, int patience_ms)
+cg_status wire_receive_line(strbuf *out, int fd)
 {
     char chunk[1 << 16];
-    while (await(fd, POLLIN, patience_ms)) {
+    while (await(fd, POLLIN)) {
         ssize_t count = read(fd, chunk, sizeof chunk);
         if (count < 0 && (errno == EAGAIN || errno == EINTR))
             continue;
         if (count <= 0)
             return CG_ENOTFOUND;
-        const char *end = memchr(chunk, '\n', count);
-        strbuf_add(out, (slice){chunk, end ? end - chunk : count});
+        slice rest = {chunk, count};
+        while (!out->len && slice_starts_with(rest, "\n"))
+            rest = slice_cut(rest, 1, rest.len);
+        const char *end = memchr(rest.ptr, '\n', rest.len);
+        strbuf_add(out, end ? slice_cut(rest, 0, end - rest.ptr) : rest);
         if (end)
             return CG_OK;
     }

@@ -1,15 +1,16 @@
 /* wire.h: what a client and its daemon say around their JSON-RPC. Both are of one build.
  *
  * The client sends a line of JSON that says who it is and what it wants, and the daemon answers
- * with a line of its own. When the service has run its course the daemon sends a
- * farewell. A connection that closes without one was cut, and is made again. */
+ * with a line of its own. While the service runs, the daemon sends an empty message as a pulse,
+ * which tells a slow answer from none. At its end it sends a farewell. A connection that closes
+ * without one was cut, and is made again. */
 #pragma once
 
 #include "server/daemon/service.h"
 
-/* How long one side waits for the other's first line. */
 enum {
-    WIRE_PATIENCE_MS = 10000
+    WIRE_PULSE_MS = 2000,
+    WIRE_PATIENCE_MS = 10000, /* How long one side bears the other's silence. */
 };
 
 /* A greeting as the daemon holds it. The service points into it, so it must not be moved. */
@@ -35,6 +36,6 @@ bool farewell_read(slice *problem, slice body);
 
 bool wire_send(int fd, framing style, slice body);
 
-/* Appends a line to `out`, and drops what has come after it. `patience_ms` may be -1, for no limit.
- * CG_ENOTFOUND if the peer is gone, and CG_ETOOBIG if it is silent for that long. */
-cg_status wire_receive_line(strbuf *out, int fd, int patience_ms);
+/* Appends the next line that is not empty to `out`, and drops what has come after it. CG_ENOTFOUND
+ * if the peer is gone, and CG_ETOOBIG if it is silent for WIRE_PATIENCE_MS. */
+cg_status wire_receive_line(strbuf *out, int fd);
