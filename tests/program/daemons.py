@@ -41,6 +41,10 @@ def is_running(pid: int) -> bool:
         return False
 
 
+def has_open(pid: int, path: str) -> bool:
+    return path in map(os.path.realpath, Path(f"/proc/{pid}/fd").iterdir())
+
+
 def read_line(process: "subprocess.Popen[bytes]") -> Json:
     assert process.stdout and select.select([process.stdout], [], [], PATIENCE_SECONDS)[0]
     return json.loads(process.stdout.readline())

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 import pytest
-from daemons import Daemon, ask, is_running, read_line, run, wait_until
+from daemons import Daemon, ask, has_open, is_running, read_line, run, wait_until
 from lsp_client import PATIENCE_SECONDS, Client, Json, Starter, encode, frame, read_message, spawn
 from project import PROGRAM, Project
 
@@ -227,10 +227,6 @@ def test_a_verb_does_not_repeat_a_write(daemon: Daemon) -> None:
         daemon.kill(pid)
     assert b"may or may not" in verb.communicate(timeout=PATIENCE_SECONDS)[1]
     assert ask("context-list-sessions")["total"] == 0
-
-
-def has_open(pid: int, path: str) -> bool:
-    return path in map(os.path.realpath, Path(f"/proc/{pid}/fd").iterdir())
 
 
 def has_unread_input(pipe: Any) -> bool:

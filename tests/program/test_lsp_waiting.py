@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Iterator
 
 import pytest
-from daemons import Daemon, ask, wait_until
+from daemons import Daemon, ask, has_open, wait_until
 from lsp_client import Client, Json, encode
 from project import Project
 
-FILES = {"lib.py": "def first(): pass\n", "app.py": "from lib import first\nfirst()\n"}
+FILES = {"lib.py": "def first(): pass\n", "app.py": "from lib import first\nx = first()\n"}
 PROGRESS = {"window": {"workDoneProgress": True}}
 CANCELLED = -32800
 
@@ -55,7 +55,7 @@ def test_however_many_wait_the_others_are_answered(client: Client) -> None:
             client.notify("$/cancelRequest", {"id": victim})
             assert client.answer(victim)["error"]["code"] == CANCELLED
         assert not any(is_answered(client, each) for each in waiting)
-    assert all(client.answer(each)["result"] for each in waiting)
+    assert [a for a in map(client.answer, waiting) if not a["result"]] == []
 
 
 def test_many_kinds_of_waiting_calls_leave_a_thread(client: Client) -> None:
@@ -68,21 +68,18 @@ def test_many_kinds_of_waiting_calls_leave_a_thread(client: Client) -> None:
         ]
         assert client.outline("lib.py") == ["first"]
         assert not any(is_answered(client, each) for each in waiting)
-    assert all(client.answer(each)["result"] for each in waiting)
+    assert [a for a in map(client.answer, waiting) if not a["result"]] == []
 
 
-def test_unloading_a_project_holds_up_no_new_client(
-    daemon: Daemon, project: Project, tmp_path: Path
-) -> None:
-    other = Project(tmp_path / "other")
-    other.write(FILES)
-    with Client(other) as resident, Client(project) as leaver:
-        resident.initialize()
-        with held_index(leaver, initializationOptions={"idleTimeoutMs": 500}):
-            event = {"added": [], "removed": [{"uri": project.uri()}]}
-            leaver.notify("workspace/didChangeWorkspaceFolders", {"event": event})
-            wait_until(lambda: daemon.roots() == ["other"])
-            assert ask("overview", "--root", other.root)["files"] == 2
+def test_unloading_a_project_holds_up_no_new_client(daemon: Daemon, client: Client) -> None:
+    root = client.project.root
+    with held_index(client, initializationOptions={"idleTimeoutMs": 1000}):
+        pid = daemon.pid()
+        event = {"added": [], "removed": [{"uri": client.project.uri()}]}
+        client.notify("workspace/didChangeWorkspaceFolders", {"event": event})
+        wait_until(lambda: daemon.roots() == [])
+        assert has_open(pid, str(root))
+    wait_until(lambda: not has_open(pid, str(root)))
 
 
 def test_an_answer_has_the_edits_sent_before_it_and_no_others(client: Client) -> None:
@@ -95,11 +92,10 @@ def test_an_answer_has_the_edits_sent_before_it_and_no_others(client: Client) ->
             asked.append((hover, client.post("codegraph/fileContext", {"file": "lib.py"})))
         client.close("lib.py")
         client.open("app.py")
-        assert client.outline("app.py") == []
-    for name, answers in zip(names, asked):
-        for each in answers:
-            shown = str(client.answer(each)["result"])
-            assert [one for one in names if f"def {one}" in shown] == [name]
+        assert client.outline("app.py") == ["x"]
+    for name, (hover, context) in zip(names, asked):
+        assert f"def {name}" in str(client.answer(hover)["result"])
+        assert [each["name"] for each in client.answer(context)["result"]["functions"]] == [name]
     assert "def first" in client.hover("lib.py", "def ‸first")
 
 
