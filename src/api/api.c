@@ -10,11 +10,6 @@ enum {
     MAX_RESULT_DEPTH = 512,
 };
 
-/* The build writes the registry from METHODS. */
-#define REGISTER(name) extern const method method_##name;
-#include "api/registry.inc"
-#undef REGISTER
-
 const method *const api_methods[] = {
 #define REGISTER(name) &method_##name,
 #include "api/registry.inc"

@@ -12,6 +12,11 @@
 
 typedef struct method method;
 
+/* method_NAME for each method. The build writes the registry from METHODS. */
+#define REGISTER(name) extern const method method_##name;
+#include "api/registry.inc"
+#undef REGISTER
+
 /* Sorted by name. Ends with NULL. */
 extern const method *const api_methods[];
 
@@ -21,7 +26,7 @@ typedef enum {
     SPELLING_KEBAB, /* file-context: a verb or a flag. */
 } spelling;
 
-/* Takes any spelling. NULL if there is no such method. */
+/* For a name from outside, in any spelling. NULL if there is no such method. */
 const method *api_find(const char *name);
 const char *api_name(const method *self);
 

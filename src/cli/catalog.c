@@ -34,7 +34,7 @@ json_object *catalog_verb(const method *verb)
         "{\"type\": \"string\", \"title\": \"FILE\", \"description\": \"Write the audit to "
         "this file, as one page with a treemap and the package graph.\"}";
     json_object *description = api_describe(verb);
-    if (verb == api_find("audit"))
+    if (verb == &method_audit)
         json_object_object_add(command_options(description), "html", json_tokener_parse(html));
     return description;
 }

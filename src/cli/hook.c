@@ -39,7 +39,7 @@ static cg_status ask_about_edit(strbuf *out, const invocation *call, json_object
     json_object_array_add(paths, json_object_get(path));
     json_object_object_add(params, "paths", paths);
     json_object_object_add(params, "hostSessionId", json_object_get(member(event, "session_id")));
-    status = project_call(out, &place, api_find("agentEdit"), params, err);
+    status = project_call(out, &place, &method_agentEdit, params, err);
     json_object_put(params);
     project_free(&place);
     return status;

@@ -65,7 +65,7 @@ cg_status project_call(strbuf *out, const cli_project *self, const method *verb,
                        json_object *params, cg_error *err)
 {
     /* The doctor must work when the daemon does not, and a staging file is for this call alone. */
-    if (!self->settings.daemon || verb == api_find("doctor") || staging_file_for(params))
+    if (!self->settings.daemon || verb == &method_doctor || staging_file_for(params))
         return call_here(out, self, verb, params, err);
 
     bool reached;

@@ -14,7 +14,8 @@ static bool is_one_word(const char *words)
 
 static void tell_session(conversation *self, json_object *status)
 {
-    json_object *session = member(status, "session"), *sync = ask(self, "contextSyncStatus", NULL);
+    json_object *session = member(status, "session"),
+                *sync = ask(self, &method_contextSyncStatus, NULL);
     const char *mode = member_text(sync, "readiness_mode");
     if (session) {
         jw_string(self->rq->out, "sessionId", member_text(session, "id"));
@@ -31,11 +32,11 @@ static void tell_progress(conversation *self, json_object *status)
 {
     if (status) {
         json_object_object_del(status, "workflow"); /* All of it follows. */
-        api_find("contextStatus")->render(&self->text, status);
+        method_contextStatus.render(&self->text, status);
     }
     if (member_int(member(status, "resume"), "pendingReview"))
         quote(
-            self, "impactStatus",
+            self, &method_impactStatus,
             ARGUMENTS(text_argument("hostSessionId", impact_owner(self)), limit_argument(LISTED)));
     tell_guidance(self);
 }
@@ -47,7 +48,7 @@ static void note_use(conversation *self, json_object *answer, const char *name)
         return;
     json_object *uris = json_object_new_array();
     json_object_array_add(uris, json_object_new_string(name));
-    ask(self, "contextRecordUsedContext",
+    ask(self, &method_contextRecordUsedContext,
         ARGUMENTS(text_argument("sessionId", member_text(self->memory, "session")),
                   {"uris", uris}));
 }
@@ -68,53 +69,57 @@ static argument review_target(conversation *self, const char *word)
 static void gather_review(conversation *self, const char *words)
 {
     if (is_one_word(words)) {
-        quote(self, "review", ARGUMENTS(review_target(self, words), limit_argument(LISTED)));
+        quote(self, &method_review, ARGUMENTS(review_target(self, words), limit_argument(LISTED)));
         return;
     }
-    json_object *review = quote(self, "review", ARGUMENTS(limit_argument(LISTED)));
+    json_object *review = quote(self, &method_review, ARGUMENTS(limit_argument(LISTED)));
     if (review && !member_int(member(review, "totals"), "sourceFiles"))
-        quote(self, "review", ARGUMENTS(text_argument("range", "HEAD"), limit_argument(LISTED)));
+        quote(self, &method_review,
+              ARGUMENTS(text_argument("range", "HEAD"), limit_argument(LISTED)));
 }
 
 static void gather_audit(conversation *self, const char *words)
 {
-    quote(self, "audit",
+    quote(self, &method_audit,
           ARGUMENTS(text_argument("path", is_one_word(words) ? words : NULL), limit_argument(3)));
 }
 
 static void gather_explain(conversation *self, const char *words)
 {
     if (is_one_word(words))
-        note_use(self, quote(self, "explain", ARGUMENTS(text_argument("symbol", words))), words);
+        note_use(self, quote(self, &method_explain, ARGUMENTS(text_argument("symbol", words))),
+                 words);
     else if (*words)
-        quote(self, "fusedSearch", ARGUMENTS(text_argument("query", words)));
+        quote(self, &method_fusedSearch, ARGUMENTS(text_argument("query", words)));
     else
-        quote(self, "overview", NULL);
+        quote(self, &method_overview, NULL);
 }
 
 static void gather_impact(conversation *self, const char *words)
 {
     if (*words)
-        note_use(self, quote(self, "impact", ARGUMENTS(text_argument("symbol", words))), words);
+        note_use(self, quote(self, &method_impact, ARGUMENTS(text_argument("symbol", words))),
+                 words);
     else
-        quote(self, "projectImpact", ARGUMENTS(text_argument("hostSessionId", impact_owner(self))));
+        quote(self, &method_projectImpact,
+              ARGUMENTS(text_argument("hostSessionId", impact_owner(self))));
 }
 
 static void gather_load(conversation *self, const char *words)
 {
-    quote(self, "projectLoad", ARGUMENTS(text_argument("query", words)));
+    quote(self, &method_projectLoad, ARGUMENTS(text_argument("query", words)));
 }
 
 static void gather_onboard(conversation *self, const char *words)
 {
     gather_load(self, words);
-    quote(self, "overview", NULL);
+    quote(self, &method_overview, NULL);
 }
 
 static void gather_init(conversation *self, const char *words)
 {
     (void)words;
-    quote(self, "projectInitialize", NULL);
+    quote(self, &method_projectInitialize, NULL);
 }
 
 static void gather_next(conversation *self, const char *words)
@@ -126,13 +131,13 @@ static void gather_next(conversation *self, const char *words)
 static void gather_update(conversation *self, const char *words)
 {
     (void)words;
-    quote(self, "sync", NULL);
+    quote(self, &method_sync, NULL);
     tell_state(self);
 }
 
 static void gather_status(conversation *self, const char *words)
 {
-    quote(self, "status", ARGUMENTS(limit_argument(LISTED)));
+    quote(self, &method_status, ARGUMENTS(limit_argument(LISTED)));
     gather_next(self, words);
 }
 
@@ -155,7 +160,7 @@ static void resume(conversation *self, const char *words)
         page_write(&self->text, STYLE_PLAIN,
                    "To recover, run /continue ID with an active session, ask its owner to share "
                    "one, or start anew with /load.\n");
-        quote(self, "contextListSessions",
+        quote(self, &method_contextListSessions,
               ARGUMENTS(text_argument("state", "active"), limit_argument(LISTED)));
     }
     tell_progress(self, status);

@@ -74,7 +74,7 @@ void show_text(page *out, json_object *result)
         page_write(out, STYLE_PLAIN, "%s\n", member_text(result, "text"));
 }
 
-json_object *ask_method(conversation *self, const method *which, const argument *arguments)
+json_object *ask(conversation *self, const method *which, const argument *arguments)
 {
     json_object *params = json_object_new_object();
     for (const argument *each = arguments; each && each->key; each++)
@@ -87,13 +87,13 @@ json_object *ask_method(conversation *self, const method *which, const argument 
     return answer;
 }
 
-json_object *quote(conversation *self, const char *name, const argument *arguments)
+json_object *quote(conversation *self, const method *which, const argument *arguments)
 {
-    json_object *answer = ask(self, name, arguments);
+    json_object *answer = ask(self, which, arguments);
     if (answer)
-        api_find(name)->render(&self->text, answer);
+        which->render(&self->text, answer);
     else
-        page_heading(&self->text, "`%s` failed: %s", name, self->problem.message);
+        page_heading(&self->text, "`%s` failed: %s", which->name, self->problem.message);
     return answer;
 }
 
@@ -125,7 +125,7 @@ void forget_what_was_told(conversation *self)
 
 static json_object *open_and_link(conversation *self, argument which)
 {
-    json_object *status = ask(self, "contextOpenSession", ARGUMENTS(which));
+    json_object *status = ask(self, &method_contextOpenSession, ARGUMENTS(which));
     if (!status)
         return NULL;
     json_object *session = member(status, "session");
@@ -164,7 +164,7 @@ const char *impact_owner(conversation *self)
 
 json_object *follow_workflow(conversation *self)
 {
-    json_object *workflow = ask(self, "workflow", NULL);
+    json_object *workflow = ask(self, &method_workflow, NULL);
     remember(self, "state", member_text(workflow, "state"));
     remember(self, "head", member_text(workflow, "head"));
     return workflow;
@@ -177,5 +177,5 @@ void tell_state(conversation *self)
 
 void tell_guidance(conversation *self)
 {
-    api_find("workflow")->render(&self->text, follow_workflow(self));
+    method_workflow.render(&self->text, follow_workflow(self));
 }

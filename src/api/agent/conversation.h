@@ -48,15 +48,10 @@ static inline argument limit_argument(int limit)
 #define ARGUMENTS(...) ((argument[]){__VA_ARGS__, {0}})
 
 /* The method's result, or NULL. `arguments` may be NULL. */
-json_object *ask_method(conversation *self, const method *which, const argument *arguments);
-
-static inline json_object *ask(conversation *self, const char *name, const argument *arguments)
-{
-    return ask_method(self, api_find(name), arguments);
-}
+json_object *ask(conversation *self, const method *which, const argument *arguments);
 
 /* The same, and adds its text, or why it failed. */
-json_object *quote(conversation *self, const char *name, const argument *arguments);
+json_object *quote(conversation *self, const method *which, const argument *arguments);
 
 /* Remembering. */
 

@@ -125,11 +125,10 @@ static void report_edit(conversation *self)
     json_object *paths = paths_in_project(self->rq);
     if (item_count(paths)) {
         linked_session(self);
-        ask(self, "impactRecord",
+        ask(self, &method_impactRecord,
             ARGUMENTS(text_argument("hostSessionId", impact_owner(self)),
                       {"paths", json_object_get(paths)}));
-        json_object *found =
-            ask_method(self, &glance, ARGUMENTS({"paths", json_object_get(paths)}));
+        json_object *found = ask(self, &glance, ARGUMENTS({"paths", json_object_get(paths)}));
         tell_broken_uses(&self->text, found);
         tell_findings(self, member(found, "newFindings"));
         tell_complexity(self, member(found, "symbols"));

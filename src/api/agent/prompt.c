@@ -46,7 +46,8 @@ static void describe_project(page *out, json_object *overview)
  * would void the provider's cache of it. */
 static void summarise(conversation *self)
 {
-    json_object *overview = member(self->memory, "summary") ? NULL : ask(self, "overview", NULL);
+    json_object *overview =
+        member(self->memory, "summary") ? NULL : ask(self, &method_overview, NULL);
     if (overview) {
         page draft = {0};
         strbuf text = {0};
@@ -64,7 +65,7 @@ static void tell_files(conversation *self, const intent *asked)
     map shown = {0};
     jw_array(self->rq->out, "files");
     for (uint32_t i = 0; i < MIN(asked->paths.len, MAX_TRIED) && shown.len < MAX_FILES; i++) {
-        json_object *context = ask(self, "fileContext",
+        json_object *context = ask(self, &method_fileContext,
                                    ARGUMENTS(text_argument("file", asked->paths.items[i]),
                                              limit_argument(LISTED_FUNCTIONS)));
         const char *path = member_text(context, "path");
@@ -73,7 +74,7 @@ static void tell_files(conversation *self, const intent *asked)
         if (!asked->edits)
             json_object_object_del(context, "warnings");
         jw_string(self->rq->out, NULL, path);
-        api_find("fileContext")->render(&self->text, context);
+        method_fileContext.render(&self->text, context);
     }
     jw_end_array(self->rq->out);
     map_free(&shown);
@@ -100,7 +101,7 @@ static void warn_of_symbols(conversation *self, const word_vec *names)
 {
     for (uint32_t i = 0, shown = 0; i < MIN(names->len, MAX_TRIED) && shown < MAX_SYMBOLS; i++) {
         json_object *explained = ask(
-            self, "explain",
+            self, &method_explain,
             ARGUMENTS(text_argument("symbol", names->items[i]), limit_argument(LISTED_CALLERS)));
         if (member(explained, "symbol")) {
             warn_of_symbol(&self->text, explained);

@@ -18,7 +18,7 @@ static void keep_long_output(conversation *self, slice output)
     if (output.len <= LONG_OUTPUT_BYTES)
         return;
     const char *id = arena_format(&rq->pool, "output-%016" PRIx64, hash_text(output));
-    if (!ask(self, "ingest",
+    if (!ask(self, &method_ingest,
              ARGUMENTS(text_argument("source", id), text_argument("text", output.ptr))))
         return;
     jw_string(rq->out, "source", id);
@@ -32,7 +32,7 @@ static void tell_trace(conversation *self)
     uint64_t deadline = uv_hrtime() / NS_PER_MS + member_int(self->rq->params, "waitMs");
     json_object *trace;
     for (;; uv_sleep(TRACE_POLL_MS)) {
-        trace = ask(self, "reviewTrace", ARGUMENTS({"wait", json_object_new_boolean(false)}));
+        trace = ask(self, &method_reviewTrace, ARGUMENTS({"wait", json_object_new_boolean(false)}));
         if (strcmp(member_text(trace, "status"), "pending") != 0 ||
             uv_hrtime() / NS_PER_MS >= deadline)
             break;
@@ -41,7 +41,7 @@ static void tell_trace(conversation *self)
         tell_guidance(self);
         return;
     }
-    api_find("reviewTrace")->render(&self->text, trace);
+    method_reviewTrace.render(&self->text, trace);
     remember(self, "state", member_text(member(trace, "workflow"), "state"));
 }
 
@@ -62,7 +62,7 @@ static void guide(conversation *self, shell_kind kind, bool has_failed)
     if (kind == SHELL_COMMIT && has_moved)
         tell_trace(self);
     else if (kind != SHELL_OTHER)
-        api_find("workflow")->render(&self->text, workflow);
+        method_workflow.render(&self->text, workflow);
     else if (strcmp(old_state, member_text(workflow, "state")) != 0)
         page_heading(&self->text, "%s", member_text(workflow, "summary"));
 }

@@ -52,7 +52,7 @@ static cg_status call_review(strbuf *out, request *rq, json_object *paths)
     json_object_object_add(params, "paths", paths);
     api_client on_disk = {
         .base = rq->base, .settings = rq->client->settings, .cancelled = rq->client->cancelled};
-    cg_status status = api_call(out, &on_disk, api_find("review"), params, rq->err);
+    cg_status status = api_call(out, &on_disk, &method_review, params, rq->err);
     json_object_put(params);
     return status;
 }

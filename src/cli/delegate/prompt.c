@@ -48,7 +48,7 @@ static void list_files(string_vec *out, const cli_project *place)
 static cg_status review_files(strbuf *out, const cli_project *place, const char *base,
                               const string_vec *files, cg_error *err)
 {
-    const method *reviewer = api_find("review");
+    const method *reviewer = &method_review;
     json_object *paths = json_object_new_array();
     vec_each(path, files) {
         char *resolved; /* A link may have taken the place of a deleted file's folder. */
