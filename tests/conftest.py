@@ -13,7 +13,7 @@ from project import Project
 def private_home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     """Keeps the user's settings away from the program, and the program away from their files."""
     for name in list(os.environ):
-        if name.startswith(("CODEGRAPH_LS_", "XDG_")):
+        if name.startswith(("CLAUDE_PROJECT_DIR", "CODEGRAPH_LS_", "XDG_")):
             monkeypatch.delenv(name)
     (tmp_path / "home").mkdir()
     monkeypatch.setenv("HOME", str(tmp_path / "home"))

@@ -17,6 +17,30 @@ static exit_status tell_model(const char *text)
     return print_line(&out);
 }
 
+/* The root that a client started in `folder` reaches the file through, or NULL. */
+static char *root_reaching(const invocation *call, const char *folder, const char *file)
+{
+    char *top = NULL, *own = NULL, *root = NULL;
+    if (folder && root_find(&top, folder, NULL) == CG_OK &&
+        root_resolve(&own, top, NULL) == CG_OK) {
+        config settings;
+        caller_settings(&settings, (caller){.flags = call->flags}, own, NULL);
+        root_confine_project(&root, own, file, &settings, NULL);
+        config_free(&settings);
+    }
+    free(own);
+    free(top);
+    return root;
+}
+
+/* The event's folder follows every `cd` of Claude's shell, so the host's project comes first. NULL
+ * if the file is in neither. */
+static char *root_of_edit(const invocation *call, const char *shell_folder, const char *file)
+{
+    char *root = root_reaching(call, getenv("CLAUDE_PROJECT_DIR"), file);
+    return root ? root : root_reaching(call, shell_folder, file);
+}
+
 static cg_status ask_about_edit(strbuf *out, const invocation *call, json_object *event,
                                 cg_error *err)
 {
@@ -25,12 +49,14 @@ static cg_status ask_about_edit(strbuf *out, const invocation *call, json_object
         return cg_fail(err, CG_EINVAL,
                        "the event must be JSON with session_id, cwd and tool_input.file_path");
     invocation there = *call;
-    char *root = NULL;
-    cg_status status = root_find(&root, member_text(event, "cwd"), err);
-    there.root = call->root ? call->root : root;
+    char *root = call->root
+                     ? cg_strdup(call->root)
+                     : root_of_edit(call, member_text(event, "cwd"), json_object_get_string(path));
+    if (!root)
+        return CG_OK;
+    there.root = root;
     cli_project place;
-    if (status == CG_OK)
-        status = project_locate(&place, &there, err);
+    cg_status status = project_locate(&place, &there, err);
     free(root);
     if (status != CG_OK)
         return status;

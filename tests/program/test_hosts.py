@@ -101,6 +101,25 @@ def test_the_hook_tells_the_model_which_callers_an_edit_broke(
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.parametrize("shell", [".", "nested", "../home", "../gone"])
+def test_the_hook_follows_the_file_wherever_the_shell_is(
+    plugin: Path, project: Project, shell: str
+) -> None:
+    nested = Project(project.root / "nested")
+    nested.write({"a.py": "def f(): pass\n", "c.py": "from a import f\nf()\n"})
+    nested.commit()
+    for edited, broken in (project, "sub/b.py:2"), (nested, "c.py:2"):
+        edited.write({"a.py": "def f(x): pass\n"})
+        event = edit_event(project, edited.root / "a.py") | {"cwd": str(project.root / shell)}
+        assert broken in fire_hook(plugin, event, CLAUDE_PROJECT_DIR=str(project.root)).stdout
+
+
+def test_the_hook_serves_a_host_that_started_at_home(plugin: Path, project: Project) -> None:
+    project.write({"a.py": "def f(x): pass\n"})
+    event = edit_event(project, project.root / "a.py")
+    assert "sub/b.py:2" in fire_hook(plugin, event, CLAUDE_PROJECT_DIR=str(Path.home())).stdout
+
+
 def test_the_hook_is_silent_with_nothing_to_say(plugin: Path, project: Project) -> None:
     project.write({"a.py": "def f(): return 1\n", "notes.txt": "x"})
     paths = [project.root / "a.py", project.root / "notes.txt", Path.home() / "elsewhere.py"]
@@ -111,7 +130,7 @@ def test_the_hook_is_silent_with_nothing_to_say(plugin: Path, project: Project) 
 
 
 def test_a_bad_event_does_not_get_the_status_that_blocks(plugin: Path, project: Project) -> None:
-    wrong_type = edit_event(project, project.root) | {"session_id": 1}
+    wrong_type = edit_event(project, project.root / "a.py") | {"session_id": 1}
     for event, cause in ({}, "tool_input.file_path"), (wrong_type, "must be a string"):
         done = fire_hook(plugin, event)
         assert (done.returncode, done.stdout) == (1, "") and cause in done.stderr
