@@ -78,6 +78,21 @@ def test_lists_the_core_tools_in_under_8_kb(project: Project) -> None:
     assert "$ref" not in json.dumps(listed)
 
 
+def test_annotations_say_what_a_tool_may_do(project: Project) -> None:
+    with serve(project.root, "--tools", "all") as mcp:
+        hints = {tool["name"]: tool["annotations"] for tool in mcp.ask("tools/list")["tools"]}
+    assert {each.pop("openWorldHint") for each in hints.values()} == {False}
+    names = "readOnlyHint", "destructiveHint", "idempotentHint"
+    for tool, values in {
+        "search": (True, False, True),
+        "context_commit": (False, False, True),
+        "context_open_session": (False, False, False),
+        "ingest": (False, True, True),
+        "context_delete": (False, True, False),
+    }.items():
+        assert hints[tool] == dict(zip(names, values))
+
+
 def test_names_what_is_wrong(project: Project) -> None:
     with serve(project.root) as mcp:
         for arguments, named in [

@@ -14,7 +14,11 @@ static void write_tool(strbuf *out, const method *tool, json_object *description
     jw_string(out, "description", member_text(description, "description"));
     jw_raw(out, "inputSchema", slice_of(params));
     jw_object(out, "annotations");
-    jw_bool(out, "readOnlyHint", member_bool(description, "readOnly"));
+    bool reads = member_bool(description, "readOnly");
+    jw_bool(out, "readOnlyHint", reads);
+    jw_bool(out, "destructiveHint", !reads && !member_bool(description, "additive"));
+    jw_bool(out, "idempotentHint", api_bears_repeating(tool));
+    jw_bool(out, "openWorldHint", false);
     jw_end_object(out);
     jw_end_object(out);
     free(name);
