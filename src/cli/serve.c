@@ -6,6 +6,7 @@
 #include "server/daemon/daemon.h"
 #include "server/daemon/relay.h"
 #include "server/stdio_channel.h"
+#include "vcs/worktree.h"
 #include "workspace/root.h"
 
 /* Servers. They report problems with the settings to their clients. */
@@ -32,6 +33,18 @@ static cg_status serve_on(rpc_channel channel, const service *wanted, const conf
     return status;
 }
 
+/* A home folder may be a worktree too, of its owner's settings. */
+static bool is_project_worktree(const char *folder)
+{
+    arena pool = {0};
+    worktree tree;
+    char *root = NULL;
+    bool is_one = root_resolve(&root, folder, NULL) == CG_OK && worktree_around(&tree, &pool, root);
+    free(root);
+    arena_free(&pool);
+    return is_one;
+}
+
 static exit_status serve(const invocation *call, service wanted)
 {
     char *root = NULL;
@@ -40,6 +53,7 @@ static exit_status serve(const invocation *call, service wanted)
     else if (!(root = realpath(call->root, NULL)))
         return complain(EXIT_FAILED, "there is no folder %s", call->root);
     wanted.root = root ? root : "";
+    wanted.root_is_guess = !call->root && !is_project_worktree(wanted.root);
     wanted.who.flags = call->flags;
 
     cg_error err;

@@ -45,7 +45,8 @@ libcodegraph_a_SOURCES += \
 	src/server/stdio_channel.c \
 	src/server/stdio_channel.h
 libcodegraph_a_SOURCES += src/server/mcp/calls.c src/server/mcp/mcp.c src/server/mcp/mcp.h
-libcodegraph_a_SOURCES += src/server/mcp/project.c src/server/mcp/server.h src/server/mcp/tools.c
+libcodegraph_a_SOURCES += src/server/mcp/project.c src/server/mcp/roots.c
+libcodegraph_a_SOURCES += src/server/mcp/server.h src/server/mcp/tools.c
 libcodegraph_a_SOURCES += src/server/lsp/broken_uses.c src/server/lsp/diagnostics.h
 libcodegraph_a_SOURCES += src/server/lsp/findings.c src/server/lsp/findings.h
 libcodegraph_a_SOURCES += src/server/call.c src/server/call.h src/server/caller.h src/server/clock.h

@@ -25,6 +25,7 @@ enum {
 typedef struct task {
     rpc_call call; /* First, so that a call leads back to its task. */
     size_t bytes;
+    bool is_held;
     lane where;
     rpc_handler *deferred_to;
     void *context;
@@ -44,8 +45,8 @@ struct rpc {
 
     uv_mutex_t lock; /* Guards the rest. */
     uv_cond_t handler_needed;
-    task_list ordered;    /* Not started yet. */
-    task_list unfinished; /* Those, and the deferred and running ones. */
+    task_list ordered, held; /* Not started yet. */
+    task_list unfinished;    /* Those, and the deferred and running ones. */
     size_t unfinished_bytes;
     uint32_t deferred_count; /* Waiting or running. */
     uint64_t wake_at;        /* By uv_hrtime(). */
@@ -66,6 +67,7 @@ cg_status rpc_new(rpc **out, rpc_channel channel, const rpc_service *service, cg
     uv_mutex_init(&self->lock);
     uv_cond_init(&self->handler_needed);
     TAILQ_INIT(&self->ordered);
+    TAILQ_INIT(&self->held);
     TAILQ_INIT(&self->unfinished);
     return CG_OK;
 }
@@ -241,6 +243,7 @@ static void pass_aside(rpc *self, task *slow)
 static void run_ordered(rpc *self, task *next)
 {
     TAILQ_REMOVE(&self->ordered, next, in_queue);
+    next->is_held = false;
     if (!self->quitting) {
         uv_mutex_unlock(&self->lock);
         self->service.handle(self->service.context, &next->call);
@@ -248,6 +251,8 @@ static void run_ordered(rpc *self, task *next)
     }
     if (next->deferred_to)
         pass_aside(self, next);
+    else if (next->is_held)
+        TAILQ_INSERT_TAIL(&self->held, next, in_queue);
     else
         finish(self, next);
 }
@@ -260,16 +265,24 @@ static void run_wake(rpc *self)
     uv_mutex_lock(&self->lock);
 }
 
+static void resume(rpc *self)
+{
+    TAILQ_CONCAT(&self->held, &self->ordered, in_queue);
+    TAILQ_CONCAT(&self->ordered, &self->held, in_queue);
+}
+
 /* Does or awaits the next thing. False once there is nothing more to do. */
 static bool take_turn(rpc *self)
 {
+    if (self->quitting)
+        resume(self);
     task *next = TAILQ_FIRST(&self->ordered);
     uint64_t now = uv_hrtime(), wake_at = self->quitting ? NEVER : self->wake_at;
     if (next)
         run_ordered(self, next);
     else if (wake_at <= now)
         run_wake(self);
-    else if (self->input_ended && !self->deferred_count)
+    else if (self->input_ended && !self->deferred_count && TAILQ_EMPTY(&self->held))
         return false;
     else if (wake_at == NEVER)
         uv_cond_wait(&self->handler_needed, &self->lock);
@@ -313,6 +326,18 @@ void rpc_await_deferred(rpc *self)
     uv_mutex_lock(&self->lock);
     while (self->deferred_count)
         uv_cond_wait(&self->handler_needed, &self->lock);
+    uv_mutex_unlock(&self->lock);
+}
+
+void rpc_hold(rpc_call *call)
+{
+    ((task *)call)->is_held = true;
+}
+
+void rpc_resume(rpc *self)
+{
+    uv_mutex_lock(&self->lock);
+    resume(self);
     uv_mutex_unlock(&self->lock);
 }
 

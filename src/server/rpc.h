@@ -17,11 +17,11 @@ typedef struct rpc rpc;
 /* All are borrowed, and may be pipes, sockets or files. SIGPIPE must be ignored. */
 typedef struct {
     int input, output;
-    int stop; /* The connection ends when this one is readable. May be -1. */
+    int stop;          /* The connection ends when this one is readable. May be -1. */
     uint32_t pulse_ms; /* Unless 0, an empty message is sent this often, as a sign of life. */
 } rpc_channel;
 
-/* It lasts until its handler returns, which must have answered a request or deferred it. */
+/* It lasts until its handler returns, which must have answered, deferred or held a request. */
 typedef struct {
     rpc *connection;
     message message;
@@ -74,6 +74,10 @@ void rpc_defer(rpc_call *call, lane where, rpc_handler *handle, void *context);
 /* The same for work that no message asked for. Its call is cancelled when the connection ends. */
 void rpc_start(rpc *self, lane where, rpc_handler *handle, void *context);
 void rpc_await_deferred(rpc *self);
+
+/* Sets the call aside, to be handled anew after rpc_resume(), which the service must see to. */
+void rpc_hold(rpc_call *call);
+void rpc_resume(rpc *self);
 
 /* For a relay, which stands between a connection and its client. Ids are JSON, or NULL. */
 

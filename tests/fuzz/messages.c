@@ -116,7 +116,7 @@ void fuzz_mcp(slice messages)
 {
     cg_error err;
     rpc_channel channel = channel_of(FRAMING_LINES, SLICE(""), messages);
-    mcp_serve(channel, workspaces(), &(mcp_options){root(), MCP_TOOLS_ALL, confinement(), NULL},
+    mcp_serve(channel, workspaces(), &(mcp_options){root(), MCP_TOOLS_ALL, .flags = confinement()},
               &err);
     close_channel(channel);
 }

@@ -4,9 +4,9 @@ from typing import Any
 
 from daemons import Daemon, wait_until
 from lsp_client import Json
+from mcp_connection import Connection, serve, text_of
 from project import Project
 from protocol import DESCRIPTIONS, check_result, spell
-from test_mcp import Connection, serve, text_of
 from test_sessions import BILLING, CHARGE, NOTES
 
 

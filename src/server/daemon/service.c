@@ -58,7 +58,8 @@ static cg_status serve_calls(call_server self, rpc_channel channel, cg_error *er
 
 cg_status service_run(const service *self, rpc_channel channel, registry *workspaces, cg_error *err)
 {
-    mcp_options options = {self->root, self->tools, self->who.flags, self->who.source};
+    mcp_options options = {self->root, self->tools, self->who.flags, self->who.source,
+                           self->root_is_guess};
     switch (self->kind) {
     case SERVICE_LSP:
         return lsp_serve(channel, workspaces, self->who, err);

@@ -21,6 +21,7 @@ typedef struct {
     caller who;
     const char *root; /* Absolute. An editor names its own. */
     mcp_tool_set tools;
+    bool root_is_guess; /* See mcp.h. */
 } service;
 
 static inline framing service_framing(const service *self)

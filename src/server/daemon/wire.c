@@ -23,6 +23,7 @@ void greeting_write(strbuf *out, const service *wanted)
     char *folder = getcwd(NULL, 0), *user_file = config_user_file();
     json_object_object_add(root, "kind", json_object_new_int(wanted->kind));
     json_object_object_add(root, "tools", json_object_new_int(wanted->tools));
+    json_object_object_add(root, "rootIsGuess", json_object_new_boolean(wanted->root_is_guess));
     json_object_object_add(root, "flags", json_object_get(wanted->who.flags));
     json_object_object_add(root, "variables", variables);
     add_text(root, "root", wanted->root);
@@ -49,6 +50,7 @@ bool greeting_read(greeting *out, const char *line)
         .who = {&out->source, member(root, "flags")},
         .root = member_text(root, "root"),
         .tools = member_int(root, "tools"),
+        .root_is_guess = member_bool(root, "rootIsGuess"),
     };
     return member(root, "kind") && (unsigned)out->wanted.kind < SERVICE_COUNT;
 }

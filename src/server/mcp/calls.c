@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "base/json_writer.h"
 #include "server/call.h"
+#include "server/clock.h"
 #include "server/mcp/server.h"
 
 enum {
@@ -23,11 +24,6 @@ struct tool_call {
     uint64_t started_ms;
     uint64_t reported_ms; /* How long it had run at the last report of progress. */
 };
-
-static uint64_t now_ms(void)
-{
-    return uv_hrtime() / 1000000;
-}
 
 static void tool_call_free(tool_call *self)
 {
@@ -164,9 +160,13 @@ void mcp_call_tool(mcp_server *self, rpc_call *call)
         refuse_name(call, name);
         return;
     }
+    if (mcp_awaits_roots(self)) {
+        rpc_hold(call);
+        return;
+    }
 
     tool_call *fresh = cg_malloc(sizeof *fresh);
-    *fresh = (tool_call){self, call, tool, member(params, "arguments"), .started_ms = now_ms()};
+    *fresh = (tool_call){self, call, tool, member(params, "arguments"), .started_ms = clock_ms()};
     fresh->progress_token = message_encode_id(json_at(params, "_meta.progressToken"));
     cg_error err;
     if (mcp_open_project(self, &fresh->settings, &fresh->problems, &err) != CG_OK) {
@@ -210,7 +210,7 @@ static void time_out(const tool_call *self)
 /* False once it needs no more answer. */
 static bool watch(tool_call *self)
 {
-    uint64_t elapsed = now_ms() - self->started_ms, limit = self->settings.request_timeout_ms;
+    uint64_t elapsed = clock_ms() - self->started_ms, limit = self->settings.request_timeout_ms;
     if (self->call->cancelled || (limit && elapsed >= limit)) {
         time_out(self);
         return false;
@@ -222,9 +222,8 @@ static bool watch(tool_call *self)
     return true;
 }
 
-void mcp_watch_calls(void *server)
+void mcp_watch_calls(mcp_server *self)
 {
-    mcp_server *self = server;
     uv_mutex_lock(&self->lock);
     for (uint32_t i = self->unanswered.len; i--;)
         if (!watch(self->unanswered.items[i]))

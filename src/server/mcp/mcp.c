@@ -29,10 +29,10 @@ static void initialize(mcp_server *self, rpc_call *call)
     rpc_reply(call, strbuf_slice(&out));
     strbuf_free(&out);
 
-    /* This starts the index. Whatever goes wrong is told to the first call of a tool. */
-    config settings;
-    mcp_open_project(self, &settings, NULL, NULL);
-    config_free(&settings);
+    self->roots.is_followed =
+        self->options->root_is_guess && json_at(call->message.params, "capabilities.roots");
+    if (!self->roots.is_followed)
+        mcp_start_project(self);
 }
 
 static void ping(mcp_server *self, rpc_call *call)
@@ -51,19 +51,34 @@ static const struct {
     {"tools/call", mcp_call_tool},
 };
 
-static void dispatch(void *server, rpc_call *call)
+static void handle_request(mcp_server *self, rpc_call *call)
 {
-    if (call->message.kind != MESSAGE_REQUEST)
-        return;
     for (size_t i = 0; i < COUNT_OF(requests); i++) {
         if (strcmp(requests[i].name, call->message.method) == 0) {
-            requests[i].handle(server, call);
+            requests[i].handle(self, call);
             return;
         }
     }
     char *reason = cg_format("there is no method \"%s\"", call->message.method);
     rpc_refuse(call, RPC_METHOD_NOT_FOUND, reason);
     free(reason);
+}
+
+static void dispatch(void *server, rpc_call *call)
+{
+    slice name = slice_of(call->message.method);
+    if (call->message.kind == MESSAGE_REQUEST)
+        handle_request(server, call);
+    else if (call->answers && slice_is(name, "roots/list"))
+        mcp_take_roots(server, call);
+    else if (slice_among(name, "notifications/initialized notifications/roots/list_changed"))
+        mcp_request_roots(server);
+}
+
+static void wake(void *server)
+{
+    mcp_watch_roots(server);
+    mcp_watch_calls(server);
 }
 
 cg_status mcp_serve(rpc_channel channel, registry *workspaces, const mcp_options *options,
@@ -75,7 +90,7 @@ cg_status mcp_serve(rpc_channel channel, registry *workspaces, const mcp_options
         .cancel_method = "notifications/cancelled",
         .cancel_id = "requestId",
         .handle = dispatch,
-        .wake = mcp_watch_calls,
+        .wake = wake,
         .context = &self,
     };
     cg_status status = rpc_new(&self.connection, channel, &service, err);
@@ -85,6 +100,7 @@ cg_status mcp_serve(rpc_channel channel, registry *workspaces, const mcp_options
     uv_mutex_init(&self.lock);
     status = rpc_run(self.connection, err);
     mcp_close_projects(&self);
+    string_vec_free(&self.roots.folders);
     vec_free(&self.unanswered);
     uv_mutex_destroy(&self.lock);
     rpc_free(self.connection);

@@ -17,6 +17,7 @@ typedef struct {
     json_object *flags; /* Settings from the command line. May be NULL. */
 
     const config_source *source; /* Of the settings, if the client is another process. */
+    bool root_is_guess; /* It is only where the server started, so the host's roots count more. */
 } mcp_options;
 
 /* Serves one connection until it ends. */

@@ -12,10 +12,12 @@ static void apply_settings(mcp_server *self, const config *settings)
 
 cg_status mcp_open_project(mcp_server *self, config *settings, string_vec *problems, cg_error *err)
 {
-    const char *root = self->options->root;
+    const char *root = mcp_root(self);
     config_load_from(settings, self->options->source, root, problems);
     config_apply_from(settings, self->options->source, self->options->flags, "the command line",
                       problems);
+    vec_each(folder, &self->roots.folders)
+        vec_push(&settings->allowed_project_roots, cg_strdup(*folder));
     if (self->base && !registry_suits(self->workspaces, self->base, settings))
         mcp_close_projects(self);
     cg_status status =
@@ -23,6 +25,13 @@ cg_status mcp_open_project(mcp_server *self, config *settings, string_vec *probl
     if (status == CG_OK)
         apply_settings(self, settings);
     return status;
+}
+
+void mcp_start_project(mcp_server *self)
+{
+    config settings;
+    mcp_open_project(self, &settings, NULL, NULL);
+    config_free(&settings);
 }
 
 void mcp_close_projects(mcp_server *self)
