@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -6,8 +7,16 @@
 #include "cli/catalog.h"
 #include "cli/cli.h"
 #include "system/system.h"
+#include "workspace/trial.h"
 
 typedef exit_status command(const invocation *call);
+
+static exit_status run_trial(const invocation *call)
+{
+    cg_error err;
+    cg_status status = trial_serve(member_text(call->params, "language"), &err);
+    return status == CG_OK ? EXIT_DONE : complain_of(status, &err);
+}
 
 /* For each command of commands.json. An action with no row has its command's. */
 static const struct {
@@ -26,6 +35,7 @@ static const struct {
     {"jobs", run_jobs},
     {"hook claude-code", run_claude_code_hook},
     {"complete", run_complete},
+    {TRIAL_COMMAND, run_trial},
     {"manual", run_manual},
 };
 
@@ -124,6 +134,9 @@ int main(int argc, char **argv)
 
     /* Or a daemon would be listed under the last word of system_own_program(). */
     system_name_process(PACKAGE_NAME);
+
+    /* Were it left ignored, children would end without a status, and their ids be freed at once. */
+    signal(SIGCHLD, SIG_DFL);
 
     /* The main thread's stack is the user's to limit, and deep code needs more. */
     uv_thread_t thread;

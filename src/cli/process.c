@@ -63,7 +63,6 @@ static _Noreturn void become(const process_plan *plan)
 
 cg_status process_start(pid_t *out, const process_plan *plan, cg_error *err)
 {
-    signal(SIGCHLD, SIG_DFL); /* Were it ignored, the child's id would be freed as it ends. */
     *out = fork();
     if (*out == 0)
         become(plan);

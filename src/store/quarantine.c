@@ -19,6 +19,7 @@
 #include "base/path.h"
 #include "store/build.h"
 #include "store/folder.h"
+#include "system/system.h"
 
 #define SLOTS_SUFFIX ".slots"
 
@@ -27,7 +28,7 @@ enum {
     TICKS_TO_HANG = 8
 };
 
-static const char *const suffixes[VERDICT_COUNT] = {
+static const char *const suffixes[] = {
     [VERDICT_SUSPECT] = ".suspect", [VERDICT_CRASHES] = ".crashes", [VERDICT_HANGS] = ".hangs"};
 
 struct quarantine {
@@ -55,7 +56,7 @@ static void record(quarantine *self, uint64_t mark, verdict outcome)
 {
     map_put(&self->verdicts, mark, outcome);
     folder_make(self->folder, NULL);
-    for (verdict each = VERDICT_SUSPECT; each < VERDICT_COUNT; each++) {
+    for (verdict each = VERDICT_SUSPECT; each < COUNT_OF(suffixes); each++) {
         char *path = cg_format("%s/%016" PRIx64 "%s", self->folder, mark, suffixes[each]);
         int fd = each == outcome ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR) : -1;
         if (fd >= 0)
@@ -93,7 +94,7 @@ quarantine *quarantine_open(const char *cache_folder, unsigned hang_ms)
     folder_list(self->folder, "", &paths);
     vec_each(path, &paths) {
         slice name = path_name(slice_of(*path));
-        for (verdict each = VERDICT_SUSPECT; each < VERDICT_COUNT; each++)
+        for (verdict each = VERDICT_SUSPECT; each < COUNT_OF(suffixes); each++)
             if (slice_ends_with(name, suffixes[each]))
                 map_put(&self->verdicts, strtoull(name.ptr, NULL, 16), each);
     }
@@ -196,7 +197,8 @@ void quarantine_guard(quarantine *self, content_key key, void (*parse)(void *), 
     uv_mutex_unlock(&self->lock);
 }
 
-static _Noreturn void run_trial(unsigned hang_ms, void (*parse)(void *), void *context)
+/* The child of a threaded process may make only system calls. The timer outlasts the exec. */
+static _Noreturn void become_trial(unsigned hang_ms, char *const *argv, int input)
 {
     sigset_t none;
     sigemptyset(&none);
@@ -205,24 +207,56 @@ static _Noreturn void run_trial(unsigned hang_ms, void (*parse)(void *), void *c
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {hang_ms / 1000, hang_ms % 1000 * 1000}},
               NULL);
-    parse(context);
-    _exit(EXIT_SUCCESS);
+    if (dup2(input, STDIN_FILENO) >= 0)
+        execv(argv[0], argv);
+    _exit(EXIT_FAILURE);
 }
 
-verdict quarantine_try(quarantine *self, content_key key, void (*parse)(void *), void *context)
+static verdict verdict_of(int status)
 {
-    pid_t child = fork();
-    if (child == 0)
-        run_trial(self->hang_ms, parse, context);
-    int status = 0;
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+    switch (WIFSIGNALED(status) ? WTERMSIG(status) : 0) {
+    case SIGALRM:
+    case SIGXCPU:
+        return VERDICT_HANGS;
+    case SIGABRT:
+    case SIGBUS:
+    case SIGFPE:
+    case SIGILL:
+    case SIGSEGV:
+    case SIGTRAP:
+        return VERDICT_CRASHES;
+    default:
+        return status ? VERDICT_UNDECIDED : VERDICT_CLEAR;
+    }
+}
 
-    verdict outcome = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM ? VERDICT_HANGS
-                      : status                                           ? VERDICT_CRASHES
-                                                                         : VERDICT_CLEAR;
+static verdict run_trial(unsigned hang_ms, char *const *argv, slice text)
+{
+    char *path;
+    int input = system_scratch_file(&path);
+    free(path);
+    if (input < 0)
+        return VERDICT_UNDECIDED;
+    pid_t child = pwrite(input, text.ptr, text.len, 0) == (ssize_t)text.len ? fork() : -1;
+    if (child == 0)
+        become_trial(hang_ms, argv, input);
+    close(input);
+
+    int status;
+    while (child > 0 && waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return VERDICT_UNDECIDED;
+    return child > 0 ? verdict_of(status) : VERDICT_UNDECIDED;
+}
+
+verdict quarantine_try(quarantine *self, content_key key, char *const *argv, slice text)
+{
+    verdict outcome = run_trial(self->hang_ms, argv, text);
     uv_mutex_lock(&self->lock);
-    record(self, mark_of(key), outcome);
+    if (outcome == VERDICT_UNDECIDED)
+        map_put(&self->verdicts, mark_of(key), outcome);
+    else
+        record(self, mark_of(key), outcome);
     uv_mutex_unlock(&self->lock);
     return outcome;
 }

@@ -2,7 +2,8 @@
  *
  * A process notes on disk what it is parsing. Whatever a dead process had noted is a suspect, not
  * yet a culprit, as the process may simply have been killed. A suspect is tried in a child process
- * when it is next met, and is quarantined only if the child dies too.
+ * when it is next met, and is quarantined only if the child crashes or hangs. A trial that cannot
+ * start, or is ended from outside, proves nothing, and is left for the next process to repeat.
  *
  * Any thread may call these. If the folder cannot be written, nothing is remembered. */
 #pragma once
@@ -16,6 +17,7 @@ typedef enum {
     VERDICT_SUSPECT,
     VERDICT_CRASHES,
     VERDICT_HANGS,
+    VERDICT_UNDECIDED, /* A suspect whose trial in this process proved nothing. */
     VERDICT_COUNT,
 } verdict;
 
@@ -27,6 +29,6 @@ verdict quarantine_verdict(quarantine *self, content_key key);
 /* Calls `parse`, with `key` noted for as long as it runs. */
 void quarantine_guard(quarantine *self, content_key key, void (*parse)(void *), void *context);
 
-/* Calls `parse` in a forked child, and records and returns what became of it. It must take no lock
- * that another thread might hold, the allocator's apart. */
-verdict quarantine_try(quarantine *self, content_key key, void (*parse)(void *), void *context);
+/* Runs the program at argv[0] with `text` as its input, and records and returns what became of it.
+ * It must exit with 0 once it has parsed that. */
+verdict quarantine_try(quarantine *self, content_key key, char *const *argv, slice text);

@@ -101,8 +101,9 @@ static void parse_job(ingestion *self, desk *own, ingest_job *job, const languag
                              .ask_store = self->ask_store};
     blob fresh;
     cg_error err;
-    if (parse_source(&job->content, &fresh, self->base, &request, &err) != CG_OK) {
-        skip(job, err.message, job->found->stamp);
+    cg_status status = parse_source(&job->content, &fresh, self->base, &request, &err);
+    if (status != CG_OK) {
+        skip(job, err.message, status == CG_EIO ? STAMP_NONE : job->found->stamp);
         return;
     }
     size_t size = source_facts(job->content)->record.len;
@@ -143,7 +144,7 @@ static bool do_job(ingestion *self, desk *own, ingest_job *job)
     if (passes_share(self, own->text.len))
         job->tokens = extract_count_tokens(strbuf_slice(&own->text));
 
-    /* Trying a suspect forks, which is safest while the other workers are idle. */
+    /* A suspect may be one for the memory that it takes, so it too is parsed alone. */
     if (self->workers > 1 &&
         (passes_share(self, job->tokens) ||
          quarantine_verdict(self->base->quarantine, job->result.key) == VERDICT_SUSPECT))

@@ -41,6 +41,8 @@ libcodegraph_a_SOURCES += \
 	src/workspace/stamp.h \
 	src/workspace/state.h \
 	src/workspace/status.c \
+	src/workspace/trial.c \
+	src/workspace/trial.h \
 	src/workspace/unread.c \
 	src/workspace/unread.h \
 	src/workspace/update.c \

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "workspace/trial.h"
 
 typedef struct {
     parse_request request;
@@ -40,10 +41,14 @@ static void extract_safely(workspace *base, extraction *job)
     content_key key = job->request.key;
     verdict known = quarantine_verdict(base->quarantine, key);
     if (known == VERDICT_SUSPECT)
-        known = quarantine_try(base->quarantine, key, extract, job);
+        known = trial_run(base->quarantine, key, job->request.lang, job->request.text);
     if (known == VERDICT_CLEAR) {
         base->work.parsed++;
         quarantine_guard(base->quarantine, key, extract, job);
+    } else if (known == VERDICT_UNDECIDED) {
+        job->status = cg_fail(job->err, CG_EIO,
+                              "quarantined until the next start: a process died while parsing it, "
+                              "and its trial was cut short");
     } else {
         job->status =
             cg_fail(job->err, CG_EREFUSED, "quarantined until it changes: it %s the parser",

@@ -17,6 +17,7 @@ typedef struct {
 const language *language_of_file(const char *path, slice text);
 
 /* If the text had to be parsed, *fresh, which is optional, is the blob for the store, borrowed from
- * *out; otherwise its bytes are NULL. A failure gives the cause for skipping the file. */
+ * *out; otherwise its bytes are NULL. A failure gives the cause for skipping the file, which
+ * may pass if it is CG_EIO. */
 cg_status parse_source(source **out, blob *fresh, workspace *base, const parse_request *request,
                        cg_error *err);

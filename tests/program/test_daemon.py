@@ -267,10 +267,10 @@ def test_an_agent_outlives_the_daemon(daemon: Daemon) -> None:
     assert agent.returncode == 0
 
 
-def limited(kind: int, amount: int) -> Callable[[], None]:
+def limited(kind: int, amount: int, grace: int = 0) -> Callable[[], None]:
     def apply() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(kind, (amount, amount))
+        resource.setrlimit(kind, (amount, amount + grace))
 
     return apply
 
@@ -278,10 +278,20 @@ def limited(kind: int, amount: int) -> Callable[[], None]:
 def test_a_file_that_kills_the_daemon_is_quarantined(daemon: Daemon, project: Project) -> None:
     """The kernel kills whatever parses it, for taking many times the processor time allowed."""
     project.write({"heavy.py": "f(a, b, c)\n" * 490_000})
-    status = ask("status", "--max-workers=1", preexec_fn=limited(resource.RLIMIT_CPU, 1))
+    status = ask("status", "--max-workers=1", preexec_fn=limited(resource.RLIMIT_CPU, 1, 1))
     assert status["files"] == 2 and [each["path"] for each in status["skipped"]] == ["heavy.py"]
-    assert "quarantined" in str(status["skipped"])
+    assert "quarantined until it changes" in str(status["skipped"])
     assert daemon.log().count(" starts\n") == 2
+
+
+def test_a_trial_that_is_killed_is_repeated_at_the_next_start(project: Project) -> None:
+    """At a hard limit the kernel sends SIGKILL, as a user would."""
+    project.write({"heavy.py": "f(a, b, c)\n" * 490_000})
+    status = ask("status", "--max-workers=1", preexec_fn=limited(resource.RLIMIT_CPU, 1))
+    assert status["files"] == 2 and "until the next start" in str(status["skipped"])
+    ask("daemon", "stop")
+    status = ask("status", preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert (status["files"], status["skipped"]) == (3, [])
 
 
 def test_retries_are_bounded(daemon: Daemon, project: Project) -> None:

@@ -31,14 +31,23 @@ static void hang(void *context)
         pause();
 }
 
+#define SHELL(script)                 \
+    {                                 \
+        "/bin/sh", "-c", script, NULL \
+    }
+
 static const struct {
-    void (*first)(void *), (*again)(void *);
+    void (*first)(void *);
+    char *trial[4];
     unsigned hang_ms;
-    verdict outcome;
+    verdict outcome, kept;
 } stories[] = {
-    {die, die, LONG_MS, VERDICT_CRASHES},
-    {hang, hang, SHORT_MS, VERDICT_HANGS},
-    {die, succeed, LONG_MS, VERDICT_CLEAR},
+    {die, SHELL("kill -SEGV $$"), LONG_MS, VERDICT_CRASHES, VERDICT_CRASHES},
+    {hang, SHELL("exec sleep 600"), SHORT_MS, VERDICT_HANGS, VERDICT_HANGS},
+    {die, SHELL("test $(cat) = text"), LONG_MS, VERDICT_CLEAR, VERDICT_CLEAR},
+    {die, SHELL("kill -KILL $$"), LONG_MS, VERDICT_UNDECIDED, VERDICT_SUSPECT},
+    {die, SHELL("kill -TERM $$"), LONG_MS, VERDICT_UNDECIDED, VERDICT_SUSPECT},
+    {die, {"/no/program"}, LONG_MS, VERDICT_UNDECIDED, VERDICT_SUSPECT},
 };
 
 static verdict verdict_at_next_start(content_key asked)
@@ -49,7 +58,7 @@ static verdict verdict_at_next_start(content_key asked)
     return found;
 }
 
-START_TEST(only_a_second_death_convicts)
+START_TEST(only_a_crash_or_hang_on_trial_convicts)
 {
     pid_t child = fork();
     if (child == 0) {
@@ -65,9 +74,22 @@ START_TEST(only_a_second_death_convicts)
     ck_assert_int_eq(verdict_at_next_start(key), VERDICT_SUSPECT);
 
     quarantine *judge = quarantine_open(sandbox_path("store"), stories[_i].hang_ms);
-    ck_assert_int_eq(quarantine_try(judge, key, stories[_i].again, NULL), stories[_i].outcome);
+    ck_assert_int_eq(quarantine_try(judge, key, stories[_i].trial, SLICE("text")),
+                     stories[_i].outcome);
+    ck_assert_int_eq(quarantine_verdict(judge, key), stories[_i].outcome);
     quarantine_close(judge);
-    ck_assert_int_eq(verdict_at_next_start(key), stories[_i].outcome);
+    ck_assert_int_eq(verdict_at_next_start(key), stories[_i].kept);
+}
+END_TEST
+
+START_TEST(a_trial_without_a_status_clears_nothing)
+{
+    quarantine *judge = quarantine_open(sandbox_path("store"), LONG_MS);
+    signal(SIGCHLD, SIG_IGN);
+    verdict outcome = quarantine_try(judge, key, (char *[])SHELL("kill -SEGV $$"), SLICE("text"));
+    signal(SIGCHLD, SIG_DFL);
+    quarantine_close(judge);
+    ck_assert_int_eq(outcome, VERDICT_UNDECIDED);
 }
 END_TEST
 
@@ -90,6 +112,7 @@ END_TEST
 SUITE(quarantine)
 {
     tcase_add_checked_fixture(tests, sandbox_enter, sandbox_leave);
-    tcase_add_loop_test(tests, only_a_second_death_convicts, 0, COUNT_OF(stories));
+    tcase_add_loop_test(tests, only_a_crash_or_hang_on_trial_convicts, 0, COUNT_OF(stories));
+    tcase_add_test(tests, a_trial_without_a_status_clears_nothing);
     tcase_add_test(tests, a_parse_in_progress_is_no_suspect);
 }

@@ -1,5 +1,6 @@
 #include "base/vec.h"
 #include "support/suite.h"
+#include "workspace/trial.h"
 
 /* Only there to end a test that hangs. */
 enum {
@@ -18,8 +19,11 @@ void suite_register(const char *name, void (*add_tests)(TCase *tests))
     vec_push(&suites, (registered_suite){name, add_tests});
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc == 3 && strcmp(argv[1], TRIAL_COMMAND) == 0)
+        return trial_serve(argv[2], NULL) != CG_OK;
+
     SRunner *runner = srunner_create(NULL);
     vec_each(each, &suites) {
         Suite *suite = suite_create(each->name);

@@ -163,19 +163,13 @@ START_TEST(a_read_only_store_is_still_read)
 }
 END_TEST
 
-static void die(void *context)
-{
-    (void)context;
-    raise(SIGKILL);
-}
-
 START_TEST(a_quarantined_file_is_reported_until_it_changes)
 {
     write_small_project();
     sandbox_write("bad.py", "poison\n");
     quarantine *earlier = quarantine_open(sandbox_path("store"), INT32_MAX);
-    quarantine_try(earlier, facts_key(language_for_path(SLICE("bad.py")), SLICE("poison\n")), die,
-                   NULL);
+    quarantine_try(earlier, facts_key(language_for_path(SLICE("bad.py")), SLICE("poison\n")),
+                   (char *[]){"/bin/sh", "-c", "kill -SEGV $$", NULL}, SLICE("poison\n"));
     quarantine_close(earlier);
 
     workspace *base = open_workspace(".", WORKSPACE_LIVE);
