@@ -199,3 +199,22 @@ structure *structure_of(const graph *g, const u32_vec *files)
     vec_free(&by.all);
     return self;
 }
+
+dependency_vec structure_dependencies(const structure *s)
+{
+    u64_vec weighed = {0};
+    for (uint32_t from = 0; from < s->count; from++)
+        for (uint32_t to = 0; to < s->count; to++)
+            if (s->uses[from][to])
+                vec_push(&weighed, (uint64_t)~s->uses[from][to] << 16 | from << 8 | to);
+    u64_vec_sort_unique(&weighed);
+
+    dependency_vec all = {0};
+    vec_each(each, &weighed) {
+        uint32_t from = *each >> 8 & 0xFF, to = *each & 0xFF;
+        bool is_upward = s->packages[from].upward & package_bit(to);
+        vec_push(&all, (package_dependency){from, to, s->uses[from][to], is_upward});
+    }
+    vec_free(&weighed);
+    return all;
+}

@@ -30,6 +30,21 @@ typedef struct {
 /* The caller frees it. Names are borrowed from the graph. */
 structure *structure_of(const graph *g, const u32_vec *files);
 
+typedef struct {
+    uint32_t from, to, uses;
+    bool is_upward;
+} package_dependency;
+
+typedef VEC(package_dependency) dependency_vec;
+
+/* The heaviest first. The caller frees it. */
+dependency_vec structure_dependencies(const structure *s);
+
+static inline slice structure_name(const structure *s, uint32_t index)
+{
+    return s->packages[index].name.len ? s->packages[index].name : SLICE(".");
+}
+
 static inline package_set package_bit(uint32_t index)
 {
     return (package_set)1 << index;

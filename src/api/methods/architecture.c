@@ -1,7 +1,6 @@
 /* architecture.c: the packages of a project from several aspects, and as a diagram. */
-#include <ctype.h>
-
 #include "analysis/structure.h"
+#include "api/methods/diagram.h"
 #include "api/methods/survey.h"
 
 enum {
@@ -17,16 +16,11 @@ static bool wants(const request *rq, const char *aspect, bool by_default)
     return by_default && !item_count(aspects);
 }
 
-static slice name_of(const structure *s, uint32_t index)
-{
-    return s->packages[index].name.len ? s->packages[index].name : SLICE(".");
-}
-
 static void write_packages(request *rq, const structure *s)
 {
     for (uint32_t i = 0; i < s->count; i++) {
         jw_object(rq->out, NULL);
-        jw_slice(rq->out, "name", name_of(s, i));
+        jw_slice(rq->out, "name", structure_name(s, i));
         jw_int(rq->out, "files", s->packages[i].files);
         jw_int(rq->out, "lines", s->packages[i].lines);
         jw_end_object(rq->out);
@@ -35,22 +29,16 @@ static void write_packages(request *rq, const structure *s)
 
 static void write_dependencies(request *rq, const structure *s)
 {
-    u64_vec weighed = {0};
-    for (uint32_t from = 0; from < s->count; from++)
-        for (uint32_t to = 0; to < s->count; to++)
-            if (s->uses[from][to])
-                vec_push(&weighed, (uint64_t)~s->uses[from][to] << 16 | from << 8 | to);
-    u64_vec_sort_unique(&weighed);
-    vec_each(each, &weighed) {
-        uint32_t from = *each >> 8 & 0xFF, to = *each & 0xFF;
+    dependency_vec all = structure_dependencies(s);
+    vec_each(each, &all) {
         jw_object(rq->out, NULL);
-        jw_slice(rq->out, "from", name_of(s, from));
-        jw_slice(rq->out, "to", name_of(s, to));
-        jw_int(rq->out, "uses", s->uses[from][to]);
-        jw_bool(rq->out, "upward", s->packages[from].upward & package_bit(to));
+        jw_slice(rq->out, "from", structure_name(s, each->from));
+        jw_slice(rq->out, "to", structure_name(s, each->to));
+        jw_int(rq->out, "uses", each->uses);
+        jw_bool(rq->out, "upward", each->is_upward);
         jw_end_object(rq->out);
     }
-    vec_free(&weighed);
+    vec_free(&all);
 }
 
 static void write_set(request *rq, const structure *s, package_set set, int least)
@@ -60,7 +48,7 @@ static void write_set(request *rq, const structure *s, package_set set, int leas
     jw_array(rq->out, NULL);
     for (uint32_t i = 0; i < s->count; i++)
         if (set & package_bit(i))
-            jw_slice(rq->out, NULL, name_of(s, i));
+            jw_slice(rq->out, NULL, structure_name(s, i));
     jw_end_array(rq->out);
 }
 
@@ -95,47 +83,11 @@ static void write_boundaries(request *rq, const structure *s)
         if (!s->packages[i].exposed)
             continue;
         jw_object(rq->out, NULL);
-        jw_slice(rq->out, "package", name_of(s, i));
+        jw_slice(rq->out, "package", structure_name(s, i));
         jw_int(rq->out, "symbols", s->packages[i].exposed);
         write_symbol(rq, "mostUsed", s->packages[i].most_used);
         jw_end_object(rq->out);
     }
-}
-
-typedef struct {
-    const char *name, *start, *end;
-    const char *label_start, *label_end;
-    const char *entity; /* What starts a character's number. */
-    const char *down, *up, *up_end;
-} notation;
-
-static void write_diagram(request *rq, const structure *s, const notation *in)
-{
-    strbuf text = {0};
-    strbuf_puts(&text, in->start);
-    for (uint32_t i = 0; i < s->count; i++) {
-        strbuf_printf(&text, "  p%u%s", i, in->label_start);
-        slice name = name_of(s, i);
-        for (size_t at = 0; at < name.len; at++) {
-            unsigned char c = name.ptr[at];
-            if (isalnum(c) || c & 0x80 || strchr("/._-", c))
-                strbuf_putc(&text, name.ptr[at]);
-            else
-                strbuf_printf(&text, "%s%d;", in->entity, c);
-        }
-        strbuf_printf(&text, "%s\n", in->label_end);
-    }
-    for (uint32_t from = 0; from < s->count; from++) {
-        for (uint32_t to = 0; to < s->count; to++) {
-            bool is_upward = s->packages[from].upward & package_bit(to);
-            if (s->uses[from][to])
-                strbuf_printf(&text, "  p%u %s p%u%s\n", from, is_upward ? in->up : in->down, to,
-                              is_upward ? in->up_end : "");
-        }
-    }
-    strbuf_puts(&text, in->end);
-    jw_slice(rq->out, in->name, strbuf_slice(&text));
-    strbuf_free(&text);
 }
 
 void write_structure(request *rq, const structure *s)
@@ -146,11 +98,6 @@ void write_structure(request *rq, const structure *s)
     } lists[] = {{"packages", write_packages},     {"dependencies", write_dependencies},
                  {"layers", write_layers},         {"cycles", write_cycles},
                  {"boundaries", write_boundaries}, {"clusters", write_clusters}};
-    static const notation notations[] = {
-        {"mermaid", "flowchart TD\n", "", "[\"", "\"]", "#", "-->", "-.->", ""},
-        {"dot", "digraph packages {\n", "}\n", " [shape=box, label=\"", "\"]", "&#", "->", "->",
-         " [style=dashed]"},
-    };
     jw_int(rq->out, "omittedPackages", s->omitted);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         if (!wants(rq, lists[i].name, true))
@@ -159,9 +106,10 @@ void write_structure(request *rq, const structure *s)
         lists[i].write(rq, s);
         jw_end_array(rq->out);
     }
-    for (size_t i = 0; i < COUNT_OF(notations); i++)
-        if (wants(rq, notations[i].name, false))
-            write_diagram(rq, s, &notations[i]);
+    if (wants(rq, "mermaid", false))
+        diagram_write_mermaid(rq->out, s);
+    if (wants(rq, "dot", false))
+        diagram_write_dot(rq->out, s);
 }
 
 static cg_status run(request *rq)

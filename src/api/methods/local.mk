@@ -33,6 +33,7 @@ libcodegraph_a_SOURCES += src/api/methods/review_trace.c
 libcodegraph_a_SOURCES += src/api/methods/workflow.c src/api/methods/workflow.h
 METHODS += architecture deadCode hotspots routes
 libcodegraph_a_SOURCES += src/api/methods/architecture.c
+libcodegraph_a_SOURCES += src/api/methods/diagram.c src/api/methods/diagram.h
 libcodegraph_a_SOURCES += src/api/methods/survey.c src/api/methods/survey.h
 libcodegraph_a_SOURCES += src/api/methods/dead_code.c
 METHODS += projectImpact

@@ -1,2 +1,3 @@
 # shellcheck shell=bash
-need_packages chromium chromium-driver python3-selenium
+need_packages chromium chromium-driver python3-selenium graphviz
+need_npm_library mermaid@11.12.0

@@ -1,19 +1,14 @@
 """The page of `audit --html`, as Chromium shows it."""
-import os
-import shutil
 from pathlib import Path
 from typing import Iterator
 
 import pytest
+from chromium import start_chromium
 from daemons import run
 from project import Project
-from selenium.webdriver import ActionChains, Chrome, ChromeOptions
-from selenium.webdriver.chrome.service import Service
+from selenium.webdriver import ActionChains, Chrome
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
-
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --window-size=1280,2400"""
 
 SHOP = {
     "core/price.py": "from web.text import euros\ndef tangled(x):\n"
@@ -27,11 +22,7 @@ SHOP = {
 
 @pytest.fixture(scope="module")
 def browser() -> Iterator[Chrome]:
-    options = ChromeOptions()
-    for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(flag)
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    with Chrome(service=Service(shutil.which("chromedriver")), options=options) as started:
+    with start_chromium() as started:
         yield started
 
 
