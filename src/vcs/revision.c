@@ -1,5 +1,6 @@
 /* revision.c: libgit2 reads most of the syntax. It lacks `@` before a suffix, `@{push}`, `^!` and
- * `^-`, and its search for a merge base fails at the edge of a shallow clone. */
+ * `^-`, its `@{upstream}` leaks memory, and its search for a merge base fails at the edge of a
+ * shallow clone. */
 #include "vcs/revision.h"
 
 #include <strings.h>
@@ -7,8 +8,6 @@
 #include "vcs/ancestry.h"
 #include "vcs/remote.h"
 #include "vcs/repository.h"
-
-#define PUSH_SUFFIX "@{push}"
 
 cg_status revision_head(const checkout *self, commit_id *out, cg_error *err)
 {
@@ -23,15 +22,19 @@ static const char *spell_for_library(const checkout *self, arena *pool, slice re
     const char *text = arena_strdup(pool, revision);
     if (text[0] == '@' && text[1] && strchr("~^@", text[1]))
         text = arena_format(pool, "HEAD%s", text + 1);
-    const char *push = strcasestr(text, PUSH_SUFFIX);
-    if (!push)
+    const char *start = strstr(text, "@{"), *end = start ? strchr(start, '}') : NULL;
+    bool is_push = end && !strncasecmp(start, "@{push}", end + 1 - start);
+    bool is_upstream = end && (!strncasecmp(start, "@{u}", end + 1 - start) ||
+                               !strncasecmp(start, "@{upstream}", end + 1 - start));
+    if (!is_push && !is_upstream)
         return text;
 
-    const char *branch = arena_strdup(pool, (slice){text, push - text});
+    const char *branch = arena_strdup(pool, (slice){text, start - text});
     if (!*branch || strcmp(branch, "HEAD") == 0)
         branch = checkout_branch(self, pool);
-    const char *target = branch ? remote_route_of(&self->tree, branch, pool).pushed : NULL;
-    return target ? arena_format(pool, "%s%s", target, push + strlen(PUSH_SUFFIX)) : text;
+    remote_route route = branch ? remote_route_of(&self->tree, branch, pool) : (remote_route){0};
+    const char *target = is_push ? route.pushed : route.upstream;
+    return target ? arena_format(pool, "%s%s", target, end + 1) : text;
 }
 
 static const char *shallow_hint(const checkout *self)

@@ -156,6 +156,7 @@ def test_a_clone_that_is_too_shallow_says_so(forked):
         ("@^^-2", "@^^2", "@^"),
         ("@~2..@", "@~2", "@"),
         ("@{u}..", "origin/topic", "@"),
+        ("topic@{Upstream}~..", "origin/topic~", "@"),
         ("@{push}~..@{PUSH}", "origin/topic~", "origin/topic"),
         ("topic@{push}..origin/main", "origin/topic", "origin/main"),
     ],
