@@ -15,6 +15,7 @@ from daemons import Daemon, wait_until
 from project import PROGRAM, Project
 
 FILES = {
+    ".gitignore": "/.vscode\n/own-server\n",
     "shop/__init__.py": "",
     "shop/price.py": '''
         def member_rate(customer):
