@@ -28,6 +28,8 @@ libcodegraph_a_SOURCES += \
 	src/base/refcount.h \
 	src/base/slice.c \
 	src/base/slice.h \
+	src/base/stamp.c \
+	src/base/stamp.h \
 	src/base/strbuf.c \
 	src/base/strbuf.h \
 	src/base/text.c \

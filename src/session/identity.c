@@ -4,10 +4,10 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/stamp.h"
 #include "store/folder.h"
 #include "system/system.h"
 #include "vcs/repository.h"
-#include "workspace/stamp.h"
 
 enum {
     MAX_ENTRIES = 64

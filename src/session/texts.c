@@ -5,12 +5,12 @@
 
 #include "analysis/words.h"
 #include "base/json_writer.h"
+#include "base/stamp.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "session/sql.h"
 #include "workspace/docs.h"
 #include "workspace/redact.h"
-#include "workspace/stamp.h"
 
 enum {
     PASSAGE_BYTES = 1200,

@@ -3,6 +3,7 @@
 
 #include <uv.h>
 
+#include "base/stamp.h"
 #include "system/system.h"
 #include "vcs/repository.h"
 #include "vcs/revision.h"
@@ -14,6 +15,7 @@ struct history {
     uv_mutex_t lock;          /* Guards the rest. */
     checkout place;           /* Its repository is NULL until one has opened. */
     uint64_t identity;        /* Of that repository. */
+    map unchanged;            /* The keys of files that were read, and held their staged blob. */
     arena pool;
 };
 
@@ -29,6 +31,7 @@ void history_free(history *self)
 {
     git_repository_free(self->place.repository);
     uv_mutex_destroy(&self->lock);
+    map_free(&self->unchanged);
     arena_free(&self->pool);
     free(self->root);
     free(self);
@@ -191,12 +194,30 @@ cg_status history_list_tracked(history *self, blob_listing *out, cg_error *err)
     return leave(self, status == CG_OK ? checkout_list_tracked(&self->place, out, err) : status);
 }
 
+/* All that decides whether a file holds its staged blob. */
+static uint64_t key_of(const stored_blob *file, uint64_t stamp)
+{
+    uint64_t blob = hash_text((slice){(const char *)&file->staged_blob, sizeof file->staged_blob});
+    uint64_t rules = hash_text((slice){(const char *)&file->how, sizeof file->how});
+    return hash_mix(hash_mix(hash_mix(stamp, blob), rules), file->staged_mode);
+}
+
+/* After a copy or a `touch`, git's index vouches for no file until git itself renews it. So what a
+ * reading has shown is remembered here. */
 void history_hash(history *self, stored_blob *file, const struct stat *info)
 {
-    if (enter_again(self, NULL) == CG_OK)
-        status_hash(&self->place, file, info, NULL);
-    else
+    uint64_t stamp = stamp_of(info), key = key_of(file, stamp);
+    if (enter_again(self, NULL) != CG_OK) {
         file->blob = (git_oid){0};
+    } else if (map_get(&self->unchanged, key)) {
+        file->blob = file->staged_blob;
+        file->mode = file->staged_mode;
+    } else {
+        status_hash(&self->place, file, info, NULL);
+        if (S_ISREG(info->st_mode) && stamp != STAMP_NONE && stored_blob_is_staged(file) &&
+            !staged_blob_is_on_disk(file, info))
+            map_add(&self->unchanged, key);
+    }
     leave(self, CG_OK);
 }
 

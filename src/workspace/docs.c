@@ -1,9 +1,9 @@
 #include "workspace/docs.h"
 
 #include "base/path.h"
+#include "base/stamp.h"
 #include "base/text.h"
 #include "workspace/root.h"
-#include "workspace/stamp.h"
 #include "workspace/state.h"
 
 bool path_is_doc(slice path)

@@ -9,10 +9,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/stamp.h"
 #include "workspace/baseline.h"
 #include "workspace/filter.h"
 #include "workspace/parse.h"
-#include "workspace/stamp.h"
 
 struct edition {
     refcount owners;

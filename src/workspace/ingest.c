@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
+#include "base/stamp.h"
 #include "workspace/parse.h"
-#include "workspace/stamp.h"
 
 enum {
     BATCH_BYTES = 2 << 20,

@@ -37,8 +37,6 @@ libcodegraph_a_SOURCES += \
 	src/workspace/scan.h \
 	src/workspace/selection.c \
 	src/workspace/selection.h \
-	src/workspace/stamp.c \
-	src/workspace/stamp.h \
 	src/workspace/state.h \
 	src/workspace/status.c \
 	src/workspace/trial.c \

@@ -1,6 +1,6 @@
 /* persist.c: a workspace to its snapshot and back. */
+#include "base/stamp.h"
 #include "store/gc.h"
-#include "workspace/stamp.h"
 #include "workspace/state.h"
 
 /* The links of such a root depend on its name, which another worktree does not share. */

@@ -13,8 +13,8 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "base/stamp.h"
 #include "system/system.h"
-#include "workspace/stamp.h"
 
 enum {
     FOLDERS_PER_WORKER = 16 /* Fewer are listed sooner than a thread starts. */

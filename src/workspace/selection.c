@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/stamp.h"
 #include "workspace/filter.h"
-#include "workspace/stamp.h"
 
 enum {
     MAX_RULES_BYTES = 100 << 20 /* As in git. */

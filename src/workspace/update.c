@@ -3,9 +3,9 @@
  * Nothing is published until all of it has succeeded, so a failed update leaves the catalog and the
  * graph in step, and the next one scans everything. */
 #include "base/path.h"
+#include "base/stamp.h"
 #include "vcs/attributes.h"
 #include "workspace/ingest.h"
-#include "workspace/stamp.h"
 
 enum {
     JOBS_WORTH_TELLING = 100

@@ -1,5 +1,7 @@
 """`review` as a gate: what a change cannot slip past it, and what is no cause for alarm."""
 import json
+import os
+import time
 
 import pytest
 from lsp_client import Json, Starter
@@ -222,6 +224,22 @@ def test_files_of_every_kind_are_listed(repo: Project, mode: str) -> None:
         "added link",
     }
     assert (result["risk"], result["totals"]["sourceFiles"]) == ("low", 0)
+
+
+def test_a_touched_file_is_no_change_until_it_is_edited(repo: Project, start: Starter) -> None:
+    repo.write({"notes.txt": "one\n"})
+    repo.commit()
+    notes = repo.root / "notes.txt"
+    os.utime(notes, (1, 1))
+    client = start({})
+    time.sleep(0.05)  # Until the file has a stamp.
+    for _ in range(2):
+        assert client.ask("codegraph/review", {})["files"] == []
+    notes.write_text("two\n")
+    os.utime(notes, (1, 1))
+    assert [file["path"] for file in client.ask("codegraph/review", {})["files"]] == [
+        notes.name
+    ]
 
 
 def test_prose_alone_is_no_risk(repo: Project) -> None:

@@ -1,8 +1,8 @@
 /* settings.c: the client's settings, laid over those of the files and the environment. */
 #include <unistd.h>
 
+#include "base/stamp.h"
 #include "server/lsp/server.h"
-#include "workspace/stamp.h"
 
 #define SECTION "codegraph"
 

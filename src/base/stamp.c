@@ -1,5 +1,5 @@
 /* stamp.c: see stamp.h. */
-#include "workspace/stamp.h"
+#include "base/stamp.h"
 
 #include <time.h>
 
