@@ -237,9 +237,7 @@ def test_a_touched_file_is_no_change_until_it_is_edited(repo: Project, start: St
         assert client.ask("codegraph/review", {})["files"] == []
     notes.write_text("two\n")
     os.utime(notes, (1, 1))
-    assert [file["path"] for file in client.ask("codegraph/review", {})["files"]] == [
-        notes.name
-    ]
+    assert files(client.ask("codegraph/review", {})) == {"changed notes.txt"}
 
 
 def test_prose_alone_is_no_risk(repo: Project) -> None:
