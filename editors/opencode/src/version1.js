@@ -82,10 +82,7 @@ function register(config, advisor, manifest) {
     paths: [manifest.skillsFolder, ...(config.skills?.paths ?? [])],
   };
 
-  const tools = manifest.tools.map((tool) => [
-    toolName(tool),
-    mustAsk(tool) ? "ask" : "allow",
-  ]);
+  const tools = manifest.tools.map((tool) => [toolName(tool), mustAsk(tool) ? "ask" : "allow"]);
   const programs = ["codegraph-ls", executable];
   const bash = Object.fromEntries(programs.map((name) => [`*${name}* ${DELEGATION} *`, "ask"]));
   config.permission = beneath(config.permission, { ...Object.fromEntries(tools), bash });
