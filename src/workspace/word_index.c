@@ -74,21 +74,19 @@ word_index *word_index_new(slice text)
     u32_vec entries = {0};
     text_word word;
     for (size_t offset = 0; text_next_word(text, &offset, &word);) {
-        uint32_t key = word_key(word.text);
-        uint64_t *place = map_slot(&seen, key);
-        if (!*place) {
-            vec_push(&entries, key + word.looks_like_prose);
-            *place = entries.len;
-        } else if (!word.looks_like_prose) {
-            entries.items[*place - 1] = key;
-        }
+        uint32_t entry = word_key(word.text) + word.looks_like_prose;
+        if (map_add(&seen, entry))
+            vec_push(&entries, entry);
     }
     u32_vec_sort_unique(&entries);
 
     word_index *self = cg_malloc(sizeof *self + entries.len * sizeof *entries.items);
-    *self = (word_index){text.len, entries.len};
-    for (uint32_t i = 0; i < entries.len; i++)
-        self->entries[i] = entries.items[i];
+    *self = (word_index){.text_bytes = text.len};
+    vec_each(entry, &entries) {
+        bool is_in_code_too = *entry & 1 && map_get(&seen, *entry - 1);
+        if (!is_in_code_too)
+            self->entries[self->count++] = *entry;
+    }
     vec_free(&entries);
     map_free(&seen);
     return self;
