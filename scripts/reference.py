@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""usage: scripts/reference.py > docs/methods.md
+"""usage: scripts/reference.py > docs/reference/methods.md
 
 Prints the reference page of the methods that protocol/ describes."""
 import json
@@ -19,7 +19,7 @@ INTRODUCTION = """\
 
 Each method gives the same result as an LSP request (`codegraph/fileContext`), an MCP tool
 (`file_context`) and a command (`codegraph-ls file-context`). The schemas of the results are in
-[protocol/](../protocol).
+[protocol/](../../protocol).
 
 - **`symbol`** takes `name`, `Class.method`, `Class::method`, `module.name`, `path:line`, or a
   path for the whole file. `file` and `line` narrow a name. Several matches are listed under

@@ -12,6 +12,21 @@ static const char common_options[] = {
 #include "cli/options.json.inc"
 };
 
+/* The groups of commands, with those that people type before those that programs call. */
+static const char *const headings[] = {
+    "Symbols",
+    "Review",
+    "Structure",
+    "Files",
+    "Index",
+    "Servers and tools",
+    "Delegation",
+    "Sessions",
+    "Memory",
+    "Agent hosts",
+    "For other programs",
+};
+
 static void add_members(json_object *object, json_object *more)
 {
     each_entry(key, value, more)
@@ -68,13 +83,12 @@ json_object *catalog_actions(json_object *catalog, const char *name)
 json_object *catalog_groups(json_object *catalog)
 {
     json_object *groups = json_object_new_object();
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        json_object_object_add(groups, headings[i], json_object_new_object());
     each_entry(name, description, catalog) {
         const char *group = member_text(description, "group");
-        if (!*group)
-            continue;
-        if (!member(groups, group))
-            json_object_object_add(groups, group, json_object_new_object());
-        json_object_object_add(member(groups, group), name, json_object_get(description));
+        if (*group)
+            json_object_object_add(member(groups, group), name, json_object_get(description));
     }
     return groups;
 }

@@ -44,7 +44,8 @@ exit_status print_help(void)
                "A live graph of a code base, for editors, agents and the shell.\n\n"
                "usage: codegraph-ls COMMAND [ARGUMENTS] [OPTIONS]\n"
                "       codegraph-ls COMMAND --help\n"
-               "       codegraph-ls --version\n");
+               "       codegraph-ls --version\n\n"
+               "In a new project, start with `overview`. Before a commit, run `review`.\n");
     json_object *catalog = catalog_all(), *groups = catalog_groups(catalog);
     each_entry(heading, descriptions, groups)
         list_commands(&text, heading, descriptions);

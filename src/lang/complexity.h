@@ -1,6 +1,6 @@
 /* complexity.h: cyclomatic and cognitive complexity, by one set of rules for all languages.
  *
- * A language only says which construct a node is. docs/metrics.md gives the rules to users. */
+ * A language only says which construct a node is. docs/guide/analyses.md has the rules. */
 #pragma once
 
 #include "lang/syntax.h"

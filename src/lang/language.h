@@ -22,7 +22,7 @@ typedef struct {
      * in scope at the top of the first file are the prelude, which every file sees last. */
     const char *library;
 
-    /* Optional. Sources, sinks and sanitisers, as docs/security-rules.md describes them. */
+    /* Optional. Sources, sinks and sanitisers, as docs/guide/security-rules.md describes them. */
     const char *taint_table;
 
     /* Prelude types. Any may be NULL. */

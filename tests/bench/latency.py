@@ -49,6 +49,15 @@ def write_compile_commands(root: Path) -> None:
     (root / "compile_commands.json").write_text(json.dumps(commands))
 
 
+def probe_warm_clangd(name: str, root: Path, env: dict[str, str]) -> list[str]:
+    """Probes until a run adds nothing to clangd's stored index, so that it starts warm too."""
+    while True:
+        stored = set(root.glob(".cache/clangd/index/*"))
+        row = probe("clangd", name, root, ["clangd"], env)
+        if stored == set(root.glob(".cache/clangd/index/*")):
+            return row
+
+
 def run() -> None:
     with harness.scratch() as scratch:
         store = Path(scratch) / "store"
@@ -61,7 +70,7 @@ def run() -> None:
         libgit2 = Path(shutil.copytree(harness.corpus("libgit2"), Path(scratch) / "libgit2"))
         rows += probe_ours("libgit2", libgit2, store)
         write_compile_commands(libgit2)
-        rows.append(probe("clangd, cold", "libgit2", libgit2, ["clangd"], env))
+        rows.append(probe_warm_clangd("libgit2", libgit2, env))
     header = [
         "Server",
         "First right answer",

@@ -75,6 +75,7 @@ def test_help_and_version() -> None:
     page = run("--help").stdout
     commands = re.findall(r"^  ([a-z][a-z-]*)  +[A-Z]", page, re.MULTILINE)
     assert {"lsp", "mcp", "daemon", "index", "doctor", "gc", "overview"} <= set(commands)
+    assert commands.index("search") < commands.index("review") < commands.index("agent-edit")
     for command in commands:
         assert run(command, "--help").stdout.startswith(f"usage: codegraph-ls {command} ")
     assert on_terminal(NO_COLOR="1").replace("\r", "") == page

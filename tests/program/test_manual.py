@@ -4,6 +4,7 @@ What needs an editor or an agent is run in tests/clients, and ./dev in tests/pac
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -104,8 +105,29 @@ def test_the_commands_of_a_page_succeed_in_order(daemon: object, shop: Project, 
             session = ask("context-open-session", "my-chat")["session"]["id"]
 
 
+def as_pattern(shown: str) -> str:
+    """A line of an answer as the manual shows it: `...`, numbers and padding stand for any."""
+    loose = {"...": ".*", "0": r"\d+", " ": " +"}
+    parts = re.split(r"(\.\.\.|0| )", re.sub(r"\d+", "0", re.sub(" +", " ", shown)))
+    return "".join(loose.get(part, re.escape(part)) for part in parts)
+
+
+def test_the_first_use_reads_as_shown(project: Project, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("PATH", f"{Path(PROGRAM).parent}:{os.environ['PATH']}")
+    for folder in "src", "tests/base":
+        shutil.copytree(TOP / folder, project.root / folder)
+    project.git("init", "-q")
+    project.commit()
+    steps = "".join(blocks("docs/guide/first-use.md", "console")).split("$ ")[1:]
+    assert len(steps) == 6
+    for command, *shown in map(str.splitlines, steps):
+        printed = subprocess.check_output(command, shell=True, cwd=project.root, text=True)
+        for line in shown:
+            assert re.search(f"^{as_pattern(line)}$", printed, re.MULTILINE), printed
+
+
 def test_the_commit_hook_refuses_a_broken_caller(shop: Project) -> None:
-    [hook] = [text for text in blocks("docs/review.md", "sh") if text.startswith("#!")]
+    [hook] = [text for text in blocks("docs/guide/review.md", "sh") if text.startswith("#!")]
     shop.write({".git/hooks/pre-commit": hook, "notes.py": "x = 1\n"})
     (shop.root / ".git/hooks/pre-commit").chmod(0o755)
     shop.commit()
@@ -119,21 +141,21 @@ def test_the_workflow_reads_as_shown(shop: Project) -> None:
     shop.write(BREAKING)
     shop.commit()
     assert run("review-trace").returncode == 0
-    [shown] = blocks("docs/workflow.md", "")
+    [shown] = blocks("docs/guide/workflow.md", "")
     printed = re.sub(r"\b[0-9a-f]{10}\b", "5d41402abc", run("workflow").stdout)
     assert "$ codegraph-ls workflow\n" + printed == shown
 
 
 def test_the_settings_shown_apply(shop: Project) -> None:
-    [settings] = blocks("docs/configuration.md", "jsonc")
+    [settings] = blocks("docs/reference/configuration.md", "jsonc")
     before = ask("status")["files"]
     shop.write({".codegraph-ls.json": settings, "vendor/a.py": "", "a.min.js": "", "b.js": ""})
     assert ask("status")["files"] == before + 1
 
 
 def test_the_security_rules_and_the_comment_shown_apply(project: Project) -> None:
-    [rules] = blocks("docs/security-rules.md", "json")
-    [excused] = blocks("docs/security-rules.md", "python")
+    [rules] = blocks("docs/guide/security-rules.md", "json")
+    [excused] = blocks("docs/guide/security-rules.md", "python")
     code = (
         "import os, bus, store\nline = bus.receive()\n"
         f"store.ask_all(1, line)\nos.system(line)\n{excused}"
@@ -147,7 +169,7 @@ def test_the_security_rules_and_the_comment_shown_apply(project: Project) -> Non
 
 
 def test_the_mcp_configuration_starts_the_server(shop: Project) -> None:
-    [configuration] = blocks("docs/mcp.md", "json")
+    [configuration] = blocks("docs/integrations/agents.md", "json")
     server = json.loads(configuration)["mcpServers"]["codegraph"]
     ping = '{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n'
     answer = subprocess.check_output([server["command"], *server["args"]], input=ping, text=True)

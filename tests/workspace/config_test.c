@@ -145,7 +145,8 @@ START_TEST(the_schema_and_the_manual_have_every_key)
     strbuf text = {0};
     config_write_schema(&text, NULL);
     json_object *schema = json_tokener_parse(text.data);
-    ck_assert(file_read(&text, TESTS_DIR "/../docs/configuration.md", SIZE_MAX, NULL) == CG_OK);
+    ck_assert(file_read(&text, TESTS_DIR "/../docs/reference/configuration.md", SIZE_MAX, NULL) ==
+              CG_OK);
     for (const config_key *key = config_keys; key->name; key++) {
         ck_assert(json_object_object_get(json_object_object_get(schema, "properties"), key->name));
         char *row = cg_format("| `%s` | %s | %s |", key->name,

@@ -1,4 +1,4 @@
-/* rules.h: the tables of sources, sinks and sanitisers. docs/security-rules.md gives their text. */
+/* rules.h: the tables of sources, sinks and sanitisers (docs/guide/security-rules.md). */
 #pragma once
 
 #include "analysis/taint/findings.h"

@@ -1,8 +1,8 @@
 /* job.h: one run of OpenCode, as kept in the user's state folder.
  *
- * A job is the folder jobs/PROJECT/ID, and its record is job.json there (docs/delegation.md has the
- * format). Later releases must read every record that an earlier one wrote: add members freely, but
- * raise JOB_FORMAT if one changes its meaning, and go on reading the old one.
+ * A job is the folder jobs/PROJECT/ID, and its record is job.json there, in the format of
+ * docs/integrations/delegation.md. Later releases must read every record that an earlier one wrote:
+ * add members freely, but raise JOB_FORMAT if one changes its meaning, and still read the old one.
  *
  * No process id is stored, as it could come to mean another process. A job runs exactly while its
  * supervisor holds the FIFO `control` open for reading, and a byte written there cancels it. */

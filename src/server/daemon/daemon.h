@@ -1,4 +1,4 @@
-/* daemon.h: the one process that holds a store's graphs. docs/daemon.md describes its life. */
+/* daemon.h: the one process that holds a store's graphs (docs/reference/storage.md). */
 #pragma once
 
 #include "server/daemon/address.h"

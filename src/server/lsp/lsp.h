@@ -1,4 +1,4 @@
-/* lsp.h: the language server. docs/lsp.md says what it offers. */
+/* lsp.h: the language server. docs/reference/lsp.md says what it offers. */
 #pragma once
 
 #include "server/caller.h"
