@@ -19,6 +19,11 @@ AS_IF([test "$with_system_tree_sitter" = yes],
     [PKG_CHECK_MODULES([TREE_SITTER], [tree-sitter >= 0.25])])
 AM_CONDITIONAL([SYSTEM_TREE_SITTER], [test "$with_system_tree_sitter" = yes])
 
+AC_ARG_WITH([parsers],
+    [AS_HELP_STRING([--with-parsers=FILE], [link the libparsers.a of another build])])
+AC_SUBST([PREBUILT_PARSERS], ["$with_parsers"])
+AM_CONDITIONAL([HAVE_PARSERS], [test -n "$with_parsers"])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -16,6 +16,12 @@ TYPESCRIPT_PACKAGE=typescript@5.9.3
 # The system's packages are for the system's Python, whichever comes first on the PATH.
 export PYTHON=${PYTHON:-/usr/bin/python3}
 
+# one_at_a_time LOCK COMMAND...: commands of ./dev may run side by side, but not where both write.
+one_at_a_time() (
+    flock 9
+    "${@:2}" 9<&-
+) 9<"$1"
+
 # Installs those of the named packages that are missing. Without apt it names them, once.
 need_packages() {
     local missing=() package as_root=()
@@ -30,8 +36,8 @@ need_packages() {
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     echo "dev: installing ${missing[*]}"
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    one_at_a_time /etc/apt "${as_root[@]}" apt-get update -qq
+    one_at_a_time /etc/apt "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 } >&2
 
@@ -64,6 +70,10 @@ need_npm_library() {
 
 # Installs the dependencies of the npm package in FOLDER, as its lock file pins them.
 need_npm_dependencies() {
+    one_at_a_time "$1" install_npm_dependencies "$1"
+}
+
+install_npm_dependencies() {
     [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] && return
     command -v npm >/dev/null || need_packages npm
     echo "dev: installing the dependencies of $1"
