@@ -62,8 +62,7 @@ file_id file_compiled_from(const graph *g, file_id file)
     const language *lang = graph_language(g, file);
     if (!lang->compiled_from)
         return 0;
-    slice path = slice_of(graph_path(g, file));
-    path.len -= path_extension(path).len;
+    slice path = path_without_extension(slice_of(graph_path(g, file)));
     strbuf stem = {0};
     strbuf_add(&stem, path);
     file_id found = source_at(g, file, &stem, lang->compiled_from);

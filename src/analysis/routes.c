@@ -286,11 +286,6 @@ static int best_first(const void *a, const void *b)
     return COMPARE(((const url_fit *)b)->rank, ((const url_fit *)a)->rank);
 }
 
-static int lowest_first(const void *a, const void *b)
-{
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static void match_call(const route_table *table, const url_index *paths, client_call *call)
 {
     url_fit_vec fits = {0};
@@ -303,7 +298,7 @@ static void match_call(const route_table *table, const url_index *paths, client_
             if (methods_agree(table->routes.items[*index].method, call->method))
                 vec_push(&call->routes, *index);
     }
-    vec_sort(&call->routes, lowest_first);
+    u32_vec_sort_unique(&call->routes);
     vec_free(&fits);
 }
 

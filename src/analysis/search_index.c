@@ -80,8 +80,7 @@ static indexed_file *index_file(indexer *self, const view *v, file_id file)
     slice path = slice_of(graph_path(g, file));
     self->file = graph_facts(g, file);
     self->path_terms.len = 0;
-    words_of_name(&self->words, slice_cut(path, 0, path.len - path_extension(path).len),
-                  &self->path_terms);
+    words_of_name(&self->words, path_without_extension(path), &self->path_terms);
     slice text = view_text(v, file);
     bool is_generated = file_is_generated(g, file, text);
 

@@ -248,8 +248,7 @@ static void drop_excess(sarif_log *self)
 static const char *prefix_in_repository(arena *pool, const char *root)
 {
     worktree git;
-    const char *below = worktree_around(&git, pool, root) ? root + strlen(git.top) : "";
-    return *below ? arena_format(pool, "%s/", below + (*below == '/')) : "";
+    return worktree_around(&git, pool, root) ? worktree_prefix(&git, pool, root) : "";
 }
 
 static void notify_of_blind_spots(sarif_log *self)

@@ -19,6 +19,11 @@ slice path_extension(slice path)
     return slice_cut(name, dot && dot != name.ptr ? (size_t)(dot - name.ptr) : name.len, name.len);
 }
 
+slice path_without_extension(slice path)
+{
+    return slice_cut(path, 0, path.len - path_extension(path).len);
+}
+
 char *path_join(arena *pool, slice folder, slice relative)
 {
     char *joined = arena_alloc(pool, folder.len + relative.len + 3);

@@ -12,6 +12,9 @@ slice path_name(slice path);
 /* "a/b.d.ts" gives ".ts"; ".profile" has none. */
 slice path_extension(slice path);
 
+/* "a/b.d.ts" gives "a/b.d". */
+slice path_without_extension(slice path);
+
 /* `relative` as seen from `folder`, without "." and ".." parts. NULL if it climbs above the start
  * of `folder`. An absolute `folder` gives an absolute result. */
 char *path_join(arena *pool, slice folder, slice relative);

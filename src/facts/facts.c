@@ -89,6 +89,19 @@ op_id facts_call_of(const facts *self, op_id named)
     return 0;
 }
 
+uint32_t facts_count_macros(const facts *self, decl_id owner)
+{
+    const decl_detail *body = facts_detail(self, owner);
+    op_id first = owner ? body->first_op + 1 : 1, end = owner ? body->last_op : self->op_count;
+    uint32_t count = 0, depth = 0;
+    for (op_id id = first; id < end; id++) {
+        const op *o = &self->ops[id];
+        depth += (o->kind == OP_ENTER || o->kind == OP_BRANCH) - (o->kind == OP_END);
+        count += !depth && op_has_role(o) && o->sub == ROLE_MACRO;
+    }
+    return count;
+}
+
 bool facts_find_key(const facts *self, uint32_t key, decl_id *out)
 {
     for (uint32_t slot = key;; slot++) {

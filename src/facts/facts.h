@@ -172,6 +172,9 @@ const char *facts_setting(const facts *self, const char *key, uint32_t nth);
 /* The OP_CALL whose callee is the op `named`, or 0. */
 op_id facts_call_of(const facts *self, op_id named);
 
+/* The macros that stand among the members of `owner`, each of which may write more of them. */
+uint32_t facts_count_macros(const facts *self, decl_id owner);
+
 const char *decl_kind_name(decl_kind kind);
 
 typedef struct {

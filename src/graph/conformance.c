@@ -96,26 +96,13 @@ static bool may_inherit_unseen(resolver *r, symbol class)
     return may;
 }
 
-/* A macro among its members may write any of them. */
-static bool invokes_macro(const facts *f, decl_id id)
-{
-    const decl_detail *body = facts_detail(f, id);
-    for (op_id each = body->first_op + 1, depth = 0; each < body->last_op; each++) {
-        const op *o = &f->ops[each];
-        depth += (o->kind == OP_ENTER || o->kind == OP_BRANCH) - (o->kind == OP_END);
-        if (!depth && op_has_role(o) && o->sub == ROLE_MACRO)
-            return true;
-    }
-    return false;
-}
-
 void conformance_to_bases(resolver *r, symbol heir, lack_vec *out)
 {
     resolver_visit(r, heir.file);
     const facts *f = facts_in(r, heir.file);
     const decl *d = &f->decls[heir.decl];
     bool is_concrete = d->kind == DECL_CLASS || d->kind == DECL_STRUCT;
-    if (d->kind == DECL_EXTENSION ? invokes_macro(f, heir.decl)
+    if (d->kind == DECL_EXTENSION ? facts_count_macros(f, heir.decl) > 0
                                   : !is_concrete || d->flags & DECL_ABSTRACT ||
                                         r->rules->embeds_bases || may_inherit_unseen(r, heir))
         return;
@@ -127,10 +114,14 @@ void conformance_to_bases(resolver *r, symbol heir, lack_vec *out)
     }
 }
 
+bool decl_is_structural(const family *rules, const decl *d)
+{
+    return d->kind == DECL_INTERFACE && (rules->types_apart || d->flags & DECL_STRUCTURAL);
+}
+
 static bool is_structural(resolver *r, const type *t)
 {
-    const decl *d = t->kind == TYPE_INSTANCE && !t->meta ? decl_of(r, t->sym) : NULL;
-    return d && d->kind == DECL_INTERFACE && (d->flags & DECL_STRUCTURAL || r->rules->types_apart);
+    return t->kind == TYPE_INSTANCE && !t->meta && decl_is_structural(r->rules, decl_of(r, t->sym));
 }
 
 static void check_value(resolver *r, op_id value, const type *wanted, lack_vec *out)

@@ -211,18 +211,10 @@ static symbol follow_edge(const graph *self, symbol from, ref_kind kind)
 /* Edges with no op are in order of `from`. */
 static void add_overridden_by(survey *s, symbol method)
 {
-    ref_list refs = graph_refs_between(s->revision, method.file, 0, 0);
-    uint32_t low = 0;
-    for (uint32_t high = refs.len; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (refs.items[middle].from < method.decl)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < refs.len && refs.items[low].from == method.decl; low++)
-        if (refs.items[low].kind == REF_OVERRIDES)
-            add(s, graph_target(s->revision, &refs.items[low]));
+    ref_list edges = graph_opless_refs(s->revision, method);
+    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
+        if (edge->kind == REF_OVERRIDES)
+            add(s, graph_target(s->revision, edge));
 }
 
 /* One step up or down. Where a method is declared in its class and defined elsewhere, it is the

@@ -159,6 +159,31 @@ void graph_uses(const graph *self, symbol target, use_vec *out)
               out);
 }
 
+ref_list graph_opless_refs(const graph *self, symbol from)
+{
+    ref_list all = graph_refs_between(self, from.file, 0, 0);
+    uint32_t low = 0, len = 0;
+    for (uint32_t high = all.len; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (all.items[middle].from < from.decl)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (low + len < all.len && all.items[low + len].from == from.decl)
+        len++;
+    return (ref_list){all.items + low, len};
+}
+
+symbol graph_override_target(const graph *self, symbol method)
+{
+    ref_list edges = graph_opless_refs(self, method);
+    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
+        if (edge->kind == REF_OVERRIDES)
+            return graph_target(self, edge);
+    return (symbol){0};
+}
+
 void graph_readers(const graph *self, const symbol *declared, uint32_t count, u32_vec *out)
 {
     u32_vec keys = {0};

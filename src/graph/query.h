@@ -114,6 +114,12 @@ bool graph_links_alike(const graph *self, file_id file, const graph *other, file
 /* A number for the package that the file's top-level names are in; 0 if there is none. */
 uint64_t graph_space(const graph *self, file_id file);
 
+/* A declaration's edges that have no op: to what it overrides, or is a prototype of. */
+ref_list graph_opless_refs(const graph *self, symbol from);
+
+/* The first method that this one's own edges say it overrides; else none. */
+symbol graph_override_target(const graph *self, symbol method);
+
 /* Every edge to `target`. */
 void graph_uses(const graph *self, symbol target, use_vec *out);
 

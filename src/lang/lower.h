@@ -31,6 +31,11 @@ static inline bool text_is(const lowering *lx, const node *n, const char *word)
     return slice_is(text_of(lx, n), word);
 }
 
+static inline void add_setting(lowering *lx, const char *key, slice value)
+{
+    builder_add_setting(lx->out, slice_of(key), value);
+}
+
 /* Declarations. */
 
 /* In the innermost scope. With no `name` it is anonymous, and placed at the start of `whole`. */

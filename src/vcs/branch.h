@@ -30,8 +30,7 @@ enum {
 };
 
 typedef struct {
-    size_t
-        unpushed; /* What the upstream lacks or, if a push goes elsewhere, what all remotes do. */
+    size_t unpushed; /* What the upstream lacks; if a push goes elsewhere, what all remotes do. */
     size_t unpulled;
     commit_id latest[MAX_LISTED_COMMITS]; /* Of the unpushed, the newest first. */
 } divergence;

@@ -4,17 +4,15 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "vcs/remote.h"
 #include "vcs/repository.h"
-
-#define BRANCHES "refs/heads/"
 
 cg_status checkout_open(checkout *out, arena *pool, const char *root, cg_error *err)
 {
     *out = (checkout){0};
     if (!worktree_around(&out->tree, pool, root))
         return cg_fail(err, CG_ENOTFOUND, "%s is not in a git repository", root);
-    const char *below = root + strlen(out->tree.top);
-    out->prefix = *below ? arena_format(pool, "%s/", below + 1) : "";
+    out->prefix = worktree_prefix(&out->tree, pool, root);
     return repository_open(&out->repository, root, err);
 }
 

@@ -197,7 +197,7 @@ cg_status history_list_tracked(history *self, blob_listing *out, cg_error *err)
 /* All that decides whether a file holds its staged blob. */
 static uint64_t key_of(const stored_blob *file, uint64_t stamp)
 {
-    uint64_t blob = hash_text((slice){(const char *)&file->staged_blob, sizeof file->staged_blob});
+    uint64_t blob = object_id_hash(&file->staged_blob);
     uint64_t rules = hash_text((slice){(const char *)&file->how, sizeof file->how});
     return hash_mix(hash_mix(hash_mix(stamp, blob), rules), file->staged_mode);
 }

@@ -48,27 +48,27 @@ static int note(drafting *self, const char *what, const stored_blob *file)
 /* Returns libgit2's code. */
 static int add_change(drafting *self, disk_change *change)
 {
-    stored_blob *old = &change->before, *new = &change->after;
-    if (old->how.hides_in_diff || new->how.hides_in_diff)
-        return note(self, "Changed, and not shown because of its `diff` attribute", new);
-    if (new->mode &&new->how.is_filtered && git_oid_is_zero(&new->blob)) {
-        note(self, "Any unstaged change is not shown, as it must pass git's filter first", new);
-        new->blob = new->staged_blob;
-        new->mode = new->staged_mode;
-        if (old->mode == new->mode && git_oid_equal(&old->blob, &new->blob))
+    stored_blob *before = &change->before, *after = &change->after;
+    if (before->how.hides_in_diff || after->how.hides_in_diff)
+        return note(self, "Changed, and not shown because of its `diff` attribute", after);
+    if (after->mode && after->how.is_filtered && git_oid_is_zero(&after->blob)) {
+        note(self, "Any unstaged change is not shown, as it must pass git's filter first", after);
+        after->blob = after->staged_blob;
+        after->mode = after->staged_mode;
+        if (before->mode == after->mode && git_oid_equal(&before->blob, &after->blob))
             return 0;
     }
 
     /* Writing an object that exists would touch its file in the repository. */
     git_oid written;
-    if (lacks_object(self, new) && !git_oid_is_zero(&new->blob))
+    if (lacks_object(self, after) && !git_oid_is_zero(&after->blob))
         git_odb_write(&written, self->objects, strbuf_text(&change->content), change->content.len,
                       GIT_OBJECT_BLOB);
-    if (lacks_object(self, old) || lacks_object(self, new))
-        return note(self, "Changed, and too large, unreadable or missing from this clone", new);
-    vec_push(&self->out->shown, cg_strdup(new->path));
-    int outcome = add_entry(self, self->before, old);
-    return outcome ? outcome : add_entry(self, self->after, new);
+    if (lacks_object(self, before) || lacks_object(self, after))
+        return note(self, "Changed, and too large, unreadable or missing from this clone", after);
+    vec_push(&self->out->shown, cg_strdup(after->path));
+    int outcome = add_entry(self, self->before, before);
+    return outcome ? outcome : add_entry(self, self->after, after);
 }
 
 static int write_delta(strbuf *out, git_diff *deltas, size_t index)

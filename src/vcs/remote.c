@@ -4,8 +4,6 @@
 
 #include "vcs/gitconfig.h"
 
-#define BRANCHES "refs/heads/"
-
 /* Where "SOURCE:DESTINATION" takes the reference, or NULL. Each side may have one star. */
 static const char *apply_refspec(arena *pool, const char *refspec, const char *reference)
 {

@@ -3,6 +3,8 @@
 
 #include "vcs/worktree.h"
 
+#define BRANCHES "refs/heads/"
+
 /* The references are those that a fetch keeps, such as "refs/remotes/origin/main", and need not
  * exist. Each string is NULL where there is no such thing. */
 typedef struct {

@@ -62,3 +62,9 @@ bool worktree_around(worktree *out, arena *pool, const char *folder)
             return true;
     return false;
 }
+
+const char *worktree_prefix(const worktree *self, arena *pool, const char *folder)
+{
+    const char *below = folder + strlen(self->top);
+    return *below ? arena_format(pool, "%s/", below + (*below == '/')) : "";
+}

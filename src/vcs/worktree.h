@@ -18,3 +18,6 @@ bool worktree_at(worktree *out, arena *pool, const char *folder);
 
 /* The innermost worktree at or above `folder`. */
 bool worktree_around(worktree *out, arena *pool, const char *folder);
+
+/* A folder of the worktree as the start of git's paths: "" for the top, else "a/b/". */
+const char *worktree_prefix(const worktree *self, arena *pool, const char *folder);

@@ -96,7 +96,7 @@ static void swap_text(swap *self, const char *path)
     slice text = strbuf_slice(&self->text);
     source *content = NULL;
     cg_error cause;
-    if (language_of_file(path, text) &&
+    if (language_for_file(slice_of(path), text) &&
         workspace_source(&content, self->base, path, text, self->wanted.max_bytes, &cause) != CG_OK)
         add_gap(self, path, cause.message, false);
     if (content || source_at(self->from, path))
@@ -123,7 +123,7 @@ static void remove_unless(swap *self, bool (*keeps)(const swap *self, const char
 
 static bool is_text_of(const source *content, const char *path, slice text)
 {
-    const language *lang = content ? language_of_file(path, text) : NULL;
+    const language *lang = content ? language_for_file(slice_of(path), text) : NULL;
     return lang && content_key_equals(facts_key(lang, text), source_key(content));
 }
 

@@ -46,7 +46,7 @@ static const language *sniff_absent(workspace *base, const char *path)
 {
     strbuf text = {0};
     bool is_read = workspace_read(base, path, base->active.max_file_bytes, &text, NULL) == CG_OK;
-    const language *lang = is_read ? language_of_file(path, strbuf_slice(&text)) : NULL;
+    const language *lang = is_read ? language_for_file(slice_of(path), strbuf_slice(&text)) : NULL;
     strbuf_free(&text);
     return lang;
 }
@@ -59,7 +59,7 @@ static const language *sniff_language(workspace *base, const char *path)
         return errno == ENOENT ? sniff_absent(base, path) : NULL;
     ssize_t len = read(fd, start, sizeof start);
     close(fd);
-    return language_of_file(path, (slice){start, MAX(len, 0)});
+    return language_for_file(slice_of(path), (slice){start, MAX(len, 0)});
 }
 
 static void skip(ingest_job *job, const char *cause, uint64_t stamp)

@@ -248,7 +248,7 @@ static void take_edits(merger *self, const edit_vec *edits)
 static bool take_text(merger *self, buffer *open, slice text, uint32_t max_bytes)
 {
     const language *lang =
-        text.len <= max_bytes ? language_of_file(open->latest->path, text) : NULL;
+        text.len <= max_bytes ? language_for_file(slice_of(open->latest->path), text) : NULL;
     content_key key = lang ? facts_key(lang, text) : (content_key){0};
     if (lang && open->content && content_key_equals(source_key(open->content), key))
         return false;

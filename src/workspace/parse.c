@@ -12,11 +12,6 @@ typedef struct {
     cg_error *err;
 } extraction;
 
-const language *language_of_file(const char *path, slice text)
-{
-    return language_for_file(slice_of(path), text);
-}
-
 static facts *stored_facts(workspace *base, content_key key)
 {
     blob_reader *reader = store_reader(base->store);
@@ -85,7 +80,7 @@ cg_status workspace_source(source **out, workspace *self, const char *path, slic
 {
     *out = NULL;
     text.ptr = text.ptr ? text.ptr : "";
-    const language *lang = language_of_file(path, text);
+    const language *lang = language_for_file(slice_of(path), text);
     if (!lang)
         return cg_fail(err, CG_ENOTFOUND, "%s is in no language that is indexed", path);
     if (text.len > limit)

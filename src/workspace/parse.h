@@ -13,9 +13,6 @@ typedef struct {
     bool ask_store;
 } parse_request;
 
-/* By its name, or else by its `#!` line. NULL if it is not ours. */
-const language *language_of_file(const char *path, slice text);
-
 /* If the text had to be parsed, *fresh, which is optional, is the blob for the store, borrowed from
  * *out; otherwise its bytes are NULL. A failure gives the cause for skipping the file, which
  * may pass if it is CG_EIO. */

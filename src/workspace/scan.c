@@ -368,10 +368,10 @@ static void visit_absent(walker *self, file_prober *disk, const absent_file *fil
         other.kind = file->mode == GIT_FILEMODE_TREE ? UNREAD_ABSENT : UNREAD_SUBMODULE;
         add_unread(self, absolute, (unread_entry){.kind = other.kind});
     } else if (found.lang || (S_ISREG(file->mode) && language_needs_text(path))) {
-        found.cause = S_ISLNK(file->mode)                          ? SCAN_CAUSE_LINK
-                      : self->request->rules->absent->are_too_many ? ABSENT_CAUSE
-                          "the whole project would pass maxFiles"
-                                                                   : NULL;
+        if (S_ISLNK(file->mode))
+            found.cause = SCAN_CAUSE_LINK;
+        else if (self->request->rules->absent->are_too_many)
+            found.cause = ABSENT_CAUSE "the whole project would pass maxFiles";
         add_file(self, absolute, found);
     } else if (S_ISLNK(file->mode)) {
         add_unread(self, absolute, (unread_entry){.kind = UNREAD_LINK, .type = FILE_TYPE_INERT});

@@ -88,13 +88,6 @@ static void load_git_rules(selection *self, const char *root)
     gitconfig_free(&settings);
 }
 
-static void list_absent(selection *self, const char *root, const config *settings)
-{
-    const char *below = root + strlen(self->git.top);
-    self->absent = absent_list_new(
-        &self->tracked, *below ? arena_format(&self->pool, "%s/", below + 1) : "", settings);
-}
-
 void selection_load(selection *out, const char *root, const config *settings)
 {
     *out = (selection){0};
@@ -110,7 +103,8 @@ void selection_load(selection *out, const char *root, const config *settings)
         out->root_ignored = false;
     }
     if (out->git.top)
-        list_absent(out, root, settings);
+        out->absent =
+            absent_list_new(&out->tracked, worktree_prefix(&out->git, &out->pool, root), settings);
 }
 
 bool selection_is_outdated(const selection *self)

@@ -87,7 +87,8 @@ static strbuf read_exactly(const view *self, file_id file)
     cg_status status =
         workspace_read(self->base, path, graph_counts(linked, file)->bytes, &text, NULL);
 
-    const language *lang = status == CG_OK ? language_of_file(path, strbuf_slice(&text)) : NULL;
+    const language *lang =
+        status == CG_OK ? language_for_file(slice_of(path), strbuf_slice(&text)) : NULL;
     if (lang && content_key_equals(facts_key(lang, strbuf_slice(&text)),
                                    source_key(graph_source(linked, file)))) {
         if (!text.data)

@@ -121,8 +121,7 @@ typedef struct {
     bool saved; /* Whether the snapshot holds the disk's graph. */
     bool in_git;
     uint32_t watched_folders;
-    uint32_t
-        sparse_files; /* Source files that are read from git, as the checkout leaves them out. */
+    uint32_t sparse_files; /* Source files outside a sparse checkout, read from git. */
 
     const char *index_problem; /* Why the last update failed. */
     const char *store_problem; /* Why answers come from memory alone. */

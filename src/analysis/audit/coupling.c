@@ -19,8 +19,7 @@ static void find_units(const graph *g, ties *files)
     file_list all = graph_sources(g);
     for (uint32_t i = 0; i < all.len; i++) {
         file_id file = all.items[i];
-        slice stem = path_name(slice_of(graph_path(g, file)));
-        stem.len -= path_extension(stem).len;
+        slice stem = path_without_extension(path_name(slice_of(graph_path(g, file))));
         files[file].unit = file;
         if (!graph_language(g, file)->family->header_extensions)
             continue;

@@ -20,6 +20,7 @@ typedef struct {
     const char *path;    /* Where it is, or was. */
     file_id file;        /* 0 if that file is gone. */
     span where;          /* Its name, or its successor's, or the place that it has left. */
+    bool has_moved;      /* To another file, which the summary names. */
     symbol before;
     VEC(broken_use) uses; /* Sorted by path and place. */
 } breakage;

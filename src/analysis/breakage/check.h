@@ -77,5 +77,10 @@ void check_access(breakage_check *self);
 void check_calls(breakage_check *self);
 void check_contracts(breakage_check *self);
 
-/* messages.c. Fills all of `out` but its uses. */
+/* messages.c */
+
+/* The symbol's qualified name, in `pool`. */
+const char *breakage_name(arena *pool, const graph *g, symbol s);
+
+/* Fills all of `out` but its uses. */
 void breakage_describe(const breakage_check *check, cause why, breakage *out);

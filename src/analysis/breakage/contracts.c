@@ -18,12 +18,6 @@ typedef struct {
     map old_lacks;
 } contract_check;
 
-static bool is_structural(const family *rules, const decl *interface)
-{
-    return interface->kind == DECL_INTERFACE &&
-           (rules->types_apart || interface->flags & DECL_STRUCTURAL);
-}
-
 /* Whether an interface that types satisfy without naming it may have a member of that name. */
 static bool may_be_asked_for(const graph *g, const family *rules, slice name)
 {
@@ -31,8 +25,8 @@ static bool may_be_asked_for(const graph *g, const family *rules, slice name)
     graph_named(g, name, &named);
     bool found = rules->embeds_bases; /* There, the library's interfaces count too. */
     vec_each(each, &named)
-        found |=
-            is_structural(rules, graph_decl(g, (symbol){each->file, graph_decl(g, *each)->parent}));
+        found |= decl_is_structural(
+            rules, graph_decl(g, (symbol){each->file, graph_decl(g, *each)->parent}));
     vec_free(&named);
     return found;
 }
@@ -140,8 +134,7 @@ static cause cause_of_lack(const breakage_check *check, lack missing)
     vec_push(&types, missing.type);
     lineage_ancestors(check->after, missing.type, &types);
     uint32_t nearest = UINT32_MAX;
-    each_fate_named(each, &check->fates, hash_text(graph_name(check->after, missing.required)))
-    {
+    each_fate_named(each, &check->fates, hash_text(graph_name(check->after, missing.required))) {
         slice owner = graph_owner_name(check->before, each->before);
         uint32_t nth = 0;
         while (nth < types.len && !slice_equals(graph_name(check->after, types.items[nth]), owner))
@@ -163,13 +156,10 @@ static cause cause_of_lack(const breakage_check *check, lack missing)
 
 static const char *problem_of(const breakage_check *check, lack missing)
 {
-    strbuf required = {0};
-    present_qualified_name(&required, check->after, missing.required);
     slice type = graph_name(check->after, missing.type);
-    const char *problem = arena_format(check->pool, "`%s` does not implement `%s`",
-                                       type.len ? type.ptr : "(anonymous)", strbuf_text(&required));
-    strbuf_free(&required);
-    return problem;
+    return arena_format(check->pool, "`%s` does not implement `%s`",
+                        type.len ? type.ptr : "(anonymous)",
+                        breakage_name(check->pool, check->after, missing.required));
 }
 
 static void report_lack(breakage_check *check, file_id file, lack missing, bool of_values)
@@ -219,15 +209,6 @@ static void check_lacks(contract_check *self, file_id file, bool of_values)
 
 /* Overrides. */
 
-static symbol overridden_by(const graph *g, symbol method)
-{
-    ref_list edges = graph_refs_between(g, method.file, 0, 0);
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
-        if (edge->kind == REF_OVERRIDES && edge->from == method.decl)
-            return graph_target(g, edge);
-    return (symbol){0};
-}
-
 static void report_override(breakage_check *self, symbol method, cause why, const char *problem)
 {
     span name = decl_name_span(graph_facts(self->after, method.file), method.decl);
@@ -246,7 +227,7 @@ static void check_old_overrides(breakage_check *self, file_id old)
         if (!base || base->kind != FATE_RENAMED)
             continue;
         symbol method = symbol_counterpart(self->before, (symbol){old, edge->from}, self->after);
-        if (method.file && !overridden_by(self->after, method).file)
+        if (method.file && !graph_override_target(self->after, method).file)
             report_override(self, method, cause_of_fate(base), NULL);
     }
 }
@@ -263,8 +244,8 @@ static const fate *fate_near(const breakage_check *self, symbol method)
 static void check_stated_override(breakage_check *self, symbol method)
 {
     symbol twin = symbol_counterpart(self->after, method, self->before);
-    bool had_base = twin.file && overridden_by(self->before, twin).file;
-    if (overridden_by(self->after, method).file ||
+    bool had_base = twin.file && graph_override_target(self->before, twin).file;
+    if (graph_override_target(self->after, method).file ||
         !overrides_nothing(self->now, method, had_base) ||
         (twin.file && !had_base && overrides_nothing(self->then, twin, false)))
         return;

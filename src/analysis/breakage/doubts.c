@@ -4,18 +4,11 @@
 /* Counts what may generate the members of a class or module: decorators, and macros among them. */
 static uint32_t count_generators(const facts *f, decl_id owner)
 {
-    const decl_detail *body = facts_detail(f, owner);
-    uint32_t count = 0, depth = 0;
-    op_list decorators = facts_list(f, body->decorators);
+    uint32_t count = facts_count_macros(f, owner);
+    op_list decorators = facts_list(f, facts_detail(f, owner)->decorators);
     for (uint32_t i = 0; i < decorators.len; i++) {
         const op *o = &f->ops[decorators.items[i]];
         count += 1 + (o->kind == OP_CALL ? facts_list(f, o->b).len : 0);
-    }
-    for (op_id id = owner ? body->first_op + 1 : 1; id < (owner ? body->last_op : f->op_count);
-         id++) {
-        const op *o = &f->ops[id];
-        depth += (o->kind == OP_ENTER || o->kind == OP_BRANCH) - (o->kind == OP_END);
-        count += !depth && op_has_role(o) && o->sub == ROLE_MACRO;
     }
     return count;
 }

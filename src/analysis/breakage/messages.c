@@ -6,13 +6,23 @@ enum {
     MAX_NAMED_USES = 10
 };
 
-static const char *qualified_name(arena *pool, const graph *g, symbol s)
+const char *breakage_name(arena *pool, const graph *g, symbol s)
 {
     strbuf name = {0};
     present_qualified_name(&name, g, s);
     const char *kept = arena_strdup(pool, strbuf_slice(&name));
     strbuf_free(&name);
     return kept;
+}
+
+/* Whether the declaration has kept its name and is now in another file. */
+static bool has_moved(const breakage_check *check, cause why)
+{
+    return why.kind == CAUSE_GONE && why.after.file &&
+           graph_decl(check->before, why.before)->kind != DECL_IMPORT &&
+           slice_equals(graph_name(check->after, why.after),
+                        graph_name(check->before, why.before)) &&
+           file_counterpart(check->before, why.before.file, check->after) != why.after.file;
 }
 
 static const char *summary_of_gone(const breakage_check *check, cause why, const char *name)
@@ -23,14 +33,14 @@ static const char *summary_of_gone(const breakage_check *check, cause why, const
                             d->flags & DECL_EXPORT_ONLY ? "exported" : "imported");
     if (!why.after.file)
         return arena_format(check->pool, "`%s` was removed", name);
+    if (has_moved(check, why))
+        return arena_format(check->pool, "`%s` was moved to %s", name,
+                            graph_path(check->after, why.after.file));
     slice now = graph_name(check->after, why.after);
     if (!slice_equals(now, graph_name(check->before, why.before)))
         return arena_format(check->pool, "`%s` was renamed to `%s`", name, now.ptr);
-    if (file_counterpart(check->before, why.before.file, check->after) == why.after.file)
-        return arena_format(check->pool, "`%s` is now `%s`", name,
-                            qualified_name(check->pool, check->after, why.after));
-    return arena_format(check->pool, "`%s` was moved to %s", name,
-                        graph_path(check->after, why.after.file));
+    return arena_format(check->pool, "`%s` is now `%s`", name,
+                        breakage_name(check->pool, check->after, why.after));
 }
 
 static const char *summary_of(const breakage_check *check, cause why, const char *name)
@@ -48,7 +58,7 @@ static const char *summary_of(const breakage_check *check, cause why, const char
         return arena_format(pool, "The parameters of `%s` changed", name);
     case CAUSE_REQUIRED:
         return arena_format(pool, "`%s` is now required",
-                            qualified_name(pool, check->after, why.after));
+                            breakage_name(pool, check->after, why.after));
     case CAUSE_NO_MODULE:
         return arena_format(pool, "`%s` no longer resolves", name);
     case CAUSE_NO_MEMBER:
@@ -73,8 +83,9 @@ void breakage_describe(const breakage_check *check, cause why, breakage *out)
     if (!graph_decl(before, why.before)->key)
         why.name = graph_name(before, why.before);
     out->name = why.name.len ? arena_strdup(check->pool, why.name)
-                             : qualified_name(check->pool, before, why.before);
+                             : breakage_name(check->pool, before, why.before);
     out->summary = summary_of(check, why, out->name);
+    out->has_moved = has_moved(check, why);
 
     /* What has moved is shown where it was, since that is where its users still look. */
     bool is_in_place =
@@ -138,8 +149,7 @@ char *broken_use_message(const breakage *owner, const broken_use *broken)
     strbuf text = {0};
     strbuf_printf(&text, "%s", owner->summary);
     if (owner->before.decl || broken->problem)
-        strbuf_printf(&text, strstr(owner->summary, "` was moved to ") ? " from %s" : " in %s",
-                      owner->path);
+        strbuf_printf(&text, owner->has_moved ? " from %s" : " in %s", owner->path);
     strbuf_printf(&text, broken->problem ? ": %s" : ", and is %s", broken_use_note(broken));
     return strbuf_take(&text);
 }

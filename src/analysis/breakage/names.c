@@ -107,11 +107,10 @@ static const fate *fate_behind(const file_check *self, op_id id, meaning then, m
         return of_target;
     if (self->new->ops[id].kind == OP_MEMBER && !now.owner.file)
         return NULL;
-    each_fate_named(
-        each, fates,
-        hash_text(site_name(self->new, id))) if ((each->kind != FATE_KEPT || each->is_hidden) &&
-                                                 was_in_reach(self->check, each->before, now.owner,
-                                                              self->files)) return each;
+    each_fate_named(each, fates, hash_text(site_name(self->new, id)))
+        if ((each->kind != FATE_KEPT || each->is_hidden) &&
+            was_in_reach(self->check, each->before, now.owner, self->files))
+            return each;
     return NULL;
 }
 

@@ -153,11 +153,6 @@ static bool has_used_sibling_namesake(const subject *self)
     return false;
 }
 
-static slice parent_name(const graph *g, symbol s)
-{
-    return graph_name(g, (symbol){s.file, graph_decl(g, s)->parent});
-}
-
 /* A build may choose among files that lie side by side, or have one name, or that one file includes
  * under different conditions. The edges lead to only one of them. */
 static bool is_for_another_build(const subject *self, symbol other)
@@ -165,7 +160,7 @@ static bool is_for_another_build(const subject *self, symbol other)
     const graph *g = self->all->graph;
     slice own = slice_of(graph_path(g, self->symbol.file)),
           theirs = slice_of(graph_path(g, other.file));
-    if (!slice_equals(parent_name(g, other), parent_name(g, self->symbol)))
+    if (!slice_equals(graph_owner_name(g, other), graph_owner_name(g, self->symbol)))
         return false;
     if (self->family->textual_includes)
         return self->all->is_imported[self->symbol.file] && self->all->is_imported[other.file];
@@ -201,7 +196,7 @@ static bool has_used_namesake(const subject *self, bool (*fits)(const subject *s
 static bool is_specialization(const subject *self)
 {
     return slice_contains(graph_name(self->all->graph, self->symbol), "<") ||
-           slice_contains(parent_name(self->all->graph, self->symbol), "<");
+           slice_contains(graph_owner_name(self->all->graph, self->symbol), "<");
 }
 
 static bool is_variant(const subject *self)

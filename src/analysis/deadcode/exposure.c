@@ -130,8 +130,7 @@ static void note_path(arena *pool, slice folder, slice text, map *path_ends)
     if (star)
         text = path_folder(slice_cut(text, 0, star - text.ptr));
     const char *path = path_join(pool, folder, text);
-    slice end = path_name(slice_of(path ? path : ""));
-    end.len -= path_extension(end).len;
+    slice end = path_without_extension(path_name(slice_of(path ? path : "")));
     uint64_t *known = map_slot(path_ends, hash_text(end));
     *known = MAX(*known, star || slice_ends_with(text, "/") ? LOADS_TREE : LOADS_FOLDER);
 }
@@ -149,8 +148,8 @@ static void note_paths(const graph *g, file_id file, map *path_ends)
 
 static bool may_be_loaded(const liveness *self, file_id file, const map *path_ends)
 {
-    slice path = slice_of(graph_path(self->graph, file)), stem = path_name(path);
-    stem.len -= path_extension(stem).len;
+    slice path = slice_of(graph_path(self->graph, file)),
+          stem = path_without_extension(path_name(path));
     for (slice rest = path_folder(path), folder; slice_next(&rest, '/', &folder);)
         if (map_get(path_ends, hash_text(folder)) >= (rest.len ? LOADS_TREE : LOADS_FOLDER))
             return true;

@@ -160,10 +160,8 @@ static usage_reason first_reason(liveness *self, symbol s)
 
 static bool overrides(const liveness *self, symbol method)
 {
-    ref_list own = graph_refs_between(self->graph, method.file, 0, 0);
-    for (uint32_t i = 0; i < own.len; i++)
-        if (own.items[i].kind == REF_OVERRIDES && own.items[i].from == method.decl)
-            return true;
+    if (graph_override_target(self->graph, method).file)
+        return true;
     if (!usage_rules_of(self->graph, method.file)->implements_implicitly &&
         is_exposed(self, method))
         return false;

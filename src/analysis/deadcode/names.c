@@ -35,7 +35,7 @@ static void add_bearer(use_graph *uses, map *nodes, slice name, uint32_t bearer)
 static void add_mangled_name(scan *self, symbol member, uint32_t bearer)
 {
     const graph *g = self->all->graph;
-    slice class = graph_name(g, (symbol){member.file, graph_decl(g, member)->parent});
+    slice class = graph_owner_name(g, member);
     while (slice_starts_with(class, "_"))
         class = slice_cut(class, 1, class.len);
     char *name = cg_format("_%.*s%.*s", SLICE_ARGS(class), SLICE_ARGS(graph_name(g, member)));

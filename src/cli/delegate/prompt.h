@@ -12,8 +12,7 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     strbuf text;
-    string_vec
-        withheld; /* Files that the model may not read, as git's filters hide some of them. */
+    string_vec withheld; /* Files that the model may not read, as a git filter hides text. */
 } prompt;
 
 /* Appends the instructions, the task, the graph's review of the change and its diff. */

@@ -158,7 +158,6 @@ static const node *defining_macro(lowering *lx, const node *n, c_declarator decl
     return is_macro ? declarator.name : NULL;
 }
 
-/* Whether the language calls it with no name written. */
 /* `head` is the text before a function's name. */
 static bool is_kept_by_attribute(slice head)
 {
@@ -171,6 +170,7 @@ static bool is_kept_by_attribute(slice head)
     return false;
 }
 
+/* Whether the language calls it with no name written. */
 static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator declarator, c_site site)
 {
     int name = node_kind(c_last_name(declarator.name));

@@ -45,7 +45,7 @@ static int rank_include_root(slice from, slice root)
 /* The file whose path ends in `suffix` and that lies nearest; of equals, the first by path. */
 static file_id find_by_suffix(project *p, file_id from, slice suffix)
 {
-    slice folder = path_folder(p->path(p, from));
+    slice folder = project_folder_of(p, from);
     file_list namesakes = p->files_named(p, path_name(suffix));
     file_id best = 0;
     int best_rank = INT_MAX;
@@ -80,7 +80,7 @@ module_ref c_resolve_include(project *p, file_id from, slice specifier)
     slice path = slice_cut(specifier, is_system, specifier.len - is_system);
     path = with_forward_slashes(p->pool, path);
 
-    const char *beside = path_join(p->pool, path_folder(p->path(p, from)), path);
+    const char *beside = path_join(p->pool, project_folder_of(p, from), path);
     file_id file = beside && !is_system ? p->file(p, slice_of(beside)) : 0;
     while (slice_starts_with(path, "./") || slice_starts_with(path, "../"))
         path = slice_cut(path, path.ptr[1] == '.' ? 3 : 2, path.len);
@@ -104,7 +104,7 @@ bool c_is_test_path(slice path)
     for (slice folder; slice_next(&folders, '/', &folder);)
         if (slice_among(folder, "test tests testing unittest unittests selftests"))
             return true;
-    name.len -= path_extension(name).len;
+    name = path_without_extension(name);
     return slice_starts_with(name, "test_") || slice_starts_with(name, "test-") ||
            slice_ends_with(name, "_test") || slice_ends_with(name, "-test") ||
            slice_ends_with(name, "_tests") || slice_ends_with(name, "_unittest") ||

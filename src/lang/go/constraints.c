@@ -77,8 +77,7 @@ static slice take_name_suffix(slice *stem, const char *words)
 
 static demands demands_of(project *p, file_id file)
 {
-    slice stem = path_name(p->path(p, file));
-    stem.len -= path_extension(stem).len;
+    slice stem = path_without_extension(path_name(p->path(p, file)));
     take_name_suffix(&stem, "test");
     const char *expression = facts_setting(p->settings(p, file), GO_SETTING_BUILD, 0);
     demands asked = {.expression = slice_of(expression ? expression : "")};

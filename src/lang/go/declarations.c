@@ -75,7 +75,7 @@ static void lower_import(lowering *lx, const node *n)
     if (!name) {
         spec.name = customary_name(path);
         spec.at = spec.name.ptr - lx->text.ptr;
-        builder_add_setting(lx->out, SLICE(GO_SETTING_IMPORT), path);
+        add_setting(lx, GO_SETTING_IMPORT, path);
     } else if (name->kind == N_dot) {
         spec.name = SLICE("*");
         spec.flags = DECL_WILDCARD;
@@ -263,14 +263,14 @@ static void lower_package_clause(lowering *lx, const node *clause)
     slice name = text_of(lx, node_first_named(clause));
     go->is_program = slice_is(name, "main");
     builder_detail(lx->out, 0)->doc = comments_above(lx, clause->start);
-    builder_add_setting(lx->out, SLICE(GO_SETTING_PACKAGE), name);
+    add_setting(lx, GO_SETTING_PACKAGE, name);
     if (!go->is_program)
-        builder_add_setting(lx->out, SLICE(SETTING_PROVIDES), go_package_label(lx->pool, name));
+        add_setting(lx, SETTING_PROVIDES, go_package_label(lx->pool, name));
 
     slice constraint = go_find_constraint(lx->pool, slice_cut(lx->prepared, 0, clause->start));
     go->is_constrained = constraint.len;
     if (constraint.len)
-        builder_add_setting(lx->out, SLICE(GO_SETTING_BUILD), constraint);
+        add_setting(lx, GO_SETTING_BUILD, constraint);
 }
 
 void go_lower_file(lowering *lx, const node *root)

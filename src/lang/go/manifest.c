@@ -31,18 +31,18 @@ static slice next_word(slice *line)
 static void read_directive(lowering *lx, slice verb, slice subject, slice rest)
 {
     if (slice_is(verb, "module")) {
-        builder_add_setting(lx->out, SLICE(GO_SETTING_MODULE), subject);
-        builder_add_setting(lx->out, SLICE(SETTING_PROVIDES), go_module_label(lx->pool, subject));
+        add_setting(lx, GO_SETTING_MODULE, subject);
+        add_setting(lx, SETTING_PROVIDES, go_module_label(lx->pool, subject));
     } else if (slice_is(verb, "require")) {
-        builder_add_setting(lx->out, SLICE(GO_SETTING_REQUIRE), subject);
+        add_setting(lx, GO_SETTING_REQUIRE, subject);
     } else if (slice_is(verb, "use")) {
-        builder_add_setting(lx->out, SLICE(GO_SETTING_USE), subject);
+        add_setting(lx, GO_SETTING_USE, subject);
     } else if (slice_is(verb, "replace")) {
         while (rest.len && !slice_is(next_word(&rest), "=>"))
             continue;
         slice replacement = next_word(&rest);
         if (slice_starts_with(replacement, "."))
-            builder_add_setting(lx->out, SLICE(GO_SETTING_USE), replacement);
+            add_setting(lx, GO_SETTING_USE, replacement);
     }
 }
 

@@ -40,12 +40,12 @@ void java_package(lowering *lx, const node *n)
 {
     slice package = spell(lx, dotted_name_in(n));
     java_state_of(lx)->package = package;
-    builder_add_setting(lx->out, SLICE(PACKAGE_KEY), package);
+    add_setting(lx, PACKAGE_KEY, package);
 
     slice provided = slice_of(arena_format(lx->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(package)));
     for (size_t end = 0; end <= provided.len; end++)
         if (end == provided.len || provided.ptr[end] == '.')
-            builder_add_setting(lx->out, SLICE(SETTING_PROVIDES), slice_cut(provided, 0, end));
+            add_setting(lx, SETTING_PROVIDES, slice_cut(provided, 0, end));
 
     each_named(part, n)
         if (part->kind == N_annotation || part->kind == N_marker_annotation)
@@ -104,12 +104,11 @@ void java_import(lowering *lx, const node *n)
 void java_module(lowering *lx, const node *n)
 {
     if (node_child(n, T_OPEN))
-        builder_add_setting(lx->out, SLICE(EXPOSED_KEY), SLICE("*"));
+        add_setting(lx, EXPOSED_KEY, SLICE("*"));
     each_named(directive, node_field(n, F_body)) {
         if (directive->kind == N_exports_module_directive ||
             directive->kind == N_opens_module_directive)
-            builder_add_setting(lx->out, SLICE(EXPOSED_KEY),
-                                spell(lx, node_first_named(directive)));
+            add_setting(lx, EXPOSED_KEY, spell(lx, node_first_named(directive)));
         else if (directive->kind == N_uses_module_directive ||
                  directive->kind == N_provides_module_directive)
             each_named(class, directive)
@@ -119,14 +118,10 @@ void java_module(lowering *lx, const node *n)
 
 bool java_is_private(project *p, file_id file)
 {
-    const char *package = facts_setting(p->settings(p, file), PACKAGE_KEY, 0), *exposed;
-    file_id module = project_nearest(p, path_folder(p->path(p, file)), "module-info.java");
-    if (!package || !module)
-        return false;
-    for (uint32_t i = 0; (exposed = facts_setting(p->settings(p, module), EXPOSED_KEY, i)); i++)
-        if (strcmp(exposed, package) == 0 || *exposed == '*')
-            return false;
-    return true;
+    const char *package = facts_setting(p->settings(p, file), PACKAGE_KEY, 0);
+    file_id module = project_nearest(p, project_folder_of(p, file), "module-info.java");
+    return package && module && !project_has_setting(p, module, EXPOSED_KEY, slice_of(package)) &&
+           !project_has_setting(p, module, EXPOSED_KEY, SLICE("*"));
 }
 
 static bool is_package(project *p, slice name)

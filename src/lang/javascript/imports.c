@@ -16,7 +16,7 @@ static void note_required(lowering *lx, const node *string)
 {
     slice specifier = js_string_content(lx, string);
     if (!slice_starts_with(specifier, "."))
-        builder_add_setting(lx->out, SLICE(JS_SETTING_REQUIRED), specifier);
+        add_setting(lx, JS_SETTING_REQUIRED, specifier);
 }
 
 op_id js_own_module(lowering *lx)

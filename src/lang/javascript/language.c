@@ -23,25 +23,17 @@ static const char taint_table[] = {
 static const char globals[] =
     "AbortController AbortSignal Blob Buffer Comment CustomEvent Document Element Error Event "
     "EventTarget File FormData Headers History Image Intl JSX Location Node Notification Range "
-    "React "
-    "ReadableStream Request Response Selection Storage Text TextDecoder TextEncoder URL "
+    "React ReadableStream Request Response Selection Storage Text TextDecoder TextEncoder URL "
     "URLSearchParams WebSocket Window Worker __dirname __filename afterAll afterEach alert atob "
     "beforeAll beforeEach btoa clearTimeout close confirm console crypto describe document event "
     "expect fetch global globalThis history it jest length localStorage location name navigator "
-    "open "
-    "origin parent performance print process queueMicrotask require screen self setImmediate "
+    "open origin parent performance print process queueMicrotask require screen self setImmediate "
     "setTimeout status test top vi window";
-
-static bool is_declaration_file(slice path)
-{
-    return slice_ends_with(path, ".d.ts") || slice_ends_with(path, ".d.mts") ||
-           slice_ends_with(path, ".d.cts");
-}
 
 static void lower_program(lowering *lx, const node *root)
 {
     js_state state = {.has_jsdoc = lx->lang->grammar == tree_sitter_javascript,
-                      .is_ambient = lx->lang->claims == is_declaration_file};
+                      .is_ambient = lx->lang->claims == js_is_declaration_file};
     lx->state = &state;
     if (state.has_jsdoc) {
         js_scan_usages(lx, root);
@@ -51,7 +43,7 @@ static void lower_program(lowering *lx, const node *root)
     js_declare_assigned_fields(lx);
     js_finish_exports(lx);
     if (!state.is_module && !state.provides_module)
-        builder_add_setting(lx->out, SLICE(JS_SETTING_GLOBAL), SLICE("true"));
+        add_setting(lx, JS_SETTING_GLOBAL, SLICE("true"));
     map_free(&state.usages);
     map_free(&state.beneath);
     vec_free(&state.assigned_fields);
@@ -147,7 +139,7 @@ const language language_javascript = {
 const language language_typescript_declarations = {
     .name = "typescript-declarations",
     .checks_arity = true,
-    .claims = is_declaration_file,
+    .claims = js_is_declaration_file,
     .grammar = tree_sitter_typescript,
     .prepare = js_prepare_typescript,
     SOURCE_LANGUAGE(false),

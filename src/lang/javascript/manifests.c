@@ -12,7 +12,7 @@ enum {
 void js_provide(lowering *lx, slice module_name)
 {
     const char *value = arena_format(lx->pool, JS_PROVIDES_PREFIX "%.*s", SLICE_ARGS(module_name));
-    builder_add_setting(lx->out, SLICE(SETTING_PROVIDES), slice_of(value));
+    add_setting(lx, SETTING_PROVIDES, slice_of(value));
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the hook may edit the text. */
@@ -37,16 +37,11 @@ static json_object *get(json_object *object, const char *key)
     return value;
 }
 
-static void set(lowering *lx, const char *key, slice value)
-{
-    builder_add_setting(lx->out, slice_of(key), value);
-}
-
 /* Adds a string, or each one in a list. */
 static void add_strings(lowering *lx, const char *key, json_object *value)
 {
     if (json_object_is_type(value, json_type_string))
-        set(lx, key, slice_of(json_object_get_string(value)));
+        add_setting(lx, key, slice_of(json_object_get_string(value)));
     else if (json_object_is_type(value, json_type_array))
         for (size_t i = 0; i < json_object_array_length(value); i++)
             add_strings(lx, key, json_object_array_get_idx(value, i));
@@ -56,9 +51,9 @@ static void add_strings(lowering *lx, const char *key, json_object *value)
 static void add_targets(lowering *lx, const char *key, const char *conditions, json_object *value)
 {
     if (json_object_is_type(value, json_type_string)) {
-        set(lx, key,
-            slice_of(arena_format(lx->pool, "%s%c%s", conditions, JS_CONDITIONS_END,
-                                  json_object_get_string(value))));
+        add_setting(lx, key,
+                    slice_of(arena_format(lx->pool, "%s%c%s", conditions, JS_CONDITIONS_END,
+                                          json_object_get_string(value))));
     } else if (json_object_is_type(value, json_type_array)) {
         for (size_t i = 0; i < json_object_array_length(value); i++)
             add_targets(lx, key, conditions, json_object_array_get_idx(value, i));
@@ -96,12 +91,12 @@ static void add_dependency(lowering *lx, const char *name, slice range)
         return;
     const char *version = range.len ? memrchr(range.ptr, '@', range.len) : NULL;
     if (!slice_is(protocol, "workspace") || slice_starts_with(range, ".")) {
-        set(lx, arena_format(lx->pool, JS_DEPENDENCY_FOLDER "%s", name), range);
+        add_setting(lx, arena_format(lx->pool, JS_DEPENDENCY_FOLDER "%s", name), range);
     } else if (version && version > range.ptr) {
         package = slice_cut(range, 0, version - range.ptr);
-        set(lx, arena_format(lx->pool, JS_DEPENDENCY_NAME "%s", name), package);
+        add_setting(lx, arena_format(lx->pool, JS_DEPENDENCY_NAME "%s", name), package);
     }
-    set(lx, JS_SETTING_LINKED, package);
+    add_setting(lx, JS_SETTING_LINKED, package);
 }
 
 static void add_dependencies(lowering *lx, json_object *dependencies)
@@ -137,7 +132,7 @@ void js_lower_package(lowering *lx, const node *root)
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         add_dependencies(lx, get(package, needs[i]));
     if (is_private(package))
-        set(lx, JS_SETTING_PRIVATE, SLICE("true"));
+        add_setting(lx, JS_SETTING_PRIVATE, SLICE("true"));
     add_strings(lx, JS_SETTING_TYPE, get(package, "type"));
     add_strings(lx, JS_SETTING_WORKSPACE, get(package, "workspaces"));
     add_strings(lx, JS_SETTING_WORKSPACE, get(get(package, "workspaces"), "packages"));
@@ -163,7 +158,7 @@ void js_lower_tsconfig(lowering *lx, const node *root)
             add_strings(lx, JS_SETTING_REFERENCE, get(json_object_array_get_idx(value, i), "path"));
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         if (json_object_object_get_ex(options, wanted[i], &value)) {
-            set(lx, JS_SETTING_OPTION, slice_of(wanted[i]));
+            add_setting(lx, JS_SETTING_OPTION, slice_of(wanted[i]));
             add_strings(lx, wanted[i], value);
         }
     }

@@ -41,14 +41,14 @@ static slice without_extension(slice path)
 {
     if (rule_for(path) == &any_extension)
         return path;
-    path.len -= path_extension(path).len;
+    path = path_without_extension(path);
     return slice_ends_with(path, ".d") ? slice_cut(path, 0, path.len - 2) : path;
 }
 
 bool js_is_declaration_file(slice path)
 {
-    return slice_among(slice_cut(path, without_extension(path).len, path.len),
-                       DECLARATION_EXTENSIONS);
+    return slice_ends_with(path, ".d.ts") || slice_ends_with(path, ".d.mts") ||
+           slice_ends_with(path, ".d.cts");
 }
 
 bool js_is_typescript(slice path)

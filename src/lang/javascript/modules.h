@@ -57,6 +57,7 @@ bool js_reads_as_tsconfig(slice start);
 
 /* modules.c */
 module_ref js_resolve_import(project *p, file_id from, slice specifier);
+bool js_is_declaration_file(slice path);
 
 /* packages.c */
 

@@ -33,7 +33,6 @@ file_id js_main_file(const js_request *r, slice folder);
 
 /* The targets, in order, of the pattern in the manifest's mapping that fits `text` best. */
 js_targets js_mapped(project *p, file_id manifest, const char *mapping, slice text);
-bool js_is_declaration_file(slice path);
 bool js_is_typescript(slice path);
 
 /* packages.c */

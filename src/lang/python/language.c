@@ -121,11 +121,9 @@ static const usage_rules usage = {
 static const char builtins[] =
     "ConnectionError ExceptionGroup FileExistsError FileNotFoundError ModuleNotFoundError "
     "NotImplemented PermissionError TimeoutError Warning abs aiter all anext any ascii bin "
-    "breakpoint "
-    "callable chr compile complex copyright credits dir divmod eval exec exit format hash help hex "
-    "id "
-    "input license object oct open ord pow print property quit repr round slice sum super type "
-    "vars";
+    "breakpoint callable chr compile complex copyright credits dir divmod eval exec exit format "
+    "hash help hex id input license object oct open ord pow print property quit repr round slice "
+    "sum super type vars";
 
 const family python_family = {
     .name = "python",

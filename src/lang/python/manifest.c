@@ -7,17 +7,12 @@
 #include "lang/python/modules.h"
 #include "lang/toml.h"
 
-static void set(lowering *lx, const char *key, slice value)
-{
-    builder_add_setting(lx->out, slice_of(key), value);
-}
-
 void python_set_package_folder(lowering *lx, slice package, slice folder)
 {
     char *key = arena_format(lx->pool, PYTHON_SETTING_PACKAGE "%.*s", SLICE_ARGS(package));
     for (char *dot = key; (dot = strchr(dot, '.'));)
         *dot = '/';
-    set(lx, package.len ? key : PYTHON_SETTING_ROOT, folder);
+    add_setting(lx, package.len ? key : PYTHON_SETTING_ROOT, folder);
 }
 
 /* "My-Shop" is imported as `my_shop`. */
@@ -26,14 +21,14 @@ static void set_name(lowering *lx, slice distribution)
     char *name = arena_strdup(lx->pool, distribution);
     for (char *c = name; *c; c++)
         *c = (char)(strchr("-.", *c) ? '_' : tolower((unsigned char)*c));
-    set(lx, PYTHON_SETTING_NAME, slice_of(name));
+    add_setting(lx, PYTHON_SETTING_NAME, slice_of(name));
 }
 
 static void add_roots(lowering *lx, slice folders)
 {
     for (slice folder; slice_next(&folders, ' ', &folder);)
         if (folder.len)
-            set(lx, PYTHON_SETTING_ROOT, folder);
+            add_setting(lx, PYTHON_SETTING_ROOT, folder);
 }
 
 static slice without_last_slash(slice path)
@@ -91,7 +86,7 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     if (is_at_any(entry, pytest_keys) && !entry->array)
         add_roots(lx, value);
     else if (is_at_any(entry, pytest_keys) || is_at_any(entry, root_keys))
-        set(lx, PYTHON_SETTING_ROOT, value);
+        add_setting(lx, PYTHON_SETTING_ROOT, value);
     else if (toml_is_at(entry, "tool.setuptools.package-dir.*"))
         python_set_package_folder(lx, key, value);
     else if (is_at_any(entry, package_keys))
@@ -101,9 +96,9 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     else if (toml_is_at(entry, "project.name") || toml_is_at(entry, "tool.poetry.name"))
         set_name(lx, value);
     else if (toml_is_at(entry, "build-system.build-backend"))
-        set(lx, PYTHON_SETTING_BUILT, key);
+        add_setting(lx, PYTHON_SETTING_BUILT, key);
     else if (forbids_publishing(entry))
-        set(lx, PYTHON_SETTING_PRIVATE, key);
+        add_setting(lx, PYTHON_SETTING_PRIVATE, key);
 }
 
 static void lower_toml(lowering *lx, const node *root)
@@ -140,7 +135,7 @@ static void read_option(lowering *lx, slice section, slice option, slice value)
     if (slice_among(section, "[pytest] [tool:pytest]") && slice_is(option, "pythonpath")) {
         add_roots(lx, value);
     } else if (slice_is(section, "[options.packages.find]") && slice_is(option, "where")) {
-        set(lx, PYTHON_SETTING_ROOT, value);
+        add_setting(lx, PYTHON_SETTING_ROOT, value);
     } else if (slice_is(section, "[options]") && slice_is(option, "package_dir")) {
         for (slice pair; slice_next(&value, ',', &pair);) {
             slice package = take_key(&pair);

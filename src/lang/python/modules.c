@@ -250,7 +250,7 @@ bool python_is_test_path(slice path)
 
 bool python_is_private(project *p, file_id file)
 {
-    slice folder = path_folder(p->path(p, file));
+    slice folder = project_folder_of(p, file);
     file_id manifest = project_nearest(p, folder, "pyproject.toml");
     if (project_setting(p, manifest, PYTHON_SETTING_PRIVATE, 0))
         return true;

@@ -14,14 +14,9 @@ static slice crate_name(lowering *lx, slice package)
     return slice_of(name);
 }
 
-static void set(lowering *lx, const char *key, slice value)
-{
-    builder_add_setting(lx->out, slice_of(key), value);
-}
-
 static void set_about(lowering *lx, const char *topic, slice package, slice value)
 {
-    set(lx, rust_key(lx->pool, topic, crate_name(lx, package)).ptr, value);
+    add_setting(lx, rust_key(lx->pool, topic, crate_name(lx, package)).ptr, value);
 }
 
 static void read_dependency(lowering *lx, slice name, slice property, slice value)
@@ -40,7 +35,7 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     const slice *keys = entry->keys + (slice_is(entry->keys[0], "target") ? 2 : 0);
     slice value = entry->value;
     if (toml_is_at(entry, "workspace.members") || toml_is_at(entry, "workspace.resolver")) {
-        set(lx, CARGO_WORKSPACE, keys[1]);
+        add_setting(lx, CARGO_WORKSPACE, keys[1]);
     } else if (slice_ends_with(keys[0], "dependencies")) {
         read_dependency(lx, keys[1], keys[2], value);
     } else if (toml_is_at(entry, "workspace.dependencies.*.path")) {
@@ -50,19 +45,19 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     } else if (toml_is_at(entry, "features.*")) {
         map_put_pointer(lx->state, hash_text(keys[1]), entry->array);
     } else if (toml_is_at(entry, "package.name")) {
-        set(lx, CARGO_PACKAGE, crate_name(lx, value));
+        add_setting(lx, CARGO_PACKAGE, crate_name(lx, value));
     } else if (toml_is_at(entry, "package.edition") ||
                toml_is_at(entry, "package.edition.workspace")) {
-        set(lx, CARGO_EDITION, value);
+        add_setting(lx, CARGO_EDITION, value);
     } else if (toml_is_at(entry, "package.publish") && slice_is(value, "false")) {
-        set(lx, CARGO_UNPUBLISHED, value);
+        add_setting(lx, CARGO_UNPUBLISHED, value);
     } else if (toml_is_at(entry, "lib.name")) {
-        set(lx, CARGO_LIB_NAME, value);
-        set(lx, SETTING_PROVIDES, rust_key(lx->pool, CARGO_LIB_NAME, value));
+        add_setting(lx, CARGO_LIB_NAME, value);
+        add_setting(lx, SETTING_PROVIDES, rust_key(lx->pool, CARGO_LIB_NAME, value));
     } else if (toml_is_at(entry, "lib.path")) {
-        set(lx, CARGO_LIB_PATH, value);
+        add_setting(lx, CARGO_LIB_PATH, value);
     } else if (toml_is_at(entry, "package.build") || toml_is_at(entry, "*.path")) {
-        set(lx, CARGO_TARGET, value);
+        add_setting(lx, CARGO_TARGET, value);
     }
 }
 
@@ -76,7 +71,7 @@ static void set_default_features(lowering *lx, map *lists)
         /* "dependency/feature" turns on an optional dependency, which is a feature too. */
         slice entry = vec_pop(&pending), name = {0};
         slice_next(&entry, '/', &name);
-        set(lx, rust_key(lx->pool, CARGO_FEATURE, name).ptr, name);
+        add_setting(lx, rust_key(lx->pool, CARGO_FEATURE, name).ptr, name);
         const node *list = map_get_pointer(lists, hash_text(name));
         map_put(lists, hash_text(name), 0);
         each_named(other, list)

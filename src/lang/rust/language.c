@@ -104,8 +104,7 @@ static const usage_rules usage = {
  * `src`, any file may be the root of a crate, whose modules lie beside it. */
 static bool sees_private(slice from, slice definer)
 {
-    slice folder = path_folder(definer), stem = path_name(definer);
-    stem.len -= path_extension(definer).len;
+    slice folder = path_folder(definer), stem = path_without_extension(path_name(definer));
     bool is_in_src = slice_starts_with(definer, "src/") || slice_contains(definer, "/src/");
     if (is_in_src && !slice_among(stem, "lib main mod") && !slice_ends_with(folder, "/bin"))
         folder = slice_cut(definer, 0, stem.ptr + stem.len - definer.ptr);

@@ -21,7 +21,7 @@ slice rust_unraw(slice name)
 
 static slice without_extension(slice path)
 {
-    return slice_cut(path, 0, path.len - path_extension(path).len);
+    return path_without_extension(path);
 }
 
 slice rust_module_name(slice path)
