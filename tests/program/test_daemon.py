@@ -285,13 +285,18 @@ def test_a_file_that_kills_the_daemon_is_quarantined(daemon: Daemon, project: Pr
 
 
 def test_a_trial_that_is_killed_is_repeated_at_the_next_start(project: Project) -> None:
-    """At a hard limit the kernel sends SIGKILL, as a user would."""
+    """At a hard limit the kernel sends SIGKILL, as a user would. A soft limit decides the trial."""
     project.write({"heavy.py": "f(a, b, c)\n" * 490_000})
     status = ask("status", "--max-workers=1", preexec_fn=limited(resource.RLIMIT_CPU, 1))
     assert status["files"] == 2 and "until the next start" in str(status["skipped"])
     ask("daemon", "stop")
-    status = ask("status", preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
-    assert (status["files"], status["skipped"]) == (3, [])
+
+    def soft_limit_and_no_child_signal() -> None:
+        limited(resource.RLIMIT_CPU, 1, 1)()
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+    status = ask("status", "--max-workers=1", preexec_fn=soft_limit_and_no_child_signal)
+    assert status["files"] == 2 and "quarantined until it changes" in str(status["skipped"])
 
 
 def test_retries_are_bounded(daemon: Daemon, project: Project) -> None:
