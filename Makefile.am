@@ -32,9 +32,10 @@ include src/lang/local.mk
 include src/graph/local.mk
 include src/store/local.mk
 include src/vcs/local.mk
+include src/config/local.mk
 include src/workspace/local.mk
 include src/analysis/local.mk
-include src/session/local.mk
+include src/assist/local.mk
 include src/api/local.mk
 include src/server/local.mk
 include src/cli/local.mk

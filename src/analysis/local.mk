@@ -1,67 +1,76 @@
-include src/analysis/audit/local.mk
-include src/analysis/deadcode/local.mk
-libcodegraph_a_SOURCES += src/analysis/calls.c src/analysis/calls.h
-libcodegraph_a_SOURCES += src/analysis/closures.c src/analysis/closures.h
-libcodegraph_a_SOURCES += src/analysis/fuzzy.c src/analysis/fuzzy.h
-libcodegraph_a_SOURCES += src/analysis/lineage.c src/analysis/lineage.h
-libcodegraph_a_SOURCES += src/analysis/locate.c src/analysis/locate.h
-libcodegraph_a_SOURCES += src/analysis/occurrences.c src/analysis/occurrences.h
-libcodegraph_a_SOURCES += src/analysis/present.c src/analysis/present.h
-libcodegraph_a_SOURCES += src/analysis/taint/findings.h
-libcodegraph_a_SOURCES += src/analysis/impact.c src/analysis/impact.h
-libcodegraph_a_SOURCES += src/analysis/naming.c src/analysis/naming.h
-libcodegraph_a_SOURCES += src/analysis/explore.c src/analysis/explore.h
-libcodegraph_a_SOURCES += src/analysis/ranking.c src/analysis/ranking.h
-libcodegraph_a_SOURCES += src/analysis/search.c src/analysis/search.h
-libcodegraph_a_SOURCES += src/analysis/search_index.c src/analysis/search_index.h
-libcodegraph_a_SOURCES += src/analysis/words.c src/analysis/words.h
 libcodegraph_a_SOURCES += \
-	src/analysis/breakage/access.c \
-	src/analysis/breakage/arity.c \
-	src/analysis/breakage/arity.h \
-	src/analysis/breakage/breakage.c \
-	src/analysis/breakage/breakage.h \
-	src/analysis/breakage/calls.c \
-	src/analysis/breakage/check.h \
-	src/analysis/breakage/contracts.c \
-	src/analysis/breakage/doubts.c \
-	src/analysis/breakage/doubts.h \
-	src/analysis/breakage/fates.c \
-	src/analysis/breakage/fates.h \
-	src/analysis/breakage/imports.c \
-	src/analysis/breakage/messages.c \
-	src/analysis/breakage/names.c \
-	src/analysis/breakage/sites.c \
-	src/analysis/breakage/sites.h \
-	src/analysis/breakage/supply.c \
-	src/analysis/breakage/supply.h
-libcodegraph_a_SOURCES += src/analysis/review/files.c src/analysis/review/files.h
-libcodegraph_a_SOURCES += src/analysis/review/sides.c src/analysis/review/sides.h
-libcodegraph_a_SOURCES += src/analysis/roles.c src/analysis/roles.h
-libcodegraph_a_SOURCES += src/analysis/routes.c src/analysis/routes.h
-libcodegraph_a_SOURCES += src/analysis/web/reader.c src/analysis/web/reader.h
-libcodegraph_a_SOURCES += src/analysis/web/routers.c src/analysis/web/routers.h
-libcodegraph_a_SOURCES += src/analysis/web/url.c src/analysis/web/url.h
-libcodegraph_a_SOURCES += src/analysis/taint/rules.c src/analysis/taint/rules.h
-libcodegraph_a_SOURCES += src/analysis/taint/names.c src/analysis/taint/names.h
-libcodegraph_a_SOURCES += src/analysis/taint/summary.c src/analysis/taint/summary.h
-libcodegraph_a_SOURCES += src/analysis/taint/search.c src/analysis/taint/search.h
-libcodegraph_a_SOURCES += src/analysis/taint/effects.c
-libcodegraph_a_SOURCES += src/analysis/taint/upstream.c src/analysis/taint/upstream.h
-libcodegraph_a_SOURCES += src/analysis/taint/findings.c
-libcodegraph_a_SOURCES += src/analysis/taint/interpreter.h
-libcodegraph_a_SOURCES += src/analysis/taint/places.c
-libcodegraph_a_SOURCES += src/analysis/taint/text.c
-libcodegraph_a_SOURCES += src/analysis/taint/destinations.c src/analysis/taint/destinations.h
-libcodegraph_a_SOURCES += src/analysis/profile.c src/analysis/profile.h
-libcodegraph_a_SOURCES += src/analysis/trace.c src/analysis/trace.h
-libcodegraph_a_SOURCES += src/analysis/review/changes.c src/analysis/review/changes.h
-libcodegraph_a_SOURCES += src/analysis/review/digests.c src/analysis/review/digests.h
-libcodegraph_a_SOURCES += src/analysis/review/review.c src/analysis/review/review.h
-libcodegraph_a_SOURCES += src/analysis/review/risk.c
-libcodegraph_a_SOURCES += src/analysis/review/paths.c src/analysis/review/paths.h
-libcodegraph_a_SOURCES += src/analysis/review/settings.c src/analysis/review/settings.h
-libcodegraph_a_SOURCES += src/analysis/hotspots.c src/analysis/hotspots.h
-libcodegraph_a_SOURCES += src/analysis/structure.c src/analysis/structure.h
-libcodegraph_a_SOURCES += src/analysis/neighbourhood.c src/analysis/neighbourhood.h
-libcodegraph_a_SOURCES += src/analysis/blind_spots.c src/analysis/blind_spots.h
+	src/analysis/audit/audit.c src/analysis/audit/audit.h \
+	src/analysis/audit/churn.c \
+	src/analysis/audit/comments.c src/analysis/audit/comments.h \
+	src/analysis/audit/coupling.c \
+	src/analysis/audit/cycles.c \
+	src/analysis/audit/debt.c \
+	src/analysis/audit/dimensions.h \
+	src/analysis/audit/documentation.c \
+	src/analysis/audit/duplication.c \
+	src/analysis/audit/swallowed.c \
+	src/analysis/audit/tallies.c \
+	src/analysis/audit/test_reach.c \
+	src/analysis/deadcode/doubts.c \
+	src/analysis/deadcode/escapes.c \
+	src/analysis/deadcode/exposure.c \
+	src/analysis/deadcode/liveness.c src/analysis/deadcode/liveness.h \
+	src/analysis/deadcode/names.c \
+	src/analysis/deadcode/usage.c src/analysis/deadcode/usage.h \
+	src/analysis/navigate/calls.c src/analysis/navigate/calls.h \
+	src/analysis/navigate/closures.c src/analysis/navigate/closures.h \
+	src/analysis/navigate/impact.c src/analysis/navigate/impact.h \
+	src/analysis/navigate/inheritance.c src/analysis/navigate/inheritance.h \
+	src/analysis/navigate/locate.c src/analysis/navigate/locate.h \
+	src/analysis/navigate/naming.c src/analysis/navigate/naming.h \
+	src/analysis/navigate/neighbourhood.c src/analysis/navigate/neighbourhood.h \
+	src/analysis/navigate/occurrences.c src/analysis/navigate/occurrences.h \
+	src/analysis/navigate/present.c src/analysis/navigate/present.h \
+	src/analysis/navigate/profile.c src/analysis/navigate/profile.h \
+	src/analysis/navigate/trace.c src/analysis/navigate/trace.h \
+	src/analysis/review/breakage/access.c \
+	src/analysis/review/breakage/arity.c src/analysis/review/breakage/arity.h \
+	src/analysis/review/breakage/breakage.c src/analysis/review/breakage/breakage.h \
+	src/analysis/review/breakage/calls.c \
+	src/analysis/review/breakage/check.h \
+	src/analysis/review/breakage/contracts.c \
+	src/analysis/review/breakage/doubts.c src/analysis/review/breakage/doubts.h \
+	src/analysis/review/breakage/fates.c src/analysis/review/breakage/fates.h \
+	src/analysis/review/breakage/imports.c \
+	src/analysis/review/breakage/messages.c \
+	src/analysis/review/breakage/names.c \
+	src/analysis/review/breakage/sites.c src/analysis/review/breakage/sites.h \
+	src/analysis/review/breakage/supply.c src/analysis/review/breakage/supply.h \
+	src/analysis/review/changes.c src/analysis/review/changes.h \
+	src/analysis/review/digests.c src/analysis/review/digests.h \
+	src/analysis/review/files.c src/analysis/review/files.h \
+	src/analysis/review/paths.c src/analysis/review/paths.h \
+	src/analysis/review/review.c src/analysis/review/review.h \
+	src/analysis/review/risk.c \
+	src/analysis/review/settings.c src/analysis/review/settings.h \
+	src/analysis/review/sides.c src/analysis/review/sides.h \
+	src/analysis/search/explore.c src/analysis/search/explore.h \
+	src/analysis/search/fuzzy.c src/analysis/search/fuzzy.h \
+	src/analysis/search/ranking.c src/analysis/search/ranking.h \
+	src/analysis/search/search.c src/analysis/search/search.h \
+	src/analysis/search/search_index.c src/analysis/search/search_index.h \
+	src/analysis/search/words.c src/analysis/search/words.h \
+	src/analysis/structure/blind_spots.c src/analysis/structure/blind_spots.h \
+	src/analysis/structure/hotspots.c src/analysis/structure/hotspots.h \
+	src/analysis/structure/roles.c src/analysis/structure/roles.h \
+	src/analysis/structure/structure.c src/analysis/structure/structure.h \
+	src/analysis/taint/destinations.c src/analysis/taint/destinations.h \
+	src/analysis/taint/effects.c \
+	src/analysis/taint/findings.c src/analysis/taint/findings.h \
+	src/analysis/taint/interpreter.h \
+	src/analysis/taint/names.c src/analysis/taint/names.h \
+	src/analysis/taint/places.c \
+	src/analysis/taint/rules.c src/analysis/taint/rules.h \
+	src/analysis/taint/search.c src/analysis/taint/search.h \
+	src/analysis/taint/summary.c src/analysis/taint/summary.h \
+	src/analysis/taint/text.c \
+	src/analysis/taint/upstream.c src/analysis/taint/upstream.h \
+	src/analysis/web/reader.c src/analysis/web/reader.h \
+	src/analysis/web/routers.c src/analysis/web/routers.h \
+	src/analysis/web/routes.c src/analysis/web/routes.h \
+	src/analysis/web/url.c src/analysis/web/url.h

@@ -2,8 +2,8 @@
 
 #include "api/method.h"
 #include "api/schema.h"
+#include "config/root.h"
 #include "workspace/redact.h"
-#include "workspace/root.h"
 
 enum {
     MAX_ATTEMPTS = 3,

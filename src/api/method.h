@@ -4,7 +4,7 @@
  * add NAME to METHODS in a local.mk. Dispatch, checks, help and tool lists follow from that. */
 #pragma once
 
-#include "analysis/blind_spots.h"
+#include "analysis/structure/blind_spots.h"
 #include "api/api.h"
 #include "api/json.h"
 #include "api/page.h"

@@ -1,13 +1,13 @@
 /* params.c: paths, symbols and pages, from what a client sent. */
 #include "api/params.h"
 
-#include "analysis/locate.h"
-#include "analysis/naming.h"
-#include "analysis/present.h"
-#include "analysis/roles.h"
+#include "analysis/navigate/locate.h"
+#include "analysis/navigate/naming.h"
+#include "analysis/navigate/present.h"
+#include "analysis/structure/roles.h"
 #include "api/symbols.h"
 #include "base/path.h"
-#include "workspace/root.h"
+#include "config/root.h"
 
 enum {
     MAX_MATCHES = 30,

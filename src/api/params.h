@@ -19,8 +19,9 @@ cg_status param_scope(request *rq, const char *key, const char **out);
  * only one file has them. The failure for a skipped file says why it was skipped. */
 cg_status param_file(request *rq, const char *key, file_id *out);
 
-/* Sets *out to the symbol that the parameter names (see analysis/naming.h), or that it places as
- * "path:line"; a path alone is its module. If `key` is "symbol", `file` and `line` narrow it.
+/* Sets *out to the symbol that the parameter names (see analysis/navigate/naming.h), or that it
+ * places as "path:line"; a path alone is its module. If `key` is "symbol", `file` and `line` narrow
+ * it.
  *
  * No match is CG_ENOTFOUND, with near misses. Several are CG_OK with file 0 in *out, and have been
  * written as the result's `ambiguous`: write no more, and start the renderer with show_ambiguous().

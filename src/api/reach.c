@@ -1,7 +1,7 @@
 /* reach.c: what an impact reaches, written and shown. */
 #include "api/reach.h"
 
-#include "analysis/roles.h"
+#include "analysis/structure/roles.h"
 #include "api/symbols.h"
 
 enum {

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/impact.h"
+#include "analysis/navigate/impact.h"
 #include "api/params.h"
 
 /* Writes it as a "dependent" into the open array. */

@@ -1,7 +1,7 @@
 /* sites.c: call sites, written and shown. */
 #include "api/sites.h"
 
-#include "analysis/roles.h"
+#include "analysis/structure/roles.h"
 #include "api/symbols.h"
 
 uint32_t put_tests_last(const graph *g, call_site_vec *sites)

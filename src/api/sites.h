@@ -1,7 +1,7 @@
 /* sites.h: calls in a result: the "site" of protocol/common.json, written and shown. */
 #pragma once
 
-#include "analysis/calls.h"
+#include "analysis/navigate/calls.h"
 #include "api/params.h"
 
 /* Which end of a call a site names. */

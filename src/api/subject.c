@@ -1,7 +1,7 @@
 /* subject.c: definitions, metrics and risks. */
 #include "api/subject.h"
 
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "api/symbols.h"
 
 /* A function with so many callers in other files is hard to change. */

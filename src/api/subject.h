@@ -2,7 +2,7 @@
  * changing it, written and shown. */
 #pragma once
 
-#include "analysis/profile.h"
+#include "analysis/navigate/profile.h"
 #include "api/params.h"
 
 /* The lines, from 0, of a declaration and its doc comment; for a module, of the file. */

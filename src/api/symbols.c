@@ -1,7 +1,7 @@
 /* symbols.c: the shared parts of results. */
 #include "api/symbols.h"
 
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "base/map.h"
 
 enum {
@@ -116,10 +116,10 @@ static void write_gap(request *rq, uint32_t *total, const char *path, uint32_t l
 void write_gaps(request *rq)
 {
     uint32_t total = 0;
-    map files = {0}, families = {0};
+    map files = {0}, ecosystems = {0};
     vec_each(id, &rq->shown) {
         const facts *file = graph_facts(rq->graph, *id);
-        map_add(&families, (uintptr_t)graph_language(rq->graph, *id)->family);
+        map_add(&ecosystems, (uintptr_t)graph_language(rq->graph, *id)->ecosystem);
         if (file->first_error && map_add(&files, *id))
             write_gap(rq, &total, graph_path(rq->graph, *id),
                       lines_line_of(&file->lines, file->first_error - 1) + 1, "partly parsed");
@@ -129,7 +129,7 @@ void write_gaps(request *rq)
     workspace_get_status(rq->base, &now);
     vec_each(skipped, &now.skipped) {
         const language *lang = language_for_path(slice_of(skipped->path));
-        if (lang && !lang->is_manifest && map_get(&families, (uintptr_t)lang->family))
+        if (lang && !lang->is_manifest && map_get(&ecosystems, (uintptr_t)lang->ecosystem))
             write_gap(rq, &total, skipped->path, 0,
                       arena_format(&rq->pool, "skipped: %s", skipped->cause));
     }
@@ -140,7 +140,7 @@ void write_gaps(request *rq)
     }
     workspace_status_free(&now);
     map_free(&files);
-    map_free(&families);
+    map_free(&ecosystems);
 }
 
 void show_place_cell(page *out, json_object *written)

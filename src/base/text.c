@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include "base/file.h"
 #include "base/utf8.h"
 
 cg_status text_check(slice text, cg_error *err)
@@ -20,18 +19,4 @@ void text_end_lines_in_lf(strbuf *text)
     for (char *cr = text->data; cr && (cr = memchr(cr, '\r', text->data + text->len - cr)); cr++)
         if (cr[1] != '\n')
             *cr = '\n';
-}
-
-cg_status text_read(strbuf *out, const char *path, size_t max_bytes, cg_error *err)
-{
-    cg_status status = file_read(out, path, max_bytes, err);
-    if (status == CG_OK)
-        status = text_check(strbuf_slice(out), err);
-    if (status != CG_OK) {
-        strbuf_truncate(out, 0);
-        return status;
-    }
-    strbuf_splice(out, 0, out->len - text_without_bom(strbuf_slice(out)).len, SLICE(""));
-    text_end_lines_in_lf(out);
-    return CG_OK;
 }

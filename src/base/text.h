@@ -11,7 +11,3 @@ slice text_without_bom(slice text);
 
 /* Turns each lone CR into LF, so that every line ends in LF and no offset moves. */
 void text_end_lines_in_lf(strbuf *text);
-
-/* Like file_read(), but for text: it is checked, has no byte order mark, and its lines end in LF.
- */
-cg_status text_read(strbuf *out, const char *path, size_t max_bytes, cg_error *err);

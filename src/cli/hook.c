@@ -3,7 +3,7 @@
  * Claude Code takes status 2 as a message for the model, so no bad event may end with it. */
 #include "base/json_writer.h"
 #include "cli/cli.h"
-#include "workspace/root.h"
+#include "config/root.h"
 
 static exit_status tell_model(const char *text)
 {

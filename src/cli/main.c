@@ -3,9 +3,9 @@
 #include <uv.h>
 
 #include "api/schema.h"
-#include "base/parallel.h"
 #include "cli/catalog.h"
 #include "cli/cli.h"
+#include "system/parallel.h"
 #include "system/system.h"
 #include "workspace/trial.h"
 

@@ -14,8 +14,8 @@
 
 enum {
     CANNOT_RUN = 127,
-    GRACE_MS = 3000,     /* Between SIGTERM and SIGKILL. */
-    PATIENCE_MS = 30000, /* Another user's process cannot be ended. */
+    GRACE_MS = 3000,    /* Between SIGTERM and SIGKILL. */
+    TIMEOUT_MS = 30000, /* Another user's process cannot be ended. */
     POLL_MS = 50,
 };
 
@@ -81,7 +81,7 @@ void process_end_all(pid_t leader)
     map asked = {0};
     u32_vec children = {0};
     vec_push(&children, leader);
-    while (children.len && clock_ms() - start < PATIENCE_MS) {
+    while (children.len && clock_ms() - start < TIMEOUT_MS) {
         bool is_late = clock_ms() - start >= GRACE_MS;
         vec_each(each, &children) {
             pid_t child = *each;

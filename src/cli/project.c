@@ -1,10 +1,10 @@
 /* project.c: from a command line to its project. */
 #include "cli/cli.h"
+#include "config/root.h"
 #include "server/call.h"
 #include "server/daemon/client.h"
 #include "server/message.h"
 #include "workspace/baseline.h"
-#include "workspace/root.h"
 
 cg_status project_locate(cli_project *out, const invocation *call, cg_error *err)
 {

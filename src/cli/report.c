@@ -6,8 +6,8 @@
 #include "base/json_writer.h"
 #include "base/path.h"
 #include "cli/cli.h"
+#include "config/root.h"
 #include "lang/language.h"
-#include "workspace/root.h"
 
 enum {
     PLACES_ON_PAGE = 50

@@ -2,12 +2,12 @@
 
 #include "api/page.h"
 #include "cli/cli.h"
+#include "config/root.h"
 #include "server/daemon/client.h"
 #include "server/daemon/daemon.h"
 #include "server/daemon/relay.h"
 #include "server/stdio_channel.h"
 #include "vcs/worktree.h"
-#include "workspace/root.h"
 
 /* Servers. They report problems with the settings to their clients. */
 

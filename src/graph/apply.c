@@ -12,9 +12,9 @@
  * while no worker holds a pointer into them, they can be dropped again. */
 #include "base/archive.h"
 #include "base/map.h"
-#include "base/parallel.h"
 #include "graph/link.h"
 #include "lang/extract.h"
+#include "system/parallel.h"
 
 enum {
     FEW_FILES = 4, /* Up to here, starting a thread costs more than it saves. */
@@ -82,7 +82,7 @@ static void place_change(update *u, const char *path, const source *content)
     replace_unit(u, old ? file : unused_id(u), content ? unit_new(path, content) : NULL);
 }
 
-static void add_library(update *u, const family *rules)
+static void add_library(update *u, const ecosystem *rules)
 {
     extractor *parser = NULL;
     slice rest = slice_of(rules->library ? rules->library : ""), name, text;
@@ -112,17 +112,17 @@ static void adopt_shelved(update *u, source *content)
 
 static void place_changes(update *u, const graph_change *changes, uint32_t count)
 {
-    map families = {0};
+    map ecosystems = {0};
     for (uint32_t i = 0; i < count; i++) {
         const source *content = changes[i].content;
         if (content && !content->facts && !content->from)
             adopt_shelved(u, (source *)content);
         if (content && !content->lang->is_manifest &&
-            map_add(&families, (uintptr_t)content->lang->family))
-            add_library(u, content->lang->family);
+            map_add(&ecosystems, (uintptr_t)content->lang->ecosystem))
+            add_library(u, content->lang->ecosystem);
         place_change(u, changes[i].path, content);
     }
-    map_free(&families);
+    map_free(&ecosystems);
     u32_vec_sort_unique(&u->files);
     u->has_unchanged_files = u->base->order->by_rank.len > 0;
     if (u->paths_changed)
@@ -198,7 +198,7 @@ static void return_loans(update *u)
     if (loaded - u->loaded_when_shelved <= u->options.loan_bytes)
         return;
     vec_each(content, &u->shelved)
-        source_shelve(*content);
+        source_evict(*content);
     u->loaded_when_shelved = loaded;
 }
 

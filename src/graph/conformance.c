@@ -114,7 +114,7 @@ void conformance_to_bases(resolver *r, symbol heir, lack_vec *out)
     }
 }
 
-bool decl_is_structural(const family *rules, const decl *d)
+bool decl_is_structural(const ecosystem *rules, const decl *d)
 {
     return d->kind == DECL_INTERFACE && (rules->types_apart || d->flags & DECL_STRUCTURAL);
 }

@@ -28,7 +28,7 @@ const facts *source_facts(const source *self);
 
 /* Drops the facts of a source that is in no graph yet. graph_apply() must then be given a reader
  * that has them. */
-void source_shelve(source *self);
+void source_evict(source *self);
 
 /* Its pointer is NULL if the text was not kept. */
 slice source_text(const source *self);

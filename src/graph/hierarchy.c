@@ -125,7 +125,7 @@ static void add_structural(survey *s, symbol class, symbol method, direction way
     symbol_vec namesakes = {0};
     graph_named(s->revision, graph_name(s->revision, method), &namesakes);
     vec_each(other, &namesakes) {
-        if (graph_language(s->revision, other->file)->family != r->rules ||
+        if (graph_language(s->revision, other->file)->ecosystem != r->rules ||
             decl_of(r, *other)->kind != DECL_METHOD)
             continue;
         symbol owner = owner_of(r, *other);

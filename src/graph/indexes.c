@@ -9,7 +9,7 @@ enum {
 
 typedef struct {
     const facts *file;
-    const family *rules;
+    const ecosystem *rules;
     u64_vec exports;
 } publisher;
 
@@ -71,7 +71,7 @@ static void publish_space(publisher *p, decl_id container, uint64_t space)
 void unit_publish(unit *self, arena *pool)
 {
     const facts *f = source_facts(self->content);
-    publisher p = {f, unit_family(self), {0}};
+    publisher p = {f, unit_ecosystem(self), {0}};
     bool is_source = !self->content->lang->is_manifest;
     const char *space =
         is_source && p.rules->space_of ? p.rules->space_of(pool, slice_of(self->path), f) : NULL;

@@ -50,15 +50,15 @@ static inline uint64_t place_in_file(uint64_t path, uint32_t parent_key)
     return hash_mix(path, parent_key);
 }
 
-static inline uint64_t extension_subject(const char *family_name, uint64_t type_name)
+static inline uint64_t extension_subject(const char *ecosystem_name, uint64_t type_name)
 {
-    return hash_mix(hash_text(slice_of(family_name)), type_name);
+    return hash_mix(hash_text(slice_of(ecosystem_name)), type_name);
 }
 
 /* Never 0, which stands for no space. */
-static inline uint64_t space_named(const char *family_name, const char *space)
+static inline uint64_t space_named(const char *ecosystem_name, const char *space)
 {
-    return hash_mix(hash_text(slice_of(family_name)), hash_text(slice_of(space))) | 1;
+    return hash_mix(hash_text(slice_of(ecosystem_name)), hash_text(slice_of(space))) | 1;
 }
 
 static inline uint64_t space_within(uint64_t space, uint64_t namespace_name)

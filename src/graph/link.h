@@ -13,7 +13,7 @@ void linker_free(linker *self);
 void linker_resolve_imports(linker *self, file_id file, unit *out, arena *pool);
 void linker_link(linker *self, file_id file, unit *out, arena *pool);
 
-static inline const char *library_path(arena *pool, const family *rules, slice name)
+static inline const char *library_path(arena *pool, const ecosystem *rules, slice name)
 {
     return arena_format(pool, "/%s/%.*s", rules->name, SLICE_ARGS(name));
 }

@@ -1,29 +1,18 @@
 libcodegraph_a_SOURCES += \
 	src/graph/apply.c \
-	src/graph/conformance.c \
-	src/graph/conformance.h \
-	src/graph/derived.c \
-	src/graph/derived.h \
+	src/graph/conformance.c src/graph/conformance.h \
+	src/graph/derived.c src/graph/derived.h \
 	src/graph/diff.c \
-	src/graph/export.c \
-	src/graph/export.h \
-	src/graph/graph.c \
-	src/graph/graph.h \
-	src/graph/hierarchy.c \
-	src/graph/hierarchy.h \
+	src/graph/export.c src/graph/export.h \
+	src/graph/graph.c src/graph/graph.h \
+	src/graph/hierarchy.c src/graph/hierarchy.h \
 	src/graph/indexes.c \
-	src/graph/keys.c \
-	src/graph/keys.h \
-	src/graph/link.c \
-	src/graph/link.h \
-	src/graph/meaning.c \
-	src/graph/meaning.h \
-	src/graph/origin.c \
-	src/graph/origin.h \
-	src/graph/postings.c \
-	src/graph/postings.h \
-	src/graph/query.c \
-	src/graph/query.h \
+	src/graph/keys.c src/graph/keys.h \
+	src/graph/link.c src/graph/link.h \
+	src/graph/meaning.c src/graph/meaning.h \
+	src/graph/origin.c src/graph/origin.h \
+	src/graph/postings.c src/graph/postings.h \
+	src/graph/query.c src/graph/query.h \
 	src/graph/resolve/blankets.c \
 	src/graph/resolve/calls.c \
 	src/graph/resolve/context.c \
@@ -40,11 +29,8 @@ libcodegraph_a_SOURCES += \
 	src/graph/resolve/resolver.h \
 	src/graph/resolve/scopes.c \
 	src/graph/resolve/spaces.c \
-	src/graph/resolve/type.c \
-	src/graph/resolve/type.h \
+	src/graph/resolve/type.c src/graph/resolve/type.h \
 	src/graph/revision.h \
 	src/graph/source.c \
-	src/graph/stored.c \
-	src/graph/stored.h \
-	src/graph/unit.c \
-	src/graph/unit.h
+	src/graph/stored.c src/graph/stored.h \
+	src/graph/unit.c src/graph/unit.h

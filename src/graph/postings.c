@@ -1,7 +1,7 @@
 #include "graph/postings.h"
 
-#include "base/parallel.h"
 #include "base/refcount.h"
+#include "system/parallel.h"
 
 enum {
     SHARD_BITS = 10,

@@ -270,7 +270,7 @@ static bool might_call(const graph *self, file_id file, symbol s)
 {
     const decl *d = graph_decl(self, s);
     return (decl_is_callable(d) || d->kind == DECL_CLASS) && !(d->flags & DECL_PROTOTYPE) &&
-           graph_language(self, s.file)->family == graph_language(self, file)->family &&
+           graph_language(self, s.file)->ecosystem == graph_language(self, file)->ecosystem &&
            (s.file == file || !(d->flags & (DECL_LOCAL | DECL_INTERNAL)));
 }
 

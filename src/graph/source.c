@@ -37,7 +37,7 @@ slice source_text(const source *self)
     return self->text;
 }
 
-void source_shelve(source *self)
+void source_evict(source *self)
 {
     facts_free(atomic_exchange(&self->facts, NULL));
 }
@@ -64,7 +64,7 @@ void origin_release(origin *self)
 static facts *empty_facts(const language *lang)
 {
     builder *out = builder_new();
-    builder_start(out, SLICE(""), &lang->family->scopes);
+    builder_start(out, SLICE(""), &lang->ecosystem->scopes);
     facts *empty = builder_finish(out, language_index(lang), 0);
     builder_free(out);
     return empty;

@@ -1,5 +1,5 @@
-#include "base/parallel.h"
 #include "graph/revision.h"
+#include "system/parallel.h"
 
 /* Ids are reused, so real ones stay near the largest number of files that the graph has held. */
 enum {

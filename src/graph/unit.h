@@ -85,7 +85,7 @@ static inline bool unit_is_library(const unit *self)
     return self->path[0] == '/';
 }
 
-static inline const family *unit_family(const unit *self)
+static inline const ecosystem *unit_ecosystem(const unit *self)
 {
-    return self->content->lang->family;
+    return self->content->lang->ecosystem;
 }

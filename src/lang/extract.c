@@ -6,8 +6,8 @@
 #include "base/strbuf.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "lang/lower.h"
-#include "lang/recover.h"
+#include "lang/common/lower.h"
+#include "lang/common/recover.h"
 
 enum {
     MAX_PARSE_SECONDS = 30,
@@ -303,7 +303,7 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
         recover(self, lang, text, cache);
 
     lowering lx = {self->out, lang, tree, text, strbuf_slice(prepared), &self->pool, NULL};
-    builder_start(self->out, text, &lang->family->scopes);
+    builder_start(self->out, text, &lang->ecosystem->scopes);
     lang->lower(&lx, lang->grammar ? tree->nodes.items : NULL);
     frameworks_label_unknown(&lx);
     *out = builder_finish(self->out, language_index(lang), tree->first_error);

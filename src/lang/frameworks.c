@@ -1,7 +1,7 @@
 /* frameworks.c: finds the unknown frameworks that a lowered file uses. */
 #include "lang/frameworks.h"
 
-#include "lang/lower.h"
+#include "lang/common/lower.h"
 
 const web_rule unknown_framework[] = {{0}};
 
@@ -16,7 +16,7 @@ static bool is_under_any(slice used, const char *modules)
 
 void frameworks_label_unknown(lowering *lx)
 {
-    const framework *each = lx->lang->family->frameworks;
+    const framework *each = lx->lang->ecosystem->frameworks;
     u32_vec used = {0};
     if (each)
         builder_list_modules(lx->out, &used);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "facts/builder.h"
-#include "lang/complexity.h"
+#include "lang/common/complexity.h"
 #include "lang/frameworks.h"
 #include "lang/project.h"
 
@@ -130,7 +130,7 @@ typedef struct {
 
     /* How its code is used other than by its name: see usage.h. */
     const struct usage_rules *usage;
-} family;
+} ecosystem;
 
 /* Enough of a language's syntax to find its tokens without parsing, and to tell formatting from
  * meaning. Any may be left out. */
@@ -156,7 +156,7 @@ typedef struct {
 
 struct language {
     const char *name;
-    const family *family;
+    const ecosystem *ecosystem;
     bool is_manifest;
     bool lacks_overloads; /* Though its family has them: namesakes are one function. */
     bool checks_arity;    /* Though its family has free arity: its compiler counts arguments. */

@@ -1,31 +1,20 @@
 libcodegraph_a_SOURCES += \
-	src/lang/complexity.c \
-	src/lang/complexity.h \
+	src/lang/common/complexity.c src/lang/common/complexity.h \
+	src/lang/common/layout.c src/lang/common/layout.h \
+	src/lang/common/lower.c src/lang/common/lower.h \
+	src/lang/common/pairing.c \
+	src/lang/common/recover.c src/lang/common/recover.h \
+	src/lang/common/repairs.c \
+	src/lang/common/syntax.c src/lang/common/syntax.h \
+	src/lang/common/tokenizer.c src/lang/common/tokenizer.h \
+	src/lang/common/toml.c src/lang/common/toml.h \
 	src/lang/errors.h \
-	src/lang/extract.c \
-	src/lang/extract.h \
-	src/lang/file_types.c \
-	src/lang/file_types.h \
-	src/lang/frameworks.c \
-	src/lang/frameworks.h \
+	src/lang/extract.c src/lang/extract.h \
+	src/lang/file_types.c src/lang/file_types.h \
+	src/lang/frameworks.c src/lang/frameworks.h \
 	src/lang/language.h \
 	src/lang/languages.c \
-	src/lang/layout.c \
-	src/lang/layout.h \
-	src/lang/lower.c \
-	src/lang/lower.h \
-	src/lang/pairing.c \
-	src/lang/project.c \
-	src/lang/project.h \
-	src/lang/recover.c \
-	src/lang/recover.h \
-	src/lang/repairs.c \
-	src/lang/syntax.c \
-	src/lang/syntax.h \
-	src/lang/tokenizer.c \
-	src/lang/tokenizer.h \
-	src/lang/toml.c \
-	src/lang/toml.h \
+	src/lang/project.c src/lang/project.h \
 	src/lang/usage.h
 
 # Each name N here is a `const language language_N`.

@@ -1,7 +1,7 @@
 /* caller.h: what a client brings to every request, besides its messages. */
 #pragma once
 
-#include "workspace/config.h"
+#include "config/config.h"
 
 /* All is borrowed. */
 typedef struct {

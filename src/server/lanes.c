@@ -4,8 +4,8 @@
 #include <uv.h>
 
 #include "base/map.h"
-#include "base/parallel.h"
 #include "base/vec.h"
+#include "system/parallel.h"
 
 enum {
     MAX_THREADS = 256

@@ -5,8 +5,8 @@
 
 #include "api/workflow/tracer.h"
 #include "server/clock.h"
-#include "server/forerunner.h"
 #include "server/lanes.h"
+#include "server/prewarm.h"
 
 enum {
     UNLOADS_AT_ONCE = 4
@@ -14,7 +14,7 @@ enum {
 
 typedef struct entry {
     workspace *shared;
-    forerunner *ahead; /* Once any user has asked for one. */
+    prewarmer *ahead; /* Once any user has asked for one. */
     uint64_t shape;
     uint32_t users, pins;
     uint32_t idle_ms;
@@ -114,7 +114,7 @@ cg_status registry_acquire(workspace **out, registry *self, const char *root,
             tracer_start(*out);
         }
         if (!known->ahead)
-            known->ahead = forerunner_start(known->shared, settings);
+            known->ahead = prewarmer_start(known->shared, settings);
         known->users++;
         known->idle_ms = settings->idle_timeout_ms;
         mark_used(self, known);
@@ -163,7 +163,7 @@ bool registry_suits(registry *self, workspace *acquired, const config *settings)
 static void registry_unload(void *context)
 {
     entry *dropped = context;
-    forerunner_stop(dropped->ahead);
+    prewarmer_stop(dropped->ahead);
     tracer_stop(dropped->shared);
     workspace_release(dropped->shared);
     free(dropped);

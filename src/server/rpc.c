@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "base/json_writer.h"
-#include "base/parallel.h"
 #include "base/vec.h"
 #include "server/clock.h"
 #include "server/outbox.h"
+#include "system/parallel.h"
 #include "workspace/redact.h"
 
 enum {
@@ -467,7 +467,7 @@ static cg_status pump(rpc *self, frame_decoder *frames, cg_error *err)
         bool served = self->served;
         uv_mutex_unlock(&self->lock);
 
-        int patience_ms = served ? RPC_FAREWELL_MS : keep_pulse(self);
+        int timeout_ms = served ? RPC_FAREWELL_MS : keep_pulse(self);
         outbox_state output = outbox_flush(&self->output);
         if (output == OUTBOX_OVERFLOWED)
             return rpc_fail_unread(err);
@@ -480,7 +480,7 @@ static cg_status pump(rpc *self, frame_decoder *frames, cg_error *err)
             {.fd = self->bell[0], .events = POLLIN},
             {.fd = reading ? self->channel.input : -1, .events = POLLIN},
         };
-        if (poll(fds, COUNT_OF(fds), patience_ms) == 0 && served)
+        if (poll(fds, COUNT_OF(fds), timeout_ms) == 0 && served)
             return rpc_fail_farewell(err);
         if (fds[0].revents || fds[1].revents & ~POLLOUT)
             return CG_OK;

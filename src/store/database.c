@@ -8,7 +8,7 @@
 #include <stdarg.h>
 
 #include "base/path.h"
-#include "store/folder.h"
+#include "system/folder.h"
 
 enum {
     BUSY_TIMEOUT_MS = 10000

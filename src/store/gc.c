@@ -9,7 +9,7 @@
 
 #include "store/build.h"
 #include "store/database.h"
-#include "store/folder.h"
+#include "system/folder.h"
 
 enum {
     DAY_SECONDS = 24 * 60 * 60

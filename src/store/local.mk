@@ -1,18 +1,10 @@
 libcodegraph_a_SOURCES += \
-	src/store/build.c \
-	src/store/build.h \
-	src/store/database.c \
-	src/store/database.h \
-	src/store/folder.c \
-	src/store/folder.h \
-	src/store/gc.c \
-	src/store/gc.h \
-	src/store/quarantine.c \
-	src/store/quarantine.h \
-	src/store/snapshot.c \
-	src/store/snapshot.h \
-	src/store/store.c \
-	src/store/store.h
+	src/store/build.c src/store/build.h \
+	src/store/database.c src/store/database.h \
+	src/store/gc.c src/store/gc.h \
+	src/store/quarantine.c src/store/quarantine.h \
+	src/store/snapshot.c src/store/snapshot.h \
+	src/store/store.c src/store/store.h
 
 # Whatever can change a stored byte goes into the hash that names this build's index files.
 STORED_SHAPE = grammars/packages.txt $(EMBEDDED:.inc=) \

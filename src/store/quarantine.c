@@ -18,7 +18,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "store/build.h"
-#include "store/folder.h"
+#include "system/folder.h"
 #include "system/system.h"
 
 #define SLOTS_SUFFIX ".slots"

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "system/file.h"
 #include "system/system.h"
 
 #define DESCRIPTOR_PATH "/proc/self/fd/%d"

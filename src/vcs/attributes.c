@@ -5,10 +5,10 @@
 #include <git2/blob.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "system/file.h"
 #include "vcs/ignore.h"
 
 enum {

@@ -5,10 +5,10 @@
 #include <limits.h>
 #include <strings.h>
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "system/file.h"
 #include "vcs/ignore.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "base/stamp.h"
+#include "system/stamp.h"
 #include "system/system.h"
 #include "vcs/repository.h"
 #include "vcs/revision.h"

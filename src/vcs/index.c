@@ -8,8 +8,8 @@
 #include <limits.h>
 #include <strings.h>
 
-#include "base/file.h"
 #include "base/map.h"
+#include "system/file.h"
 #include "vcs/repository.h"
 
 enum {

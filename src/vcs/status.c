@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "system/file.h"
 #include "vcs/repository.h"
 
 enum {

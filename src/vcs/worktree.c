@@ -4,8 +4,8 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/path.h"
+#include "system/file.h"
 
 static const char *resolve(arena *pool, const char *folder, slice path)
 {

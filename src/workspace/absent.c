@@ -1,7 +1,7 @@
 /* absent.c: see absent.h. */
 #include "workspace/absent.h"
 
-#include "base/file.h"
+#include "system/file.h"
 #include "workspace/baseline.h"
 #include "workspace/filter.h"
 #include "workspace/state.h"

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/refcount.h"
+#include "config/config.h"
 #include "vcs/tracked.h"
-#include "workspace/config.h"
 
 #define ABSENT_CAUSE "outside the sparse checkout, and "
 

@@ -5,7 +5,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "base/parallel.h"
+#include "system/parallel.h"
 #include "workspace/state.h"
 
 #define NEVER UINT64_MAX

@@ -5,21 +5,21 @@
 #include "workspace/state.h"
 
 enum {
-    KEPT_EDITIONS = 3 /* HEAD, and the two ends of a range. */
+    KEPT_PROJECT_STATES = 3 /* HEAD, and the two ends of a range. */
 };
 
 typedef struct {
-    edition *edition;
+    project_state *state;
     commit_id commit;
     uint64_t filter; /* The digest of its settings. */
-} kept_edition;
+} kept_project_state;
 
 struct baseline {
     history *history;
     uv_mutex_t lock; /* Guards the rest. No other lock is taken under it. */
     const graph *first;
-    kept_edition kept[KEPT_EDITIONS]; /* The last used comes first. */
-    commit_id unreadable;             /* A HEAD that gave no edition. */
+    kept_project_state kept[KEPT_PROJECT_STATES]; /* The last used comes first. */
+    commit_id unreadable;                         /* A HEAD that gave no project state. */
 };
 
 baseline *baseline_new(const char *root)
@@ -30,19 +30,19 @@ baseline *baseline_new(const char *root)
     return self;
 }
 
-void baseline_forget_editions(baseline *self)
+void baseline_forget_project_states(baseline *self)
 {
     uv_mutex_lock(&self->lock);
-    for (size_t i = 0; i < KEPT_EDITIONS; i++) {
-        edition_release(self->kept[i].edition);
-        self->kept[i].edition = NULL;
+    for (size_t i = 0; i < KEPT_PROJECT_STATES; i++) {
+        project_state_release(self->kept[i].state);
+        self->kept[i].state = NULL;
     }
     uv_mutex_unlock(&self->lock);
 }
 
 void baseline_forget(baseline *self)
 {
-    baseline_forget_editions(self);
+    baseline_forget_project_states(self);
     uv_mutex_lock(&self->lock);
     if (self->first)
         graph_release(self->first);
@@ -72,38 +72,38 @@ history *workspace_history(workspace *self)
 }
 
 /* With the lock. Moves `used` to the front, over the one at `place`, and gives a share of it. */
-static edition *promote(baseline *self, kept_edition used, size_t place)
+static project_state *promote(baseline *self, kept_project_state used, size_t place)
 {
     for (size_t i = place; i; i--)
         self->kept[i] = self->kept[i - 1];
     self->kept[0] = used;
-    return edition_share(used.edition);
+    return project_state_share(used.state);
 }
 
-static edition *recall(baseline *self, const commit_id *commit, uint64_t filter)
+static project_state *recall(baseline *self, const commit_id *commit, uint64_t filter)
 {
-    edition *found = NULL;
+    project_state *found = NULL;
     uv_mutex_lock(&self->lock);
-    for (size_t i = 0; i < KEPT_EDITIONS && !found; i++) {
-        kept_edition each = self->kept[i];
-        if (each.edition && each.filter == filter && git_oid_equal(&each.commit, commit))
+    for (size_t i = 0; i < KEPT_PROJECT_STATES && !found; i++) {
+        kept_project_state each = self->kept[i];
+        if (each.state && each.filter == filter && git_oid_equal(&each.commit, commit))
             found = promote(self, each, i);
     }
     uv_mutex_unlock(&self->lock);
     return found;
 }
 
-static void keep(baseline *self, kept_edition made)
+static void keep(baseline *self, kept_project_state made)
 {
     uv_mutex_lock(&self->lock);
-    edition *oldest = self->kept[KEPT_EDITIONS - 1].edition;
-    promote(self, made, KEPT_EDITIONS - 1);
+    project_state *oldest = self->kept[KEPT_PROJECT_STATES - 1].state;
+    promote(self, made, KEPT_PROJECT_STATES - 1);
     uv_mutex_unlock(&self->lock);
-    edition_release(oldest);
+    project_state_release(oldest);
 }
 
-cg_status edition_open(edition **out, const view *current, const commit_id *commit,
-                       const config *settings, cg_error *err)
+cg_status project_state_open(project_state **out, const view *current, const commit_id *commit,
+                             const config *settings, cg_error *err)
 {
     workspace *base = view_workspace(current);
     uv_mutex_lock(&base->lock);
@@ -114,14 +114,14 @@ cg_status edition_open(edition **out, const view *current, const commit_id *comm
     *out = commit ? recall(self, commit, filter) : NULL;
     if (*out)
         return CG_OK;
-    cg_status status = edition_make(out, current, commit, settings, err);
+    cg_status status = project_state_make(out, current, commit, settings, err);
     if (status == CG_OK && commit)
-        keep(self, (kept_edition){*out, *commit, filter});
+        keep(self, (kept_project_state){*out, *commit, filter});
     return status;
 }
 
 /* NULL if there is no commit to read. A failure is remembered, since each keystroke asks. */
-static edition *edition_of_head(baseline *self, const view *current)
+static project_state *project_state_of_head(baseline *self, const view *current)
 {
     commit_id head;
     if (history_head(self->history, &head, NULL) != CG_OK || git_oid_is_zero(&head))
@@ -130,8 +130,8 @@ static edition *edition_of_head(baseline *self, const view *current)
     bool has_failed = git_oid_equal(&self->unreadable, &head);
     uv_mutex_unlock(&self->lock);
 
-    edition *found = NULL;
-    if (!has_failed && edition_open(&found, current, &head, NULL, NULL) != CG_OK) {
+    project_state *found = NULL;
+    if (!has_failed && project_state_open(&found, current, &head, NULL, NULL) != CG_OK) {
         uv_mutex_lock(&self->lock);
         self->unreadable = head;
         uv_mutex_unlock(&self->lock);
@@ -144,18 +144,18 @@ const graph *baseline_graph(const view *current)
     if (view_is_partial(current))
         return NULL;
     baseline *self = view_workspace(current)->baseline;
-    edition *head = edition_of_head(self, current);
+    project_state *head = project_state_of_head(self, current);
     if (head) {
-        edition *stored = head, *now = edition_of_worktree(current, NULL);
-        head = edition_align(stored, now, current);
-        edition_release(stored);
-        edition_release(now);
+        project_state *stored = head, *now = project_state_of_worktree(current, NULL);
+        head = project_state_align(stored, now, current);
+        project_state_release(stored);
+        project_state_release(now);
     }
     uv_mutex_lock(&self->lock);
-    const graph *chosen = head ? edition_graph(head) : self->first;
+    const graph *chosen = head ? project_state_graph(head) : self->first;
     if (chosen)
         graph_retain(chosen);
     uv_mutex_unlock(&self->lock);
-    edition_release(head);
+    project_state_release(head);
     return chosen;
 }

@@ -1,9 +1,9 @@
 #include "workspace/docs.h"
 
 #include "base/path.h"
-#include "base/stamp.h"
-#include "base/text.h"
-#include "workspace/root.h"
+#include "config/root.h"
+#include "system/file.h"
+#include "system/stamp.h"
 #include "workspace/state.h"
 
 bool path_is_doc(slice path)
@@ -90,7 +90,7 @@ cg_status docs_read(strbuf *out, const char *root, const char *path, cg_error *e
     if (status != CG_OK)
         return status;
     char *absolute = cg_format("%s/%s", root, relative);
-    status = path_is_doc(slice_of(relative)) ? text_read(out, absolute, DOCS_MAX_BYTES, err)
+    status = path_is_doc(slice_of(relative)) ? file_read_text(out, absolute, DOCS_MAX_BYTES, err)
                                              : cg_fail(err, CG_EINVAL, "not Markdown");
     free(absolute);
     free(relative);

@@ -2,8 +2,8 @@
  * as those of a commit. */
 #pragma once
 
+#include "config/config.h"
 #include "vcs/ignore.h"
-#include "workspace/config.h"
 
 typedef struct {
     const ignore_rules *include, *exclude;

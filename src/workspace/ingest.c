@@ -12,8 +12,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/parallel.h"
-#include "base/stamp.h"
+#include "system/parallel.h"
+#include "system/stamp.h"
 #include "workspace/parse.h"
 
 enum {
@@ -89,7 +89,7 @@ static void flush(ingestion *self, desk *own)
         store_write(self->base->store, own->batch.items, own->batch.len, NULL) != CG_OK)
         self->store_failed = true;
     for (uint32_t i = 0; i < own->surplus.len && !self->store_failed; i++)
-        source_shelve(own->surplus.items[i]);
+        source_evict(own->surplus.items[i]);
     own->batch.len = own->surplus.len = own->batch_bytes = 0;
 }
 

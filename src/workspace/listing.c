@@ -4,7 +4,7 @@
 
 #include <git2/types.h>
 
-#include "base/file.h"
+#include "system/file.h"
 #include "workspace/baseline.h"
 #include "workspace/state.h"
 

@@ -1,52 +1,27 @@
 libcodegraph_a_SOURCES += \
-	src/workspace/absent.c \
-	src/workspace/absent.h \
+	src/workspace/absent.c src/workspace/absent.h \
 	src/workspace/background.c \
-	src/workspace/baseline.c \
-	src/workspace/baseline.h \
-	src/workspace/catalog.c \
-	src/workspace/catalog.h \
-	src/workspace/changes.c \
-	src/workspace/changes.h \
-	src/workspace/config.c \
-	src/workspace/config.h \
-	src/workspace/config_load.c \
-	src/workspace/docs.c \
-	src/workspace/docs.h \
-	src/workspace/edition.c \
-	src/workspace/edition.h \
-	src/workspace/filter.c \
-	src/workspace/filter.h \
-	src/workspace/ingest.c \
-	src/workspace/ingest.h \
+	src/workspace/baseline.c src/workspace/baseline.h \
+	src/workspace/catalog.c src/workspace/catalog.h \
+	src/workspace/changes.c src/workspace/changes.h \
+	src/workspace/docs.c src/workspace/docs.h \
+	src/workspace/filter.c src/workspace/filter.h \
+	src/workspace/ingest.c src/workspace/ingest.h \
 	src/workspace/listeners.c \
-	src/workspace/listing.c \
-	src/workspace/listing.h \
-	src/workspace/mentions.c \
-	src/workspace/mentions.h \
-	src/workspace/overlay.c \
-	src/workspace/overlay.h \
-	src/workspace/parse.c \
-	src/workspace/parse.h \
+	src/workspace/listing.c src/workspace/listing.h \
+	src/workspace/mentions.c src/workspace/mentions.h \
+	src/workspace/overlay.c src/workspace/overlay.h \
+	src/workspace/parse.c src/workspace/parse.h \
 	src/workspace/persist.c \
-	src/workspace/redact.c \
-	src/workspace/redact.h \
-	src/workspace/root.c \
-	src/workspace/root.h \
-	src/workspace/scan.c \
-	src/workspace/scan.h \
-	src/workspace/selection.c \
-	src/workspace/selection.h \
+	src/workspace/project_state.c src/workspace/project_state.h \
+	src/workspace/redact.c src/workspace/redact.h \
+	src/workspace/scan.c src/workspace/scan.h \
+	src/workspace/selection.c src/workspace/selection.h \
 	src/workspace/state.h \
 	src/workspace/status.c \
-	src/workspace/trial.c \
-	src/workspace/trial.h \
-	src/workspace/unread.c \
-	src/workspace/unread.h \
+	src/workspace/trial.c src/workspace/trial.h \
+	src/workspace/unread.c src/workspace/unread.h \
 	src/workspace/update.c \
-	src/workspace/view.c \
-	src/workspace/view.h \
-	src/workspace/word_index.c \
-	src/workspace/word_index.h \
-	src/workspace/workspace.c \
-	src/workspace/workspace.h
+	src/workspace/view.c src/workspace/view.h \
+	src/workspace/word_index.c src/workspace/word_index.h \
+	src/workspace/workspace.c src/workspace/workspace.h

@@ -4,8 +4,8 @@
  * The merger keeps its last graph. While the disk's revision stays the same, only the buffers that
  * differ are applied to that; on another revision all of them are applied afresh, with no parsing.
  */
-#include "base/file.h"
 #include "base/utf8.h"
+#include "system/file.h"
 #include "workspace/parse.h"
 
 #define NEVER UINT64_MAX

@@ -1,13 +1,13 @@
 /* persist.c: a workspace to its snapshot and back. */
-#include "base/stamp.h"
 #include "store/gc.h"
+#include "system/stamp.h"
 #include "workspace/state.h"
 
 /* The links of such a root depend on its name, which another worktree does not share. */
 static bool root_is_package(const snapshot *stored)
 {
     for (const language *const *lang = languages; *lang; lang++) {
-        const char *marker = (*lang)->family->package_file;
+        const char *marker = (*lang)->ecosystem->package_file;
         for (uint32_t i = 0; marker && i < stored->seen.len; i++)
             if (strcmp(stored->seen.items[i].path, marker) == 0)
                 return true;

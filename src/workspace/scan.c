@@ -10,10 +10,10 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "base/file.h"
-#include "base/parallel.h"
 #include "base/path.h"
-#include "base/stamp.h"
+#include "system/file.h"
+#include "system/parallel.h"
+#include "system/stamp.h"
 #include "system/system.h"
 
 enum {

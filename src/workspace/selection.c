@@ -1,9 +1,9 @@
 /* selection.c: see selection.h. */
 #include "workspace/selection.h"
 
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/stamp.h"
+#include "system/file.h"
+#include "system/stamp.h"
 #include "workspace/filter.h"
 
 enum {

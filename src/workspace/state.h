@@ -137,7 +137,7 @@ void baseline_notice(baseline *self, const graph *disk);
 void baseline_forget(baseline *self);
 
 /* Drops only those of commits, once git may read their files in another way. */
-void baseline_forget_editions(baseline *self);
+void baseline_forget_project_states(baseline *self);
 
 /* listeners.c */
 

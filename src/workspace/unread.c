@@ -1,7 +1,7 @@
 /* unread.c: see unread.h. */
 #include "workspace/unread.h"
 
-#include "base/stamp.h"
+#include "system/stamp.h"
 #include "workspace/state.h"
 
 static unread_file *file_new(const unread_entry *entry)

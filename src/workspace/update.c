@@ -3,7 +3,7 @@
  * Nothing is published until all of it has succeeded, so a failed update leaves the catalog and the
  * graph in step, and the next one scans everything. */
 #include "base/path.h"
-#include "base/stamp.h"
+#include "system/stamp.h"
 #include "vcs/attributes.h"
 #include "workspace/ingest.h"
 
@@ -80,7 +80,7 @@ static cg_status refresh_rules(update *self, cg_error *err)
     selection_free(&base->rules);
     selection_load(&base->rules, base->root, &base->active);
     if (base->rules.settings_digest != settings_digest)
-        baseline_forget_editions(base->baseline);
+        baseline_forget_project_states(base->baseline);
     if (base->rules.digest != digest)
         change_set_add_everything(&self->scope);
 
@@ -283,7 +283,7 @@ static void publish(update *self, graph *next)
 
     publish_unread(self);
     if (changes_attributes(self))
-        baseline_forget_editions(base->baseline);
+        baseline_forget_project_states(base->baseline);
     if (changed)
         background_wake(base->background);
     if (!next)

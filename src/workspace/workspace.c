@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "workspace/root.h"
+#include "config/root.h"
 #include "workspace/state.h"
 
 enum {

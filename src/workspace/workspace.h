@@ -2,13 +2,13 @@
  *
  * Any thread may call anything here. Queries go through a view (view.h), and a client's open
  * documents through an overlay (overlay.h). Opening a view and workspace_index() may parse and link
- * on the calling thread, so that thread needs WORKER_STACK_BYTES (base/parallel.h).
+ * on the calling thread, so that thread needs WORKER_STACK_BYTES (system/parallel.h).
  *
  * Paths are relative to the root, unless they are said to be absolute. */
 #pragma once
 
+#include "config/config.h"
 #include "graph/graph.h"
-#include "workspace/config.h"
 
 typedef struct workspace workspace;
 

@@ -1,4 +1,4 @@
-#include "analysis/fuzzy.h"
+#include "analysis/search/fuzzy.h"
 #include "base/alloc.h"
 #include "support/suite.h"
 

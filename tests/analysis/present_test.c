@@ -1,4 +1,4 @@
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 
 #include "lang/extract.h"
 #include "support/suite.h"

@@ -1,4 +1,4 @@
-#include "analysis/ranking.h"
+#include "analysis/search/ranking.h"
 #include "support/suite.h"
 
 static const text_field TITLE = {3, 2, FIELD_TITLE}, TEXT = {1, 5, FIELD_TEXT};

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
-#include "base/parallel.h"
+#include "config/config.h"
 #include "lang/language.h"
-#include "workspace/config.h"
+#include "system/file.h"
+#include "system/parallel.h"
 
 typedef struct {
     char *path;

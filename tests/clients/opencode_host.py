@@ -20,7 +20,7 @@ from scripted_model import ScriptedModel
 CONTEXT_TOKENS = 100_000
 
 # Only there to end a test that hangs.
-PATIENCE_SECONDS = 300
+TIMEOUT_SECONDS = 300
 
 # Whatever would reach for the network, or for the files of other agents.
 SWITCHED_OFF = (
@@ -79,7 +79,7 @@ class OpenCode:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
-            timeout=PATIENCE_SECONDS,
+            timeout=TIMEOUT_SECONDS,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done
@@ -113,7 +113,7 @@ class OpenCode:
             address = urlsplit(json.loads(server.stdout.readline())["url"]).netloc
 
             def post(path: str, body: Json) -> Json:
-                with closing(HTTPConnection(address, timeout=PATIENCE_SECONDS)) as connection:
+                with closing(HTTPConnection(address, timeout=TIMEOUT_SECONDS)) as connection:
                     connection.request("POST", f"/api/{path}", json.dumps(body), headers)
                     response = connection.getresponse()
                     answer = response.read()
@@ -121,4 +121,4 @@ class OpenCode:
                 return json.loads(answer or "null")
 
             yield post
-            server.communicate(timeout=PATIENCE_SECONDS)
+            server.communicate(timeout=TIMEOUT_SECONDS)

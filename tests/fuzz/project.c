@@ -1,7 +1,7 @@
 /* project.c: sources and manifests, lowered, linked and analysed. */
 #include "analysis/deadcode/usage.h"
-#include "analysis/routes.h"
 #include "analysis/taint/findings.h"
+#include "analysis/web/routes.h"
 #include "base/archive.h"
 #include "base/path.h"
 #include "fuzz/fuzz.h"

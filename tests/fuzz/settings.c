@@ -2,11 +2,11 @@
 #include <stdio.h>
 
 #include "analysis/taint/findings.h"
+#include "config/config.h"
 #include "fuzz/fuzz.h"
 #include "vcs/conversion.h"
 #include "vcs/ignore.h"
 #include "vcs/tracked.h"
-#include "workspace/config.h"
 
 static void write_file(const char *path, slice text)
 {

@@ -1,9 +1,9 @@
 /* Each folder of tests/cases is a project with an expected.tsv in the format of tests/bench/truth.
  * Every listed call must have exactly its edge, or none where it leaves the project. */
-#include "base/file.h"
 #include "graph/query.h"
 #include "support/project.h"
 #include "support/suite.h"
+#include "system/file.h"
 
 static string_vec folders;
 

@@ -7,9 +7,9 @@
  * or types, and each text without errors whose facts are not those of a cold parse. */
 #include <stdio.h>
 
-#include "base/file.h"
 #include "lang/extract.h"
 #include "lang/survival.h"
+#include "system/file.h"
 
 typedef struct {
     extractor *ex;

@@ -8,14 +8,14 @@ import time
 from pathlib import Path
 from typing import Any, Callable
 
-from lsp_client import PATIENCE_SECONDS, Json
+from lsp_client import TIMEOUT_SECONDS, Json
 from project import PROGRAM
 
 
 def run(*args: str | Path, **options: Any) -> "subprocess.CompletedProcess[str]":
     """It waits for the output to close, so it would catch a daemon that held it."""
     return subprocess.run(
-        [PROGRAM, *args], capture_output=True, text=True, timeout=PATIENCE_SECONDS, **options
+        [PROGRAM, *args], capture_output=True, text=True, timeout=TIMEOUT_SECONDS, **options
     )
 
 
@@ -25,7 +25,7 @@ def ask(*args: str | Path, **options: Any) -> Json:
     return json.loads(done.stdout)
 
 
-def wait_until(condition: Callable[[], object], seconds: float = PATIENCE_SECONDS) -> None:
+def wait_until(condition: Callable[[], object], seconds: float = TIMEOUT_SECONDS) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
@@ -46,7 +46,7 @@ def has_open(pid: int, path: str) -> bool:
 
 
 def read_line(process: "subprocess.Popen[bytes]") -> Json:
-    assert process.stdout and select.select([process.stdout], [], [], PATIENCE_SECONDS)[0]
+    assert process.stdout and select.select([process.stdout], [], [], TIMEOUT_SECONDS)[0]
     return json.loads(process.stdout.readline())
 
 

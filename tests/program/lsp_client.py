@@ -18,7 +18,7 @@ from project import PROGRAM, Project
 Json = Any
 
 # Only there to end a test that hangs.
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 
 def frame(body: bytes) -> bytes:
@@ -71,7 +71,7 @@ class Client:
                 if not ended_by_test:
                     self.answer(self.post("shutdown"))
                     self.notify("exit")
-                    self.process.wait(PATIENCE_SECONDS)
+                    self.process.wait(TIMEOUT_SECONDS)
             finally:
                 self.process.kill()
                 self._reader.join()
@@ -123,7 +123,7 @@ class Client:
         """Removes the first such message from the inbox, waiting for it if need be."""
         with self._arrived:
             self._arrived.wait_for(
-                lambda: self._ended or any(map(wanted, self.inbox)), PATIENCE_SECONDS
+                lambda: self._ended or any(map(wanted, self.inbox)), TIMEOUT_SECONDS
             )
             assert any(map(wanted, self.inbox)), f"the message never came: {self.errors()}"
             message = next(filter(wanted, self.inbox))

@@ -15,7 +15,7 @@ from typing import Any, Callable
 
 import pytest
 from daemons import Daemon, ask, has_open, is_running, read_line, run, wait_until
-from lsp_client import PATIENCE_SECONDS, Client, Json, Starter, encode, frame, read_message, spawn
+from lsp_client import TIMEOUT_SECONDS, Client, Json, Starter, encode, frame, read_message, spawn
 from project import PROGRAM, Project
 
 FILES = {"a.py": "def run(): pass\n", "b.py": "from a import run\nrun()\n"}
@@ -187,7 +187,7 @@ def test_an_editor_gives_up_on_a_silent_daemon(daemon: Daemon, project: Project)
         assert editor.outline("a.py") == ["typed"]
         assert "may or may not" in editor.answer(opening)["error"]["message"]
         editor.process.terminate()
-        assert editor.process.wait(PATIENCE_SECONDS) == 0
+        assert editor.process.wait(TIMEOUT_SECONDS) == 0
         assert "has not answered for 10 s" in editor.errors()
         os.kill(pid, signal.SIGCONT)
         assert quiet.outline("a.py") == ["typed"]
@@ -212,7 +212,7 @@ def test_clients_wait_for_a_busy_daemon_but_not_for_a_silent_one(
         client.notify("$/cancelRequest", {"id": waiting})
         assert "error" in client.answer(waiting)
         pid = daemon.freeze()
-    output, errors = verb.communicate(timeout=PATIENCE_SECONDS)
+    output, errors = verb.communicate(timeout=TIMEOUT_SECONDS)
     os.kill(pid, signal.SIGCONT)
     assert json.loads(output)["files"] == 2 and b"has not answered for 10 s" in errors
 
@@ -225,7 +225,7 @@ def test_a_verb_does_not_repeat_a_write(daemon: Daemon) -> None:
         verb = subprocess.Popen([PROGRAM, "context-open-session"], stderr=subprocess.PIPE)
         wait_until(lambda: has_open(pid, store))
         daemon.kill(pid)
-    assert b"may or may not" in verb.communicate(timeout=PATIENCE_SECONDS)[1]
+    assert b"may or may not" in verb.communicate(timeout=TIMEOUT_SECONDS)[1]
     assert ask("context-list-sessions")["total"] == 0
 
 
@@ -329,7 +329,7 @@ def test_without_a_store_it_answers_in_process(
         editor.initialize()
         assert editor.outline("a.py") == ["run"]
         editor.process.terminate()
-        assert editor.process.wait(PATIENCE_SECONDS) == 0
+        assert editor.process.wait(TIMEOUT_SECONDS) == 0
         assert "serving in this process" in editor.errors()
 
 
@@ -340,7 +340,7 @@ def test_the_relay_refuses_damage_and_passes_on_the_exit_status(start: Starter) 
         assert client.answer(None)["error"]["code"] == -32700
     assert client.outline("a.py") == ["run"]
     client.notify("exit")
-    assert client.process.wait(PATIENCE_SECONDS) == 1 and "shutdown" in client.errors()
+    assert client.process.wait(TIMEOUT_SECONDS) == 1 and "shutdown" in client.errors()
 
 
 def test_the_doctor_finds_a_stuck_daemon(daemon: Daemon) -> None:

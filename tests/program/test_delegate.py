@@ -12,7 +12,7 @@ from typing import Iterator
 
 import pytest
 from daemons import ask, is_running, run, wait_until
-from lsp_client import PATIENCE_SECONDS, Json
+from lsp_client import TIMEOUT_SECONDS, Json
 from project import PROGRAM, Project
 
 PRELUDE = f"""#!{sys.executable} -IS
@@ -254,7 +254,7 @@ def test_an_answer_cannot_drive_the_terminal(opencode: StandIn) -> None:
 def test_jobs_belong_to_their_project_and_get_ids_of_their_own(tmp_path: Path) -> None:
     command = [PROGRAM, "delegate", "rescue", "--json", "why?"]
     callers = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(4)]
-    ids = [json.loads(caller.communicate(timeout=PATIENCE_SECONDS)[0])["id"] for caller in callers]
+    ids = [json.loads(caller.communicate(timeout=TIMEOUT_SECONDS)[0])["id"] for caller in callers]
     assert sorted(ids) == [1, 2, 3, 4]
     rows = [line.split()[:3] for line in run("jobs", "status", "--limit", "2").stdout.splitlines()]
     assert rows == [["4", "done", "rescue"], ["3", "done", "rescue"], ["2", "more;", "raise"]]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from daemons import ask, run
-from lsp_client import PATIENCE_SECONDS, Json
+from lsp_client import TIMEOUT_SECONDS, Json
 from project import PROGRAM, Project
 
 EDITORS = Path(__file__).parents[2] / "editors"
@@ -87,7 +87,7 @@ def fire_hook(plugin: Path, event: Json, **variables: str) -> "subprocess.Comple
         env=os.environ | {"CLAUDE_PLUGIN_ROOT": str(plugin)} | variables,
         capture_output=True,
         text=True,
-        timeout=PATIENCE_SECONDS,
+        timeout=TIMEOUT_SECONDS,
     )
 
 

@@ -2,7 +2,7 @@
 import subprocess
 
 import pytest
-from lsp_client import PATIENCE_SECONDS, Client, Json, Starter
+from lsp_client import TIMEOUT_SECONDS, Client, Json, Starter
 from project import Project
 
 KINDS = {"a.rs": "struct Shape;\nenum Side { Left }\n"}
@@ -55,5 +55,5 @@ def test_the_server_ends_with_the_process_that_is_named(project: Project) -> Non
         with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as editor:
             orphan.initialize(processId=editor.pid)
             assert orphan.outline("a.rs")
-        assert (orphan.process.wait(PATIENCE_SECONDS), orphan.errors()) == (0, "")
+        assert (orphan.process.wait(TIMEOUT_SECONDS), orphan.errors()) == (0, "")
         assert unseen.outline("a.rs") and own.outline("a.rs")

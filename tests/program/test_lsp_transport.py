@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from lsp_client import PATIENCE_SECONDS, Client, Json, Starter, encode, frame, read_message, spawn
+from lsp_client import TIMEOUT_SECONDS, Client, Json, Starter, encode, frame, read_message, spawn
 from project import Project, confine
 
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS = -32700, -32600, -32601, -32602
@@ -143,7 +143,7 @@ def test_a_waiting_request_can_be_cancelled(start: Starter) -> None:
 def test_exit_without_shutdown_fails(start: Starter) -> None:
     client = start(FILES)
     client.notify("exit")
-    assert client.process.wait(PATIENCE_SECONDS) == 1
+    assert client.process.wait(TIMEOUT_SECONDS) == 1
     assert "shutdown" in client.errors()
 
 
@@ -157,7 +157,7 @@ def test_a_signal_or_the_end_of_input_ends_it(start: Starter, ending: int | None
         client.process.send_signal(ending)
     else:
         client.process.stdin.close()
-    assert (client.process.wait(PATIENCE_SECONDS), client.errors()) == (0, "")
+    assert (client.process.wait(TIMEOUT_SECONDS), client.errors()) == (0, "")
 
 
 def session(project: Project, requests: int) -> bytes:
@@ -173,7 +173,7 @@ def test_input_and_output_may_be_files(project: Project, tmp_path: Path) -> None
     project.write(FILES)
     (tmp_path / "in").write_bytes(session(project, 2000) + b"Content-Length: 9\r\n\r\n{")
     with open(tmp_path / "in") as source, open(tmp_path / "out", "w+b") as sink:
-        assert spawn(stdin=source, stdout=sink, stderr=None).wait(PATIENCE_SECONDS) == 0
+        assert spawn(stdin=source, stdout=sink, stderr=None).wait(TIMEOUT_SECONDS) == 0
         sink.seek(0)
         answers: Json = list(iter(lambda: read_message(sink), None))
     assert [answer["id"] for answer in answers] == list(range(2001))
@@ -193,7 +193,7 @@ def flood(project: Project, requests: int) -> "subprocess.Popen[bytes]":
 
 def test_a_client_that_never_reads_is_dropped(project: Project) -> None:
     with flood(project, 100) as server:
-        assert server.wait(PATIENCE_SECONDS) == 1
+        assert server.wait(TIMEOUT_SECONDS) == 1
         assert server.stderr and b"more than 67108864 bytes unread" in server.stderr.read()
 
 
@@ -202,11 +202,11 @@ def test_unread_answers_do_not_hold_up_a_signal(project: Project) -> None:
         assert server.stdout and read_message(server.stdout)["id"] == 0
         server.stdout.read(1)
         server.terminate()
-        assert server.wait(PATIENCE_SECONDS) == 0
+        assert server.wait(TIMEOUT_SECONDS) == 0
 
 
 def test_it_ends_when_nobody_is_left_to_read(project: Project) -> None:
     with flood(project, 3) as server:
         assert server.stdout
         server.stdout.close()
-        assert server.wait(PATIENCE_SECONDS) == 0
+        assert server.wait(TIMEOUT_SECONDS) == 0

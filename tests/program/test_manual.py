@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from daemons import ask, run
-from lsp_client import PATIENCE_SECONDS
+from lsp_client import TIMEOUT_SECONDS
 from project import PROGRAM, Project
 
 TOP = Path(__file__).parents[2]
@@ -97,7 +97,7 @@ def test_the_commands_of_a_page_succeed_in_order(daemon: object, shop: Project, 
             shell=True,
             capture_output=True,
             text=True,
-            timeout=PATIENCE_SECONDS,
+            timeout=TIMEOUT_SECONDS,
         )
         assert done.returncode == 0, line + "\n" + done.stderr
         assert done.stdout or done.stderr or ">" in line or "agent-edit" in line, line

@@ -2,12 +2,12 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "session/context.h"
-#include "session/impact.h"
-#include "session/memory.h"
-#include "session/sql.h"
-#include "session/texts.h"
-#include "session/transfer.h"
+#include "assist/sessions/context.h"
+#include "assist/sessions/impact.h"
+#include "assist/sessions/memory.h"
+#include "assist/sessions/sql.h"
+#include "assist/sessions/texts.h"
+#include "assist/sessions/transfer.h"
 #include "support/faults.h"
 #include "support/sandbox.h"
 #include "support/suite.h"

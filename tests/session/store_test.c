@@ -2,7 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "session/sql.h"
+#include "assist/sessions/sql.h"
 #include "store/gc.h"
 #include "support/sandbox.h"
 #include "support/suite.h"

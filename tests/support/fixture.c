@@ -1,7 +1,7 @@
 #include "support/fixture.h"
 
 #include "base/archive.h"
-#include "base/file.h"
+#include "system/file.h"
 
 #define OPEN "‹"
 #define CLOSE "›"

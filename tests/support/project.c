@@ -3,9 +3,9 @@
 #include <fts.h>
 #include <glob.h>
 
-#include "base/file.h"
 #include "base/path.h"
 #include "lang/extract.h"
+#include "system/file.h"
 
 static void add_file(test_project *files, slice path, slice text)
 {

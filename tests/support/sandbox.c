@@ -9,7 +9,7 @@
 #include "base/archive.h"
 #include "base/path.h"
 #include "base/strbuf.h"
-#include "store/folder.h"
+#include "system/folder.h"
 
 enum {
     NOBODY = 65534

@@ -6,11 +6,11 @@
  *   inspect calls FOLDER    the call edges, from every file there and with no store */
 #include <stdio.h>
 
-#include "base/file.h"
 #include "facts/dump.h"
 #include "graph/export.h"
 #include "lang/extract.h"
 #include "support/project.h"
+#include "system/file.h"
 
 static void print_tree(const language *lang, strbuf *text)
 {

@@ -1,7 +1,7 @@
-#include "base/file.h"
+#include "config/config.h"
 #include "support/sandbox.h"
 #include "support/suite.h"
-#include "workspace/config.h"
+#include "system/file.h"
 
 #define USER_FILE "../home/.config/codegraph-ls/config.json"
 

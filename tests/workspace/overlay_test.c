@@ -1,9 +1,9 @@
 /* Open documents, as one client and no other sees them. */
 #include <uv.h>
 
-#include "base/parallel.h"
 #include "base/utf8.h"
 #include "graph/query.h"
+#include "system/parallel.h"
 #include "workspace/harness.h"
 
 #define APP(name) "from lib import helper\ndef " name "():\n    helper()\n"

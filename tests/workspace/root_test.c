@@ -1,6 +1,6 @@
+#include "config/root.h"
 #include "support/sandbox.h"
 #include "support/suite.h"
-#include "workspace/root.h"
 
 static void make_neighbourhood(void)
 {

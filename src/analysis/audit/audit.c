@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "analysis/audit/dimensions.h"
-#include "analysis/hotspots.h"
-#include "analysis/present.h"
-#include "analysis/roles.h"
+#include "analysis/navigate/present.h"
+#include "analysis/structure/hotspots.h"
+#include "analysis/structure/roles.h"
 
 const dimension *const audit_dimensions[] = {
     &dimension_security,

@@ -1,7 +1,7 @@
 /* audit.h: the health of a set of files, in dimensions that each have a figure and worst places. */
 #pragma once
 
-#include "analysis/blind_spots.h"
+#include "analysis/structure/blind_spots.h"
 #include "workspace/view.h"
 
 /* What is audited. */

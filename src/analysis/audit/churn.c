@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "analysis/audit/dimensions.h"
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "workspace/baseline.h"
 
 enum {

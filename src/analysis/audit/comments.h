@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/audit/audit.h"
-#include "lang/layout.h"
+#include "lang/common/layout.h"
 
 /* Replaces the `comments` of `out`; nothing else of it may be read. */
 void comments_scan(layout *out, const audit *subject, file_id file);

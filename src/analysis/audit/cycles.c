@@ -42,7 +42,7 @@ static void find_modules(web *w)
     const graph *g = w->subject->graph;
     map numbers = {0};
     vec_each(file, &w->subject->project) {
-        const family *rules = graph_language(g, *file)->family;
+        const ecosystem *rules = graph_language(g, *file)->ecosystem;
         slice path = slice_of(graph_path(g, *file));
         const char *space =
             rules->space_of ? rules->space_of(&w->out->pool, path, graph_facts(g, *file)) : NULL;
@@ -62,7 +62,7 @@ static void find_modules(web *w)
 
 static bool is_header(const graph *g, file_id file)
 {
-    const char *extensions = graph_language(g, file)->family->header_extensions;
+    const char *extensions = graph_language(g, file)->ecosystem->header_extensions;
     return extensions && slice_among(path_extension(slice_of(graph_path(g, file))), extensions);
 }
 
@@ -100,7 +100,7 @@ static bool is_use_as_value(const graph *g, use at)
     if (is_type_only(f, at.ref->op) || o->sub == ROLE_TYPE)
         return false;
     if (at.ref->kind == REF_IMPLEMENTS)
-        return !graph_language(g, at.file)->family->types_apart;
+        return !graph_language(g, at.file)->ecosystem->types_apart;
     return at.ref->kind != REF_TYPE || o->sub == ROLE_READ;
 }
 

@@ -352,7 +352,7 @@ static void check_call(search *s, const op *call)
 static void check_file(search *s, file_id file)
 {
     static const error_idioms plain_exceptions = {0};
-    const error_idioms *own = graph_language(s->subject->graph, file)->family->errors;
+    const error_idioms *own = graph_language(s->subject->graph, file)->ecosystem->errors;
     s->file = file;
     s->f = graph_facts(s->subject->graph, file);
     s->idioms = own ? own : &plain_exceptions;

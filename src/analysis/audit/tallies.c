@@ -2,8 +2,8 @@
  * code. */
 #include "analysis/audit/dimensions.h"
 #include "analysis/deadcode/usage.h"
-#include "analysis/present.h"
-#include "analysis/roles.h"
+#include "analysis/navigate/present.h"
+#include "analysis/structure/roles.h"
 
 enum {
     LONG_FUNCTION_LINES = 100

@@ -4,7 +4,7 @@
  * the graph's edges and gives the figure. The second also follows whatever might run, so that what
  * is left is safely called untested. */
 #include "analysis/audit/dimensions.h"
-#include "analysis/roles.h"
+#include "analysis/structure/roles.h"
 #include "base/map.h"
 #include "graph/hierarchy.h"
 

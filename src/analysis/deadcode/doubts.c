@@ -1,6 +1,6 @@
 /* doubts.c: the reasons why a declaration that no edge reaches might be used all the same. */
 #include "analysis/deadcode/liveness.h"
-#include "analysis/lineage.h"
+#include "analysis/navigate/inheritance.h"
 #include "base/path.h"
 
 /* The declaration in question. */
@@ -10,7 +10,7 @@ typedef struct {
     symbol class; /* That it is a member of, or file 0. */
     const facts *facts;
     const decl *decl;
-    const family *family;
+    const ecosystem *ecosystem;
     const usage_rules *rules;
 } subject;
 
@@ -22,7 +22,7 @@ static uint64_t name_hash(const subject *self)
 /* With textual includes, the flag says only that it has no linkage. */
 static bool is_declared_private(const subject *self)
 {
-    return self->decl->flags & DECL_INTERNAL && !self->family->textual_includes;
+    return self->decl->flags & DECL_INTERNAL && !self->ecosystem->textual_includes;
 }
 
 static bool is_private_member(const subject *self)
@@ -46,7 +46,7 @@ static bool is_conventional(const subject *self)
 /* An importer names a default export as it likes, so no search by name finds its uses. */
 static bool is_default_export(const subject *self)
 {
-    const char *names[] = {self->family->module_default, self->family->module_value};
+    const char *names[] = {self->ecosystem->module_default, self->ecosystem->module_value};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i] && name_hash(self) == hash_text(slice_of(names[i])))
             return true;
@@ -58,15 +58,16 @@ static bool is_loaded(const subject *self)
     file_id file = self->symbol.file;
     if (self->decl->flags & DECL_PUBLIC)
         return is_default_export(self);
-    return !self->decl->parent && !self->family->explicit_exports &&
+    return !self->decl->parent && !self->ecosystem->explicit_exports &&
            map_get(&self->all->escapes, symbol_number((symbol){file, 0})) == ESCAPE_ALL;
 }
 
 /* Where exports need not be said, a list of them such as `__all__` stops no import by name. */
 static bool is_importable(const subject *self)
 {
-    return self->rules->loads_by_path && !self->family->explicit_exports && !self->decl->parent &&
-           self->all->exposures[self->symbol.file] && !is_private_member(self);
+    return self->rules->loads_by_path && !self->ecosystem->explicit_exports &&
+           !self->decl->parent && self->all->exposures[self->symbol.file] &&
+           !is_private_member(self);
 }
 
 /* A decorator is handed all that it stands on: a class, a module or a block of methods. */
@@ -162,7 +163,7 @@ static bool is_for_another_build(const subject *self, symbol other)
           theirs = slice_of(graph_path(g, other.file));
     if (!slice_equals(graph_owner_name(g, other), graph_owner_name(g, self->symbol)))
         return false;
-    if (self->family->textual_includes)
+    if (self->ecosystem->textual_includes)
         return self->all->is_imported[self->symbol.file] && self->all->is_imported[other.file];
     return self->rules->swaps_modules || slice_equals(path_folder(own), path_folder(theirs)) ||
            slice_equals(path_name(own), path_name(theirs));
@@ -185,7 +186,7 @@ static bool has_used_namesake(const subject *self, bool (*fits)(const subject *s
     graph_named(g, graph_name(g, self->symbol), &namesakes);
     bool found = false;
     vec_each(each, &namesakes)
-        found = found || (graph_language(g, each->file)->family == self->family &&
+        found = found || (graph_language(g, each->file)->ecosystem == self->ecosystem &&
                           decl_is_judged(graph_decl(g, *each)) && is_reached(self->all, *each) &&
                           fits(self, *each));
     vec_free(&namesakes);
@@ -271,7 +272,7 @@ static bool is_declared_by_relative(const subject *self)
 {
     symbol_vec relatives = {0};
     if (self->class.file && self->decl->kind == DECL_METHOD)
-        lineage_compatible(self->all->graph, self->class, &relatives);
+        compatible_types(self->all->graph, self->class, &relatives);
     bool found = false;
     vec_each(each, &relatives)
         found |=
@@ -284,8 +285,8 @@ static bool is_inherited_by_exposed(const subject *self)
 {
     symbol_vec heirs = {0};
     if (self->class.file && self->decl->kind == DECL_METHOD && !is_private_member(self) &&
-        !is_exposed(self->all, self->class) && !self->family->embeds_bases)
-        lineage_descendants(self->all->graph, self->class, &heirs);
+        !is_exposed(self->all, self->class) && !self->ecosystem->embeds_bases)
+        type_descendants(self->all->graph, self->class, &heirs);
     bool found = false;
     vec_each(each, &heirs)
         found |= is_exposed(self->all, *each);
@@ -343,7 +344,7 @@ static usage_reason first_doubt(liveness *self, symbol s, const doubt *doubts)
     const facts *f = graph_facts(self->graph, s.file);
     if (!decl_is_judged(&f->decls[s.decl]))
         return REASON_UNUSED;
-    const family *own = graph_language(self->graph, s.file)->family;
+    const ecosystem *own = graph_language(self->graph, s.file)->ecosystem;
     subject asked = {self, s,         class_of_member(self->graph, s), f, &f->decls[s.decl],
                      own,  own->usage};
     count_siblings(self, s.file);

@@ -4,8 +4,8 @@
  * library, put in a table or indexed by a computed name, any of its methods may be called. The same
  * holds of a module that is used as a value, as a lazy import is. */
 #include "analysis/deadcode/liveness.h"
-#include "analysis/lineage.h"
-#include "analysis/roles.h"
+#include "analysis/navigate/inheritance.h"
+#include "analysis/structure/roles.h"
 
 typedef struct {
     liveness *all;
@@ -30,7 +30,7 @@ static void add_escape(liveness *self, symbol holder, escape level)
         return;
     }
     symbol_vec relatives = {0};
-    lineage_compatible(self->graph, holder, &relatives);
+    compatible_types(self->graph, holder, &relatives);
     vec_each(each, &relatives)
         raise_escape(self, *each, level);
     vec_free(&relatives);

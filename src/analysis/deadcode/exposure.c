@@ -6,7 +6,7 @@
 #include <ctype.h>
 
 #include "analysis/deadcode/liveness.h"
-#include "analysis/roles.h"
+#include "analysis/structure/roles.h"
 #include "base/path.h"
 #include "graph/hierarchy.h"
 
@@ -15,7 +15,7 @@ static file_id passed_module(const graph *g, file_id file, const decl *d)
 {
     const op *target = &graph_facts(g, file)->ops[d->type];
     uint32_t passing =
-        graph_language(g, file)->family->explicit_exports ? DECL_EXPORT_ONLY : DECL_WILDCARD;
+        graph_language(g, file)->ecosystem->explicit_exports ? DECL_EXPORT_ONLY : DECL_WILDCARD;
     if (d->kind != DECL_IMPORT || !(d->flags & passing) || target->kind != OP_IMPORT)
         return 0;
     file_id module = graph_imports(g, file).items[target->a].file;

@@ -4,7 +4,7 @@
  * may use, and from what there is cause to doubt. The rest is dead. */
 #include "analysis/deadcode/liveness.h"
 
-#include "analysis/roles.h"
+#include "analysis/structure/roles.h"
 #include "graph/derived.h"
 #include "graph/hierarchy.h"
 

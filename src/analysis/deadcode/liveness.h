@@ -84,7 +84,7 @@ static inline bool is_cancelled(const liveness *self)
 
 static inline const usage_rules *usage_rules_of(const graph *g, file_id file)
 {
-    return graph_language(g, file)->family->usage;
+    return graph_language(g, file)->ecosystem->usage;
 }
 
 /* liveness.c */

@@ -3,7 +3,7 @@
 #include "analysis/review/digests.h"
 
 #include "base/text.h"
-#include "lang/tokenizer.h"
+#include "lang/common/tokenizer.h"
 
 /* A parenthesis after one of these starts a value, and after any other word a list of arguments. */
 #define VALUE_WORDS "return yield in is and or not if elif else while for match case assert let mut"

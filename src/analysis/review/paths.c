@@ -1,12 +1,12 @@
-/* paths.c: compares what git records of the two editions, and takes the word of the graphs for the
- * files that they hold, since those may be unsaved. A file has moved if one that is gone had its
- * content or, as git has it, half of its lines. */
+/* paths.c: compares what git records of the two project states, and takes the word of the graphs
+ * for the files that they hold, since those may be unsaved. A file has moved if one that is gone
+ * had its content or, as git has it, half of its lines. */
 #include "analysis/review/paths.h"
 
 #include <git2/sys/hashsig.h>
 
-#include "base/file.h"
 #include "base/path.h"
+#include "system/file.h"
 #include "workspace/baseline.h"
 #include "workspace/listing.h"
 
@@ -32,7 +32,7 @@ static bool differs(const comparison *self, const char *path, file_pair ids)
     if (old && new && old->mode != new->mode)
         return true;
     if (self->rq->after_is_worktree && ids.before && ids.after &&
-        !edition_gap_at(self->rq->before, path))
+        !project_state_gap_at(self->rq->before, path))
         return !content_key_equals(source_key(graph_source(self->before, ids.before)),
                                    source_key(graph_source(self->after, ids.after)));
     return !old || !new || !git_oid_equal(&old->blob, &new->blob);
@@ -196,9 +196,9 @@ static bool is_source(const graph *g, file_id file)
 static const char *why_skipped(const comparison *self, const path_change *file)
 {
     arena *pool = &self->out->pool;
-    const edition_gap *now = edition_gap_at(self->rq->after, file->path);
-    const edition_gap *then =
-        edition_gap_at(self->rq->before, file->old_path ? file->old_path : file->path);
+    const project_state_gap *now = project_state_gap_at(self->rq->after, file->path);
+    const project_state_gap *then =
+        project_state_gap_at(self->rq->before, file->old_path ? file->old_path : file->path);
     return now                        ? arena_strdup(pool, slice_of(now->cause))
            : then && then->is_missing ? arena_format(pool, "%s before the change", then->cause)
                                       : NULL;
@@ -241,10 +241,11 @@ void path_changes_of(path_changes *out, const paths_request *request)
     blob_listing on_disk = {0};
     comparison self = {.out = out,
                        .rq = request,
-                       .before = edition_graph(request->before),
-                       .after = edition_graph(request->after),
-                       .old = edition_files(request->before),
-                       .new = request->after_is_worktree ? &on_disk : edition_files(request->after),
+                       .before = project_state_graph(request->before),
+                       .after = project_state_graph(request->after),
+                       .old = project_state_files(request->before),
+                       .new = request->after_is_worktree ? &on_disk
+                                                         : project_state_files(request->after),
                        .scope.everything = !request->scope->len};
     vec_each(path, request->scope)
         change_set_add(&self.scope, slice_of(*path), true);

@@ -1,8 +1,8 @@
-/* paths.h: the files of every kind that differ between two editions. */
+/* paths.h: the files of every kind that differ between two project states. */
 #pragma once
 
 #include "analysis/review/changes.h"
-#include "workspace/edition.h"
+#include "workspace/project_state.h"
 
 enum {
     /* Past either, a file that was both moved and edited is listed as removed and added. */
@@ -27,7 +27,7 @@ typedef struct {
 } path_changes;
 
 typedef struct {
-    const edition *before, *after;
+    const project_state *before, *after;
     const view *current;
     bool after_is_worktree;
     const string_vec *scope; /* Files and folders; all if it is empty. */

@@ -2,9 +2,9 @@
 #include "analysis/review/review.h"
 #include "analysis/deadcode/usage.h"
 
-#include "analysis/locate.h"
-#include "analysis/present.h"
-#include "analysis/roles.h"
+#include "analysis/navigate/locate.h"
+#include "analysis/navigate/present.h"
+#include "analysis/structure/roles.h"
 #include "base/map.h"
 #include "base/path.h"
 

@@ -8,13 +8,13 @@
  * Symbols and files are those of the graph after, unless they are said to be from before. */
 #pragma once
 
-#include "analysis/breakage/breakage.h"
-#include "analysis/impact.h"
+#include "analysis/navigate/impact.h"
+#include "analysis/review/breakage/breakage.h"
 #include "analysis/review/changes.h"
 #include "analysis/review/paths.h"
 #include "analysis/review/settings.h"
-#include "analysis/routes.h"
 #include "analysis/taint/findings.h"
+#include "analysis/web/routes.h"
 #include "workspace/view.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* risk.c: the concerns that a change raises, and the level that follows from them. */
-#include "analysis/locate.h"
-#include "analysis/present.h"
+#include "analysis/navigate/locate.h"
+#include "analysis/navigate/present.h"
 #include "analysis/review/review.h"
-#include "analysis/roles.h"
+#include "analysis/structure/roles.h"
 #include "base/map.h"
 #include "lang/file_types.h"
 

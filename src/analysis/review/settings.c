@@ -2,9 +2,9 @@
 #include "analysis/review/settings.h"
 
 #include "base/path.h"
+#include "config/root.h"
 #include "workspace/baseline.h"
 #include "workspace/listing.h"
-#include "workspace/root.h"
 
 static void read_disk(workspace *base, strbuf *out)
 {
@@ -94,7 +94,7 @@ static void list_changes(review_settings *self, const config *loaded, slice befo
 }
 
 void review_settings_find(review_settings *out, const view *current, const config *loaded,
-                          const edition *before, const edition *after)
+                          const project_state *before, const project_state *after)
 {
     *out = (review_settings){0};
     if (!before) {
@@ -103,9 +103,9 @@ void review_settings_find(review_settings *out, const view *current, const confi
     }
     workspace *base = view_workspace(current);
     strbuf old = {0}, new = {0};
-    bool had = read_stored(base, edition_files(before), &old);
-    bool has = after ? read_stored(base, edition_files(after), &new)
-                     : read_worktree(base, edition_files(before), &new);
+    bool had = read_stored(base, project_state_files(before), &old);
+    bool has = after ? read_stored(base, project_state_files(after), &new)
+                     : read_worktree(base, project_state_files(before), &new);
     if (!had && !has && has_local_file(base)) {
         config_copy(&out->judging, loaded);
     } else {

@@ -3,7 +3,7 @@
  * The project's file is read from the base, so that a change cannot loosen its own review. */
 #pragma once
 
-#include "workspace/edition.h"
+#include "workspace/project_state.h"
 
 typedef struct {
     const config_key *key;
@@ -19,7 +19,7 @@ typedef struct {
 /* `loaded` has the project's file as it is on disk. `before` is NULL where there is no base, as for
  * the first commit, and `after` is NULL for the worktree. */
 void review_settings_find(review_settings *out, const view *current, const config *loaded,
-                          const edition *before, const edition *after);
+                          const project_state *before, const project_state *after);
 
 /* Accepts a zeroed one. */
 void review_settings_free(review_settings *self);

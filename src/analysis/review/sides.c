@@ -9,7 +9,7 @@ static slice text_of(const void *context, file_id file)
     slice *kept = map_get_pointer(&self->texts, file);
     if (!kept) {
         strbuf text = {0};
-        edition_text(self->edition, self->current, file, &text);
+        project_state_text(self->state, self->current, file, &text);
         kept = arena_alloc(&self->pool, sizeof *kept);
         *kept = (slice){arena_strdup(&self->pool, strbuf_slice(&text)), text.len};
         map_put_pointer(&self->texts, file, kept);
@@ -20,11 +20,11 @@ static slice text_of(const void *context, file_id file)
 
 static cg_status open_side(review_side *self, const config *settings, cg_error *err)
 {
-    edition_release(self->edition);
+    project_state_release(self->state);
     if (self->kind != SIDE_WORKTREE)
-        return edition_open(&self->edition, self->current,
-                            self->kind == SIDE_COMMIT ? &self->commit : NULL, settings, err);
-    self->edition = edition_of_worktree(self->current, settings);
+        return project_state_open(&self->state, self->current,
+                                  self->kind == SIDE_COMMIT ? &self->commit : NULL, settings, err);
+    self->state = project_state_of_worktree(self->current, settings);
     return CG_OK;
 }
 
@@ -44,24 +44,24 @@ cg_status review_sides_open(review_sides *self, const view *current, const confi
         return status;
 
     review_settings_find(&self->settings, current, loaded,
-                         git_oid_is_zero(&before->commit) ? NULL : before->edition,
-                         after->kind == SIDE_WORKTREE ? NULL : after->edition);
+                         git_oid_is_zero(&before->commit) ? NULL : before->state,
+                         after->kind == SIDE_WORKTREE ? NULL : after->state);
     if (filter_digest(&self->settings.judging) != filter_digest(loaded))
         status = open_both(self, &self->settings.judging, err);
     if (status != CG_OK)
         return status;
 
-    editions_reconcile(&before->edition, &after->edition, after->kind == SIDE_WORKTREE, current,
-                       &self->settings.judging);
-    edition *unaligned = before->edition;
-    before->edition = edition_align(unaligned, after->edition, current);
-    edition_release(unaligned);
+    project_states_reconcile(&before->state, &after->state, after->kind == SIDE_WORKTREE, current,
+                             &self->settings.judging);
+    project_state *unaligned = before->state;
+    before->state = project_state_align(unaligned, after->state, current);
+    project_state_release(unaligned);
     return CG_OK;
 }
 
 static void close_side(review_side *self)
 {
-    edition_release(self->edition);
+    project_state_release(self->state);
     map_free(&self->texts);
     arena_free(&self->pool);
 }
@@ -76,7 +76,8 @@ void review_sides_close(review_sides *self)
 
 graph_delta review_sides_delta(const review_sides *self)
 {
-    return graph_delta_of(edition_graph(self->before.edition), edition_graph(self->after.edition));
+    return graph_delta_of(project_state_graph(self->before.state),
+                          project_state_graph(self->after.state));
 }
 
 review_request review_request_of(review_sides *self, const string_vec *paths,
@@ -85,11 +86,11 @@ review_request review_request_of(review_sides *self, const string_vec *paths,
     static const string_vec everywhere;
     review_side *before = &self->before, *after = &self->after;
     paths = paths ? paths : &everywhere;
-    path_changes_of(&self->files, &(paths_request){before->edition, after->edition, after->current,
+    path_changes_of(&self->files, &(paths_request){before->state, after->state, after->current,
                                                    after->kind == SIDE_WORKTREE, paths});
     return (review_request){
-        .before = edition_graph(before->edition),
-        .after = edition_graph(after->edition),
+        .before = project_state_graph(before->state),
+        .after = project_state_graph(after->state),
         .before_texts = {text_of, before},
         .after_texts = {text_of, after},
         .paths = paths,

@@ -16,7 +16,7 @@ typedef struct {
     commit_id commit;
 
     const view *current;
-    edition *edition;
+    project_state *state;
     map texts; /* Per file, a slice in the pool. */
     arena pool;
 } review_side;

@@ -1,6 +1,6 @@
 #include "analysis/taint/destinations.h"
 
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "analysis/taint/search.h"
 
 static const char *name_of_symbol(const graph *g, symbol s, arena *pool)

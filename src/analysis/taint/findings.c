@@ -1,8 +1,8 @@
 #include "analysis/taint/findings.h"
 
-#include "analysis/locate.h"
-#include "analysis/routes.h"
+#include "analysis/navigate/locate.h"
 #include "analysis/taint/upstream.h"
+#include "analysis/web/routes.h"
 
 #define SUPPRESSION "codegraph-ignore"
 
@@ -143,7 +143,8 @@ static bool may_hold_sources(finder *self, file_id file)
     file_id only = self->search.options->only;
     if (self->search.region)
         return map_get(&self->search.region->files, file);
-    if (only && graph_language(self->g, file)->family != graph_language(self->g, only)->family)
+    if (only &&
+        graph_language(self->g, file)->ecosystem != graph_language(self->g, only)->ecosystem)
         return false;
     need_routes(self);
     return search_survey(&self->search, file)->sources || map_get(&self->with_handler, file);

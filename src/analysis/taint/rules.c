@@ -212,7 +212,7 @@ cg_status taint_check_row(const char *text, cg_error *err)
     return status;
 }
 
-const taint_table *taint_table_of(const family *rules, const string_vec *project_rules,
+const taint_table *taint_table_of(const ecosystem *rules, const string_vec *project_rules,
                                   const taint_table *model)
 {
     static _Atomic(taint_table *) tables;

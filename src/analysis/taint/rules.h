@@ -88,14 +88,14 @@ typedef struct taint_table {
     pattern *parameters;
     derivation summaries, surveys; /* What a file's data under this table is filed by. */
 
-    const family *rules;
+    const ecosystem *rules;
     uint64_t project_hash;
     arena pool;
     struct taint_table *next;
 } taint_table;
 
 /* `project_rules` may be NULL; its bad rows are left out. `model` gives the derivations. */
-const taint_table *taint_table_of(const family *rules, const string_vec *project_rules,
+const taint_table *taint_table_of(const ecosystem *rules, const string_vec *project_rules,
                                   const taint_table *model);
 
 static inline bool row_takes(const row *self, uint32_t place)

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "analysis/routes.h"
+#include "analysis/web/routes.h"
 
 static const char *const http_methods[] = {"GET",    "POST", "PUT",    "PATCH",
                                            "DELETE", "HEAD", "OPTIONS"};
@@ -16,7 +16,7 @@ static void add_words(map *set, const char *words)
 
 void web_reader_open(web_reader *self, file_id file)
 {
-    const framework *frameworks = graph_language(self->graph, file)->family->frameworks;
+    const framework *frameworks = graph_language(self->graph, file)->ecosystem->frameworks;
     if (frameworks != self->frameworks) {
         self->frameworks = frameworks;
         map_clear(&self->names);

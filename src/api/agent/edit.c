@@ -4,7 +4,7 @@
 #include "api/methods/review.h"
 #include "api/symbols.h"
 #include "base/map.h"
-#include "workspace/root.h"
+#include "config/root.h"
 
 enum {
     COMPLEXITY_JUMP = 5

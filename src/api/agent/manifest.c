@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "api/agent/commands.h"
-#include "base/file.h"
+#include "assist/sessions/skills.h"
 #include "lang/language.h"
-#include "session/skills.h"
-#include "store/folder.h"
+#include "system/file.h"
+#include "system/folder.h"
 
 static void write_extensions(strbuf *out)
 {

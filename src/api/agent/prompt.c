@@ -2,8 +2,8 @@
 #include "api/agent/conversation.h"
 #include "api/agent/intent.h"
 #include "api/symbols.h"
+#include "assist/sessions/skills.h"
 #include "base/map.h"
-#include "session/skills.h"
 
 enum {
     SUMMARY_ITEMS = 5,

@@ -1,5 +1,5 @@
 /* architecture.c: the packages of a project from several aspects, and as a diagram. */
-#include "analysis/structure.h"
+#include "analysis/structure/structure.h"
 #include "api/methods/diagram.h"
 #include "api/methods/survey.h"
 

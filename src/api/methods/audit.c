@@ -1,7 +1,7 @@
 /* audit.c: the method audit. */
 #include "analysis/audit/audit.h"
 
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "api/blind_spots.h"
 #include "api/findings.h"
 #include "api/methods/survey.h"

@@ -1,7 +1,7 @@
 /* diagram.h: packages and their dependencies, in the notations of drawing tools. */
 #pragma once
 
-#include "analysis/structure.h"
+#include "analysis/structure/structure.h"
 #include "base/strbuf.h"
 
 /* Each writes a member that is named after its notation. */

@@ -1,5 +1,5 @@
 /* explain.c: the method explain. */
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "api/findings.h"
 #include "api/methods/workflow.h"
 #include "api/reach.h"

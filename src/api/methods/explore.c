@@ -1,7 +1,7 @@
 /* explore.c: codegraph/explore. */
-#include "analysis/explore.h"
+#include "analysis/search/explore.h"
 
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "api/symbols.h"
 
 static void write_explored(request *rq, const explored *item)

@@ -1,5 +1,5 @@
 /* impact.c: the method impact. */
-#include "analysis/calls.h"
+#include "analysis/navigate/calls.h"
 #include "api/mentions.h"
 #include "api/reach.h"
 #include "api/subject.h"

@@ -1,9 +1,9 @@
 /* memories.c: from used context to memories, and their upkeep. */
-#include "analysis/naming.h"
+#include "analysis/navigate/naming.h"
 #include "api/methods/stored.h"
-#include "session/context.h"
-#include "session/memory.h"
-#include "session/texts.h"
+#include "assist/sessions/context.h"
+#include "assist/sessions/memory.h"
+#include "assist/sessions/texts.h"
 
 static bool exists(request *rq, session_store *store, resource r)
 {

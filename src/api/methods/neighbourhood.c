@@ -1,8 +1,8 @@
 /* neighbourhood.c: the method neighbourhood. */
-#include "analysis/neighbourhood.h"
+#include "analysis/navigate/neighbourhood.h"
 
-#include "analysis/present.h"
-#include "analysis/roles.h"
+#include "analysis/navigate/present.h"
+#include "analysis/structure/roles.h"
 #include "api/subject.h"
 #include "api/symbols.h"
 

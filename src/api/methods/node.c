@@ -1,5 +1,5 @@
 /* node.c: the method node. */
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "api/reach.h"
 #include "api/subject.h"
 #include "api/symbols.h"

@@ -2,9 +2,9 @@
 #include "api/methods/review.h"
 #include "api/methods/stored.h"
 #include "api/params.h"
-#include "base/file.h"
-#include "session/impact.h"
-#include "workspace/root.h"
+#include "assist/sessions/impact.h"
+#include "config/root.h"
+#include "system/file.h"
 
 static const char *param_host(request *rq)
 {

@@ -6,8 +6,8 @@
 #include "api/methods/stored.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "config/root.h"
 #include "workspace/docs.h"
-#include "workspace/root.h"
 
 enum {
     MAP_DEPTH = 2,

@@ -1,16 +1,16 @@
 /* resources.c: reading, browsing, adding to and deleting from the codegraph:// tree. */
 #include "api/methods/stored.h"
 #include "api/params.h"
+#include "assist/sessions/erase.h"
+#include "assist/sessions/memory.h"
+#include "assist/sessions/skills.h"
+#include "assist/sessions/texts.h"
 #include "base/credentials.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "session/erase.h"
-#include "session/memory.h"
-#include "session/skills.h"
-#include "session/texts.h"
+#include "config/root.h"
 #include "workspace/docs.h"
-#include "workspace/root.h"
 
 enum {
     MAX_SOURCE_BYTES = 32 << 20,

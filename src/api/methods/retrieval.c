@@ -1,14 +1,14 @@
 /* retrieval.c: one ranking of symbols, their neighbours, docs and memories.
  *
  * The scores of code and of prose cannot be compared, so the lists are fused by reciprocal rank. */
-#include "analysis/calls.h"
-#include "analysis/present.h"
-#include "analysis/search.h"
+#include "analysis/navigate/calls.h"
+#include "analysis/navigate/present.h"
+#include "analysis/search/search.h"
 #include "api/methods/stored.h"
-#include "session/backlog.h"
-#include "session/context.h"
-#include "session/memory.h"
-#include "session/texts.h"
+#include "assist/sessions/backlog.h"
+#include "assist/sessions/context.h"
+#include "assist/sessions/memory.h"
+#include "assist/sessions/texts.h"
 
 enum {
     CONTRACT_VERSION = 1,

@@ -5,7 +5,7 @@
 #include "api/params.h"
 #include "api/workflow/changes.h"
 #include "base/path.h"
-#include "workspace/root.h"
+#include "config/root.h"
 
 static cg_status open_sides(request *rq, review_sides *sides)
 {
@@ -28,10 +28,10 @@ static cg_status open_sides(request *rq, review_sides *sides)
 
 static bool side_holds(const review_side *side, const char *path)
 {
-    vec_each(file, &edition_files(side->edition)->blobs)
+    vec_each(file, &project_state_files(side->state)->blobs)
         if (path_is_within(slice_of(file->path), slice_of(path)))
             return true;
-    return holds_sources(edition_graph(side->edition), path);
+    return holds_sources(project_state_graph(side->state), path);
 }
 
 /* A hook may pass files that are no sources, so only a path that names nothing is refused. */

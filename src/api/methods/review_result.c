@@ -1,6 +1,6 @@
 /* review_result.c: a review as JSON. `limit` and `offset` apply to each list. */
-#include "analysis/present.h"
-#include "analysis/roles.h"
+#include "analysis/navigate/present.h"
+#include "analysis/structure/roles.h"
 #include "api/blind_spots.h"
 #include "api/findings.h"
 #include "api/mentions.h"

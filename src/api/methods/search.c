@@ -1,5 +1,5 @@
 /* search.c: codegraph/search. */
-#include "analysis/search.h"
+#include "analysis/search/search.h"
 
 #include <math.h>
 

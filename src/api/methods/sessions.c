@@ -2,10 +2,10 @@
 #include "api/methods/stored.h"
 #include "api/methods/workflow.h"
 #include "api/params.h"
-#include "base/text.h"
-#include "session/context.h"
-#include "session/memory.h"
-#include "session/transfer.h"
+#include "assist/sessions/context.h"
+#include "assist/sessions/memory.h"
+#include "assist/sessions/transfer.h"
+#include "system/file.h"
 
 enum {
     MAX_EXPORT_BYTES = 64 << 20
@@ -120,7 +120,7 @@ static json_object *read_export(request *rq, session_store *store, const char *n
         *name == '/' ? name : arena_format(&rq->pool, "%s/%s", workspace_root(rq->base), name);
     strbuf text = {0};
     cg_error cause;
-    cg_status status = text_read(&text, path, MAX_EXPORT_BYTES, &cause);
+    cg_status status = file_read_text(&text, path, MAX_EXPORT_BYTES, &cause);
     if (status != CG_OK)
         session_refuse(store, status, "%s: %s", path, cause.message);
     json_object *document = json_tokener_parse(strbuf_text(&text));

@@ -1,6 +1,6 @@
 #include "api/methods/stored.h"
 
-#include "session/backlog.h"
+#include "assist/sessions/backlog.h"
 
 session_store *request_store(request *rq)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/method.h"
-#include "session/store.h"
+#include "assist/sessions/store.h"
 
 /* The steps of one transaction. They fail by session_refuse(). */
 typedef void stored_steps(request *rq, session_store *store);

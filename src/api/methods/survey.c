@@ -2,10 +2,10 @@
 #include "api/methods/survey.h"
 #include "api/blind_spots.h"
 
-#include "analysis/calls.h"
-#include "analysis/present.h"
-#include "analysis/roles.h"
-#include "analysis/routes.h"
+#include "analysis/navigate/calls.h"
+#include "analysis/navigate/present.h"
+#include "analysis/structure/roles.h"
+#include "analysis/web/routes.h"
 #include "base/map.h"
 #include "base/path.h"
 

@@ -1,8 +1,8 @@
 /* survey.h: the lists that several whole-project methods hold, written and shown. */
 #pragma once
 
-#include "analysis/hotspots.h"
-#include "analysis/structure.h"
+#include "analysis/structure/hotspots.h"
+#include "analysis/structure/structure.h"
 #include "api/params.h"
 #include "api/symbols.h"
 

@@ -1,5 +1,5 @@
 /* trace.c: the method trace. */
-#include "analysis/trace.h"
+#include "analysis/navigate/trace.h"
 
 #include "api/findings.h"
 #include "api/params.h"

@@ -1,7 +1,7 @@
 /* trace.c: see trace.h. */
 #include "api/workflow/trace.h"
 
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "api/page.h"
 #include "base/json_writer.h"
 

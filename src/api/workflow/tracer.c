@@ -8,7 +8,7 @@
 #include <sys/queue.h>
 #include <uv.h>
 
-#include "base/parallel.h"
+#include "system/parallel.h"
 #include "vcs/branch.h"
 
 #define MS_AS_NS UINT64_C(1000000)

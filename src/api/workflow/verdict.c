@@ -13,8 +13,8 @@ enum {
     MAX_RECORDS = 500,
 
     /* A busy store must hold up no answer for long, but a review is worth more than a look. */
-    READING_PATIENCE_MS = 250,
-    WRITING_PATIENCE_MS = 3000,
+    READING_TIMEOUT_MS = 250,
+    WRITING_TIMEOUT_MS = 3000,
 };
 
 typedef struct {
@@ -102,11 +102,11 @@ static void follow_finding(inquiry *self, const problem *old)
 static bool list_broken_since(inquiry *self, const char *since, problem_vec *out)
 {
     commit_id commit;
-    edition *then;
+    project_state *then;
     if (git_oid_fromstrp(&commit, since) != 0 ||
-        edition_open(&then, self->current, &commit, self->settings, NULL) != CG_OK)
+        project_state_open(&then, self->current, &commit, self->settings, NULL) != CG_OK)
         return false;
-    graph_delta delta = graph_delta_of(edition_graph(then), self->found->delta.after);
+    graph_delta delta = graph_delta_of(project_state_graph(then), self->found->delta.after);
     breakage_set broken = {0};
     breakages_of(&delta, &broken);
     vec_each(cause, &broken.list)
@@ -116,7 +116,7 @@ static bool list_broken_since(inquiry *self, const char *since, problem_vec *out
         is_sure = is_sure && !file_pair_is_garbled(&delta, *files);
     breakage_set_free(&broken);
     graph_delta_free(&delta);
-    edition_release(then);
+    project_state_release(then);
     return is_sure;
 }
 
@@ -195,17 +195,17 @@ bool verdict_has_brought(json_object *verdict, json_object *listed)
     return strcmp(member_text(listed, "since"), member_text(verdict, "before")) == 0;
 }
 
-static session_store *open_store(const reviewer *who, int patience_ms)
+static session_store *open_store(const reviewer *who, int timeout_ms)
 {
     session_store *store = session_store_open(who->settings, workspace_root(who->base));
-    session_store_set_patience(store, patience_ms);
+    session_store_set_timeout(store, timeout_ms);
     return store;
 }
 
 /* An empty transaction meets whatever a real one would, and writes nothing. */
 cg_status verdict_check_store(const reviewer *who, cg_error *err)
 {
-    session_store *store = open_store(who, READING_PATIENCE_MS);
+    session_store *store = open_store(who, READING_TIMEOUT_MS);
     session_begin(store, SESSION_WRITE);
     cg_status status = session_finish(store, err);
     session_store_close(store);
@@ -215,7 +215,7 @@ cg_status verdict_check_store(const reviewer *who, cg_error *err)
 json_object *verdict_load(const reviewer *who, const char *kind, const char *key)
 {
     strbuf json = {0};
-    session_store *store = open_store(who, READING_PATIENCE_MS);
+    session_store *store = open_store(who, READING_TIMEOUT_MS);
     record_get(&json, NULL, store, kind, key, NULL);
     session_store_close(store);
     json_object *record = json_tokener_parse(strbuf_text(&json));
@@ -230,7 +230,7 @@ bool verdict_store(const reviewer *who, const char *kind, const char *key, json_
 {
     int layout = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_NOSLASHESCAPE;
     slice json = slice_of(json_object_to_json_string_ext(record, layout));
-    session_store *store = open_store(who, WRITING_PATIENCE_MS);
+    session_store *store = open_store(who, WRITING_TIMEOUT_MS);
     bool is_stored = record_put(store, kind, key, json, NULL) == CG_OK;
     if (is_stored) {
         record_trim(store, kind, MAX_RECORDS, NULL);

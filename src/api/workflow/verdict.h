@@ -10,7 +10,7 @@
 
 #include "analysis/review/sides.h"
 #include "api/json.h"
-#include "session/store.h"
+#include "assist/sessions/store.h"
 
 enum {
     /* Raise it when a state or a record changes its meaning: older records are then made again. */

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "base/path.h"
-#include "workspace/config.h"
+#include "config/config.h"
 
 #define ORDERS                                                                              \
     "add apply change create delete edit fix implement migrate modify move patch refactor " \

@@ -10,13 +10,13 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "assist/sessions/store.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "cli/delegate/opencode.h"
-#include "session/store.h"
-#include "store/folder.h"
+#include "system/file.h"
+#include "system/folder.h"
 
 #define RECORD_NAME "job.json"
 

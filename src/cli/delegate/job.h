@@ -11,7 +11,7 @@
 #include "api/json.h"
 #include "base/arena.h"
 #include "base/vec.h"
-#include "workspace/config.h"
+#include "config/config.h"
 
 enum {
     JOB_FORMAT = 1

@@ -7,8 +7,8 @@
 #include <uv.h>
 
 #include "base/credentials.h"
-#include "base/file.h"
 #include "cli/delegate/supervisor.h"
+#include "system/file.h"
 #include "system/system.h"
 #include "workspace/redact.h"
 

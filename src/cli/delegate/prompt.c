@@ -2,8 +2,8 @@
 
 #include "base/archive.h"
 #include "base/utf8.h"
+#include "config/root.h"
 #include "vcs/patch.h"
-#include "workspace/root.h"
 #include "workspace/scan.h"
 
 enum {

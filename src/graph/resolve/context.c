@@ -246,7 +246,7 @@ void resolver_free(resolver *r)
     free(r);
 }
 
-static void adopt_rules(resolver *r, const family *rules)
+static void adopt_rules(resolver *r, const ecosystem *rules)
 {
     r->rules = rules;
     r->constructor = name_from(rules->constructor);
@@ -273,7 +273,7 @@ void resolver_start(resolver *r, file_id home)
     r->lowest_cut = NO_CUT;
     r->knows_includes = r->hit_cap = false;
 
-    const family *rules = unit_family(graph_unit(r->revision, home));
+    const ecosystem *rules = unit_ecosystem(graph_unit(r->revision, home));
     if (rules != r->rules)
         adopt_rules(r, rules);
 }

@@ -223,7 +223,7 @@ bool class_generates_members(resolver *r, symbol class)
 
 static bool is_plain_base(const resolver *r, const char *base)
 {
-    const family *rules = r->rules;
+    const ecosystem *rules = r->rules;
     return base && ((rules->root_class && strcmp(base, rules->root_class) == 0) ||
                     (rules->plain_bases && slice_among(slice_of(base), rules->plain_bases)));
 }

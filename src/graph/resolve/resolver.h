@@ -59,7 +59,7 @@ struct resolver {
     project rules_view; /* First, so that its callbacks can find the resolver. */
     const graph *revision;
     file_id home;
-    const family *rules;
+    const ecosystem *rules;
     u32_vec lookups;
     uint32_t recent_lookups[256]; /* Drops most repeats before they reach the vector. */
 

@@ -3,7 +3,7 @@
 
 static bool can_play(const resolver *r, const decl *d, name_role role)
 {
-    const family *rules = r->rules;
+    const ecosystem *rules = r->rules;
     bool is_container = decl_is_type(d) || d->kind == DECL_NAMESPACE || d->kind == DECL_MODULE;
     if (rules->types_apart && role <= ROLE_CALL &&
         (d->kind == DECL_INTERFACE || d->kind == DECL_ALIAS))

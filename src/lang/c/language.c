@@ -195,7 +195,7 @@ static const usage_rules usage = {
                             "unhandled_exception",
 };
 
-static const family c_family = {
+static const ecosystem c_ecosystem = {
     .name = "c",
     .scopes = {.implicit_members = true, .locals_hide_calls = true},
     .library = library,
@@ -221,13 +221,13 @@ static const family c_family = {
     .usage = &usage,
 };
 
-#define SHARED_BY_DIALECTS                                                                \
-    .family = &c_family, .vocabulary = &words, .lower = lower_file, .classify = classify, \
-    .lexical = {.line_comment = "//",                                                     \
-                .block_comments = true,                                                   \
-                .directives = true,                                                       \
-                .characters = true,                                                       \
-                .flat_blocks = "namespace extern",                                        \
+#define SHARED_BY_DIALECTS                                                                      \
+    .ecosystem = &c_ecosystem, .vocabulary = &words, .lower = lower_file, .classify = classify, \
+    .lexical = {.line_comment = "//",                                                           \
+                .block_comments = true,                                                         \
+                .directives = true,                                                             \
+                .characters = true,                                                             \
+                .flat_blocks = "namespace extern",                                              \
                 .quotes = "\"'"}
 
 const language language_c = {

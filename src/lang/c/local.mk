@@ -5,14 +5,11 @@ libcodegraph_a_SOURCES += \
 	src/lang/c/functions.c \
 	src/lang/c/generated.c \
 	src/lang/c/language.c \
-	src/lang/c/lexer.c \
-	src/lang/c/lexer.h \
+	src/lang/c/lexer.c src/lang/c/lexer.h \
 	src/lang/c/lowering.h \
-	src/lang/c/modules.c \
-	src/lang/c/modules.h \
+	src/lang/c/modules.c src/lang/c/modules.h \
 	src/lang/c/nodes.h \
-	src/lang/c/rewrite.c \
-	src/lang/c/rewrite.h \
+	src/lang/c/rewrite.c src/lang/c/rewrite.h \
 	src/lang/c/rewrite_expressions.c \
 	src/lang/c/rewrite_heads.c \
 	src/lang/c/rewrite_tokens.c \

@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "lang/c/lexer.h"
 #include "lang/c/nodes.h"
-#include "lang/lower.h"
+#include "lang/common/lower.h"
 
 /* The prelude's types that the lowering names. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* nodes.h: one vocabulary for the C and C++ grammars, the second of which extends the first. */
 #pragma once
 
-#include "lang/syntax.h"
+#include "lang/common/syntax.h"
 
 /* clang-format off */
 #define C_KINDS(NODE, TOKEN)                                                                       \

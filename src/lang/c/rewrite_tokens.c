@@ -4,7 +4,7 @@
  * whole. Where one is a fragment, such as half an expression or an opening brace, it stands alone
  * and the later ones are blanked. */
 #include "lang/c/rewrite.h"
-#include "lang/syntax.h"
+#include "lang/common/syntax.h"
 
 typedef struct {
     uint32_t first;    /* The first token of the current branch. */

@@ -88,7 +88,7 @@ static const usage_rules usage = {
     .implements_implicitly = true,
 };
 
-static const family go_family = {
+static const ecosystem go_ecosystem = {
     .name = "go",
     .scopes = {.locals_hide_calls = true},
     .library = library,
@@ -117,7 +117,7 @@ static const family go_family = {
 
 const language language_go = {
     .name = "go",
-    .family = &go_family,
+    .ecosystem = &go_ecosystem,
     .extensions = ".go",
     .grammar = tree_sitter_go,
     .vocabulary = &words,
@@ -134,7 +134,7 @@ const language language_go = {
 
 const language language_go_manifest = {
     .name = "go.mod",
-    .family = &go_family,
+    .ecosystem = &go_ecosystem,
     .is_manifest = true,
     .file_names = "go.mod go.work",
     .lower = go_lower_manifest,

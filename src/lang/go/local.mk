@@ -6,8 +6,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/go/language.c \
 	src/lang/go/lowering.h \
 	src/lang/go/manifest.c \
-	src/lang/go/modules.c \
-	src/lang/go/modules.h \
+	src/lang/go/modules.c src/lang/go/modules.h \
 	src/lang/go/nodes.h \
 	src/lang/go/statements.c \
 	src/lang/go/types.c \

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/map.h"
+#include "lang/common/lower.h"
 #include "lang/go/nodes.h"
-#include "lang/lower.h"
 
 /* The members that library.txt gives to whatever `range` and indexing accept. */
 #define GO_KEY "_key"

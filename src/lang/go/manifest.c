@@ -2,8 +2,8 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "lang/common/lower.h"
 #include "lang/go/modules.h"
-#include "lang/lower.h"
 
 /* Takes the next word, string or parenthesis off the line. Empty at its end or at a comment. */
 static slice next_word(slice *line)

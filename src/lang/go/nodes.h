@@ -1,7 +1,7 @@
 /* nodes.h: the parts of tree-sitter-go that the lowering reads. */
 #pragma once
 
-#include "lang/syntax.h"
+#include "lang/common/syntax.h"
 
 /* clang-format off */
 #define GO_KINDS(NODE, TOKEN) \

@@ -1,8 +1,8 @@
 /* java.h: what the parts of the Java lowering offer each other. */
 #pragma once
 
+#include "lang/common/lower.h"
 #include "lang/java/nodes.h"
-#include "lang/lower.h"
 
 /* The prelude's types that syntax stands for. */
 typedef enum {

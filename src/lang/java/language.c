@@ -83,7 +83,7 @@ static const usage_rules usage = {
     .has_reflection = true,
 };
 
-static const family java_family = {
+static const ecosystem java_ecosystem = {
     .name = "java",
     .scopes = {.implicit_members = true},
     .library = library,
@@ -187,7 +187,7 @@ static const vocabulary words = SYNTAX_VOCABULARY(JAVA_KINDS, JAVA_FIELDS);
 
 const language language_java = {
     .name = "java",
-    .family = &java_family,
+    .ecosystem = &java_ecosystem,
     .extensions = ".java",
     .interpreters = "java",
     .grammar = tree_sitter_java,

@@ -3,7 +3,7 @@
  * Every slice here is a part of the file's text, so its address gives its place. */
 #pragma once
 
-#include "lang/lower.h"
+#include "lang/common/lower.h"
 
 typedef enum {
     TAG_OTHER,

@@ -84,7 +84,7 @@ static const usage_rules usage = {
     .inert_functions = "bind call apply",
 };
 
-static const family javascript_family = {
+static const ecosystem javascript_ecosystem = {
     .name = "javascript",
     .scopes = {.locals_hide_calls = true},
     .library = library,
@@ -114,15 +114,15 @@ static const family javascript_family = {
     .usage = &usage,
 };
 
-#define SOURCE_LANGUAGE(has_jsx)                                                \
-    .family = &javascript_family, .vocabulary = &words, .lower = lower_program, \
-    .classify = js_classify,                                                    \
-    .lexical = {.line_comment = "//",                                           \
-                .block_comments = true,                                         \
-                .quotes = "'\"",                                                \
-                .multiline_quotes = "`",                                        \
-                .regex_literals = true,                                         \
-                .markup = (has_jsx),                                            \
+#define SOURCE_LANGUAGE(has_jsx)                                                      \
+    .ecosystem = &javascript_ecosystem, .vocabulary = &words, .lower = lower_program, \
+    .classify = js_classify,                                                          \
+    .lexical = {.line_comment = "//",                                                 \
+                .block_comments = true,                                               \
+                .quotes = "'\"",                                                      \
+                .multiline_quotes = "`",                                              \
+                .regex_literals = true,                                               \
+                .markup = (has_jsx),                                                  \
                 .optional_semicolons = true}
 
 const language language_javascript = {
@@ -166,7 +166,7 @@ const language language_tsx = {
 
 const language language_package_json = {
     .name = "package.json",
-    .family = &javascript_family,
+    .ecosystem = &javascript_ecosystem,
     .is_manifest = true,
     .file_names = "package.json",
     .prepare = js_check_manifest,
@@ -175,7 +175,7 @@ const language language_package_json = {
 
 const language language_tsconfig = {
     .name = "tsconfig.json",
-    .family = &javascript_family,
+    .ecosystem = &javascript_ecosystem,
     .is_manifest = true,
     .claims = js_is_tsconfig,
     .shared_extensions = ".json .jsonc",

@@ -4,18 +4,16 @@ libcodegraph_a_SOURCES += \
 	src/lang/javascript/constructs.c \
 	src/lang/javascript/declarations.c \
 	src/lang/javascript/expressions.c \
-	src/lang/javascript/functions.c \
 	src/lang/javascript/frameworks.c \
+	src/lang/javascript/functions.c \
 	src/lang/javascript/imports.c \
 	src/lang/javascript/javascript.h \
-	src/lang/javascript/jsdoc.c \
-	src/lang/javascript/jsdoc.h \
+	src/lang/javascript/jsdoc.c src/lang/javascript/jsdoc.h \
 	src/lang/javascript/jsdoc_types.c \
 	src/lang/javascript/language.c \
 	src/lang/javascript/literals.c \
 	src/lang/javascript/manifests.c \
-	src/lang/javascript/modules.c \
-	src/lang/javascript/modules.h \
+	src/lang/javascript/modules.c src/lang/javascript/modules.h \
 	src/lang/javascript/nodes.h \
 	src/lang/javascript/packages.c \
 	src/lang/javascript/prepare.c \

@@ -1,7 +1,7 @@
 /* modules.h: the settings that files and manifests leave for the module rules, and those rules. */
 #pragma once
 
-#include "lang/lower.h"
+#include "lang/common/lower.h"
 
 /* A specifier that no import can spell, for the importing file itself. */
 #define JS_OWN_MODULE "\"self\""

@@ -1,7 +1,7 @@
 /* nodes.h: one vocabulary for the JavaScript, TypeScript and TSX grammars. */
 #pragma once
 
-#include "lang/syntax.h"
+#include "lang/common/syntax.h"
 
 /* clang-format off */
 #define JS_KINDS(NODE, TOKEN) \

@@ -125,7 +125,7 @@ static const char builtins[] =
     "hash help hex id input license object oct open ord pow print property quit repr round slice "
     "sum super type vars";
 
-const family python_family = {
+const ecosystem python_ecosystem = {
     .name = "python",
     .scopes = {.fields_by_assignment = true, .locals_hide_calls = true},
     .library = library,
@@ -167,7 +167,7 @@ static const vocabulary words = SYNTAX_VOCABULARY(PYTHON_KINDS, PYTHON_FIELDS);
 
 const language language_python = {
     .name = "python",
-    .family = &python_family,
+    .ecosystem = &python_ecosystem,
     .extensions = ".py .pyi .pyw",
     .interpreters = "python pypy uv pipx",
     .is_dynamic = true,

@@ -10,8 +10,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/language.c \
 	src/lang/python/manifest.c \
 	src/lang/python/mocks.c \
-	src/lang/python/modules.c \
-	src/lang/python/modules.h \
+	src/lang/python/modules.c src/lang/python/modules.h \
 	src/lang/python/names.c \
 	src/lang/python/narrowing.c \
 	src/lang/python/nodes.h \

@@ -4,8 +4,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "lang/common/toml.h"
 #include "lang/python/modules.h"
-#include "lang/toml.h"
 
 void python_set_package_folder(lowering *lx, slice package, slice folder)
 {
@@ -108,7 +108,7 @@ static void lower_toml(lowering *lx, const node *root)
 
 const language language_pyproject = {
     .name = "pyproject",
-    .family = &python_family,
+    .ecosystem = &python_ecosystem,
     .is_manifest = true,
     .file_names = PYTHON_TOML_FILES,
     .grammar = tree_sitter_toml,
@@ -169,7 +169,7 @@ static void lower_ini(lowering *lx, const node *root)
 
 const language language_python_ini = {
     .name = "setup.cfg",
-    .family = &python_family,
+    .ecosystem = &python_ecosystem,
     .is_manifest = true,
     .file_names = PYTHON_INI_FILES,
     .lower = lower_ini,

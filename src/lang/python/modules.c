@@ -207,7 +207,7 @@ module_ref python_resolve_import(project *p, file_id from, slice specifier)
 
     if (search_above(&s, importer))
         return s.found;
-    if (p->root_is_named(p, s.top) && p->file(p, slice_of(python_family.package_file)))
+    if (p->root_is_named(p, s.top) && p->file(p, slice_of(python_ecosystem.package_file)))
         return module_at(p, SLICE(""), rest);
     if (!search_beside(&s, importer, SLICE("pyproject.toml")) &&
         !search_beside(&s, importer, SLICE("setup.py")))

@@ -21,7 +21,7 @@
 #define PYTHON_SETTING_BUILT "built"
 #define PYTHON_SETTING_PRIVATE "private"
 
-extern const family python_family;
+extern const ecosystem python_ecosystem;
 
 /* An entry of setuptools' `package_dir`, in which the empty name stands for every package. */
 void python_set_package_folder(lowering *lx, slice package, slice folder);

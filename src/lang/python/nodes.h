@@ -1,7 +1,7 @@
 /* nodes.h: the node kinds and fields of the Python grammar that the lowering tells apart. */
 #pragma once
 
-#include "lang/syntax.h"
+#include "lang/common/syntax.h"
 
 /* clang-format off */
 #define PYTHON_KINDS(NODE, TOKEN)                                                                 \

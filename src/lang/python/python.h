@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "lang/lower.h"
+#include "lang/common/lower.h"
 #include "lang/python/nodes.h"
 
 /* What changes on entering a definition and is put back on leaving it. */

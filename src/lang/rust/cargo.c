@@ -1,10 +1,10 @@
 /* cargo.c: Cargo.toml as a language whose facts are the settings that modules.h lists. */
 #include "base/hash.h"
 #include "base/map.h"
+#include "lang/common/toml.h"
 #include "lang/rust/modules.h"
-#include "lang/toml.h"
 
-extern const family rust_family;
+extern const ecosystem rust_ecosystem;
 
 static slice crate_name(lowering *lx, slice package)
 {
@@ -92,7 +92,7 @@ static void lower_manifest(lowering *lx, const node *root)
 
 const language language_cargo = {
     .name = "cargo",
-    .family = &rust_family,
+    .ecosystem = &rust_ecosystem,
     .is_manifest = true,
     .file_names = "Cargo.toml",
     .grammar = tree_sitter_toml,

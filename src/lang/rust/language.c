@@ -111,7 +111,7 @@ static bool sees_private(slice from, slice definer)
     return path_is_within(from, folder);
 }
 
-const family rust_family = {
+const ecosystem rust_ecosystem = {
     .name = "rust",
     .scopes = {.locals_hide_calls = true},
     .library = library,
@@ -148,7 +148,7 @@ static const vocabulary words = SYNTAX_VOCABULARY(RUST_KINDS, RUST_FIELDS);
 
 const language language_rust = {
     .name = "rust",
-    .family = &rust_family,
+    .ecosystem = &rust_ecosystem,
     .extensions = ".rs",
     .interpreters = "rust-script",
     .grammar = tree_sitter_rust,

@@ -4,21 +4,19 @@ libcodegraph_a_SOURCES += \
 	src/lang/rust/cfg.c \
 	src/lang/rust/control.c \
 	src/lang/rust/expressions.c \
-	src/lang/rust/functions.c \
 	src/lang/rust/frameworks.c \
+	src/lang/rust/functions.c \
 	src/lang/rust/generated.c \
 	src/lang/rust/items.c \
 	src/lang/rust/language.c \
 	src/lang/rust/macros.c \
-	src/lang/rust/modules.c \
-	src/lang/rust/modules.h \
+	src/lang/rust/modules.c src/lang/rust/modules.h \
 	src/lang/rust/nodes.h \
 	src/lang/rust/paths.c \
 	src/lang/rust/patterns.c \
 	src/lang/rust/prepare.c \
 	src/lang/rust/rust.h \
-	src/lang/rust/tokens.c \
-	src/lang/rust/tokens.h \
+	src/lang/rust/tokens.c src/lang/rust/tokens.h \
 	src/lang/rust/types.c
 
 LANGUAGES += rust cargo

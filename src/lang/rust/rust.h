@@ -4,7 +4,7 @@
  * such as `for`, `?` and `.await` goes through members that library.txt declares. */
 #pragma once
 
-#include "lang/lower.h"
+#include "lang/common/lower.h"
 #include "lang/rust/nodes.h"
 
 typedef struct {

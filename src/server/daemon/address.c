@@ -9,7 +9,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "store/folder.h"
+#include "system/folder.h"
 #include "system/system.h"
 
 /* The build writes it: a hash of all the program's sources. */

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-#include "workspace/config.h"
+#include "config/config.h"
 
 typedef struct {
     char *store;  /* The indexStore setting. */

@@ -64,7 +64,7 @@ static cg_status fail_for_silence(cg_error *err)
 {
     return cg_fail(err, CG_EIO,
                    "it has not answered for %d s; `" PACKAGE_NAME " daemon stop` ends it",
-                   WIRE_PATIENCE_MS / 1000);
+                   WIRE_TIMEOUT_MS / 1000);
 }
 
 /* CG_ENOTFOUND if no daemon is there, or it is just ending. */
@@ -101,7 +101,7 @@ static cg_status reach(int *out, const daemon_address *address, const service *w
 {
     strbuf answer = {0};
     cg_status status;
-    uint64_t deadline = clock_ms() + WIRE_PATIENCE_MS;
+    uint64_t deadline = clock_ms() + WIRE_TIMEOUT_MS;
     for (int starts = 0; (status = greet(out, &answer, address, wanted, err)) == CG_ENOTFOUND;) {
         if (clock_ms() >= deadline)
             status = fail_for_silence(err);
@@ -215,7 +215,7 @@ cg_status daemon_describe(json_object **out, const daemon_address *address, cg_e
 static bool ends_at(int signal_number, pid_t daemon, int lock)
 {
     kill(daemon, signal_number);
-    uint64_t deadline = clock_ms() + WIRE_PATIENCE_MS;
+    uint64_t deadline = clock_ms() + WIRE_TIMEOUT_MS;
     while (address_lock_holder(lock) == daemon && clock_ms() < deadline)
         uv_sleep(RETRY_MS);
     return address_lock_holder(lock) != daemon;

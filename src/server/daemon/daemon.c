@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "base/json_writer.h"
-#include "base/parallel.h"
 #include "server/clock.h"
 #include "server/daemon/log.h"
 #include "server/daemon/wire.h"
 #include "server/stdio_channel.h"
+#include "system/parallel.h"
 
 enum {
     MAX_UNUSED_PROJECTS = 4,
@@ -184,7 +184,7 @@ static void restore_socket(daemon_state *self)
 static bool is_idle(daemon_state *self)
 {
     uint64_t left_at = self->last_left_at;
-    uint32_t idle_ms = registry_idle_ms(self->workspaces, WIRE_PATIENCE_MS);
+    uint32_t idle_ms = registry_idle_ms(self->workspaces, WIRE_TIMEOUT_MS);
     return !self->connections.len && (clock_ms() - left_at >= idle_ms || !owns_address(self));
 }
 

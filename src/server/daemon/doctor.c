@@ -8,7 +8,7 @@
 
 #include "api/method.h"
 #include "server/daemon/client.h"
-#include "store/folder.h"
+#include "system/folder.h"
 #include "system/system.h"
 #include "system/watcher.h"
 #include "vcs/repository.h"

@@ -9,12 +9,12 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/parallel.h"
 #include "server/client_process.h"
 #include "server/clock.h"
 #include "server/daemon/client.h"
 #include "server/daemon/journal.h"
 #include "server/daemon/wire.h"
+#include "system/parallel.h"
 
 /* Silence is counted in ticks, so time spent suspended makes no daemon look stuck. */
 enum {
@@ -137,7 +137,7 @@ static void count_silence(relay *self)
 {
     bool is_daemon = self->server.fd >= 0 && self->stand_in_fd < 0;
     bool is_wanted = self->server.is_asked || self->input_ended || journal_awaits(self->said);
-    if (!is_daemon || !is_wanted || ++self->server.silent_ticks <= WIRE_PATIENCE_MS / TICK_MS)
+    if (!is_daemon || !is_wanted || ++self->server.silent_ticks <= WIRE_TIMEOUT_MS / TICK_MS)
         return;
     cg_error silence;
     daemon_give_up(&silence);

@@ -74,7 +74,7 @@ bool farewell_read(slice *problem, slice body)
 
 static bool await(int fd, short event)
 {
-    return poll(&(struct pollfd){.fd = fd, .events = event}, 1, WIRE_PATIENCE_MS) != 0;
+    return poll(&(struct pollfd){.fd = fd, .events = event}, 1, WIRE_TIMEOUT_MS) != 0;
 }
 
 bool wire_send(int fd, framing style, slice body)

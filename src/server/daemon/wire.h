@@ -10,7 +10,7 @@
 
 enum {
     WIRE_PULSE_MS = 2000,
-    WIRE_PATIENCE_MS = 10000, /* How long one side bears the other's silence. */
+    WIRE_TIMEOUT_MS = 10000, /* How long one side bears the other's silence. */
 };
 
 /* A greeting as the daemon holds it. The service points into it, so it must not be moved. */
@@ -37,5 +37,5 @@ bool farewell_read(slice *problem, slice body);
 bool wire_send(int fd, framing style, slice body);
 
 /* Appends the next line that is not empty to `out`, and drops what has come after it. CG_ENOTFOUND
- * if the peer is gone, and CG_ETOOBIG if it is silent for WIRE_PATIENCE_MS. */
+ * if the peer is gone, and CG_ETOOBIG if it is silent for WIRE_TIMEOUT_MS. */
 cg_status wire_receive_line(strbuf *out, int fd);

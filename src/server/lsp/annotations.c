@@ -1,5 +1,5 @@
 /* annotations.c: what is drawn into the text: complexity as inlay hints, callers as code lenses. */
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "server/lsp/markup.h"
 #include "server/lsp/params.h"
 #include "server/lsp/request.h"

@@ -1,6 +1,6 @@
 /* broken_uses.c: errors for the uses that edits since HEAD have broken, at the edited declaration
  * and at each use; and warnings at the uses that they may have broken. */
-#include "analysis/breakage/breakage.h"
+#include "analysis/review/breakage/breakage.h"
 #include "graph/derived.h"
 #include "server/lsp/diagnostics.h"
 #include "workspace/baseline.h"

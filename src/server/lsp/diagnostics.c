@@ -2,7 +2,7 @@
  * To add a kind, write a producer and list it in `producers`. */
 #include "server/lsp/diagnostics.h"
 
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "server/lsp/findings.h"
 
 #define PUBLISH "textDocument/publishDiagnostics"

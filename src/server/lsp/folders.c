@@ -2,10 +2,10 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "config/root.h"
 #include "server/lsp/params.h"
 #include "server/lsp/server.h"
 #include "server/lsp/uri.h"
-#include "workspace/root.h"
 
 static lsp_folder **find_folder(lsp_server *self, const char *root)
 {

@@ -1,5 +1,5 @@
 /* hover.c: what is worth knowing of a symbol at a glance. */
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "server/lsp/findings.h"
 #include "server/lsp/markup.h"
 #include "server/lsp/request.h"

@@ -1,7 +1,7 @@
 /* navigation.c: from a name to other places: its definition, its type, its uses. */
-#include "analysis/lineage.h"
-#include "analysis/occurrences.h"
-#include "analysis/present.h"
+#include "analysis/navigate/inheritance.h"
+#include "analysis/navigate/occurrences.h"
+#include "analysis/navigate/present.h"
 #include "graph/hierarchy.h"
 #include "server/lsp/request.h"
 
@@ -67,7 +67,7 @@ static void find_implementations(const lsp_request *self, const located *name, s
 
     const decl *d = graph_decl(g, name->target);
     if (decl_is_class(d)) {
-        lineage_descendants(g, name->target, out);
+        type_descendants(g, name->target, out);
         return;
     }
     if (decl_is_callable(d) && !(d->flags & (DECL_ABSTRACT | DECL_PROTOTYPE)))

@@ -1,6 +1,6 @@
 #include "server/lsp/request.h"
 
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
 #include "server/lsp/params.h"
 #include "server/lsp/uri.h"
 

@@ -1,8 +1,8 @@
 /* request.h: what a feature is handed, and how it writes its answer. */
 #pragma once
 
-#include "analysis/calls.h"
-#include "analysis/locate.h"
+#include "analysis/navigate/calls.h"
+#include "analysis/navigate/locate.h"
 #include "base/json_writer.h"
 #include "server/lsp/snapshot.h"
 

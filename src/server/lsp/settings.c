@@ -1,8 +1,8 @@
 /* settings.c: the client's settings, laid over those of the files and the environment. */
 #include <unistd.h>
 
-#include "base/stamp.h"
 #include "server/lsp/server.h"
+#include "system/stamp.h"
 
 #define SECTION "codegraph"
 
@@ -23,11 +23,11 @@ void settings_request(lsp_server *self)
                     SLICE("{\"items\":[{\"section\":\"" SECTION "\"}]}"));
 }
 
-static void check_families(lsp_server *self, const string_vec *names)
+static void check_ecosystems(lsp_server *self, const string_vec *names)
 {
     vec_each(name, names) {
         const language *const *lang = languages;
-        while (*lang && strcmp((*lang)->family->name, *name) != 0)
+        while (*lang && strcmp((*lang)->ecosystem->name, *name) != 0)
             lang++;
         if (!*lang)
             events_warn(self, "navigationExcept: \"%s\" is no family of languages", *name);
@@ -45,7 +45,7 @@ void settings_load(lsp_server *self, const char *root, config *out)
     vec_each(problem, &problems)
         events_warn(self, "%s", *problem);
     string_vec_free(&problems);
-    check_families(self, &out->navigation_except);
+    check_ecosystems(self, &out->navigation_except);
 }
 
 static uint64_t stamp_of_file(const lsp_folder *folder)
@@ -117,7 +117,7 @@ const config *settings_of_client(const lsp_server *self)
 bool settings_navigate(const config *of_client, const language *lang)
 {
     vec_each(name, &of_client->navigation_except)
-        if (strcmp(*name, lang->family->name) == 0)
+        if (strcmp(*name, lang->ecosystem->name) == 0)
             return false;
     return of_client->navigation;
 }

@@ -1,6 +1,6 @@
 /* symbols.c: a document's outline, and the search for symbols by name. */
-#include "analysis/fuzzy.h"
-#include "analysis/present.h"
+#include "analysis/navigate/present.h"
+#include "analysis/search/fuzzy.h"
 #include "graph/hierarchy.h"
 #include "server/lsp/params.h"
 #include "server/lsp/request.h"
@@ -131,7 +131,7 @@ static void search_file(search *self, lsp_request *part, file_id file)
 {
     const graph *g = part->graph;
     const facts *f = graph_facts(g, file);
-    const family *rules = graph_language(g, file)->family;
+    const ecosystem *rules = graph_language(g, file)->ecosystem;
     bool in_tests = rules->is_test_path && rules->is_test_path(slice_of(graph_path(g, file)));
     for (decl_id id = 1; id < f->decl_count; id++) {
         const decl *d = &f->decls[id];

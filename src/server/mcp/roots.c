@@ -1,12 +1,12 @@
 /* roots.c: the folders that the host has open, for a server that it did not start in a project. */
 #include "base/path.h"
+#include "config/root.h"
 #include "server/clock.h"
 #include "server/lsp/uri.h"
 #include "server/mcp/server.h"
-#include "workspace/root.h"
 
 enum {
-    PATIENCE_MS = 5000
+    TIMEOUT_MS = 5000
 };
 
 void mcp_request_roots(mcp_server *self)
@@ -14,8 +14,8 @@ void mcp_request_roots(mcp_server *self)
     if (!self->roots.is_followed)
         return;
     self->roots.request = rpc_request(self->connection, "roots/list", SLICE(""));
-    self->roots.due_at = clock_ms() + PATIENCE_MS;
-    rpc_wake(self->connection, PATIENCE_MS);
+    self->roots.due_at = clock_ms() + TIMEOUT_MS;
+    rpc_wake(self->connection, TIMEOUT_MS);
 }
 
 bool mcp_awaits_roots(mcp_server *self)

@@ -7,7 +7,7 @@ from typing import Iterator
 
 import pytest
 from daemons import is_running, wait_until
-from opencode_host import PATIENCE_SECONDS, OpenCode
+from opencode_host import TIMEOUT_SECONDS, OpenCode
 from project import PROGRAM, Project
 from scripted_model import Call, Say, ScriptedModel
 
@@ -36,7 +36,7 @@ def cli(host: OpenCode, *args: str, **variables: str) -> "subprocess.CompletedPr
         env=host.environment() | variables,
         capture_output=True,
         text=True,
-        timeout=PATIENCE_SECONDS,
+        timeout=TIMEOUT_SECONDS,
     )
 
 
@@ -144,7 +144,7 @@ def test_cancel_ends_opencode_and_the_command_that_it_runs(host: OpenCode, tmp_p
     ids = tmp_path / "ids"
     host.model.play(shell(host, f"trap '' TERM; echo $PPID $$ >{ids}; exec sleep 600"))
     assert cli(host, "delegate", "rescue", "--write", "--background", "It hangs").returncode == 0
-    wait_until(lambda: ids.exists() and ids.read_text(), PATIENCE_SECONDS)
+    wait_until(lambda: ids.exists() and ids.read_text(), TIMEOUT_SECONDS)
     processes = [int(word) for word in ids.read_text().split()]
     assert [is_running(pid) for pid in processes] == [True, True]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Callable, Iterator
 
 import pytest
-from lsp_client import PATIENCE_SECONDS, Client, Json
+from lsp_client import TIMEOUT_SECONDS, Client, Json
 from project import PROGRAM, Project
 from protocol import DESCRIPTIONS, check_result, spell
 
@@ -133,7 +133,7 @@ def run_verb(project: Project, method: str, *options: str) -> "subprocess.Comple
         cwd=project.root,
         capture_output=True,
         encoding="utf-8",
-        timeout=PATIENCE_SECONDS,
+        timeout=TIMEOUT_SECONDS,
     )
 
 

@@ -4,7 +4,7 @@ from subprocess import PIPE, Popen
 from typing import Any, Callable
 
 import msgpack
-from lsp_client import PATIENCE_SECONDS
+from lsp_client import TIMEOUT_SECONDS
 
 REQUEST = 0
 
@@ -53,7 +53,7 @@ class Editor:
         return self.api("get_proc_children", self.process.pid)
 
     def until(self, look: Callable[[], Any]) -> Any:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not (seen := look()):
             assert time.monotonic() < deadline, f"{self.said()}\n{self.screen()}"
             time.sleep(0.05)

@@ -3,7 +3,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from lsp_client import PATIENCE_SECONDS
+from lsp_client import TIMEOUT_SECONDS
 from project import PROGRAM, Project
 
 FILES = {
@@ -28,7 +28,7 @@ def test_a_session_in_neovim(project: Project) -> None:
     project.git("init")
     script = Path(__file__).with_name("neovim.lua")
     command = ["nvim", "--clean", "--headless", "-n", "-l", str(script), PROGRAM]
-    run = subprocess.run(command, cwd=project.root, capture_output=True, timeout=PATIENCE_SECONDS)
+    run = subprocess.run(command, cwd=project.root, capture_output=True, timeout=TIMEOUT_SECONDS)
     assert run.returncode == 0, run.stderr.decode()
     seen = json.loads(run.stdout)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from daemons import ask
-from opencode_host import CONTEXT_TOKENS, PATIENCE_SECONDS, OpenCode
+from opencode_host import CONTEXT_TOKENS, TIMEOUT_SECONDS, OpenCode
 from project import PROGRAM
 from scripted_model import Call, Say, ScriptedModel, Until
 
@@ -56,7 +56,7 @@ class Host(OpenCode):
         return self.edit("price.py", "(total)", "(total, rate)")
 
     def shell(self, command):
-        arguments = {"command": command, "timeout": PATIENCE_SECONDS * 1000}
+        arguments = {"command": command, "timeout": TIMEOUT_SECONDS * 1000}
         return Call("bash" if self.version == 1 else "shell", arguments)
 
     def command(self, name, *words, steps=(), **environment):

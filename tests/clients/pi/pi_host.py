@@ -5,7 +5,7 @@ from pathlib import Path
 from subprocess import PIPE, Popen
 from typing import Callable
 
-from lsp_client import PATIENCE_SECONDS, Json
+from lsp_client import TIMEOUT_SECONDS, Json
 
 
 class Pi:
@@ -22,7 +22,7 @@ class Pi:
         assert [event for event in self.events if event["type"] == "extension_error"] == []
 
     def _read_until(self, wanted: Callable[[Json], bool]) -> Json:
-        watchdog = threading.Timer(PATIENCE_SECONDS, self.process.kill)
+        watchdog = threading.Timer(TIMEOUT_SECONDS, self.process.kill)
         watchdog.start()
         try:
             for line in self.process.stdout:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Callable, Iterator
 
 import pytest
-from lsp_client import PATIENCE_SECONDS, Json
+from lsp_client import TIMEOUT_SECONDS, Json
 from pi_host import Pi
 from project import PROGRAM, Project
 from scripted_model import Call, Say, ScriptedModel
@@ -40,7 +40,7 @@ def edit(old: str, new: str) -> Call:
 
 
 def until(holds: Callable[[], Any]) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not holds():
         assert time.monotonic() < deadline
         time.sleep(0.1)
@@ -81,7 +81,7 @@ def configure(
             "defaultProvider": "mock",
             "defaultModel": "m",
             "compaction": {"keepRecentTokens": 1},
-            "codegraph": {"timeoutMs": PATIENCE_SECONDS * 1000} | codegraph,
+            "codegraph": {"timeoutMs": TIMEOUT_SECONDS * 1000} | codegraph,
         }
         (agent / "settings.json").write_text(json.dumps(settings))
 

@@ -9,7 +9,7 @@ from typing import Iterator
 
 import pytest
 from daemons import run
-from lsp_client import PATIENCE_SECONDS
+from lsp_client import TIMEOUT_SECONDS
 from project import PROGRAM, Project
 
 STARTUP = {
@@ -67,7 +67,7 @@ class Shell:
         os.write(self.terminal, keys.encode())
         shown = ""
         while not (found := re.search(awaited, shown)):
-            assert select.select([self.terminal], [], [], PATIENCE_SECONDS)[0], shown
+            assert select.select([self.terminal], [], [], TIMEOUT_SECONDS)[0], shown
             shown += os.read(self.terminal, 4096).decode(errors="replace")
         return found
 

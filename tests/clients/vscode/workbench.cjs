@@ -5,11 +5,11 @@ const { setTimeout: sleep } = require("node:timers/promises");
 const { chromium } = require("playwright-core");
 
 // Only there to end a test that hangs.
-const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 120_000);
+const TIMEOUT_MS = Number(process.env.TEST_TIMEOUT_MS ?? 120_000);
 
 /** Runs `attempt` until it no longer throws. */
 async function eventually(attempt) {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   for (;;) {
     try {
       return await attempt();
@@ -30,7 +30,7 @@ class Workbench {
       args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
-    page.setDefaultTimeout(PATIENCE_MS);
+    page.setDefaultTimeout(TIMEOUT_MS);
     await page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
     await page.locator(".explorer-item").first().waitFor();
     return new Workbench(browser, page);

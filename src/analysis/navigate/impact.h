@@ -1,0 +1,49 @@
+/* impact.h: what depends on a set of symbols, and from how far.
+ *
+ * A symbol depends on what it calls, directly or through dispatch, and on what it reads, writes,
+ * passes, names as a type or inherits from. A type that is asked about stands for its members, and
+ * a module for all that it declares. Guesses are never followed. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "analysis/web/routes.h"
+
+typedef struct {
+    symbol symbol;      /* A module stands for its top-level code. */
+    uint32_t distance;  /* From 1. */
+    symbol on;          /* What it depends on, one step nearer. */
+    use edge;           /* Where it does so. */
+    uint8_t confidence; /* The weakest on the way. */
+    bool dispatch;      /* The edge leads to something that `on` overrides. */
+    bool is_test;       /* A test, or the top-level code of a file of tests: something to run. */
+    bool is_test_code;  /* That, or code that serves tests. */
+    bool is_entry;      /* A program starts there. */
+} dependent;
+
+typedef struct {
+    const route *route; /* Borrowed from the graph. */
+    uint32_t distance;  /* Of its handler: 0 if that was asked about. */
+} reached_route;
+
+/* A zeroed one is empty. */
+typedef struct {
+    /* Each once, at its least distance, sorted by that and then by path and place. None is among
+     * those asked about. */
+    VEC(dependent) dependents;
+    VEC(reached_route) routes;      /* In the order of the route table. */
+    uint32_t files, tests, entries; /* How many the dependents have. */
+    bool goes_deeper;               /* More lie beyond the depth. */
+} impact;
+
+/* Fills an empty `out`. A `depth` of 0 means any. `cancelled` may be NULL; once it is true the
+ * result is cut short. */
+void impact_of(const graph *g, const symbol *changed, uint32_t count, uint32_t depth,
+               const atomic_bool *cancelled, impact *out);
+void impact_free(impact *self);
+
+/* Whether its handler is written in place, and so is no symbol that edges start in. */
+static inline bool route_is_inline(const graph *g, const route *served)
+{
+    return served->handler.decl && !graph_decl(g, served->handler)->name;
+}

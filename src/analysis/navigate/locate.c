@@ -1,0 +1,161 @@
+#include "analysis/navigate/locate.h"
+
+#include "analysis/navigate/present.h"
+#include "graph/hierarchy.h"
+
+static bool is_written_local(const op *o)
+{
+    return o->kind == OP_LOCAL && !(o->flags & OP_HIDDEN);
+}
+
+static span local_span(const facts *file, const op *local)
+{
+    return (span){local->at, local->at + facts_string(file, file->decls[local->a].name).len};
+}
+
+static bool holds(span where, uint32_t offset)
+{
+    return where.start <= offset && offset < where.end;
+}
+
+/* An op may have an edge to a class and one to its constructor: the call says more. */
+static const ref *edge_of_op(const graph *g, file_id file, op_id id)
+{
+    ref_list edges = graph_refs_between(g, file, id, id);
+    const ref *found = NULL;
+    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
+        if (ref_names_target(edge) && (!found || edge->kind == REF_CALL))
+            found = edge;
+    return found;
+}
+
+static symbol target_of(const graph *g, const ref *edge)
+{
+    return edge ? graph_target(g, edge) : (symbol){0};
+}
+
+static bool locate_edge(located *out, const graph *g, file_id file, uint32_t offset)
+{
+    const facts *f = graph_facts(g, file);
+    ref_list edges = graph_refs(g, file);
+    const ref *narrowest = NULL;
+    span best = {0, UINT32_MAX};
+
+    /* The specifier of an import may hold names of its own. */
+    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
+        span name = ref_names_target(edge) ? ref_span(f, edge) : (span){0};
+        if (holds(name, offset) && name.end - name.start < best.end - best.start) {
+            narrowest = edge;
+            best = name;
+        }
+    }
+    if (!narrowest)
+        return false;
+    const ref *edge = edge_of_op(g, file, narrowest->op);
+    *out = (located){best, target_of(g, edge), edge->op, edge};
+    return true;
+}
+
+static bool locate_local(located *out, const graph *g, file_id file, uint32_t offset)
+{
+    const facts *f = graph_facts(g, file);
+    for (op_id id = 1; id < f->op_count; id++) {
+        const op *o = &f->ops[id];
+        if (is_written_local(o) && holds(local_span(f, o), offset)) {
+            *out = (located){local_span(f, o), {file, o->a}, id, NULL};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool locate_declaration(located *out, const graph *g, file_id file, uint32_t offset)
+{
+    const facts *f = graph_facts(g, file);
+    for (decl_id id = 1; id < f->decl_count; id++) {
+        const decl *d = &f->decls[id];
+        if (d->at > offset || d->flags & DECL_HIDDEN || d->kind == DECL_EXTENSION ||
+            !holds(decl_name_span(f, id), offset))
+            continue;
+        symbol target = d->kind == DECL_IMPORT ? target_of(g, edge_of_op(g, file, d->type))
+                                               : locate_definition(g, (symbol){file, id});
+        *out = (located){.name = decl_name_span(f, id), .target = target};
+        return true;
+    }
+    return false;
+}
+
+/* A use comes before a declaration at the same place, as in the shorthand `{name}`. But an enum
+ * constant means itself, though it may call a constructor too, and so does the method of an object
+ * literal, though it is a key too. */
+static bool locate_exactly(located *out, const graph *g, file_id file, uint32_t offset)
+{
+    located declared;
+    if (locate_declaration(&declared, g, file, offset) && declared.target.file == file &&
+        (graph_decl(g, declared.target)->kind == DECL_VARIANT ||
+         graph_decl(g, declared.target)->kind == DECL_METHOD) &&
+        graph_decl(g, declared.target)->at == declared.name.start) {
+        *out = declared;
+        return true;
+    }
+    return locate_edge(out, g, file, offset) || locate_local(out, g, file, offset) ||
+           locate_declaration(out, g, file, offset);
+}
+
+bool locate(located *out, const graph *g, file_id file, uint32_t offset)
+{
+    return locate_exactly(out, g, file, offset) ||
+           (offset && locate_exactly(out, g, file, offset - 1));
+}
+
+bool locate_names_class(const graph *g, use call, symbol class)
+{
+    const facts *f = graph_facts(g, call.file);
+    const op *callee = &f->ops[call.ref->op];
+    if (callee->kind != OP_MEMBER)
+        return callee->kind != OP_SELF && callee->kind != OP_SUPER;
+    return slice_equals(facts_string(f, callee->b), graph_name(g, class));
+}
+
+symbol locate_spelled(const graph *g, file_id file, const located *name)
+{
+    if (!name->ref || graph_decl(g, name->target)->kind != DECL_CONSTRUCTOR)
+        return name->target;
+    symbol class = graph_owner(g, name->target);
+    return locate_names_class(g, (use){file, name->ref}, class) ? class : name->target;
+}
+
+symbol locate_enclosing(const graph *g, file_id file, uint32_t offset)
+{
+    const facts *f = graph_facts(g, file);
+    decl_id innermost = 0;
+    for (decl_id id = 1; id < f->decl_count; id++) {
+        const decl *d = &f->decls[id];
+        if (holds(d->extent, offset) && decl_is_symbol(d) &&
+            d->extent.start >= f->decls[innermost].extent.start)
+            innermost = id;
+    }
+    return (symbol){file, innermost};
+}
+
+symbol locate_definition(const graph *g, symbol s)
+{
+    const decl *d = graph_decl(g, s);
+    if (!(d->flags & DECL_PROTOTYPE) && d->kind != DECL_VARIABLE)
+        return s;
+    ref_list edges = graph_refs_between(g, s.file, 0, 0);
+    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
+        if (edge->kind == REF_DECLARES && edge->from == s.decl)
+            return graph_target(g, edge);
+    return s;
+}
+
+void locate_prototypes(const graph *g, symbol s, symbol_vec *out)
+{
+    use_vec uses = {0};
+    graph_uses(g, s, &uses);
+    vec_each(each, &uses)
+        if (each->ref->kind == REF_DECLARES)
+            vec_push(out, (symbol){each->file, each->ref->from});
+    vec_free(&uses);
+}

@@ -1,0 +1,112 @@
+/* access.c: the uses that still resolve, and that a compiler or linker would refuse. */
+#include "analysis/navigate/locate.h"
+#include "analysis/review/breakage/check.h"
+
+typedef bool use_filter(const breakage_check *self, symbol target, use user);
+
+static void report_uses(breakage_check *self, const fate *changed, symbol target,
+                        use_filter *is_refused, const char *problem, bool is_sure)
+{
+    bool is_alone = !check_has_namesake(self, graph_name(self->after, target), target);
+    use_vec uses = {0};
+    graph_uses(self->after, target, &uses);
+    vec_each(each, &uses) {
+        if (!ref_names_target(each->ref) || check_is_garbled(self, each->file) ||
+            !is_refused(self, target, *each))
+            continue;
+        occurrence at =
+            occurrence_at(self->after, each->file, each->ref->op, graph_decl(self->after, target));
+        bool is_in_macro =
+            graph_decl(self->after, (symbol){each->file, each->ref->from})->kind == DECL_MACRO;
+        check_report(self, cause_of_fate(changed), (broken_use){at, problem},
+                     is_sure && !is_in_macro &&
+                         (is_alone || each->ref->confidence == CONFIDENCE_EXACT));
+    }
+    vec_free(&uses);
+}
+
+static bool is_out_of_sight(const breakage_check *self, symbol target, use user)
+{
+    const graph *g = self->after;
+    const language *lang = graph_language(g, target.file);
+    uint32_t flags = graph_decl(g, target)->flags;
+    if (user.file == target.file || !(flags & (DECL_INTERNAL | DECL_PRIVATE)) ||
+        graph_language(g, user.file)->is_dynamic)
+        return false;
+    if (flags & DECL_INTERNAL)
+        return true;
+    if (lang->ecosystem->sees_private)
+        return !lang->ecosystem->sees_private(slice_of(graph_path(g, user.file)),
+                                              slice_of(graph_path(g, target.file)));
+    return !graph_space(g, user.file) || graph_space(g, user.file) != graph_space(g, target.file);
+}
+
+static bool is_anywhere(const breakage_check *self, symbol target, use user)
+{
+    (void)self, (void)target, (void)user;
+    return true;
+}
+
+/* With no prototype, only what follows a definition sees it. Includers follow an internal one. */
+static bool precedes_definition(const breakage_check *self, symbol target, use user)
+{
+    const decl *d = graph_decl(self->after, target);
+    return user.file == target.file
+               ? graph_facts(self->after, user.file)->ops[user.ref->op].at < d->extent.start
+               : !(d->flags & DECL_INTERNAL);
+}
+
+/* Whether either is `static` in a file that the other is not in. */
+static bool is_another_files_own(const breakage_check *self, symbol was, symbol namesake)
+{
+    uint32_t flags =
+        graph_decl(self->before, was)->flags | graph_decl(self->after, namesake)->flags;
+    return flags & DECL_INTERNAL &&
+           file_counterpart(self->before, was.file, self->after) != namesake.file;
+}
+
+/* Where files include each other, a name needs both a prototype and a definition. */
+static void check_linkage(breakage_check *self, const fate *changed)
+{
+    const decl *was = graph_decl(self->before, changed->before);
+    symbol_vec named = {0};
+    graph_named(self->after, graph_name(self->before, changed->before), &named);
+    uint32_t prototypes = 0;
+    vec_each(each, &named)
+        prototypes += graph_decl(self->after, *each)->flags & DECL_PROTOTYPE &&
+                      (!(graph_decl(self->after, *each)->flags & DECL_INTERNAL) ||
+                       !is_another_files_own(self, changed->before, *each));
+
+    /* What is conditional, or goes with its file, may stand in for a library's. */
+    bool is_sure =
+        changed->kind == FATE_RENAMED || !(was->flags & (DECL_CONDITIONAL | DECL_PROTOTYPE) ||
+                                           map_get(&self->delta->superseded, changed->before.file));
+    vec_each(each, &named) {
+        uint32_t flags = graph_decl(self->after, *each)->flags & (DECL_PROTOTYPE | DECL_ABSTRACT);
+        if (is_another_files_own(self, changed->before, *each) ||
+            !slice_equals(graph_owner_name(self->before, changed->before),
+                          graph_owner_name(self->after, *each)))
+            continue;
+        if (!(was->flags & DECL_PROTOTYPE) && flags == DECL_PROTOTYPE &&
+            symbol_equals(locate_definition(self->after, *each), *each))
+            report_uses(self, changed, *each, is_anywhere, NULL, is_sure);
+        else if (was->flags & DECL_PROTOTYPE && !prototypes && !flags)
+            report_uses(self, changed, *each, precedes_definition, "nothing declares it here",
+                        is_sure);
+    }
+    vec_free(&named);
+}
+
+void check_access(breakage_check *self)
+{
+    vec_each(each, &self->fates.list) {
+        const decl *was = graph_decl(self->before, each->before);
+        bool has_linkage = decl_is_callable(was) || was->kind == DECL_VARIABLE;
+        if (!graph_language(self->before, each->before.file)->ecosystem->textual_includes) {
+            if (each->is_hidden)
+                report_uses(self, each, each->after, is_out_of_sight, NULL, true);
+        } else if (has_linkage && (each->kind != FATE_KEPT || each->is_hidden)) {
+            check_linkage(self, each);
+        }
+    }
+}

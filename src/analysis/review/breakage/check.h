@@ -1,0 +1,86 @@
+/* check.h: what the checks of one change share. Each check reports the uses that it finds broken:
+ *
+ *   imports.c    a specifier that leads to no module
+ *   names.c      a name that leads to no declaration
+ *   access.c     a name that is found, and may not be used or cannot be linked
+ *   calls.c      arguments that do not fit
+ *   contracts.c  a member that a base asks for, or an override with nothing to override */
+#pragma once
+
+#include "analysis/review/breakage/breakage.h"
+#include "analysis/review/breakage/fates.h"
+#include "analysis/review/breakage/supply.h"
+#include "graph/meaning.h"
+
+typedef enum {
+    CAUSE_GONE, /* Removed, renamed or moved, as its fate says. */
+    CAUSE_HIDDEN,
+    CAUSE_RESHAPED,
+    CAUSE_UNREACHABLE, /* It is as it was, and something on the way to it has changed. */
+    CAUSE_REQUIRED,    /* `after` is new in a base of the type `before`. */
+    CAUSE_NO_MODULE,   /* `name` is a specifier, and `before` its module or else its importer. */
+    CAUSE_NO_MEMBER,   /* `name` is one that the module `before` never had. */
+} cause_kind;
+
+/* `after` may be none. */
+typedef struct {
+    cause_kind kind;
+    symbol before, after;
+    slice name;
+} cause;
+
+typedef struct {
+    cause cause;
+    broken_use use;
+    bool is_sure;
+} report;
+
+typedef struct {
+    const graph_delta *delta;
+    const graph *before, *after;
+    resolver *then, *now;
+    fate_table fates;
+    new_supply supply;
+
+    /* The files whose names may resolve otherwise. `before` is 0 for a new one, and is its origin
+     * for one that has moved. None is garbled. */
+    VEC(file_pair) files;
+
+    map replaced_files; /* Those before, that are gone and may come from elsewhere now. */
+    VEC(report) reports;
+    map reported; /* From place_number() to 1 + the index of its report. */
+    arena *pool;
+} breakage_check;
+
+static inline uint64_t place_number(occurrence at)
+{
+    return (uint64_t)at.file << 32 | at.name.start;
+}
+
+/* The first report of a place stands, unless a later one is surer. */
+void check_report(breakage_check *self, cause why, broken_use broken, bool is_sure);
+
+/* NULL if there is none at that op of the graph after. */
+const report *check_report_at(const breakage_check *self, file_id file, op_id named);
+
+cause cause_of_fate(const fate *what);
+
+/* Whether the change has put a syntax error in a file of the graph after. */
+bool check_is_garbled(const breakage_check *self, file_id file);
+
+/* Whether any symbol in the graph after has the name, apart from `except`, which may be none. */
+bool check_has_namesake(const breakage_check *self, slice name, symbol except);
+
+void check_imports(breakage_check *self);
+void check_names(breakage_check *self);
+void check_access(breakage_check *self);
+void check_calls(breakage_check *self);
+void check_contracts(breakage_check *self);
+
+/* messages.c */
+
+/* The symbol's qualified name, in `pool`. */
+const char *breakage_name(arena *pool, const graph *g, symbol s);
+
+/* Fills all of `out` but its uses. */
+void breakage_describe(const breakage_check *check, cause why, breakage *out);

@@ -1,0 +1,31 @@
+/* explore.h: for a question, the few symbols that answer it, the calls between them, and which of
+ * their lines to show. */
+#pragma once
+
+#include "analysis/navigate/calls.h"
+#include "analysis/search/search.h"
+
+/* Counted from 0, and without `end`. */
+typedef struct {
+    uint32_t first, end;
+} line_range;
+
+typedef struct {
+    symbol symbol;
+    bool is_bridge; /* It is here because it leads from one of the others to another. */
+    line_range whole;
+    VEC(line_range) shown; /* In order. All of it, unless that would be too long. */
+} explored;
+
+/* A zeroed one is empty. */
+typedef struct {
+    VEC(explored) symbols; /* The best first. */
+    call_site_vec calls;   /* The first from each of them to each other. */
+    symbol_vec others;     /* The next best matches. */
+    uint32_t matches;      /* How many there are in all. */
+} exploration;
+
+/* `cancelled` is optional. */
+void explore(const view *v, slice question, uint32_t max_files, const atomic_bool *cancelled,
+             exploration *out);
+void exploration_free(exploration *self);

@@ -1,0 +1,230 @@
+#include "analysis/search/search_index.h"
+
+#include <pthread.h>
+
+#include "analysis/structure/roles.h"
+#include "base/path.h"
+
+enum {
+    KEPT_INDEXES = 4,
+    MAX_DOC_BYTES = 600, /* A comment says first what a thing is for. */
+    MAX_BODY_BYTES = 6000,
+};
+
+static const text_field NAME = {3, 2.5F, FIELD_TITLE};
+static const text_field PAIRS = {2, 1.5F, FIELD_TEXT};
+static const text_field OWNER = {1, 2, FIELD_TEXT};
+static const text_field PATH = {0.6F, 4, FIELD_TEXT};
+static const text_field DOC = {1, 15, FIELD_TEXT};
+static const text_field BODY = {0.15F, 60, FIELD_HINT};
+
+/* One file. */
+
+typedef struct {
+    word_reader words;
+    text_builder builder;
+    u32_vec terms, path_terms;
+
+    const facts *file;
+    uint32_t document;
+} indexer;
+
+static void add_field(indexer *self, const text_field *field)
+{
+    text_builder_add(&self->builder, self->document, field, &self->terms);
+    self->terms.len = 0;
+}
+
+static void read_name(indexer *self, string_id name)
+{
+    words_of_name(&self->words, facts_string(self->file, name), &self->terms);
+}
+
+static void read_prose(indexer *self, slice text, span part, size_t limit)
+{
+    slice prose = slice_cut(text, part.start, part.end);
+    words_of_prose(&self->words, slice_cut(prose, 0, limit), &self->terms);
+}
+
+static void add_words(indexer *self, slice text, decl_id id)
+{
+    const facts *file = self->file;
+    const decl *d = &file->decls[id];
+    const decl_detail *detail = facts_detail(file, id);
+    read_name(self, d->name);
+    add_field(self, &NAME);
+    word_pairs_of(&self->words, facts_string(file, d->name), &self->terms);
+    add_field(self, &PAIRS);
+    read_name(self, d->parent ? file->decls[d->parent].name : 0);
+    add_field(self, &OWNER);
+    text_builder_add(&self->builder, self->document, &PATH, &self->path_terms);
+
+    read_prose(self, text, detail->doc, MAX_DOC_BYTES);
+    add_field(self, &DOC);
+    if (decl_is_callable(d)) {
+        span after_name = {d->at + facts_string(file, d->name).len, d->extent.end};
+        read_prose(self, text, after_name, MAX_BODY_BYTES);
+        add_field(self, &BODY);
+    }
+}
+
+static uint64_t key_of_file(const graph *g, file_id file)
+{
+    content_key content = source_key(graph_source(g, file));
+    return hash_mix(hash_mix(content.low, content.high), hash_text(slice_of(graph_path(g, file))));
+}
+
+static indexed_file *index_file(indexer *self, const view *v, file_id file)
+{
+    const graph *g = view_graph(v);
+    slice path = slice_of(graph_path(g, file));
+    self->file = graph_facts(g, file);
+    self->path_terms.len = 0;
+    words_of_name(&self->words, path_without_extension(path), &self->path_terms);
+    slice text = view_text(v, file);
+    bool is_generated = file_is_generated(g, file, text);
+
+    indexed_file *made = cg_calloc(1, sizeof *made);
+    made->key = key_of_file(g, file);
+    for (decl_id id = 1; id < self->file->decl_count; id++) {
+        const decl *d = &self->file->decls[id];
+        if (!decl_is_symbol(d))
+            continue;
+        self->document = made->symbols.len;
+        add_words(self, text.ptr ? text : SLICE(""), id);
+        indexed_symbol entry = {
+            .id = id,
+            .folded_name = words_fold(facts_string(self->file, d->name)),
+            .cyclomatic = facts_detail(self->file, id)->cyclomatic,
+            .kind = d->kind,
+            .name_words = MIN(word_count(facts_string(self->file, d->name)), UINT8_MAX),
+            .is_test = symbol_is_test_code(g, (symbol){file, id}),
+            .is_generated = is_generated,
+            .is_local = (d->flags & DECL_LOCAL) != 0,
+            .is_prototype = (d->flags & DECL_PROTOTYPE) != 0,
+        };
+        vec_push(&made->symbols, entry);
+    }
+    made->words = text_builder_finish(&self->builder);
+    return made;
+}
+
+static void indexer_free(indexer *self)
+{
+    word_reader_free(&self->words);
+    vec_free(&self->terms);
+    vec_free(&self->path_terms);
+}
+
+/* One revision. */
+
+void search_index_release(const search_index *self)
+{
+    if (!self || !refcount_release(&self->owners))
+        return;
+    for (uint32_t i = 0; i < self->count; i++) {
+        indexed_file *file = self->files[i];
+        if (refcount_release(&file->owners)) {
+            free(file->words);
+            vec_free(&file->symbols);
+            free(file);
+        }
+    }
+    free((void *)self->files);
+    free((void *)self->segments);
+    free((void *)self);
+}
+
+/* `earlier` may be NULL. After a cancellation the index lacks the last files. */
+static search_index *build(const view *v, const search_index *earlier, const atomic_bool *cancelled)
+{
+    map reusable = {0};
+    for (uint32_t i = 0; earlier && i < earlier->count; i++)
+        map_put_pointer(&reusable, earlier->files[i]->key, earlier->files[i]);
+
+    file_list files = graph_sources(view_graph(v));
+    search_index *self = cg_calloc(1, sizeof *self);
+    self->files = cg_calloc(files.len, sizeof(indexed_file *));
+    self->segments = cg_calloc(files.len, sizeof(text_segment *));
+    indexer work = {0};
+    for (; self->count < files.len; self->count++) {
+        file_id id = files.items[self->count];
+        indexed_file *file = map_get_pointer(&reusable, key_of_file(view_graph(v), id));
+        if (file)
+            refcount_retain(&file->owners);
+        else if (cancelled && *cancelled)
+            break;
+        else
+            file = index_file(&work, v, id);
+        self->files[self->count] = file;
+        self->segments[self->count] = file->words;
+    }
+    indexer_free(&work);
+    map_free(&reusable);
+    return self;
+}
+
+/* The kept ones, the most recently used first. */
+
+static pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
+static const search_index *kept[KEPT_INDEXES];
+
+/* Of that root's index, else of the one to drop. */
+static size_t place_of(uint64_t root)
+{
+    size_t at = 0;
+    while (at + 1 < KEPT_INDEXES && kept[at] && kept[at]->root != root)
+        at++;
+    return at;
+}
+
+static const search_index *recall(uint64_t root)
+{
+    pthread_mutex_lock(&kept_lock);
+    const search_index *found = kept[place_of(root)];
+    found = found && found->root == root ? found : NULL;
+    if (found)
+        refcount_retain(&found->owners);
+    pthread_mutex_unlock(&kept_lock);
+    return found;
+}
+
+static void keep(const search_index *self)
+{
+    refcount_retain(&self->owners);
+    pthread_mutex_lock(&kept_lock);
+    size_t at = place_of(self->root);
+    const search_index *dropped = kept[at];
+    for (; at; at--)
+        kept[at] = kept[at - 1];
+    kept[0] = self;
+    pthread_mutex_unlock(&kept_lock);
+    search_index_release(dropped);
+}
+
+const search_index *search_index_acquire(const view *v, const atomic_bool *cancelled)
+{
+    const graph *g = view_graph(v);
+    uint64_t root = hash_text(slice_of(workspace_root(view_workspace(v))));
+    const search_index *earlier = recall(root);
+    if (earlier && earlier->revision == graph_revision(g) &&
+        earlier->count == graph_sources(g).len) {
+        keep(earlier);
+        return earlier;
+    }
+
+    search_index *self = build(v, earlier, cancelled);
+    self->root = root;
+    self->revision = graph_revision(g);
+    bool is_whole = self->count == graph_sources(g).len;
+
+    /* An outdated view may have lacked a file's text. A first index that was cut short is a start.
+     */
+    if (!view_is_outdated(v) && (is_whole || !earlier || self->count > earlier->count))
+        keep(self);
+    search_index_release(earlier);
+    if (is_whole)
+        return self;
+    search_index_release(self);
+    return NULL;
+}

@@ -1,0 +1,50 @@
+/* sql.h: statements within a transaction of the session store. Private to session/.
+ *
+ * They run on store/database.h, whose own connecting and finishing must never be used here: those
+ * empty a damaged file. */
+#pragma once
+
+#include "assist/sessions/identity.h"
+#include "assist/sessions/store.h"
+#include "base/json_writer.h"
+#include "store/database.h"
+
+struct session_store {
+    database db;
+    const config *settings;
+    const char *root, *folder;
+    identity repository;
+    bool is_claimed; /* Else it is unknown which file is the store, for this reason. */
+    cg_error claim_error;
+    int timeout_ms;
+    bool needs_vacuum; /* After this transaction. */
+    const char *actor; /* NULL until it is asked for. */
+    map fingerprints;  /* For memory.c. */
+    arena pool;        /* Lasts until the store is closed. */
+};
+
+/* Times are stored as this text, which sorts as they do. */
+#define SQL_TIME(modifiers) "strftime('%Y-%m-%dT%H:%M:%fZ', 'now'" modifiers ")"
+#define SQL_NOW SQL_TIME("")
+
+/* Of a row of pending_impact. */
+#define SQL_IMPACT_EXPIRED "recorded_at < " SQL_TIME(", '-24 hours'")
+
+#define sql_query(self, ...) database_query(&(self)->db, __VA_ARGS__)
+#define sql_do(self, ...) database_do(&(self)->db, __VA_ARGS__)
+#define sql_step(self, statement) database_step(&(self)->db, statement)
+
+/* Valid until the next step. NULL reads as "". */
+const char *sql_column(sqlite3_stmt *statement, int column);
+
+/* The first column of the first row, in the store's pool. NULL if there is no row. */
+const char *sql_string(session_store *self, sqlite3_stmt *statement);
+
+/* Writes the first row into the open object: a member for each column that is not NULL. */
+void sql_write_members(session_store *self, strbuf *out, sqlite3_stmt *statement);
+
+/* Writes an array with such an object for each row. */
+void sql_write_rows(session_store *self, strbuf *out, const char *key, sqlite3_stmt *statement);
+
+/* Sixteen random hexadecimal digits. */
+const char *sql_new_id(session_store *self);

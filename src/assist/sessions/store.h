@@ -1,0 +1,62 @@
+/* store.h: one repository's session store: the user's own data, which all of its worktrees share.
+ *
+ * Unlike the index it cannot be rebuilt, so it is synced, migrated and never emptied. A file of a
+ * newer version is refused untouched, and a damaged one is renamed. Any number of processes may use
+ * the file; a handle is for one thread at a time.
+ *
+ * Work happens between session_begin() and session_finish(). The first failure or refusal sticks,
+ * later steps do nothing, and session_finish() rolls back and reports it. */
+#pragma once
+
+#include "config/config.h"
+
+typedef struct session_store session_store;
+
+typedef enum {
+    SESSION_READ,
+    SESSION_WRITE,
+} session_intent;
+
+/* Finds the repository's store, which is cheap once it has one. A failure to is that of each
+ * transaction. Both arguments are borrowed until it is closed. */
+session_store *session_store_open(const config *settings, const char *root);
+void session_store_close(session_store *self);
+const char *session_store_path(const session_store *self);
+
+/* Names the root among the folders of all repositories. It holds through a move, as the store
+ * does. While the store is unknown, it is a hash of the root's path. */
+uint64_t session_store_project_key(const session_store *self);
+
+/* How long a transaction waits for other writers: half a minute, unless this is called. */
+void session_store_set_timeout(session_store *self, int milliseconds);
+
+/* Appends the paths of the damaged files that were set aside. */
+void session_store_set_aside(const session_store *self, string_vec *out);
+
+/* Makes or migrates the file if need be, and waits for other writers. */
+void session_begin(session_store *self, session_intent intent);
+cg_status session_finish(session_store *self, cg_error *err);
+bool session_failed(const session_store *self);
+
+/* Between transactions: pauses for long enough that a waiting writer gets in. */
+void session_yield(void);
+
+/* Fails the transaction, unless it has failed already. */
+void session_refuse(session_store *self, cg_status status, const char *format, ...) CG_PRINTF(3, 4);
+
+/* Records: small JSON values under a kind and a key. Each call is a transaction of its own. */
+
+/* By commit id. It is read as codegraph://reviews/ID. */
+#define RECORD_REVIEW_TRACE "review-trace"
+
+/* Replaces any record with that kind and key. */
+cg_status record_put(session_store *self, const char *kind, const char *key, slice json,
+                     cg_error *err);
+
+/* Appends the value to `json`. CG_ENOTFOUND if there is none. `written_at`, in seconds since 1970,
+ * may be NULL. */
+cg_status record_get(strbuf *json, int64_t *written_at, session_store *self, const char *kind,
+                     const char *key, cg_error *err);
+
+/* Deletes all of that kind but the `keep` that were written last. */
+cg_status record_trim(session_store *self, const char *kind, uint32_t keep, cg_error *err);
