@@ -1,10 +1,12 @@
 libcodegraph_a_SOURCES += \
 	src/lang/common/complexity.c src/lang/common/complexity.h \
+	src/lang/common/control_flow.c src/lang/common/control_flow.h \
 	src/lang/common/layout.c src/lang/common/layout.h \
 	src/lang/common/lower.c src/lang/common/lower.h \
 	src/lang/common/pairing.c \
 	src/lang/common/recover.c src/lang/common/recover.h \
 	src/lang/common/repairs.c \
+	src/lang/common/spelling.h \
 	src/lang/common/syntax.c src/lang/common/syntax.h \
 	src/lang/common/tokenizer.c src/lang/common/tokenizer.h \
 	src/lang/common/toml.c src/lang/common/toml.h \

@@ -5,3 +5,4 @@ tests_typing_SOURCES = tests/lang/typing.c tests/lang/survival.c tests/lang/surv
 tests_typing_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 tests_unit_SOURCES += tests/lang/recover_test.c tests/lang/survival.c
 tests_unit_SOURCES += tests/lang/go_test.c
+tests_unit_SOURCES += tests/lang/conformance_test.c

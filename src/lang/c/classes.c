@@ -24,13 +24,10 @@ static void lower_enumerators(lowering *lx, const node *body)
 
 static list_id lower_bases(lowering *lx, const node *clause)
 {
-    uint32_t mark = builder_list_mark(lx->out);
-    each_named(base, clause) {
-        op_id type = c_lower_type(lx, base);
-        if (type)
-            builder_list_push(lx->out, with_role(lx, type, ROLE_EXTENDS));
-    }
-    return builder_list_close(lx->out, mark);
+    uint32_t mark = list_open(lx);
+    each_named(base, clause)
+        list_add_known(lx, with_role(lx, c_lower_type(lx, base), ROLE_EXTENDS));
+    return list_close(lx, mark);
 }
 
 /* Whether it is the first partial specialisation of a template that has no body of its own, as in
@@ -41,7 +38,7 @@ static bool specialises_bare_template(lowering *lx, const node *name, c_site sit
         !node_first_named(node_field(site.template, F_parameters)))
         return false;
     decl_id latest = builder_find(lx->out, PLACE_BLOCK, text_of(lx, c_last_name(name)));
-    return builder_decl(lx->out, latest)->flags & DECL_PROTOTYPE;
+    return decl_at(lx, latest)->flags & DECL_PROTOTYPE;
 }
 
 /* A specialisation is named with its arguments, so that the plain name stays the template's. */
@@ -52,7 +49,7 @@ static void name_specialisation(lowering *lx, decl_id id, const node *name)
     if (node_kind(name) != N_template_type)
         return;
     string_id written = builder_intern(lx->out, slice_cut(text_of(lx, name), 0, LOWER_MAX_LITERAL));
-    builder_decl(lx->out, id)->name = written;
+    decl_at(lx, id)->name = written;
     c_lower_type(lx, name);
 }
 
@@ -72,8 +69,7 @@ op_id c_lower_tagged(lowering *lx, const node *n, c_site site, const node *alias
     c_declare_template_parameters(lx, node_field(site.template, F_parameters));
     if (!is_sole_form)
         name_specialisation(lx, id, name);
-    list_id bases = lower_bases(lx, node_child(n, N_base_class_clause));
-    builder_detail(lx->out, id)->bases = bases;
+    set_bases(lx, id, lower_bases(lx, node_child(n, N_base_class_clause)));
 
     c_state *state = state_of(lx);
     uint32_t outer_flags = state->member_flags;

@@ -94,10 +94,8 @@ static uint32_t flags_of_specifiers(const lowering *lx, const node *n)
 static void declare_bindings(lowering *lx, const node *names, op_id value)
 {
     uint32_t nth = 0;
-    each_named(name, names) {
-        op_id element = emit_nth(lx, value, nth++);
-        initialise(lx, declare(lx, DECL_VARIABLE, name, name, 0), element);
-    }
+    each_named(name, names)
+        declare_variable(lx, name, name, 0, emit_nth(lx, value, nth++));
 }
 
 void c_declare_bound(lowering *lx, const node *whole, op_id value)
@@ -105,13 +103,10 @@ void c_declare_bound(lowering *lx, const node *whole, op_id value)
     const node *declarator = node_field(whole, F_declarator);
     op_id type = c_declared_type(lx, c_lower_type(lx, node_field(whole, F_type)), declarator, NULL);
     const node *name = c_read_declarator(declarator).name;
-    if (node_kind(name) == N_structured_binding_declarator) {
+    if (node_kind(name) == N_structured_binding_declarator)
         declare_bindings(lx, name, value);
-    } else if (name) {
-        decl_id id = declare(lx, DECL_VARIABLE, name, name, 0);
-        set_type(lx, id, type);
-        initialise(lx, id, value);
-    }
+    else if (name)
+        declare_variable(lx, name, name, type, value);
 }
 
 static bool is_named_type(const node *type)
@@ -132,8 +127,8 @@ static bool is_constructed(const lowering *lx, const node *declarator, const nod
 /* The name of the type is the call, so it is not a second reference. */
 static op_id construct_in_place(lowering *lx, op_id type, const node *arguments)
 {
-    op_id name = builder_op(lx->out, type)->kind == OP_APPLY ? builder_op(lx->out, type)->a : type;
-    op_id callee = builder_emit(lx->out, *builder_op(lx->out, name));
+    op_id name = op_at(lx, type)->kind == OP_APPLY ? op_at(lx, type)->a : type;
+    op_id callee = builder_emit(lx->out, *op_at(lx, name));
     hidden(lx, name);
     return emit_call(lx, callee, lower_each(lx, arguments, c_lower_expression), CALL_NEW);
 }
@@ -157,7 +152,7 @@ static void lower_variable(lowering *lx, const node *written, const node *declar
     bool is_member = c_enter_qualifier(lx, name, &site);
     op_id type = c_declared_type(lx, base, declarator, NULL);
     /* Only a local is marked for what it points to, so that it gets the `const` overloads. */
-    if (builder_op(lx->out, type)->kind == OP_POINTER && !decl_is_callable(current_decl(lx)))
+    if (op_at(lx, type)->kind == OP_POINTER && !decl_is_callable(current_decl(lx)))
         site.flags &= ~DECL_CONSTANT;
     if (value)
         site.flags &= ~DECL_PROTOTYPE;
@@ -165,11 +160,10 @@ static void lower_variable(lowering *lx, const node *written, const node *declar
     site.flags |= is_member ? DECL_STATIC : 0;
     bool has_long_value =
         node_kind(value) == N_initializer_list || node_kind(value) == N_lambda_expression;
-    decl_id id = c_declare(lx, kind, name, site, has_long_value ? value : NULL);
-    set_type(lx, id, type);
+    decl_id id = set_type(lx, c_declare(lx, kind, name, site, has_long_value ? value : NULL), type);
 
     /* What a global's initialiser uses, the global uses. */
-    bool is_entered = value && value->size > 1 && !(builder_decl(lx->out, id)->flags & DECL_LOCAL);
+    bool is_entered = value && value->size > 1 && !(decl_at(lx, id)->flags & DECL_LOCAL);
     if (is_entered)
         builder_enter(lx->out, id);
     op_id initial = 0;
@@ -209,8 +203,7 @@ static void lower_declarators(lowering *lx, const node *n, c_site site)
     site.flags = flags_of_specifiers(lx, n);
     bool may_be_function = state_of(lx)->is_cpp || n->kind != N_field_declaration;
     bool is_one_function = may_be_function && first && c_read_declarator(first).function &&
-                           !node_seek_field(node_next(first), F_declarator) &&
-                           !node_field(type, F_body);
+                           !node_next_in_field(first) && !node_field(type, F_body);
     if (is_one_function || n->kind == N_function_definition) {
         c_lower_function(lx, n, first, 0, site);
         return;
@@ -289,9 +282,9 @@ static void lower_using(lowering *lx, const node *n)
         spec.flags |= DECL_INTERNAL;
 
     /* `using Base::Base` brings in constructors, and must not hide the name of the base. */
-    const op *last = builder_op(lx->out, spec.type), *scope = builder_op(lx->out, last->a);
+    const op *last = op_at(lx, spec.type), *scope = op_at(lx, last->a);
     if (last->kind == OP_MEMBER && scope->kind == OP_APPLY)
-        scope = builder_op(lx->out, scope->a);
+        scope = op_at(lx, scope->a);
     if (last->kind != OP_MEMBER || !op_has_role(scope) || scope->b != last->b)
         builder_declare(lx->out, &spec);
 }

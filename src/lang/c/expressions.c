@@ -7,12 +7,6 @@ enum {
 
 /* Literals. */
 
-static op_id typed(lowering *lx, op_id constant, op_id type)
-{
-    builder_op(lx->out, constant)->a = type;
-    return constant;
-}
-
 static op_id lower_number(lowering *lx, const node *n)
 {
     slice text = text_of(lx, n);
@@ -26,21 +20,21 @@ static op_id lower_number(lowering *lx, const node *n)
     }
     op_id type = 0;
     if (is_float && (slice_ends_with(text, "f") || slice_ends_with(text, "F")))
-        type = c_builtin(lx, BUILTIN_FLOAT);
+        type = shared_builtin(lx, SLICE("float"));
     else if (!is_float && (is_long || is_unsigned))
-        type = c_builtin(lx, (is_long ? BUILTIN_LONG : BUILTIN_INT) + is_unsigned);
-    return typed(lx, emit_const(lx, is_float ? LITERAL_FLOAT : LITERAL_INT, text, n->start), type);
+        type = c_integer_type(lx, is_long ? "unsigned_long" : "unsigned_int", is_unsigned);
+    return emit_typed_const(lx, is_float ? LITERAL_FLOAT : LITERAL_INT, text, n->start, type);
 }
 
 static op_id lower_string(lowering *lx, const node *n)
 {
     c_state *state = state_of(lx);
     if (!state->string_type)
-        state->string_type = emit_on(lx, OP_POINTER, 0, c_builtin(lx, BUILTIN_CHAR), 0);
+        state->string_type = emit_on(lx, OP_POINTER, 0, shared_builtin(lx, SLICE("char")), 0);
     slice content = n->kind == N_raw_string_literal
                         ? text_of(lx, node_child(n, N_raw_string_content))
                         : slice_cut(lx->text, node_span(node_first(n)).end, n->end - 1);
-    return typed(lx, emit_const(lx, LITERAL_STRING, content, n->start), state->string_type);
+    return emit_typed_const(lx, LITERAL_STRING, content, n->start, state->string_type);
 }
 
 /* Adjacent strings are one constant, whose start is kept. */
@@ -81,7 +75,7 @@ static op_id lower_designators(lowering *lx, op_id object, const node *pair)
 
 op_id c_lower_initializer(lowering *lx, op_id object, const node *list)
 {
-    uint32_t mark = builder_list_mark(lx->out), count = 0;
+    uint32_t mark = list_open(lx), count = 0;
     bool is_in_order = object != 0; /* After a designator, places can no longer be counted. */
     each_named(element, list) {
         bool is_pair = element->kind == N_initializer_pair;
@@ -97,9 +91,9 @@ op_id c_lower_initializer(lowering *lx, op_id object, const node *list)
                                                           : c_lower_expression(lx, value);
         if (target && value->kind != N_initializer_list)
             emit_assign(lx, target, lowered);
-        builder_list_push(lx->out, lowered);
+        list_add(lx, lowered);
     }
-    list_id values = builder_list_close(lx->out, mark);
+    list_id values = list_close(lx, mark);
     return values ? emit(lx, OP_MIX, MIX_OPAQUE, list->start, 0, values) : 0;
 }
 
@@ -183,7 +177,7 @@ static op_id lower_subscript(lowering *lx, const node *n)
     const node *index = node_field(n, F_index);
     op_id key = c_lower_expression(lx, index ? index : node_field(n, F_indices));
     /* To the resolver, a constant index would name a field. */
-    if (builder_op(lx->out, key)->kind == OP_CONST)
+    if (op_at(lx, key)->kind == OP_CONST)
         key = 0;
     return emit_on(lx, OP_INDEX, 0, object, key);
 }
@@ -196,67 +190,31 @@ static op_id lower_pointer(lowering *lx, const node *n)
     return emit_on(lx, OP_POINTER, 0, operand, 0);
 }
 
-static mix_kind mix_of(const node *sign)
-{
-    switch (node_kind(sign)) {
-    case T_PLUS:
-        return MIX_ADD;
-    case T_NOT:
-    case T_NOT_WORD:
-    case T_AND:
-    case T_AND_WORD:
-    case T_OR:
-    case T_OR_WORD:
-    case T_EQUAL:
-    case T_UNEQUAL:
-    case T_LESS:
-    case T_GREATER:
-    case T_AT_MOST:
-    case T_AT_LEAST:
-        return MIX_TEST;
-    default:
-        return MIX_ARITHMETIC;
-    }
-}
-
 static op_id lower_operation(lowering *lx, const node *n)
 {
+    if (is_short_circuit(lx, n))
+        return lower_short_circuit(lx, &c_control, n);
     list_id operands = lower_each(lx, n, c_lower_expression);
     const node *sign = node_field(n, F_operator);
     const char *method = state_of(lx)->is_cpp
                              ? arena_format(lx->pool, "operator%.*s", SLICE_ARGS(text_of(lx, sign)))
                              : NULL;
-    return emit_operation(lx, mix_of(sign), n->start, operands, method);
+    return emit_operation(lx, mix_of_operator(lx, sign), n->start, operands, method);
 }
 
 static op_id lower_assignment(lowering *lx, const node *n)
 {
-    const node *right = node_field(n, F_right);
-    op_id value = c_lower_expression(lx, right);
+    op_id value = c_lower_expression(lx, node_field(n, F_right));
     op_id target = c_lower_expression(lx, node_field(n, F_left));
-    if (node_kind(node_field(n, F_operator)) != T_ASSIGN) {
-        op_id before = target ? hidden(lx, builder_emit(lx->out, *builder_op(lx->out, target))) : 0;
-        value = emit(lx, OP_MIX, MIX_ADD, n->start, 0, LIST(lx, before, value));
-    }
-    return emit_assign(lx, target, value);
+    if (node_kind(node_field(n, F_operator)) == T_ASSIGN)
+        return emit_assign(lx, target, value);
+    return emit_compound_assignment(lx, target, MIX_ADD, value);
 }
 
 static op_id lower_update(lowering *lx, const node *n)
 {
     op_id target = c_lower_expression(lx, node_field(n, F_argument));
-    if (!op_has_role(builder_op(lx->out, target)))
-        return target;
-    op_id before = hidden(lx, builder_emit(lx->out, *builder_op(lx->out, target)));
-    return emit_assign(lx, target, before);
-}
-
-static op_id lower_conditional(lowering *lx, const node *n)
-{
-    op_id condition = c_lower_expression(lx, node_field(n, F_condition));
-    const node *consequence = node_field(n, F_consequence);
-    op_id first = consequence ? c_lower_expression(lx, consequence) : condition;
-    op_id second = c_lower_expression(lx, node_field(n, F_alternative));
-    return emit(lx, OP_MIX, MIX_EITHER, n->start, 0, LIST(lx, first, second));
+    return op_has_role(op_at(lx, target)) ? emit_assign(lx, target, emit_copy(lx, target)) : target;
 }
 
 static op_id lower_cast(lowering *lx, const node *n)
@@ -276,15 +234,7 @@ static op_id lower_size(lowering *lx, const node *n)
     if (n->kind == N_offsetof_expression)
         emit_member(lx, emit(lx, OP_CAST, 0, n->start, 0, type), node_field(n, F_member),
                     ROLE_READ);
-    return emit(lx, OP_MIX, MIX_OPAQUE, n->start, c_builtin(lx, BUILTIN_UNSIGNED_LONG), 0);
-}
-
-static op_id lower_statements(lowering *lx, const node *block)
-{
-    builder_open_block(lx->out);
-    op_id last = c_lower_items(lx, block);
-    builder_close_block(lx->out);
-    return last;
+    return emit(lx, OP_MIX, MIX_OPAQUE, n->start, shared_builtin(lx, SLICE("unsigned_long")), 0);
 }
 
 /* Syntax with no rule of its own is made of its parts, and one part is itself. */
@@ -313,18 +263,11 @@ op_id c_lower_expression(lowering *lx, const node *n)
     case N_number_literal:
         /* The rewrite leaves a 0 for an argument that is no expression. */
         return lx->text.ptr[n->start] == lx->prepared.ptr[n->start] ? lower_number(lx, n) : 0;
-    case N_char_literal:
-        return emit_const(lx, LITERAL_CHAR, text_of(lx, n), n->start);
     case N_string_literal:
     case N_raw_string_literal:
         return lower_string(lx, n);
     case N_concatenated_string:
         return lower_strings(lx, n);
-    case N_true:
-    case N_false:
-        return emit_const(lx, LITERAL_BOOL, text_of(lx, n), n->start);
-    case N_null:
-        return emit_const(lx, LITERAL_NULL, (slice){0}, n->start);
     case N_call_expression:
         return lower_call(lx, n);
     case N_new_expression:
@@ -343,7 +286,11 @@ op_id c_lower_expression(lowering *lx, const node *n)
     case N_update_expression:
         return lower_update(lx, n);
     case N_conditional_expression:
-        return lower_conditional(lx, n);
+        return lower_ternary(lx, &c_control, node_field(n, F_condition),
+                             node_field(n, F_consequence), node_field(n, F_alternative));
+    case N_condition_clause:
+        c_lower_statement(lx, node_field(n, F_initializer));
+        return c_lower_expression(lx, node_field(n, F_value));
     case N_comma_expression:
         c_lower_expression(lx, node_field(n, F_left));
         return c_lower_expression(lx, node_field(n, F_right));
@@ -362,12 +309,14 @@ op_id c_lower_expression(lowering *lx, const node *n)
     case N_parameter_pack_expansion:
         return emit(lx, OP_ARGUMENT, ARGUMENT_SPREAD, n->start, lower_parts(lx, n), 0);
     case N_compound_statement:
-        return lower_statements(lx, n);
+        return c_lower_statement(lx, n);
     case N_type_descriptor:
     case N_type_identifier:
     case N_template_type:
         return c_lower_type(lx, n);
     default:
-        return c_lower_declaration(lx, n) ? 0 : lower_parts(lx, n);
+        return n->is_literal                ? lower_literal(lx, n)
+               : c_lower_declaration(lx, n) ? 0
+                                            : lower_parts(lx, n);
     }
 }

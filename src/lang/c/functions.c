@@ -31,8 +31,7 @@ static void declare_parameter(lowering *lx, const node *n, bool is_old_style)
     op_id declared = c_declared_type(lx, c_lower_type(lx, type), declarator, NULL);
     op_id fallback = c_lower_expression(lx, node_field(n, F_default_value));
     decl_id id = declare(lx, DECL_PARAM, name, n, flags);
-    set_type(lx, id, flags & DECL_VARIADIC ? 0 : declared);
-    initialise(lx, id, fallback);
+    initialise(lx, set_type(lx, id, flags & DECL_VARIADIC ? 0 : declared), fallback);
 }
 
 /* In a C definition, a parameter that is one word is a name. */
@@ -53,9 +52,9 @@ static bool initialises_base(lowering *lx, decl_id class, const node *name, bool
         return true;
     slice text = text_of(lx, name);
     decl_id member = builder_find_member(lx->out, class, text);
-    if (follows_field || (member && builder_decl(lx->out, member)->kind == DECL_FIELD))
+    if (follows_field || (member && decl_at(lx, member)->kind == DECL_FIELD))
         return false;
-    return text.ptr[0] >= 'A' && text.ptr[0] <= 'Z' && !slice_ends_with(text, "_");
+    return is_capitalised(text) && !slice_ends_with(text, "_");
 }
 
 static void lower_member_initializers(lowering *lx, decl_id class, const node *list)
@@ -178,7 +177,7 @@ static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator decl
         return true;
     if (kind == DECL_CONSTRUCTOR)
         return !node_next_named(node_first_named(node_field(declarator.function, F_parameters)));
-    if (!builder_current(lx->out) &&
+    if (!current_id(lx) &&
         slice_among(text_of(lx, declarator.name), "main wmain WinMain wWinMain DllMain"))
         return true;
     slice head = slice_cut(lx->text, c_true_start(lx, site.whole->start), declarator.name->start);
@@ -205,7 +204,7 @@ static uint32_t flags_of_function(const node *n, c_declarator declarator)
 static void note_fallback(lowering *lx, decl_id id, bool has_namesake)
 {
     c_state *state = state_of(lx);
-    const decl *function = builder_decl(lx->out, id);
+    const decl *function = decl_at(lx, id);
     if (state->is_cpp || !(function->flags & DECL_INTERNAL))
         return;
     uint32_t group = c_group_at(lx, function->at);
@@ -222,12 +221,11 @@ op_id c_lower_callee(lowering *lx, const node *name)
 {
     c_state *state = state_of(lx);
     op_id callee = emit_name(lx, name, ROLE_CALL);
-    uint32_t own =
-        state->open_calls ? 0 : map_get(&state->fallbacks, builder_op(lx->out, callee)->b);
+    uint32_t own = state->open_calls ? 0 : map_get(&state->fallbacks, op_at(lx, callee)->b);
     uint32_t around = own ? c_group_at(lx, name->start) : 0;
     if (around < own &&
         state->groups.items[around].extent.end > state->groups.items[own].extent.end) {
-        op *unknown = builder_op(lx->out, callee);
+        op *unknown = op_at(lx, callee);
         unknown->kind = OP_MEMBER;
         unknown->a = 0;
     }
@@ -265,7 +263,7 @@ void c_lower_function(lowering *lx, const node *n, const node *declarator, op_id
     body = body ? body : node_child(n, N_try_statement);
     const node *initializers = node_child(n, N_field_initializer_list);
     bool is_qualified = c_enter_qualifier(lx, parts.name, &site);
-    decl_id owner = builder_current(lx->out);
+    decl_id owner = current_id(lx);
     decl_kind kind = is_constructor(lx, parts.name)                    ? DECL_CONSTRUCTOR
                      : is_qualified || decl_is_class(current_decl(lx)) ? DECL_METHOD
                                                                        : DECL_FUNCTION;
@@ -273,9 +271,8 @@ void c_lower_function(lowering *lx, const node *n, const node *declarator, op_id
     site.flags |= flags_of_function(n, parts);
     site.flags |= is_called_implicitly(lx, kind, parts, site) ? DECL_ENTRY : 0;
     decl_id earlier = builder_find(lx->out, PLACE_FUNCTION, text_of(lx, parts.name));
-    if (!state_of(lx)->is_cpp && decl_is_callable(builder_decl(lx->out, earlier)))
-        site.flags |=
-            builder_decl(lx->out, earlier)->flags & DECL_INTERNAL; /* Once static, always. */
+    if (!state_of(lx)->is_cpp && decl_is_callable(decl_at(lx, earlier)))
+        site.flags |= decl_at(lx, earlier)->flags & DECL_INTERNAL; /* Once static, always. */
     decl_id id = c_declare(lx, kind, parts.name, site, initializers ? initializers : body);
     note_fallback(lx, id, earlier);
 
@@ -301,8 +298,7 @@ op_id c_lower_lambda(lowering *lx, const node *n)
         bool is_new = capture->kind == N_lambda_capture_initializer;
         op_id value = c_lower_expression(lx, is_new ? node_field(capture, F_right) : capture);
         if (is_new)
-            initialise(lx, declare(lx, DECL_VARIABLE, node_field(capture, F_left), capture, 0),
-                       value);
+            declare_variable(lx, node_field(capture, F_left), capture, 0, value);
     }
     c_declare_template_parameters(lx, node_field(n, F_template_parameters));
     declare_parameters(lx, declarator, true);

@@ -67,13 +67,8 @@ static void declare_function(lowering *lx, slice name, span use, bool is_static)
     uint32_t flags = !is_static  ? state_of(lx)->member_flags
                      : is_member ? DECL_STATIC
                                  : DECL_INTERNAL;
-    decl_spec spec = {
-        .kind = is_member ? DECL_METHOD : DECL_FUNCTION,
-        .flags = flags | (c_group_at(lx, use.start) ? DECL_CONDITIONAL : 0),
-        .name = name,
-        .at = use.start,
-        .extent = use,
-    };
+    flags |= c_group_at(lx, use.start) ? DECL_CONDITIONAL : 0;
+    decl_spec spec = {is_member ? DECL_METHOD : DECL_FUNCTION, flags, name, use.start, use};
     builder_enter(lx->out, builder_declare(lx->out, &spec));
     builder_declare(lx->out,
                     &(decl_spec){DECL_PARAM, DECL_VARIADIC, .at = use.start, .extent = use});
@@ -111,7 +106,7 @@ static void expand(lowering *lx, lexer *body, expansion *e, span use)
 void c_declare_generated(lowering *lx, token use)
 {
     decl_id id = builder_find(lx->out, PLACE_MODULE, token_text(lx->text, use));
-    const decl *macro = builder_decl(lx->out, id);
+    const decl *macro = decl_at(lx, id);
     if (macro->kind != DECL_MACRO || macro->extent.end - macro->at > MAX_MACRO_BYTES)
         return;
     bool is_cpp = state_of(lx)->is_cpp;

@@ -66,17 +66,6 @@ static token_kind classify_word(slice word, bool is_cpp)
     return !kind || (kind & CPP_ONLY && !is_cpp) ? TOKEN_WORD : kind & ~CPP_ONLY;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-bool c_is_word_byte(char c)
-{
-    return ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || is_digit(c) || c == '$' ||
-           c & 0x80;
-}
-
 static bool is_break(char c)
 {
     return c == '\n' || c == '\r';
@@ -216,7 +205,7 @@ static token_kind read_token(lexer *self)
 {
     char c = byte_at(self->text, self->at), next = byte_at(self->text, self->at + 1);
     if (c_is_word_byte(c))
-        return is_digit(c) ? read_number(self) : read_word(self);
+        return char_is_digit(c) ? read_number(self) : read_word(self);
     if (c == '"' || c == '\'')
         return read_quoted(self);
     if (c == '#' && !self->in_directive) {

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/slice.h"
+#include "lang/common/spelling.h"
 
 /* Any other punctuation is a token of one character, which is its kind. */
 typedef enum {
@@ -67,7 +67,10 @@ typedef enum {
 /* Reads a directive's name. */
 directive_kind c_read_directive(lexer *line);
 
-bool c_is_word_byte(char c);
+static inline bool c_is_word_byte(char c)
+{
+    return char_is_word(c) || c == '$';
+}
 
 static inline slice token_text(slice text, token t)
 {

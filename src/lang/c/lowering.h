@@ -6,24 +6,7 @@
 #include "base/map.h"
 #include "lang/c/lexer.h"
 #include "lang/c/nodes.h"
-#include "lang/common/lower.h"
-
-/* The prelude's types that the lowering names. */
-typedef enum {
-    BUILTIN_VOID,
-    BUILTIN_BOOL,
-    BUILTIN_CHAR,
-    BUILTIN_UNSIGNED_CHAR,
-    BUILTIN_SHORT,
-    BUILTIN_UNSIGNED_SHORT,
-    BUILTIN_INT,
-    BUILTIN_UNSIGNED_INT,
-    BUILTIN_LONG,
-    BUILTIN_UNSIGNED_LONG,
-    BUILTIN_FLOAT,
-    BUILTIN_DOUBLE,
-    BUILTIN_COUNT,
-} builtin_type;
+#include "lang/common/control_flow.h"
 
 /* From an `#if` that is no include guard to its `#endif`. */
 typedef struct {
@@ -31,14 +14,18 @@ typedef struct {
     bool has_alternative;
 } c_group;
 
+/* From `offset` on, `group` is the innermost open one. */
+typedef struct {
+    uint32_t offset, group;
+} c_group_mark;
+
 typedef struct {
     bool is_cpp;
     uint32_t member_flags; /* What the access or unnamed namespace around gives a declaration. */
-    op_id builtins[BUILTIN_COUNT];
     op_id string_type;
 
-    VEC(c_group) groups; /* In order. Group 0 is the file. */
-    u64_vec group_marks; /* An offset in the high half, and the group from there on in the low. */
+    VEC(c_group) groups;           /* In order. Group 0 is the file. */
+    VEC(c_group_mark) group_marks; /* In order. */
     map fallbacks;       /* The groups of the functions that c_lower_callee() passes by, by name. */
     uint32_t open_calls; /* How many argument lists lie around the node at hand. */
     VEC(token) unparsed; /* The tokens that the parser did not see as written, in order. */
@@ -48,11 +35,6 @@ typedef struct {
 static inline c_state *state_of(const lowering *lx)
 {
     return lx->state;
-}
-
-static inline const decl *current_decl(const lowering *lx)
-{
-    return builder_decl(lx->out, builder_current(lx->out));
 }
 
 /* Where a declaration stands. */
@@ -94,7 +76,10 @@ c_declarator c_read_declarator(const node *n);
 /* What the declarator `n` makes of `type`, up to its part `stop`, which may be NULL. */
 op_id c_declared_type(lowering *lx, op_id type, const node *n, const node *stop);
 op_id c_lower_type(lowering *lx, const node *n);
-op_id c_builtin(lowering *lx, builtin_type type);
+
+/* The prelude's integer type `unsigned_name`, such as "unsigned_long", or its signed counterpart.
+ */
+op_id c_integer_type(lowering *lx, const char *unsigned_name, bool is_unsigned);
 
 /* Any kind of name, qualified or with template arguments. */
 op_id c_lower_name(lowering *lx, const node *name, name_role role);
@@ -153,7 +138,9 @@ bool c_takes_nothing(const lowering *lx, const node *list);
 
 /* statements.c */
 
-void c_lower_statement(lowering *lx, const node *n);
+extern const control_rules c_control;
+
+op_id c_lower_statement(lowering *lx, const node *n);
 
 /* The declarations and statements in a file or between braces. Gives the last one's value. */
 op_id c_lower_items(lowering *lx, const node *parent);

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "base/path.h"
+#include "lang/common/spelling.h"
 
 /* A project's file of one of these names is rarely what `<name.h>` means. */
 #define STANDARD_HEADERS                                                                     \
@@ -64,21 +65,13 @@ static file_id find_by_suffix(project *p, file_id from, slice suffix)
     return best;
 }
 
-static slice with_forward_slashes(arena *pool, slice path)
-{
-    char *copy = arena_strdup(pool, path);
-    for (char *c = copy; (c = strchr(c, '\\'));)
-        *c = '/';
-    return slice_of(copy);
-}
-
 module_ref c_resolve_include(project *p, file_id from, slice specifier)
 {
     if (slice_is(specifier, "::"))
         return (module_ref){MODULE_SPACE, .name = ""};
     bool is_system = slice_starts_with(specifier, "<");
     slice path = slice_cut(specifier, is_system, specifier.len - is_system);
-    path = with_forward_slashes(p->pool, path);
+    path = replace_char(p->pool, path, '\\', '/');
 
     const char *beside = path_join(p->pool, project_folder_of(p, from), path);
     file_id file = beside && !is_system ? p->file(p, slice_of(beside)) : 0;

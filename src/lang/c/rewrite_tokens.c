@@ -22,16 +22,10 @@ typedef struct {
     int attribute_depth;
 } lister;
 
-static void blank_token(rewriter *r, token t)
-{
-    for (char *c = r->bytes + t.start; c < r->bytes + t.end; c++)
-        *c = *c == '\n' ? '\n' : ' ';
-}
-
 void c_blank(rewriter *r, uint32_t first, uint32_t end)
 {
     for (uint32_t at = first; at < end; at++)
-        blank_token(r, r->tokens.items[at]);
+        blank_bytes(r->bytes, r->tokens.items[at].start, r->tokens.items[at].end);
 }
 
 void c_replace(rewriter *r, uint32_t first, uint32_t end, const char *with)
@@ -147,12 +141,11 @@ cg_status c_list_tokens(rewriter *r, cg_error *err)
         if (t.kind == TOKEN_DIRECTIVE) {
             lexer line = c_directive_lexer(&file, t);
             follow_directive(&l, c_read_directive(&line));
-            blank_token(r, t);
-        } else if (is_blanked(&l) || follow_attribute(&l, t)) {
-            blank_token(r, t);
-        } else {
-            keep(&l, t);
         }
+        if (t.kind == TOKEN_DIRECTIVE || is_blanked(&l) || follow_attribute(&l, t))
+            blank_bytes(r->bytes, t.start, t.end);
+        else
+            keep(&l, t);
     }
     for (int i = 0; i < REWRITE_MARGIN; i++)
         vec_push(&r->tokens, (token){.start = t.end, .end = t.end, .starts_line = true});

@@ -15,162 +15,90 @@ op_id c_lower_items(lowering *lx, const node *parent)
     return last;
 }
 
-/* The header of `if`, `while` or `switch`, which in C++ may declare variables. */
-static op_id lower_condition(lowering *lx, const node *header)
+static op_id lower_switch(lowering *lx, const node *n)
 {
-    if (node_kind(header) != N_condition_clause)
-        return c_lower_expression(lx, header);
-    c_lower_items(lx, node_field(header, F_initializer));
-    return c_lower_expression(lx, node_field(header, F_value));
-}
-
-static void lower_arm(lowering *lx, arm_kind kind, const node *body)
-{
-    open_arm(lx, kind, body);
-    c_lower_statement(lx, body);
-}
-
-static void lower_if(lowering *lx, const node *n)
-{
-    open_branch(lx, BRANCH_IF, lower_condition(lx, node_field(n, F_condition)), n);
-    lower_arm(lx, ARM_CASE, node_field(n, F_consequence));
-    const node *alternative = node_field(n, F_alternative);
-    if (alternative)
-        lower_arm(lx, ARM_OTHERWISE, node_first_named(alternative));
-    close_branch(lx, n);
-}
-
-static void lower_case(lowering *lx, const node *n)
-{
-    each_named(child, n) {
-        c_lower_unparsed(lx, child->start);
-        if (child->field == F_value && child->kind == N_number_literal)
-            continue;
-        if (child->kind != N_break_statement)
-            c_lower_statement(lx, child);
-    }
-}
-
-static void lower_switch(lowering *lx, const node *n)
-{
-    open_branch(lx, BRANCH_SWITCH, lower_condition(lx, node_field(n, F_condition)), n);
+    switch_state cases = open_switch(lx, c_lower_expression(lx, node_field(n, F_condition)), n);
     each_named(child, node_field(n, F_body)) {
         if (child->kind == N_case_statement)
-            open_arm(lx, node_field(child, F_value) ? ARM_CASE : ARM_OTHERWISE, child);
+            open_case(lx, &cases, child, !node_field(child, F_value), case_lacks_exit(lx, child));
         c_lower_statement(lx, child);
     }
-    close_branch(lx, n);
+    return close_switch(lx, &cases, n);
 }
 
-static void lower_loop(lowering *lx, const node *n)
+/* For an array, which is lowered as a pointer, `begin` gives the element and `*` does nothing. */
+static op_id lower_range_loop(lowering *lx, const node *n)
 {
-    c_lower_statement(lx, node_field(n, F_initializer));
-    const node *condition = node_field(n, F_condition), *body = node_field(n, F_body);
-    if (n->kind == N_do_statement) {
-        open_branch(lx, BRANCH_LOOP, 0, n);
-        lower_arm(lx, ARM_CASE, body);
-        c_lower_expression(lx, condition);
-    } else {
-        open_branch(lx, BRANCH_LOOP, lower_condition(lx, condition), n);
-        lower_arm(lx, ARM_CASE, body);
-        c_lower_expression(lx, node_field(n, F_update));
-    }
-    close_branch(lx, n);
-}
-
-/* An array is a pointer, which the first step undoes and the second leaves alone. */
-static void lower_range_loop(lowering *lx, const node *n)
-{
-    c_lower_items(lx, node_field(n, F_initializer));
     op_id range = c_lower_expression(lx, node_field(n, F_right));
     op_id iterator = emit_via(lx, range, "begin", VIA_MEMBER);
-    open_branch(lx, BRANCH_LOOP, 0, n);
-    open_arm(lx, ARM_CASE, n);
+    open_loop(lx, 0, n);
     c_declare_bound(lx, n, emit_via(lx, iterator, "operator*", VIA_MEMBER_OR_SELF));
     c_lower_statement(lx, node_field(n, F_body));
-    close_branch(lx, n);
+    return close_branch(lx, n);
 }
 
-static void lower_try(lowering *lx, const node *n)
+static op_id lower_handler(lowering *lx, const node *clause)
 {
-    open_branch(lx, BRANCH_TRY, 0, n);
-    lower_arm(lx, ARM_OTHERWISE, node_field(n, F_body));
-    each_named(handler, n) {
-        if (handler->field == F_body)
-            continue;
-        open_arm(lx, ARM_CATCH, handler);
-        builder_open_block(lx->out);
-        if (handler->kind == N_catch_clause) {
-            c_declare_bound(lx, node_first_named(node_field(handler, F_parameters)), 0);
-            c_lower_items(lx, node_field(handler, F_body));
-        } else {
-            c_lower_items(lx, handler);
-        }
-        builder_close_block(lx->out);
+    if (clause->kind != N_catch_clause)
+        return c_lower_items(lx, clause);
+    c_declare_bound(lx, node_first_named(node_field(clause, F_parameters)), 0);
+    return c_lower_items(lx, node_field(clause, F_body));
+}
+
+const control_rules c_control = {c_lower_expression, c_lower_statement, .handler = lower_handler};
+
+/* Lowers a statement whose header may declare variables. */
+static op_id lower_with_header(lowering *lx, const node *n)
+{
+    c_lower_statement(lx, node_field(n, F_initializer));
+    switch (n->kind) {
+    case N_if_statement:
+        return lower_if(lx, &c_control, n);
+    case N_switch_statement:
+        return lower_switch(lx, n);
+    case N_for_range_loop:
+        return lower_range_loop(lx, n);
+    default:
+        return lower_loop(lx, &c_control, n, node_field(n, F_condition), node_field(n, F_update));
     }
-    close_branch(lx, n);
 }
 
-static void lower_block(lowering *lx, const node *n)
-{
-    c_lower_items(lx, n);
-}
-
-static void lower_scoped(lowering *lx, const node *n, void (*lower)(lowering *, const node *))
-{
-    builder_open_block(lx->out);
-    lower(lx, n);
-    builder_close_block(lx->out);
-}
-
-void c_lower_statement(lowering *lx, const node *n)
+op_id c_lower_statement(lowering *lx, const node *n)
 {
     switch (node_kind(n)) {
     case N_compound_statement:
-        lower_scoped(lx, n, lower_block);
-        break;
+        return lower_in_block(lx, n, c_lower_items);
     case N_if_statement:
-        lower_scoped(lx, n, lower_if);
-        break;
     case N_switch_statement:
-        lower_scoped(lx, n, lower_switch);
-        break;
     case N_while_statement:
-    case N_do_statement:
     case N_for_statement:
-        lower_scoped(lx, n, lower_loop);
-        break;
     case N_for_range_loop:
-        lower_scoped(lx, n, lower_range_loop);
-        break;
+        return lower_in_block(lx, n, lower_with_header);
+    case N_do_statement:
+        return lower_do_while(lx, &c_control, n);
     case N_try_statement:
+        return lower_try(lx, &c_control, n, N_catch_clause, N_seh_finally_clause);
     case N_seh_try_statement:
-        lower_try(lx, n);
-        break;
+        return lower_try(lx, &c_control, n, N_seh_except_clause, N_seh_finally_clause);
     case N_case_statement:
-        lower_case(lx, n);
-        break;
     case N_expression_statement:
     case N_labeled_statement:
     case N_init_statement:
-        c_lower_items(lx, n);
-        break;
+    case N_field_initializer_list:
+        return c_lower_items(lx, n);
+    case N_number_literal: /* The label of a case. */
+        return 0;
     case N_return_statement:
     case N_co_return_statement:
-        emit(lx, OP_RETURN, 0, n->start, c_lower_expression(lx, node_first_named(n)), 0);
-        break;
+        return lower_exit(lx, &c_control, OP_RETURN, n);
     case N_throw_statement:
-        emit(lx, OP_THROW, 0, n->start, c_lower_expression(lx, node_first_named(n)), 0);
-        break;
+        return lower_exit(lx, &c_control, OP_THROW, n);
     case N_break_statement:
+        return lower_break(lx, n);
     case N_continue_statement:
     case N_goto_statement:
-        emit(lx, OP_JUMP, 0, n->start, 0, 0);
-        break;
+        return emit_jump(lx, n);
     default:
-        if (n && n->is_error)
-            c_lower_items(lx, n);
-        else if (n && !c_lower_declaration(lx, n))
-            c_lower_expression(lx, n);
+        return n && n->is_error ? c_lower_items(lx, n) : c_lower_expression(lx, n);
     }
 }

@@ -64,8 +64,8 @@ static op_id lower_part(lowering *lx, op_id object, bool is_member, const node *
                          : emit_name_at(lx, text, node_start(name), role);
     if (!has_arguments(part))
         return id;
-    list_id arguments = lower_each(lx, node_field(part, F_arguments), lower_template_argument);
-    return arguments ? emit_on(lx, OP_APPLY, 0, id, arguments) : id;
+    return emit_apply(lx, id,
+                      lower_each(lx, node_field(part, F_arguments), lower_template_argument));
 }
 
 /* Leaves *name at its last part. */
@@ -172,9 +172,9 @@ op_id c_declared_type(lowering *lx, op_id type, const node *n, const node *stop)
                 c_lower_expression(lx, size);
             /* A pointer to a function is called as the function is. */
             bool is_function =
-                builder_op(lx->out, type)->kind == OP_SIGNATURE && n->kind != N_array_declarator;
+                op_at(lx, type)->kind == OP_SIGNATURE && n->kind != N_array_declarator;
             if (is_function)
-                builder_op(lx->out, type)->sub = SIGNATURE_VALUE;
+                op_at(lx, type)->sub = SIGNATURE_VALUE;
             else if (type)
                 type = emit_on(lx, OP_POINTER, 0, type, 0);
         }
@@ -184,53 +184,50 @@ op_id c_declared_type(lowering *lx, op_id type, const node *n, const node *stop)
 
 /* Types. */
 
-static const struct {
-    const char *name;
-    const char *spellings; /* Other words that the grammars take for primitive types. */
-} builtins[BUILTIN_COUNT] = {
-    [BUILTIN_VOID] = {"void", ""},
-    [BUILTIN_BOOL] = {"bool", ""},
-    [BUILTIN_CHAR] = {"char", "int8_t char8_t"},
-    [BUILTIN_UNSIGNED_CHAR] = {"unsigned_char", "uint8_t"},
-    [BUILTIN_SHORT] = {"short", "int16_t"},
-    [BUILTIN_UNSIGNED_SHORT] = {"unsigned_short", "uint16_t char16_t"},
-    [BUILTIN_INT] = {"int", "int32_t"},
-    [BUILTIN_UNSIGNED_INT] = {"unsigned_int", "uint32_t char32_t"},
-    [BUILTIN_LONG] = {"long", "int64_t ssize_t ptrdiff_t intptr_t"},
-    [BUILTIN_UNSIGNED_LONG] = {"unsigned_long", "size_t uint64_t uintptr_t"},
-    [BUILTIN_FLOAT] = {"float", ""},
-    [BUILTIN_DOUBLE] = {"double", ""},
-};
-
-op_id c_builtin(lowering *lx, builtin_type type)
+op_id c_integer_type(lowering *lx, const char *unsigned_name, bool is_unsigned)
 {
-    op_id *cached = &state_of(lx)->builtins[type];
-    if (!*cached)
-        *cached = emit_builtin(lx, builtins[type].name);
-    return *cached;
+    return shared_builtin(lx, slice_of(unsigned_name + (is_unsigned ? 0 : strlen("unsigned_"))));
 }
 
+/* The grammars take the standard typedefs for primitive types too. */
 static op_id lower_primitive(lowering *lx, const node *n)
 {
+    static const word_pair typedefs[] = {
+        {"size_t", "unsigned_long"},
+        {"int8_t", "char"},
+        {"char8_t", "char"},
+        {"uint8_t", "unsigned_char"},
+        {"int16_t", "short"},
+        {"uint16_t", "unsigned_short"},
+        {"char16_t", "unsigned_short"},
+        {"int32_t", "int"},
+        {"uint32_t", "unsigned_int"},
+        {"char32_t", "unsigned_int"},
+        {"int64_t", "long"},
+        {"ssize_t", "long"},
+        {"ptrdiff_t", "long"},
+        {"intptr_t", "long"},
+        {"uint64_t", "unsigned_long"},
+        {"uintptr_t", "unsigned_long"},
+        {0},
+    };
     slice word = text_of(lx, n);
-    bool is_alias = slice_ends_with(word, "_t");
-    for (builtin_type type = BUILTIN_COUNT; type--;)
-        if (is_alias ? slice_among(word, builtins[type].spellings)
-                     : slice_is(word, builtins[type].name))
-            return c_builtin(lx, type);
-    return 0;
+    if (!slice_ends_with(word, "_t"))
+        return shared_builtin(lx, word);
+    const char *meant = translate_word(typedefs, word);
+    return meant ? shared_builtin(lx, slice_of(meant)) : 0;
 }
 
 static op_id lower_sized(lowering *lx, const node *n)
 {
     const node *base = node_field(n, F_type);
     if (text_is(lx, base, "double"))
-        return c_builtin(lx, BUILTIN_DOUBLE);
-    builtin_type type = text_is(lx, base, "char") ? BUILTIN_CHAR
-                        : node_child(n, T_SHORT)  ? BUILTIN_SHORT
-                        : node_child(n, T_LONG)   ? BUILTIN_LONG
-                                                  : BUILTIN_INT;
-    return c_builtin(lx, type + (node_child(n, T_UNSIGNED) != NULL));
+        return lower_primitive(lx, base);
+    const char *type = text_is(lx, base, "char") ? "unsigned_char"
+                       : node_child(n, T_SHORT)  ? "unsigned_short"
+                       : node_child(n, T_LONG)   ? "unsigned_long"
+                                                 : "unsigned_int";
+    return c_integer_type(lx, type, node_child(n, T_UNSIGNED));
 }
 
 op_id c_lower_type(lowering *lx, const node *n)

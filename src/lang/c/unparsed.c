@@ -111,14 +111,7 @@ static bool are_adjacent(const lowering *lx, uint32_t from, uint32_t to)
 uint32_t c_true_start(const lowering *lx, uint32_t offset)
 {
     const token *tokens = state_of(lx)->unparsed.items;
-    uint32_t before = 0;
-    for (uint32_t high = state_of(lx)->unparsed.len; before < high;) {
-        uint32_t middle = before + (high - before) / 2;
-        if (tokens[middle].end <= offset)
-            before = middle + 1;
-        else
-            high = middle;
-    }
+    uint32_t before = count_up_to(&state_of(lx)->unparsed, end, offset);
     uint32_t farthest = before - MIN(before, MAX_PREFIX_TOKENS);
     while (before-- > farthest && tokens[before].kind != ';' && tokens[before].kind != ':' &&
            tokens[before].kind != '{' && tokens[before].kind != '}' &&
@@ -130,12 +123,8 @@ uint32_t c_true_start(const lowering *lx, uint32_t offset)
 
 uint32_t c_group_at(const lowering *lx, uint32_t offset)
 {
-    const u64_vec *marks = &state_of(lx)->group_marks;
-    uint32_t passed = 0;
-    for (uint32_t step = marks->len; step; step /= 2)
-        while (passed + step <= marks->len && marks->items[passed + step - 1] >> 32 <= offset)
-            passed += step;
-    return passed ? (uint32_t)marks->items[passed - 1] : 0;
+    uint32_t passed = count_up_to(&state_of(lx)->group_marks, offset, offset);
+    return passed ? state_of(lx)->group_marks.items[passed - 1].group : 0;
 }
 
 /* Directives. */
@@ -157,14 +146,9 @@ static void lower_macro_body(lowering *lx, decl_id macro, const token *tokens, u
 {
     builder_enter(lx->out, macro);
     builder_open_block(lx->out);
-    for (uint32_t i = 0; i < body; i++) {
-        if (tokens[i].kind != TOKEN_WORD)
-            continue;
-        builder_declare(lx->out, &(decl_spec){.kind = DECL_VARIABLE,
-                                              .name = token_text(lx->text, tokens[i]),
-                                              .at = tokens[i].start,
-                                              .extent = {tokens[i].start, tokens[i].end}});
-    }
+    for (uint32_t i = 0; i < body; i++)
+        if (tokens[i].kind == TOKEN_WORD)
+            declare_typed(lx, spec_at(lx, DECL_VARIABLE, token_text(lx->text, tokens[i]), 0), 0);
     lower_tokens(lx, tokens + body, count - body);
     builder_close_block(lx->out);
     builder_leave(lx->out);
@@ -185,17 +169,13 @@ static void lower_define(reader *in, lexer *line, token directive)
         while (body < count && tokens[body++].kind != ')')
             continue;
 
-    decl_spec spec = {
-        .kind = DECL_MACRO,
-        .flags = DECL_INTERNAL | (in->group ? DECL_CONDITIONAL : 0),
-        .name = token_text(lx->text, name),
-        .at = name.start,
-        .extent = {directive.start, count ? tokens[count - 1].end : name.end},
-    };
+    uint32_t flags = DECL_INTERNAL | (in->group ? DECL_CONDITIONAL : 0);
+    decl_spec spec = spec_at(lx, DECL_MACRO, token_text(lx->text, name), flags);
+    spec.extent = (span){directive.start, count ? tokens[count - 1].end : name.end};
     decl_id macro = builder_declare(lx->out, &spec);
     describe(lx, macro, NULL);
     if (body)
-        builder_detail(lx->out, macro)->signature_end = tokens[body - 1].end;
+        detail_at(lx, macro)->signature_end = tokens[body - 1].end;
 
     uint32_t word = body;
     while (word < count && tokens[word].kind != TOKEN_WORD)
@@ -227,7 +207,7 @@ static bool is_include_guard(const reader *in, lexer condition)
 static void mark_group(reader *in, uint32_t group, uint32_t offset)
 {
     in->group = group;
-    vec_push(&state_of(in->lx)->group_marks, (uint64_t)offset << 32 | group);
+    vec_push(&state_of(in->lx)->group_marks, (c_group_mark){offset, group});
 }
 
 static void open_group(reader *in, directive_kind kind, lexer condition, uint32_t start)

@@ -22,9 +22,43 @@ decl_id declare(lowering *lx, decl_kind kind, const node *name, const node *whol
     return builder_declare(lx->out, &spec);
 }
 
-void set_type(lowering *lx, decl_id id, op_id type)
+decl_spec spec_at(const lowering *lx, decl_kind kind, slice name, uint32_t flags)
 {
-    builder_decl(lx->out, id)->type = type;
+    uint32_t at = offset_of(lx, name);
+    return (decl_spec){
+        .kind = kind, .flags = flags, .name = name, .at = at, .extent = {at, at + name.len}};
+}
+
+decl_id declare_typed(lowering *lx, decl_spec spec, op_id type)
+{
+    spec.type = type;
+    return builder_declare(lx->out, &spec);
+}
+
+decl_id declare_variable(lowering *lx, const node *name, const node *whole, op_id type, op_id value)
+{
+    decl_id id = declare_typed(lx, spec_of(lx, DECL_VARIABLE, name, whole, 0), type);
+    return initialise(lx, id, value);
+}
+
+decl_id declare_wildcard(lowering *lx, decl_spec spec, op_id module)
+{
+    spec.name = SLICE("*");
+    spec.flags |= DECL_WILDCARD;
+    return declare_typed(lx, spec, module);
+}
+
+decl_id set_type(lowering *lx, decl_id id, op_id type)
+{
+    decl_at(lx, id)->type = type;
+    return id;
+}
+
+decl_id set_bases(lowering *lx, decl_id id, list_id bases)
+{
+    if (bases)
+        detail_at(lx, id)->bases = bases;
+    return id;
 }
 
 /* The line breaks between two places, up to 2, or -1 if more than white space comes first. */
@@ -50,19 +84,9 @@ static bool starts_its_line(const lowering *lx, uint32_t offset)
 
 span comments_above(const lowering *lx, uint32_t offset)
 {
-    const span *comments = lx->tree->comments.items;
-    uint32_t before = 0;
-    for (uint32_t high = lx->tree->comments.len; before < high;) {
-        uint32_t middle = before + (high - before) / 2;
-        if (comments[middle].end <= offset)
-            before = middle + 1;
-        else
-            high = middle;
-    }
-
     span run = {0};
-    for (; before--; offset = run.start) {
-        span comment = comments[before];
+    for (uint32_t i = count_up_to(&lx->tree->comments, end, offset); i--; offset = run.start) {
+        span comment = lx->tree->comments.items[i];
         int breaks = breaks_between(lx, comment.end, offset);
         bool is_block = slice_starts_with(slice_cut(lx->text, comment.start, comment.end), "/*");
         if (breaks < 0 || breaks > 1 || !starts_its_line(lx, comment.start) ||
@@ -77,30 +101,34 @@ span comments_above(const lowering *lx, uint32_t offset)
 
 void describe(lowering *lx, decl_id id, const node *body)
 {
-    span doc = comments_above(lx, builder_decl(lx->out, id)->extent.start);
+    span doc = comments_above(lx, decl_at(lx, id)->extent.start);
     if (doc.end)
-        builder_detail(lx->out, id)->doc = doc;
+        detail_at(lx, id)->doc = doc;
     if (body)
-        builder_detail(lx->out, id)->signature_end = body->start;
+        detail_at(lx, id)->signature_end = body->start;
 }
 
 void measure(lowering *lx, decl_id id, const node *function)
 {
-    complexity_measure(function, lx->lang->classify, builder_detail(lx->out, id));
+    complexity_measure(function, lx->lang->classify, detail_at(lx, id));
 }
 
-void initialise(lowering *lx, decl_id id, op_id value)
+decl_id initialise(lowering *lx, decl_id id, op_id value)
 {
     if (value)
         emit_assign(lx, emit_local(lx, id, ROLE_WRITE), value);
+    return id;
 }
 
 op_id emit_on(lowering *lx, op_kind kind, int sub, op_id a, uint32_t b)
 {
-    op_id first = a;
-    if (!first && op_shapes[kind].b == OPERAND_LIST && b)
-        first = builder_list(lx->out, b).items[0];
-    return emit(lx, kind, sub, builder_op(lx->out, first)->at, a, b);
+    op_id first = !a && op_shapes[kind].b == OPERAND_LIST ? list_nth(lx, b, 0) : a;
+    return emit(lx, kind, sub, op_at(lx, first)->at, a, b);
+}
+
+op_id emit_copy(lowering *lx, op_id id)
+{
+    return id ? hidden(lx, builder_emit(lx->out, *op_at(lx, id))) : 0;
 }
 
 op_id emit_name(lowering *lx, const node *name, name_role role)
@@ -112,7 +140,7 @@ op_id emit_name_at(lowering *lx, slice name, uint32_t at, name_role role)
 {
     if (!name.len)
         return 0;
-    return emit(lx, OP_NAME, role, at, builder_current(lx->out), builder_intern(lx->out, name));
+    return emit(lx, OP_NAME, role, at, current_id(lx), builder_intern(lx->out, name));
 }
 
 op_id emit_member(lowering *lx, op_id object, const node *name, name_role role)
@@ -127,8 +155,8 @@ op_id emit_member_at(lowering *lx, op_id object, slice name, uint32_t at, name_r
 
 op_id emit_receiver(lowering *lx, op_kind kind, const node *keyword, name_role role)
 {
-    string_id name = builder_intern(lx->out, text_of(lx, keyword));
-    return emit(lx, kind, role, node_start(keyword), builder_current(lx->out), name);
+    string_id name = intern_node(lx, keyword);
+    return emit(lx, kind, role, node_start(keyword), current_id(lx), name);
 }
 
 op_id emit_builtin(lowering *lx, const char *name)
@@ -137,14 +165,25 @@ op_id emit_builtin(lowering *lx, const char *name)
                   emit(lx, OP_BUILTIN, ROLE_READ, 0, 0, builder_intern(lx->out, slice_of(name))));
 }
 
+op_id shared_builtin(lowering *lx, slice name)
+{
+    string_id id = builder_intern(lx->out, name);
+    op_id *slot = lx->shared_builtins, *last = slot + LOWER_MAX_SHARED_BUILTINS - 1;
+    while (*slot && op_at(lx, *slot)->b != id && slot < last)
+        slot++;
+    if (!*slot || op_at(lx, *slot)->b != id)
+        *slot = hidden(lx, emit(lx, OP_BUILTIN, ROLE_READ, 0, 0, id));
+    return *slot;
+}
+
 op_id emit_local(lowering *lx, decl_id id, name_role role)
 {
-    return hidden(lx, emit(lx, OP_LOCAL, role, builder_decl(lx->out, id)->at, id, 0));
+    return hidden(lx, emit(lx, OP_LOCAL, role, decl_at(lx, id)->at, id, 0));
 }
 
 op_id emit_decl(lowering *lx, decl_id id)
 {
-    return emit(lx, OP_DECL, 0, builder_decl(lx->out, id)->at, id, 0);
+    return emit(lx, OP_DECL, 0, decl_at(lx, id)->at, id, 0);
 }
 
 op_id emit_import(lowering *lx, slice specifier, uint32_t at, bool textual)
@@ -152,17 +191,29 @@ op_id emit_import(lowering *lx, slice specifier, uint32_t at, bool textual)
     return emit(lx, OP_IMPORT, ROLE_IMPORT, at, builder_add_import(lx->out, specifier, textual), 0);
 }
 
-op_id emit_const(lowering *lx, literal_kind kind, slice text, uint32_t at)
+op_id emit_typed_const(lowering *lx, literal_kind kind, slice text, uint32_t at, op_id type)
 {
-    return emit(lx, OP_CONST, kind, at, 0,
-                builder_intern(lx->out, slice_cut(text, 0, LOWER_MAX_LITERAL)));
+    string_id kept = builder_intern(lx->out, slice_cut(text, 0, LOWER_MAX_LITERAL));
+    return emit(lx, OP_CONST, kind, at, type, kept);
+}
+
+op_id lower_literal(lowering *lx, const node *n)
+{
+    bool is_quoted = n->literal == LITERAL_STRING || n->literal == LITERAL_CHAR;
+    slice text = is_quoted ? unquoted(lx, n) : text_of(lx, n);
+    return emit_const(lx, n->literal, n->literal == LITERAL_NULL ? SLICE("") : text, n->start);
+}
+
+op_id emit_collection(lowering *lx, const char *builtin, list_id elements)
+{
+    return emit_on(lx, OP_MIX, MIX_COLLECTION, emit_builtin(lx, builtin), elements);
 }
 
 op_id emit_nth(lowering *lx, op_id object, uint32_t nth)
 {
     char digits[sizeof "4294967295"];
     snprintf(digits, sizeof digits, "%u", nth);
-    op_id index = emit_const(lx, LITERAL_INT, slice_of(digits), builder_op(lx->out, object)->at);
+    op_id index = emit_const(lx, LITERAL_INT, slice_of(digits), op_at(lx, object)->at);
     return emit_on(lx, OP_INDEX, 0, object, index);
 }
 
@@ -172,18 +223,35 @@ op_id emit_via(lowering *lx, op_id object, const char *member, via_kind kind)
                   : 0;
 }
 
+mix_kind mix_of_operator(const lowering *lx, const node *sign)
+{
+    static const char *const tests[] = {
+        "==", "!=", "!", "<", ">", "<=", ">=", "===", "!==", "&&", "||", "not", "in", "instanceof"};
+    slice text = text_of(lx, sign);
+    for (size_t i = 0; text.len && i < COUNT_OF(tests); i++)
+        if (*tests[i] == *text.ptr && slice_is(text, tests[i]))
+            return MIX_TEST;
+    return slice_is(text, "+") || slice_is(text, "+=") ? MIX_ADD : MIX_ARITHMETIC;
+}
+
 op_id emit_operation(lowering *lx, mix_kind kind, uint32_t at, list_id operands, const char *method)
 {
-    op_list all = builder_list(lx->out, operands);
-    bool may_overload = method && (kind == MIX_ADD || kind == MIX_ARITHMETIC) && all.len &&
-                        builder_op(lx->out, all.items[0])->kind != OP_CONST;
-    op_id overload = may_overload ? emit_via(lx, all.items[0], method, VIA_MEMBER) : 0;
+    op_id left = list_nth(lx, operands, 0);
+    bool may_overload = method && kind != MIX_TEST && op_at(lx, left)->kind != OP_CONST;
+    op_id overload = may_overload ? emit_via(lx, left, method, VIA_MEMBER) : 0;
     return emit(lx, OP_MIX, kind, at, overload, operands);
+}
+
+bool is_text(lowering *lx, op_id id)
+{
+    const op *o = op_at(lx, id);
+    return (o->kind == OP_CONST && o->sub == LITERAL_STRING) ||
+           (o->kind == OP_MIX && o->sub == MIX_TEXT);
 }
 
 op_id emit_call(lowering *lx, op_id callee, list_id arguments, call_kind kind)
 {
-    const op *name = builder_op(lx->out, callee);
+    const op *name = op_at(lx, callee);
     if (!op_has_role(name) || name->sub != ROLE_MACRO)
         with_role(lx, callee, ROLE_CALL);
     return emit_on(lx, OP_CALL, kind, callee, arguments);
@@ -194,11 +262,27 @@ op_id emit_assign(lowering *lx, op_id target, op_id value)
     return emit_on(lx, OP_ASSIGN, 0, with_role(lx, target, ROLE_WRITE), value);
 }
 
+op_id emit_apply(lowering *lx, op_id generic, list_id arguments)
+{
+    return arguments ? emit_on(lx, OP_APPLY, 0, generic, arguments) : generic;
+}
+
+op_id emit_generic(lowering *lx, const char *builtin, op_id argument)
+{
+    op_id generic = emit_builtin(lx, builtin);
+    return emit_apply(lx, generic, LIST(lx, argument));
+}
+
+op_id emit_if_several(lowering *lx, op_kind kind, list_id items)
+{
+    return list_items(lx, items).len > 1 ? emit_on(lx, kind, 0, 0, items) : list_nth(lx, items, 0);
+}
+
 op_id with_role(lowering *lx, op_id id, name_role role)
 {
-    op *name = builder_op(lx->out, id);
+    op *name = op_at(lx, id);
     while (name->kind == OP_APPLY)
-        name = builder_op(lx->out, name->a);
+        name = op_at(lx, name->a);
     if (op_has_role(name))
         name->sub = role;
     return id;
@@ -207,43 +291,70 @@ op_id with_role(lowering *lx, op_id id, name_role role)
 op_id hidden(lowering *lx, op_id id)
 {
     if (id)
-        builder_op(lx->out, id)->flags |= OP_HIDDEN;
+        op_at(lx, id)->flags |= OP_HIDDEN;
     return id;
 }
 
 void mark_type_only(lowering *lx, op_id first)
 {
     for (op_id id = first; id < builder_next_op(lx->out); id++)
-        builder_op(lx->out, id)->flags |= OP_TYPE_ONLY;
-}
-
-void open_branch(lowering *lx, branch_kind kind, op_id condition, const node *whole)
-{
-    emit(lx, OP_BRANCH, kind, node_start(whole), condition, 0);
-}
-
-void open_arm(lowering *lx, arm_kind kind, const node *arm)
-{
-    emit(lx, OP_ARM, kind, node_start(arm), 0, 0);
-}
-
-void close_branch(lowering *lx, const node *whole)
-{
-    emit(lx, OP_END, 0, node_span(whole).end, 0, 0);
-}
-
-list_id lower_each(lowering *lx, const node *parent, node_lowerer *lower)
-{
-    uint32_t mark = builder_list_mark(lx->out);
-    each_named(child, parent)
-        builder_list_push(lx->out, lower(lx, child));
-    return builder_list_close(lx->out, mark);
+        op_at(lx, id)->flags |= OP_TYPE_ONLY;
 }
 
 list_id list_of(lowering *lx, const op_id *items, uint32_t count)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     for (uint32_t i = 0; i < count; i++)
-        builder_list_push(lx->out, items[i]);
-    return builder_list_close(lx->out, mark);
+        list_add(lx, items[i]);
+    return list_close(lx, mark);
+}
+
+void list_add_known(lowering *lx, op_id item)
+{
+    if (item)
+        list_add(lx, item);
+}
+
+void list_add_all(lowering *lx, list_id items)
+{
+    for (uint32_t i = 0; i < list_items(lx, items).len; i++)
+        list_add(lx, list_nth(lx, items, i));
+}
+
+op_id list_nth(lowering *lx, list_id list, uint32_t nth)
+{
+    op_list items = list_items(lx, list);
+    return nth < items.len ? items.items[nth] : 0;
+}
+
+list_id lower_each(lowering *lx, const node *parent, node_lowerer *lower)
+{
+    uint32_t mark = list_open(lx);
+    each_named(child, parent)
+        list_add(lx, lower(lx, child));
+    return list_close(lx, mark);
+}
+
+list_id lower_each_field(lowering *lx, const node *parent, int field, node_lowerer *lower)
+{
+    uint32_t mark = list_open(lx);
+    each_field(child, parent, field)
+        list_add(lx, lower(lx, child));
+    return list_close(lx, mark);
+}
+
+op_id lower_children(lowering *lx, const node *parent, node_lowerer *lower)
+{
+    op_id value = 0;
+    each_named(child, parent)
+        value = lower(lx, child);
+    return value;
+}
+
+op_id lower_in_block(lowering *lx, const node *n, node_lowerer *lower)
+{
+    builder_open_block(lx->out);
+    op_id value = lower(lx, n);
+    builder_close_block(lx->out);
+    return value;
 }

@@ -4,7 +4,13 @@
  * leaves the order of a call's arguments open, so lower two operands in two statements. */
 #pragma once
 
+#include "lang/common/spelling.h"
 #include "lang/language.h"
+
+enum {
+    LOWER_MAX_LITERAL = 200, /* Bytes kept of a string constant: enough for a route or a URL. */
+    LOWER_MAX_SHARED_BUILTINS = 16,
+};
 
 struct lowering {
     builder *out;
@@ -14,12 +20,14 @@ struct lowering {
     slice prepared; /* What the parser saw. Offsets are the same in both. */
     arena *pool;    /* Lasts until the file is lowered. */
     void *state;    /* The language's own. */
+
+    /* Private to lower.c and control_flow.c, and zero at the start. */
+    op_id shared_builtins[LOWER_MAX_SHARED_BUILTINS];
+    uint32_t branch_depth; /* The number of open branches. */
+    uint32_t case_depth;   /* The branch_depth of the innermost switch case's statements, or 0. */
 };
 
-/* String constants are kept up to this length: enough for a route, a key or a URL. */
-enum {
-    LOWER_MAX_LITERAL = 200
-};
+/* Text. */
 
 static inline slice text_of(const lowering *lx, const node *n)
 {
@@ -31,30 +39,69 @@ static inline bool text_is(const lowering *lx, const node *n, const char *word)
     return slice_is(text_of(lx, n), word);
 }
 
+/* The text of a literal without its first and last byte. */
+static inline slice unquoted(const lowering *lx, const node *literal)
+{
+    return slice_cut(text_of(lx, literal), 1, text_of(lx, literal).len - 1);
+}
+
+/* Where `part`, a slice of the file's text, starts. */
+static inline uint32_t offset_of(const lowering *lx, slice part)
+{
+    return part.ptr - lx->text.ptr;
+}
+
 static inline void add_setting(lowering *lx, const char *key, slice value)
 {
     builder_add_setting(lx->out, slice_of(key), value);
 }
 
+/* What has been built so far. A pointer is valid until something is added. */
+
+#define op_at(lx, id) builder_op((lx)->out, id)
+#define decl_at(lx, id) builder_decl((lx)->out, id)
+#define detail_at(lx, id) builder_detail((lx)->out, id)
+#define current_id(lx) builder_current((lx)->out)
+#define current_decl(lx) decl_at(lx, current_id(lx))
+#define decl_name(lx, id) builder_string((lx)->out, decl_at(lx, id)->name)
+#define intern_node(lx, n) builder_intern((lx)->out, text_of(lx, n))
+
 /* Declarations. */
 
-/* In the innermost scope. With no `name` it is anonymous, and placed at the start of `whole`. */
+/* Declares in the innermost scope. With no `name` it is anonymous, and placed at `whole`. */
 decl_id declare(lowering *lx, decl_kind kind, const node *name, const node *whole, uint32_t flags);
 
-/* The same, for a caller that will set more before builder_declare(). */
+/* What declare() would declare, for a caller that sets more before builder_declare(). */
 decl_spec spec_of(const lowering *lx, decl_kind kind, const node *name, const node *whole,
                   uint32_t flags);
-void set_type(lowering *lx, decl_id id, op_id type);
+
+/* The spec of a declaration that has no node: `name` is a slice of the file's text. */
+decl_spec spec_at(const lowering *lx, decl_kind kind, slice name, uint32_t flags);
+
+/* Declares `spec` with that type, which for an import is its target. */
+decl_id declare_typed(lowering *lx, decl_spec spec, op_id type);
+
+/* Declares a variable and assigns `value` to it. The type and the value may be 0. */
+decl_id declare_variable(lowering *lx, const node *name, const node *whole, op_id type,
+                         op_id value);
+
+/* Declares an import of all that `module` offers. */
+decl_id declare_wildcard(lowering *lx, decl_spec spec, op_id module);
+
+/* Each of these three returns `id`. initialise() assigns `value`, unless it is 0, where `id` is
+ * declared; the name there is no reference. */
+decl_id set_type(lowering *lx, decl_id id, op_id type);
+decl_id set_bases(lowering *lx, decl_id id, list_id bases);
+decl_id initialise(lowering *lx, decl_id id, op_id value);
 
 /* The run of comments on lines of their own that ends on the line above `offset`; else empty. */
 span comments_above(const lowering *lx, uint32_t offset);
 
 /* Takes the comments above the declaration as its doc, and ends its signature at `body`. */
 void describe(lowering *lx, decl_id id, const node *body);
-void measure(lowering *lx, decl_id id, const node *function);
 
-/* Assigns `value` where `id` is declared; the name there is no reference. Does nothing for 0. */
-void initialise(lowering *lx, decl_id id, op_id value);
+/* Sets the complexity figures of `id` from the syntax of `function`. */
+void measure(lowering *lx, decl_id id, const node *function);
 
 /* Ops. */
 
@@ -63,8 +110,11 @@ static inline op_id emit(lowering *lx, op_kind kind, int sub, uint32_t at, uint3
     return builder_emit(lx->out, (op){.kind = kind, .sub = sub, .at = at, .a = a, .b = b});
 }
 
-/* An op of two ops, or of an op and a list, placed where its first operand is. */
+/* Emits an op of two ops, or of an op and a list, placed where its first operand is. */
 op_id emit_on(lowering *lx, op_kind kind, int sub, op_id a, uint32_t b);
+
+/* A hidden copy of an op, for a name that is written once and used twice, as in `x += 1`. */
+op_id emit_copy(lowering *lx, op_id id);
 
 op_id emit_name(lowering *lx, const node *name, name_role role);
 op_id emit_name_at(lowering *lx, slice name, uint32_t at, name_role role);
@@ -75,47 +125,89 @@ op_id emit_member_at(lowering *lx, op_id object, slice name, uint32_t at, name_r
 op_id emit_receiver(lowering *lx, op_kind kind, const node *keyword, name_role role);
 op_id emit_builtin(lowering *lx, const char *name);
 
+/* A builtin whose one op serves all its uses in the file. It suits types as common as `int`. */
+op_id shared_builtin(lowering *lx, slice name);
+
 /* A hidden use of a declaration of this file, whatever is in scope. */
 op_id emit_local(lowering *lx, decl_id id, name_role role);
 op_id emit_decl(lowering *lx, decl_id id);
 op_id emit_import(lowering *lx, slice specifier, uint32_t at, bool textual);
 
-/* `text` is a string's content without its quotes, or a number or boolean as written. */
-op_id emit_const(lowering *lx, literal_kind kind, slice text, uint32_t at);
+/* `text` is a string's content without its quotes, or a number or boolean as written. A `type` of 0
+ * is the ecosystem's usual one for that kind of literal. */
+op_id emit_typed_const(lowering *lx, literal_kind kind, slice text, uint32_t at, op_id type);
+#define emit_const(lx, kind, text, at) emit_typed_const(lx, kind, text, at, 0)
+
+/* Lowers a node that the vocabulary lists as a LITERAL. */
+op_id lower_literal(lowering *lx, const node *n);
+
+/* A value of the prelude's generic type `builtin` that holds `elements`. */
+op_id emit_collection(lowering *lx, const char *builtin, list_id elements);
 
 /* Element `nth` of a tuple, or field `nth` of a struct. */
 op_id emit_nth(lowering *lx, op_id object, uint32_t nth);
 op_id emit_via(lowering *lx, op_id object, const char *member, via_kind kind);
 
-/* An OP_MIX for an operator that the first operand's class may overload as `method`, if not NULL.
- */
+/* What an operator computes, by its spelling: MIX_ADD, MIX_TEST, or else MIX_ARITHMETIC. */
+mix_kind mix_of_operator(const lowering *lx, const node *sign);
+
+/* An OP_MIX for an operator that the first operand's class may overload as `method`, or NULL. */
 op_id emit_operation(lowering *lx, mix_kind kind, uint32_t at, list_id operands,
                      const char *method);
+
+/* Whether the op is a string constant or an interpolation. */
+bool is_text(lowering *lx, op_id id);
 
 /* These give the callee and the target their roles. */
 op_id emit_call(lowering *lx, op_id callee, list_id arguments, call_kind kind);
 op_id emit_assign(lowering *lx, op_id target, op_id value);
 
+/* `generic` with those type arguments, or alone if there are none. */
+op_id emit_apply(lowering *lx, op_id generic, list_id arguments);
+
+/* The prelude's generic type `builtin` with one type argument. */
+op_id emit_generic(lowering *lx, const char *builtin, op_id argument);
+
+/* An OP_UNION or OP_TUPLE, as `kind` says, of several items; the only one itself; or 0 for none. */
+op_id emit_if_several(lowering *lx, op_kind kind, list_id items);
+
 /* Sets the role of the name that `id` ends in, under any type arguments. Returns `id`. */
 op_id with_role(lowering *lx, op_id id, name_role role);
 
-/* Makes an op no reference. Returns `id`. */
+/* Marks an op as not written in the source, so that it is no reference. Returns `id`. */
 op_id hidden(lowering *lx, op_id id);
 
 /* Marks the ops from `first` on with OP_TYPE_ONLY. */
 void mark_type_only(lowering *lx, op_id first);
 
-/* Control: open_branch(), then open_arm() before each arm, then close_branch(). */
-void open_branch(lowering *lx, branch_kind kind, op_id condition, const node *whole);
-void open_arm(lowering *lx, arm_kind kind, const node *arm);
-void close_branch(lowering *lx, const node *whole);
+/* Lists. They nest: list_open() gives a mark, and list_close() takes all that was added since. */
 
-/* Lists. */
+#define list_open(lx) builder_list_mark((lx)->out)
+#define list_add(lx, item) builder_list_push((lx)->out, item)
+#define list_close(lx, mark) builder_list_close((lx)->out, mark)
+#define list_items(lx, list) builder_list((lx)->out, list)
+#define LIST(lx, ...) list_of(lx, (op_id[]){__VA_ARGS__}, COUNT_OF(((op_id[]){__VA_ARGS__})))
 
-typedef op_id node_lowerer(lowering *lx, const node *n);
-
-/* Lowers each named child of `parent`. */
-list_id lower_each(lowering *lx, const node *parent, node_lowerer *lower);
 list_id list_of(lowering *lx, const op_id *items, uint32_t count);
 
-#define LIST(lx, ...) list_of(lx, (op_id[]){__VA_ARGS__}, COUNT_OF(((op_id[]){__VA_ARGS__})))
+/* Adds `item` to the open list, unless it is 0. */
+void list_add_known(lowering *lx, op_id item);
+void list_add_all(lowering *lx, list_id items);
+
+/* 0 if the list is shorter. */
+op_id list_nth(lowering *lx, list_id list, uint32_t nth);
+
+/* Walks. */
+
+/* Returns the node's value, or 0 if it has none. */
+typedef op_id node_lowerer(lowering *lx, const node *n);
+
+/* Lowers each named child of `parent`, or each child in that field, and lists their values. */
+list_id lower_each(lowering *lx, const node *parent, node_lowerer *lower);
+list_id lower_each_field(lowering *lx, const node *parent, int field, node_lowerer *lower);
+
+/* Lowers each named child of `parent`, and returns the value of the last. */
+op_id lower_children(lowering *lx, const node *parent, node_lowerer *lower);
+
+/* Lowers `n` in a block of its own, so that what it declares is out of scope after it. */
+op_id lower_in_block(lowering *lx, const node *n, node_lowerer *lower);

@@ -5,8 +5,7 @@ void recover_apply(const repair_plan *plan, slice text, strbuf *out)
 {
     strbuf_truncate(out, 0);
     uint32_t done = 0;
-    for (uint32_t i = 0; i < plan->repairs.len; i++) {
-        const repair *r = &plan->repairs.items[i];
+    vec_each(r, &plan->repairs) {
         strbuf_add(out, slice_cut(text, done, r->at));
         for (done = MAX(done, r->at); done < r->at + r->blanked; done++)
             strbuf_putc(out, strchr("\r\n", text.ptr[done]) ? text.ptr[done] : ' ');
@@ -16,26 +15,20 @@ void recover_apply(const repair_plan *plan, slice text, strbuf *out)
     strbuf_add(out, slice_cut(text, done, text.len));
 }
 
-/* `inserted` holds the offsets of the inserted bytes, in order. */
-static uint32_t original_offset(const u32_vec *inserted, uint32_t offset)
+/* The bytes that repairs inserted, in order, as places in the repaired text. */
+typedef VEC(span) insertions;
+
+static uint32_t original_offset(const insertions *inserted, uint32_t offset)
 {
-    uint32_t before = 0;
-    for (uint32_t high = inserted->len; before < high;) {
-        uint32_t middle = before + (high - before) / 2;
-        if (inserted->items[middle] < offset)
-            before = middle + 1;
-        else
-            high = middle;
-    }
-    return offset - before;
+    return offset - count_up_to(inserted, end, offset);
 }
 
 void recover_undo(const repair_plan *plan, strbuf *text, syntax *tree)
 {
-    u32_vec inserted = {0};
-    for (uint32_t i = 0; i < plan->repairs.len; i++)
-        if (plan->repairs.items[i].inserted)
-            vec_push(&inserted, plan->repairs.items[i].at + inserted.len);
+    insertions inserted = {0};
+    vec_each(r, &plan->repairs)
+        if (r->inserted)
+            vec_push(&inserted, (span){r->at + inserted.len, r->at + inserted.len + 1});
 
     vec_each(n, &tree->nodes) {
         n->start = original_offset(&inserted, n->start);
@@ -46,8 +39,8 @@ void recover_undo(const repair_plan *plan, strbuf *text, syntax *tree)
                           original_offset(&inserted, comment->end)};
 
     for (uint32_t i = 0; i < inserted.len; i++) {
-        uint32_t from = inserted.items[i] + 1;
-        uint32_t to = i + 1 < inserted.len ? inserted.items[i + 1] : text->len;
+        uint32_t from = inserted.items[i].end;
+        uint32_t to = i + 1 < inserted.len ? inserted.items[i + 1].start : text->len;
         memmove(text->data + from - i - 1, text->data + from, to - from);
     }
     strbuf_truncate(text, text->len - inserted.len);
@@ -75,8 +68,7 @@ static bool straddles(const repair_plan *plan, const node *n)
 uint32_t recover_spill(const repair_plan *plan, const syntax *tree)
 {
     uint32_t spill = 0;
-    for (uint32_t i = 0; i < tree->nodes.len; i++) {
-        const node *n = &tree->nodes.items[i];
+    vec_each(n, &tree->nodes) {
         spill += straddles(plan, n);
         if (n->is_error)
             each_child(child, n)

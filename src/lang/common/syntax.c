@@ -1,8 +1,8 @@
 #include "lang/common/syntax.h"
 
 typedef struct {
-    uint16_t kind;
-    bool named, is_comment;
+    node traits;
+    bool is_comment;
 } symbol_entry;
 
 struct syntax_table {
@@ -19,11 +19,15 @@ syntax_table *syntax_table_new(const TSLanguage *grammar, const vocabulary *word
     for (uint32_t symbol = 0; symbol < table->symbol_count; symbol++) {
         const char *name = ts_language_symbol_name(grammar, symbol);
         symbol_entry *entry = &table->symbols[symbol];
-        entry->named = ts_language_symbol_type(grammar, symbol) == TSSymbolTypeRegular;
-        entry->is_comment = entry->named && slice_ends_with(slice_of(name), "comment");
-        for (uint16_t i = 0; words->kinds[i].name && !entry->kind; i++)
-            if (words->kinds[i].named == entry->named && strcmp(words->kinds[i].name, name) == 0)
-                entry->kind = i + 1;
+        bool named = ts_language_symbol_type(grammar, symbol) == TSSymbolTypeRegular;
+        *entry =
+            (symbol_entry){{.named = named}, named && slice_ends_with(slice_of(name), "comment")};
+        for (uint16_t i = 0; words->kinds[i].name && !entry->traits.kind; i++) {
+            if (words->kinds[i].traits.named == named && strcmp(words->kinds[i].name, name) == 0) {
+                entry->traits = words->kinds[i].traits;
+                entry->traits.kind = i + 1;
+            }
+        }
     }
 
     table->fields = cg_calloc(ts_language_field_count(grammar) + 1, sizeof *table->fields);
@@ -51,7 +55,8 @@ static bool add_node(syntax *self, const TSTreeCursor *cursor, const syntax_tabl
     TSNode source = ts_tree_cursor_current_node(cursor);
     TSSymbol symbol = ts_node_symbol(source);
     bool is_error = symbol >= table->symbol_count;
-    symbol_entry entry = is_error ? (symbol_entry){.named = true} : table->symbols[symbol];
+    symbol_entry entry =
+        is_error ? (symbol_entry){{.named = true, .is_error = true}} : table->symbols[symbol];
     span extent = {ts_node_start_byte(source), ts_node_end_byte(source)};
     if (entry.is_comment) {
         vec_push(&self->comments, extent);
@@ -59,7 +64,7 @@ static bool add_node(syntax *self, const TSTreeCursor *cursor, const syntax_tabl
     }
 
     /* A line continuation may stand anywhere, where it would pass for an operand. */
-    if (entry.named && !entry.kind && !is_error && ts_node_is_extra(source))
+    if (entry.traits.named && !entry.traits.kind && !is_error && ts_node_is_extra(source))
         return false;
 
     bool is_missing = extent.start == extent.end && self->nodes.len && ts_node_is_missing(source);
@@ -67,15 +72,12 @@ static bool add_node(syntax *self, const TSTreeCursor *cursor, const syntax_tabl
         self->first_error = extent.start + 1;
     if (is_missing)
         return false;
-    vec_push(&self->nodes, (node){
-                               .kind = entry.kind,
-                               .field = table->fields[ts_tree_cursor_current_field_id(cursor)],
-                               .named = entry.named,
-                               .is_error = is_error,
-                               .start = extent.start,
-                               .end = extent.end,
-                               .size = 1,
-                           });
+    node added = entry.traits;
+    added.field = table->fields[ts_tree_cursor_current_field_id(cursor)];
+    added.start = extent.start;
+    added.end = extent.end;
+    added.size = 1;
+    vec_push(&self->nodes, added);
     return true;
 }
 
@@ -84,8 +86,10 @@ static void close_node(syntax *self)
     node *parent = &self->nodes.items[vec_pop(&self->open)];
     node *end = self->nodes.items + self->nodes.len;
     parent->size = end - parent;
-    for (node *child = parent + 1; child < end; child += child->size)
+    for (node *child = parent + 1; child < end; child += child->size) {
         child->is_last = child + child->size == end;
+        parent->has_effects |= child->has_effects;
+    }
 }
 
 cg_status syntax_flatten(syntax *self, const TSTree *tree, const syntax_table *table, cg_error *err)
@@ -115,4 +119,17 @@ void syntax_free(syntax *self)
     vec_free(&self->nodes);
     vec_free(&self->comments);
     vec_free(&self->open);
+}
+
+uint32_t count_keys_up_to(const uint32_t *keys, uint32_t count, size_t stride, uint32_t limit)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = low + (count - low) / 2;
+        if (keys[middle * (stride / sizeof *keys)] <= limit)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
 }

@@ -21,38 +21,55 @@ typedef struct {
     bool named : 1;
     bool is_last : 1;
     bool is_error : 1;
+    bool has_effects : 1; /* It is an EFFECT node, or contains one. */
+    bool is_literal : 1;
+    uint8_t literal : 3; /* The literal_kind of a LITERAL node. */
     uint32_t start, end;
     uint32_t size; /* Itself and its descendants. */
 } node;
 
-/* The node kinds and fields that a language cares for, each numbered from 1. Several grammars may
+/* The node kinds and fields that a language tells apart, each numbered from 1. Several grammars may
  * share one vocabulary. A language lists them in X-macros and expands those with the macros below:
  *
- *   #define KINDS(NODE, TOKEN) NODE(call) NODE(block) TOKEN(AND, "&&")
- *   #define FIELDS(FIELD) FIELD(name) FIELD(body)
- *   SYNTAX_ENUMS(KINDS, FIELDS);      in a header: N_call, N_block, T_AND, F_name, F_body
- *   const vocabulary words = SYNTAX_VOCABULARY(KINDS, FIELDS); */
+ *   #define KINDS(NODE, TOKEN, LITERAL, EFFECT) \
+ *       NODE(call) TOKEN(AND, "&&") LITERAL(nil, NULL) EFFECT(assignment)
+ *   #define FIELDS(FIELD) FIELD(name)
+ *   SYNTAX_ENUMS(KINDS, FIELDS);      in a header: N_call, T_AND, N_nil, N_assignment, F_name
+ *   const vocabulary words = SYNTAX_VOCABULARY(KINDS, FIELDS);
+ *
+ * A LITERAL is a node that lower_literal() handles. An EFFECT is an expression that assigns or
+ * jumps, so that control_flow.h gives a conditional operand that contains one a branch. */
 typedef struct {
     const struct vocabulary_kind {
         const char *name;
-        bool named;
+        node traits;           /* The flags of every node of this kind. */
     } * kinds;                 /* Ends with a NULL name. */
     const char *const *fields; /* Ends with NULL. */
 } vocabulary;
 
 /* clang-format off */
+
+/* Every vocabulary has these fields, which the shared lowering reads. */
+#define SYNTAX_SHARED_FIELDS(FIELD) \
+    FIELD(alternative) FIELD(body) FIELD(condition) FIELD(consequence) FIELD(operator)
+
 #define SYNTAX_NODE_ENUM(name) N_##name,
 #define SYNTAX_TOKEN_ENUM(name, text) T_##name,
+#define SYNTAX_LITERAL_ENUM(name, kind) N_##name,
 #define SYNTAX_FIELD_ENUM(name) F_##name,
-#define SYNTAX_NODE_ENTRY(name) {#name, true},
-#define SYNTAX_TOKEN_ENTRY(name, text) {text, false},
-#define SYNTAX_FIELD_ENTRY(name) #name,
-#define SYNTAX_ENUMS(KINDS, FIELDS)                             \
-    enum { N_OTHER, KINDS(SYNTAX_NODE_ENUM, SYNTAX_TOKEN_ENUM) }; \
-    enum { F_OTHER, FIELDS(SYNTAX_FIELD_ENUM) }
-#define SYNTAX_VOCABULARY(KINDS, FIELDS)                                                      \
-    {(const struct vocabulary_kind[]){KINDS(SYNTAX_NODE_ENTRY, SYNTAX_TOKEN_ENTRY) {0}}, \
-     (const char *const[]){FIELDS(SYNTAX_FIELD_ENTRY) NULL}}
+#define SYNTAX_NODE(name) {#name, {.named = 1}},
+#define SYNTAX_TOKEN(name, text) {text, {0}},
+#define SYNTAX_LITERAL(name, kind) {#name, {.named = 1, .is_literal = 1, .literal = LITERAL_##kind}},
+#define SYNTAX_EFFECT(name) {#name, {.named = 1, .has_effects = 1}},
+#define SYNTAX_FIELD(name) #name,
+#define SYNTAX_ENUMS(KINDS, FIELDS) \
+    enum { N_OTHER, KINDS(SYNTAX_NODE_ENUM, SYNTAX_TOKEN_ENUM, SYNTAX_LITERAL_ENUM, SYNTAX_NODE_ENUM) }; \
+    enum { F_LAST_SHARED = F_SHARED_END - 1, FIELDS(SYNTAX_FIELD_ENUM) }
+#define SYNTAX_VOCABULARY(KINDS, FIELDS) \
+    {(const struct vocabulary_kind[]){KINDS(SYNTAX_NODE, SYNTAX_TOKEN, SYNTAX_LITERAL, SYNTAX_EFFECT) {0}}, \
+     (const char *const[]){SYNTAX_SHARED_FIELDS(SYNTAX_FIELD) FIELDS(SYNTAX_FIELD) NULL}}
+
+enum { F_OTHER, SYNTAX_SHARED_FIELDS(SYNTAX_FIELD_ENUM) F_SHARED_END };
 /* clang-format on */
 
 /* A grammar's symbol and field ids in terms of a vocabulary. */
@@ -73,6 +90,12 @@ typedef struct {
 cg_status syntax_flatten(syntax *self, const TSTree *tree, const syntax_table *table,
                          cg_error *err);
 void syntax_free(syntax *self);
+
+/* How many items of a vector have a uint32_t `member`, by which it is sorted, of at most `limit`.
+ */
+#define count_up_to(v, member, limit) \
+    count_keys_up_to((v)->len ? &(v)->items->member : NULL, (v)->len, sizeof *(v)->items, limit)
+uint32_t count_keys_up_to(const uint32_t *keys, uint32_t count, size_t stride, uint32_t limit);
 
 static inline int node_kind(const node *n)
 {
@@ -117,6 +140,14 @@ static inline const node *node_next_named(const node *n)
     return node_skip_tokens(node_next(n));
 }
 
+static inline const node *node_last_named(const node *n)
+{
+    const node *last = node_first_named(n);
+    while (node_next_named(last))
+        last = node_next_named(last);
+    return last;
+}
+
 /* `n` itself or the first later sibling in that field. */
 static inline const node *node_seek_field(const node *n, int field)
 {
@@ -128,6 +159,11 @@ static inline const node *node_seek_field(const node *n, int field)
 static inline const node *node_field(const node *n, int field)
 {
     return node_seek_field(node_first(n), field);
+}
+
+static inline const node *node_next_in_field(const node *n)
+{
+    return n ? node_seek_field(node_next(n), n->field) : NULL;
 }
 
 /* The first child of that kind. */
@@ -145,6 +181,5 @@ static inline const node *node_child(const node *n, int kind)
 #define each_named(child, n) \
     for (const node *child = node_first_named(n); child; child = node_next_named(child))
 
-#define each_field(child, n, field)                       \
-    for (const node *child = node_field(n, field); child; \
-         child = node_seek_field(node_next(child), field))
+#define each_field(child, n, field) \
+    for (const node *child = node_field(n, field); child; child = node_next_in_field(child))

@@ -5,6 +5,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 enum {
     MAX_TEMPLATE_DEPTH = 16,
@@ -193,7 +194,8 @@ static bool opens_string(const tokenizer *t, uint32_t at)
         return char_is_among(c, rules->quotes) || char_is_among(c, rules->multiline_quotes) ||
                char_is_among(c, rules->raw_quotes);
     if (!char_is_among(c, rules->quotes))
-        return char_at(t, at + 2 + (char_at(t, at + 1) == '\\')) == c;
+        return char_at(t, at + 1) == '\\' ||
+               char_at(t, at + 1 + MAX(utf8_width(slice_cut(t->text, at + 1, at + 5)), 1)) == c;
     return !rules->directives || !char_is_word(char_at(t, at - 1)) ||
            !char_is_word(char_at(t, at + 1)) || char_at(t, at + 2) == c;
 }
@@ -202,7 +204,7 @@ static bool read_string(tokenizer *t, lexeme *out)
 {
     uint32_t at = out->at.start;
     char mark = t->text.ptr[at];
-    if (!opens_string(t, at))
+    if ((mark != '"' && mark != '\'' && mark != '`') || !opens_string(t, at))
         return false;
     if (mark == '"' && may_search(t, out) && read_prefixed_raw_string(t, out))
         return true;

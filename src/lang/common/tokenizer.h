@@ -2,6 +2,7 @@
  * language's lexical_rules and without parsing. It accepts half-typed code. */
 #pragma once
 
+#include "lang/common/spelling.h"
 #include "lang/language.h"
 
 enum {
@@ -65,14 +66,3 @@ void tokenizer_start(tokenizer *self, slice text, const lexical_rules *rules, ui
 
 /* False at the end of the text. White space within a line is passed over. */
 bool tokenizer_next(tokenizer *self, lexeme *out);
-
-static inline bool char_is_word(char c)
-{
-    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' ||
-           c & 0x80;
-}
-
-static inline bool char_is_among(char c, const char *set)
-{
-    return c && set && strchr(set, c);
-}

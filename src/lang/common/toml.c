@@ -2,7 +2,7 @@
 #include "lang/common/toml.h"
 
 /* clang-format off */
-#define KINDS(NODE, TOKEN) \
+#define KINDS(NODE, TOKEN, LITERAL, EFFECT) \
     NODE(array) NODE(dotted_key) NODE(inline_table) NODE(pair) NODE(table) NODE(table_array_element)
 /* clang-format on */
 #define FIELDS(FIELD)
@@ -70,12 +70,20 @@ void toml_walk(lowering *lx, const node *root, toml_visitor *visit)
     walk_table(lx, &(toml_entry){0}, root, visit);
 }
 
-bool toml_is_at(const toml_entry *entry, const char *pattern)
+static bool has_keys(const toml_entry *entry, slice pattern)
 {
     uint32_t count = 0;
-    for (slice rest = slice_of(pattern), key; slice_next(&rest, '.', &key); count++)
+    for (slice key; slice_next(&pattern, '.', &key); count++)
         if (count == entry->key_count ||
             !(slice_is(key, "*") || slice_equals(key, entry->keys[count])))
             return false;
     return count == entry->key_count;
+}
+
+bool toml_is_at(const toml_entry *entry, const char *patterns)
+{
+    for (slice rest = slice_of(patterns), pattern; slice_next(&rest, ' ', &pattern);)
+        if (has_keys(entry, pattern))
+            return true;
+    return false;
 }

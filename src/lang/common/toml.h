@@ -27,8 +27,9 @@ typedef void toml_visitor(lowering *lx, const toml_entry *entry);
 /* Visits each string, number and boolean, in order. An array adds nothing to its items' path. */
 void toml_walk(lowering *lx, const node *root, toml_visitor *visit);
 
-/* Whether the entry's keys are the dotted `pattern`, in which `*` stands for any one key. */
-bool toml_is_at(const toml_entry *entry, const char *pattern);
+/* Whether the entry's keys match one of the space-separated `patterns`, such as "patch.*.path", in
+ * which `*` stands for any one key. */
+bool toml_is_at(const toml_entry *entry, const char *patterns);
 
 /* The text of a key or a value, without its quotes. */
 slice toml_text(const lowering *lx, const node *n);

@@ -5,7 +5,7 @@
 #include <ctype.h>
 
 #include "base/path.h"
-#include "base/strbuf.h"
+#include "base/utf8.h"
 #include "lang/go/modules.h"
 
 enum {
@@ -47,7 +47,7 @@ slice go_find_constraint(arena *pool, slice header)
 {
     strbuf old = {0};
     slice line, found = {0};
-    take_prefix(&header, "\xEF\xBB\xBF");
+    take_prefix(&header, UTF8_BOM);
     while (!found.len && slice_next(&header, '\n', &line)) {
         if (take_prefix(&line, "//go:build"))
             found = line;

@@ -15,7 +15,7 @@ static bool is_exported(slice name)
 uint32_t go_visibility(const lowering *lx, const node *name)
 {
     const go_state *go = go_state_of(lx);
-    const decl *parent = builder_decl(lx->out, builder_current(lx->out));
+    const decl *parent = current_decl(lx);
     if (decl_is_callable(parent))
         return 0;
 
@@ -67,21 +67,20 @@ static slice customary_name(slice path)
 static void lower_import(lowering *lx, const node *n)
 {
     const node *name = node_field(n, F_name), *literal = node_field(n, F_path);
-    slice path = go_unquoted(lx, literal);
+    slice path = unquoted(lx, literal);
     if (!path.len)
         return;
     decl_spec spec = spec_of(lx, DECL_IMPORT, name, n, 0);
-    spec.type = emit_import(lx, path, literal->start + 1, false);
+    op_id package = emit_import(lx, path, literal->start + 1, false);
     if (!name) {
         spec.name = customary_name(path);
-        spec.at = spec.name.ptr - lx->text.ptr;
+        spec.at = offset_of(lx, spec.name);
         add_setting(lx, GO_SETTING_IMPORT, path);
-    } else if (name->kind == N_dot) {
-        spec.name = SLICE("*");
-        spec.flags = DECL_WILDCARD;
     }
-    if (!go_is_blank(lx, name))
-        builder_declare(lx->out, &spec);
+    if (node_kind(name) == N_dot)
+        declare_wildcard(lx, spec, package);
+    else if (!go_is_blank(lx, name))
+        declare_typed(lx, spec, package);
 }
 
 void go_lower_imports(lowering *lx, const node *n)
@@ -98,9 +97,7 @@ void go_lower_imports(lowering *lx, const node *n)
 static void declare_parameter(lowering *lx, decl_kind kind, const node *name, const node *whole,
                               uint32_t flags, op_id type)
 {
-    decl_spec spec = spec_of(lx, kind, go_is_blank(lx, name) ? NULL : name, whole, flags);
-    spec.type = type;
-    builder_declare(lx->out, &spec);
+    declare_typed(lx, spec_of(lx, kind, go_is_blank(lx, name) ? NULL : name, whole, flags), type);
 }
 
 static void lower_parameters(lowering *lx, const node *list, uint32_t flags)
@@ -110,21 +107,20 @@ static void lower_parameters(lowering *lx, const node *list, uint32_t flags)
             continue;
         bool is_variadic = group->kind == N_variadic_parameter_declaration;
         op_id type = go_lower_type(lx, node_field(group, F_type));
-        type = is_variadic ? go_slice_of(lx, type) : type;
+        type = is_variadic ? emit_generic(lx, GO_SLICE, type) : type;
         const node *name = node_field(group, F_name);
-        do {
+        do
             declare_parameter(lx, DECL_PARAM, name, group,
                               flags | (is_variadic ? DECL_VARIADIC : 0), type);
-            name = node_seek_field(node_next(name), F_name);
-        } while (name);
+        while ((name = node_next_in_field(name)));
     }
 }
 
 /* Named results are local variables, each of its part of `type`. */
 static void declare_results(lowering *lx, const node *results, op_id type)
 {
-    op tuple = *builder_op(lx->out, type);
-    op_list types = tuple.kind == OP_TUPLE ? builder_list(lx->out, tuple.b) : (op_list){&type, 1};
+    op tuple = *op_at(lx, type);
+    op_list types = tuple.kind == OP_TUPLE ? list_items(lx, tuple.b) : (op_list){&type, 1};
     uint32_t nth = 0;
     each_named(group, results)
         each_field(name, group, F_name)
@@ -176,7 +172,7 @@ static bool is_test(const lowering *lx, const node *function, slice name)
 
 static bool is_entry(const lowering *lx, decl_id id, slice name)
 {
-    span doc = builder_detail(lx->out, id)->doc;
+    span doc = detail_at(lx, id)->doc;
     slice directives = slice_cut(lx->text, doc.start, doc.end);
     return slice_is(name, "init") || (slice_is(name, "main") && go_state_of(lx)->is_program) ||
            slice_contains(directives, "//export ") || slice_contains(directives, "//go:linkname ");
@@ -185,11 +181,11 @@ static bool is_entry(const lowering *lx, decl_id id, slice name)
 /* `//go:linkname local path.name` uses that function of another package. */
 static void lower_link_name(lowering *lx, decl_id id)
 {
-    span doc = builder_detail(lx->out, id)->doc;
+    span doc = detail_at(lx, id)->doc;
     for (slice rest = slice_cut(lx->text, doc.start, doc.end), line;
          slice_next(&rest, '\n', &line);)
         if (slice_starts_with(line, "//go:linkname "))
-            emit_const(lx, LITERAL_STRING, slice_trim(line), line.ptr - lx->text.ptr);
+            emit_const(lx, LITERAL_STRING, slice_trim(line), offset_of(lx, line));
 }
 
 void go_lower_function(lowering *lx, const node *n)
@@ -204,9 +200,9 @@ void go_lower_function(lowering *lx, const node *n)
     lower_callable(lx, id, n);
     lower_link_name(lx, id);
     if (is_test(lx, n, text_of(lx, name)))
-        builder_decl(lx->out, id)->flags |= DECL_TEST;
+        decl_at(lx, id)->flags |= DECL_TEST;
     else if (is_entry(lx, id, text_of(lx, name)))
-        builder_decl(lx->out, id)->flags |= DECL_ENTRY;
+        decl_at(lx, id)->flags |= DECL_ENTRY;
 }
 
 decl_id go_lower_closure(lowering *lx, const node *literal, const node *name, const node *whole)
@@ -222,13 +218,12 @@ decl_id go_lower_closure(lowering *lx, const node *literal, const node *name, co
 static op_id lower_extension_target(lowering *lx, const node *name, const node *arguments)
 {
     op_id target = hidden(lx, emit_name(lx, name, ROLE_TYPE));
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(argument, arguments) {
         declare(lx, DECL_TYPE_PARAM, argument, argument, 0);
-        builder_list_push(lx->out, hidden(lx, emit_name(lx, argument, ROLE_TYPE)));
+        list_add(lx, hidden(lx, emit_name(lx, argument, ROLE_TYPE)));
     }
-    list_id parameters = builder_list_close(lx->out, mark);
-    return parameters ? emit_on(lx, OP_APPLY, 0, target, parameters) : target;
+    return emit_apply(lx, target, list_close(lx, mark));
 }
 
 /* A file's methods on one type share an extension, so that adding one changes no other's key. */
@@ -236,7 +231,7 @@ static void enter_extension(lowering *lx, const node *type, const node *method)
 {
     uint64_t *known = map_slot(&go_state_of(lx)->extensions, hash_text(text_of(lx, type)));
     if (*known) {
-        builder_decl(lx->out, *known)->extent.end = method->end;
+        decl_at(lx, *known)->extent.end = method->end;
         builder_enter(lx->out, *known);
         return;
     }
@@ -262,7 +257,7 @@ static void lower_package_clause(lowering *lx, const node *clause)
     go_state *go = go_state_of(lx);
     slice name = text_of(lx, node_first_named(clause));
     go->is_program = slice_is(name, "main");
-    builder_detail(lx->out, 0)->doc = comments_above(lx, clause->start);
+    detail_at(lx, 0)->doc = comments_above(lx, clause->start);
     add_setting(lx, GO_SETTING_PACKAGE, name);
     if (!go->is_program)
         add_setting(lx, SETTING_PROVIDES, go_package_label(lx->pool, name));

@@ -20,18 +20,18 @@ static op_id lower_value_or_type(lowering *lx, const node *n)
 
 static const decl *find_declared(lowering *lx, decl_place place, const op *name)
 {
-    return builder_decl(lx->out, builder_find(lx->out, place, builder_string(lx->out, name->b)));
+    return decl_at(lx, builder_find(lx->out, place, builder_string(lx->out, name->b)));
 }
 
 /* Methods have no type parameters, so only a plain name or an imported one may be generic. */
 static bool may_be_generic(lowering *lx, op_id id)
 {
-    const op *o = builder_op(lx->out, id);
+    const op *o = op_at(lx, id);
     if (o->kind == OP_NAME)
         return !decl_holds_value(find_declared(lx, PLACE_BLOCK, o)) &&
                !decl_holds_value(find_declared(lx, PLACE_FUNCTION, o)) &&
                !decl_holds_value(find_declared(lx, PLACE_MODULE, o));
-    const op *object = o->kind == OP_MEMBER ? builder_op(lx->out, o->a) : NULL;
+    const op *object = o->kind == OP_MEMBER ? op_at(lx, o->a) : NULL;
     return object && object->kind == OP_NAME &&
            find_declared(lx, PLACE_MODULE, object)->kind == DECL_IMPORT;
 }
@@ -39,9 +39,9 @@ static bool may_be_generic(lowering *lx, op_id id)
 /* What is called in `callee[inside](...)`. */
 static op_id subscript(lowering *lx, op_id callee, list_id inside)
 {
-    op_list items = builder_list(lx->out, inside);
+    op_list items = list_items(lx, inside);
     if (items.len == 1 &&
-        (builder_op(lx->out, items.items[0])->kind == OP_CONST || !may_be_generic(lx, callee)))
+        (op_at(lx, items.items[0])->kind == OP_CONST || !may_be_generic(lx, callee)))
         return emit_on(lx, OP_INDEX, 0, callee, items.items[0]);
     return emit_on(lx, OP_APPLY, 0, callee, inside);
 }
@@ -56,10 +56,10 @@ static op_id lower_instantiation(lowering *lx, const node *n)
 {
     const node *generic = node_field(n, F_type);
     op_id function = lower_value_or_type(lx, generic);
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     for (const node *each = node_next_named(generic); each; each = node_next_named(each))
-        builder_list_push(lx->out, lower_value_or_type(lx, each));
-    return emit_on(lx, OP_APPLY, 0, function, builder_list_close(lx->out, mark));
+        list_add(lx, lower_value_or_type(lx, each));
+    return emit_on(lx, OP_APPLY, 0, function, list_close(lx, mark));
 }
 
 static op_id lower_callee(lowering *lx, const node *n)
@@ -74,14 +74,13 @@ static op_id lower_callee(lowering *lx, const node *n)
  * function that shadows one of them still gets its argument. */
 static list_id lower_arguments(lowering *lx, const node *list, bool starts_with_type)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(argument, list) {
         op_id value = lower_value_or_type(lx, argument);
-        builder_list_push(lx->out,
-                          starts_with_type ? emit_on(lx, OP_CAST, 0, value, value) : value);
+        list_add(lx, starts_with_type ? emit_on(lx, OP_CAST, 0, value, value) : value);
         starts_with_type = false;
     }
-    return builder_list_close(lx->out, mark);
+    return list_close(lx, mark);
 }
 
 static op_id lower_call(lowering *lx, const node *n)
@@ -93,7 +92,7 @@ static op_id lower_call(lowering *lx, const node *n)
                                         slice_is(name, "make") || slice_is(name, "new"));
     op_id call = emit_call(lx, callee, arguments, CALL_PLAIN);
     if (arguments && slice_is(name, "panic"))
-        emit(lx, OP_THROW, 0, n->start, builder_list(lx->out, arguments).items[0], 0);
+        emit(lx, OP_THROW, 0, n->start, list_nth(lx, arguments, 0), 0);
     return call;
 }
 
@@ -130,11 +129,11 @@ static bool names_collection(lowering *lx, const node *type)
     if (node_kind(type) != N_type_identifier)
         return false;
     decl_id id = builder_find(lx->out, PLACE_MODULE, text_of(lx, type));
-    if (builder_decl(lx->out, id)->kind != DECL_CLASS)
+    if (decl_at(lx, id)->kind != DECL_CLASS)
         return false;
-    op_list bases = builder_list(lx->out, builder_detail(lx->out, id)->bases);
-    const op *base = builder_op(lx->out, bases.len ? bases.items[0] : 0);
-    return base->kind == OP_APPLY && builder_op(lx->out, base->a)->kind == OP_BUILTIN;
+    op_list bases = list_items(lx, detail_at(lx, id)->bases);
+    const op *base = op_at(lx, bases.len ? bases.items[0] : 0);
+    return base->kind == OP_APPLY && op_at(lx, base->a)->kind == OP_BUILTIN;
 }
 
 /* Bare names as keys are fields, unless the file shows that the type is no struct. */
@@ -175,18 +174,18 @@ static op_id lower_element(lowering *lx, composite *outer, const node *element, 
 static op_id lower_elements(lowering *lx, composite *literal, const node *body)
 {
     bool has_fields = keys_are_fields(lx, literal->written, body);
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(element, body) {
         const node *key = element->kind == N_keyed_element ? node_field(element, F_key) : NULL;
         if (key && !has_fields)
-            builder_list_push(lx->out, lower_element(lx, literal, key, true));
+            list_add(lx, lower_element(lx, literal, key, true));
         op_id value =
             lower_element(lx, literal, key ? node_field(element, F_value) : element, false);
         if (key && has_fields)
             emit_assign(lx, emit_member(lx, object_of(lx, literal), key, ROLE_WRITE), value);
-        builder_list_push(lx->out, value);
+        list_add(lx, value);
     }
-    list_id parts = builder_list_close(lx->out, mark);
+    list_id parts = list_close(lx, mark);
     return emit(lx, OP_MIX, MIX_OPAQUE, node_start(body), literal->type, parts);
 }
 
@@ -199,34 +198,14 @@ static op_id lower_composite(lowering *lx, const node *n)
 
 /* Operators. */
 
-static mix_kind mix_of(const node *token)
-{
-    switch (node_kind(token)) {
-    case T_AND:
-    case T_OR:
-    case T_NOT:
-    case T_EQUAL:
-    case T_UNEQUAL:
-    case T_LESS:
-    case T_AT_MOST:
-    case T_GREATER:
-    case T_AT_LEAST:
-        return MIX_TEST;
-    case T_PLUS:
-        return MIX_ADD;
-    default:
-        return MIX_ARITHMETIC;
-    }
-}
-
 /* A literal has no type of its own, so `2 * d` has the type of d. */
 static op_id lower_operator(lowering *lx, const node *n)
 {
-    mix_kind kind = mix_of(node_field(n, F_operator));
+    mix_kind kind = mix_of_operator(lx, node_field(n, F_operator));
     list_id list = lower_each(lx, n, go_lower_expression);
-    op_list operands = builder_list(lx->out, list);
-    bool follows_literal = kind != MIX_TEST && operands.len == 2 &&
-                           builder_op(lx->out, operands.items[0])->kind == OP_CONST;
+    op_list operands = list_items(lx, list);
+    bool follows_literal =
+        kind != MIX_TEST && operands.len == 2 && op_at(lx, operands.items[0])->kind == OP_CONST;
     op_id type = follows_literal ? go_type_of(lx, operands.items[1]) : 0;
     return emit(lx, OP_MIX, kind, n->start, type, list);
 }
@@ -292,26 +271,9 @@ op_id go_lower_expression(lowering *lx, const node *n)
         return lower_unary(lx, n);
     case N_binary_expression:
         return lower_operator(lx, n);
-    case N_interpreted_string_literal:
-    case N_raw_string_literal:
-        return emit_const(lx, LITERAL_STRING, go_unquoted(lx, n), n->start);
-    case N_rune_literal:
-        return emit_const(lx, LITERAL_CHAR, go_unquoted(lx, n), n->start);
-    case N_int_literal:
-    case N_iota:
-        return emit_const(lx, LITERAL_INT, text_of(lx, n), n->start);
-    case N_float_literal:
-    case N_imaginary_literal:
-        return emit_const(lx, LITERAL_FLOAT, text_of(lx, n), n->start);
-    case N_true:
-    case N_false:
-        return emit_const(lx, LITERAL_BOOL, text_of(lx, n), n->start);
-    case N_nil:
-        return emit_const(lx, LITERAL_NULL, SLICE(""), n->start);
     case N_OTHER:
-        go_lower_statements(lx, n);
-        return 0;
+        return go_lower_statements(lx, n);
     default:
-        return go_lower_type(lx, n);
+        return n->is_literal ? lower_literal(lx, n) : go_lower_type(lx, n);
     }
 }

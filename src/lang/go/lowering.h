@@ -5,12 +5,15 @@
 #pragma once
 
 #include "base/map.h"
-#include "lang/common/lower.h"
+#include "lang/common/control_flow.h"
 #include "lang/go/nodes.h"
 
 /* The members that library.txt gives to whatever `range` and indexing accept. */
 #define GO_KEY "_key"
 #define GO_VALUE "_value"
+
+/* The generic type in library.txt that stands for slices and arrays. */
+#define GO_SLICE "_slice"
 
 /* The variable of a type switch, within a clause that gives it one type. */
 typedef struct go_narrowing {
@@ -37,13 +40,6 @@ static inline bool go_is_blank(const lowering *lx, const node *name)
     return name && name->end - name->start == 1 && lx->text.ptr[name->start] == '_';
 }
 
-/* What stands between the quotes of a string or rune. */
-static inline slice go_unquoted(const lowering *lx, const node *literal)
-{
-    slice text = text_of(lx, literal);
-    return slice_cut(text, 1, text.len - 1);
-}
-
 /* declarations.c */
 
 void go_lower_file(lowering *lx, const node *root);
@@ -67,7 +63,6 @@ void go_each_spec(lowering *lx, const node *declaration, go_spec_lowerer *lower,
 /* types.c */
 
 op_id go_lower_type(lowering *lx, const node *n);
-op_id go_slice_of(lowering *lx, op_id element);
 
 /* The result of a function type: one type or a tuple. */
 op_id go_lower_result_type(lowering *lx, const node *result);
@@ -85,8 +80,10 @@ op_id go_type_of(lowering *lx, op_id value);
 void go_lower_variables(lowering *lx, const node *declaration);
 
 /* An assignment, a `:=`, or the receive of a `select` case. */
-void go_lower_assignment(lowering *lx, const node *n);
-void go_lower_increment(lowering *lx, const node *n);
+op_id go_lower_assignment(lowering *lx, const node *n);
+
+/* `target += operand`, `target++` and their like. */
+op_id go_lower_update(lowering *lx, const node *target, mix_kind kind, op_id operand);
 
 /* Gives `value` to one name or expression on the left of `statement`, by `:=` or `=`. */
 void go_bind(lowering *lx, const node *statement, const node *target, op_id value);
@@ -96,10 +93,10 @@ void go_narrow(lowering *lx, const go_narrowing *narrowing);
 /* statements.c */
 
 /* Takes any node at all, since broken code puts anything anywhere. */
-void go_lower_statement(lowering *lx, const node *n);
+op_id go_lower_statement(lowering *lx, const node *n);
 
 /* Lowers the children of `n` in the current scope. */
-void go_lower_statements(lowering *lx, const node *n);
+op_id go_lower_statements(lowering *lx, const node *n);
 
 /* expressions.c */
 

@@ -2,15 +2,16 @@
 #include "lang/go/modules.h"
 
 #include "base/path.h"
+#include "lang/common/spelling.h"
 
 slice go_package_label(arena *pool, slice name)
 {
-    return slice_of(arena_format(pool, "go package %.*s", SLICE_ARGS(name)));
+    return FORMAT_SLICE(pool, "go package %.*s", SLICE_ARGS(name));
 }
 
 slice go_module_label(arena *pool, slice path)
 {
-    return slice_of(arena_format(pool, "go module %.*s", SLICE_ARGS(path)));
+    return FORMAT_SLICE(pool, "go module %.*s", SLICE_ARGS(path));
 }
 
 bool go_is_test_path(slice path)
@@ -41,12 +42,9 @@ const char *go_space_of(arena *pool, slice path, const facts *file)
 /* Whether `manifest` points at the folder of `module`. */
 static bool uses(project *p, file_id manifest, file_id module)
 {
-    const facts *file = manifest ? p->settings(p, manifest) : NULL;
-    for (uint32_t i = 0; file && i < file->setting_count; i++) {
-        if (!slice_is(facts_string(file, file->settings[i].key), GO_SETTING_USE))
-            continue;
-        const char *folder = path_join(p->pool, project_folder_of(p, manifest),
-                                       facts_string(file, file->settings[i].value));
+    const char *written;
+    for (uint32_t i = 0; (written = project_setting(p, manifest, GO_SETTING_USE, i)); i++) {
+        const char *folder = path_join(p->pool, project_folder_of(p, manifest), slice_of(written));
         if (folder && slice_is(project_folder_of(p, module), folder))
             return true;
     }
@@ -107,7 +105,7 @@ static bool find_in_modules(project *p, file_id own, slice path, module_ref *out
  * a GOPATH tree. */
 static bool find_in_trees(project *p, slice folder, bool in_module, slice path, module_ref *out)
 {
-    slice vendored = slice_of(arena_format(p->pool, "vendor/%.*s", SLICE_ARGS(path)));
+    slice vendored = FORMAT_SLICE(p->pool, "vendor/%.*s", SLICE_ARGS(path));
     for (;; folder = path_folder(folder)) {
         if (find_package(p, folder, vendored, out) ||
             (!in_module && slice_is(path_name(folder), "src") &&
@@ -120,8 +118,7 @@ static bool find_in_trees(project *p, slice folder, bool in_module, slice path, 
 
 static module_ref standard_or_external(project *p, slice path)
 {
-    file_id table =
-        p->file(p, slice_of(arena_format(p->pool, "/go/%.*s/package.go", SLICE_ARGS(path))));
+    file_id table = p->file(p, FORMAT_SLICE(p->pool, "/go/%.*s/package.go", SLICE_ARGS(path)));
     if (table)
         return (module_ref){MODULE_SPACE, 0, space_name(p->pool, project_folder_of(p, table), "")};
     return (module_ref){MODULE_EXTERNAL, 0, arena_strdup(p->pool, path)};

@@ -1,73 +1,45 @@
 /* statements.c: Go's blocks and control flow. */
 #include "lang/go/lowering.h"
 
-void go_lower_statements(lowering *lx, const node *n)
+op_id go_lower_statements(lowering *lx, const node *n)
 {
-    each_named(child, n)
-        go_lower_statement(lx, child);
+    lower_children(lx, n, go_lower_statement);
+    return 0;
 }
 
-static void lower_block(lowering *lx, const node *n)
-{
-    builder_open_block(lx->out);
-    go_lower_statements(lx, n);
-    builder_close_block(lx->out);
-}
+static const control_rules go_control = {go_lower_expression, go_lower_statement};
 
-static void lower_if(lowering *lx, const node *n)
-{
-    const node *body = node_field(n, F_consequence), *otherwise = node_field(n, F_alternative);
-    go_lower_statement(lx, node_field(n, F_initializer));
-    open_branch(lx, BRANCH_IF, go_lower_expression(lx, node_field(n, F_condition)), n);
-    open_arm(lx, ARM_CASE, body);
-    lower_block(lx, body);
-    if (otherwise) {
-        open_arm(lx, ARM_OTHERWISE, otherwise);
-        go_lower_statement(lx, otherwise);
-    }
-    close_branch(lx, n);
-}
-
-static void bind_range(lowering *lx, const node *clause, op_id collection)
+static op_id lower_range_loop(lowering *lx, const node *n, const node *clause)
 {
     const node *key = node_first_named(node_field(clause, F_left)), *value = node_next_named(key);
+    op_id collection = go_lower_expression(lx, node_field(clause, F_right));
+    open_loop(lx, collection, n);
     if (key && !go_is_blank(lx, key))
         go_bind(lx, clause, key, emit_via(lx, collection, GO_KEY, VIA_MEMBER_OR_SELF));
     if (value)
         go_bind(lx, clause, value, emit_via(lx, collection, GO_VALUE, VIA_MEMBER));
+    go_lower_statement(lx, node_field(n, F_body));
+    return close_branch(lx, n);
 }
 
-static void lower_for(lowering *lx, const node *n)
+static op_id lower_for(lowering *lx, const node *n)
 {
-    const node *body = node_field(n, F_body), *head = node_first_named(n);
     const node *range = node_child(n, N_range_clause), *clause = node_child(n, N_for_clause);
-    if (range || clause)
-        head = range ? node_field(range, F_right) : node_field(clause, F_condition);
-
+    if (range)
+        return lower_range_loop(lx, n, range);
+    const node *condition = clause ? node_field(clause, F_condition) : node_first_named(n);
     go_lower_statement(lx, node_field(clause, F_initializer));
-    op_id subject = head == body ? 0 : go_lower_expression(lx, head);
-    open_branch(lx, BRANCH_LOOP, subject, n);
-    open_arm(lx, ARM_CASE, body);
-    bind_range(lx, range, subject);
-    lower_block(lx, body);
-    go_lower_statement(lx, node_field(clause, F_update));
-    close_branch(lx, n);
+    return lower_loop(lx, &go_control, n, condition == node_field(n, F_body) ? NULL : condition,
+                      node_field(clause, F_update));
 }
 
-/* A `break` that only ends the clause is no jump. */
-static void lower_clause_body(lowering *lx, const node *clause)
-{
-    each_named(statement, node_child(clause, N_statement_list))
-        if (statement->kind != N_break_statement || node_first_named(statement))
-            go_lower_statement(lx, statement);
-}
-
-/* Where a clause lists just one type, the switch's variable has that type. */
-static void lower_type_clause(lowering *lx, const node *clause, decl_id variable)
+/* In a case that lists just one type, the variable of a type switch has that type. */
+static void lower_case(lowering *lx, const node *clause, decl_id variable)
 {
     go_state *go = go_state_of(lx);
     go_narrowing narrowing = {variable, 0, go->narrowings};
     uint32_t count = 0;
+    builder_open_block(lx->out);
     each_field(type, clause, F_type) {
         count += type->named;
         if (type->named && !text_is(lx, type, "nil"))
@@ -77,72 +49,53 @@ static void lower_type_clause(lowering *lx, const node *clause, decl_id variable
         go_narrow(lx, &narrowing);
         go->narrowings = &narrowing;
     }
-    lower_clause_body(lx, clause);
+    go_lower_statements(lx, node_field(clause, F_value));
+    go_lower_statement(lx, node_field(clause, F_communication));
+    go_lower_statements(lx, node_child(clause, N_statement_list));
     go->narrowings = narrowing.outer;
-}
-
-static void lower_clause(lowering *lx, const node *clause, decl_id variable)
-{
-    open_arm(lx, clause->kind == N_default_case ? ARM_OTHERWISE : ARM_CASE, clause);
-    builder_open_block(lx->out);
-    if (clause->kind == N_type_case) {
-        lower_type_clause(lx, clause, variable);
-    } else {
-        go_lower_statements(lx, node_field(clause, F_value));
-        go_lower_statement(lx, node_field(clause, F_communication));
-        lower_clause_body(lx, clause);
-    }
     builder_close_block(lx->out);
 }
 
 /* Either kind of `switch`, or a `select`. */
-static void lower_switch(lowering *lx, const node *n)
+static op_id lower_switch(lowering *lx, const node *n)
 {
-    go_lower_statement(lx, node_field(n, F_initializer));
     op_id subject = go_lower_expression(lx, node_field(n, F_value));
     const node *alias = node_first_named(node_field(n, F_alias));
     decl_id variable = alias ? go_declare_variable(lx, alias, alias, subject) : 0;
 
-    open_branch(lx, BRANCH_SWITCH, subject, n);
+    switch_state cases = open_switch(lx, subject, n);
     each_named(clause, n) {
-        if (clause->is_error)
+        if (clause->is_error) {
             go_lower_statement(lx, clause);
-        else if (clause->field == F_OTHER)
-            lower_clause(lx, clause, variable);
+        } else if (clause->field == F_OTHER) {
+            bool falls = node_child(node_child(clause, N_statement_list), N_fallthrough_statement);
+            open_case(lx, &cases, clause, clause->kind == N_default_case, falls);
+            lower_case(lx, clause, variable);
+        }
     }
-    close_branch(lx, n);
+    return close_switch(lx, &cases, n);
 }
 
-/* What the header of a statement declares is in scope until the statement's end. */
-static void lower_scoped(lowering *lx, const node *n, void (*lower)(lowering *, const node *))
+/* Lowers a statement whose header may declare variables. */
+static op_id lower_with_header(lowering *lx, const node *n)
 {
-    builder_open_block(lx->out);
-    lower(lx, n);
-    builder_close_block(lx->out);
+    go_lower_statement(lx, node_field(n, F_initializer));
+    if (n->kind == N_if_statement)
+        return lower_if(lx, &go_control, n);
+    return n->kind == N_for_statement ? lower_for(lx, n) : lower_switch(lx, n);
 }
 
 /* A bare `return` gives the named results. */
 static void lower_return(lowering *lx, const node *n)
 {
-    const node *values = node_child(n, N_expression_list);
-    uint32_t mark = builder_list_mark(lx->out), count = 0;
-    op_id value = 0;
-    if (values && !node_next_named(node_first_named(values))) {
-        value = go_lower_expression(lx, node_first_named(values));
-    } else if (values) {
-        value = emit_on(lx, OP_TUPLE, 0, 0, lower_each(lx, values, go_lower_expression));
-    } else {
-        each_named(group, go_state_of(lx)->results) {
-            each_field(name, group, F_name) {
-                value = hidden(lx, emit_name_at(lx, text_of(lx, name), n->start, ROLE_READ));
-                builder_list_push(lx->out, value);
-                count++;
-            }
-        }
-        list_id results = builder_list_close(lx->out, mark);
-        value = count > 1 ? emit_on(lx, OP_TUPLE, 0, 0, results) : value;
-    }
-    emit(lx, OP_RETURN, 0, n->start, value, 0);
+    const node *written = node_child(n, N_expression_list);
+    uint32_t mark = list_open(lx);
+    each_named(value, written)
+        list_add(lx, go_lower_expression(lx, value));
+    each_named(group, written ? NULL : go_state_of(lx)->results)
+        each_field(name, group, F_name)
+            list_add(lx, hidden(lx, emit_name_at(lx, text_of(lx, name), n->start, ROLE_READ)));
+    emit(lx, OP_RETURN, 0, n->start, emit_if_several(lx, OP_TUPLE, list_close(lx, mark)), 0);
 }
 
 /* Sending stores into the channel, as assigning to an element stores into a slice. */
@@ -153,7 +106,7 @@ static void lower_send(lowering *lx, const node *n)
     emit_assign(lx, emit_on(lx, OP_INDEX, 0, channel, 0), value);
 }
 
-void go_lower_statement(lowering *lx, const node *n)
+op_id go_lower_statement(lowering *lx, const node *n)
 {
     switch (node_kind(n)) {
     case N_import_declaration:
@@ -174,44 +127,33 @@ void go_lower_statement(lowering *lx, const node *n)
         break;
     case N_short_var_declaration:
         /* Only broken code has one outside a function, and it declares nothing for the package. */
-        if (builder_current(lx->out))
-            go_lower_assignment(lx, n);
-        else
-            lower_scoped(lx, n, go_lower_assignment);
-        break;
+        return current_id(lx) ? go_lower_assignment(lx, n)
+                              : lower_in_block(lx, n, go_lower_assignment);
     case N_assignment_statement:
     case N_receive_statement:
-        go_lower_assignment(lx, n);
-        break;
+        return go_lower_assignment(lx, n);
     case N_inc_statement:
     case N_dec_statement:
-        go_lower_increment(lx, n);
-        break;
+        return go_lower_update(lx, node_first_named(n), MIX_ARITHMETIC, 0);
     case N_send_statement:
         lower_send(lx, n);
         break;
     case N_block:
-        lower_block(lx, n);
-        break;
+        return lower_in_block(lx, n, go_lower_statements);
     case N_if_statement:
-        lower_scoped(lx, n, lower_if);
-        break;
     case N_for_statement:
-        lower_scoped(lx, n, lower_for);
-        break;
     case N_expression_switch_statement:
     case N_type_switch_statement:
     case N_select_statement:
-        lower_scoped(lx, n, lower_switch);
-        break;
+        return lower_in_block(lx, n, lower_with_header);
     case N_return_statement:
         lower_return(lx, n);
         break;
     case N_break_statement:
+        return lower_break(lx, n);
     case N_continue_statement:
     case N_goto_statement:
-        emit(lx, OP_JUMP, 0, n->start, 0, 0);
-        break;
+        return emit_jump(lx, n);
     case N_OTHER:
     case N_statement_list:
     case N_expression_statement:
@@ -225,9 +167,9 @@ void go_lower_statement(lowering *lx, const node *n)
     case N_argument_list:
     case N_expression_case:
     case N_default_case:
-        go_lower_statements(lx, n);
-        break;
+        return go_lower_statements(lx, n);
     default:
-        go_lower_expression(lx, n);
+        return go_lower_expression(lx, n);
     }
+    return 0;
 }

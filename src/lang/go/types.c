@@ -8,40 +8,25 @@ const node *go_bare_type(const node *type)
     return type;
 }
 
-static op_id apply_builtin(lowering *lx, const char *name, list_id arguments)
+/* Lists a type for each parameter, so `a, b T` gives two. */
+static list_id lower_parameter_types(lowering *lx, const node *list)
 {
-    return emit_on(lx, OP_APPLY, 0, emit_builtin(lx, name), arguments);
-}
-
-op_id go_slice_of(lowering *lx, op_id element)
-{
-    return apply_builtin(lx, "_slice", LIST(lx, element));
-}
-
-/* Pushes a type for each parameter, so `a, b T` gives two. */
-static void push_parameter_types(lowering *lx, const node *list)
-{
+    uint32_t mark = list_open(lx);
     each_named(group, list) {
         op_id type = go_lower_type(lx, node_field(group, F_type));
         const node *name = node_field(group, F_name);
-        do {
-            builder_list_push(lx->out, type);
-            name = node_seek_field(node_next(name), F_name);
-        } while (name);
+        do
+            list_add(lx, type);
+        while ((name = node_next_in_field(name)));
     }
+    return list_close(lx, mark);
 }
 
 op_id go_lower_result_type(lowering *lx, const node *result)
 {
     if (node_kind(result) != N_parameter_list)
         return go_lower_type(lx, result);
-    uint32_t mark = builder_list_mark(lx->out);
-    push_parameter_types(lx, result);
-    list_id list = builder_list_close(lx->out, mark);
-    op_list types = builder_list(lx->out, list);
-    if (types.len > 1)
-        return emit_on(lx, OP_TUPLE, 0, 0, list);
-    return types.len ? types.items[0] : 0;
+    return emit_if_several(lx, OP_TUPLE, lower_parameter_types(lx, result));
 }
 
 /* Whether it is `func(yield func(...) bool)`, the form of function that `range` accepts. */
@@ -55,12 +40,10 @@ static bool is_iterator(const lowering *lx, const node *function)
 
 static op_id lower_function_type(lowering *lx, const node *n)
 {
-    uint32_t mark = builder_list_mark(lx->out);
-    push_parameter_types(lx, node_field(n, F_parameters));
-    list_id parameters = builder_list_close(lx->out, mark);
+    list_id parameters = lower_parameter_types(lx, node_field(n, F_parameters));
     if (is_iterator(lx, n)) {
-        op yield = *builder_op(lx->out, builder_list(lx->out, parameters).items[0]);
-        return apply_builtin(lx, "_iterator", yield.b);
+        list_id yielded = op_at(lx, list_nth(lx, parameters, 0))->b;
+        return emit_on(lx, OP_APPLY, 0, emit_builtin(lx, "_iterator"), yielded);
     }
     op_id result = go_lower_result_type(lx, node_field(n, F_result));
     return emit(lx, OP_SIGNATURE, 0, n->start, result, parameters);
@@ -70,7 +53,7 @@ static op_id lower_map_type(lowering *lx, const node *n)
 {
     op_id key = go_lower_type(lx, node_field(n, F_key));
     op_id value = go_lower_type(lx, node_field(n, F_value));
-    return apply_builtin(lx, "_map", LIST(lx, key, value));
+    return emit_apply(lx, emit_builtin(lx, "_map"), LIST(lx, key, value));
 }
 
 /* The last name in `*pkg.T[A]`, which names the field that embeds that type. */
@@ -87,8 +70,7 @@ static void declare_field(lowering *lx, const node *name, const node *whole, op_
     if (!name || go_is_blank(lx, name))
         return;
     decl_id id = declare(lx, DECL_FIELD, name, whole, go_visibility(lx, name));
-    set_type(lx, id, type);
-    describe(lx, id, NULL);
+    describe(lx, set_type(lx, id, type), NULL);
 }
 
 /* These two declare the members of the current type, and push its bases. */
@@ -102,7 +84,7 @@ static void lower_fields(lowering *lx, const node *list)
             declare_field(lx, name, field, type);
         if (type && !node_field(field, F_name)) {
             declare_field(lx, embedded_name(written), field, type);
-            builder_list_push(lx->out, with_role(lx, type, ROLE_EXTENDS));
+            list_add(lx, with_role(lx, type, ROLE_EXTENDS));
         }
     }
 }
@@ -113,7 +95,7 @@ static void lower_interface_elements(lowering *lx, const node *interface)
         if (element->kind == N_method_elem)
             go_lower_function(lx, element);
         else if (element->kind == N_type_elem)
-            builder_list_push(lx->out, with_role(lx, go_lower_type(lx, element), ROLE_EXTENDS));
+            list_add(lx, with_role(lx, go_lower_type(lx, element), ROLE_EXTENDS));
     }
 }
 
@@ -130,15 +112,14 @@ static decl_id define_type(lowering *lx, const node *spec, const node *whole, co
 
     builder_enter(lx->out, id);
     go_lower_type_parameters(lx, node_field(spec, F_type_parameters));
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     if (is_interface)
         lower_interface_elements(lx, type);
     else if (fields)
         lower_fields(lx, fields);
     else
-        builder_list_push(lx->out, go_lower_type(lx, type));
-    list_id bases = builder_list_close(lx->out, mark);
-    builder_detail(lx->out, id)->bases = bases;
+        list_add(lx, go_lower_type(lx, type));
+    set_bases(lx, id, list_close(lx, mark));
     builder_leave(lx->out);
     return id;
 }
@@ -165,15 +146,14 @@ op_id go_lower_type(lowering *lx, const node *n)
         return emit_on(lx, OP_APPLY, 0, generic, arguments);
     }
     case N_array_type:
-        go_lower_expression(lx, node_field(n, F_length));
-        return go_slice_of(lx, go_lower_type(lx, node_field(n, F_element)));
     case N_slice_type:
     case N_implicit_length_array_type:
-        return go_slice_of(lx, go_lower_type(lx, node_field(n, F_element)));
+        go_lower_expression(lx, node_field(n, F_length));
+        return emit_generic(lx, GO_SLICE, go_lower_type(lx, node_field(n, F_element)));
     case N_map_type:
         return lower_map_type(lx, n);
     case N_channel_type:
-        return apply_builtin(lx, "_channel", LIST(lx, go_lower_type(lx, node_field(n, F_value))));
+        return emit_generic(lx, "_channel", go_lower_type(lx, node_field(n, F_value)));
     case N_function_type:
         return lower_function_type(lx, n);
     case N_struct_type:
@@ -183,9 +163,7 @@ op_id go_lower_type(lowering *lx, const node *n)
     case N_negated_type:
     case N_type_elem:
     case N_type_constraint:
-        if (node_next_named(node_first_named(n)))
-            return emit_on(lx, OP_UNION, 0, 0, lower_each(lx, n, go_lower_type));
-        return go_lower_type(lx, node_first_named(n));
+        return emit_if_several(lx, OP_UNION, lower_each(lx, n, go_lower_type));
     default:
         return 0;
     }
@@ -204,7 +182,7 @@ void go_lower_type_parameters(lowering *lx, const node *list)
     each_named(group, list) {
         list_id bounds = LIST(lx, go_lower_type(lx, node_field(group, F_type)));
         each_field(name, group, F_name)
-            builder_detail(lx->out, next++)->bases = bounds;
+            set_bases(lx, next++, bounds);
     }
 }
 

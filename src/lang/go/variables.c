@@ -29,14 +29,14 @@ static op_id nth_value(lowering *lx, const value_list *values, uint32_t nth, boo
 {
     if (values->count != 1 || !many_names)
         return values->ops[MIN(nth, values->count)];
-    if (builder_op(lx->out, values->ops[0])->kind == OP_CALL)
+    if (op_at(lx, values->ops[0])->kind == OP_CALL)
         return emit_nth(lx, values->ops[0], nth);
     return nth ? emit(lx, OP_MIX, MIX_TEST, values->first->start, 0, 0) : values->ops[0];
 }
 
 op_id go_type_of(lowering *lx, op_id value)
 {
-    op_kind kind = builder_op(lx->out, value)->kind;
+    op_kind kind = op_at(lx, value)->kind;
     return kind == OP_NONE || kind == OP_CONST ? 0 : emit_on(lx, OP_TYPEOF, 0, value, 0);
 }
 
@@ -45,10 +45,9 @@ static decl_id declare_holder(lowering *lx, const node *name, const node *whole,
                               op_id type, op_id value)
 {
     decl_spec spec = spec_of(lx, DECL_VARIABLE, name, whole, flags | go_visibility(lx, name));
-    spec.type = type || flags & DECL_CONSTANT ? type : go_type_of(lx, value);
-    decl_id id = builder_declare(lx->out, &spec);
-    initialise(lx, id, value);
-    if (!builder_current(lx->out))
+    type = type || flags & DECL_CONSTANT ? type : go_type_of(lx, value);
+    decl_id id = initialise(lx, declare_typed(lx, spec, type), value);
+    if (!current_id(lx))
         describe(lx, id, NULL);
     return id;
 }
@@ -77,7 +76,7 @@ static void lower_value_spec(lowering *lx, const node *spec, const node *whole, 
     }
 
     const node *value = type || is_constant ? NULL : last->values.first;
-    bool many_names = node_seek_field(node_next(node_field(spec, F_name)), F_name);
+    bool many_names = node_next_in_field(node_field(spec, F_name));
     uint32_t nth = 0;
     each_field(name, spec, F_name) {
         if (!name->named) /* The grammar files a constant's commas under its names. */
@@ -105,19 +104,17 @@ void go_narrow(lowering *lx, const go_narrowing *narrowing)
     emit_on(lx, OP_NARROW, 0, emit_local(lx, narrowing->variable, ROLE_READ), narrowing->type);
 }
 
-/* An assignment ends a narrowing, but the variable of a type switch keeps its clause's type. */
-static void assign(lowering *lx, op_id target, op_id value)
+/* An assignment ends a narrowing, but the variable of a type switch keeps its case's type. So this
+ * narrows the target of `assignment` again if it is such a variable. Returns 0. */
+static op_id keep_narrowing(lowering *lx, op_id assignment)
 {
-    op name = *builder_op(lx->out, target);
-    emit_assign(lx, target, value);
-    if (name.kind != OP_NAME)
-        return;
-    for (const go_narrowing *n = go_state_of(lx)->narrowings; n; n = n->outer) {
-        if (builder_decl(lx->out, n->variable)->name == name.b) {
-            go_narrow(lx, n);
-            return;
-        }
-    }
+    op target = *op_at(lx, op_at(lx, assignment)->a);
+    const go_narrowing *n = target.kind == OP_NAME ? go_state_of(lx)->narrowings : NULL;
+    while (n && decl_at(lx, n->variable)->name != target.b)
+        n = n->outer;
+    if (n)
+        go_narrow(lx, n);
+    return 0;
 }
 
 /* The operator follows the left side. */
@@ -139,7 +136,7 @@ void go_bind(lowering *lx, const node *statement, const node *target, op_id valu
         !is_declared_here(lx, target))
         go_declare_variable(lx, target, statement, value);
     else
-        assign(lx, go_lower_expression(lx, target), value);
+        keep_narrowing(lx, emit_assign(lx, go_lower_expression(lx, target), value));
 }
 
 /* `f = func...` is a function named f. After `var f func...` in the same block, which is how a
@@ -154,7 +151,7 @@ static void assign_function(lowering *lx, const node *statement, const node *nam
     decl_id function = go_lower_closure(lx, literal, name, statement);
     if (!takes_name)
         builder_close_block(lx->out);
-    assign(lx, target, emit_decl(lx, function));
+    keep_narrowing(lx, emit_assign(lx, target, emit_decl(lx, function)));
 }
 
 static void bind_function(lowering *lx, const node *statement, const node *target,
@@ -168,30 +165,20 @@ static void bind_function(lowering *lx, const node *statement, const node *targe
         assign_function(lx, statement, target, literal);
 }
 
-/* `target op= operand`. The name is written once, so the read of it is no reference. */
-static void update(lowering *lx, const node *target, mix_kind kind, op_id operand)
+op_id go_lower_update(lowering *lx, const node *target, mix_kind kind, op_id operand)
 {
-    op_id written = go_lower_expression(lx, target), read = written;
-    if (op_has_role(builder_op(lx->out, written)))
-        read = hidden(lx, builder_emit(lx->out, *builder_op(lx->out, written)));
-    assign(lx, written, emit_on(lx, OP_MIX, kind, 0, LIST(lx, read, operand)));
+    op_id place = go_lower_expression(lx, target);
+    return keep_narrowing(lx, emit_compound_assignment(lx, place, kind, operand));
 }
 
-void go_lower_increment(lowering *lx, const node *n)
-{
-    update(lx, node_first_named(n), MIX_ARITHMETIC, 0);
-}
-
-void go_lower_assignment(lowering *lx, const node *n)
+op_id go_lower_assignment(lowering *lx, const node *n)
 {
     const node *left = node_field(n, F_left);
     int operator_kind = operator_of(n);
     value_list values = lower_values(lx, node_field(n, F_right), left);
-    if (left && operator_kind != T_ASSIGN && operator_kind != T_DEFINE) {
-        mix_kind kind = operator_kind == T_ADD_ASSIGN ? MIX_ADD : MIX_ARITHMETIC;
-        update(lx, node_first_named(left), kind, values.ops[0]);
-        return;
-    }
+    if (left && operator_kind != T_ASSIGN && operator_kind != T_DEFINE)
+        return go_lower_update(lx, node_first_named(left), mix_of_operator(lx, node_next(left)),
+                               values.ops[0]);
 
     const node *value = values.first;
     bool many_names = node_next_named(node_first_named(left));
@@ -204,4 +191,5 @@ void go_lower_assignment(lowering *lx, const node *n)
         value = node_next_named(value);
         nth++;
     }
+    return 0;
 }

@@ -20,17 +20,17 @@ static decl_kind kind_of(const node *n)
 static void push_bases(lowering *lx, const node *types, name_role role)
 {
     each_named(type, types)
-        builder_list_push(lx->out, with_role(lx, java_type(lx, type), role));
+        list_add(lx, with_role(lx, java_type(lx, type), role));
 }
 
 /* The superclass comes first, since its methods win over those of interfaces. */
 static void lower_bases(lowering *lx, decl_id id, const node *n)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     if (n->kind == N_enum_declaration)
-        builder_list_push(lx->out, java_generic(lx, JAVA_ENUM, emit_decl(lx, id)));
+        list_add(lx, java_generic(lx, "Enum", emit_decl(lx, id)));
     if (n->kind == N_record_declaration)
-        builder_list_push(lx->out, java_builtin(lx, JAVA_RECORD));
+        list_add(lx, shared_builtin(lx, SLICE("Record")));
     each_named(clause, n) {
         if (clause->kind == N_superclass)
             push_bases(lx, clause, ROLE_EXTENDS);
@@ -41,14 +41,13 @@ static void lower_bases(lowering *lx, decl_id id, const node *n)
         else if (clause->kind == N_permits)
             java_statements(lx, clause);
     }
-    list_id bases = builder_list_close(lx->out, mark);
-    builder_detail(lx->out, id)->bases = bases;
+    set_bases(lx, id, list_close(lx, mark));
 }
 
 /* Declares something that is not written, at the name of the declaration that implies it. */
 static decl_id imply(lowering *lx, decl_id cause, decl_spec spec)
 {
-    const decl *written = builder_decl(lx->out, cause);
+    const decl *written = decl_at(lx, cause);
     slice name = builder_string(lx->out, written->name);
     spec.at = written->at;
     spec.extent = (span){written->at, written->at + name.len};
@@ -63,7 +62,7 @@ static void imply_enum_methods(lowering *lx, decl_id id)
     decl_spec method = {.kind = DECL_METHOD, .flags = DECL_STATIC, .name = SLICE("valueOf")};
     method.type = emit_decl(lx, id);
     builder_enter(lx->out, imply(lx, id, method));
-    op_id string = java_builtin(lx, JAVA_STRING);
+    op_id string = shared_builtin(lx, SLICE("String"));
     imply(lx, id, (decl_spec){.kind = DECL_PARAM, .name = SLICE("name"), .type = string});
     builder_leave(lx->out);
 
@@ -77,13 +76,12 @@ static void imply_enum_methods(lowering *lx, decl_id id)
 /* The components are the record's fields, and it has no other that is not static. */
 static bool is_component(lowering *lx, decl_id id)
 {
-    const decl *d = builder_decl(lx->out, id);
+    const decl *d = decl_at(lx, id);
     return d->kind == DECL_FIELD && !(d->flags & DECL_STATIC);
 }
 
-#define each_component(id, lx, record)                            \
-    for (decl_id id = builder_decl((lx)->out, record)->child; id; \
-         id = builder_decl((lx)->out, id)->sibling)               \
+#define each_component(id, lx, record)                                               \
+    for (decl_id id = decl_at(lx, record)->child; id; id = decl_at(lx, id)->sibling) \
         if (is_component(lx, id))
 
 static bool have_same_types(const lowering *lx, const node *parameters, const node *components)
@@ -117,16 +115,16 @@ static void lower_canonical_constructor(lowering *lx, decl_id record, const node
     builder_enter(lx->out, id);
     each_component(field, lx, record)
     {
-        decl component = *builder_decl(lx->out, field);
+        decl component = *decl_at(lx, field);
         uint32_t flags = component.flags & DECL_VARIADIC;
         imply(lx, field, (decl_spec){.kind = DECL_PARAM, .flags = flags, .type = component.type});
     }
-    decl_id parameter = builder_decl(lx->out, id)->child;
+    decl_id parameter = decl_at(lx, id)->child;
     java_statements(lx, body);
     each_component(field, lx, record)
     {
         initialise(lx, field, emit_local(lx, parameter, ROLE_READ));
-        parameter = builder_decl(lx->out, parameter)->sibling;
+        parameter = decl_at(lx, parameter)->sibling;
     }
     builder_leave(lx->out);
     if (compact) {
@@ -145,7 +143,7 @@ static void imply_accessors(lowering *lx, decl_id record, const node *body)
 
     each_component(field, lx, record)
     {
-        const decl *d = builder_decl(lx->out, field);
+        const decl *d = decl_at(lx, field);
         if (map_get(&written, hash_text(builder_string(lx->out, d->name))))
             continue;
         builder_enter(lx->out, imply(lx, field, (decl_spec){.kind = DECL_METHOD, .type = d->type}));
@@ -158,9 +156,9 @@ static void imply_accessors(lowering *lx, decl_id record, const node *body)
 static void lower_components(lowering *lx, decl_id record, const node *n)
 {
     const node *body = node_field(n, F_body);
-    uint32_t flags = DECL_CONSTANT | (builder_decl(lx->out, record)->flags & DECL_PUBLIC);
+    uint32_t flags = DECL_CONSTANT | (decl_at(lx, record)->flags & DECL_PUBLIC);
     each_named(component, node_field(n, F_parameters)) {
-        decl *field = builder_decl(lx->out, java_variable(lx, DECL_FIELD, component));
+        decl *field = decl_at(lx, java_variable(lx, DECL_FIELD, component));
         field->flags = (field->flags & ~DECL_PRIVATE) | flags;
     }
     imply_accessors(lx, record, body);
@@ -189,9 +187,7 @@ void java_class(lowering *lx, const node *n)
 
 op_id java_anonymous_class(lowering *lx, op_id base, const node *body)
 {
-    decl_id id = declare(lx, DECL_CLASS, NULL, body, 0);
-    list_id bases = LIST(lx, base);
-    builder_detail(lx->out, id)->bases = bases;
+    decl_id id = set_bases(lx, declare(lx, DECL_CLASS, NULL, body, 0), LIST(lx, base));
     builder_enter(lx->out, id);
     java_statements(lx, body);
     builder_leave(lx->out);
@@ -212,5 +208,5 @@ void java_enum_constant(lowering *lx, const node *n)
         emit_call(lx, constructor, lower_each(lx, arguments, java_expression), CALL_PLAIN);
     }
     if (body)
-        java_anonymous_class(lx, emit_decl(lx, builder_current(lx->out)), body);
+        java_anonymous_class(lx, emit_decl(lx, current_id(lx)), body);
 }

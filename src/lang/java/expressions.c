@@ -16,30 +16,22 @@ static op_id emit_mix(lowering *lx, mix_kind kind, const node *n, op_id type, li
     return emit(lx, OP_MIX, kind, n->start, type, operands);
 }
 
-/* A second op for a name that is written once and used in two ways. It is no reference. */
-static op_id emit_twin(lowering *lx, op_id id)
-{
-    return id ? hidden(lx, builder_emit(lx->out, *builder_op(lx->out, id))) : 0;
-}
-
 /* Literals. */
 
 /* The letters in `suffixes` give the number the type `suffixed`. */
 static op_id lower_number(lowering *lx, const node *n, literal_kind kind, const char *suffixes,
-                          java_builtin_type suffixed)
+                          slice suffixed)
 {
     bool has_suffix = n->end > n->start && strchr(suffixes, lx->text.ptr[n->end - 1]);
-    op_id type = has_suffix ? java_builtin(lx, suffixed) : 0;
-    op_id number = emit_const(lx, kind, text_of(lx, n), n->start);
-    builder_op(lx->out, number)->a = type;
-    return number;
+    op_id type = has_suffix ? shared_builtin(lx, suffixed) : 0;
+    return emit_typed_const(lx, kind, text_of(lx, n), n->start, type);
 }
 
-static op_id lower_quoted(lowering *lx, const node *n, literal_kind kind)
+static op_id lower_string(lowering *lx, const node *n)
 {
     slice text = text_of(lx, n);
     size_t quotes = slice_starts_with(text, "\"\"\"") ? 3 : 1;
-    return emit_const(lx, kind, slice_cut(text, quotes, text.len - quotes), n->start);
+    return emit_const(lx, LITERAL_STRING, slice_cut(text, quotes, text.len - quotes), n->start);
 }
 
 /* Names and calls. */
@@ -47,9 +39,9 @@ static op_id lower_quoted(lowering *lx, const node *n, literal_kind kind)
 /* The class around the current scope that has that name, or 0. */
 static decl_id enclosing_class(lowering *lx, op_id type)
 {
-    const op *name = builder_op(lx->out, type);
-    for (decl_id id = builder_current(lx->out); id; id = builder_decl(lx->out, id)->parent) {
-        const decl *d = builder_decl(lx->out, id);
+    const op *name = op_at(lx, type);
+    for (decl_id id = current_id(lx); id; id = decl_at(lx, id)->parent) {
+        const decl *d = decl_at(lx, id);
         if (decl_is_class(d) && op_has_role(name) && d->name == name->b)
             return id;
     }
@@ -66,7 +58,7 @@ static op_id lower_qualified_receiver(lowering *lx, const node *qualifier, const
     op_id receiver = emit_receiver(lx, kind, keyword, ROLE_READ);
     if (!class)
         return emit_on(lx, OP_CAST, 0, receiver, type);
-    builder_op(lx->out, receiver)->a = class;
+    op_at(lx, receiver)->a = class;
     return receiver;
 }
 
@@ -118,10 +110,10 @@ static op_id lower_created_type(lowering *lx, const node *n)
 /* The type that `created` calls, as a base. */
 static op_id emit_base(lowering *lx, op_id created)
 {
-    op applied = *builder_op(lx->out, created);
+    op applied = *op_at(lx, created);
     if (applied.kind == OP_APPLY)
         return emit_on(lx, OP_APPLY, 0, emit_base(lx, applied.a), applied.b);
-    return with_role(lx, emit_twin(lx, created), ROLE_TYPE);
+    return with_role(lx, emit_copy(lx, created), ROLE_TYPE);
 }
 
 static op_id lower_creation(lowering *lx, const node *n)
@@ -160,7 +152,7 @@ static op_id lower_array_creation(lowering *lx, const node *n)
 
 static op_id lower_array_initializer(lowering *lx, const node *n)
 {
-    op_id array = java_builtin(lx, JAVA_ARRAY);
+    op_id array = shared_builtin(lx, SLICE(JAVA_ARRAY));
     return emit_mix(lx, MIX_COLLECTION, n, array, lower_each(lx, n, java_expression));
 }
 
@@ -172,72 +164,41 @@ static op_id lower_array_access(lowering *lx, const node *n)
 
 /* Operators. */
 
-static bool is_text(lowering *lx, op_id id)
-{
-    const op *o = builder_op(lx->out, id);
-    return (o->kind == OP_CONST && o->sub == LITERAL_STRING) ||
-           (o->kind == OP_MIX && o->sub == MIX_TEXT);
-}
-
+/* The count of a shift is left out, since it has no bearing on the result's type. */
 static op_id lower_binary(lowering *lx, const node *n)
 {
+    if (is_short_circuit(lx, n))
+        return lower_short_circuit(lx, &java_control, n);
+    const node *sign = node_field(n, F_operator);
     op_id left = lower_field(lx, n, F_left);
     op_id right = lower_field(lx, n, F_right);
-    switch (node_kind(node_field(n, F_operator))) {
-    case T_PLUS:
-        return emit_mix(lx, is_text(lx, left) || is_text(lx, right) ? MIX_TEXT : MIX_ADD, n, 0,
-                        LIST(lx, left, right));
-    case T_AND:
-    case T_OR:
-    case T_EQUAL:
-    case T_UNEQUAL:
-    case T_LESS:
-    case T_AT_MOST:
-    case T_GREATER:
-    case T_AT_LEAST:
-        return emit_mix(lx, MIX_TEST, n, 0, LIST(lx, left, right));
-    case T_SHIFT_LEFT:
-    case T_SHIFT_RIGHT:
-    case T_SHIFT_UNSIGNED:
-        return emit_mix(lx, MIX_ARITHMETIC, n, 0, LIST(lx, left));
-    default:
-        return emit_mix(lx, MIX_ARITHMETIC, n, 0, LIST(lx, left, right));
-    }
+    mix_kind kind = mix_of_operator(lx, sign);
+    if (kind == MIX_ADD && (is_text(lx, left) || is_text(lx, right)))
+        kind = MIX_TEXT;
+    bool shifts = kind == MIX_ARITHMETIC && slice_among(text_of(lx, sign), "<< >> >>>");
+    return emit_mix(lx, kind, n, 0, shifts ? LIST(lx, left) : LIST(lx, left, right));
 }
 
 static op_id lower_unary(lowering *lx, const node *n)
 {
     op_id operand = lower_field(lx, n, F_operand);
-    bool negates = node_kind(node_field(n, F_operator)) == T_NOT;
+    bool negates = text_is(lx, node_field(n, F_operator), "!");
     return emit_mix(lx, negates ? MIX_TEST : MIX_ARITHMETIC, n, 0, LIST(lx, operand));
 }
 
 static op_id lower_assignment(lowering *lx, const node *n)
 {
-    int sign = node_kind(node_field(n, F_operator));
+    const node *sign = node_field(n, F_operator);
     op_id target = lower_field(lx, n, F_left);
-    op_id before = sign == T_ASSIGN ? 0 : emit_twin(lx, target);
     op_id value = lower_field(lx, n, F_right);
-    if (before)
-        value = emit_mix(lx, sign == T_ADD_ASSIGN ? MIX_ADD : MIX_ARITHMETIC, n, 0,
-                         LIST(lx, before, value));
-    return emit_assign(lx, target, value);
-}
-
-static op_id lower_ternary(lowering *lx, const node *n)
-{
-    lower_field(lx, n, F_condition);
-    op_id first = lower_field(lx, n, F_consequence);
-    op_id second = lower_field(lx, n, F_alternative);
-    return emit_mix(lx, MIX_EITHER, n, 0, LIST(lx, first, second));
+    if (node_kind(sign) == T_ASSIGN)
+        return emit_assign(lx, target, value);
+    return emit_compound_assignment(lx, target, mix_of_operator(lx, sign), value);
 }
 
 static op_id lower_cast(lowering *lx, const node *n)
 {
-    uint32_t mark = builder_list_mark(lx->out);
-    each_field(type, n, F_type)
-        builder_list_push(lx->out, java_type(lx, type));
-    op_id type = java_any_of(lx, builder_list_close(lx->out, mark));
+    op_id type = emit_if_several(lx, OP_UNION, lower_each_field(lx, n, F_type, java_type));
     return emit(lx, OP_CAST, 0, n->start, lower_field(lx, n, F_value), type);
 }
 
@@ -247,14 +208,6 @@ static op_id lower_instanceof(lowering *lx, const node *n)
     java_bind(lx, node_field(n, F_name), java_type(lx, node_field(n, F_right)), subject);
     java_pattern(lx, node_field(n, F_pattern), subject);
     return emit_mix(lx, MIX_TEST, n, 0, LIST(lx, subject));
-}
-
-static op_id lower_parenthesized(lowering *lx, const node *n)
-{
-    op_id value = 0;
-    each_named(part, n)
-        value = java_expression(lx, part);
-    return value;
 }
 
 op_id java_expression(lowering *lx, const node *n)
@@ -279,26 +232,19 @@ op_id java_expression(lowering *lx, const node *n)
     case N_lambda_expression:
         return java_lambda(lx, n);
 
-    case N_null_literal:
-        return emit_const(lx, LITERAL_NULL, (slice){0}, n->start);
-    case N_true:
-    case N_false:
-        return emit_const(lx, LITERAL_BOOL, text_of(lx, n), n->start);
     case N_decimal_integer_literal:
     case N_hex_integer_literal:
     case N_octal_integer_literal:
     case N_binary_integer_literal:
-        return lower_number(lx, n, LITERAL_INT, "lL", JAVA_LONG);
+        return lower_number(lx, n, LITERAL_INT, "lL", SLICE("long"));
     case N_decimal_floating_point_literal:
     case N_hex_floating_point_literal:
-        return lower_number(lx, n, LITERAL_FLOAT, "fF", JAVA_FLOAT);
-    case N_character_literal:
-        return lower_quoted(lx, n, LITERAL_CHAR);
+        return lower_number(lx, n, LITERAL_FLOAT, "fF", SLICE("float"));
     case N_string_literal:
-        return lower_quoted(lx, n, LITERAL_STRING);
+        return lower_string(lx, n);
     case N_class_literal:
         return emit_mix(lx, MIX_OPAQUE, n,
-                        java_generic(lx, JAVA_CLASS, java_type(lx, node_first_named(n))), 0);
+                        java_generic(lx, "Class", java_type(lx, node_first_named(n))), 0);
 
     case N_array_creation_expression:
         return lower_array_creation(lx, n);
@@ -313,11 +259,12 @@ op_id java_expression(lowering *lx, const node *n)
     case N_unary_expression:
         return lower_unary(lx, n);
     case N_update_expression:
-        return with_role(lx, lower_parenthesized(lx, n), ROLE_WRITE);
+        return with_role(lx, lower_children(lx, n, java_expression), ROLE_WRITE);
     case N_assignment_expression:
         return lower_assignment(lx, n);
     case N_ternary_expression:
-        return lower_ternary(lx, n);
+        return lower_ternary(lx, &java_control, node_field(n, F_condition),
+                             node_field(n, F_consequence), node_field(n, F_alternative));
     case N_switch_expression:
         return java_switch_value(lx, n);
     case N_cast_expression:
@@ -325,7 +272,7 @@ op_id java_expression(lowering *lx, const node *n)
     case N_instanceof_expression:
         return lower_instanceof(lx, n);
     case N_parenthesized_expression:
-        return lower_parenthesized(lx, n);
+        return lower_children(lx, n, java_expression);
 
     case N_annotation:
     case N_marker_annotation:
@@ -336,7 +283,6 @@ op_id java_expression(lowering *lx, const node *n)
     case N_array_type:
         return java_type(lx, n);
     default:
-        java_statements(lx, n);
-        return 0;
+        return n && n->is_literal ? lower_literal(lx, n) : java_statements(lx, n);
     }
 }

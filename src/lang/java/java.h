@@ -1,34 +1,16 @@
 /* java.h: what the parts of the Java lowering offer each other. */
 #pragma once
 
-#include "lang/common/lower.h"
+#include "lang/common/control_flow.h"
 #include "lang/java/nodes.h"
 
-/* The prelude's types that syntax stands for. */
-typedef enum {
-    JAVA_VOID,
-    JAVA_BOOLEAN,
-    JAVA_BYTE,
-    JAVA_SHORT,
-    JAVA_CHAR,
-    JAVA_INT,
-    JAVA_LONG,
-    JAVA_FLOAT,
-    JAVA_DOUBLE,
-    JAVA_ARRAY,
-    JAVA_CLASS,
-    JAVA_ENUM,
-    JAVA_RECORD,
-    JAVA_STRING,
-    JAVA_BUILTIN_COUNT,
-} java_builtin_type;
+/* The generic type in library.txt that stands for arrays. */
+#define JAVA_ARRAY "$Array"
 
 typedef struct {
-    op_id builtins[JAVA_BUILTIN_COUNT]; /* Each is emitted once, on first use. */
     slice package;
     bool has_wildcards;
-    uint32_t open_switches;    /* The switch expressions that are collecting their values. */
-    const node *closing_break; /* The `break` that merely ends the current case. */
+    uint32_t open_switches; /* The switch expressions that are collecting their values. */
 } java_state;
 
 static inline java_state *java_state_of(const lowering *lx)
@@ -38,8 +20,8 @@ static inline java_state *java_state_of(const lowering *lx)
 
 /* types.c */
 
-op_id java_builtin(lowering *lx, java_builtin_type type);
-op_id java_generic(lowering *lx, java_builtin_type type, op_id argument);
+/* The prelude's generic type `builtin` with one type argument. */
+op_id java_generic(lowering *lx, const char *builtin, op_id argument);
 
 /* 0 for `var` and for `?`, which leave the type to be inferred. */
 op_id java_type(lowering *lx, const node *n);
@@ -50,8 +32,6 @@ op_id java_array_of(lowering *lx, op_id element, const node *dimensions);
 /* `generic` applied to `arguments`, if any are written. */
 op_id java_apply(lowering *lx, op_id generic, const node *arguments);
 
-/* The one type in the list, or for `A | B` and `A & B` their union. */
-op_id java_any_of(lowering *lx, list_id types);
 void java_type_parameters(lowering *lx, const node *parameters);
 
 /* modifiers.c */
@@ -93,9 +73,11 @@ void java_bind(lowering *lx, const node *name, op_id type, op_id value);
 
 /* statements.c */
 
+extern const control_rules java_control;
+
 /* Lowers any node for its effects, declarations too. */
-void java_statement(lowering *lx, const node *n);
-void java_statements(lowering *lx, const node *parent);
+op_id java_statement(lowering *lx, const node *n);
+op_id java_statements(lowering *lx, const node *parent);
 op_id java_switch_value(lowering *lx, const node *n);
 
 /* Declares the variables of a pattern that is matched against `subject`. */

@@ -5,11 +5,6 @@
 static const char runtime_methods[] = "main premain agentmain finalize readObject writeObject "
                                       "readObjectNoData readResolve writeReplace";
 
-static const decl *owner_of(const lowering *lx)
-{
-    return builder_decl(lx->out, builder_current(lx->out));
-}
-
 /* The declared name, or NULL for `_`. */
 static const node *name_of(const node *n)
 {
@@ -33,18 +28,13 @@ decl_id java_variable(lowering *lx, decl_kind kind, const node *n)
     op_id type = is_spread ? spread_type(lx, n) : java_type(lx, node_field(n, F_type));
     type = java_array_of(lx, type, node_field(declarator, F_dimensions));
     modifiers.flags |= is_spread ? DECL_VARIADIC : 0;
-    decl_id id = java_declare(lx, kind, name_of(declarator), n, modifiers);
-    set_type(lx, id, type);
-    return id;
+    return set_type(lx, java_declare(lx, kind, name_of(declarator), n, modifiers), type);
 }
 
 void java_bind(lowering *lx, const node *name, op_id type, op_id value)
 {
-    if (node_kind(name) != N_identifier)
-        return;
-    decl_id id = declare(lx, DECL_VARIABLE, name, name, 0);
-    set_type(lx, id, type);
-    initialise(lx, id, value);
+    if (node_kind(name) == N_identifier)
+        declare_variable(lx, name, name, type, value);
 }
 
 void java_variables(lowering *lx, const node *n)
@@ -67,7 +57,7 @@ void java_variables(lowering *lx, const node *n)
                                   is_alone ? n : declarator, modifiers);
         set_type(lx, id, java_array_of(lx, type, node_field(declarator, F_dimensions)));
         if (is_field) {
-            decl_detail *detail = builder_detail(lx->out, id);
+            decl_detail *detail = detail_at(lx, id);
             detail->doc = doc;
             detail->signature_end = node_start(node_child(declarator, T_ASSIGN));
         }
@@ -88,7 +78,7 @@ static void lower_parameters(lowering *lx, const node *parameters)
 /* JUnit 3 runs the methods of a TestCase by their names. */
 static bool is_named_test(const lowering *lx, const node *n, slice name)
 {
-    slice class = builder_string(lx->out, owner_of(lx)->name);
+    slice class = builder_string(lx->out, current_decl(lx)->name);
     return (slice_starts_with(name, "test") || slice_among(name, "setUp tearDown")) &&
            slice_contains(class, "Test") && node_kind(node_field(n, F_type)) == N_void_type &&
            !node_first_named(node_field(n, F_parameters));
@@ -100,17 +90,17 @@ static uint32_t implied_flags(const lowering *lx, const node *n, java_modifiers 
     uint32_t flags = slice_among(name, runtime_methods) ? DECL_ENTRY : 0;
     if (written.flags & DECL_PUBLIC && is_named_test(lx, n, name))
         flags |= DECL_TEST;
-    if (owner_of(lx)->kind == DECL_INTERFACE && !node_field(n, F_body) && !written.is_default &&
+    if (current_decl(lx)->kind == DECL_INTERFACE && !node_field(n, F_body) && !written.is_default &&
         !(written.flags & DECL_STATIC))
         flags |= DECL_ABSTRACT;
 
     /* A method outside any class belongs to its file's unnamed one. */
-    return owner_of(lx)->kind == DECL_MODULE ? flags | DECL_INTERNAL : flags;
+    return current_decl(lx)->kind == DECL_MODULE ? flags | DECL_INTERNAL : flags;
 }
 
 static decl_kind callable_kind(const lowering *lx, const node *n)
 {
-    if (!decl_is_class(owner_of(lx)))
+    if (!decl_is_class(current_decl(lx)))
         return DECL_FUNCTION;
     return node_field(n, F_type) ? DECL_METHOD : DECL_CONSTRUCTOR;
 }

@@ -17,8 +17,7 @@ static op_id lower_element(lowering *lx, const node *n, op_id annotation)
     const node *key = node_field(n, F_key);
     emit_member(lx, annotation, key, ROLE_CALL);
     op_id value = java_expression(lx, node_field(n, F_value));
-    return emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, value,
-                   builder_intern(lx->out, text_of(lx, key)));
+    return emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, value, intern_node(lx, key));
 }
 
 /* Elements are laid out as a call's arguments, but the name stays a use of a type. */
@@ -27,10 +26,10 @@ op_id java_annotation(lowering *lx, const node *n)
     op_id type = java_type(lx, node_field(n, F_name));
     if (n->kind == N_marker_annotation)
         return type;
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(element, node_field(n, F_arguments))
-        builder_list_push(lx->out, lower_element(lx, element, type));
-    return emit_on(lx, OP_CALL, CALL_PLAIN, type, builder_list_close(lx->out, mark));
+        list_add(lx, lower_element(lx, element, type));
+    return emit_on(lx, OP_CALL, CALL_PLAIN, type, list_close(lx, mark));
 }
 
 /* Pushes the annotation on the open list, and gives the flags that it implies. */
@@ -40,7 +39,7 @@ static uint32_t add_annotation(lowering *lx, const node *n)
     slice simple = text_of(lx, node_first(name) ? node_field(name, F_name) : name);
     if (slice_among(simple, compiler_annotations))
         return slice_is(simple, "Override") ? DECL_OVERRIDE : 0;
-    builder_list_push(lx->out, java_annotation(lx, n));
+    list_add(lx, java_annotation(lx, n));
     return slice_among(simple, test_annotations) ? DECL_TEST : 0;
 }
 
@@ -70,20 +69,20 @@ java_modifiers java_modifiers_of(lowering *lx, const node *declaration)
     if (node_kind(modifiers) != N_modifiers)
         return found;
 
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_child(modifier, modifiers) {
         bool annotates = modifier->kind == N_annotation || modifier->kind == N_marker_annotation;
         found.flags |= annotates ? add_annotation(lx, modifier) : keyword_flags(modifier->kind);
         found.is_default |= modifier->kind == T_DEFAULT;
     }
-    found.annotations = builder_list_close(lx->out, mark);
+    found.annotations = list_close(lx, mark);
     return found;
 }
 
 decl_id java_declare(lowering *lx, decl_kind kind, const node *name, const node *whole,
                      java_modifiers modifiers)
 {
-    const decl *owner = builder_decl(lx->out, builder_current(lx->out));
+    const decl *owner = current_decl(lx);
     uint32_t flags = modifiers.flags;
     if (owner->kind == DECL_INTERFACE && !(flags & DECL_INTERNAL))
         flags |= DECL_PUBLIC;
@@ -96,6 +95,6 @@ decl_id java_declare(lowering *lx, decl_kind kind, const node *name, const node 
 
     decl_id id = declare(lx, kind, name, whole, flags);
     if (modifiers.annotations)
-        builder_detail(lx->out, id)->decorators = modifiers.annotations;
+        detail_at(lx, id)->decorators = modifiers.annotations;
     return id;
 }

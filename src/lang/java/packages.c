@@ -42,7 +42,7 @@ void java_package(lowering *lx, const node *n)
     java_state_of(lx)->package = package;
     add_setting(lx, PACKAGE_KEY, package);
 
-    slice provided = slice_of(arena_format(lx->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(package)));
+    slice provided = FORMAT_SLICE(lx->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(package));
     for (size_t end = 0; end <= provided.len; end++)
         if (end == provided.len || provided.ptr[end] == '.')
             add_setting(lx, SETTING_PROVIDES, slice_cut(provided, 0, end));
@@ -54,11 +54,9 @@ void java_package(lowering *lx, const node *n)
 
 static bool has_capital(const lowering *lx, const node *name)
 {
-    for (uint32_t i = 0; name && i < name->size; i++) {
-        slice part = text_of(lx, &name[i]);
-        if (name[i].kind == N_identifier && part.len && part.ptr[0] >= 'A' && part.ptr[0] <= 'Z')
+    for (uint32_t i = 0; name && i < name->size; i++)
+        if (name[i].kind == N_identifier && is_capitalised(text_of(lx, &name[i])))
             return true;
-    }
     return false;
 }
 
@@ -72,19 +70,11 @@ static op_id lower_imported(lowering *lx, const node *name, int members)
     return emit_member(lx, scope, node_field(name, F_name), ROLE_IMPORT);
 }
 
-static void declare_wildcard(lowering *lx, const node *n, op_id source, uint32_t flags)
-{
-    decl_spec spec = spec_of(lx, DECL_IMPORT, node_child(n, N_asterisk), n, DECL_WILDCARD | flags);
-    spec.name = SLICE("*");
-    spec.type = source;
-    builder_declare(lx->out, &spec);
-}
-
 void java_import(lowering *lx, const node *n)
 {
-    const node *name = dotted_name_in(n);
+    const node *name = dotted_name_in(n), *star = node_child(n, N_asterisk);
     int is_static = node_child(n, T_STATIC) != NULL;
-    if (!node_child(n, N_asterisk)) {
+    if (!star) {
         op_id target = lower_imported(lx, name, 1 + is_static);
         set_type(lx, declare(lx, DECL_IMPORT, node_field(name, F_name), n, 0), target);
         return;
@@ -94,10 +84,11 @@ void java_import(lowering *lx, const node *n)
     java_state *state = java_state_of(lx);
     if (!state->has_wildcards) {
         op_id own = hidden(lx, emit_import(lx, state->package, n->start, false));
-        declare_wildcard(lx, n, own, DECL_HIDDEN);
+        declare_wildcard(lx, spec_of(lx, DECL_IMPORT, star, n, DECL_HIDDEN), own);
         state->has_wildcards = true;
     }
-    declare_wildcard(lx, n, lower_imported(lx, name, is_static), 0);
+    op_id source = lower_imported(lx, name, is_static);
+    declare_wildcard(lx, spec_of(lx, DECL_IMPORT, star, n, 0), source);
 }
 
 /* Of a module's directives, only those about services name classes. */

@@ -1,23 +1,10 @@
 /* statements.c: lowers statements and patterns, and hands each declaration to its own part. */
 #include "lang/java/java.h"
 
-void java_statements(lowering *lx, const node *parent)
+op_id java_statements(lowering *lx, const node *parent)
 {
-    each_named(child, parent)
-        java_statement(lx, child);
-}
-
-static void lower_block(lowering *lx, const node *n)
-{
-    builder_open_block(lx->out);
-    java_statements(lx, n);
-    builder_close_block(lx->out);
-}
-
-static void lower_arm(lowering *lx, arm_kind kind, const node *body)
-{
-    open_arm(lx, kind, body);
-    java_statement(lx, body);
+    lower_children(lx, parent, java_statement);
+    return 0;
 }
 
 /* Patterns. */
@@ -49,120 +36,51 @@ void java_pattern(lowering *lx, const node *n, op_id subject)
     }
 }
 
-/* Whether a condition declares pattern variables that are in scope when it has that outcome. */
-static bool binds_when(const node *n, bool outcome)
+static bool declares_pattern_variables(lowering *lx, const node *test, bool holds)
 {
-    int sign = node_kind(node_field(n, F_operator));
-    switch (node_kind(n)) {
-    case N_instanceof_expression:
-        return outcome && (node_field(n, F_name) || node_field(n, F_pattern));
-    case N_parenthesized_expression:
-        return binds_when(node_first_named(n), outcome);
-    case N_unary_expression:
-        return sign == T_NOT && binds_when(node_field(n, F_operand), !outcome);
-    case N_binary_expression:
-        return sign == (outcome ? T_AND : T_OR) && (binds_when(node_field(n, F_left), outcome) ||
-                                                    binds_when(node_field(n, F_right), outcome));
-    default:
-        return false;
-    }
+    (void)lx;
+    return holds && test->kind == N_instanceof_expression &&
+           (node_field(test, F_name) || node_field(test, F_pattern));
 }
 
-/* Branches. */
+/* Loops and handlers. */
 
-/* Variables that a true condition binds end with the first arm. Those that a false one binds, as in
- * `if (!(x instanceof T t)) return;`, last to the end of the block. */
-static void lower_if(lowering *lx, const node *n)
+static op_id lower_for(lowering *lx, const node *n)
 {
-    const node *condition = node_field(n, F_condition), *other = node_field(n, F_alternative);
-    bool has_scope = binds_when(condition, true);
-    if (has_scope)
-        builder_open_block(lx->out);
-    open_branch(lx, BRANCH_IF, java_expression(lx, condition), n);
-    lower_arm(lx, ARM_CASE, node_field(n, F_consequence));
-    if (has_scope)
-        builder_close_block(lx->out);
-    if (other)
-        lower_arm(lx, ARM_OTHERWISE, other);
-    close_branch(lx, n);
-}
-
-static void lower_loop(lowering *lx, const node *n)
-{
-    const node *condition = node_field(n, F_condition);
-    bool has_scope = n->kind == N_for_statement || binds_when(condition, true);
-    if (has_scope)
-        builder_open_block(lx->out);
     each_field(init, n, F_init)
         java_statement(lx, init);
-    open_branch(lx, BRANCH_LOOP, java_expression(lx, condition), n);
-    lower_arm(lx, ARM_CASE, node_field(n, F_body));
-    each_field(update, n, F_update)
-        java_expression(lx, update);
-    close_branch(lx, n);
-    if (has_scope)
-        builder_close_block(lx->out);
+    return lower_loop(lx, &java_control, n, node_field(n, F_condition), node_field(n, F_update));
 }
 
-static void lower_do(lowering *lx, const node *n)
+static op_id lower_for_each(lowering *lx, const node *n)
 {
-    open_branch(lx, BRANCH_LOOP, 0, n);
-    lower_arm(lx, ARM_CASE, node_field(n, F_body));
-    java_expression(lx, node_field(n, F_condition));
-    close_branch(lx, n);
-}
-
-static void lower_for_each(lowering *lx, const node *n)
-{
-    const node *body = node_field(n, F_body);
     op_id items = java_expression(lx, node_field(n, F_value));
     op_id item = emit_via(lx, emit_via(lx, items, "iterator", VIA_MEMBER), "next", VIA_MEMBER);
-    builder_open_block(lx->out);
-    open_branch(lx, BRANCH_LOOP, 0, n);
-    open_arm(lx, ARM_CASE, body);
+    open_loop(lx, 0, n);
     initialise(lx, java_variable(lx, DECL_VARIABLE, n), item);
-    java_statement(lx, body);
-    close_branch(lx, n);
-    builder_close_block(lx->out);
+    java_statement(lx, node_field(n, F_body));
+    return close_branch(lx, n);
 }
 
-static void lower_resource(lowering *lx, const node *n)
+static op_id lower_resource(lowering *lx, const node *n)
 {
-    if (!node_field(n, F_name)) {
-        java_statements(lx, n);
-        return;
-    }
+    if (!node_field(n, F_name))
+        return java_statements(lx, n);
     decl_id id = java_variable(lx, DECL_VARIABLE, n);
     initialise(lx, id, java_expression(lx, node_field(n, F_value)));
+    return 0;
 }
 
-static void lower_catch(lowering *lx, const node *n)
+static op_id lower_handler(lowering *lx, const node *n)
 {
     const node *parameter = node_child(n, N_catch_formal_parameter);
-    open_arm(lx, ARM_CATCH, n);
-    builder_open_block(lx->out);
     list_id types = lower_each(lx, node_child(parameter, N_catch_type), java_type);
-    java_bind(lx, node_field(parameter, F_name), java_any_of(lx, types), 0);
-    java_statements(lx, node_field(n, F_body));
-    builder_close_block(lx->out);
+    java_bind(lx, node_field(parameter, F_name), emit_if_several(lx, OP_UNION, types), 0);
+    return java_statements(lx, node_field(n, F_body));
 }
 
-static void lower_try(lowering *lx, const node *n)
-{
-    const node *body = node_field(n, F_body);
-    open_branch(lx, BRANCH_TRY, 0, n);
-    open_arm(lx, ARM_OTHERWISE, body);
-    builder_open_block(lx->out);
-    each_named(resource, node_field(n, F_resources))
-        lower_resource(lx, resource);
-    java_statements(lx, body);
-    builder_close_block(lx->out);
-    each_named(clause, n)
-        if (clause->kind == N_catch_clause)
-            lower_catch(lx, clause);
-    close_branch(lx, n);
-    java_statements(lx, node_child(n, N_finally_clause));
-}
+const control_rules java_control = {java_expression, java_statement, .handler = lower_handler,
+                                    .declares = declares_pattern_variables};
 
 /* Switches. */
 
@@ -170,7 +88,7 @@ static void lower_try(lowering *lx, const node *n)
 static void lower_constant(lowering *lx, const node *name, op_id subject)
 {
     if (emit_member(lx, subject, name, ROLE_READ))
-        builder_op(lx->out, emit_name(lx, name, ROLE_READ))->flags |= OP_FALLBACK;
+        op_at(lx, emit_name(lx, name, ROLE_READ))->flags |= OP_FALLBACK;
 }
 
 static void lower_label(lowering *lx, const node *n, op_id subject)
@@ -185,15 +103,6 @@ static void lower_label(lowering *lx, const node *n, op_id subject)
     }
 }
 
-/* The last statement of `n`, looking into a final block. */
-static const node *last_statement(const node *n)
-{
-    const node *last = NULL;
-    each_named(child, n)
-        last = child;
-    return node_kind(last) == N_block ? last_statement(last) : last;
-}
-
 static bool is_default(const node *arm)
 {
     each_named(label, arm)
@@ -204,45 +113,42 @@ static bool is_default(const node *arm)
 
 static void lower_case(lowering *lx, const node *arm, op_id subject, bool gives_value)
 {
-    const node *last = last_statement(arm);
-    open_arm(lx, is_default(arm) ? ARM_OTHERWISE : ARM_CASE, arm);
     each_named(part, arm) {
-        java_state_of(lx)->closing_break = last;
         if (part->kind == N_switch_label)
             lower_label(lx, part, subject);
         else if (gives_value && arm->kind == N_switch_rule && part->kind == N_expression_statement)
-            builder_list_push(lx->out, java_expression(lx, node_first_named(part)));
+            list_add(lx, java_expression(lx, node_first_named(part)));
         else
             java_statement(lx, part);
     }
 }
 
 /* Cases with a colon share one scope, and each with an arrow has its own. */
-static void lower_switch(lowering *lx, const node *n, bool gives_value)
+static op_id lower_switch(lowering *lx, const node *n, bool gives_value)
 {
-    const node *outer_break = java_state_of(lx)->closing_break;
     op_id subject = java_expression(lx, node_field(n, F_condition));
-    open_branch(lx, BRANCH_SWITCH, subject, n);
+    switch_state cases = open_switch(lx, subject, n);
     builder_open_block(lx->out);
     each_named(arm, node_field(n, F_body)) {
+        bool has_arrow = arm->kind == N_switch_rule;
+        open_case(lx, &cases, arm, is_default(arm), !has_arrow && case_lacks_exit(lx, arm));
         lower_case(lx, arm, subject, gives_value);
-        if (arm->kind == N_switch_rule) {
+        if (has_arrow) {
             builder_close_block(lx->out);
             builder_open_block(lx->out);
         }
     }
     builder_close_block(lx->out);
-    close_branch(lx, n);
-    java_state_of(lx)->closing_break = outer_break;
+    return close_switch(lx, &cases, n);
 }
 
 op_id java_switch_value(lowering *lx, const node *n)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     java_state_of(lx)->open_switches++;
     lower_switch(lx, n, true);
     java_state_of(lx)->open_switches--;
-    return emit(lx, OP_MIX, MIX_EITHER, n->start, 0, builder_list_close(lx->out, mark));
+    return emit(lx, OP_MIX, MIX_EITHER, n->start, 0, list_close(lx, mark));
 }
 
 /* Only statements lie between a `yield` and its switch, so the open list is that of its values. */
@@ -250,26 +156,10 @@ static void lower_yield(lowering *lx, const node *n)
 {
     op_id value = java_expression(lx, node_first_named(n));
     if (java_state_of(lx)->open_switches)
-        builder_list_push(lx->out, value);
+        list_add(lx, value);
 }
 
-static void lower_exit(lowering *lx, op_kind kind, const node *n)
-{
-    op_id value = 0;
-    each_named(part, n)
-        value = java_expression(lx, part);
-    emit(lx, kind, 0, n->start, value, 0);
-}
-
-static void lower_jump(lowering *lx, const node *n)
-{
-    bool ends_case = n->kind == N_break_statement && n == java_state_of(lx)->closing_break &&
-                     !node_first_named(n);
-    if (!ends_case)
-        emit(lx, OP_JUMP, 0, n->start, 0, 0);
-}
-
-void java_statement(lowering *lx, const node *n)
+op_id java_statement(lowering *lx, const node *n)
 {
     switch (node_kind(n)) {
     case N_package_declaration:
@@ -306,46 +196,39 @@ void java_statement(lowering *lx, const node *n)
         java_variable(lx, DECL_VARIABLE, n);
         break;
     case N_block:
-        lower_block(lx, n);
-        break;
+        return lower_in_block(lx, n, java_statements);
     case N_if_statement:
-        lower_if(lx, n);
-        break;
+        return lower_if(lx, &java_control, n);
     case N_while_statement:
+        return lower_loop(lx, &java_control, n, node_field(n, F_condition), NULL);
     case N_for_statement:
-        lower_loop(lx, n);
-        break;
+        return lower_in_block(lx, n, lower_for);
     case N_do_statement:
-        lower_do(lx, n);
-        break;
+        return lower_do_while(lx, &java_control, n);
     case N_enhanced_for_statement:
-        lower_for_each(lx, n);
-        break;
+        return lower_in_block(lx, n, lower_for_each);
     case N_try_statement:
     case N_try_with_resources_statement:
-        lower_try(lx, n);
-        break;
+        return lower_try(lx, &java_control, n, N_catch_clause, N_finally_clause);
+    case N_resource:
+        return lower_resource(lx, n);
     case N_switch_expression:
-        lower_switch(lx, n, false);
-        break;
+        return lower_switch(lx, n, false);
     case N_labeled_statement:
-        java_statement(lx, node_next_named(node_first_named(n)));
-        break;
+        return java_statement(lx, node_next_named(node_first_named(n)));
     case N_yield_statement:
         lower_yield(lx, n);
         break;
     case N_return_statement:
-        lower_exit(lx, OP_RETURN, n);
-        break;
+        return lower_exit(lx, &java_control, OP_RETURN, n);
     case N_throw_statement:
-        lower_exit(lx, OP_THROW, n);
-        break;
+        return lower_exit(lx, &java_control, OP_THROW, n);
     case N_break_statement:
+        return lower_break(lx, n);
     case N_continue_statement:
-        lower_jump(lx, n);
-        break;
+        return emit_jump(lx, n);
     default:
-        java_expression(lx, n);
-        break;
+        return java_expression(lx, n);
     }
+    return 0;
 }

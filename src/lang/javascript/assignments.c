@@ -41,19 +41,18 @@ void js_scan_usages(lowering *lx, const node *root)
 op_id js_assignment(lowering *lx, const node *n)
 {
     const node *left = node_field(n, F_left), *right = node_field(n, F_right);
-    op_id value = js_is_function(right) ? js_closure(lx, right, n) : js_expression(lx, right);
+    int token = js_operator(n);
+    bool may_keep = token == T_OR_ASSIGN || token == T_COALESCE_ASSIGN;
+    op_id value = js_is_function(right) ? js_closure(lx, right, n)
+                  : may_keep            ? lower_guarded(lx, &js_control, right, NULL, false)
+                                        : js_expression(lx, right);
     if (node_kind(left) == N_object_pattern || node_kind(left) == N_array_pattern) {
         js_destructure(lx, left, value, NULL);
         return value;
     }
     op_id target = js_expression(lx, left);
-    int token = js_operator(n);
-    if (token == T_PLUS_ASSIGN || token == T_OR_ASSIGN || token == T_COALESCE_ASSIGN) {
-        op before = *builder_op(lx->out, target);
-        op_id old = target ? hidden(lx, builder_emit(lx->out, before)) : 0;
-        value = emit(lx, OP_MIX, token == T_PLUS_ASSIGN ? MIX_ADD : MIX_EITHER, n->start, 0,
-                     LIST(lx, old, value));
-    }
+    if (may_keep || token == T_PLUS_ASSIGN)
+        return emit_compound_assignment(lx, target, may_keep ? MIX_EITHER : MIX_ADD, value);
     return emit_assign(lx, target, value);
 }
 
@@ -61,7 +60,7 @@ op_id js_assignment(lowering *lx, const node *n)
 static decl_id receiver_class(lowering *lx)
 {
     decl_id id = js_state_of(lx)->receiver;
-    const decl *d = builder_decl(lx->out, id);
+    const decl *d = decl_at(lx, id);
     return decl_is_callable(d) ? d->parent : d->kind == DECL_CLASS ? id : 0;
 }
 
@@ -71,7 +70,7 @@ static void assign_field(lowering *lx, const node *name, const node *n, const no
     const node *value = node_field(n, F_right);
     decl_id class = receiver_class(lx);
     js_site site = js_site_of(lx, DECL_FIELD, name, statement, js_member_flags(lx, NULL, name));
-    bool in_constructor = builder_decl(lx->out, builder_current(lx->out))->kind == DECL_CONSTRUCTOR;
+    bool in_constructor = current_decl(lx)->kind == DECL_CONSTRUCTOR;
     if (in_constructor && js_is_function(value) &&
         !builder_find_member(lx->out, class, site.spec.name)) {
         site.spec.parent = class;
@@ -91,7 +90,7 @@ void js_declare_assigned_fields(lowering *lx)
                             spec_of(lx, DECL_FIELD, &field->name, field->statement, DECL_PUBLIC)};
         site.spec.parent = field->class;
         decl_id id = builder_find_member(lx->out, field->class, site.spec.name);
-        decl *d = builder_decl(lx->out, id ? id : js_declare(lx, &site, DECL_FIELD, NULL));
+        decl *d = decl_at(lx, id ? id : js_declare(lx, &site, DECL_FIELD, NULL));
         if (d->kind == DECL_FIELD && !d->type)
             d->type = field->type;
     }
@@ -101,8 +100,7 @@ void js_declare_assigned_fields(lowering *lx)
 static decl_id enter_extension(lowering *lx, const node *owner, const node *statement)
 {
     decl_spec spec = spec_of(lx, DECL_EXTENSION, last_name(owner), statement, 0);
-    spec.type = js_expression(lx, owner);
-    decl_id id = builder_declare(lx->out, &spec);
+    decl_id id = declare_typed(lx, spec, js_expression(lx, owner));
     builder_enter(lx->out, id);
     return id;
 }
@@ -136,11 +134,10 @@ static void add_members(lowering *lx, const node *owner, const node *object, con
 static bool inherit(lowering *lx, const node *class, const node *base)
 {
     decl_id id = class && js_is_path(base) ? js_find_nearby(lx, text_of(lx, class)) : 0;
-    if (builder_decl(lx->out, id)->kind != DECL_CLASS || builder_detail(lx->out, id)->bases)
+    if (decl_at(lx, id)->kind != DECL_CLASS || detail_at(lx, id)->bases)
         return false;
     builder_enter(lx->out, id);
-    op_id type = with_role(lx, js_expression(lx, base), ROLE_EXTENDS);
-    builder_detail(lx->out, id)->bases = list_of(lx, &type, 1);
+    set_bases(lx, id, LIST(lx, with_role(lx, js_expression(lx, base), ROLE_EXTENDS)));
     builder_leave(lx->out);
     return true;
 }
@@ -170,7 +167,7 @@ static decl_id extensible(lowering *lx, const node *path)
 {
     bool is_plain = node_kind(path) == N_identifier || js_is_export_target(lx, path);
     decl_id id = is_plain ? js_find_nearby(lx, text_of(lx, last_name(path))) : 0;
-    decl_kind kind = builder_decl(lx->out, id)->kind;
+    decl_kind kind = decl_at(lx, id)->kind;
     return kind == DECL_CLASS || kind == DECL_OBJECT || kind == DECL_FUNCTION ? id : 0;
 }
 
@@ -193,8 +190,7 @@ static bool declare_by_assignment(lowering *lx, const node *n, const node *state
     if (!owner || (!is_definition && js_state_of(lx)->function_depth) ||
         builder_find_member(lx->out, owner, text_of(lx, node_field(target, F_property))))
         return false;
-    add_member(lx, object, n, statement,
-               builder_decl(lx->out, owner)->kind == DECL_OBJECT ? 0 : DECL_STATIC);
+    add_member(lx, object, n, statement, decl_at(lx, owner)->kind == DECL_OBJECT ? 0 : DECL_STATIC);
     return true;
 }
 
@@ -225,8 +221,7 @@ static bool declares(lowering *lx, const node *n, const node *statement)
     }
     if (!js_state_of(lx)->has_jsdoc) /* TypeScript lets only a function take members this way. */
         return assigns &&
-               builder_decl(lx->out, extensible(lx, node_field(target, F_object)))->kind ==
-                   DECL_FUNCTION &&
+               decl_at(lx, extensible(lx, node_field(target, F_object)))->kind == DECL_FUNCTION &&
                declare_by_assignment(lx, n, statement);
     if (node_kind(node_field(target, F_object)) == N_this && receiver_class(lx)) {
         node brackets;

@@ -67,7 +67,7 @@ static void field(lowering *lx, const node *first, const node *n)
     js_site site = member_site(lx, DECL_FIELD, first, n);
     if (node_field(n, F_type))
         site.spec.type = js_type(lx, node_field(n, F_type));
-    if (builder_decl(lx->out, builder_current(lx->out))->flags & DECL_HIDDEN)
+    if (current_decl(lx)->flags & DECL_HIDDEN)
         site.spec.flags |= DECL_HIDDEN;
     js_bind(lx, &site, node_field(n, F_value));
 }
@@ -85,8 +85,7 @@ static void index_signature(lowering *lx, const node *n)
     js_type(lx, node_field(node_child(n, N_mapped_type_clause), F_type));
     decl_spec spec = spec_of(lx, DECL_FIELD, NULL, n, DECL_HIDDEN);
     spec.name = SLICE(JS_INDEX_MEMBER);
-    spec.type = js_type(lx, node_field(n, F_type));
-    builder_declare(lx->out, &spec);
+    declare_typed(lx, spec, js_type(lx, node_field(n, F_type)));
 }
 
 static void members(lowering *lx, const node *body, bool in_class)
@@ -129,8 +128,7 @@ static void members(lowering *lx, const node *body, bool in_class)
 
 static void push_base(lowering *lx, op_id base, name_role role)
 {
-    if (base)
-        builder_list_push(lx->out, with_role(lx, base, role));
+    list_add_known(lx, with_role(lx, base, role));
 }
 
 /* `@extends {Base<T>}` repeats the clause to give it type arguments. */
@@ -138,7 +136,7 @@ static op_id superclass(lowering *lx, const node *clause, const js_doc *doc)
 {
     bool is_typed = clause->kind == N_extends_clause;
     op_id base = js_expression(lx, is_typed ? node_field(clause, F_value) : clause);
-    op documented = *builder_op(lx->out, js_doc_type_of(lx, doc, TAG_EXTENDS));
+    op documented = *op_at(lx, js_doc_type_of(lx, doc, TAG_EXTENDS));
     if (documented.kind == OP_APPLY)
         return emit_on(lx, OP_APPLY, 0, base, documented.b);
     return is_typed ? js_with_type_arguments(lx, base, clause) : base;
@@ -146,7 +144,7 @@ static op_id superclass(lowering *lx, const node *clause, const js_doc *doc)
 
 static list_id heritage(lowering *lx, const node *class, const js_doc *doc)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(clause, node_child(class, N_class_heritage)) {
         if (clause->kind != N_implements_clause)
             push_base(lx, superclass(lx, clause, doc), ROLE_EXTENDS);
@@ -157,7 +155,7 @@ static list_id heritage(lowering *lx, const node *class, const js_doc *doc)
     for (uint32_t i = 0; i < doc->count; i++)
         if (doc->tags[i].kind == TAG_IMPLEMENTS)
             push_base(lx, js_doc_type(lx, doc->tags[i].type), ROLE_IMPLEMENTS);
-    return builder_list_close(lx->out, mark);
+    return list_close(lx, mark);
 }
 
 decl_id js_class(lowering *lx, const js_site *site, const node *n)
@@ -176,8 +174,7 @@ decl_id js_class(lowering *lx, const js_site *site, const node *n)
         js_declare_inner_name(lx, n, site, id);
     builder_enter(lx->out, id);
     js_type_parameters(lx, n, &site->doc);
-    list_id bases = heritage(lx, n, &site->doc);
-    builder_detail(lx->out, id)->bases = bases;
+    set_bases(lx, id, heritage(lx, n, &site->doc));
     state->receiver = id;
     members(lx, body, true);
     state->receiver = outer_receiver;
@@ -200,11 +197,10 @@ decl_id js_interface(lowering *lx, const js_site *site, const node *n, const nod
     decl_id id = js_declare(lx, site, DECL_INTERFACE, body);
     builder_enter(lx->out, id);
     js_type_parameters(lx, n, &site->doc);
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(type, node_child(n, N_extends_type_clause))
         push_base(lx, js_type(lx, type), ROLE_EXTENDS);
-    list_id bases = builder_list_close(lx->out, mark);
-    builder_detail(lx->out, id)->bases = bases;
+    set_bases(lx, id, list_close(lx, mark));
     members(lx, body, false);
     builder_leave(lx->out);
     return id;
@@ -217,8 +213,7 @@ void js_object_member(lowering *lx, const node *entry, decl_id parent)
         js_expression(lx, entry);
         return;
     }
-    uint32_t flags =
-        js_member_flags(lx, entry, key) | (builder_decl(lx->out, parent)->flags & DECL_HIDDEN);
+    uint32_t flags = js_member_flags(lx, entry, key) | (decl_at(lx, parent)->flags & DECL_HIDDEN);
     js_site site = js_site_of(lx, DECL_FIELD, key, entry, flags);
     site.spec.parent = parent;
     if (entry->kind == N_method_definition)
@@ -233,15 +228,12 @@ decl_id js_object(lowering *lx, const js_site *site, const node *n)
 {
     decl_id id = js_declare(lx, site, DECL_OBJECT, n);
     bool is_literal = n->kind == N_object;
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(entry, is_literal ? n : node_field(n, F_arguments)) {
         if (is_literal && entry->kind != N_spread_element)
             js_object_member(lx, entry, id);
         else
-            builder_list_push(lx->out, emit_on(lx, OP_TYPEOF, 0, js_expression(lx, entry), 0));
+            list_add(lx, emit_on(lx, OP_TYPEOF, 0, js_expression(lx, entry), 0));
     }
-    list_id bases = builder_list_close(lx->out, mark);
-    if (bases)
-        builder_detail(lx->out, id)->bases = bases;
-    return id;
+    return set_bases(lx, id, list_close(lx, mark));
 }

@@ -1,11 +1,6 @@
 /* constructs.c: which syntax counts towards complexity. */
 #include "lang/javascript/javascript.h"
 
-static bool is_logical(int token)
-{
-    return token == T_AND || token == T_OR || token == T_COALESCE;
-}
-
 /* A function expression is a function of its own once something gives it a name. */
 static bool is_named(const node *function, const node *parent)
 {
@@ -50,7 +45,9 @@ static construct construct_of(const node *n, const node *parent)
     case T_COALESCE_ASSIGN:
         return CONSTRUCT_OR;
     case N_binary_expression:
-        return is_logical(js_operator(n)) ? CONSTRUCT_LOGICAL : CONSTRUCT_NONE;
+        return js_operator(n) == T_AND || js_operator(n) == T_OR || js_operator(n) == T_COALESCE
+                   ? CONSTRUCT_LOGICAL
+                   : CONSTRUCT_NONE;
     case N_parenthesized_expression:
         return CONSTRUCT_LOGICAL;
     case N_break_statement:

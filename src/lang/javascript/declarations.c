@@ -21,8 +21,8 @@ bool js_has_usage(lowering *lx, slice name, js_usage usage)
 decl_id js_find_nearby(lowering *lx, slice name)
 {
     decl_id id = builder_find(lx->out, PLACE_BLOCK, name);
-    for (decl_id in = builder_current(lx->out); !id; in = builder_decl(lx->out, in)->parent) {
-        if (!decl_is_class(builder_decl(lx->out, in)))
+    for (decl_id in = current_id(lx); !id; in = decl_at(lx, in)->parent) {
+        if (!decl_is_class(decl_at(lx, in)))
             id = builder_find_member(lx->out, in, name);
         if (!in)
             break;
@@ -37,7 +37,7 @@ js_site js_site_of(lowering *lx, decl_kind kind, const node *name, const node *w
     js_site site = {.spec = spec_of(lx, kind, name, whole, flags | DECL_HOISTED),
                     .doc = js_doc_before(lx, node_start(whole))};
     if (node_kind(name) == N_string) {
-        site.spec.name = js_string_content(lx, name);
+        site.spec.name = unquoted(lx, name);
         site.spec.at++;
     } else if (node_kind(name) == N_computed_property_name) {
         js_expression(lx, name);
@@ -59,11 +59,11 @@ decl_id js_declare(lowering *lx, const js_site *site, decl_kind kind, const node
         spec.flags &= ~(DECL_CONSTANT | DECL_HIDDEN);
     }
     decl_id id = builder_declare(lx->out, &spec);
-    const decl *d = builder_decl(lx->out, id);
+    const decl *d = decl_at(lx, id);
     if (!(d->flags & DECL_HIDDEN) && !(d->flags & DECL_LOCAL && decl_holds_value(d)))
         describe(lx, id, body);
     if (site->decorators)
-        builder_detail(lx->out, id)->decorators = site->decorators;
+        detail_at(lx, id)->decorators = site->decorators;
     return id;
 }
 
@@ -71,7 +71,7 @@ decl_id js_declare(lowering *lx, const js_site *site, decl_kind kind, const node
 static decl_id redeclared(lowering *lx, const decl_spec *spec)
 {
     decl_id id = spec->place == PLACE_FUNCTION ? builder_find(lx->out, spec->place, spec->name) : 0;
-    return decl_holds_value(builder_decl(lx->out, id)) ? id : 0;
+    return decl_holds_value(decl_at(lx, id)) ? id : 0;
 }
 
 /* In TypeScript an initialiser fixes the type, whatever is assigned later or a base declares. */
@@ -96,8 +96,7 @@ static decl_id bind_value(lowering *lx, const js_site *site, const node *value)
     id = js_declare(lx, site, site->spec.kind, is_long ? value : NULL);
     if (initial && !site->spec.type && keeps_first_type(lx, &site->spec, value))
         set_type(lx, id, emit_on(lx, OP_TYPEOF, 0, initial, 0));
-    initialise(lx, id, initial);
-    return id;
+    return initialise(lx, id, initial);
 }
 
 /* Whether the object is best seen as a named thing with methods, and not as data. */
@@ -142,9 +141,8 @@ decl_id js_bind_import(lowering *lx, const js_site *site, op_id target)
 {
     decl_spec spec = site->spec;
     spec.kind = DECL_IMPORT;
-    spec.type = target;
     decl_id earlier = spec.flags & DECL_EXPORT_ONLY ? js_find_nearby(lx, spec.name) : 0;
-    decl_id id = builder_declare(lx->out, &spec);
+    decl_id id = declare_typed(lx, spec, target);
     if (earlier)
         map_put(&js_state_of(lx)->beneath, id, earlier);
     return id;
@@ -182,14 +180,12 @@ static void bind_leaf(lowering *lx, const node *name, op_id value, const decl_sp
 {
     decl_spec spec = like ? spec_of(lx, like->kind, name, name, like->flags) : (decl_spec){0};
     spec.place = like ? like->place : PLACE_BLOCK;
-    if (!like || redeclared(lx, &spec)) {
+    if (!like || redeclared(lx, &spec))
         emit_assign(lx, emit_name(lx, name, ROLE_WRITE), value);
-    } else if (like->kind == DECL_IMPORT) {
-        spec.type = with_role(lx, value, ROLE_IMPORT);
-        builder_declare(lx->out, &spec);
-    } else {
+    else if (like->kind == DECL_IMPORT)
+        declare_typed(lx, spec, with_role(lx, value, ROLE_IMPORT));
+    else
         initialise(lx, builder_declare(lx->out, &spec), value);
-    }
 }
 
 static op_id keyed_part(lowering *lx, op_id object, const node *key)
@@ -349,7 +345,7 @@ static void namespace_declaration(lowering *lx, const node *n, const node *whole
     js_state *state = js_state_of(lx);
     bool was_module = state->is_module;
     if (node_kind(name) == N_string && !was_module && body) {
-        js_provide(lx, js_string_content(lx, name));
+        js_provide(lx, unquoted(lx, name));
         state->provides_module = true;
         js_statements(lx, body);
     } else {

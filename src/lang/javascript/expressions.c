@@ -36,10 +36,10 @@ bool js_is_member(const lowering *lx, const node *n, const char *object, const c
 op_id js_name(lowering *lx, const node *name, name_role role)
 {
     op_id id = emit_name(lx, name, role);
-    const decl *scope = builder_decl(lx->out, builder_current(lx->out));
+    const decl *scope = current_decl(lx);
     /* Not even a field's initialiser sees the members beside it. */
     if (id && (scope->kind == DECL_CLASS || scope->kind == DECL_EXTENSION))
-        builder_op(lx->out, id)->a = scope->parent;
+        op_at(lx, id)->a = scope->parent;
     return id;
 }
 
@@ -49,10 +49,10 @@ static op_id receiver(lowering *lx, op_kind kind, const node *keyword)
     decl_id owner = js_state_of(lx)->receiver;
     if (!owner)
         return 0;
-    if (builder_decl(lx->out, owner)->kind == DECL_PARAM)
+    if (decl_at(lx, owner)->kind == DECL_PARAM)
         return emit_local(lx, owner, ROLE_READ);
     op_id id = emit_receiver(lx, kind, keyword, ROLE_READ);
-    builder_op(lx->out, id)->a = owner;
+    op_at(lx, id)->a = owner;
     return id;
 }
 
@@ -70,11 +70,6 @@ op_id js_element_of(lowering *lx, op_id iterable)
 op_id js_awaited(lowering *lx, op_id promise)
 {
     return emit_via(lx, promise, "$awaited", VIA_MEMBER_OR_SELF);
-}
-
-static op_id collection(lowering *lx, const char *type, list_id elements, uint32_t at)
-{
-    return emit(lx, OP_MIX, MIX_COLLECTION, at, emit_builtin(lx, type), elements);
 }
 
 static op_id array_element(lowering *lx, const node *n)
@@ -127,9 +122,9 @@ const node *js_symbol_key(lowering *lx, const node *subscript, node *brackets)
     if (node_kind(subscript) != N_subscript_expression || node_kind(index) != N_identifier)
         return NULL;
     decl_id id = js_find_nearby(lx, text_of(lx, index));
-    uint32_t flags = builder_decl(lx->out, id)->flags;
+    uint32_t flags = decl_at(lx, id)->flags;
     if (!id || flags & DECL_LOCAL ||
-        !(flags & DECL_CONSTANT || builder_decl(lx->out, id)->kind == DECL_IMPORT))
+        !(flags & DECL_CONSTANT || decl_at(lx, id)->kind == DECL_IMPORT))
         return NULL;
     *brackets = (node){.start = index->start - 1, .end = subscript->end, .size = 1};
     return brackets;
@@ -149,18 +144,16 @@ static op_id subscript(lowering *lx, const node *n, bool is_called)
 static list_id arguments_of(lowering *lx, const node *call)
 {
     const node *arguments = node_field(call, F_arguments), *test = js_test_body(lx, call);
-    if (node_kind(arguments) == N_template_string) {
-        op_id text = js_expression(lx, arguments);
-        return list_of(lx, &text, 1);
-    }
-    uint32_t mark = builder_list_mark(lx->out);
+    if (node_kind(arguments) == N_template_string)
+        return LIST(lx, js_expression(lx, arguments));
+    uint32_t mark = list_open(lx);
     each_named(argument, arguments) {
         op_id value = argument == test ? js_test(lx, call, test) : js_expression(lx, argument);
         if (argument->kind == N_spread_element)
             value = emit(lx, OP_ARGUMENT, ARGUMENT_SPREAD, argument->start, value, 0);
-        builder_list_push(lx->out, value);
+        list_add(lx, value);
     }
-    return builder_list_close(lx->out, mark);
+    return list_close(lx, mark);
 }
 
 /* After `list.push(x)`, a local that started as `[]` is known to hold such values. */
@@ -170,7 +163,7 @@ static void grow_array(lowering *lx, const node *function, list_id elements)
     if (node_kind(list) != N_identifier || !text_is(lx, node_field(function, F_property), "push") ||
         !js_has_usage(lx, text_of(lx, list), JS_STARTS_EMPTY))
         return;
-    op_id added = collection(lx, "Array", elements, list->start);
+    op_id added = emit_collection(lx, "Array", elements);
     op_id before = hidden(lx, js_name(lx, list, ROLE_READ));
     op_id after = emit(lx, OP_MIX, MIX_EITHER, list->start, 0, LIST(lx, added, before));
     emit_assign(lx, hidden(lx, js_name(lx, list, ROLE_WRITE)), after);
@@ -181,16 +174,15 @@ static op_id call(lowering *lx, const node *n)
     const node *function = node_field(n, n->kind == N_new_expression ? F_constructor : F_function);
     op_id module = js_loaded_module(lx, n);
     if (module)
-        return node_kind(function) == N_import
-                   ? collection(lx, "Promise", list_of(lx, &module, 1), n->start)
-                   : module;
+        return node_kind(function) == N_import ? emit_collection(lx, "Promise", LIST(lx, module))
+                                               : module;
 
     /* `Promise.all([a, b])` keeps each result in its place, which no library signature can say. */
     const node *first = node_first_named(node_field(n, F_arguments));
     if (is_fixed_array(first) && js_is_member(lx, function, "Promise", "all") &&
         !js_find_nearby(lx, SLICE("Promise"))) {
         op_id results = emit_on(lx, OP_TUPLE, 0, 0, lower_each(lx, first, awaited_element));
-        return collection(lx, "Promise", list_of(lx, &results, 1), n->start);
+        return emit_collection(lx, "Promise", LIST(lx, results));
     }
 
     /* The TypeScript grammar reads `await f<T>()` as a call of `await f`. */
@@ -199,7 +191,7 @@ static op_id call(lowering *lx, const node *n)
         function = node_first_named(function);
     op_id callee = node_kind(function) == N_subscript_expression ? subscript(lx, function, true)
                                                                  : js_expression(lx, function);
-    const op *cast = builder_op(lx->out, callee);
+    const op *cast = op_at(lx, callee);
     if (cast->kind == OP_CAST && cast->a)
         callee = cast->a; /* What is called stays the same, whatever it is said to be. */
     callee = js_with_type_arguments(lx, callee, n);
@@ -213,113 +205,32 @@ static op_id call(lowering *lx, const node *n)
 static op_id template_string(lowering *lx, const node *n)
 {
     if (!node_child(n, N_template_substitution))
-        return emit_const(lx, LITERAL_STRING, js_string_content(lx, n), n->start);
-    uint32_t mark = builder_list_mark(lx->out);
+        return emit_const(lx, LITERAL_STRING, unquoted(lx, n), n->start);
+    uint32_t mark = list_open(lx);
     each_named(part, n)
-        builder_list_push(lx->out,
-                          part->kind == N_template_substitution
-                              ? js_expression(lx, node_first_named(part))
-                              : emit_const(lx, LITERAL_STRING, text_of(lx, part), part->start));
-    return emit(lx, OP_MIX, MIX_TEXT, n->start, 0, builder_list_close(lx->out, mark));
-}
-
-/* Pushes the operands of a run of one logical operator. An operand is conditional on those before
- * it, but a branch is opened only where that matters. Gives the number of branches opened. */
-static uint32_t push_logical(lowering *lx, const node *n, int token)
-{
-    const node *left = node_field(n, F_left), *right = node_field(n, F_right);
-    uint32_t opened = 0;
-    if (node_kind(left) == N_binary_expression && js_operator(left) == token) {
-        opened = push_logical(lx, left, token);
-        left = node_field(left, F_right);
-    } else {
-        builder_list_push(lx->out, js_expression(lx, left));
-    }
-    if (js_narrows(lx, left, token == T_AND) ||
-        node_kind(js_unwrap(right)) == N_assignment_expression) {
-        open_branch(lx, BRANCH_IF, 0, right);
-        open_arm(lx, ARM_CASE, right);
-        js_narrow(lx, left, token == T_AND);
-        opened++;
-    }
-    builder_list_push(lx->out, js_expression(lx, right));
-    return opened;
-}
-
-static op_id logical(lowering *lx, const node *n, int token)
-{
-    uint32_t mark = builder_list_mark(lx->out);
-    for (uint32_t opened = push_logical(lx, n, token); opened; opened--)
-        close_branch(lx, n);
-    list_id id = builder_list_close(lx->out, mark);
-    op_list operands = builder_list(lx->out, id);
-    /* `a && b` is `a` only when that is empty, so it has nothing to pass on. */
-    return token == T_AND ? operands.items[operands.len - 1]
-                          : emit(lx, OP_MIX, MIX_EITHER, n->start, 0, id);
-}
-
-static mix_kind mix_of(int token)
-{
-    switch (token) {
-    case T_PLUS:
-        return MIX_ADD;
-    case T_EQUAL:
-    case T_NOT_EQUAL:
-    case T_IDENTICAL:
-    case T_NOT_IDENTICAL:
-    case T_LESS:
-    case T_LESS_EQUAL:
-    case T_GREATER:
-    case T_GREATER_EQUAL:
-    case T_IN:
-    case T_INSTANCEOF:
-    case T_NOT:
-        return MIX_TEST;
-    default:
-        return MIX_ARITHMETIC;
-    }
+        list_add(lx, part->kind == N_template_substitution
+                         ? js_expression(lx, node_first_named(part))
+                         : emit_const(lx, LITERAL_STRING, text_of(lx, part), part->start));
+    return emit(lx, OP_MIX, MIX_TEXT, n->start, 0, list_close(lx, mark));
 }
 
 /* Arithmetic turns any operand into a number, so the result carries none of their text. */
 static op_id operation(lowering *lx, const node *n)
 {
-    int token = js_operator(n);
-    if (token == T_AND || token == T_OR || token == T_COALESCE)
-        return logical(lx, n, token);
+    if (is_short_circuit(lx, n))
+        return lower_short_circuit(lx, &js_control, n);
     list_id operands = lower_each(lx, n, js_expression);
-    mix_kind kind = mix_of(token);
+    mix_kind kind = mix_of_operator(lx, node_field(n, F_operator));
     if (kind == MIX_TEST || (kind == MIX_ADD && n->kind == N_binary_expression))
         return emit(lx, OP_MIX, kind, n->start, 0, operands);
-    return emit_const(lx, token == T_TYPEOF ? LITERAL_STRING : LITERAL_INT, (slice){0}, n->start);
+    return emit_const(lx, js_operator(n) == T_TYPEOF ? LITERAL_STRING : LITERAL_INT, (slice){0},
+                      n->start);
 }
 
-static op_id ternary(lowering *lx, const node *n)
-{
-    const node *condition = node_field(n, F_condition);
-    open_branch(lx, BRANCH_IF, js_expression(lx, condition), n);
-    op_id outcomes[2];
-    for (int i = 0; i < 2; i++) {
-        const node *arm = node_field(n, i ? F_alternative : F_consequence);
-        open_arm(lx, i ? ARM_OTHERWISE : ARM_CASE, arm);
-        js_narrow(lx, condition, !i);
-        outcomes[i] = js_expression(lx, arm);
-    }
-    close_branch(lx, n);
-    return emit(lx, OP_MIX, MIX_EITHER, n->start, 0, list_of(lx, outcomes, 2));
-}
-
-/* To its caller, a generator returns what it yields; but it goes on, hence the branch. */
 static op_id yield(lowering *lx, const node *n)
 {
     op_id value = js_expression(lx, node_first_named(n));
-    if (node_child(n, T_STAR))
-        value = js_element_of(lx, value);
-    open_branch(lx, BRANCH_IF, 0, n);
-    open_arm(lx, ARM_CASE, n);
-    emit(lx, OP_RETURN, 0, n->start, collection(lx, "Generator", list_of(lx, &value, 1), n->start),
-         0);
-    close_branch(lx, n);
-    return 0;
+    return emit_yield(lx, n, "Generator", node_child(n, T_STAR) ? js_element_of(lx, value) : value);
 }
 
 static op_id cast(lowering *lx, op_id value, op_id type, const node *n)
@@ -359,22 +270,10 @@ static op_id non_null(lowering *lx, const node *n)
     return js_expression(lx, operand);
 }
 
-/* The value of the last child. Broken code may hold statements anywhere. */
-static op_id last_value(lowering *lx, const node *n)
-{
-    op_id value = 0;
-    if (n->is_error)
-        js_statements(lx, n);
-    else
-        each_named(child, n)
-            value = js_expression(lx, child);
-    return value;
-}
-
 op_id js_expression(lowering *lx, const node *n)
 {
-    if (!n)
-        return 0;
+    if (!n || n->is_literal)
+        return n ? lower_literal(lx, n) : 0;
     switch (n->kind) {
     case N_identifier:
     case N_shorthand_property_identifier:
@@ -392,22 +291,12 @@ op_id js_expression(lowering *lx, const node *n)
         return call(lx, n);
     case N_instantiation_expression:
         return js_with_type_arguments(lx, js_expression(lx, node_first_named(n)), n);
-    case N_string:
-        return emit_const(lx, LITERAL_STRING, js_string_content(lx, n), n->start);
     case N_template_string:
         return template_string(lx, n);
-    case N_number:
-        return emit_const(lx, LITERAL_INT, text_of(lx, n), n->start);
-    case N_true:
-    case N_false:
-        return emit_const(lx, LITERAL_BOOL, text_of(lx, n), n->start);
-    case N_null:
-    case N_undefined:
-        return emit_const(lx, LITERAL_NULL, (slice){0}, n->start);
     case N_regex:
         return emit(lx, OP_MIX, MIX_OPAQUE, n->start, emit_builtin(lx, "RegExp"), 0);
     case N_array:
-        return collection(lx, "Array", lower_each(lx, n, array_element), n->start);
+        return emit_collection(lx, "Array", lower_each(lx, n, array_element));
     case N_object:
         return js_object_literal(lx, n);
     case N_arrow_function:
@@ -426,7 +315,8 @@ op_id js_expression(lowering *lx, const node *n)
     case N_unary_expression:
         return operation(lx, n);
     case N_ternary_expression:
-        return ternary(lx, n);
+        return lower_ternary(lx, &js_control, node_field(n, F_condition),
+                             node_field(n, F_consequence), node_field(n, F_alternative));
     case N_await_expression:
         return js_awaited(lx, js_expression(lx, node_first_named(n)));
     case N_yield_expression:
@@ -443,6 +333,8 @@ op_id js_expression(lowering *lx, const node *n)
     case N_jsx_self_closing_element:
         return js_element(lx, n);
     default:
-        return js_declaration(lx, n, n, 0) ? 0 : last_value(lx, n);
+        if (n->is_error) /* Broken code may hold statements anywhere. */
+            return js_statements(lx, n);
+        return js_declaration(lx, n, n, 0) ? 0 : lower_children(lx, n, js_expression);
     }
 }

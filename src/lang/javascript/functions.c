@@ -10,11 +10,11 @@ static op_id decorator(lowering *lx, const node *n)
 
 list_id js_decorators(lowering *lx, const node *first)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     for (const node *n = node_skip_tokens(first); node_kind(n) == N_decorator;
          n = node_next_named(n))
-        builder_list_push(lx->out, decorator(lx, n));
-    return builder_list_close(lx->out, mark);
+        list_add(lx, decorator(lx, n));
+    return list_close(lx, mark);
 }
 
 /* A parameter, whichever grammar it comes from. */
@@ -53,7 +53,7 @@ static op_id parameter_type(lowering *lx, const parameter *p, const js_doc *doc,
         return js_doc_type_of(lx, &own, TAG_TYPE);
     }
     op_id type = js_doc_parameter_type(lx, doc, tag);
-    return slice_starts_with(tag->type, "...") ? js_array_of(lx, type) : type;
+    return slice_starts_with(tag->type, "...") ? emit_generic(lx, "Array", type) : type;
 }
 
 /* `constructor(private x)` also declares the field, and assigns it. */
@@ -61,9 +61,9 @@ static void declare_parameter_property(lowering *lx, const parameter *p, decl_id
 {
     decl_spec spec =
         spec_of(lx, DECL_FIELD, p->pattern, p->whole, js_member_flags(lx, p->whole, p->pattern));
-    spec.type = builder_decl(lx->out, id)->type;
-    spec.parent = builder_decl(lx->out, builder_current(lx->out))->parent;
-    if (builder_decl(lx->out, spec.parent)->kind != DECL_CLASS)
+    spec.type = decl_at(lx, id)->type;
+    spec.parent = current_decl(lx)->parent;
+    if (decl_at(lx, spec.parent)->kind != DECL_CLASS)
         return;
     builder_declare(lx->out, &spec);
     op_id self = hidden(lx, js_this(lx, p->pattern));
@@ -74,9 +74,8 @@ static void declare_parameter_property(lowering *lx, const parameter *p, decl_id
 static void declare_receiver(lowering *lx, const node *at, op_id type)
 {
     decl_spec spec = spec_of(lx, DECL_PARAM, NULL, at, DECL_RECEIVER | DECL_HIDDEN);
-    spec.type = type;
-    if (type && builder_op(lx->out, type)->kind != OP_SELF)
-        js_state_of(lx)->receiver = builder_declare(lx->out, &spec);
+    if (type && op_at(lx, type)->kind != OP_SELF)
+        js_state_of(lx)->receiver = declare_typed(lx, spec, type);
 }
 
 static void lower_parameter(lowering *lx, const node *n, const js_doc *doc, uint32_t nth)
@@ -92,8 +91,7 @@ static void lower_parameter(lowering *lx, const node *n, const js_doc *doc, uint
     }
     decl_id id = js_declare(lx, &site, DECL_PARAM, NULL);
     if (p.fallback) {
-        open_branch(lx, BRANCH_IF, 0, p.fallback);
-        open_arm(lx, ARM_CASE, p.fallback);
+        open_optional(lx, 0, p.fallback);
         initialise(lx, id, js_expression(lx, p.fallback));
         close_branch(lx, p.fallback);
     }
@@ -121,10 +119,9 @@ static void lower_parameters(lowering *lx, const node *function, const js_doc *d
 static op_id result_type(lowering *lx, const node *n, const js_doc *doc, decl_id id)
 {
     if (node_child(n, T_SET)) {
-        for (decl_id child = builder_decl(lx->out, id)->child; child;
-             child = builder_decl(lx->out, child)->sibling)
-            if (builder_decl(lx->out, child)->kind == DECL_PARAM)
-                return builder_decl(lx->out, child)->type;
+        for (decl_id child = decl_at(lx, id)->child; child; child = decl_at(lx, child)->sibling)
+            if (decl_at(lx, child)->kind == DECL_PARAM)
+                return decl_at(lx, child)->type;
     }
     const node *written =
         node_field(n, node_kind(n) == N_construct_signature ? F_type : F_return_type);
@@ -146,8 +143,7 @@ void js_declare_inner_name(lowering *lx, const node *n, const js_site *site, dec
                   slice_equals(text_of(lx, name), site->spec.name)))
         return;
     decl_spec spec = spec_of(lx, DECL_IMPORT, name, name, DECL_HIDDEN);
-    spec.type = emit_local(lx, id, ROLE_IMPORT);
-    builder_declare(lx->out, &spec);
+    declare_typed(lx, spec, emit_local(lx, id, ROLE_IMPORT));
 }
 
 decl_id js_function(lowering *lx, const js_site *site, decl_kind kind, const node *n)
@@ -156,7 +152,7 @@ decl_id js_function(lowering *lx, const js_site *site, decl_kind kind, const nod
     const node *body = node_field(n, F_body);
     decl_id id = js_declare(lx, site, kind, body), outer_receiver = state->receiver;
     if (node_child(n, T_ASYNC) && !node_child(n, T_STAR))
-        builder_decl(lx->out, id)->flags |= DECL_ASYNC;
+        decl_at(lx, id)->flags |= DECL_ASYNC;
     if (body)
         measure(lx, id, n);
 
@@ -198,7 +194,7 @@ static bool is_constructor(lowering *lx, const js_site *site, const node *n)
     if (!js_state_of(lx)->has_jsdoc || n->kind == N_arrow_function || !name.len)
         return false;
     return js_has_usage(lx, name, JS_HAS_PROTOTYPE) || js_doc_tag(&site->doc, TAG_CONSTRUCTOR) ||
-           (name.ptr[0] >= 'A' && name.ptr[0] <= 'Z' && assigns_to_this(node_field(n, F_body)));
+           (is_capitalised(name) && assigns_to_this(node_field(n, F_body)));
 }
 
 decl_id js_named_function(lowering *lx, const js_site *site, const node *n)
@@ -206,7 +202,7 @@ decl_id js_named_function(lowering *lx, const js_site *site, const node *n)
     if (!is_constructor(lx, site, n)) {
         decl_id id = js_function(lx, site, DECL_FUNCTION, n);
         if (n->kind == N_function_signature && !js_state_of(lx)->is_ambient)
-            builder_decl(lx->out, id)->flags |= DECL_PROTOTYPE;
+            decl_at(lx, id)->flags |= DECL_PROTOTYPE;
         return id;
     }
     decl_id class = js_declare(lx, site, DECL_CLASS, node_field(n, F_body));

@@ -7,14 +7,14 @@
 static op_id module_named(lowering *lx, const node *string)
 {
     js_state_of(lx)->is_module = true;
-    slice specifier = js_string_content(lx, string);
+    slice specifier = unquoted(lx, string);
     return specifier.len ? emit_import(lx, specifier, string->start + 1, false) : 0;
 }
 
 /* A package may give `require` other files than it gives `import`. */
 static void note_required(lowering *lx, const node *string)
 {
-    slice specifier = js_string_content(lx, string);
+    slice specifier = unquoted(lx, string);
     if (!slice_starts_with(specifier, "."))
         add_setting(lx, JS_SETTING_REQUIRED, specifier);
 }
@@ -26,8 +26,8 @@ op_id js_own_module(lowering *lx)
 
 op_id js_default_of(lowering *lx, op_id module)
 {
-    return hidden(lx, emit_member_at(lx, module, SLICE("default"), builder_op(lx->out, module)->at,
-                                     ROLE_IMPORT));
+    return hidden(lx,
+                  emit_member_at(lx, module, SLICE("default"), op_at(lx, module)->at, ROLE_IMPORT));
 }
 
 static const node *loaded_specifier(const lowering *lx, const node *call)
@@ -81,11 +81,10 @@ op_id js_import_target(lowering *lx, const node *n)
 static void declare_import(lowering *lx, const node *name, op_id target, uint32_t flags)
 {
     decl_spec spec = spec_of(lx, DECL_IMPORT, name, name, flags | DECL_HOISTED);
-    spec.type = target;
     if (node_kind(name) == N_string)
-        spec.name = js_string_content(lx, name);
+        spec.name = unquoted(lx, name);
     if (name)
-        builder_declare(lx->out, &spec);
+        declare_typed(lx, spec, target);
 }
 
 /* The `a` and `b as c` between braces: members of `module`, or without one, names of this file. */
@@ -93,7 +92,7 @@ static void declare_specifiers(lowering *lx, const node *list, op_id module, uin
 {
     each_named(specifier, list) {
         const node *name = node_field(specifier, F_name), *alias = node_field(specifier, F_alias);
-        slice text = node_kind(name) == N_string ? js_string_content(lx, name) : text_of(lx, name);
+        slice text = node_kind(name) == N_string ? unquoted(lx, name) : text_of(lx, name);
         if (!module)
             js_note_usage(lx, text, JS_IS_EXPORTED);
         op_id target = module ? emit_member_at(lx, module, text, node_start(name), ROLE_IMPORT)
@@ -135,11 +134,9 @@ void js_import_alias(lowering *lx, const node *n, uint32_t flags)
 
 static void export_all(lowering *lx, op_id module, const node *whole)
 {
-    decl_spec spec = spec_of(lx, DECL_IMPORT, NULL, whole, DECL_WILDCARD | DECL_EXPORT_ONLY);
-    spec.name = SLICE("*");
-    spec.type = module;
+    decl_spec spec = spec_of(lx, DECL_IMPORT, NULL, whole, DECL_EXPORT_ONLY);
     spec.place = PLACE_MODULE;
-    builder_declare(lx->out, &spec);
+    declare_wildcard(lx, spec, module);
 }
 
 /* `name` is where the export is named; `spelling`, if given, stands in for its text. */
@@ -154,7 +151,7 @@ static js_site export_site(lowering *lx, const node *name, const char *spelling,
 
 static void export_declared(lowering *lx, const js_site *site, decl_id id)
 {
-    builder_decl(lx->out, id)->flags |= DECL_PUBLIC;
+    decl_at(lx, id)->flags |= DECL_PUBLIC;
     js_bind_import(lx, site, emit_local(lx, id, ROLE_IMPORT));
 }
 
@@ -250,10 +247,10 @@ void js_export(lowering *lx, const node *n)
  * which is how files that also run in a browser wrap themselves. */
 static bool is_free(lowering *lx, const char *name)
 {
-    const decl *d = builder_decl(lx->out, js_find_nearby(lx, slice_of(name)));
+    const decl *d = decl_at(lx, js_find_nearby(lx, slice_of(name)));
     if (d->kind != DECL_PARAM)
         return d->kind == DECL_MODULE || !(d->flags & DECL_LOCAL);
-    const decl *function = builder_decl(lx->out, d->parent);
+    const decl *function = decl_at(lx, d->parent);
     return !function->name && !function->parent;
 }
 
@@ -316,8 +313,8 @@ void js_export_assignment(lowering *lx, const node *assignment, const node *whol
 /* Leaves DECL_PUBLIC on the members that are reached through public owners. */
 static void settle_visibility(lowering *lx, decl_id parent, bool is_reachable)
 {
-    for (decl_id id = builder_decl(lx->out, parent)->child; id;) {
-        decl *d = builder_decl(lx->out, id);
+    for (decl_id id = decl_at(lx, parent)->child; id;) {
+        decl *d = decl_at(lx, id);
         bool is_named = map_get(&js_state_of(lx)->usages, d->name) & JS_IS_EXPORTED;
         if (d->flags & (DECL_EXPORTED | DECL_EXPORT_ONLY) || d->kind == DECL_EXTENSION ||
             (!parent && is_named) || (decl_is_class(d) && !d->name))
@@ -332,9 +329,7 @@ static void settle_visibility(lowering *lx, decl_id parent, bool is_reachable)
 void js_finish_exports(lowering *lx)
 {
     decl_spec spec = {.kind = DECL_IMPORT, .flags = DECL_HIDDEN, .name = SLICE("exports")};
-    if (js_state_of(lx)->is_commonjs && !builder_find(lx->out, PLACE_MODULE, spec.name)) {
-        spec.type = js_own_module(lx);
-        builder_declare(lx->out, &spec);
-    }
+    if (js_state_of(lx)->is_commonjs && !builder_find(lx->out, PLACE_MODULE, spec.name))
+        declare_typed(lx, spec, js_own_module(lx));
     settle_visibility(lx, 0, true);
 }

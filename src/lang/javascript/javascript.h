@@ -10,6 +10,9 @@
 #define JS_CALL_MEMBER "()"
 #define JS_INDEX_MEMBER "[]"
 
+/* The generic type in library.txt that stands for `x is T`. Its member `$proven` is a T. */
+#define JS_PREDICATE "$Predicate"
+
 /* What a file does with a name, anywhere in it. The habits of scripts show only in such uses. */
 typedef enum {
     JS_HAS_PROTOTYPE = 1 << 0, /* `Name.prototype` is written. */
@@ -77,20 +80,10 @@ static inline const node *js_entry_value(const node *entry)
     return entry->kind == N_pair ? node_field(entry, F_value) : entry;
 }
 
-/* A string literal without its quotes. */
-static inline slice js_string_content(const lowering *lx, const node *string)
-{
-    slice text = text_of(lx, string);
-    return slice_cut(text, 1, text.len - 1);
-}
-
 /* statements.c */
-void js_statement(lowering *lx, const node *n);
-void js_statements(lowering *lx, const node *parent);
-
-/* Narrows the locals that `condition` tests, given its outcome. */
-void js_narrow(lowering *lx, const node *condition, bool holds);
-bool js_narrows(lowering *lx, const node *condition, bool holds);
+extern const control_rules js_control;
+op_id js_statement(lowering *lx, const node *n);
+op_id js_statements(lowering *lx, const node *parent);
 
 /* expressions.c */
 op_id js_expression(lowering *lx, const node *n);
@@ -218,14 +211,8 @@ void js_type_parameters(lowering *lx, const node *owner, const js_doc *doc);
 
 /* These serve written and documented types alike. js_keyword_type() is false for other names. */
 bool js_keyword_type(lowering *lx, slice name, op_id *out);
-op_id js_array_of(lowering *lx, op_id element);
 op_id js_apply(lowering *lx, slice name, op_id generic, list_id arguments);
 op_id js_lookup_type(lowering *lx, op_id type, op_id key);
-op_id js_close_union(lowering *lx, uint32_t mark);
-
-/* The type written `x is T`, and the `T` that a call with such a result proves. */
-op_id js_predicate_of(lowering *lx, op_id proven);
-op_id js_proven_by(lowering *lx, op_id outcome);
 
 /* constructs.c */
 construct_classifier js_classify;

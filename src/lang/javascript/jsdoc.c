@@ -83,26 +83,12 @@ static js_doc parse_comment(lowering *lx, slice comment)
     return (js_doc){tags, count};
 }
 
-/* The number of comments that end by `offset`. */
-static uint32_t comments_before(const lowering *lx, uint32_t offset)
-{
-    uint32_t low = 0;
-    for (uint32_t high = lx->tree->comments.len; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (lx->tree->comments.items[middle].end <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 js_doc js_doc_before(lowering *lx, uint32_t offset)
 {
     if (!js_state_of(lx)->has_jsdoc)
         return (js_doc){0};
     /* Plain comments, such as a linter's, may stand between. */
-    for (uint32_t i = comments_before(lx, offset); i--;) {
+    for (uint32_t i = count_up_to(&lx->tree->comments, end, offset); i--;) {
         span comment = lx->tree->comments.items[i];
         while (offset > comment.end && (unsigned char)lx->text.ptr[offset - 1] <= ' ')
             offset--;
@@ -134,13 +120,6 @@ op_id js_doc_type_of(lowering *lx, const js_doc *doc, js_tag_kind kind)
     return tag ? js_doc_type(lx, tag->type) : 0;
 }
 
-decl_spec js_doc_spec(const lowering *lx, decl_kind kind, slice name, uint32_t flags)
-{
-    uint32_t at = js_offset_of(lx, name);
-    return (decl_spec){
-        .kind = kind, .flags = flags, .name = name, .at = at, .extent = {at, at + name.len}};
-}
-
 static bool is_path(slice name)
 {
     return name.len && memchr(name.ptr, '.', name.len);
@@ -160,7 +139,7 @@ const js_tag *js_doc_parameter(const js_doc *doc, slice name, uint32_t nth)
 static void declare_property(lowering *lx, const js_tag *tag, slice name, decl_id parent,
                              uint32_t flags)
 {
-    decl_spec spec = js_doc_spec(lx, DECL_FIELD, name, flags);
+    decl_spec spec = spec_at(lx, DECL_FIELD, name, flags);
     spec.type = js_doc_type(lx, tag->type);
     spec.parent = parent;
     if (name.len && !is_path(name))
@@ -174,7 +153,7 @@ op_id js_doc_parameter_type(lowering *lx, const js_doc *doc, const js_tag *param
     if (tag == end || tag->kind != TAG_PARAM || !is_path(tag->name))
         return js_doc_type(lx, parameter->type);
 
-    decl_spec spec = js_doc_spec(lx, DECL_INTERFACE, parameter->name, DECL_HIDDEN);
+    decl_spec spec = spec_at(lx, DECL_INTERFACE, parameter->name, DECL_HIDDEN);
     spec.name.len = 0;
     decl_id id = builder_declare(lx->out, &spec);
     bool is_array = slice_contains(tag->name, "[]");
@@ -183,7 +162,7 @@ op_id js_doc_parameter_type(lowering *lx, const js_doc *doc, const js_tag *param
         slice_next(&field, '.', &owner);
         declare_property(lx, tag, field, id, DECL_HIDDEN);
     }
-    return is_array ? js_array_of(lx, emit_decl(lx, id)) : emit_decl(lx, id);
+    return is_array ? emit_generic(lx, "Array", emit_decl(lx, id)) : emit_decl(lx, id);
 }
 
 /* `@template {Bound} T, [U=Default]` */
@@ -196,13 +175,12 @@ static void declare_templates(lowering *lx, const js_tag *tag)
         slice name = js_doc_take_word(inside.len ? &inside : &rest);
         if (!name.len)
             return;
-        decl_spec spec = js_doc_spec(lx, DECL_TYPE_PARAM, name, DECL_HOISTED);
+        decl_spec spec = spec_at(lx, DECL_TYPE_PARAM, name, DECL_HOISTED);
         decl_id id = builder_declare(lx->out, &spec);
         if (js_doc_take(&inside, "="))
             set_type(lx, id, js_doc_type(lx, inside));
         op_id base = js_doc_type(lx, bound);
-        if (base)
-            builder_detail(lx->out, id)->bases = list_of(lx, &base, 1);
+        set_bases(lx, id, base ? LIST(lx, base) : 0);
         bound.len = 0;
     } while (js_doc_take(&rest, ","));
 }
@@ -216,11 +194,11 @@ void js_doc_type_parameters(lowering *lx, const js_doc *doc)
 
 static op_id callback_type(lowering *lx, const js_doc *own)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     for (const js_tag *tag = own->tags; tag < own->tags + own->count; tag++)
         if (tag->kind == TAG_PARAM && !is_path(tag->name))
-            builder_list_push(lx->out, js_doc_parameter_type(lx, own, tag));
-    list_id parameters = builder_list_close(lx->out, mark);
+            list_add(lx, js_doc_parameter_type(lx, own, tag));
+    list_id parameters = list_close(lx, mark);
     return emit_on(lx, OP_SIGNATURE, 0, js_doc_type_of(lx, own, TAG_RETURNS), parameters);
 }
 
@@ -241,11 +219,10 @@ static void declare_type(lowering *lx, const js_doc *own, const js_doc *shared, 
     const js_tag *head = own->tags;
     if (!head->name.len)
         return;
-    decl_spec spec = js_doc_spec(lx, DECL_ALIAS, head->name, DECL_EXPORTED);
+    decl_spec spec = spec_at(lx, DECL_ALIAS, head->name, DECL_EXPORTED);
     if (only_imports(head->type)) {
         spec.kind = DECL_IMPORT;
-        spec.type = with_role(lx, js_doc_type(lx, head->type), ROLE_IMPORT);
-        builder_declare(lx->out, &spec);
+        declare_typed(lx, spec, with_role(lx, js_doc_type(lx, head->type), ROLE_IMPORT));
         return;
     }
 
@@ -253,7 +230,7 @@ static void declare_type(lowering *lx, const js_doc *own, const js_doc *shared, 
     spec.kind = has_fields ? DECL_INTERFACE : DECL_ALIAS;
     spec.extent = comment;
     decl_id id = builder_declare(lx->out, &spec);
-    builder_detail(lx->out, id)->signature_end = spec.at + spec.name.len;
+    detail_at(lx, id)->signature_end = spec.at + spec.name.len;
     builder_enter(lx->out, id);
     js_doc_type_parameters(lx, shared);
     if (!has_fields)
@@ -267,12 +244,11 @@ static void declare_type(lowering *lx, const js_doc *own, const js_doc *shared, 
 
 static void declare_import(lowering *lx, slice name, op_id module, slice member)
 {
-    decl_spec spec = js_doc_spec(lx, DECL_IMPORT, name, 0);
-    spec.type = member.len
-                    ? emit_member_at(lx, module, member, js_offset_of(lx, member), ROLE_IMPORT)
-                    : module;
+    op_id target = member.len
+                       ? emit_member_at(lx, module, member, offset_of(lx, member), ROLE_IMPORT)
+                       : module;
     if (name.len)
-        builder_declare(lx->out, &spec);
+        declare_typed(lx, spec_at(lx, DECL_IMPORT, name, 0), target);
 }
 
 /* `@import Default, { a, b as c } from "m"` or `@import * as all from "m"` */
@@ -285,7 +261,7 @@ static void declare_imports(lowering *lx, slice rest)
     if (!js_doc_take(&rest, "from"))
         return;
     slice specifier = js_doc_take_string(&rest);
-    op_id module = emit_import(lx, specifier, js_offset_of(lx, specifier), false);
+    op_id module = emit_import(lx, specifier, offset_of(lx, specifier), false);
     if (first.len)
         declare_import(lx, first, is_whole ? module : js_default_of(lx, module), (slice){0});
     do {
@@ -302,9 +278,8 @@ static bool defines_type(const js_tag *tag)
 
 void js_doc_declarations(lowering *lx)
 {
-    for (uint32_t nth = 0; nth < lx->tree->comments.len; nth++) {
-        span comment = lx->tree->comments.items[nth];
-        slice text = slice_cut(lx->text, comment.start, comment.end);
+    vec_each(comment, &lx->tree->comments) {
+        slice text = slice_cut(lx->text, comment->start, comment->end);
         if (!slice_starts_with(text, "/**"))
             continue;
         js_doc doc = parse_comment(lx, text);
@@ -316,7 +291,7 @@ void js_doc_declarations(lowering *lx)
             js_doc own = {&doc.tags[i], 1};
             while (i + own.count < doc.count && !defines_type(&own.tags[own.count]))
                 own.count++;
-            declare_type(lx, &own, &doc, comment);
+            declare_type(lx, &own, &doc, *comment);
         }
     }
 }

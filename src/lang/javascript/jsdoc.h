@@ -3,7 +3,7 @@
  * Every slice here is a part of the file's text, so its address gives its place. */
 #pragma once
 
-#include "lang/common/lower.h"
+#include "lang/common/control_flow.h"
 
 typedef enum {
     TAG_OTHER,
@@ -37,11 +37,6 @@ typedef struct {
     uint32_t count;
 } js_doc;
 
-static inline uint32_t js_offset_of(const lowering *lx, slice part)
-{
-    return part.ptr - lx->text.ptr;
-}
-
 /* The comment that documents what starts at `offset`. Empty in TypeScript. */
 js_doc js_doc_before(lowering *lx, uint32_t offset);
 const js_tag *js_doc_tag(const js_doc *doc, js_tag_kind kind);
@@ -70,6 +65,3 @@ bool js_doc_take(slice *rest, const char *token);
 
 /* Takes what lies between the bracket that starts *rest and its match, or the end. */
 slice js_doc_take_bracketed(slice *rest);
-
-/* A declaration named by a part of a comment. */
-decl_spec js_doc_spec(const lowering *lx, decl_kind kind, slice name, uint32_t flags);

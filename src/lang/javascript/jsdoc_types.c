@@ -24,10 +24,9 @@ static char peek(slice *rest)
     return rest->len ? rest->ptr[0] : '\0';
 }
 
-static bool is_word_byte(unsigned char c)
+static bool is_word_byte(char c)
 {
-    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '_' ||
-           c == '$' || c >= 0x80;
+    return char_is_word(c) || c == '$';
 }
 
 void js_doc_skip_space(slice *rest)
@@ -116,16 +115,16 @@ static slice take_label(type_parser *p)
 /* Parameters, tuple elements or type arguments. */
 static list_id parse_list(type_parser *p)
 {
-    uint32_t mark = builder_list_mark(p->lx->out);
+    uint32_t mark = list_open(p->lx);
     while (peek(&p->rest)) {
         slice label = take_label(p);
         op_id type = parse_type(p);
         if (!slice_is(label, "this") && !slice_is(label, "new"))
-            builder_list_push(p->lx->out, type);
+            list_add(p->lx, type);
         if (!js_doc_take(&p->rest, ","))
             break;
     }
-    return builder_list_close(p->lx->out, mark);
+    return list_close(p->lx, mark);
 }
 
 static op_id parse_signature(type_parser *p, type_parser parameters, bool has_result)
@@ -148,7 +147,7 @@ static void parse_member(type_parser *p, decl_id parent)
     slice name = is_index                       ? js_doc_take_bracketed(&p->rest)
                  : is_word_byte(peek(&p->rest)) ? js_doc_take_word(&p->rest)
                                                 : js_doc_take_string(&p->rest);
-    decl_spec spec = js_doc_spec(p->lx, DECL_FIELD, name, DECL_HIDDEN);
+    decl_spec spec = spec_at(p->lx, DECL_FIELD, name, DECL_HIDDEN);
     if (is_index)
         spec.name = SLICE(JS_INDEX_MEMBER);
     js_doc_take(&p->rest, "?");
@@ -166,7 +165,7 @@ static void parse_member(type_parser *p, decl_id parent)
 static op_id parse_object(type_parser *p)
 {
     type_parser inside = enter_brackets(p);
-    decl_spec spec = js_doc_spec(p->lx, DECL_INTERFACE, inside.rest, DECL_HIDDEN);
+    decl_spec spec = spec_at(p->lx, DECL_INTERFACE, inside.rest, DECL_HIDDEN);
     spec.name.len = 0;
     decl_id id = builder_declare(p->lx->out, &spec);
     do
@@ -182,15 +181,15 @@ static op_id parse_path(type_parser *p, slice *name, name_role role)
     op_id path;
     if (slice_is(*name, "import") && peek(&p->rest) == '(') {
         slice inside = js_doc_take_bracketed(&p->rest), specifier = js_doc_take_string(&inside);
-        path = emit_import(lx, specifier, js_offset_of(lx, specifier), false);
+        path = emit_import(lx, specifier, offset_of(lx, specifier), false);
     } else {
-        path = emit_name_at(lx, *name, js_offset_of(lx, *name), role);
+        path = emit_name_at(lx, *name, offset_of(lx, *name), role);
     }
     while (js_doc_take(&p->rest, ".") && is_word_byte(peek(&p->rest))) {
-        if (role == ROLE_TYPE && builder_op(lx->out, path)->kind != OP_IMPORT)
+        if (role == ROLE_TYPE && op_at(lx, path)->kind != OP_IMPORT)
             with_role(lx, path, ROLE_QUALIFIER);
         *name = js_doc_take_word(&p->rest);
-        path = emit_member_at(lx, path, *name, js_offset_of(lx, *name), role);
+        path = emit_member_at(lx, path, *name, offset_of(lx, *name), role);
     }
     return path;
 }
@@ -208,8 +207,7 @@ static op_id parse_named(type_parser *p)
         return emit_on(lx, OP_TYPEOF, 0, parse_path(p, &name, ROLE_READ), 0);
     }
     if (slice_is(name, "this"))
-        return hidden(
-            lx, emit(lx, OP_SELF, ROLE_TYPE, js_offset_of(lx, name), builder_current(lx->out), 0));
+        return hidden(lx, emit(lx, OP_SELF, ROLE_TYPE, offset_of(lx, name), current_id(lx), 0));
 
     bool is_record = slice_is(name, "Object") || slice_is(name, "object");
     op_id type;
@@ -245,7 +243,7 @@ static op_id parse_primary(type_parser *p)
         advance(&p->rest, 1);
         return 0;
     default:
-        if (next != '-' && (next < '0' || next > '9'))
+        if (next != '-' && !char_is_digit(next))
             return parse_named(p);
         js_doc_take(&p->rest, "-");
         js_doc_take_word(&p->rest);
@@ -259,12 +257,12 @@ static op_id parse_subscript(type_parser *p, op_id type)
     type_parser inside = enter_brackets(p);
     char first = peek(&inside.rest);
     if (!first)
-        return js_array_of(lx, type);
-    uint32_t at = js_offset_of(lx, inside.rest);
+        return emit_generic(lx, "Array", type);
+    uint32_t at = offset_of(lx, inside.rest);
     slice key = js_doc_take_string(&inside.rest);
     if (key.len)
         return js_lookup_type(lx, type, emit_const(lx, LITERAL_STRING, key, at));
-    if (first >= '0' && first <= '9')
+    if (char_is_digit(first))
         return js_lookup_type(lx, type, emit_const(lx, LITERAL_INT, inside.rest, at));
     parse_type(&inside);
     return js_lookup_type(lx, type, 0);
@@ -285,24 +283,24 @@ static op_id parse_operand(type_parser *p)
 
 static op_id parse_union(type_parser *p)
 {
-    uint32_t mark = builder_list_mark(p->lx->out);
+    uint32_t mark = list_open(p->lx);
     js_doc_take(&p->rest, "|");
     do
-        builder_list_push(p->lx->out, parse_operand(p));
+        list_add(p->lx, parse_operand(p));
     while (js_doc_take(&p->rest, "|") || js_doc_take(&p->rest, "&"));
-    return js_close_union(p->lx, mark);
+    return emit_if_several(p->lx, OP_UNION, list_close(p->lx, mark));
 }
 
 /* What follows `T extends`: the type is either of the two outcomes. */
 static op_id parse_conditional(type_parser *p)
 {
     parse_union(p);
-    uint32_t mark = builder_list_mark(p->lx->out);
+    uint32_t mark = list_open(p->lx);
     if (js_doc_take(&p->rest, "?"))
-        builder_list_push(p->lx->out, parse_type(p));
+        list_add(p->lx, parse_type(p));
     if (js_doc_take(&p->rest, ":"))
-        builder_list_push(p->lx->out, parse_type(p));
-    return js_close_union(p->lx, mark);
+        list_add(p->lx, parse_type(p));
+    return emit_if_several(p->lx, OP_UNION, list_close(p->lx, mark));
 }
 
 static bool take_predicate_subject(type_parser *p)
@@ -326,7 +324,7 @@ static op_id parse_type(type_parser *p)
     if (js_doc_take(&p->rest, "extends"))
         type = parse_conditional(p);
     p->depth--;
-    return is_predicate ? js_predicate_of(p->lx, type) : type;
+    return is_predicate ? emit_generic(p->lx, JS_PREDICATE, type) : type;
 }
 
 op_id js_doc_type(lowering *lx, slice text)

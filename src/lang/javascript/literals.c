@@ -6,7 +6,7 @@
 static op_id key_of(lowering *lx, op_id wanted, const node *key)
 {
     if (node_kind(key) == N_string)
-        return emit_member_at(lx, wanted, js_string_content(lx, key), key->start + 1, ROLE_WRITE);
+        return emit_member_at(lx, wanted, unquoted(lx, key), key->start + 1, ROLE_WRITE);
     bool is_name = key && key->kind != N_computed_property_name && key->kind != N_number;
     return is_name ? emit_member(lx, wanted, key, ROLE_WRITE) : 0;
 }
@@ -32,10 +32,9 @@ static op_id attribute(lowering *lx, const node *n, op_id props)
     op_id prop = props && !is_reacts_own ? emit_member(lx, props, name, ROLE_WRITE) : 0;
 
     /* A closure or literal takes its type from the prop that it is given to. */
-    if (prop && builder_op(lx->out, value)->kind == OP_DECL)
+    if (prop && op_at(lx, value)->kind == OP_DECL)
         hidden(lx, emit_on(lx, OP_CAST, 0, value, emit_on(lx, OP_TYPEOF, 0, prop, 0)));
-    return emit(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, n->start, value,
-                builder_intern(lx->out, text_of(lx, name)));
+    return emit(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, n->start, value, intern_node(lx, name));
 }
 
 /* 0 for an HTML tag, whose name is lower-case. */
@@ -48,7 +47,7 @@ static op_id component_of(lowering *lx, const node *tag)
     op_id named = is_component ? js_expression(lx, name) : 0;
     if (!named)
         return 0;
-    builder_op(lx->out, named)->flags |= OP_MARKUP;
+    op_at(lx, named)->flags |= OP_MARKUP;
     return js_with_type_arguments(lx, named, tag);
 }
 
@@ -61,12 +60,12 @@ op_id js_element(lowering *lx, const node *n)
                        ? emit_on(lx, OP_EXPECTED, EXPECTED_PROPS, component, 0)
                        : 0;
 
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_field(each, tag, F_attribute)
-        builder_list_push(lx->out, attribute(lx, each, wanted));
+        list_add(lx, attribute(lx, each, wanted));
     each_named(child, n)
         if (tag != n && child->field != F_open_tag && (child->kind || child->is_error))
-            builder_list_push(lx->out, js_expression(lx, child));
-    op_id props = emit(lx, OP_MIX, MIX_OPAQUE, n->start, 0, builder_list_close(lx->out, mark));
-    return component ? emit_call(lx, component, list_of(lx, &props, 1), CALL_PLAIN) : props;
+            list_add(lx, js_expression(lx, child));
+    op_id props = emit(lx, OP_MIX, MIX_OPAQUE, n->start, 0, list_close(lx, mark));
+    return component ? emit_call(lx, component, LIST(lx, props), CALL_PLAIN) : props;
 }

@@ -52,8 +52,8 @@ static void add_targets(lowering *lx, const char *key, const char *conditions, j
 {
     if (json_object_is_type(value, json_type_string)) {
         add_setting(lx, key,
-                    slice_of(arena_format(lx->pool, "%s%c%s", conditions, JS_CONDITIONS_END,
-                                          json_object_get_string(value))));
+                    FORMAT_SLICE(lx->pool, "%s%c%s", conditions, JS_CONDITIONS_END,
+                                 json_object_get_string(value)));
     } else if (json_object_is_type(value, json_type_array)) {
         for (size_t i = 0; i < json_object_array_length(value); i++)
             add_targets(lx, key, conditions, json_object_array_get_idx(value, i));

@@ -60,8 +60,8 @@ static file_id first_of(project *p, slice stem, const char *extensions)
 {
     file_id file = 0;
     for (slice rest = slice_of(extensions), extension; !file && slice_next(&rest, ' ', &extension);)
-        file = p->file(p, slice_of(arena_format(p->pool, "%.*s%.*s", SLICE_ARGS(stem),
-                                                SLICE_ARGS(extension))));
+        file =
+            p->file(p, FORMAT_SLICE(p->pool, "%.*s%.*s", SLICE_ARGS(stem), SLICE_ARGS(extension)));
     return file;
 }
 

@@ -18,8 +18,7 @@ static slice split_package(arena *pool, slice specifier, slice *subpath)
 
 static file_list providers_of(project *p, slice name)
 {
-    return p->providers(
-        p, slice_of(arena_format(p->pool, JS_PROVIDES_PREFIX "%.*s", SLICE_ARGS(name))));
+    return p->providers(p, FORMAT_SLICE(p->pool, JS_PROVIDES_PREFIX "%.*s", SLICE_ARGS(name)));
 }
 
 static bool is_package(project *p, file_id file)

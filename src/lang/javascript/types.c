@@ -4,47 +4,24 @@
 
 bool js_keyword_type(lowering *lx, slice name, op_id *out)
 {
-    static const struct {
-        const char *keyword, *class;
-    } primitives[] = {
+    static const word_pair primitives[] = {
         {"string", "String"}, {"number", "Number"}, {"boolean", "Boolean"}, {"true", "Boolean"},
-        {"false", "Boolean"}, {"bigint", "Number"}, {"symbol", "Symbol"},
+        {"false", "Boolean"}, {"bigint", "Number"}, {"symbol", "Symbol"},   {0},
     };
     *out = 0;
     if (!name.len || name.ptr[0] < 'a')
         return slice_is(name, "Object");
-    for (size_t i = 0; i < COUNT_OF(primitives); i++)
-        if (slice_is(name, primitives[i].keyword))
-            return (*out = emit_builtin(lx, primitives[i].class));
+    const char *class = translate_word(primitives, name);
+    if (class)
+        return (*out = emit_builtin(lx, class));
     if (slice_among(name, "void undefined null never"))
-        return (*out = emit_const(lx, LITERAL_NULL, (slice){0}, js_offset_of(lx, name)));
+        return (*out = emit_const(lx, LITERAL_NULL, (slice){0}, offset_of(lx, name)));
     return slice_among(name, "any unknown object const");
-}
-
-static op_id builtin_of(lowering *lx, const char *name, op_id argument)
-{
-    op_id generic = emit_builtin(lx, name);
-    return emit_on(lx, OP_APPLY, 0, generic, list_of(lx, &argument, 1));
-}
-
-op_id js_array_of(lowering *lx, op_id element)
-{
-    return builtin_of(lx, "Array", element);
-}
-
-op_id js_predicate_of(lowering *lx, op_id proven)
-{
-    return builtin_of(lx, "$Predicate", proven);
-}
-
-op_id js_proven_by(lowering *lx, op_id outcome)
-{
-    return emit_on(lx, OP_TYPEOF, 0, emit_via(lx, outcome, "$proven", VIA_MEMBER), 0);
 }
 
 static op_id value_of(lowering *lx, op_id type)
 {
-    return emit(lx, OP_CAST, 0, builder_op(lx->out, type)->at, 0, type);
+    return emit(lx, OP_CAST, 0, op_at(lx, type)->at, 0, type);
 }
 
 static op_id type_of(lowering *lx, op_id value)
@@ -56,7 +33,7 @@ op_id js_apply(lowering *lx, slice name, op_id generic, list_id arguments)
 {
     if (!generic || !arguments)
         return generic;
-    op_id first = builder_list(lx->out, arguments).items[0];
+    op_id first = list_nth(lx, arguments, 0);
     if (slice_is(name, "ReturnType") || slice_is(name, "InstanceType"))
         return type_of(lx, hidden(lx, emit_call(lx, value_of(lx, first), 0, CALL_PLAIN)));
     if (slice_is(name, "Awaited"))
@@ -66,7 +43,7 @@ op_id js_apply(lowering *lx, slice name, op_id generic, list_id arguments)
     if (slice_starts_with(name, "React."))
         name = slice_cut(name, strlen("React."), name.len);
     if (slice_among(name, "FC FunctionComponent ComponentType"))
-        return emit_on(lx, OP_SIGNATURE, 0, 0, list_of(lx, &first, 1));
+        return emit_on(lx, OP_SIGNATURE, 0, 0, LIST(lx, first));
     if (slice_is(name, "PropsWithChildren"))
         return emit_on(lx, OP_UNION, 0, 0, LIST(lx, first, generic));
     return emit_on(lx, OP_APPLY, 0, generic, arguments);
@@ -77,19 +54,9 @@ op_id js_lookup_type(lowering *lx, op_id type, op_id key)
     return type_of(lx, emit_on(lx, OP_INDEX, 0, value_of(lx, type), key));
 }
 
-op_id js_close_union(lowering *lx, uint32_t mark)
-{
-    list_id id = builder_list_close(lx->out, mark);
-    op_list types = builder_list(lx->out, id);
-    if (types.len < 2)
-        return types.len ? types.items[0] : 0;
-    return emit_on(lx, OP_UNION, 0, 0, id);
-}
-
 op_id js_with_type_arguments(lowering *lx, op_id generic, const node *owner)
 {
-    list_id arguments = lower_each(lx, node_field(owner, F_type_arguments), js_type);
-    return arguments ? emit_on(lx, OP_APPLY, 0, generic, arguments) : generic;
+    return emit_apply(lx, generic, lower_each(lx, node_field(owner, F_type_arguments), js_type));
 }
 
 void js_type_parameters(lowering *lx, const node *owner, const js_doc *doc)
@@ -99,8 +66,7 @@ void js_type_parameters(lowering *lx, const node *owner, const js_doc *doc)
         decl_id id =
             declare(lx, DECL_TYPE_PARAM, node_field(parameter, F_name), parameter, DECL_HOISTED);
         op_id bound = js_type(lx, node_field(parameter, F_constraint));
-        if (bound)
-            builder_detail(lx->out, id)->bases = list_of(lx, &bound, 1);
+        set_bases(lx, id, bound ? LIST(lx, bound) : 0);
         set_type(lx, id, js_type(lx, node_field(parameter, F_value)));
     }
 }
@@ -108,7 +74,7 @@ void js_type_parameters(lowering *lx, const node *owner, const js_doc *doc)
 static void push_alternatives(lowering *lx, const node *n)
 {
     if (n->kind != N_union_type && n->kind != N_intersection_type) {
-        builder_list_push(lx->out, js_type(lx, n));
+        list_add(lx, js_type(lx, n));
         return;
     }
     each_named(child, n)
@@ -128,13 +94,13 @@ static op_id qualified_type(lowering *lx, const node *n, name_role role)
 
 static op_id signature(lowering *lx, const node *n)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(parameter, node_field(n, F_parameters)) {
         op_id type = js_type(lx, parameter);
         if (node_kind(node_field(parameter, F_pattern)) != N_this)
-            builder_list_push(lx->out, type);
+            list_add(lx, type);
     }
-    list_id parameters = builder_list_close(lx->out, mark);
+    list_id parameters = list_close(lx, mark);
     op_id result = js_type(lx, node_field(n, n->kind == N_function_type ? F_return_type : F_type));
     return emit(lx, OP_SIGNATURE, 0, n->start, result, parameters);
 }
@@ -161,19 +127,9 @@ static op_id conditional(lowering *lx, const node *n)
 {
     js_type(lx, node_field(n, F_left));
     js_type(lx, node_field(n, F_right));
-    uint32_t mark = builder_list_mark(lx->out);
-    builder_list_push(lx->out, js_type(lx, node_field(n, F_consequence)));
-    builder_list_push(lx->out, js_type(lx, node_field(n, F_alternative)));
-    return js_close_union(lx, mark);
-}
-
-/* The type of the last child. Most nodes that come here only wrap one. */
-static op_id inner_type(lowering *lx, const node *n)
-{
-    op_id type = 0;
-    each_named(child, n)
-        type = js_type(lx, child);
-    return type;
+    op_id first = js_type(lx, node_field(n, F_consequence));
+    op_id second = js_type(lx, node_field(n, F_alternative));
+    return emit_on(lx, OP_UNION, 0, 0, LIST(lx, first, second));
 }
 
 op_id js_type(lowering *lx, const node *n)
@@ -194,14 +150,14 @@ op_id js_type(lowering *lx, const node *n)
         return js_apply(lx, text_of(lx, name), type, arguments);
     }
     case N_array_type:
-        return js_array_of(lx, inner_type(lx, n));
+        return emit_generic(lx, "Array", lower_children(lx, n, js_type));
     case N_tuple_type:
         return emit(lx, OP_TUPLE, 0, n->start, 0, lower_each(lx, n, js_type));
     case N_union_type:
     case N_intersection_type: {
-        uint32_t mark = builder_list_mark(lx->out);
+        uint32_t mark = list_open(lx);
         push_alternatives(lx, n);
-        return js_close_union(lx, mark);
+        return emit_if_several(lx, OP_UNION, list_close(lx, mark));
     }
     case N_function_type:
     case N_constructor_type:
@@ -225,13 +181,13 @@ op_id js_type(lowering *lx, const node *n)
         return conditional(lx, n);
     case N_index_type_query:
     case N_template_literal_type:
-        inner_type(lx, n);
+        lower_children(lx, n, js_type);
         return emit_builtin(lx, "String");
     case N_type_predicate:
-        return js_predicate_of(lx, inner_type(lx, n));
+        return emit_generic(lx, JS_PREDICATE, lower_children(lx, n, js_type));
     case N_infer_type:
         return 0;
     default:
-        return inner_type(lx, n);
+        return lower_children(lx, n, js_type);
     }
 }

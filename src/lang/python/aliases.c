@@ -55,14 +55,6 @@ static bool looks_like_type(lowering *lx, const node *n)
            slice_among(name, "type tuple list dict set frozenset str bytes int float bool");
 }
 
-static const node *bound_among(lowering *lx, const node *arguments)
-{
-    each_named(argument, arguments)
-        if (argument->kind == N_keyword_argument && text_is(lx, node_first(argument), "bound"))
-            return node_field(argument, F_value);
-    return NULL;
-}
-
 /* A TypeVar is an alias of its bound, for uses that no generic definition binds. */
 static bool calls_type_maker(lowering *lx, const node *name, const node *call, const node *whole)
 {
@@ -71,8 +63,8 @@ static bool calls_type_maker(lowering *lx, const node *name, const node *call, c
     if (slice_is(maker, "NewType")) {
         lower_alias(lx, name, NULL, node_next_named(node_first_named(arguments)), whole);
     } else if (slice_is(maker, "TypeVar")) {
-        lower_alias(lx, name, NULL, bound_among(lx, arguments), whole);
-        map_add(&python_of(lx)->type_variables, builder_intern(lx->out, text_of(lx, name)));
+        lower_alias(lx, name, NULL, python_keyword_value(lx, call, "bound"), whole);
+        map_add(&python_of(lx)->type_variables, intern_node(lx, name));
     } else {
         return false;
     }

@@ -40,7 +40,7 @@ static bool unpack(lowering *lx, const node *target, op_id value, target_binder 
         op_id item =
             after_star ? python_element_of(lx, value, false) : emit_nth(lx, value, index++);
         if (is_star)
-            item = python_collection(lx, "list", LIST(lx, item));
+            item = emit_collection(lx, "list", LIST(lx, item));
         bind(lx, is_star ? node_first_named(part) : part, item);
     }
     return true;
@@ -61,14 +61,14 @@ void python_assign(lowering *lx, const node *target, op_id value)
 void python_assign_privately(lowering *lx, const node *target, op_id value)
 {
     if (node_kind(target) == N_identifier)
-        initialise(lx, declare(lx, DECL_VARIABLE, target, NULL, 0), value);
+        declare_variable(lx, target, NULL, 0, value);
     else if (target && !unpack(lx, target, value, python_assign_privately))
         python_assign(lx, target, value);
 }
 
 static void annotate(lowering *lx, decl_id id, op_id type)
 {
-    decl *d = builder_decl(lx->out, id);
+    decl *d = decl_at(lx, id);
     if (type && decl_holds_value(d) && !d->type)
         d->type = type;
 }
@@ -76,21 +76,21 @@ static void annotate(lowering *lx, decl_id id, op_id type)
 /* The field that `self.name: T` declares, or 0. The builder declares those with no annotation. */
 static decl_id annotated_field(lowering *lx, const node *target, const node *whole)
 {
-    const decl *receiver = builder_decl(lx->out, python_of(lx)->scope.receiver);
+    const decl *receiver = decl_at(lx, python_of(lx)->scope.receiver);
     const node *name = node_field(target, F_attribute);
     if (receiver->kind != DECL_PARAM || !name ||
         !slice_equals(text_of(lx, node_first(target)), builder_string(lx->out, receiver->name)))
         return 0;
 
     decl_spec spec = spec_of(lx, DECL_FIELD, name, whole, 0);
-    spec.parent = builder_decl(lx->out, receiver->parent)->parent;
+    spec.parent = decl_at(lx, receiver->parent)->parent;
     decl_id existing = builder_find_member(lx->out, spec.parent, spec.name);
     return existing ? existing : builder_declare(lx->out, &spec);
 }
 
 static void note_exports(lowering *lx, const node *target, const node *value)
 {
-    if (value && !builder_current(lx->out) && text_is(lx, target, "__all__"))
+    if (value && !current_id(lx) && text_is(lx, target, "__all__"))
         python_list_exports(lx, value);
 }
 
@@ -100,9 +100,9 @@ static void assign_variable(lowering *lx, const node *assignment, op_id type, op
     decl_id fresh = assign_name(lx, name, assignment, value);
     if (type)
         annotate(lx, python_binding(lx, name), type);
-    if (fresh && value && builder_decl(lx->out, fresh)->kind == DECL_FIELD &&
+    if (fresh && value && decl_at(lx, fresh)->kind == DECL_FIELD &&
         python_current_kind(lx) != DECL_STRUCT)
-        builder_decl(lx->out, fresh)->flags |= DECL_STATIC;
+        decl_at(lx, fresh)->flags |= DECL_STATIC;
     if (fresh && !python_in_function(lx)) {
         /* A statement starts where its assignment does, and comes just before it in preorder. */
         describe(lx, fresh, NULL);
@@ -138,16 +138,8 @@ op_id python_augmented_assignment(lowering *lx, const node *assignment)
 {
     const node *target = node_field(assignment, F_left), *right = node_field(assignment, F_right);
     note_exports(lx, target, right);
-    op_id before = python_expression(lx, target);
+    op_id place = python_expression(lx, target);
     op_id change = python_expression(lx, right);
-    mix_kind kind = node_child(assignment, T_PLUS_ASSIGN) ? MIX_ADD : MIX_ARITHMETIC;
-    op_id after = emit_on(lx, OP_MIX, kind, 0, LIST(lx, before, change));
-
-    /* The target is written once and used twice; only the write is a reference. */
-    op written = *builder_op(lx->out, before);
-    if (before && op_has_role(&written)) {
-        hidden(lx, before);
-        before = builder_emit(lx->out, written);
-    }
-    return emit_assign(lx, before, after);
+    return emit_compound_assignment(
+        lx, place, mix_of_operator(lx, node_field(assignment, F_operator)), change);
 }

@@ -5,8 +5,8 @@ static op_id lower_argument(lowering *lx, const node *n)
 {
     if (n->kind == N_keyword_argument) {
         op_id value = python_expression(lx, node_field(n, F_value));
-        string_id keyword = builder_intern(lx->out, text_of(lx, node_field(n, F_name)));
-        return emit(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, n->start, value, keyword);
+        return emit(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, n->start, value,
+                    intern_node(lx, node_field(n, F_name)));
     }
     op_id value = python_expression(lx, n);
     if (!python_is_starred(lx, n))
@@ -19,8 +19,7 @@ static list_id lower_arguments(lowering *lx, const node *arguments)
 {
     if (node_kind(arguments) != N_generator_expression)
         return lower_each(lx, arguments, lower_argument);
-    op_id generator = python_expression(lx, arguments);
-    return LIST(lx, generator);
+    return LIST(lx, python_expression(lx, arguments));
 }
 
 const node *python_keyword_value(const lowering *lx, const node *call, const char *keyword)
@@ -52,25 +51,25 @@ static bool names_cast(lowering *lx, const node *callee)
 
 static bool extends_exports(lowering *lx, const node *callee)
 {
-    return !builder_current(lx->out) &&
+    return !current_id(lx) &&
            (text_is(lx, callee, "__all__.extend") || text_is(lx, callee, "__all__.append"));
 }
 
 /* `super(Other, self)` starts after another class than the one around it. */
 static op_id lower_super(lowering *lx, const node *keyword, const node *start)
 {
-    decl_id class = builder_current(lx->out);
-    while (class && !decl_is_class(builder_decl(lx->out, class)))
-        class = builder_decl(lx->out, class)->parent;
-    slice name = builder_string(lx->out, builder_decl(lx->out, class)->name);
+    decl_id class = current_id(lx);
+    while (class && !decl_is_class(decl_at(lx, class)))
+        class = decl_at(lx, class)->parent;
+    slice name = decl_name(lx, class);
     if (node_kind(start) == N_identifier && !slice_equals(text_of(lx, start), name) &&
         !python_is_bound(lx, start))
         class = builder_find(lx->out, PLACE_MODULE, text_of(lx, start));
-    if (!decl_is_class(builder_decl(lx->out, class)))
+    if (!decl_is_class(decl_at(lx, class)))
         return 0;
 
     op_id id = hidden(lx, emit_receiver(lx, OP_SUPER, keyword, ROLE_READ));
-    builder_op(lx->out, id)->a = class;
+    op_at(lx, id)->a = class;
     return id;
 }
 

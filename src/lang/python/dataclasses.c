@@ -36,7 +36,7 @@ void python_generate_constructor(lowering *lx, const node *definition, const nod
     const node *decorator = dataclass_decorator(lx, whole);
     if (decorator ? says(lx, decorator, "init", N_false) : python_current_kind(lx) != DECL_STRUCT)
         return;
-    builder_decl(lx->out, builder_current(lx->out))->flags |= DECL_GENERATES_CONSTRUCTOR;
+    current_decl(lx)->flags |= DECL_GENERATES_CONSTRUCTOR;
 
     uint32_t keyword_only = says(lx, decorator, "kw_only", N_true) ? DECL_KEYWORD_ONLY : 0;
     each_named(statement, node_field(definition, F_body)) {
@@ -49,7 +49,7 @@ void python_generate_constructor(lowering *lx, const node *definition, const nod
         decl_id id = python_binding(lx, name);
         if (slice_ends_with(type, "KW_ONLY"))
             keyword_only = DECL_KEYWORD_ONLY;
-        else if (flags && builder_decl(lx->out, id)->kind == DECL_FIELD)
-            builder_decl(lx->out, id)->flags |= flags | keyword_only;
+        else if (flags && decl_at(lx, id)->kind == DECL_FIELD)
+            decl_at(lx, id)->flags |= flags | keyword_only;
     }
 }

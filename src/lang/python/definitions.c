@@ -15,7 +15,7 @@ static entered enter(lowering *lx, decl_id id)
     python_scope *scope = &python_of(lx)->scope;
     entered definition = {id, *scope};
     *scope = (python_scope){
-        .visible_class = python_in_class(lx) ? builder_current(lx->out) : 0,
+        .visible_class = python_in_class(lx) ? current_id(lx) : 0,
         .generic = id,
         .receiver = scope->receiver,
     };
@@ -40,7 +40,7 @@ void python_docstring(lowering *lx, decl_id id, const node *statement)
     const node *text =
         node_kind(statement) == N_expression_statement ? node_first(statement) : NULL;
     if (node_kind(text) == N_string && !node_next(text))
-        builder_detail(lx->out, id)->doc = node_span(text);
+        detail_at(lx, id)->doc = node_span(text);
 }
 
 static void lower_header(lowering *lx, decl_id id, const node *definition, const node *whole)
@@ -49,17 +49,17 @@ static void lower_header(lowering *lx, decl_id id, const node *definition, const
     python_docstring(lx, id, node_first_named(node_field(definition, F_body)));
     python_type_parameters(lx, node_field(definition, F_type_parameters));
 
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(decorator, whole) {
         if (decorator->kind != N_decorator)
             continue;
         op_id value = python_expression(lx, node_first_named(decorator));
-        builder_list_push(lx->out, value);
-        if (op_has_role(builder_op(lx->out, value)))
+        list_add(lx, value);
+        if (op_has_role(op_at(lx, value)))
             emit_call(lx, value, LIST(lx, emit_local(lx, id, ROLE_READ)), CALL_PLAIN);
     }
-    list_id decorators = builder_list_close(lx->out, mark);
-    builder_detail(lx->out, id)->decorators = decorators;
+    list_id decorators = list_close(lx, mark);
+    detail_at(lx, id)->decorators = decorators;
 }
 
 /* Parameters. */
@@ -98,11 +98,9 @@ static parameter read_parameter(lowering *lx, const node *n)
 
 static decl_id declare_parameter(lowering *lx, const parameter *p)
 {
-    decl_id id = python_declare(lx, DECL_PARAM, p->name, p->whole, p->flags);
-    set_type(lx, id, p->type);
-    if (p->fallback && !p->type && builder_op(lx->out, p->fallback)->kind != OP_CONST) {
-        open_branch(lx, BRANCH_IF, 0, p->whole);
-        open_arm(lx, ARM_CASE, p->whole);
+    decl_id id = set_type(lx, python_declare(lx, DECL_PARAM, p->name, p->whole, p->flags), p->type);
+    if (p->fallback && !p->type && op_at(lx, p->fallback)->kind != OP_CONST) {
+        open_optional(lx, 0, p->whole);
         initialise(lx, id, p->fallback);
         close_branch(lx, p->whole);
     }
@@ -186,7 +184,7 @@ static function_traits traits_of(lowering *lx, slice name, const node *whole)
             traits.flags |= DECL_STATIC;
         if (slice_is(name, "__new__"))
             traits.has_receiver = false; /* Its callers pass the class themselves. */
-    } else if (!builder_current(lx->out) && slice_among(name, "__getattr__ __dir__")) {
+    } else if (!current_id(lx) && slice_among(name, "__getattr__ __dir__")) {
         traits.flags |= DECL_ENTRY;
     }
     return traits;
@@ -224,9 +222,8 @@ static void lower_function(lowering *lx, const node *definition, const node *who
     lower_header(lx, id, definition, whole);
     op_id result = python_type(lx, node_field(definition, F_return_type));
     decl_id first = lower_parameters(lx, node_field(definition, F_parameters), traits.has_receiver);
-    if (kind == DECL_METHOD && text_is(lx, name, "__new__") && first &&
-        !builder_decl(lx->out, first)->type) {
-        op_id class = emit_local(lx, builder_decl(lx->out, id)->parent, ROLE_READ);
+    if (kind == DECL_METHOD && text_is(lx, name, "__new__") && first && !decl_at(lx, first)->type) {
+        op_id class = emit_local(lx, decl_at(lx, id)->parent, ROLE_READ);
         set_type(lx, first, emit_on(lx, OP_TYPEOF, 0, class, 0));
     }
     end_header(lx);
@@ -238,7 +235,7 @@ static void lower_function(lowering *lx, const node *definition, const node *who
 
     /* An `async def` that yields gives its iterator at once. */
     if (python_is_async(definition) && !python_of(lx)->scope.yields) {
-        builder_decl(lx->out, id)->flags |= DECL_ASYNC;
+        decl_at(lx, id)->flags |= DECL_ASYNC;
         result = result ? python_generic_of(lx, "Awaitable", result) : 0;
     }
     set_type(lx, id, kind == DECL_CONSTRUCTOR ? 0 : result);
@@ -301,16 +298,16 @@ static list_id lower_bases(lowering *lx, const node *bases)
         if (is_marker(lx, base))
             python_adopt_type_variables(lx, base);
 
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(base, bases) {
         if (is_marker(lx, base))
             continue;
         op_id type =
             base->kind == N_subscript ? python_type(lx, base) : python_expression(lx, base);
         if (base->kind != N_keyword_argument && base->kind != N_dictionary_splat)
-            builder_list_push(lx->out, with_role(lx, type, ROLE_EXTENDS));
+            list_add(lx, with_role(lx, type, ROLE_EXTENDS));
     }
-    return builder_list_close(lx->out, mark);
+    return list_close(lx, mark);
 }
 
 static void lower_class(lowering *lx, const node *definition, const node *whole)
@@ -323,8 +320,7 @@ static void lower_class(lowering *lx, const node *definition, const node *whole)
 
     entered class = enter(lx, id);
     lower_header(lx, id, definition, whole);
-    list_id base_list = lower_bases(lx, bases);
-    builder_detail(lx->out, id)->bases = base_list;
+    set_bases(lx, id, lower_bases(lx, bases));
     end_header(lx);
     python_of(lx)->scope.holds_tests =
         slice_contains(text_of(lx, name), "Test") || slice_contains(text_of(lx, bases), "Test");

@@ -7,12 +7,6 @@ static op_id mix(lowering *lx, mix_kind kind, list_id operands)
     return emit_on(lx, OP_MIX, kind, 0, operands);
 }
 
-op_id python_collection(lowering *lx, const char *builtin, list_id elements)
-{
-    op_id type = emit_builtin(lx, builtin);
-    return emit_on(lx, OP_MIX, MIX_COLLECTION, type, elements);
-}
-
 op_id python_awaited(lowering *lx, op_id awaitable)
 {
     op_id steps = emit_via(lx, awaitable, "__await__", VIA_MEMBER_OR_SELF);
@@ -46,9 +40,9 @@ static void push_pieces(lowering *lx, const node *n)
 {
     each_named(part, n) {
         if (part->field == F_expression)
-            builder_list_push(lx->out, python_expression(lx, part));
+            list_add(lx, python_expression(lx, part));
         else if (part->kind == N_string_content)
-            builder_list_push(lx->out, text_constant(lx, node_span(part), part->start));
+            list_add(lx, text_constant(lx, node_span(part), part->start));
         else
             push_pieces(lx, part);
     }
@@ -58,9 +52,9 @@ static op_id lower_string(lowering *lx, const node *n)
 {
     if (n->kind == N_string && !node_child(n, N_interpolation))
         return text_constant(lx, python_string_content(n), n->start);
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     push_pieces(lx, n);
-    return emit(lx, OP_MIX, MIX_TEXT, n->start, 0, builder_list_close(lx->out, mark));
+    return emit(lx, OP_MIX, MIX_TEXT, n->start, 0, list_close(lx, mark));
 }
 
 /* Collections. A dictionary counts as a collection of its values. */
@@ -82,7 +76,7 @@ static op_id lower_tuple(lowering *lx, const node *n)
     list_id elements = lower_each(lx, n, lower_element);
     each_named(element, n)
         if (python_is_starred(lx, element))
-            return python_collection(lx, "tuple", elements);
+            return emit_collection(lx, "tuple", elements);
     return emit(lx, OP_TUPLE, 0, n->start, 0, elements);
 }
 
@@ -94,7 +88,7 @@ static void lower_clause(lowering *lx, const node *clause)
                                 python_element_of(lx, iterable, python_is_async(clause)));
     } else if (clause->kind == N_if_clause) {
         python_expression(lx, node_first_named(clause));
-        python_assume(lx, node_first_named(clause), true);
+        assume(lx, &python_control, node_first_named(clause), true);
     } else if (clause->field != F_body) {
         python_statement(lx, clause);
     }
@@ -104,116 +98,63 @@ static op_id lower_comprehension(lowering *lx, const node *n, const char *type)
 {
     python_of(lx)->scope.comprehensions++;
     builder_open_block(lx->out);
-    open_branch(lx, BRANCH_LOOP, 0, n);
-    open_arm(lx, ARM_CASE, n);
+    open_loop(lx, 0, n);
     each_named(clause, n)
         lower_clause(lx, clause);
     op_id element = lower_element(lx, node_field(n, F_body));
     close_branch(lx, n);
     builder_close_block(lx->out);
     python_of(lx)->scope.comprehensions--;
-    return python_collection(lx, type, LIST(lx, element));
+    return emit_collection(lx, type, LIST(lx, element));
 }
 
 static op_id lower_subscript(lowering *lx, const node *n)
 {
     op_id object = python_expression(lx, node_field(n, F_value));
-    const node *first = node_field(n, F_subscript);
-    uint32_t mark = builder_list_mark(lx->out);
-    each_field(index, n, F_subscript)
-        builder_list_push(lx->out, python_expression(lx, index));
-    list_id indexes = builder_list_close(lx->out, mark);
+    list_id indexes = lower_each_field(lx, n, F_subscript, python_expression);
 
-    if (builder_list(lx->out, indexes).len != 1)
-        return emit_on(lx, OP_INDEX, 0, object, emit_on(lx, OP_TUPLE, 0, 0, indexes));
-    if (node_kind(first) == N_slice) /* A part of a sequence is a sequence of the same kind. */
+    /* A slice of a sequence, as in `a[1:]`, is a sequence of the same type. */
+    if (list_items(lx, indexes).len == 1 && node_child(n, N_slice))
         return mix(lx, MIX_EITHER, LIST(lx, object));
-    return emit_on(lx, OP_INDEX, 0, object, builder_list(lx->out, indexes).items[0]);
+    return emit_on(lx, OP_INDEX, 0, object, emit_if_several(lx, OP_TUPLE, indexes));
 }
 
 /* Operators. */
 
-/* Lowers an operand that runs only if `condition` has that outcome. */
-static op_id lower_given(lowering *lx, const node *n, const node *condition, bool outcome)
+static op_id lower_operation(lowering *lx, const node *n)
 {
-    python_proofs proofs = {0};
-    python_prove(lx, condition, outcome, &proofs);
-    if (!proofs.len)
-        return python_expression(lx, n);
-    open_branch(lx, BRANCH_IF, 0, n);
-    open_arm(lx, ARM_CASE, n);
-    python_narrow(lx, &proofs);
-    op_id value = python_expression(lx, n);
-    emit(lx, OP_JUMP, 0, n->end, 0, 0); /* So that the narrowing ends with the operand. */
-    close_branch(lx, n);
-    return value;
-}
-
-static op_id lower_boolean(lowering *lx, const node *n)
-{
-    const node *left = node_field(n, F_left);
-    bool is_and = node_child(n, T_AND);
-    op_id first = python_expression(lx, left);
-    op_id second = lower_given(lx, node_field(n, F_right), left, is_and);
-
-    /* `and` gives its left side only when that is empty, with nothing in it to use. */
-    return is_and ? second : mix(lx, MIX_EITHER, LIST(lx, first, second));
+    static const word_pair unary[] = {{"+", "__pos__"}, {"-", "__neg__"}, {"~", "__invert__"}, {0}};
+    static const word_pair binary[] = {
+        {"+", "__add__"},       {"-", "__sub__"},
+        {"*", "__mul__"},       {"/", "__truediv__"},
+        {"//", "__floordiv__"}, {"%", "__mod__"},
+        {"**", "__pow__"},      {"@", "__matmul__"},
+        {"&", "__and__"},       {"|", "__or__"},
+        {"^", "__xor__"},       {"<<", "__lshift__"},
+        {">>", "__rshift__"},   {0},
+    };
+    slice sign = text_of(lx, node_field(n, F_operator));
+    list_id operands = lower_each(lx, n, python_expression);
+    if (slice_is(sign, "%") && is_text(lx, list_nth(lx, operands, 0)))
+        return mix(lx, MIX_TEXT, operands);
+    bool is_binary = n->kind == N_binary_operator;
+    return emit_operation(lx, is_binary && slice_is(sign, "+") ? MIX_ADD : MIX_ARITHMETIC, n->start,
+                          operands, translate_word(is_binary ? binary : unary, sign));
 }
 
 static op_id lower_conditional(lowering *lx, const node *n)
 {
     const node *then = node_first_named(n), *condition = node_next_named(then);
-    python_expression(lx, condition);
-    op_id first = lower_given(lx, then, condition, true);
-    op_id second = lower_given(lx, node_next_named(condition), condition, false);
-    return mix(lx, MIX_EITHER, LIST(lx, first, second));
+    return lower_ternary(lx, &python_control, condition, then, node_next_named(condition));
 }
 
-static const char *method_of_operator(lowering *lx, const node *n)
-{
-    static const struct {
-        const char *sign, *binary, *unary;
-    } methods[] = {
-        {"+", "__add__", "__pos__"}, {"-", "__sub__", "__neg__"}, {"~", NULL, "__invert__"},
-        {"*", "__mul__", NULL},      {"/", "__truediv__", NULL},  {"//", "__floordiv__", NULL},
-        {"%", "__mod__", NULL},      {"**", "__pow__", NULL},     {"@", "__matmul__", NULL},
-        {"&", "__and__", NULL},      {"|", "__or__", NULL},       {"^", "__xor__", NULL},
-        {"<<", "__lshift__", NULL},  {">>", "__rshift__", NULL},
-    };
-    const node *sign = node_field(n, F_operator);
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        if (text_is(lx, sign, methods[i].sign))
-            return n->kind == N_unary_operator ? methods[i].unary : methods[i].binary;
-    return NULL;
-}
-
-static op_id lower_operation(lowering *lx, const node *n)
-{
-    list_id operands = lower_each(lx, n, python_expression);
-    op_list all = builder_list(lx->out, operands);
-    const op *left = builder_op(lx->out, all.len ? all.items[0] : 0);
-    bool is_text = (left->kind == OP_CONST && left->sub == LITERAL_STRING) ||
-                   (left->kind == OP_MIX && left->sub == MIX_TEXT);
-    int symbol = node_kind(node_field(n, F_operator));
-    if (is_text && symbol == T_PERCENT)
-        return mix(lx, MIX_TEXT, operands);
-    bool adds = symbol == T_PLUS && n->kind == N_binary_operator;
-    return emit_operation(lx, adds ? MIX_ADD : MIX_ARITHMETIC, n->start, operands,
-                          method_of_operator(lx, n));
-}
-
-/* A function that yields may return an iterator over the value at that point, or go on. */
 static op_id lower_yield(lowering *lx, const node *n)
 {
     python_of(lx)->scope.yields = true;
     op_id value = python_expression(lx, node_first_named(n));
     if (node_child(n, T_FROM))
         value = python_element_of(lx, value, false);
-    open_branch(lx, BRANCH_IF, 0, n);
-    open_arm(lx, ARM_CASE, n);
-    emit(lx, OP_RETURN, 0, n->start, python_collection(lx, "Iterator", LIST(lx, value)), 0);
-    close_branch(lx, n);
-    return 0;
+    return emit_yield(lx, n, "Iterator", value);
 }
 
 /* `name := value`, and `value as name` where no statement claims it. */
@@ -249,25 +190,16 @@ op_id python_expression(lowering *lx, const node *n)
     case N_string:
     case N_concatenated_string:
         return lower_string(lx, n);
-    case N_integer:
-        return emit_const(lx, LITERAL_INT, text_of(lx, n), n->start);
-    case N_float:
-        return emit_const(lx, LITERAL_FLOAT, text_of(lx, n), n->start);
-    case N_true:
-    case N_false:
-        return emit_const(lx, LITERAL_BOOL, text_of(lx, n), n->start);
-    case N_none:
-        return emit_const(lx, LITERAL_NULL, SLICE(""), n->start);
     case N_tuple:
     case N_expression_list:
     case N_pattern_list:
         return lower_tuple(lx, n);
     case N_list:
-        return python_collection(lx, "list", lower_each(lx, n, lower_element));
+        return emit_collection(lx, "list", lower_each(lx, n, lower_element));
     case N_set:
-        return python_collection(lx, "set", lower_each(lx, n, lower_element));
+        return emit_collection(lx, "set", lower_each(lx, n, lower_element));
     case N_dictionary:
-        return python_collection(lx, "dict", lower_each(lx, n, lower_element));
+        return emit_collection(lx, "dict", lower_each(lx, n, lower_element));
     case N_list_comprehension:
         return lower_comprehension(lx, n, "list");
     case N_set_comprehension:
@@ -283,7 +215,7 @@ op_id python_expression(lowering *lx, const node *n)
     case N_comparison_operator:
         return mix(lx, MIX_TEST, lower_each(lx, n, python_expression));
     case N_boolean_operator:
-        return lower_boolean(lx, n);
+        return lower_short_circuit(lx, &python_control, n);
     case N_conditional_expression:
         return lower_conditional(lx, n);
     case N_await:
@@ -309,7 +241,7 @@ op_id python_expression(lowering *lx, const node *n)
     /* Parentheses and stars stand for what they hold; the rest is unknown or broken syntax. */
     const node *only = node_first_named(n);
     if (!only)
-        return 0;
+        return n->is_literal ? lower_literal(lx, n) : 0;
     if (!node_next_named(only))
         return python_statement(lx, only);
     return mix(lx, MIX_OPAQUE, lower_each(lx, n, python_statement));

@@ -12,7 +12,6 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/mocks.c \
 	src/lang/python/modules.c src/lang/python/modules.h \
 	src/lang/python/names.c \
-	src/lang/python/narrowing.c \
 	src/lang/python/nodes.h \
 	src/lang/python/patterns.c \
 	src/lang/python/prepare.c \

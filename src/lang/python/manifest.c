@@ -9,9 +9,8 @@
 
 void python_set_package_folder(lowering *lx, slice package, slice folder)
 {
-    char *key = arena_format(lx->pool, PYTHON_SETTING_PACKAGE "%.*s", SLICE_ARGS(package));
-    for (char *dot = key; (dot = strchr(dot, '.'));)
-        *dot = '/';
+    slice path = replace_char(lx->pool, package, '.', '/');
+    const char *key = arena_format(lx->pool, PYTHON_SETTING_PACKAGE "%s", path.ptr);
     add_setting(lx, package.len ? key : PYTHON_SETTING_ROOT, folder);
 }
 
@@ -38,62 +37,49 @@ static slice without_last_slash(slice path)
 
 /* TOML. */
 
-static bool is_at_any(const toml_entry *entry, const char *const *patterns)
-{
-    while (*patterns && !toml_is_at(entry, *patterns))
-        patterns++;
-    return *patterns;
-}
+/* The folders that hold top-level packages. */
+static const char root_keys[] =
+    "tool.setuptools.packages.find.where tool.poetry.packages.from tool.pdm.build.package-dir "
+    "tool.pdm.package-dir tool.maturin.python-source tool.uv.build-backend.module-root "
+    "tool.hatch.build.sources tool.hatch.build.targets.wheel.sources";
 
-static const char *const root_keys[] = {
-    "tool.setuptools.packages.find.where",
-    "tool.poetry.packages.from",
-    "tool.pdm.build.package-dir",
-    "tool.pdm.package-dir",
-    "tool.maturin.python-source",
-    "tool.uv.build-backend.module-root",
-    "tool.hatch.build.sources",
-    "tool.hatch.build.targets.wheel.sources",
-    NULL,
-};
-
-/* A list of folders, or one string of them. */
-static const char *const pytest_keys[] = {"tool.pytest.ini_options.pythonpath",
-                                          "tool.pytest.pythonpath", "pytest.pythonpath", NULL};
+/* pytest's search path: a list of folders, or one string of them. */
+static const char pytest_keys[] =
+    "tool.pytest.ini_options.pythonpath tool.pytest.pythonpath pytest.pythonpath";
 
 /* The folders of packages that keep their names. */
-static const char *const package_keys[] = {"tool.hatch.build.packages",
-                                           "tool.hatch.build.targets.wheel.packages",
-                                           "tool.scikit-build.wheel.packages", NULL};
+static const char package_keys[] =
+    "tool.hatch.build.packages tool.hatch.build.targets.wheel.packages "
+    "tool.scikit-build.wheel.packages";
 
 /* Tables from a folder to its path in the wheel. */
-static const char *const renaming_keys[] = {"tool.hatch.build.sources.*",
-                                            "tool.hatch.build.targets.wheel.sources.*",
-                                            "tool.hatch.build.targets.wheel.force-include.*", NULL};
+static const char renaming_keys[] =
+    "tool.hatch.build.sources.* tool.hatch.build.targets.wheel.sources.* "
+    "tool.hatch.build.targets.wheel.force-include.*";
 
 /* As package indexes, Poetry and uv understand it. */
 static bool forbids_publishing(const toml_entry *entry)
 {
-    if (toml_is_at(entry, "project.classifiers") || toml_is_at(entry, "tool.poetry.classifiers"))
+    if (toml_is_at(entry, "project.classifiers tool.poetry.classifiers"))
         return slice_starts_with(entry->value, "Private ::");
     return slice_is(entry->value, "false") &&
-           (toml_is_at(entry, "tool.poetry.package-mode") || toml_is_at(entry, "tool.uv.package"));
+           toml_is_at(entry, "tool.poetry.package-mode tool.uv.package");
 }
 
 static void read_entry(lowering *lx, const toml_entry *entry)
 {
     slice value = entry->value, key = entry->keys[entry->key_count - 1];
-    if (is_at_any(entry, pytest_keys) && !entry->array)
+    if (toml_is_at(entry, pytest_keys) && !entry->array)
         add_roots(lx, value);
-    else if (is_at_any(entry, pytest_keys) || is_at_any(entry, root_keys))
+    else if (toml_is_at(entry, pytest_keys) || toml_is_at(entry, root_keys))
         add_setting(lx, PYTHON_SETTING_ROOT, value);
     else if (toml_is_at(entry, "tool.setuptools.package-dir.*"))
         python_set_package_folder(lx, key, value);
-    else if (is_at_any(entry, package_keys))
+    else if (toml_is_at(entry, package_keys))
         python_set_package_folder(lx, path_name(without_last_slash(value)), value);
-    else if (is_at_any(entry, renaming_keys))
+    else if (toml_is_at(entry, renaming_keys))
         python_set_package_folder(lx, without_last_slash(value), key);
-    else if (toml_is_at(entry, "project.name") || toml_is_at(entry, "tool.poetry.name"))
+    else if (toml_is_at(entry, "project.name tool.poetry.name"))
         set_name(lx, value);
     else if (toml_is_at(entry, "build-system.build-backend"))
         add_setting(lx, PYTHON_SETTING_BUILT, key);

@@ -41,9 +41,9 @@ static slice dotted_name(lowering *lx, const node *string)
 static void name_members(lowering *lx, op_id object, slice path)
 {
     for (slice part; object && slice_next(&path, '.', &part) && part.len;) {
-        object = emit_member_at(lx, object, part, part.ptr - lx->text.ptr,
+        object = emit_member_at(lx, object, part, offset_of(lx, part),
                                 path.len ? ROLE_READ : ROLE_WRITE);
-        builder_op(lx->out, object)->flags |= OP_QUOTED;
+        op_at(lx, object)->flags |= OP_QUOTED;
     }
 }
 
@@ -55,11 +55,10 @@ void python_patch(lowering *lx, const node *call, list_id arguments)
     const node *first = node_first_named(node_field(call, F_arguments));
     slice path = dotted_name(lx, first), package;
     if (node_kind(first) != N_string) {
-        name_members(lx, builder_list(lx->out, arguments).items[0],
-                     dotted_name(lx, node_next_named(first)));
+        name_members(lx, list_nth(lx, arguments, 0), dotted_name(lx, node_next_named(first)));
     } else if (slice_next(&path, '.', &package) && package.len && path.len) {
-        op_id module = emit_import(lx, package, package.ptr - lx->text.ptr, false);
-        builder_op(lx->out, module)->flags |= OP_QUOTED;
+        op_id module = emit_import(lx, package, offset_of(lx, package), false);
+        op_at(lx, module)->flags |= OP_QUOTED;
         name_members(lx, module, path);
     }
 }

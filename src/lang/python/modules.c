@@ -7,6 +7,7 @@
 #include "lang/python/modules.h"
 
 #include "base/path.h"
+#include "lang/common/spelling.h"
 
 #define LIBRARY_ROOT "/python"
 
@@ -156,14 +157,6 @@ static bool search_beside(search *s, slice importer, slice manifest_name)
     return false;
 }
 
-static slice with_slashes(project *p, slice dotted)
-{
-    char *path = arena_strdup(p->pool, dotted);
-    for (char *dot = path; (dot = strchr(dot, '.'));)
-        *dot = '/';
-    return (slice){path, dotted.len};
-}
-
 static module_ref resolve_relative(project *p, slice importer, slice specifier)
 {
     slice folder = importer;
@@ -172,7 +165,7 @@ static module_ref resolve_relative(project *p, slice importer, slice specifier)
             return (module_ref){MODULE_UNKNOWN};
         folder = path_folder(folder);
     }
-    return module_at(p, folder, with_slashes(p, specifier));
+    return module_at(p, folder, replace_char(p->pool, specifier, '.', '/'));
 }
 
 /* The library's files are named by their dotted names. */
@@ -198,7 +191,8 @@ module_ref python_resolve_import(project *p, file_id from, slice specifier)
     if (path_is_within(importer, SLICE(LIBRARY_ROOT)))
         return outside(p, specifier);
 
-    search s = {.p = p, .path = with_slashes(p, specifier), .found.kind = MODULE_EXTERNAL};
+    search s = {
+        .p = p, .path = replace_char(p->pool, specifier, '.', '/'), .found.kind = MODULE_EXTERNAL};
     slice rest = s.path;
     if (!slice_next(&rest, '/', &s.top))
         return (module_ref){MODULE_UNKNOWN};
@@ -227,8 +221,7 @@ module_ref python_resolve_submodule(project *p, module_ref parent, slice name)
     slice path = p->path(p, parent.file), file_name = path_name(path);
     if (path_is_within(path, SLICE(LIBRARY_ROOT))) {
         slice module = slice_cut(file_name, 0, file_name.len - strlen(".py"));
-        return outside(
-            p, slice_of(arena_format(p->pool, "%.*s.%.*s", SLICE_ARGS(module), SLICE_ARGS(name))));
+        return outside(p, FORMAT_SLICE(p->pool, "%.*s.%.*s", SLICE_ARGS(module), SLICE_ARGS(name)));
     }
     return slice_starts_with(file_name, "__init__.") ? module_at(p, path_folder(path), name)
                                                      : (module_ref){MODULE_UNKNOWN};

@@ -6,7 +6,7 @@ static const uint64_t SHARED = UINT64_MAX;
 
 static uint64_t binding_key(lowering *lx, const node *name)
 {
-    return python_key(lx, builder_current(lx->out), text_of(lx, name));
+    return python_key(lx, current_id(lx), text_of(lx, name));
 }
 
 static bool is_special(slice name)
@@ -61,7 +61,7 @@ decl_id python_new_variable(lowering *lx, const node *name, const node *whole)
      * in `f = cache(f)`: the name still means what it did. */
     uint64_t bound = map_get(&python_of(lx)->bindings, binding_key(lx, name));
     if (bound == SHARED ||
-        (bound && (!python_in_function(lx) || decl_holds_value(builder_decl(lx->out, bound)))))
+        (bound && (!python_in_function(lx) || decl_holds_value(decl_at(lx, bound)))))
         return 0;
     return python_declare(lx, variable_kind(lx, text_of(lx, name)), name, whole, 0);
 }
@@ -75,15 +75,15 @@ op_id python_name_at(lowering *lx, slice name, uint32_t at, name_role role)
     if (!id || (!class && !python_in_class(lx)))
         return id;
 
-    decl_id scope = builder_current(lx->out);
+    decl_id scope = current_id(lx);
     if (python_in_class(lx) && builder_find_member(lx->out, scope, name))
         return id;
     if (class && builder_find_member(lx->out, class, name))
         scope = class;
     else
-        while (decl_is_class(builder_decl(lx->out, scope)))
-            scope = builder_decl(lx->out, scope)->parent;
-    builder_op(lx->out, id)->a = scope;
+        while (decl_is_class(decl_at(lx, scope)))
+            scope = decl_at(lx, scope)->parent;
+    op_at(lx, id)->a = scope;
     return id;
 }
 
@@ -97,14 +97,14 @@ slice python_original_name(lowering *lx, slice name, slice *module)
     decl_id id = builder_find(lx->out, PLACE_MODULE, name);
     if (!id)
         return name;
-    const decl *d = builder_decl(lx->out, id);
+    const decl *d = decl_at(lx, id);
     if (d->kind != DECL_IMPORT)
         return SLICE("");
 
-    const op *target = builder_op(lx->out, d->type);
+    const op *target = op_at(lx, d->type);
     if (target->kind == OP_MEMBER) {
         name = builder_string(lx->out, target->b);
-        target = builder_op(lx->out, target->a);
+        target = op_at(lx, target->a);
     }
     if (module && target->kind == OP_IMPORT) {
         const char *specifier = lx->prepared.ptr + target->at;
@@ -125,7 +125,7 @@ const node *python_last_name(const node *n)
 void python_share_names(lowering *lx, const node *statement)
 {
     python_state *py = python_of(lx);
-    if (!builder_current(lx->out))
+    if (!current_id(lx))
         return;
     each_named(name, statement) {
         if (name->kind != N_identifier)
@@ -175,8 +175,8 @@ void python_finish_names(lowering *lx)
     if (!py->lists_exports)
         return;
 
-    for (decl_id id = builder_decl(lx->out, 0)->child; id;) {
-        decl *d = builder_decl(lx->out, id);
+    for (decl_id id = decl_at(lx, 0)->child; id;) {
+        decl *d = decl_at(lx, id);
         if (map_get(&py->exports, d->name))
             d->flags |= DECL_PUBLIC;
         else if (!py->computes_exports && !(d->flags & DECL_WILDCARD))

@@ -71,10 +71,10 @@ static op_id lower_pattern(lowering *lx, const node *pattern, op_id subject)
     case N_class_pattern:
         return lower_class_pattern(lx, pattern, subject);
     case N_union_pattern: {
-        uint32_t mark = builder_list_mark(lx->out);
+        uint32_t mark = list_open(lx);
         each_named(choice, pattern)
-            builder_list_push(lx->out, lower_pattern(lx, choice, subject));
-        op_id type = emit_on(lx, OP_UNION, 0, 0, builder_list_close(lx->out, mark));
+            list_add(lx, lower_pattern(lx, choice, subject));
+        op_id type = emit_on(lx, OP_UNION, 0, 0, list_close(lx, mark));
         return node_child(pattern, N_class_pattern) ? type : 0;
     }
     case N_as_pattern: {
@@ -115,7 +115,6 @@ bool python_is_default_case(const node *clause)
 
 static void lower_case(lowering *lx, const node *clause, const node *written, op_id subject)
 {
-    open_arm(lx, python_is_default_case(clause) ? ARM_OTHERWISE : ARM_CASE, clause);
     bool is_sequence = node_child(clause, T_COMMA);
     uint32_t index = 0;
     each_named(pattern, clause) {
@@ -129,26 +128,23 @@ static void lower_case(lowering *lx, const node *clause, const node *written, op
 
     const node *guard = node_first_named(node_field(clause, F_guard));
     python_expression(lx, guard);
-    python_assume(lx, guard, true);
+    assume(lx, &python_control, guard, true);
     python_block(lx, node_field(clause, F_consequence));
 }
 
-void python_match(lowering *lx, const node *statement)
+op_id python_match(lowering *lx, const node *statement)
 {
-    uint32_t mark = builder_list_mark(lx->out);
-    each_field(part, statement, F_subject)
-        builder_list_push(lx->out, python_expression(lx, part));
-    list_id parts = builder_list_close(lx->out, mark);
-    bool is_single = builder_list(lx->out, parts).len == 1;
-    op_id subject =
-        is_single ? builder_list(lx->out, parts).items[0] : emit_on(lx, OP_TUPLE, 0, 0, parts);
-
-    open_branch(lx, BRANCH_SWITCH, subject, statement);
+    const node *first = node_field(statement, F_subject);
+    list_id parts = lower_each_field(lx, statement, F_subject, python_expression);
+    op_id subject = emit_if_several(lx, OP_TUPLE, parts);
+    switch_state cases = open_switch(lx, subject, statement);
     each_named(clause, node_field(statement, F_body)) {
-        if (clause->kind == N_case_clause)
-            lower_case(lx, clause, is_single ? node_field(statement, F_subject) : NULL, subject);
-        else
+        if (clause->kind == N_case_clause) {
+            open_case(lx, &cases, clause, python_is_default_case(clause), false);
+            lower_case(lx, clause, node_next_in_field(first) ? NULL : first, subject);
+        } else {
             python_statement(lx, clause);
+        }
     }
-    close_branch(lx, statement);
+    return close_switch(lx, &cases, statement);
 }

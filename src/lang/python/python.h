@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "lang/common/lower.h"
+#include "lang/common/control_flow.h"
 #include "lang/python/nodes.h"
 
 /* What changes on entering a definition and is put back on leaving it. */
@@ -43,17 +43,17 @@ static inline uint64_t python_key(lowering *lx, decl_id owner, slice name)
 
 static inline decl_kind python_current_kind(lowering *lx)
 {
-    return builder_decl(lx->out, builder_current(lx->out))->kind;
+    return current_decl(lx)->kind;
 }
 
 static inline bool python_in_function(lowering *lx)
 {
-    return decl_is_callable(builder_decl(lx->out, builder_current(lx->out)));
+    return decl_is_callable(current_decl(lx));
 }
 
 static inline bool python_in_class(lowering *lx)
 {
-    return decl_is_class(builder_decl(lx->out, builder_current(lx->out)));
+    return decl_is_class(current_decl(lx));
 }
 
 /* prepare.c */
@@ -115,6 +115,7 @@ void python_patch(lowering *lx, const node *call, list_id arguments);
 /* types.c */
 
 op_id python_type(lowering *lx, const node *annotation);
+/* The prelude's generic type `builtin`, with `argument` as its type argument unless that is 0. */
 op_id python_generic_of(lowering *lx, const char *builtin, op_id argument);
 
 /* Declares the parameters in `[T: Bound, U]` as the current definition's. */
@@ -144,35 +145,18 @@ void python_assign_privately(lowering *lx, const node *target, op_id value);
 
 /* patterns.c */
 
-void python_match(lowering *lx, const node *statement);
+op_id python_match(lowering *lx, const node *statement);
 
 /* Whether a `case` clause takes whatever is left. */
 bool python_is_default_case(const node *clause);
 
-/* narrowing.c */
-
-/* The isinstance() calls that are known to have succeeded. */
-typedef struct {
-    struct {
-        op_id call;
-        bool holds;
-    } tests[8];
-    uint32_t len;
-} python_proofs;
-
-/* Adds what follows from `condition`, already lowered, having that outcome. */
-void python_prove(lowering *lx, const node *condition, bool outcome, python_proofs *proofs);
-void python_narrow(lowering *lx, const python_proofs *proofs);
-
-/* Both steps in one. */
-void python_assume(lowering *lx, const node *condition, bool outcome);
-
 /* expressions.c, calls.c and statements.c */
+
+extern const control_rules python_control;
 
 op_id python_expression(lowering *lx, const node *n);
 op_id python_element_of(lowering *lx, op_id iterable, bool is_async);
 op_id python_awaited(lowering *lx, op_id awaitable);
-op_id python_collection(lowering *lx, const char *builtin, list_id elements);
 
 /* What lies between a string's quotes. */
 span python_string_content(const node *string);
@@ -183,7 +167,7 @@ const node *python_keyword_value(const lowering *lx, const node *call, const cha
 
 /* Takes an expression too, as broken code mixes the two, and then gives its value. */
 op_id python_statement(lowering *lx, const node *n);
-void python_block(lowering *lx, const node *block);
+op_id python_block(lowering *lx, const node *block);
 
 /* Lowers the broken parts of `whole` that its own lowering had no place for. */
 void python_salvage(lowering *lx, const node *whole);

@@ -10,73 +10,61 @@ void python_salvage(lowering *lx, const node *whole)
             python_expression(lx, n);
 }
 
-void python_block(lowering *lx, const node *block)
+op_id python_block(lowering *lx, const node *block)
 {
     each_named(statement, block) {
         python_statement(lx, statement);
         python_salvage(lx, statement);
     }
+    return 0;
 }
 
-/* The part of an `if` or `elif` after its condition. Adds to `failed` what later arms may assume.
- */
-static void lower_guarded(lowering *lx, const node *clause, python_proofs *failed)
+static bool is_type_test(lowering *lx, const node *test, bool holds)
 {
-    const node *condition = node_field(clause, F_condition);
-    python_assume(lx, condition, true);
-    python_prove(lx, condition, false, failed);
+    (void)holds;
+    return test->kind == N_call && map_get(&python_of(lx)->instance_tests, (uintptr_t)test);
+}
+
+/* Narrows `x` by `isinstance(x, C)`, whose arguments are lowered already. */
+static bool narrow(lowering *lx, const node *test, bool holds)
+{
+    if (!is_type_test(lx, test, holds))
+        return false;
+    list_id arguments = op_at(lx, map_get(&python_of(lx)->instance_tests, (uintptr_t)test))->b;
+    op_id type = python_any_of(lx, list_nth(lx, arguments, 1));
+    op_id variable = emit_copy(lx, list_nth(lx, arguments, 0));
+    return emit_on(lx, OP_NARROW, holds ? NARROW_TO : NARROW_EXCEPT, variable, type);
+}
+
+static op_id lower_consequence(lowering *lx, const node *clause)
+{
     op_id first = builder_next_op(lx->out);
     python_block(lx, node_field(clause, F_consequence));
-    if (text_is(lx, python_last_name(condition), "TYPE_CHECKING"))
+    if (text_is(lx, python_last_name(node_field(clause, F_condition)), "TYPE_CHECKING"))
         mark_type_only(lx, first);
+    return 0;
 }
 
-static void lower_if(lowering *lx, const node *n)
+static op_id lower_for_or_while(lowering *lx, const node *n)
 {
-    python_proofs failed = {0};
-    bool has_else = false;
-    python_of(lx)->scope.branches++;
-    open_branch(lx, BRANCH_IF, python_expression(lx, node_field(n, F_condition)), n);
-    open_arm(lx, ARM_CASE, n);
-    lower_guarded(lx, n, &failed);
-
-    each_field(clause, n, F_alternative) {
-        has_else = clause->kind == N_else_clause;
-        open_arm(lx, has_else ? ARM_OTHERWISE : ARM_CASE, clause);
-        python_narrow(lx, &failed);
-        python_expression(lx, node_field(clause, F_condition));
-        if (has_else)
-            python_block(lx, node_field(clause, F_body));
-        else
-            lower_guarded(lx, clause, &failed);
+    if (n->kind == N_while_statement) {
+        lower_loop(lx, &python_control, n, node_field(n, F_condition), NULL);
+    } else {
+        op_id iterable = python_expression(lx, node_field(n, F_right));
+        open_loop(lx, 0, n);
+        python_assign(lx, node_field(n, F_left),
+                      python_element_of(lx, iterable, python_is_async(n)));
+        python_block(lx, node_field(n, F_body));
+        close_branch(lx, n);
     }
-    if (!has_else && failed.len) {
-        open_arm(lx, ARM_OTHERWISE, n);
-        python_narrow(lx, &failed);
-    }
-    close_branch(lx, n);
-    python_of(lx)->scope.branches--;
-}
 
-static void lower_loop(lowering *lx, const node *n)
-{
-    const node *condition = node_field(n, F_condition);
-    op_id iterable = python_expression(lx, node_field(n, F_right));
-    open_branch(lx, BRANCH_LOOP, python_expression(lx, condition), n);
-    open_arm(lx, ARM_CASE, n);
-    python_assume(lx, condition, true);
-    python_assign(lx, node_field(n, F_left), python_element_of(lx, iterable, python_is_async(n)));
-    python_block(lx, node_field(n, F_body));
-    close_branch(lx, n);
-
-    /* A `break` skips the `else`, so it is one path of two. */
+    /* A loop's `else` is optional, since a `break` skips it. */
     const node *otherwise = node_field(n, F_alternative);
-    if (otherwise) {
-        open_branch(lx, BRANCH_IF, 0, otherwise);
-        open_arm(lx, ARM_CASE, otherwise);
-        python_block(lx, node_field(otherwise, F_body));
-        close_branch(lx, otherwise);
-    }
+    if (!otherwise)
+        return 0;
+    open_optional(lx, 0, otherwise);
+    python_block(lx, node_field(otherwise, F_body));
+    return close_branch(lx, otherwise);
 }
 
 /* Splits `value as target`; without `as`, *target is NULL. */
@@ -88,9 +76,8 @@ static const node *split_alias(const node *n, const node **target)
     return *target ? node_first(n) : n;
 }
 
-static void lower_handler(lowering *lx, const node *clause)
+static op_id lower_handler(lowering *lx, const node *clause)
 {
-    open_arm(lx, ARM_CATCH, clause);
     op_id caught = 0;
     each_field(written, clause, F_value) {
         const node *target;
@@ -101,22 +88,31 @@ static void lower_handler(lowering *lx, const node *clause)
     const node *target = node_field(clause, F_alias);
     if (target)
         python_assign(lx, target, emit_on(lx, OP_CAST, 0, 0, python_any_of(lx, caught)));
-    python_block(lx, node_child(clause, N_block));
+    return python_block(lx, node_child(clause, N_block));
 }
 
-static void lower_try(lowering *lx, const node *n)
+const control_rules python_control = {
+    .expression = python_expression,
+    .statement = python_statement,
+    .consequence = lower_consequence,
+    .handler = lower_handler,
+    .is_type_test = is_type_test,
+    .narrow = narrow,
+    .elif_kind = N_elif_clause,
+    .function_scoped = true,
+    .logic_gives_operand = true,
+};
+
+/* Lowers an `if` or a `try`, counted in `branches` so that its definitions are conditional. */
+static op_id lower_conditional(lowering *lx, const node *n)
 {
     python_of(lx)->scope.branches++;
-    open_branch(lx, BRANCH_TRY, 0, n);
-    open_arm(lx, ARM_OTHERWISE, n);
-    python_block(lx, node_field(n, F_body));
-    python_block(lx, node_field(node_child(n, N_else_clause), F_body));
-    each_named(clause, n)
-        if (clause->kind == N_except_clause)
-            lower_handler(lx, clause);
-    close_branch(lx, n);
+    if (n->kind == N_if_statement)
+        lower_if(lx, &python_control, n);
+    else
+        lower_try(lx, &python_control, n, N_except_clause, N_finally_clause);
     python_of(lx)->scope.branches--;
-    python_block(lx, node_child(node_child(n, N_finally_clause), N_block));
+    return 0;
 }
 
 static void lower_with(lowering *lx, const node *n)
@@ -133,15 +129,6 @@ static void lower_with(lowering *lx, const node *n)
     python_block(lx, node_field(n, F_body));
 }
 
-static void lower_exit(lowering *lx, op_kind kind, const node *n)
-{
-    const node *first = node_first_named(n);
-    op_id value = python_expression(lx, first);
-    for (const node *more = first; (more = node_next_named(more));)
-        python_statement(lx, more);
-    emit(lx, kind, 0, n->start, value, 0);
-}
-
 static void lower_expressions(lowering *lx, const node *statement)
 {
     each_named(part, statement)
@@ -151,13 +138,12 @@ static void lower_expressions(lowering *lx, const node *statement)
 
 op_id python_statement(lowering *lx, const node *n)
 {
-    switch (n->kind) {
+    switch (node_kind(n)) {
     case N_expression_statement:
         lower_expressions(lx, n);
         break;
     case N_block:
-        python_block(lx, n);
-        break;
+        return python_block(lx, n);
     case N_function_definition:
     case N_class_definition:
         python_definition(lx, n, n);
@@ -168,34 +154,26 @@ op_id python_statement(lowering *lx, const node *n)
         python_definition(lx, node_field(n, F_definition), n);
         break;
     case N_if_statement:
-        lower_if(lx, n);
-        break;
+    case N_try_statement:
+        return lower_conditional(lx, n);
     case N_for_statement:
     case N_while_statement:
-        lower_loop(lx, n);
-        break;
-    case N_try_statement:
-        lower_try(lx, n);
-        break;
+        return lower_for_or_while(lx, n);
     case N_with_statement:
         lower_with(lx, n);
         break;
     case N_match_statement:
-        python_match(lx, n);
-        break;
+        return python_match(lx, n);
     case N_return_statement:
-        lower_exit(lx, OP_RETURN, n);
-        break;
+        return lower_exit(lx, &python_control, OP_RETURN, n);
     case N_raise_statement:
-        lower_exit(lx, OP_THROW, n);
-        break;
+        return lower_exit(lx, &python_control, OP_THROW, n);
     case N_break_statement:
     case N_continue_statement:
-        emit(lx, OP_JUMP, 0, n->start, 0, 0);
-        break;
+        return emit_jump(lx, n);
     case N_assert_statement:
         lower_expressions(lx, n);
-        python_assume(lx, node_first_named(n), true);
+        assume(lx, &python_control, node_first_named(n), true);
         break;
     case N_import_statement:
         python_import(lx, n);

@@ -3,7 +3,6 @@
  * Any part of an annotation may be quoted, and the grammar leaves strings whole. So annotations are
  * read from their text, by a small parser to which quotes are white space. It steps over calls,
  * which are then lowered from the tree like any others. */
-#include <ctype.h>
 
 #include "lang/python/python.h"
 
@@ -86,16 +85,11 @@ static bool take(reader *r, char wanted)
     return peek(r) == wanted && ++r->at;
 }
 
-static bool is_word(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
-}
-
 static slice take_word(reader *r)
 {
     peek(r);
     uint32_t start = r->at;
-    while (is_word(current(r)))
+    while (char_is_word(current(r)))
         r->at++;
     return slice_cut(r->lx->text, start, r->at);
 }
@@ -122,18 +116,16 @@ static bool is_type_variable(lowering *lx, slice name)
     bool conventional = slice_ends_with(name, "T") || slice_ends_with(name, "_co") ||
                         slice_ends_with(name, "_contra");
     decl_id id = conventional ? builder_find(lx->out, PLACE_MODULE, name) : 0;
-    return id && builder_decl(lx->out, id)->kind == DECL_IMPORT;
+    return id && decl_at(lx, id)->kind == DECL_IMPORT;
 }
 
 static decl_id adopt(lowering *lx, slice name, op_id variable)
 {
-    uint32_t at = builder_op(lx->out, variable)->at;
+    uint32_t at = op_at(lx, variable)->at;
     decl_spec spec = {
         .kind = DECL_TYPE_PARAM, .flags = DECL_HIDDEN, .at = at, .extent = {at, at + name.len}};
-    decl_id id = builder_declare(lx->out, &spec);
-    list_id bounds = LIST(lx, variable);
-    builder_detail(lx->out, id)->bases = bounds;
-    map_put(&python_of(lx)->type_params, python_key(lx, builder_current(lx->out), name), id);
+    decl_id id = set_bases(lx, builder_declare(lx->out, &spec), LIST(lx, variable));
+    map_put(&python_of(lx)->type_params, python_key(lx, current_id(lx), name), id);
     return id;
 }
 
@@ -141,8 +133,7 @@ static decl_id adopt(lowering *lx, slice name, op_id variable)
 static decl_id parameter_for(lowering *lx, slice name, op_id variable, bool is_variable)
 {
     python_state *py = python_of(lx);
-    for (decl_id in = builder_current(lx->out); in && py->type_params.len;
-         in = builder_decl(lx->out, in)->parent) {
+    for (decl_id in = current_id(lx); in && py->type_params.len; in = decl_at(lx, in)->parent) {
         decl_id found = map_get(&py->type_params, python_key(lx, in, name));
         if (found)
             return found;
@@ -168,27 +159,21 @@ static op_id read_type(reader *r);
 /* Reads up to and past the closing bracket. Sets *is_open if the last item is `...`. */
 static list_id read_list(reader *r, bool *is_open)
 {
-    uint32_t mark = builder_list_mark(r->lx->out);
+    uint32_t mark = list_open(r->lx);
     while (peek(r) && peek(r) != ']' && peek(r) != ')') {
         *is_open = peek(r) == '.';
-        builder_list_push(r->lx->out, read_type(r));
+        list_add(r->lx, read_type(r));
         if (!take(r, ','))
             break;
     }
     skip_to_close(r);
-    return builder_list_close(r->lx->out, mark);
-}
-
-static op_id nth(lowering *lx, list_id list, uint32_t index)
-{
-    op_list items = builder_list(lx->out, list);
-    return index < items.len ? items.items[index] : 0;
+    return list_close(r->lx, mark);
 }
 
 static op_id signature_of(lowering *lx, list_id arguments)
 {
-    const op *parameters = builder_op(lx->out, nth(lx, arguments, 0));
-    return emit_on(lx, OP_SIGNATURE, 0, nth(lx, arguments, 1),
+    const op *parameters = op_at(lx, list_nth(lx, arguments, 0));
+    return emit_on(lx, OP_SIGNATURE, 0, list_nth(lx, arguments, 1),
                    parameters->kind == OP_TUPLE ? parameters->b : 0);
 }
 
@@ -210,9 +195,9 @@ static op_id read_application(reader *r, form kind, op_id generic)
     case FORM_UNION:
         return emit_on(lx, OP_UNION, 0, 0, arguments);
     case FORM_TYPE:
-        return emit_on(lx, OP_TYPEOF, 0, nth(lx, arguments, 0), 0);
+        return emit_on(lx, OP_TYPEOF, 0, list_nth(lx, arguments, 0), 0);
     case FORM_TUPLE:
-        return is_open ? python_generic_of(lx, "tuple", nth(lx, arguments, 0))
+        return is_open ? python_generic_of(lx, "tuple", list_nth(lx, arguments, 0))
                        : emit_on(lx, OP_TUPLE, 0, 0, arguments);
     case FORM_CALLABLE:
         return signature_of(lx, arguments);
@@ -227,7 +212,7 @@ static op_id bare_form(lowering *lx, form kind, uint32_t at)
     case FORM_NONE:
         return emit_const(lx, LITERAL_NULL, SLICE(""), at);
     case FORM_SELF:
-        return hidden(lx, emit(lx, OP_SELF, ROLE_TYPE, at, builder_current(lx->out), 0));
+        return hidden(lx, emit(lx, OP_SELF, ROLE_TYPE, at, current_id(lx), 0));
     default:
         return 0;
     }
@@ -238,11 +223,11 @@ static op_id read_reference(reader name)
 {
     lowering *lx = name.lx;
     slice word = take_word(&name);
-    op_id id = python_name_at(lx, word, word.ptr - lx->text.ptr, ROLE_READ);
+    op_id id = python_name_at(lx, word, offset_of(lx, word), ROLE_READ);
     decl_id parameter = peek(&name) == '.' ? 0 : parameter_for(lx, word, id, false);
     while (take(&name, '.')) {
         word = take_word(&name);
-        id = emit_member_at(lx, id, word, word.ptr - lx->text.ptr, ROLE_READ);
+        id = emit_member_at(lx, id, word, offset_of(lx, word), ROLE_READ);
     }
     with_role(lx, id, ROLE_TYPE);
     return parameter ? emit_local(lx, parameter, ROLE_TYPE) : id;
@@ -278,7 +263,7 @@ static op_id read_operand(reader *r)
         return emit_on(r->lx, OP_UNION, 0, 0, read_list(r, &is_open));
     while (take(r, '.'))
         continue;
-    return is_word(peek(r)) ? read_named(r) : 0;
+    return char_is_word(peek(r)) ? read_named(r) : 0;
 }
 
 static op_id read_type(reader *r)
@@ -288,11 +273,11 @@ static op_id read_type(reader *r)
     r->depth++;
     op_id type = read_operand(r);
     if (peek(r) == '|') {
-        uint32_t mark = builder_list_mark(r->lx->out);
-        builder_list_push(r->lx->out, type);
+        uint32_t mark = list_open(r->lx);
+        list_add(r->lx, type);
         while (take(r, '|'))
-            builder_list_push(r->lx->out, read_operand(r));
-        type = emit_on(r->lx, OP_UNION, 0, 0, builder_list_close(r->lx->out, mark));
+            list_add(r->lx, read_operand(r));
+        type = emit_on(r->lx, OP_UNION, 0, 0, list_close(r->lx, mark));
     }
     r->depth--;
     return type;
@@ -320,28 +305,23 @@ void python_type_parameters(lowering *lx, const node *list)
     each_named(written, list) {
         reader r = {lx, written->start, written->end, 0};
         slice name = take_word(&r);
-        decl_spec spec = spec_of(lx, DECL_TYPE_PARAM, NULL, written, 0);
-        spec.name = name;
-        spec.at = name.ptr - lx->text.ptr;
+        decl_spec spec = spec_at(lx, DECL_TYPE_PARAM, name, 0);
+        spec.extent = node_span(written);
         decl_id id = builder_declare(lx->out, &spec);
-        map_put(&python_of(lx)->type_params, python_key(lx, builder_current(lx->out), name), id);
-        if (take(&r, ':')) {
-            op_id bound = read_type(&r);
-            list_id bounds = LIST(lx, bound);
-            builder_detail(lx->out, id)->bases = bounds;
-        }
+        map_put(&python_of(lx)->type_params, python_key(lx, current_id(lx), name), id);
+        if (take(&r, ':'))
+            set_bases(lx, id, LIST(lx, read_type(&r)));
     }
 }
 
 op_id python_generic_of(lowering *lx, const char *builtin, op_id argument)
 {
-    op_id generic = emit_builtin(lx, builtin);
-    return argument ? emit_on(lx, OP_APPLY, 0, generic, LIST(lx, argument)) : generic;
+    return argument ? emit_generic(lx, builtin, argument) : emit_builtin(lx, builtin);
 }
 
 op_id python_any_of(lowering *lx, op_id classes)
 {
-    const op *o = builder_op(lx->out, classes);
+    const op *o = op_at(lx, classes);
     bool is_several = o->kind == OP_TUPLE || (o->kind == OP_MIX && o->sub == MIX_ARITHMETIC);
     return is_several ? emit_on(lx, OP_UNION, 0, 0, o->b) : classes;
 }

@@ -21,20 +21,14 @@ static const node *path_of(const node *attribute_item)
     return node_first_named(node_first_named(attribute_item));
 }
 
-static slice last_name(const lowering *lx, const node *path)
-{
-    return text_of(lx, node_kind(path) == N_scoped_identifier ? node_field(path, F_name) : path);
-}
-
 static void take_cfg(const lowering *lx, rust_attributes *self, const node *predicate)
 {
     self->flags |= DECL_CONDITIONAL;
     if (text_is(lx, node_first_named(predicate), "test"))
         self->flags |= DECL_TEST;
     if (self->condition.len < MAX_CONDITION_BYTES)
-        self->condition =
-            slice_of(arena_format(lx->pool, "all%.*s,%.*s", SLICE_ARGS(text_of(lx, predicate)),
-                                  SLICE_ARGS(self->condition)));
+        self->condition = FORMAT_SLICE(lx->pool, "all%.*s,%.*s", SLICE_ARGS(text_of(lx, predicate)),
+                                       SLICE_ARGS(self->condition));
 }
 
 bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *n)
@@ -45,7 +39,7 @@ bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *
 
     const node *attribute = node_first_named(n);
     const node *argument = node_first_named(node_field(attribute, F_arguments));
-    slice name = last_name(lx, path_of(n));
+    slice name = text_of(lx, rust_last_segment(path_of(n)));
     if (slice_is(name, "unsafe"))
         name = text_of(lx, argument);
 
@@ -69,23 +63,20 @@ static op_id lower_attribute(lowering *lx, const node *n)
     if (slice_among(text_of(lx, path), inert_attributes))
         return 0;
     op_id name = hidden(lx, rust_lower_path(lx, path, ROLE_MACRO));
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(argument, node_field(node_first_named(n), F_arguments))
         if (argument->kind == N_string_literal)
-            builder_list_push(lx->out, rust_lower_expression(lx, argument));
-    list_id arguments = builder_list_close(lx->out, mark);
+            list_add(lx, rust_lower_expression(lx, argument));
+    list_id arguments = list_close(lx, mark);
     return arguments ? emit_call(lx, name, arguments, CALL_PLAIN) : name;
 }
 
 list_id rust_lower_decorators(lowering *lx, const node *first)
 {
-    uint32_t mark = builder_list_mark(lx->out);
-    for (const node *n = first; node_kind(n) == N_attribute_item; n = node_next_named(n)) {
-        op_id decorator = lower_attribute(lx, n);
-        if (decorator)
-            builder_list_push(lx->out, decorator);
-    }
-    return builder_list_close(lx->out, mark);
+    uint32_t mark = list_open(lx);
+    for (const node *n = first; node_kind(n) == N_attribute_item; n = node_next_named(n))
+        list_add_known(lx, lower_attribute(lx, n));
+    return list_close(lx, mark);
 }
 
 static void lower_serde_arguments(lowering *lx, const node *arguments)
@@ -133,7 +124,7 @@ void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs)
 /* The members of an enum, a trait or a trait's impl have no visibility of their own. */
 static bool takes_visibility(const lowering *lx, uint32_t flags)
 {
-    decl_kind owner = builder_decl(lx->out, builder_current(lx->out))->kind;
+    decl_kind owner = current_decl(lx)->kind;
     return owner == DECL_MODULE || owner == DECL_NAMESPACE || owner == DECL_STRUCT ||
            (owner == DECL_EXTENSION && !(flags & DECL_OVERRIDE));
 }
@@ -158,7 +149,7 @@ void rust_set_condition(lowering *lx, decl_id id, slice condition)
 {
     string_id text = builder_intern(lx->out, condition);
     if (text)
-        builder_detail(lx->out, id)->condition = text;
+        detail_at(lx, id)->condition = text;
 }
 
 decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_attributes *attrs)
@@ -171,8 +162,8 @@ decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_
 
     span doc = attrs->first ? comments_above(lx, attrs->first->start) : (span){0};
     if (doc.end)
-        builder_detail(lx->out, id)->doc = doc;
+        detail_at(lx, id)->doc = doc;
     if (decorators)
-        builder_detail(lx->out, id)->decorators = decorators;
+        detail_at(lx, id)->decorators = decorators;
     return id;
 }

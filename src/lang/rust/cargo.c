@@ -8,10 +8,7 @@ extern const ecosystem rust_ecosystem;
 
 static slice crate_name(lowering *lx, slice package)
 {
-    char *name = arena_strdup(lx->pool, package);
-    for (char *dash = name; (dash = strchr(dash, '-'));)
-        *dash = '_';
-    return slice_of(name);
+    return replace_char(lx->pool, package, '-', '_');
 }
 
 static void set_about(lowering *lx, const char *topic, slice package, slice value)
@@ -34,30 +31,29 @@ static void read_entry(lowering *lx, const toml_entry *entry)
 {
     const slice *keys = entry->keys + (slice_is(entry->keys[0], "target") ? 2 : 0);
     slice value = entry->value;
-    if (toml_is_at(entry, "workspace.members") || toml_is_at(entry, "workspace.resolver")) {
+    if (toml_is_at(entry, "workspace.members workspace.resolver"))
         add_setting(lx, CARGO_WORKSPACE, keys[1]);
-    } else if (slice_ends_with(keys[0], "dependencies")) {
+    else if (slice_ends_with(keys[0], "dependencies"))
         read_dependency(lx, keys[1], keys[2], value);
-    } else if (toml_is_at(entry, "workspace.dependencies.*.path")) {
+    else if (toml_is_at(entry, "workspace.dependencies.*.path"))
         set_about(lx, CARGO_SHARED, keys[2], value);
-    } else if (toml_is_at(entry, "patch.*.*.path")) {
+    else if (toml_is_at(entry, "patch.*.*.path"))
         set_about(lx, CARGO_PATCH, keys[2], value);
-    } else if (toml_is_at(entry, "features.*")) {
+    else if (toml_is_at(entry, "features.*"))
         map_put_pointer(lx->state, hash_text(keys[1]), entry->array);
-    } else if (toml_is_at(entry, "package.name")) {
+    else if (toml_is_at(entry, "package.name"))
         add_setting(lx, CARGO_PACKAGE, crate_name(lx, value));
-    } else if (toml_is_at(entry, "package.edition") ||
-               toml_is_at(entry, "package.edition.workspace")) {
+    else if (toml_is_at(entry, "package.edition package.edition.workspace"))
         add_setting(lx, CARGO_EDITION, value);
-    } else if (toml_is_at(entry, "package.publish") && slice_is(value, "false")) {
+    else if (toml_is_at(entry, "package.publish") && slice_is(value, "false"))
         add_setting(lx, CARGO_UNPUBLISHED, value);
-    } else if (toml_is_at(entry, "lib.name")) {
+    else if (toml_is_at(entry, "lib.path"))
+        add_setting(lx, CARGO_LIB_PATH, value);
+    else if (toml_is_at(entry, "package.build *.path"))
+        add_setting(lx, CARGO_TARGET, value);
+    if (toml_is_at(entry, "lib.name")) {
         add_setting(lx, CARGO_LIB_NAME, value);
         add_setting(lx, SETTING_PROVIDES, rust_key(lx->pool, CARGO_LIB_NAME, value));
-    } else if (toml_is_at(entry, "lib.path")) {
-        add_setting(lx, CARGO_LIB_PATH, value);
-    } else if (toml_is_at(entry, "package.build") || toml_is_at(entry, "*.path")) {
-        add_setting(lx, CARGO_TARGET, value);
     }
 }
 

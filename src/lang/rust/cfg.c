@@ -11,23 +11,23 @@ typedef enum {
     FAILS,
     MAY_HOLD,
     HOLDS
-} verdict;
+} truth;
 
 typedef struct {
     project *p;
     file_id file;
-    slice text;
-    rust_token token;
+    rust_lexer lexer;
+    rust_token token; /* The next one. */
 } reader;
 
 static slice take(reader *in)
 {
-    slice text = slice_cut(in->text, in->token.start, in->token.end);
-    in->token = rust_token_at(in->text, in->token.end);
+    slice text = slice_cut(in->lexer.text, in->token.start, in->token.end);
+    in->token = rust_next_token(&in->lexer);
     return text;
 }
 
-static verdict judge_feature(reader *in, slice name)
+static truth evaluate_feature(reader *in, slice name)
 {
     file_id manifest = rust_manifest_of(in->p, in->file);
 
@@ -37,22 +37,25 @@ static verdict judge_feature(reader *in, slice name)
     return rust_setting(in->p, manifest, CARGO_FEATURE, name) ? HOLDS : FAILS;
 }
 
-static verdict judge_pair(reader *in, slice key, slice value)
+static truth evaluate_pair(reader *in, slice key, slice value)
 {
-    static const struct {
-        const char *key, *value;
-    } target[] = {
-        {"target_os", "linux"},    {"target_family", "unix"},      {"target_env", "gnu"},
-        {"target_arch", "x86_64"}, {"target_pointer_width", "64"}, {"target_endian", "little"},
+    static const word_pair target[] = {
+        {"target_os", "linux"},
+        {"target_family", "unix"},
+        {"target_env", "gnu"},
+        {"target_arch", "x86_64"},
+        {"target_pointer_width", "64"},
+        {"target_endian", "little"},
+        {0},
     };
-    for (size_t i = 0; i < COUNT_OF(target); i++)
-        if (slice_is(key, target[i].key))
-            return slice_is(value, target[i].value) ? HOLDS : FAILS;
-    return slice_is(key, "feature") ? judge_feature(in, value) : MAY_HOLD;
+    const char *actual = translate_word(target, key);
+    if (actual)
+        return slice_is(value, actual) ? HOLDS : FAILS;
+    return slice_is(key, "feature") ? evaluate_feature(in, value) : MAY_HOLD;
 }
 
 /* Tests are part of the graph. A name that is not listed is set by hand, or by a build script. */
-static verdict judge_name(reader *in, slice name)
+static truth evaluate_name(reader *in, slice name)
 {
     if (slice_among(name, "unix debug_assertions true"))
         return HOLDS;
@@ -61,32 +64,32 @@ static verdict judge_name(reader *in, slice name)
     return slice_is(name, "test") || rust_has_build_script(in->p, in->file) ? MAY_HOLD : FAILS;
 }
 
-static verdict judge_list(reader *in, bool needs_all, int depth);
+static truth evaluate_list(reader *in, bool needs_all, int depth);
 
-static verdict judge(reader *in, int depth)
+static truth evaluate(reader *in, int depth)
 {
     slice name = take(in);
     if (in->token.mark == '=') {
         take(in);
         slice quoted = take(in);
         return quoted.len < 2 ? MAY_HOLD
-                              : judge_pair(in, name, slice_cut(quoted, 1, quoted.len - 1));
+                              : evaluate_pair(in, name, slice_cut(quoted, 1, quoted.len - 1));
     }
     if (in->token.mark != '(')
-        return judge_name(in, name);
+        return evaluate_name(in, name);
     if (depth == MAX_NESTING)
         return MAY_HOLD;
     take(in);
-    verdict inner = judge_list(in, !slice_is(name, "any"), depth + 1);
+    truth inner = evaluate_list(in, !slice_is(name, "any"), depth + 1);
     take(in);
     return slice_is(name, "not") ? HOLDS - inner : inner;
 }
 
-static verdict judge_list(reader *in, bool needs_all, int depth)
+static truth evaluate_list(reader *in, bool needs_all, int depth)
 {
-    verdict whole = needs_all ? HOLDS : FAILS;
+    truth whole = needs_all ? HOLDS : FAILS;
     while (in->token.kind != TOKEN_END && in->token.kind != TOKEN_CLOSE) {
-        verdict one = judge(in, depth);
+        truth one = evaluate(in, depth);
         whole = needs_all ? MIN(whole, one) : MAX(whole, one);
         if (in->token.mark == ',')
             take(in);
@@ -96,6 +99,8 @@ static verdict judge_list(reader *in, bool needs_all, int depth)
 
 bool rust_may_be_built(project *p, file_id file, slice condition)
 {
-    reader in = {p, file, condition, rust_token_at(condition, 0)};
-    return judge_list(&in, true, 0) != FAILS;
+    reader in = {p, file};
+    rust_lexer_start(&in.lexer, condition);
+    take(&in);
+    return evaluate_list(&in, true, 0) != FAILS;
 }

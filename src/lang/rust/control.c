@@ -1,68 +1,34 @@
 /* control.c: blocks, `let`, branches and loops. Each of them may have a value. */
 #include "lang/rust/rust.h"
 
-op_id rust_lower_block(lowering *lx, const node *n)
+static bool declares_variables(lowering *lx, const node *test, bool holds)
 {
-    builder_open_block(lx->out);
-    op_id value = rust_lower_contents(lx, n);
-    builder_close_block(lx->out);
-    return value;
+    (void)lx, (void)holds;
+    return test->kind == N_let_condition || test->kind == N_let_chain;
 }
 
-/* An arm that diverges has no value, and adds nothing to the type of the whole. */
-static void push_outcome(lowering *lx, op_id value)
-{
-    if (value)
-        builder_list_push(lx->out, value);
-}
-
-static op_id close_outcomes(lowering *lx, uint32_t mark, const node *whole)
-{
-    close_branch(lx, whole);
-    list_id outcomes = builder_list_close(lx->out, mark);
-    return outcomes ? emit_on(lx, OP_MIX, MIX_EITHER, 0, outcomes) : 0;
-}
-
-/* Opens a branch and its first arm, in a block that holds what the condition binds. */
-static void open_guarded(lowering *lx, branch_kind kind, const node *n)
-{
-    builder_open_block(lx->out);
-    open_branch(lx, kind, rust_lower_expression(lx, node_field(n, F_condition)), n);
-    open_arm(lx, ARM_CASE, n);
-}
-
-op_id rust_lower_if(lowering *lx, const node *n)
-{
-    uint32_t mark = builder_list_mark(lx->out);
-    open_guarded(lx, BRANCH_IF, n);
-    op_id value = rust_lower_expression(lx, node_field(n, F_consequence));
-    builder_close_block(lx->out);
-
-    const node *otherwise = node_first_named(node_field(n, F_alternative));
-    if (otherwise) {
-        push_outcome(lx, value);
-        open_arm(lx, ARM_OTHERWISE, otherwise);
-        push_outcome(lx, rust_lower_expression(lx, otherwise));
-    }
-    return close_outcomes(lx, mark, n);
-}
+const control_rules rust_control = {rust_lower_expression, rust_lower_expression,
+                                    .declares = declares_variables, .statements_have_values = true};
 
 op_id rust_lower_match(lowering *lx, const node *n)
 {
     op_id subject = rust_lower_expression(lx, node_field(n, F_value));
-    uint32_t mark = builder_list_mark(lx->out);
-    open_branch(lx, BRANCH_SWITCH, subject, n);
+    uint32_t mark = list_open(lx);
+    switch_state cases = open_switch(lx, subject, n);
     each_named(arm, node_field(n, F_body)) {
         const node *pattern = node_field(arm, F_pattern);
-        /* A match is exhaustive, so its last arm takes whatever is left. */
-        open_arm(lx, node_next_named(arm) ? ARM_CASE : ARM_OTHERWISE, arm);
+        /* A match is exhaustive, so its last arm is the default. */
+        open_case(lx, &cases, arm, !node_next_named(arm), false);
         builder_open_block(lx->out);
         rust_bind(lx, pattern, subject);
         rust_lower_expression(lx, node_field(pattern, F_condition));
-        push_outcome(lx, rust_lower_expression(lx, arm->is_error ? arm : node_field(arm, F_value)));
+        list_add_known(lx,
+                       rust_lower_expression(lx, arm->is_error ? arm : node_field(arm, F_value)));
         builder_close_block(lx->out);
     }
-    return close_outcomes(lx, mark, n);
+    close_switch(lx, &cases, n);
+    list_id values = list_close(lx, mark);
+    return values ? emit_on(lx, OP_MIX, MIX_EITHER, 0, values) : 0;
 }
 
 op_id rust_lower_loop(lowering *lx, const node *n)
@@ -72,26 +38,27 @@ op_id rust_lower_loop(lowering *lx, const node *n)
     decl_id outer = state->loop_value;
     state->loop_value = 0;
 
-    open_guarded(lx, BRANCH_LOOP, n);
-    rust_bind(lx, node_field(n, F_pattern), rust_element_of(lx, iterable));
-    rust_lower_expression(lx, node_field(n, F_body));
-    close_branch(lx, n);
-    builder_close_block(lx->out);
+    if (n->kind == N_for_expression) {
+        builder_open_block(lx->out);
+        open_loop(lx, 0, n);
+        rust_bind(lx, node_field(n, F_pattern), rust_element_of(lx, iterable));
+        rust_lower_expression(lx, node_field(n, F_body));
+        close_branch(lx, n);
+        builder_close_block(lx->out);
+    } else {
+        lower_loop(lx, &rust_control, n, node_field(n, F_condition), NULL);
+    }
 
     op_id value = state->loop_value ? emit_local(lx, state->loop_value, ROLE_READ) : 0;
     state->loop_value = outer;
     return value;
 }
 
-void rust_lower_jump(lowering *lx, const node *n)
+op_id rust_lower_jump(lowering *lx, const node *n)
 {
     const node *first = node_first_named(n);
     bool has_label = node_kind(first) == N_label;
     op_id value = rust_lower_expression(lx, has_label ? node_next_named(first) : first);
-    if (n->kind == N_return_expression) {
-        emit(lx, OP_RETURN, 0, n->start, value, 0);
-        return;
-    }
 
     rust_state *state = rust_state_of(lx);
     if (value && !has_label) {
@@ -99,7 +66,7 @@ void rust_lower_jump(lowering *lx, const node *n)
             state->loop_value = declare(lx, DECL_VARIABLE, NULL, n, DECL_HIDDEN);
         initialise(lx, state->loop_value, value);
     }
-    emit(lx, OP_JUMP, 0, n->start, 0, 0);
+    return emit_jump(lx, n);
 }
 
 void rust_lower_let(lowering *lx, const node *n)
@@ -110,9 +77,8 @@ void rust_lower_let(lowering *lx, const node *n)
 
     const node *otherwise = node_field(n, F_alternative);
     if (otherwise) {
-        open_branch(lx, BRANCH_IF, value, n);
-        open_arm(lx, ARM_CASE, otherwise);
-        rust_lower_block(lx, otherwise);
+        open_optional(lx, value, n);
+        rust_lower_expression(lx, otherwise);
         close_branch(lx, n);
     }
 
@@ -122,11 +88,8 @@ void rust_lower_let(lowering *lx, const node *n)
         value = emit(lx, OP_CAST, 0, written->start, value, type);
         type = 0;
     }
-    if (!name) {
+    if (name)
+        declare_variable(lx, name, n, type, value);
+    else
         rust_bind(lx, pattern, value);
-        return;
-    }
-    decl_id id = declare(lx, DECL_VARIABLE, name, n, 0);
-    set_type(lx, id, type);
-    initialise(lx, id, value);
 }

@@ -14,18 +14,11 @@ op_id rust_element_of(lowering *lx, op_id iterable)
     return emit_via(lx, emit_via(lx, iterator, "next", VIA_MEMBER), "unwrap", VIA_MEMBER);
 }
 
-static op_id typed_const(lowering *lx, const node *n, literal_kind kind, slice text, op_id type)
-{
-    op_id id = emit_const(lx, kind, text, n->start);
-    builder_op(lx->out, id)->a = type;
-    return id;
-}
-
 static op_id lower_string(lowering *lx, const node *n)
 {
     bool is_bytes = slice_starts_with(text_of(lx, n), "b");
-    op_id type = is_bytes ? rust_wrap(lx, "slice", emit_builtin(lx, "u8")) : 0;
-    return typed_const(lx, n, LITERAL_STRING, rust_string_content(lx, n), type);
+    op_id type = is_bytes ? emit_generic(lx, "slice", emit_builtin(lx, "u8")) : 0;
+    return emit_typed_const(lx, LITERAL_STRING, rust_string_content(lx, n), n->start, type);
 }
 
 /* A suffix, as in `1u8` or `2f32`, gives the type. */
@@ -38,65 +31,43 @@ static op_id lower_number(lowering *lx, const node *n, literal_kind kind)
         digits++;
     string_id suffix = builder_intern(lx->out, slice_cut(text, digits, text.len));
     op_id type = suffix ? hidden(lx, emit(lx, OP_BUILTIN, ROLE_TYPE, n->start, 0, suffix)) : 0;
-    return typed_const(lx, n, kind, slice_cut(text, 0, digits), type);
+    return emit_typed_const(lx, kind, slice_cut(text, 0, digits), n->start, type);
 }
 
 /* The operands of `n`, less its attributes and an array's length. */
 static list_id lower_operands(lowering *lx, const node *n)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(operand, n) {
         if (operand->kind == N_attribute_item)
             continue;
         op_id value = rust_lower_expression(lx, operand);
         if (operand->field != F_length)
-            builder_list_push(lx->out, value);
+            list_add(lx, value);
     }
-    return builder_list_close(lx->out, mark);
+    return list_close(lx, mark);
 }
 
-static op_id lower_mix(lowering *lx, const node *n, mix_kind kind, const char *type)
+static op_id lower_collection(lowering *lx, const node *n, const char *builtin)
 {
-    list_id operands = lower_operands(lx, n);
-    return emit(lx, OP_MIX, kind, n->start, type ? emit_builtin(lx, type) : 0, operands);
-}
-
-static mix_kind kind_of_operator(const node *token)
-{
-    switch (node_kind(token)) {
-    case T_AND:
-    case T_OR:
-    case T_EQUAL:
-    case T_UNEQUAL:
-    case T_LESS:
-    case T_GREATER:
-    case T_AT_MOST:
-    case T_AT_LEAST:
-        return MIX_TEST;
-    case T_PLUS:
-    case T_PLUS_ASSIGN:
-        return MIX_ADD;
-    default:
-        return MIX_ARITHMETIC;
-    }
+    return emit_collection(lx, builtin, lower_operands(lx, n));
 }
 
 static op_id lower_operation(lowering *lx, const node *n, const node *sign)
 {
-    static const struct {
-        const char *sign, *method;
-    } methods[] = {
+    static const word_pair methods[] = {
         {"+", "add"},    {"-", "sub"},  {"*", "mul"},    {"/", "div"},
         {"%", "rem"},    {"!", "not"},  {"&", "bitand"}, {"|", "bitor"},
-        {"^", "bitxor"}, {"<<", "shl"}, {">>", "shr"},
+        {"^", "bitxor"}, {"<<", "shl"}, {">>", "shr"},   {0},
     };
-    const char *method = NULL;
-    for (size_t i = 0; i < COUNT_OF(methods) && !method; i++)
-        if (text_is(lx, sign, methods[i].sign))
-            method = methods[i].method;
-    if (n->kind == N_unary_expression && text_is(lx, sign, "-"))
-        method = "neg";
-    return emit_operation(lx, kind_of_operator(sign), n->start, lower_operands(lx, n), method);
+    if (is_short_circuit(lx, n))
+        return lower_short_circuit(lx, &rust_control, n);
+    bool negates = n->kind == N_unary_expression && text_is(lx, sign, "-");
+    const char *method = negates ? "neg" : translate_word(methods, text_of(lx, sign));
+
+    /* `!` is bitwise too, so its result need not be a boolean. */
+    mix_kind kind = n->kind == N_unary_expression ? MIX_ARITHMETIC : mix_of_operator(lx, sign);
+    return emit_operation(lx, kind, n->start, lower_operands(lx, n), method);
 }
 
 /* References leave no trace, so `*` on a plain name, which mostly undoes one, does nothing. Where
@@ -114,16 +85,12 @@ static op_id lower_unary(lowering *lx, const node *n)
 
 static op_id lower_assignment(lowering *lx, const node *n)
 {
-    const node *left = node_field(n, F_left);
     op_id value = rust_lower_expression(lx, node_field(n, F_right));
-    op_id target = rust_lower_expression(lx, left);
-    if (n->kind == N_compound_assignment_expr) {
-        op place = *builder_op(lx->out, target);
-        op_id before = target ? hidden(lx, builder_emit(lx->out, place)) : 0;
-        mix_kind kind = kind_of_operator(node_field(n, F_operator));
-        value = emit(lx, OP_MIX, kind, n->start, 0, LIST(lx, before, value));
-    }
-    emit_assign(lx, target, value);
+    op_id target = rust_lower_expression(lx, node_field(n, F_left));
+    if (n->kind == N_compound_assignment_expr)
+        emit_compound_assignment(lx, target, mix_of_operator(lx, node_field(n, F_operator)), value);
+    else
+        emit_assign(lx, target, value);
     return 0;
 }
 
@@ -145,7 +112,7 @@ static op_id lower_index(lowering *lx, const node *n)
         return emit_via(lx, object, "__range", VIA_MEMBER_OR_SELF);
 
     /* A bare constant would choose a field. */
-    if (builder_op(lx->out, index)->kind == OP_CONST)
+    if (op_at(lx, index)->kind == OP_CONST)
         index = emit_on(lx, OP_MIX, MIX_ARITHMETIC, 0, LIST(lx, index));
     return emit_on(lx, OP_INDEX, 0, object, index);
 }
@@ -171,7 +138,7 @@ static op_id lower_call(lowering *lx, const node *n)
     list_id arguments = lower_operands(lx, node_field(n, F_arguments));
     op_id call = emit_call(lx, callee, arguments, CALL_PLAIN);
     if (!arguments && may_only_repin(lx, function)) {
-        op method = *builder_op(lx->out, callee);
+        op method = *op_at(lx, callee);
         return emit_on(lx, OP_VIA, VIA_MEMBER_OR_SELF, method.a, method.b);
     }
     if (!collects)
@@ -214,18 +181,17 @@ static op_id lower_initializer(lowering *lx, const node *n, op_id shape)
     const node *name = is_short ? node_child(n, N_identifier) : node_field(n, F_field);
     op_id field = emit_member(lx, shape, name, ROLE_WRITE);
     op_id value = lower_for_place(lx, is_short ? name : node_field(n, F_value), field);
-    return emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, value,
-                   builder_intern(lx->out, text_of(lx, name)));
+    return emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, value, intern_node(lx, name));
 }
 
 static op_id lower_struct(lowering *lx, const node *n)
 {
     op_id type = rust_lower_path(lx, node_field(n, F_name), ROLE_TYPE);
     op_id shape = emit(lx, OP_CAST, 0, n->start, 0, type);
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(initializer, node_field(n, F_body))
-        builder_list_push(lx->out, lower_initializer(lx, initializer, shape));
-    return emit_on(lx, OP_CALL, CALL_NEW, type, builder_list_close(lx->out, mark));
+        list_add(lx, lower_initializer(lx, initializer, shape));
+    return emit_on(lx, OP_CALL, CALL_NEW, type, list_close(lx, mark));
 }
 
 static op_id lower_cast(lowering *lx, const node *n)
@@ -266,10 +232,10 @@ op_id rust_lower_expression(lowering *lx, const node *n)
     case N_float_literal:
         return lower_number(lx, n, LITERAL_FLOAT);
     case N_boolean_literal:
-        return emit_const(lx, LITERAL_BOOL, text_of(lx, n), n->start);
+        return lower_literal(lx, n);
     case N_char_literal:
-        return typed_const(lx, n, LITERAL_CHAR, SLICE(""),
-                           lx->text.ptr[n->start] == 'b' ? emit_builtin(lx, "u8") : 0);
+        return emit_typed_const(lx, LITERAL_CHAR, SLICE(""), n->start,
+                                lx->text.ptr[n->start] == 'b' ? emit_builtin(lx, "u8") : 0);
     case N_call_expression:
         return lower_call(lx, n);
     case N_macro_invocation:
@@ -295,14 +261,13 @@ op_id rust_lower_expression(lowering *lx, const node *n)
     case N_binary_expression:
         return lower_operation(lx, n, node_field(n, F_operator));
     case N_let_chain:
-        return lower_mix(lx, n, MIX_TEST, NULL);
+        return lower_short_circuit(lx, &rust_control, n);
     case N_array_expression:
-        return lower_mix(lx, n, MIX_COLLECTION, "slice");
+        return lower_collection(lx, n, "slice");
     case N_range_expression:
-        return lower_mix(lx, n, MIX_COLLECTION,
-                         node_child(n, T_INCLUSIVE) ? "RangeInclusive" : "Range");
+        return lower_collection(lx, n, node_child(n, T_INCLUSIVE) ? "RangeInclusive" : "Range");
     case N_async_block:
-        return lower_mix(lx, n, MIX_COLLECTION, "__Future");
+        return lower_collection(lx, n, "__Future");
     case N_tuple_expression:
         return emit(lx, OP_TUPLE, 0, n->start, 0, lower_operands(lx, n));
     case N_type_cast_expression:
@@ -313,9 +278,9 @@ op_id rust_lower_expression(lowering *lx, const node *n)
     case N_let_condition:
         return lower_let_condition(lx, n);
     case N_block:
-        return rust_lower_block(lx, n);
+        return lower_in_block(lx, n, rust_lower_contents);
     case N_if_expression:
-        return rust_lower_if(lx, n);
+        return lower_if(lx, &rust_control, n);
     case N_match_expression:
         return rust_lower_match(lx, n);
     case N_for_expression:
@@ -323,10 +288,10 @@ op_id rust_lower_expression(lowering *lx, const node *n)
     case N_loop_expression:
         return rust_lower_loop(lx, n);
     case N_return_expression:
+        return lower_exit(lx, &rust_control, OP_RETURN, n);
     case N_break_expression:
     case N_continue_expression:
-        rust_lower_jump(lx, n);
-        return 0;
+        return rust_lower_jump(lx, n);
     case N_label:
     case N_lifetime:
         return 0;

@@ -6,8 +6,7 @@ static void declare_parameter(lowering *lx, const node *n, const node *pattern, 
 {
     const node *name = rust_plain_binding(lx, pattern);
     uint32_t flags = node_kind(name) == N_self ? DECL_RECEIVER : 0;
-    decl_id id = declare(lx, DECL_PARAM, name, n, flags);
-    set_type(lx, id, type);
+    decl_id id = set_type(lx, declare(lx, DECL_PARAM, name, n, flags), type);
     if (!name && pattern && pattern->named)
         rust_bind(lx, pattern, emit_local(lx, id, ROLE_READ));
 }
@@ -73,7 +72,7 @@ static bool forwards_to_namesake(const lowering *lx, const node *n)
 {
     const node *call = first_call(node_first_named(node_field(n, F_body)));
     const node *object = node_first_named(node_field(call, F_function));
-    slice type = builder_string(lx->out, builder_decl(lx->out, builder_current(lx->out))->name);
+    slice type = builder_string(lx->out, current_decl(lx)->name);
     return object &&
            slice_equals(text_of(lx, node_next_named(object)), text_of(lx, node_field(n, F_name))) &&
            (slice_among(text_of(lx, object), "self Self") ||
@@ -103,18 +102,18 @@ static uint32_t function_flags(const lowering *lx, const node *n, decl_kind owne
 
 void rust_lower_function(lowering *lx, const node *n, const rust_attributes *attrs)
 {
-    decl_kind owner = builder_decl(lx->out, builder_current(lx->out))->kind;
+    decl_kind owner = current_decl(lx)->kind;
     bool is_method = owner == DECL_EXTENSION || owner == DECL_INTERFACE;
     decl_id id = rust_declare(lx, is_method ? DECL_METHOD : DECL_FUNCTION, n, attrs);
     uint32_t flags = function_flags(lx, n, owner);
-    builder_decl(lx->out, id)->flags |= flags;
+    decl_at(lx, id)->flags |= flags;
 
     builder_enter(lx->out, id);
     rust_lower_generics(lx, n);
     lower_parameters(lx, node_field(n, F_parameters));
     op_id result = rust_lower_type(lx, node_field(n, F_return_type));
     result = result ? result : emit_builtin(lx, "unit");
-    set_type(lx, id, flags & DECL_ASYNC ? rust_wrap(lx, "__Future", result) : result);
+    set_type(lx, id, flags & DECL_ASYNC ? emit_generic(lx, "__Future", result) : result);
     const node *body = node_field(n, F_body);
     if (body) {
         lower_body(lx, body);

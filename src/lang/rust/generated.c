@@ -28,7 +28,7 @@ static const node *name_in_signature(const lowering *lx, const node *tokens)
 
 bool rust_lower_generated_function(lowering *lx, const node *n, const rust_attributes *attrs)
 {
-    decl_kind owner = builder_decl(lx->out, builder_current(lx->out))->kind;
+    decl_kind owner = current_decl(lx)->kind;
     if (node_kind(n) != N_macro_invocation || (owner != DECL_MODULE && owner != DECL_NAMESPACE))
         return false;
     const node *name = name_in_signature(lx, node_child(n, N_token_tree));

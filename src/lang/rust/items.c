@@ -14,9 +14,8 @@ static void lower_members(lowering *lx, const node *body, uint32_t inherited)
 static void lower_field(lowering *lx, const node *n, const rust_attributes *attrs)
 {
     op_id type = rust_lower_type(lx, node_field(n, F_type));
-    decl_id id = rust_declare(lx, DECL_FIELD, n, attrs);
-    set_type(lx, id, type);
-    uint32_t *flags = &builder_decl(lx->out, id)->flags;
+    decl_id id = set_type(lx, rust_declare(lx, DECL_FIELD, n, attrs), type);
+    uint32_t *flags = &decl_at(lx, id)->flags;
     *flags |= DECL_GENERATES_CONSTRUCTOR | (*flags & DECL_CONDITIONAL ? DECL_OPTIONAL : 0);
 }
 
@@ -24,7 +23,7 @@ static void lower_field(lowering *lx, const node *n, const rust_attributes *attr
 static void lower_fields(lowering *lx, const node *body)
 {
     rust_attributes attrs = {0};
-    builder_decl(lx->out, builder_current(lx->out))->flags |= DECL_GENERATES_CONSTRUCTOR;
+    current_decl(lx)->flags |= DECL_GENERATES_CONSTRUCTOR;
     each_named(child, body) {
         if (rust_take_attribute(lx, &attrs, child))
             continue;
@@ -32,10 +31,9 @@ static void lower_fields(lowering *lx, const node *body)
         if (child->kind == N_field_declaration) {
             lower_field(lx, child, &attrs);
         } else if (child->field == F_type) {
-            op_id type = rust_lower_type(lx, child);
-            set_type(lx,
-                     declare(lx, DECL_FIELD, NULL, child, DECL_HIDDEN | DECL_GENERATES_CONSTRUCTOR),
-                     type);
+            uint32_t flags = DECL_HIDDEN | DECL_GENERATES_CONSTRUCTOR;
+            declare_typed(lx, spec_of(lx, DECL_FIELD, NULL, child, flags),
+                          rust_lower_type(lx, child));
         }
         attrs = (rust_attributes){0};
     }
@@ -67,8 +65,7 @@ static void lower_type_item(lowering *lx, decl_kind kind, const node *n,
     if (kind == DECL_STRUCT)
         lower_fields(lx, body);
     else
-        lower_members(lx, body,
-                      builder_decl(lx->out, id)->flags & (DECL_PUBLIC | DECL_CONDITIONAL));
+        lower_members(lx, body, decl_at(lx, id)->flags & (DECL_PUBLIC | DECL_CONDITIONAL));
     builder_leave(lx->out);
     rust_declare_projections(lx, id, attrs);
 }
@@ -88,13 +85,12 @@ static void lower_constant(lowering *lx, const node *n, const rust_attributes *a
     const node *value = node_field(n, F_value);
     op_id type = rust_lower_type(lx, node_field(n, F_type));
     if (rust_state_of(lx)->in_thread_local)
-        type = rust_wrap(lx, "__LocalKey", type);
-    decl_id id = rust_declare(lx, DECL_VARIABLE, n, attrs);
-    set_type(lx, id, type);
-    builder_decl(lx->out, id)->flags |=
+        type = emit_generic(lx, "__LocalKey", type);
+    decl_id id = set_type(lx, rust_declare(lx, DECL_VARIABLE, n, attrs), type);
+    decl_at(lx, id)->flags |=
         DECL_STATIC | (node_child(n, N_mutable_specifier) ? 0 : DECL_CONSTANT);
     if (value)
-        builder_detail(lx->out, id)->signature_end = node_span(node_field(n, F_type)).end;
+        detail_at(lx, id)->signature_end = node_span(node_field(n, F_type)).end;
     initialise(lx, id, rust_lower_expression(lx, value));
 }
 
@@ -103,11 +99,11 @@ static void lower_constant(lowering *lx, const node *n, const rust_attributes *a
 static slice unaliased(lowering *lx, slice name)
 {
     decl_id id = builder_find(lx->out, PLACE_BLOCK, name);
-    const decl *alias = builder_decl(lx->out, id);
+    const decl *alias = decl_at(lx, id);
     if (alias->kind != DECL_ALIAS && alias->kind != DECL_IMPORT)
         return name;
-    const op *target = builder_op(lx->out, alias->type);
-    target = target->kind == OP_APPLY ? builder_op(lx->out, target->a) : target;
+    const op *target = op_at(lx, alias->type);
+    target = target->kind == OP_APPLY ? op_at(lx, target->a) : target;
     if (target->kind != OP_NAME && target->kind != OP_MEMBER && target->kind != OP_BUILTIN)
         return name;
     return slice_of(arena_strdup(lx->pool, builder_string(lx->out, target->b)));
@@ -136,21 +132,19 @@ static slice target_name(lowering *lx, const node *type)
 /* The implemented trait, with the associated types of the impl `id` as further arguments. */
 static op_id with_associated_types(lowering *lx, decl_id id, op_id trait)
 {
-    op written = *builder_op(lx->out, trait);
-    uint32_t mark = builder_list_mark(lx->out);
+    op written = *op_at(lx, trait);
+    uint32_t mark = list_open(lx);
     if (written.kind == OP_APPLY) {
         trait = written.a;
-        for (uint32_t i = 0; i < builder_list(lx->out, written.b).len; i++)
-            builder_list_push(lx->out, builder_list(lx->out, written.b).items[i]);
+        list_add_all(lx, written.b);
     }
-    for (decl_id member = builder_decl(lx->out, id)->child; member;) {
-        decl d = *builder_decl(lx->out, member);
+    for (decl_id member = decl_at(lx, id)->child; member;) {
+        decl d = *decl_at(lx, member);
         if (d.kind == DECL_ALIAS)
-            builder_list_push(lx->out, emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, d.type, d.name));
+            list_add(lx, emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, d.type, d.name));
         member = d.sibling;
     }
-    list_id arguments = builder_list_close(lx->out, mark);
-    return arguments ? emit_on(lx, OP_APPLY, 0, trait, arguments) : trait;
+    return emit_apply(lx, trait, list_close(lx, mark));
 }
 
 static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs)
@@ -168,13 +162,13 @@ static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs
     decl_id id = builder_declare(lx->out, &spec);
     describe(lx, id, body);
     rust_set_condition(lx, id, attrs->condition);
-    builder_detail(lx->out, id)->decorators = decorators;
+    detail_at(lx, id)->decorators = decorators;
 
     builder_enter(lx->out, id);
     rust_lower_generics(lx, n);
     if (builder_find_member(lx->out, id, spec.name)) {
         string_id any = builder_intern(lx->out, SLICE("*"));
-        builder_decl(lx->out, id)->name = any;
+        decl_at(lx, id)->name = any;
     }
     set_type(lx, id, rust_lower_type(lx, type));
     op_id base = with_role(lx, rust_lower_type(lx, trait), ROLE_IMPLEMENTS);
@@ -185,10 +179,8 @@ static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs
     state->in_owned_impl = trait && node_kind(type) != N_reference_type;
     lower_members(lx, body, conditional | (trait ? DECL_OVERRIDE : 0));
     *state = outer;
-    if (base) {
-        list_id bases = LIST(lx, with_associated_types(lx, id, base));
-        builder_detail(lx->out, id)->bases = bases;
-    }
+    if (base)
+        set_bases(lx, id, LIST(lx, with_associated_types(lx, id, base)));
     builder_leave(lx->out);
 }
 
@@ -216,7 +208,7 @@ static void lower_module(lowering *lx, const node *n, const rust_attributes *att
     } else {
         decl_id id = rust_declare(lx, DECL_NAMESPACE, n, attrs);
         builder_enter(lx->out, id);
-        lower_members(lx, body, builder_decl(lx->out, id)->flags & DECL_CONDITIONAL);
+        lower_members(lx, body, decl_at(lx, id)->flags & DECL_CONDITIONAL);
         builder_leave(lx->out);
     }
 }
@@ -224,7 +216,7 @@ static void lower_module(lowering *lx, const node *n, const rust_attributes *att
 static void lower_macro_definition(lowering *lx, const node *n, const rust_attributes *attrs)
 {
     decl_id id = rust_declare(lx, DECL_MACRO, n, attrs);
-    builder_detail(lx->out, id)->signature_end = node_span(node_field(n, F_name)).end;
+    detail_at(lx, id)->signature_end = node_span(node_field(n, F_name)).end;
     rust_provide_macro(lx, id);
     builder_enter(lx->out, id);
     each_named(rule, n)

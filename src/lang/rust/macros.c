@@ -3,7 +3,6 @@
  * Most reach here as calls (see prepare.c). In the rest, and in the rules of a definition, only
  * paths and the chains of calls that hang from them are picked out of the tokens. */
 #include "lang/rust/rust.h"
-#include "lang/rust/tokens.h"
 
 /* The standard macros whose meaning matters to types or to flow. */
 static const char formatting_macros[] = "assert_eq assert format println write writeln panic print "
@@ -26,12 +25,11 @@ static void push_captures(lowering *lx, const node *literal)
             i += text.ptr[i + 1] == 'u' ? 2 : 1;
         } else if (text.ptr[i] == '{' && text.ptr[i + 1] > '9') {
             size_t end = i + 1;
-            while (end < text.len && rust_is_name_byte(text.ptr[end]))
+            while (end < text.len && char_is_word(text.ptr[end]))
                 end++;
             slice name = slice_cut(text, i + 1, end);
             if (name.len && end < text.len && strchr(":}", text.ptr[end]))
-                builder_list_push(lx->out,
-                                  emit_name_at(lx, name, name.ptr - lx->text.ptr, ROLE_READ));
+                list_add(lx, emit_name_at(lx, name, offset_of(lx, name), ROLE_READ));
         }
     }
 }
@@ -51,17 +49,17 @@ static bool is_string(const node *n)
 /* The format string is taken to be the first string that is no operand of an assertion. */
 static list_id lower_format_arguments(lowering *lx, const node *arguments, slice name)
 {
-    uint32_t mark = builder_list_mark(lx->out), nth = 0;
+    uint32_t mark = list_open(lx), nth = 0;
     uint32_t operands = slice_starts_with(name, "assert_") ? 2 : 0;
     bool found = false;
     each_named(argument, arguments) {
-        builder_list_push(lx->out, lower_argument(lx, argument));
+        list_add(lx, lower_argument(lx, argument));
         if (nth++ >= operands && !found && is_string(argument)) {
             push_captures(lx, argument);
             found = true;
         }
     }
-    return builder_list_close(lx->out, mark);
+    return list_close(lx, mark);
 }
 
 static list_id lower_token_arguments(lowering *lx, const node *tree, slice name)
@@ -93,17 +91,16 @@ static list_id lower_arguments(lowering *lx, const node *n, slice name)
 op_id rust_lower_invocation(lowering *lx, const node *n)
 {
     const node *path = node_first_named(n);
-    slice name =
-        text_of(lx, node_kind(path) == N_scoped_identifier ? node_field(path, F_name) : path);
+    slice name = text_of(lx, rust_last_segment(path));
     name.len -= slice_ends_with(name, "!");
     list_id arguments = lower_arguments(lx, n, name);
     if (slice_is(name, "vec"))
-        return emit(lx, OP_MIX, MIX_COLLECTION, n->start, emit_builtin(lx, "Vec"), arguments);
+        return emit_collection(lx, "Vec", arguments);
     if (slice_is(name, "format"))
         return emit(lx, OP_MIX, MIX_TEXT, n->start, emit_builtin(lx, "String"), arguments);
 
     op_id call = emit_call(lx, rust_lower_path(lx, path, ROLE_MACRO), arguments, CALL_PLAIN);
-    op_id first = arguments ? builder_list(lx->out, arguments).items[0] : 0;
+    op_id first = list_nth(lx, arguments, 0);
     if (slice_among(name, "try r#try ready"))
         return emit_via(lx, first, "unwrap", VIA_MEMBER);
     if (slice_among(name, "dbg pin"))
@@ -166,7 +163,7 @@ static op_id lower_token_call(lowering *lx, op_id callee, const node *word, cons
     int next = node_kind(node_next(tree));
     bool may_be_pattern = rust_state_of(lx)->in_matches || next == T_ARROW || next == T_ASSIGN ||
                           next == T_BAR || next == T_IF;
-    if (!callee || !is_word(word) || (may_be_pattern && rust_is_capitalised(text_of(lx, word))))
+    if (!callee || !is_word(word) || (may_be_pattern && is_capitalised(text_of(lx, word))))
         return callee;
     if (rust_was_macro(lx, word))
         with_role(lx, callee, ROLE_MACRO);
@@ -207,14 +204,12 @@ static op_id lower_chain(lowering *lx, const node **cursor)
 
 list_id rust_lower_tokens_from(lowering *lx, const node *first)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     const node *last = NULL;
     for (const node *n = first; n; last = n, n = node_next(n)) {
         if (!n->named || n->kind == N_mutable_specifier || (is_word(n) && claims_next_word(last)))
             continue;
-        op_id value = lower_chain(lx, &n);
-        if (value)
-            builder_list_push(lx->out, value);
+        list_add_known(lx, lower_chain(lx, &n));
     }
-    return builder_list_close(lx->out, mark);
+    return list_close(lx, mark);
 }

@@ -11,7 +11,7 @@ static const module_ref unknown = {MODULE_UNKNOWN, 0, NULL};
 
 slice rust_key(arena *pool, const char *topic, slice name)
 {
-    return slice_of(arena_format(pool, "rust %s %.*s", topic, SLICE_ARGS(name)));
+    return FORMAT_SLICE(pool, "rust %s %.*s", topic, SLICE_ARGS(name));
 }
 
 slice rust_unraw(slice name)
@@ -19,15 +19,10 @@ slice rust_unraw(slice name)
     return slice_starts_with(name, "r#") ? slice_cut(name, 2, name.len) : name;
 }
 
-static slice without_extension(slice path)
-{
-    return path_without_extension(path);
-}
-
 slice rust_module_name(slice path)
 {
     slice name = path_name(path);
-    return slice_is(name, "mod.rs") ? path_name(path_folder(path)) : without_extension(name);
+    return slice_is(name, "mod.rs") ? path_name(path_folder(path)) : path_without_extension(name);
 }
 
 static module_ref module_of(file_id file)
@@ -209,7 +204,7 @@ static file_id declared_file(project *p, file_id parent, declaration d)
     slice path = p->path(p, parent);
     bool is_beside = slice_among(path_name(path), "mod.rs lib.rs main.rs") ||
                      (d.path.len && !d.inline_modules.len);
-    file_id file = is_beside ? 0 : declared_under(p, without_extension(path), d);
+    file_id file = is_beside ? 0 : declared_under(p, path_without_extension(path), d);
     file = file ? file : declared_under(p, path_folder(path), d);
     return file == parent ? 0 : file;
 }
@@ -342,8 +337,7 @@ module_ref rust_resolve_submodule(project *p, module_ref parent, slice name)
     slice path = p->path(p, parent.file);
     if (path_is_within(path, SLICE(LIBRARY_ROOT))) {
         slice crate = path_name(slice_cut(path, 0, path.len - strlen(".rs")));
-        return external(
-            p, slice_of(arena_format(p->pool, "%.*s.%.*s", SLICE_ARGS(crate), SLICE_ARGS(name))));
+        return external(p, FORMAT_SLICE(p->pool, "%.*s.%.*s", SLICE_ARGS(crate), SLICE_ARGS(name)));
     }
     return is_crate_root(p, parent.file) ? macro_named(p, parent.file, name) : unknown;
 }
@@ -361,7 +355,7 @@ static module_ref module_of_root(project *p, file_id from, slice name)
 
 module_ref rust_resolve_free_name(project *p, file_id from, slice name)
 {
-    if (rust_is_capitalised(name))
+    if (is_capitalised(name))
         return unknown;
     module_ref found = crate_named(p, from, name);
     if (found.kind == MODULE_UNKNOWN)

@@ -7,17 +7,17 @@
 /* The inline module that holds `id` or is it; 0 for the file. */
 static decl_id module_around(const lowering *lx, decl_id id)
 {
-    while (id && builder_decl(lx->out, id)->kind != DECL_NAMESPACE)
-        id = builder_decl(lx->out, id)->parent;
+    while (id && decl_at(lx, id)->kind != DECL_NAMESPACE)
+        id = decl_at(lx, id)->parent;
     return id;
 }
 
 /* The module `levels` above the current one. */
 static op_id module_above(lowering *lx, uint32_t levels, uint32_t at)
 {
-    decl_id module = module_around(lx, builder_current(lx->out));
+    decl_id module = module_around(lx, current_id(lx));
     for (; module && levels; levels--)
-        module = module_around(lx, builder_decl(lx->out, module)->parent);
+        module = module_around(lx, decl_at(lx, module)->parent);
     if (module)
         return emit_local(lx, module, ROLE_QUALIFIER);
     const char *specifier = levels ? arena_format(lx->pool, RUST_SUPER "%u", levels) : RUST_SELF;
@@ -50,7 +50,7 @@ static op_id own_associated_type(lowering *lx, const node *name, name_role role)
 {
     decl_id impl = rust_state_of(lx)->impl;
     decl_id found = impl ? builder_find_member(lx->out, impl, text_of(lx, name)) : 0;
-    if (!found || builder_decl(lx->out, found)->kind != DECL_ALIAS)
+    if (!found || decl_at(lx, found)->kind != DECL_ALIAS)
         return 0;
     return emit(lx, OP_LOCAL, role, name->start, found, 0);
 }
@@ -117,7 +117,7 @@ void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role)
             rest.len = 0;
         if (!name.len)
             continue;
-        uint32_t at = name.ptr - lx->text.ptr;
+        uint32_t at = offset_of(lx, name);
         node word = {.start = at, .end = at + name.len, .size = 1};
         name_role own = rest.len ? ROLE_QUALIFIER : role;
         if (slice_is(name, "crate"))
@@ -139,7 +139,7 @@ typedef struct {
     op_id module;       /* ...and what it names. */
 } use_context;
 
-static const node *last_segment(const node *path)
+const node *rust_last_segment(const node *path)
 {
     return node_kind(path) == N_scoped_identifier ? node_field(path, F_name) : path;
 }
@@ -153,18 +153,18 @@ static op_id lower_use_path(lowering *lx, const use_context *use, const node *n,
     op_id module = n->kind == N_scoped_identifier
                        ? lower_use_path(lx, use, node_field(n, F_path), ROLE_QUALIFIER)
                        : use->module;
-    return emit_member(lx, module, last_segment(n), role);
+    return emit_member(lx, module, rust_last_segment(n), role);
 }
 
 static void lower_use_leaf(lowering *lx, const use_context *use, const node *leaf)
 {
     const node *path = leaf->kind == N_use_as_clause ? node_field(leaf, F_path) : leaf;
     const node *name =
-        leaf->kind == N_use_as_clause ? node_field(leaf, F_alias) : last_segment(path);
+        leaf->kind == N_use_as_clause ? node_field(leaf, F_alias) : rust_last_segment(path);
     decl_spec spec = spec_of(lx, DECL_IMPORT, name, leaf, use->flags);
     spec.type = lower_use_path(lx, use, path, ROLE_IMPORT);
     if (node_kind(name) == N_self)
-        spec.name = text_of(lx, last_segment(use->prefix));
+        spec.name = text_of(lx, rust_last_segment(use->prefix));
     if (spec.type && !slice_is(spec.name, "_"))
         rust_set_condition(lx, builder_declare(lx->out, &spec), use->condition);
 }
@@ -180,10 +180,9 @@ static void lower_use_tree(lowering *lx, const use_context *use, const node *n)
         each_named(child, node_field(n, F_list))
             lower_use_tree(lx, &inner, child);
     } else if (n->kind == N_use_wildcard) {
-        decl_spec spec = spec_of(lx, DECL_IMPORT, NULL, n, use->flags | DECL_WILDCARD);
-        spec.name = SLICE("*");
-        spec.type = lower_use_path(lx, use, node_first_named(n), ROLE_QUALIFIER);
-        rust_set_condition(lx, builder_declare(lx->out, &spec), use->condition);
+        op_id module = lower_use_path(lx, use, node_first_named(n), ROLE_QUALIFIER);
+        decl_id id = declare_wildcard(lx, spec_of(lx, DECL_IMPORT, NULL, n, use->flags), module);
+        rust_set_condition(lx, id, use->condition);
     } else {
         lower_use_leaf(lx, use, n);
     }
@@ -215,7 +214,7 @@ static const char *inner_name(lowering *lx, decl_id id)
 {
     strbuf path = {0};
     for (int depth = 0; id && depth < RUST_MAX_MODULE_DEPTH; depth++) {
-        const decl *d = builder_decl(lx->out, id);
+        const decl *d = decl_at(lx, id);
         strbuf_splice(&path, 0, 0, builder_string(lx->out, d->name));
         strbuf_splice(&path, 0, 0, SLICE(MODULE_INNER));
         id = module_around(lx, d->parent);
@@ -249,7 +248,7 @@ void rust_lower_file_module(lowering *lx, const node *n, const rust_attributes *
 
 void rust_provide_macro(lowering *lx, decl_id id)
 {
-    const decl *d = builder_decl(lx->out, id);
+    const decl *d = decl_at(lx, id);
     if (d->name && !(d->flags & DECL_LOCAL)) {
         slice name = slice_of(arena_strdup(lx->pool, builder_string(lx->out, d->name)));
         provide(lx, RUST_SETTING_MACRO, name, inner_name(lx, id));

@@ -3,7 +3,7 @@
 
 const node *rust_plain_binding(const lowering *lx, const node *pattern)
 {
-    bool is_name = node_kind(pattern) == N_identifier && !rust_is_capitalised(text_of(lx, pattern));
+    bool is_name = node_kind(pattern) == N_identifier && !is_capitalised(text_of(lx, pattern));
     return is_name || node_kind(pattern) == N_self ? pattern : NULL;
 }
 
@@ -12,10 +12,10 @@ static void bind_name(lowering *lx, const node *name, op_id value)
 {
     decl_id id = builder_find(lx->out, PLACE_BLOCK, text_of(lx, name));
     const rust_state *state = rust_state_of(lx);
-    if (id && state->alternatives && builder_decl(lx->out, id)->at >= state->alternatives->start)
+    if (id && state->alternatives && decl_at(lx, id)->at >= state->alternatives->start)
         emit_name(lx, name, ROLE_WRITE);
     else
-        initialise(lx, declare(lx, DECL_VARIABLE, name, name, 0), value);
+        declare_variable(lx, name, name, 0, value);
 }
 
 static void bind_alternatives(lowering *lx, const node *n, op_id value)

@@ -43,7 +43,7 @@ typedef struct {
 
 typedef struct {
     char *text;
-    slice view;
+    rust_lexer lexer; /* Over `text`, which changes only behind it. */
     VEC(group) groups;
     VEC(span) fillers;       /* What is blanked if the conditions around it are rewritten. */
     rust_token last, before; /* The two tokens before the current one. */
@@ -53,7 +53,7 @@ typedef struct {
 
 static slice text_of_token(const rewriter *r, rust_token token)
 {
-    return slice_cut(r->view, token.start, token.end);
+    return slice_cut(r->lexer.text, token.start, token.end);
 }
 
 static bool is_operand(rust_token token)
@@ -145,13 +145,14 @@ static content content_of_macro(const rewriter *r, const group *outer, rust_toke
 {
     slice name = text_of_token(r, r->before);
     /* Some take a pattern, and by its capital one may well stand where a type does. */
-    if (rust_macro_quotes(name) || slice_ends_with(name, "matches") || rust_is_capitalised(name))
+    if (rust_macro_quotes(name) || slice_ends_with(name, "matches") || is_capitalised(name))
         return HOLDS_TOKENS;
     if (!r->path_starts_statement)
         return open.mark == '{' ? HOLDS_TOKENS : HOLDS_ARGUMENTS;
 
-    rust_token first = rust_token_at(r->view, open.end);
-    if (first.kind == TOKEN_IF && rust_token_at(r->view, first.end).mark == '#')
+    rust_lexer ahead = r->lexer;
+    rust_token first = rust_next_token(&ahead);
+    if (first.kind == TOKEN_IF && rust_next_token(&ahead).mark == '#')
         return HOLDS_CONDITIONS;
     if (open.mark == '{' || outer->holds == HOLDS_ITEMS ||
         (rust_token_starts_item(first) && first.kind != TOKEN_MODIFIER))
@@ -166,7 +167,7 @@ static void open_group(rewriter *r, rust_token open)
     g.first_filler = r->fillers.len;
     g.is_macro = r->last.mark == '!' && r->before.kind == TOKEN_NAME && r->before.end == g.bang;
     bool is_rules = r->before.mark == '!' && r->last.kind == TOKEN_NAME &&
-                    slice_ends_with(slice_cut(r->view, 0, r->before.start), "macro_rules");
+                    slice_ends_with(slice_cut(r->lexer.text, 0, r->before.start), "macro_rules");
 
     if (is_rules || outer->holds >= HOLDS_ATTRIBUTE)
         g.holds = HOLDS_TOKENS;
@@ -184,13 +185,6 @@ static void open_group(rewriter *r, rust_token open)
     vec_push(&r->groups, g);
 }
 
-static void blank(rewriter *r, uint32_t start, uint32_t end)
-{
-    for (uint32_t i = start; i < end; i++)
-        if (r->text[i] != '\n')
-            r->text[i] = ' ';
-}
-
 static void rewrite_as_call(rewriter *r, const group *g, uint32_t close)
 {
     r->text[g->bang] = '_';
@@ -206,16 +200,17 @@ static void rewrite_as_module(rewriter *r, const group *g, rust_token *close)
     size_t len = strlen(MODULE_HEAD);
     if (g->open - g->path < len || memchr(r->text + g->path, '\n', len))
         return;
-    blank(r, g->path, g->open);
+    blank_bytes(r->text, g->path, g->open);
     memcpy(r->text + g->path, MODULE_HEAD, len);
     r->text[g->open] = '{';
     if (g->in_static) {
         r->text[close->start] = ';';
-        *close = (rust_token){TOKEN_CLOSE, '}', close->end, close->end + 1};
+        rust_token semicolon = rust_next_token(&r->lexer);
+        *close = (rust_token){TOKEN_CLOSE, '}', semicolon.start, semicolon.end};
     }
     r->text[close->start] = '}';
     for (uint32_t i = g->first_filler; i < r->fillers.len; i++)
-        blank(r, r->fillers.items[i].start, r->fillers.items[i].end);
+        blank_bytes(r->text, r->fillers.items[i].start, r->fillers.items[i].end);
 }
 
 static void close_group(rewriter *r, rust_token *close)
@@ -280,12 +275,11 @@ static void spare_grammar(rewriter *r, rust_token token)
 cg_status rust_prepare(char *text, size_t len, cg_error *err)
 {
     (void)err;
-    rewriter r = {.view = {text, len}};
+    rewriter r = {0};
     r.text = text;
+    rust_lexer_start(&r.lexer, (slice){text, len});
     vec_push(&r.groups, (group){.holds = HOLDS_ITEMS});
-    uint32_t start = slice_starts_with(r.view, "\xEF\xBB\xBF") ? 3 : 0;
-    for (rust_token token = rust_token_at(r.view, start); token.kind != TOKEN_END;
-         token = rust_token_at(r.view, token.end)) {
+    for (rust_token token; (token = rust_next_token(&r.lexer)).kind != TOKEN_END;) {
         group *g = &vec_last(&r.groups);
         g->is_alien = g->is_alien || !fits(&r, g, token);
         observe(&r, g, token);

@@ -4,7 +4,7 @@
  * such as `for`, `?` and `.await` goes through members that library.txt declares. */
 #pragma once
 
-#include "lang/common/lower.h"
+#include "lang/common/control_flow.h"
 #include "lang/rust/nodes.h"
 
 typedef struct {
@@ -20,12 +20,6 @@ typedef struct {
 static inline rust_state *rust_state_of(const lowering *lx)
 {
     return lx->state;
-}
-
-/* By convention such a name is a type, variant or constant, and never a variable or function. */
-static inline bool rust_is_capitalised(slice name)
-{
-    return name.len && name.ptr[0] >= 'A' && name.ptr[0] <= 'Z';
 }
 
 /* prepare.c */
@@ -69,6 +63,9 @@ op_id rust_lower_closure(lowering *lx, const node *n);
 
 op_id rust_lower_path(lowering *lx, const node *n, name_role role);
 
+/* The `c` of `a::b::c`. */
+const node *rust_last_segment(const node *path);
+
 /* The path that a string literal spells. Nothing is lowered past its first type arguments. */
 void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role);
 op_id rust_crate_root(lowering *lx, const node *keyword);
@@ -85,9 +82,6 @@ op_id rust_lower_type(lowering *lx, const node *n);
 
 /* `generic` with the type arguments in `arguments`, if it has any. */
 op_id rust_apply(lowering *lx, op_id generic, const node *arguments);
-
-/* The prelude's generic type `name` of `argument`. */
-op_id rust_wrap(lowering *lx, const char *name, op_id argument);
 
 /* Whether part of the type is written `_`. */
 bool rust_has_hole(const lowering *lx, const node *type);
@@ -121,11 +115,10 @@ op_id rust_element_of(lowering *lx, op_id iterable);
 
 /* control.c */
 
-op_id rust_lower_block(lowering *lx, const node *n);
-op_id rust_lower_if(lowering *lx, const node *n);
+extern const control_rules rust_control;
 op_id rust_lower_match(lowering *lx, const node *n);
 op_id rust_lower_loop(lowering *lx, const node *n);
-void rust_lower_jump(lowering *lx, const node *n);
+op_id rust_lower_jump(lowering *lx, const node *n);
 void rust_lower_let(lowering *lx, const node *n);
 
 /* macros.c */

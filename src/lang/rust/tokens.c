@@ -1,7 +1,7 @@
-/* tokens.c: the lexer. The NUL after the text ends every scan, so none checks the length. */
+/* tokens.c: joins and classifies the shared tokenizer's lexemes. */
 #include "lang/rust/tokens.h"
 
-#include "base/alloc.h"
+extern const language language_rust;
 
 enum {
     KEYWORD_SIZE = 8
@@ -37,92 +37,27 @@ static rust_token_kind kind_of_word(const char *word, size_t len)
     return TOKEN_NAME;
 }
 
-static const char *skip_block_comment(const char *at)
-{
-    for (uint32_t depth = 0; *at;) {
-        bool opens = at[0] == '/' && at[1] == '*', closes = at[0] == '*' && at[1] == '/';
-        at += opens || closes ? 2 : 1;
-        depth += opens - closes;
-        if (!depth)
-            break;
-    }
-    return at;
-}
+/* Each classifier sets *more to the number of later lexemes that are part of the same token. */
 
-static const char *skip_trivia(const char *at)
+/* A word may be the prefix of a literal or of a raw name: `b'a'`, `br#"a"#`, `r#type`. */
+static rust_token_kind classify_word(const char *start, const char *end, size_t *more)
 {
-    for (;;) {
-        while (*at && (unsigned char)*at <= ' ')
-            at++;
-        if (at[0] == '/' && at[1] == '/')
-            at += strcspn(at, "\n");
-        else if (at[0] == '/' && at[1] == '*')
-            at = skip_block_comment(at);
-        else
-            return at;
-    }
-}
-
-static const char *skip_name(const char *at)
-{
-    while (rust_is_name_byte(*at))
-        at++;
-    return at;
-}
-
-static const char *skip_quoted(const char *at)
-{
-    char quote = *at++;
-    while (*at && *at != quote)
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    return at + (*at != '\0');
-}
-
-/* `at` is at the opening quote. */
-static const char *skip_raw_string(const char *at, size_t hashes)
-{
-    for (at++; *at;)
-        if (*at++ == '"' && strspn(at, "#") >= hashes)
-            return at + hashes;
-    return at;
-}
-
-/* A name, a keyword, a number, or a literal with a prefix. Moves *cursor past it. */
-static rust_token_kind scan_word(const char **cursor)
-{
-    const char *start = *cursor, *end = *cursor = skip_name(start);
     size_t len = end - start;
     bool is_bytes = *start == 'b' || *start == 'c';
-    if (*start >= '0' && *start <= '9')
+    bool is_raw = len == 1U + is_bytes && end[-1] == 'r';
+    if (char_is_digit(*start))
         return TOKEN_LITERAL;
-    if (len == 1 && is_bytes && (*end == '"' || *end == '\'')) {
-        *cursor = skip_quoted(end);
-        return TOKEN_LITERAL;
-    }
-    if (len != 1U + is_bytes || end[-1] != 'r')
+    if (!(is_raw && char_is_among(*end, "#\"")) &&
+        !(len == 1 && is_bytes && char_is_among(*end, "'\"")))
         return kind_of_word(start, len);
-
     size_t hashes = strspn(end, "#");
-    *cursor = end[hashes] == '"' ? skip_raw_string(end + hashes, hashes) : skip_name(end + hashes);
-    return end[hashes] == '"' ? TOKEN_LITERAL : TOKEN_NAME;
+    *more = hashes + 1;
+    return char_is_word(end[hashes]) ? TOKEN_NAME : TOKEN_LITERAL;
 }
 
-static rust_token_kind scan(const char **cursor)
+static rust_token_kind classify_mark(const char *at, size_t *more)
 {
-    const char *at = *cursor;
-    if (rust_is_name_byte(*at))
-        return scan_word(cursor);
-    if (*at == '\'' && rust_is_name_byte(at[1]) && *skip_name(at + 1) != '\'') {
-        *cursor = skip_name(at + 1);
-        return TOKEN_LIFETIME;
-    }
-
-    ++*cursor;
     switch (*at) {
-    case '"':
-    case '\'':
-        *cursor = skip_quoted(at);
-        return TOKEN_LITERAL;
     case '(':
     case '[':
     case '{':
@@ -131,23 +66,42 @@ static rust_token_kind scan(const char **cursor)
     case ']':
     case '}':
         return TOKEN_CLOSE;
+    case '\'':
+        return (*more = char_is_word(at[1])) ? TOKEN_LIFETIME : TOKEN_MARK;
     case ':':
+        return (*more = at[1] == ':') ? TOKEN_PATH : TOKEN_MARK;
     case '.':
+        return (*more = at[1] == '.') ? TOKEN_RANGE : TOKEN_MARK;
     case '=':
-        if (at[1] != (*at == '=' ? '>' : *at))
-            return TOKEN_MARK;
-        ++*cursor;
-        return *at == ':' ? TOKEN_PATH : *at == '.' ? TOKEN_RANGE : TOKEN_ARROW;
+        return (*more = at[1] == '>') ? TOKEN_ARROW : TOKEN_MARK;
     default:
         return TOKEN_MARK;
     }
 }
 
-rust_token rust_token_at(slice text, uint32_t at)
+void rust_lexer_start(rust_lexer *self, slice text)
 {
-    const char *start = skip_trivia(text.ptr + at), *end = start;
-    rust_token token = {.kind = *start ? scan(&end) : TOKEN_END, .start = start - text.ptr};
-    token.end = end - text.ptr;
+    tokenizer_start(&self->lexemes, text, &language_rust.lexical, TOKENIZER_NONE);
+    self->text = text;
+}
+
+rust_token rust_next_token(rust_lexer *self)
+{
+    lexeme part;
+    do {
+        if (!tokenizer_next(&self->lexemes, &part))
+            return (rust_token){TOKEN_END, 0, self->text.len, self->text.len};
+    } while (part.kind < LEXEME_WORD);
+
+    const char *start = self->text.ptr + part.at.start;
+    size_t more = 0;
+    rust_token token = {TOKEN_LITERAL, 0, part.at.start, part.at.end};
+    if (part.kind == LEXEME_WORD)
+        token.kind = classify_word(start, self->text.ptr + token.end, &more);
+    else if (part.kind == LEXEME_MARK)
+        token.kind = classify_mark(start, &more);
+    while (more-- && tokenizer_next(&self->lexemes, &part))
+        token.end = part.at.end;
     if (token.kind >= TOKEN_OPEN && token.kind <= TOKEN_MARK)
         token.mark = *start;
     return token;

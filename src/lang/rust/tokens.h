@@ -1,9 +1,7 @@
 /* tokens.h: Rust's tokens, as finely as the pass before the parse needs them. */
 #pragma once
 
-#include <stdint.h>
-
-#include "base/slice.h"
+#include "lang/common/tokenizer.h"
 
 typedef enum {
     TOKEN_END,
@@ -44,15 +42,19 @@ typedef struct {
     uint32_t start, end;
 } rust_token;
 
-/* The first token from `at` on, past white space and comments. A NUL must follow `text`. */
-rust_token rust_token_at(slice text, uint32_t at);
+/* A copy reads ahead without moving the original. */
+typedef struct {
+    tokenizer lexemes;
+    slice text;
+} rust_lexer;
+
+/* A NUL must follow `text`. */
+void rust_lexer_start(rust_lexer *self, slice text);
+
+/* Skips white space and comments. */
+rust_token rust_next_token(rust_lexer *self);
 
 static inline bool rust_token_starts_item(rust_token token)
 {
     return token.kind >= TOKEN_ITEM && token.kind <= TOKEN_MODIFIER;
-}
-
-static inline bool rust_is_name_byte(char c)
-{
-    return (unsigned)((c | 0x20) - 'a') < 26 || (unsigned)(c - '0') < 10 || c == '_' || c & 0x80;
 }

@@ -6,29 +6,22 @@ enum {
     MAX_BOUNDS = 16
 };
 
-op_id rust_wrap(lowering *lx, const char *name, op_id argument)
-{
-    op_id generic = emit_builtin(lx, name);
-    return emit_on(lx, OP_APPLY, 0, generic, LIST(lx, argument));
-}
-
 static op_id lower_type_argument(lowering *lx, const node *n)
 {
     if (n->kind != N_type_binding)
         return rust_lower_type(lx, n);
     op_id type = rust_lower_type(lx, node_field(n, F_type));
-    return emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, type,
-                   builder_intern(lx->out, text_of(lx, node_field(n, F_name))));
+    return emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, type, intern_node(lx, node_field(n, F_name)));
 }
 
 op_id rust_apply(lowering *lx, op_id generic, const node *arguments)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     each_named(argument, arguments)
         if (argument->kind != N_lifetime)
-            builder_list_push(lx->out, lower_type_argument(lx, argument));
-    list_id list = builder_list_close(lx->out, mark);
-    return generic && list ? emit_on(lx, OP_APPLY, 0, generic, list) : generic;
+            list_add(lx, lower_type_argument(lx, argument));
+    list_id list = list_close(lx, mark);
+    return generic ? emit_apply(lx, generic, list) : 0;
 }
 
 bool rust_has_hole(const lowering *lx, const node *type)
@@ -49,17 +42,15 @@ static void push_traits(lowering *lx, const node *sum, name_role role)
         }
         op_id trait = with_role(lx, rust_lower_type(lx, part), role);
         if (trait && !slice_among(text_of(lx, part), "Send Sync Sized Unpin Copy"))
-            builder_list_push(lx->out, trait);
+            list_add(lx, trait);
     }
 }
 
 static op_id lower_sum(lowering *lx, const node *n)
 {
-    uint32_t mark = builder_list_mark(lx->out);
+    uint32_t mark = list_open(lx);
     push_traits(lx, n, ROLE_TYPE);
-    list_id traits = builder_list_close(lx->out, mark);
-    op_list list = builder_list(lx->out, traits);
-    return list.len > 1 ? emit_on(lx, OP_UNION, 0, 0, traits) : list.len ? list.items[0] : 0;
+    return emit_if_several(lx, OP_UNION, list_close(lx, mark));
 }
 
 static op_id lower_parameter_type(lowering *lx, const node *n)
@@ -89,19 +80,18 @@ op_id rust_lower_type(lowering *lx, const node *n)
 {
     switch (node_kind(n)) {
     case N_primitive_type:
-        return hidden(lx, emit(lx, OP_BUILTIN, ROLE_TYPE, n->start, 0,
-                               builder_intern(lx->out, text_of(lx, n))));
+        return hidden(lx, emit(lx, OP_BUILTIN, ROLE_TYPE, n->start, 0, intern_node(lx, n)));
     case N_reference_type:
     case N_higher_ranked_trait_bound:
         return rust_lower_type(lx, node_field(n, F_type));
     case N_pointer_type:
-        return rust_wrap(lx, "pointer", rust_lower_type(lx, node_field(n, F_type)));
+        return emit_generic(lx, "pointer", rust_lower_type(lx, node_field(n, F_type)));
     case N_abstract_type:
     case N_dynamic_type:
         return rust_lower_type(lx, node_field(n, F_trait));
     case N_array_type:
         rust_lower_expression(lx, node_field(n, F_length));
-        return rust_wrap(lx, "slice", rust_lower_type(lx, node_field(n, F_element)));
+        return emit_generic(lx, "slice", rust_lower_type(lx, node_field(n, F_element)));
     case N_bounded_type:
     case N_trait_bounds:
         return lower_sum(lx, n);
@@ -121,27 +111,25 @@ void rust_add_bounds(lowering *lx, decl_id id, const node *bounds, name_role rol
 {
     if (!bounds)
         return;
-    list_id earlier = builder_detail(lx->out, id)->bases;
-    if (builder_list(lx->out, earlier).len >= MAX_BOUNDS) {
+    list_id earlier = detail_at(lx, id)->bases;
+    if (list_items(lx, earlier).len >= MAX_BOUNDS) {
         rust_lower_type(lx, bounds);
         return;
     }
-    uint32_t mark = builder_list_mark(lx->out);
-    for (uint32_t i = 0; i < builder_list(lx->out, earlier).len; i++)
-        builder_list_push(lx->out, builder_list(lx->out, earlier).items[i]);
+    uint32_t mark = list_open(lx);
+    list_add_all(lx, earlier);
     push_traits(lx, bounds, role);
-    list_id bases = builder_list_close(lx->out, mark);
-    builder_detail(lx->out, id)->bases = bases;
+    set_bases(lx, id, list_close(lx, mark));
 }
 
 /* The parameter of the current item that has that name, else of the impl or trait around it. */
 static decl_id parameter_named(lowering *lx, slice name)
 {
-    decl_id item = builder_current(lx->out), outer = builder_decl(lx->out, item)->parent;
+    decl_id item = current_id(lx), outer = decl_at(lx, item)->parent;
     decl_id found = builder_find_member(lx->out, item, name);
     if (!found)
         found = builder_find_member(lx->out, outer, name);
-    return builder_decl(lx->out, found)->kind == DECL_TYPE_PARAM ? found : 0;
+    return decl_at(lx, found)->kind == DECL_TYPE_PARAM ? found : 0;
 }
 
 static void lower_predicate(lowering *lx, const node *predicate)
