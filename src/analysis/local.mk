@@ -1,7 +1,6 @@
 libcodegraph_a_SOURCES += \
 	src/analysis/audit/audit.c src/analysis/audit/audit.h \
 	src/analysis/audit/churn.c \
-	src/analysis/audit/comments.c src/analysis/audit/comments.h \
 	src/analysis/audit/coupling.c \
 	src/analysis/audit/cycles.c \
 	src/analysis/audit/debt.c \
@@ -42,7 +41,6 @@ libcodegraph_a_SOURCES += \
 	src/analysis/review/breakage/sites.c src/analysis/review/breakage/sites.h \
 	src/analysis/review/breakage/supply.c src/analysis/review/breakage/supply.h \
 	src/analysis/review/changes.c src/analysis/review/changes.h \
-	src/analysis/review/digests.c src/analysis/review/digests.h \
 	src/analysis/review/files.c src/analysis/review/files.h \
 	src/analysis/review/paths.c src/analysis/review/paths.h \
 	src/analysis/review/review.c src/analysis/review/review.h \

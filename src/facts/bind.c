@@ -16,7 +16,7 @@ static bool can_be(const builder *self, const decl *d, name_role role)
         return d->kind == DECL_MACRO;
     default:
         return d->kind != DECL_METHOD || self->rules->locals_hide_calls ||
-               !self->rules->implicit_members;
+               self->rules->members != MEMBERS_IMPLICIT;
     }
 }
 
@@ -51,7 +51,7 @@ static decl_id find_local(const builder *self, op_id use)
             decl_id found = pick(self, may_skip ? reached : latest, use);
             if (found)
                 return found;
-        } else if (self->rules->implicit_members || s->owner == name->a) {
+        } else if (self->rules->members == MEMBERS_IMPLICIT || s->owner == name->a) {
             /* A member hides the locals around its class; the resolver chooses among members. */
             if (can_be(self, &self->decls.items[latest], name->sub))
                 return 0;

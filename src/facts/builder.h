@@ -11,9 +11,16 @@
 
 typedef struct builder builder;
 
-/* The scoping rules that differ between languages. */
+/* Where a class's members are in scope without a receiver. */
+typedef enum {
+    MEMBERS_QUALIFIED,     /* Nowhere: `this.size`. */
+    MEMBERS_IN_CLASS_BODY, /* In its body, but not in its methods: `class A: n = 1; m = n`. */
+    MEMBERS_IMPLICIT,      /* In its methods too: `int area() { return size; }`. */
+} member_scope;
+
+/* The part of a language's semantics that binds names within one file. */
 typedef struct {
-    bool implicit_members;     /* A class's members are in scope in its methods. */
+    member_scope members;
     bool fields_by_assignment; /* `self.x = v` declares the field x. */
     bool locals_hide_calls;    /* A local variable hides a function of its name, even in a call. */
 } scope_rules;
@@ -26,7 +33,7 @@ typedef enum {
 
 typedef struct {
     decl_kind kind;
-    uint32_t flags;
+    decl_flags flags;
     slice name;
     uint32_t at;
     span extent;

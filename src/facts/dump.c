@@ -48,7 +48,7 @@ static void dump_decl(const facts *f, strbuf *out, decl_id id, int depth)
     strbuf_printf(out, "%*s%s", 2 * depth, "", decl_kind_name(d->kind));
     dump_operand(f, out, "", OPERAND_DECL, id);
     dump_place(f, out, d->at);
-    for (unsigned bit = 0; d->flags >> bit; bit++)
+    for (unsigned bit = 0; bit < 8 * sizeof d->flags; bit++)
         if (d->flags >> bit & 1)
             dump_word(out, flag_names, bit);
     dump_operand(f, out, "type=", OPERAND_OP, d->type);

@@ -41,46 +41,52 @@ typedef enum {
     DECL_KIND_COUNT,
 } decl_kind;
 
-typedef enum {
-    /* Who sees the name. */
-    DECL_LOCAL = 1 << 0,       /* In a function or block. The builder sets this. */
-    DECL_HOISTED = 1 << 1,     /* A local that is in scope before its declaration too. */
-    DECL_EXPORTED = 1 << 2,    /* Importers see it, where a language asks for that to be said. */
-    DECL_EXPORT_ONLY = 1 << 3, /* Importers see it and its own file does not. */
-    DECL_INTERNAL = 1 << 4,    /* Has no linkage: only its file, and includers, see it. */
-    DECL_TRANSPARENT = 1 << 5, /* Its members are found as members of its parent. */
-    DECL_WILDCARD = 1 << 6,    /* An import of every member of `type`. Its name is "*". */
-    DECL_HIDDEN = 1 << 7,      /* Made by the lowering: it resolves, but it is no symbol. */
+/* A set of the flags below. They are macros because an enum constant has only 31 bits. */
+typedef uint32_t decl_flags;
+#define DECL_BIT(n) ((decl_flags)1 << (n))
 
-    /* How it behaves. */
-    DECL_PROTOTYPE = 1 << 8,    /* The definition, which edges go to, may be elsewhere. */
-    DECL_ABSTRACT = 1 << 9,     /* Has no body: subtypes supply one. */
-    DECL_STATIC = 1 << 10,      /* A member that takes no receiver. */
-    DECL_PROPERTY = 1 << 11,    /* A method that is read as a field. */
-    DECL_CONSTANT = 1 << 12,    /* Never assigned again; on a C++ method, `const`. */
-    DECL_CONDITIONAL = 1 << 13, /* Under `#if`, `cfg` or a build constraint. */
-    DECL_STRUCTURAL = 1 << 14,  /* An interface that types satisfy without naming it. */
-    DECL_ASYNC = 1 << 15,       /* An inferred result is wrapped in the family's promise type. */
-    DECL_EXPLICIT = 1 << 16,    /* A constructor converts nothing; a method needs its interface. */
+/* Who sees the name. */
+#define DECL_LOCAL DECL_BIT(0)       /* In a function or block. The builder sets this. */
+#define DECL_HOISTED DECL_BIT(1)     /* A local that is in scope before its declaration too. */
+#define DECL_EXPORTED DECL_BIT(2)    /* Importers see it, under VISIBLE_IF_EXPORTED. */
+#define DECL_EXPORT_ONLY DECL_BIT(3) /* Importers see it and its own file does not. */
+#define DECL_INTERNAL DECL_BIT(4)    /* Only its file sees it, and files that include that. */
+#define DECL_TRANSPARENT DECL_BIT(5) /* Its members are found as members of its parent. */
+#define DECL_WILDCARD DECL_BIT(6)    /* An import of every member of `type`. Its name is "*". */
+#define DECL_HIDDEN DECL_BIT(7)      /* Made by the lowering: it resolves, but it is no symbol. */
 
-    /* Parameters. The `type` of a variadic one is the collection that the body sees. */
-    DECL_RECEIVER = 1 << 17, /* `self`, `cls`, `this`: filled by the object of the call. */
-    DECL_OPTIONAL = 1 << 18, /* Also a member of an interface that its implementers may lack. */
-    DECL_VARIADIC = 1 << 19,
-    DECL_KEYWORDS = 1 << 20, /* Collects the keyword arguments that are left. */
-    DECL_KEYWORD_ONLY = 1 << 21,
+/* How it behaves. */
+#define DECL_PROTOTYPE DECL_BIT(8)    /* The definition, which edges go to, may be elsewhere. */
+#define DECL_ABSTRACT DECL_BIT(9)     /* Has no body: subtypes implement it. */
+#define DECL_STATIC DECL_BIT(10)      /* A member that takes no receiver. */
+#define DECL_PROPERTY DECL_BIT(11)    /* A method that is read as a field. */
+#define DECL_CONSTANT DECL_BIT(12)    /* Never assigned again; on a C++ method, `const`. */
+#define DECL_CONDITIONAL DECL_BIT(13) /* Under `#if`, `cfg` or a build constraint. */
+#define DECL_STRUCTURAL DECL_BIT(14)  /* An interface that types satisfy without naming it. */
+#define DECL_ASYNC DECL_BIT(15)       /* An inferred result is wrapped in the promise type. */
+#define DECL_EXPLICIT DECL_BIT(16) /* A constructor converts nothing; a method needs its trait. */
 
-    /* For analyses. */
-    DECL_PUBLIC = 1 << 22,   /* By the language's rules, code outside the project may use it. */
-    DECL_OVERRIDE = 1 << 23, /* Said to override, perhaps something outside the project. */
-    DECL_ENTRY = 1 << 24,    /* Called by the runtime: `main`, `init`, `__eq__`, a destructor. */
-    DECL_TEST = 1 << 25,     /* Called by a test runner. */
-    DECL_PRIVATE = 1 << 26,  /* Only code near it may name it: see the family's sees_private(). */
+/* Parameters. The `type` of a variadic one is the collection that the body sees. */
+#define DECL_RECEIVER DECL_BIT(17) /* `self`, `cls`, `this`: filled by the object of the call. */
+#define DECL_OPTIONAL DECL_BIT(18) /* Also a member that an interface does not require. */
+#define DECL_VARIADIC DECL_BIT(19)
+#define DECL_KEYWORDS DECL_BIT(20) /* Collects the keyword arguments that are left. */
+#define DECL_KEYWORD_ONLY DECL_BIT(21)
 
-    /* A type whose constructor is generated from its fields, as a dataclass's is; and each field
-     * that is a parameter of it. Such a field has the flags of a parameter too. */
-    DECL_GENERATES_CONSTRUCTOR = 1 << 27,
-} decl_flag;
+/* For analyses. */
+#define DECL_PUBLIC                                                               \
+    DECL_BIT(22) /* By the language's rules, code outside the project may use it. \
+                  */
+#define DECL_OVERRIDE DECL_BIT(23) /* Said to override, perhaps something outside the project. */
+#define DECL_ENTRY                                                                               \
+    DECL_BIT(24)               /* Called by the runtime: `main`, `init`, `__eq__`, a destructor. \
+                                */
+#define DECL_TEST DECL_BIT(25) /* Called by a test runner. */
+#define DECL_PRIVATE DECL_BIT(26) /* Only code near it may name it: see sees_private(). */
+
+/* A type whose constructor is generated from its fields, as a dataclass's is; and each field that
+ * is a parameter of it. Such a field has the flags of a parameter too. */
+#define DECL_GENERATES_CONSTRUCTOR DECL_BIT(27)
 
 typedef struct {
     uint32_t start, end;
@@ -92,9 +98,9 @@ enum {
 };
 
 typedef struct {
+    decl_flags flags;
     uint32_t kind : 6;    /* A decl_kind. */
     uint32_t detail : 26; /* Its place among the details. */
-    uint32_t flags;       /* Of decl_flag. */
     string_id name;       /* 0 if anonymous. */
     uint32_t at;          /* Where the name is written. */
     span extent;          /* The whole declaration. */
@@ -238,6 +244,14 @@ static inline bool decl_is_class(const decl *d)
 static inline bool decl_is_type(const decl *d)
 {
     return decl_is_class(d) || d->kind == DECL_ALIAS || d->kind == DECL_TYPE_PARAM;
+}
+
+/* Whether users think of it as a symbol: it is named, written, and no import, extension, type
+ * parameter or local variable. */
+static inline bool decl_is_symbol(const decl *d)
+{
+    return d->name && d->key && !(d->flags & DECL_HIDDEN) && d->kind != DECL_IMPORT &&
+           d->kind != DECL_EXTENSION && d->kind != DECL_TYPE_PARAM && d->kind != DECL_PARAM;
 }
 
 static inline bool decl_holds_value(const decl *d)

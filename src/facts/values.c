@@ -50,8 +50,8 @@ static decl_id assigned_name(const builder *self, op name)
 {
     for (decl_id in = name.a;; in = self->decls.items[in].parent) {
         const decl *owner = &self->decls.items[in];
-        bool in_scope = !decl_is_callable(owner) &&
-                        (!decl_is_class(owner) || in == name.a || self->rules->implicit_members);
+        bool in_scope = !decl_is_callable(owner) && (!decl_is_class(owner) || in == name.a ||
+                                                     self->rules->members == MEMBERS_IMPLICIT);
         decl_id found = in_scope ? draft_member(self, in, name.b) : 0;
         if (found || !in)
             return holder_among(self, found);

@@ -3,35 +3,41 @@
 
 #include "graph/resolve/resolver.h"
 
+/* Whether the member is a field that a type must have, as in `interface I { size: number }`. In
+ * other languages the field of an interface is a constant. */
+static bool is_field_requirement(resolver *r, symbol member)
+{
+    const decl *d = decl_of(r, member);
+    return d->kind == DECL_FIELD &&
+           semantics_in(r, member.file)->interfaces == INTERFACES_STRUCTURAL &&
+           (d->flags & DECL_ABSTRACT || decl_of(r, parent_of(r, member))->kind == DECL_INTERFACE);
+}
+
 static bool is_required(resolver *r, symbol member)
 {
     const decl *d = decl_of(r, member);
     if (!decl_is_symbol(d) || d->flags & (DECL_OPTIONAL | DECL_CONDITIONAL))
         return false;
-
-    /* Where types are apart from values, an interface's fields are types and not constants. */
-    return decl_is_callable(d) ? d->flags & DECL_ABSTRACT
-                               : d->kind == DECL_FIELD && r->rules->types_apart &&
-                                     (d->flags & DECL_ABSTRACT ||
-                                      decl_of(r, parent_of(r, member))->kind == DECL_INTERFACE);
+    return decl_is_callable(d) ? d->flags & DECL_ABSTRACT : is_field_requirement(r, member);
 }
 
-/* Namesakes are told apart where a language has overloads, or compares a method's shape. */
+/* The number of parameters counts where it tells overloads apart, or is all that makes a method
+ * implement an interface. */
 static bool takes_as_many(resolver *r, symbol given, symbol required)
 {
-    bool counts = (r->rules->overloads && !r->rules->free_arity) || r->rules->embeds_bases;
+    const semantics *rules = semantics_in(r, required.file);
+    bool counts = semantics_compares_parameters(rules) || rules->interfaces == INTERFACES_IMPLICIT;
     return !counts || !decl_is_callable(decl_of(r, given)) ||
            match_parameters(r, (candidate){given, NULL}, (candidate){required, NULL}) >=
                PARAMETERS_AS_MANY;
 }
 
-/* An embedded interface lends its methods, and an inherited one does not. */
+/* An abstract member implements nothing, unless it is embedded: `struct{ io.Reader }` has Read. */
 static bool supplies(resolver *r, symbol given, symbol required)
 {
-    bool is_demand = is_required(r, given) || (decl_of(r, given)->flags & DECL_ABSTRACT) ||
-                     (decl_of(r, given)->kind == DECL_FIELD && r->rules->types_apart &&
-                      decl_of(r, parent_of(r, given))->kind == DECL_INTERFACE);
-    return (r->rules->embeds_bases || !is_demand) && takes_as_many(r, given, required);
+    bool is_abstract = decl_of(r, given)->flags & DECL_ABSTRACT || is_field_requirement(r, given);
+    return (!is_abstract || semantics_in(r, given.file)->inheritance == INHERITS_BY_EMBEDDING) &&
+           takes_as_many(r, given, required);
 }
 
 static bool class_supplies(resolver *r, symbol class, symbol required)
@@ -102,9 +108,11 @@ void conformance_to_bases(resolver *r, symbol heir, lack_vec *out)
     const facts *f = facts_in(r, heir.file);
     const decl *d = &f->decls[heir.decl];
     bool is_concrete = d->kind == DECL_CLASS || d->kind == DECL_STRUCT;
-    if (d->kind == DECL_EXTENSION ? facts_count_macros(f, heir.decl) > 0
-                                  : !is_concrete || d->flags & DECL_ABSTRACT ||
-                                        r->rules->embeds_bases || may_inherit_unseen(r, heir))
+    if (d->kind == DECL_EXTENSION
+            ? facts_count_macros(f, heir.decl) > 0
+            : !is_concrete || d->flags & DECL_ABSTRACT ||
+                  semantics_in(r, heir.file)->inheritance == INHERITS_BY_EMBEDDING ||
+                  may_inherit_unseen(r, heir))
         return;
     op_list bases = facts_list(f, facts_detail(f, heir.decl)->bases);
     for (uint32_t i = 0; i < bases.len; i++) {
@@ -114,14 +122,16 @@ void conformance_to_bases(resolver *r, symbol heir, lack_vec *out)
     }
 }
 
-bool decl_is_structural(const ecosystem *rules, const decl *d)
+bool decl_is_structural(const semantics *rules, const decl *d)
 {
-    return d->kind == DECL_INTERFACE && (rules->types_apart || d->flags & DECL_STRUCTURAL);
+    return d->kind == DECL_INTERFACE &&
+           (rules->interfaces == INTERFACES_STRUCTURAL || d->flags & DECL_STRUCTURAL);
 }
 
 static bool is_structural(resolver *r, const type *t)
 {
-    return t->kind == TYPE_INSTANCE && !t->meta && decl_is_structural(r->rules, decl_of(r, t->sym));
+    return t->kind == TYPE_INSTANCE && !t->meta &&
+           decl_is_structural(semantics_in(r, t->sym.file), decl_of(r, t->sym));
 }
 
 static void check_value(resolver *r, op_id value, const type *wanted, lack_vec *out)
@@ -141,7 +151,8 @@ static void check_arguments(resolver *r, op_id id, lack_vec *out)
     const facts *f = facts_in(r, r->home);
     op_list arguments = facts_list(f, f->ops[id].b);
     const call *c = call_of(r, r->home, id);
-    if (c->constructs && r->rules->calls_convert && arguments.len == 1)
+    if (c->constructs && semantics_in(r, r->home)->conversions == CONVERTS_BY_CALL &&
+        arguments.len == 1)
         check_value(r, arguments.items[0], type_instance(&r->pool, c->callee), out);
     for (uint32_t i = 0; i < MIN(arguments.len, MAX_TYPE_ARGS); i++)
         check_value(r, arguments.items[i], expected_at(r, r->home, id, i), out);
@@ -162,7 +173,7 @@ static void check_result(resolver *r, op_id value, const type *wanted, lack_vec 
 static void check_elements(resolver *r, const op *literal, lack_vec *out)
 {
     const type *whole = written_type(r, r->home, literal->a);
-    const type *element = whole->count ? type_via(r, whole, r->index_member) : NULL;
+    const type *element = whole->count ? element_type(r, whole) : NULL;
     op_list values = facts_list(facts_in(r, r->home), literal->b);
     for (uint32_t i = 0; element && i < values.len; i++)
         check_value(r, values.items[i], element, out);
@@ -191,7 +202,7 @@ bool overrides_nothing(resolver *r, symbol method, bool by_types)
     const facts *f = facts_in(r, method.file);
     symbol owner = parent_of(r, method);
     op_list bases = facts_list(f, facts_detail(f, owner.decl)->bases);
-    const type *root = prelude_type(r, r->rules->root_class);
+    const type *root = prelude_type(r, r->ecosystem->root_class);
     for (uint32_t i = 0; i <= bases.len; i++) {
         const type *base = i < bases.len ? written_type(r, method.file, bases.items[i]) : root;
 

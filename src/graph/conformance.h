@@ -14,7 +14,7 @@ typedef struct {
 typedef VEC(lack) lack_vec;
 
 /* Whether it is an interface that types satisfy without naming it. */
-bool decl_is_structural(const ecosystem *rules, const decl *d);
+bool decl_is_structural(const semantics *rules, const decl *d);
 
 /* Appends what a class or an extension lacks of the bases that it names. */
 void conformance_to_bases(resolver *r, symbol heir, lack_vec *out);

@@ -57,7 +57,7 @@ static void identify_decls(digester *d)
         uint64_t nth = (*map_slot(&namesakes, hash_mix(host_place(d, id), name)))++;
         bool has_wildcard = decl_is_callable(each) && facts_find(f, id, wildcard);
         uint64_t own =
-            hash_mix(hash_mix(name + nth, each->kind), (uint64_t)each->key << 32 | each->flags);
+            hash_mix(hash_mix(name + nth, (uint64_t)each->key << 32 | each->kind), each->flags);
         own += f->string_hashes[facts_detail(f, id)->condition];
         d->identities[id] = hash_mix(d->identities[each->parent] + has_wildcard, own);
     }

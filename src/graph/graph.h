@@ -82,6 +82,16 @@ const language *graph_language(const graph *self, file_id file);
 const source *graph_source(const graph *self, file_id file);
 bool graph_is_library(const graph *self, file_id file);
 
+static inline const ecosystem *graph_ecosystem(const graph *self, file_id file)
+{
+    return graph_language(self, file)->ecosystem;
+}
+
+static inline const semantics *graph_semantics(const graph *self, file_id file)
+{
+    return &graph_language(self, file)->semantics;
+}
+
 /* Known without loading the file's facts. */
 typedef struct {
     uint32_t bytes, lines;

@@ -83,10 +83,15 @@ static symbol method_for(resolver *r, symbol class, symbol required)
     return (symbol){0};
 }
 
-/* Only where nothing is ever declared to implement an interface is its shape the evidence. */
+static bool implements_implicitly(const resolver *r, symbol s)
+{
+    return semantics_in(r, s.file)->interfaces == INTERFACES_IMPLICIT;
+}
+
+/* Matching methods count as implementing an interface only where a type cannot say that it does. */
 static bool is_implicit_interface(resolver *r, symbol s)
 {
-    return r->rules->embeds_bases && decl_of(r, s)->flags & DECL_STRUCTURAL;
+    return implements_implicitly(r, s) && decl_of(r, s)->flags & DECL_STRUCTURAL;
 }
 
 static bool satisfies(resolver *r, symbol class, symbol interface)
@@ -120,12 +125,12 @@ static void add_structural(survey *s, symbol class, symbol method, direction way
                            bool wants_methods)
 {
     resolver *r = s->r;
-    if (!r->rules->embeds_bases || (way == DOWN && !is_implicit_interface(r, class)))
+    if (way == DOWN && !is_implicit_interface(r, class))
         return;
     symbol_vec namesakes = {0};
     graph_named(s->revision, graph_name(s->revision, method), &namesakes);
     vec_each(other, &namesakes) {
-        if (graph_language(s->revision, other->file)->ecosystem != r->rules ||
+        if (graph_ecosystem(s->revision, other->file) != r->ecosystem ||
             decl_of(r, *other)->kind != DECL_METHOD)
             continue;
         symbol owner = owner_of(r, *other);
@@ -141,7 +146,7 @@ static void add_structural(survey *s, symbol class, symbol method, direction way
 /* The methods of a class and of its ancestors. */
 static void add_structural_types(survey *s, symbol class, direction way)
 {
-    if (!s->r->rules->embeds_bases)
+    if (!implements_implicitly(s->r, class))
         return;
     const lineage *ancestors = lineage_of(s->r, class);
     symbol_vec members = {0};
@@ -249,7 +254,7 @@ static void walk_overrides(const graph *self, symbol method, direction way, symb
     add_neighbours(&s, method, way);
     for (; next < out->len; next++)
         add_neighbours(&s, out->items[next], way);
-    if (s.r->rules->embeds_bases && decl_is_class(decl_of(s.r, owner_of(s.r, method))))
+    if (implements_implicitly(s.r, method) && decl_is_class(decl_of(s.r, owner_of(s.r, method))))
         add_structural(&s, owner_of(s.r, method), method, way, true);
     survey_end(&s);
 }

@@ -10,6 +10,7 @@ enum {
 typedef struct {
     const facts *file;
     const ecosystem *rules;
+    bool has_linkage;
     u64_vec exports;
 } publisher;
 
@@ -53,12 +54,12 @@ static void publish_space(publisher *p, decl_id container, uint64_t space)
         const decl *d = &f->decls[id];
         uint64_t name = f->string_hashes[d->name];
         if (d->flags & DECL_LOCAL || d->kind == DECL_EXTENSION ||
-            (d->kind == DECL_IMPORT && p->rules->private_imports) ||
-            (d->flags & DECL_INTERNAL && !p->rules->textual_includes))
+            (d->kind == DECL_IMPORT && p->rules->modules == MODULES_PACKAGES) ||
+            (d->flags & DECL_INTERNAL && p->rules->modules != MODULES_INCLUDES))
             continue;
         if (d->name)
             publish(p, key_of(KEY_IN_SPACE, space, name), d->key);
-        if (p->rules->textual_includes && !(d->flags & (DECL_INTERNAL | DECL_PROTOTYPE)) &&
+        if (p->has_linkage && !(d->flags & (DECL_INTERNAL | DECL_PROTOTYPE)) &&
             (decl_is_callable(d) || d->kind == DECL_VARIABLE))
             publish(p, key_of(KEY_LINKAGE, space, name), d->key);
         if (d->flags & DECL_TRANSPARENT)
@@ -71,7 +72,8 @@ static void publish_space(publisher *p, decl_id container, uint64_t space)
 void unit_publish(unit *self, arena *pool)
 {
     const facts *f = source_facts(self->content);
-    publisher p = {f, unit_ecosystem(self), {0}};
+    publisher p = {f, unit_ecosystem(self),
+                   self->content->lang->semantics.visibility == VISIBLE_BY_LINKAGE};
     bool is_source = !self->content->lang->is_manifest;
     const char *space =
         is_source && p.rules->space_of ? p.rules->space_of(pool, slice_of(self->path), f) : NULL;

@@ -45,8 +45,8 @@ void linker_resolve_imports(linker *self, file_id file, unit *out, arena *pool)
     module_ref *modules = arena_alloc(pool, f->import_count * sizeof *modules);
     uint8_t *is_textual = arena_alloc(pool, f->import_count);
     for (uint32_t i = 0; i < f->import_count; i++) {
-        module_ref found = r->rules->resolve_import(&r->rules_view, file,
-                                                    facts_string(f, f->imports[i].specifier));
+        module_ref found = r->ecosystem->resolve_import(&r->rules_view, file,
+                                                        facts_string(f, f->imports[i].specifier));
         bool is_file = found.kind == MODULE_FILE && found.file;
         modules[i] = (module_ref){
             found.kind == MODULE_FILE && !is_file ? MODULE_UNKNOWN : found.kind,
@@ -127,7 +127,8 @@ static void link_declaration(linker *l, decl_id id)
     if (!symbol_equals(definition, own))
         add_edge(l, 0, REF_DECLARES, definition, inferred);
 
-    if (d->kind != DECL_METHOD || !d->name || r->rules->embeds_bases)
+    if (d->kind != DECL_METHOD || !d->name ||
+        semantics_in(r, l->file)->inheritance == INHERITS_BY_EMBEDDING)
         return;
     op_list bases = facts_list(l->facts, facts_detail(l->facts, d->parent)->bases);
     for (uint32_t i = 0; i < bases.len; i++)
@@ -145,7 +146,7 @@ static void link_construction(linker *l, op_id id, const call *c, bool inferred)
     /* `super(...)` runs whichever constructor the base has, its own or not. */
     bool is_chained = l->facts->ops[id].kind == OP_SUPER && c->target.sym.file &&
                       !c->is_ambiguous && !in_library(r, c->target.sym);
-    if (r->rules->calls_convert)
+    if (semantics_in(r, l->file)->conversions == CONVERTS_BY_CALL)
         add_edge(l, id, REF_TYPE, class, inferred);
     else
         add_edge_to_definition(l, id, REF_CALL, has_own || is_chained ? c->target.sym : class,

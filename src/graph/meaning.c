@@ -6,9 +6,9 @@
 
 /* Names. */
 
-static bool declares(resolver *r, const type *object, name member)
+static bool declares(resolver *r, const type *object, const char *member)
 {
-    return member.text && member_of(r, object, member, ROLE_IMPORT)->len;
+    return member && member_of(r, object, name_from(member), ROLE_IMPORT)->len;
 }
 
 /* In a dynamic language, a base class or mixin may use what only its subclasses have. */
@@ -21,7 +21,7 @@ static bool subclass_declares(resolver *r, symbol class, name wanted)
     graph_subtypes(r->revision, class, &heirs);
     for (uint32_t i = 0; i < heirs.len && !found; i++) {
         const type *heir = generic_instance(r, heirs.items[i]);
-        found = declares(r, heir, wanted) || class_is_open(r, heir) ||
+        found = declares(r, heir, wanted.text) || class_is_open(r, heir) ||
                 subclass_declares(r, heirs.items[i], wanted);
     }
     vec_free(&heirs);
@@ -33,11 +33,11 @@ static meaning_state absence_from_class(resolver *r, const type *object, name wa
 {
     if (in_library(r, object->sym))
         return MEANING_OUTSIDE;
-    bool is_dynamic = graph_language(r->revision, r->home)->is_dynamic;
-
-    /* Where a string indexes members, as in JavaScript, an index signature allows any name. */
-    bool takes_any = declares(r, object, r->any_member) || declares(r, object, r->deref_member) ||
-                     (r->rules->free_arity && declares(r, object, r->index_member));
+    const semantics *own = semantics_in(r, object->sym.file);
+    bool is_dynamic = semantics_is_dynamic(semantics_in(r, r->home));
+    bool takes_any = declares(r, object, own->any_member) ||
+                     declares(r, object, own->deref_member) ||
+                     declares(r, object, own->index_signature);
     bool may_grow = is_dynamic && (decl_of(r, object->sym)->kind == DECL_OBJECT ||
                                    subclass_declares(r, object->sym, wanted));
     return takes_any || may_grow || class_is_open(r, object) ? MEANING_UNLISTED : MEANING_MISSING;
@@ -67,8 +67,8 @@ static meaning_state absence_from_module(resolver *r, const type *module)
     if (in_library(r, module->sym))
         return MEANING_OUTSIDE;
     map seen = {0};
-    bool is_open =
-        declares(r, module, r->any_member) || has_unread_wildcard(r, module->sym, true, &seen);
+    bool is_open = declares(r, module, semantics_in(r, module->sym.file)->any_member) ||
+                   has_unread_wildcard(r, module->sym, true, &seen);
     map_free(&seen);
     return is_open ? MEANING_UNLISTED : MEANING_MISSING;
 }
@@ -102,9 +102,10 @@ static meaning_state absence_from(resolver *r, const type *object, name wanted)
  * library's wildcard has it too is unlikely, or the project would not have declared it. */
 static meaning_state absence_from_scope(resolver *r, symbol scope, name wanted)
 {
-    if (r->rules->builtin_names && slice_among(slice_of(wanted.text), r->rules->builtin_names))
+    if (word_is_listed(slice_of(wanted.text), r->ecosystem->builtin_names))
         return MEANING_UNLISTED;
-    for (; scope.decl && r->rules->scopes.implicit_members; scope = parent_of(r, scope)) {
+    bool sees_members = semantics_in(r, scope.file)->scopes.members == MEMBERS_IMPLICIT;
+    for (; scope.decl && sees_members; scope = parent_of(r, scope)) {
         const decl *d = decl_of(r, scope);
         bool has_members = decl_is_class(d) || d->kind == DECL_EXTENSION;
         if (has_members && class_is_open(r, self_type(r, scope)))
@@ -256,7 +257,7 @@ static uint32_t count_spread_results(resolver *r, file_id file, op_id call_id)
 {
     const facts *f = facts_in(r, file);
     op_list arguments = facts_list(f, f->ops[call_id].b);
-    if (!r->rules->spreads_results || arguments.len != 1 ||
+    if (semantics_in(r, file)->arguments != ARGUMENTS_FROM_RESULTS || arguments.len != 1 ||
         f->ops[arguments.items[0]].kind != OP_CALL)
         return 0;
     const call *inner = call_of(r, file, arguments.items[0]);
@@ -286,7 +287,7 @@ bool meaning_mismatches_types(resolver *r, file_id file, op_id call_id)
     const facts *f = facts_in(r, file);
     const call *c = call_of(r, file, call_id);
     call_site site = {file, facts_list(f, f->ops[call_id].b), f->ops[call_id].a};
-    return r->rules->conversion_cost && c->target.sym.file &&
+    return r->ecosystem->conversion_cost && c->target.sym.file &&
            fits_no_overload(r, c, overloads_of(r, c), site);
 }
 

@@ -303,7 +303,7 @@ bool origin_text(origins *self, op_ref at, strbuf *out)
 
 file_id origin_module(origins *self, file_id from, slice specifier)
 {
-    module_ref found = self->r->rules->resolve_import(&self->r->rules_view, from, specifier);
+    module_ref found = self->r->ecosystem->resolve_import(&self->r->rules_view, from, specifier);
     return found.kind == MODULE_FILE ? in_project(self->r, (symbol){found.file, 0}).file : 0;
 }
 
@@ -316,7 +316,7 @@ bool origin_has_foreign_base(origins *self, symbol class)
 {
     resolver *r = self->r;
     const lineage *ancestors = lineage_of(r, class);
-    symbol root = prelude_type(r, r->rules->root_class)->sym;
+    symbol root = prelude_type(r, r->ecosystem->root_class)->sym;
     for (uint32_t i = 1; i < ancestors->len; i++) {
         const type *base = ancestors->items[i];
         if (base->kind == TYPE_INSTANCE && in_library(r, base->sym) &&

@@ -37,12 +37,6 @@ slice graph_owner_name(const graph *self, symbol s)
     return graph_name(self, (symbol){s.file, graph_decl(self, s)->parent});
 }
 
-bool decl_is_symbol(const decl *d)
-{
-    return d->name && d->key && !(d->flags & DECL_HIDDEN) && d->kind != DECL_IMPORT &&
-           d->kind != DECL_EXTENSION && d->kind != DECL_TYPE_PARAM && d->kind != DECL_PARAM;
-}
-
 ref_list graph_refs(const graph *self, file_id file)
 {
     const edge_set *edges = unit_edges(graph_unit(self, file));
@@ -270,7 +264,7 @@ static bool might_call(const graph *self, file_id file, symbol s)
 {
     const decl *d = graph_decl(self, s);
     return (decl_is_callable(d) || d->kind == DECL_CLASS) && !(d->flags & DECL_PROTOTYPE) &&
-           graph_language(self, s.file)->ecosystem == graph_language(self, file)->ecosystem &&
+           graph_ecosystem(self, s.file) == graph_ecosystem(self, file) &&
            (s.file == file || !(d->flags & (DECL_LOCAL | DECL_INTERNAL)));
 }
 

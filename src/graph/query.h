@@ -80,10 +80,6 @@ slice graph_name(const graph *self, symbol s);
 /* The name of the declaration around it, which for an extension is its type's. */
 slice graph_owner_name(const graph *self, symbol s);
 
-/* Whether users think of it as a symbol: it is named, written, and no import, extension, type
- * parameter or local variable. */
-bool decl_is_symbol(const decl *d);
-
 /* Sorted by op, so those with none come first. */
 ref_list graph_refs(const graph *self, file_id file);
 

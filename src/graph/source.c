@@ -64,7 +64,7 @@ void origin_release(origin *self)
 static facts *empty_facts(const language *lang)
 {
     builder *out = builder_new();
-    builder_start(out, SLICE(""), &lang->ecosystem->scopes);
+    builder_start(out, SLICE(""), &lang->semantics.scopes);
     facts *empty = builder_finish(out, language_index(lang), 0);
     builder_free(out);
     return empty;

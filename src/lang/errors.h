@@ -1,11 +1,11 @@
-/* errors.h: how a family reports errors, and the ways in which its code throws them away.
+/* errors.h: how a language reports errors, and the ways in which its code throws them away.
  *
  * Any member may be left out. Lists are space-separated. */
 #pragma once
 
 #include <stdbool.h>
 
-typedef struct error_idioms {
+typedef struct {
     /* Where exceptions also steer ordinary code, so that ignoring a particular one is a choice: the
      * types that catch them all. */
     const char *catch_alls;
@@ -13,6 +13,7 @@ typedef struct error_idioms {
     const char *handler_member; /* Takes a function that handles a failure: `p.catch(f)`. */
     const char *error_types;    /* A result of one of these types, or ending in one, may fail. */
     bool has_status_codes;      /* So may a result of any type, if its callers test it. */
-    const char *discard_member; /* Turns such a result into one without the error. */
+    const char *discards[2];    /* What is written before a call to throw its result away. */
+    const char *discard_member; /* Turns a result into one without the error. */
     const char *failure_test;   /* How the head of an arm that is taken on failure reads. */
 } error_idioms;

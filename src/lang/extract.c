@@ -303,7 +303,7 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
         recover(self, lang, text, cache);
 
     lowering lx = {self->out, lang, tree, text, strbuf_slice(prepared), &self->pool, NULL};
-    builder_start(self->out, text, &lang->ecosystem->scopes);
+    builder_start(self->out, text, &lang->semantics.scopes);
     lang->lower(&lx, lang->grammar ? tree->nodes.items : NULL);
     frameworks_label_unknown(&lx);
     *out = builder_finish(self->out, language_index(lang), tree->first_error);

@@ -5,7 +5,7 @@
  * field `method` of the object that is argument 1. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/slice.h"
 #include <stddef.h>
 
 typedef enum {
@@ -38,6 +38,15 @@ typedef struct framework {
     const char *modules;   /* The import specifiers or free names that show it in use in a file. */
     const web_rule *rules; /* The first that fits is taken. One with no names ends them. */
 } framework;
+
+/* What an ecosystem's frameworks agree on. Any member may be NULL. */
+typedef struct {
+    const char *handler_methods; /* Of a class that handles a route: those that get requests. */
+    /* Whether a segment of a route's path takes all the segments after it too. */
+    bool (*takes_rest)(slice segment);
+    /* Whether a route's path lets only digits or the like into the parameter of that name. */
+    bool (*constrains)(const char *path, const char *parameter);
+} route_conventions;
 
 /* The rules of a framework that has none yet. A file that imports it, or a module under it, gets a
  * SETTING_PROVIDES of its label, so that answers can say what they do not understand. */

@@ -29,17 +29,12 @@ uint32_t language_index(const language *lang)
     return index;
 }
 
-static bool lists(const char *words, slice word)
-{
-    return words && word.len && slice_among(word, words);
-}
-
 const language *language_for_path(slice path)
 {
     slice name = path_name(path), extension = path_extension(path);
     for (const language *const *each = languages; *each; each++) {
         const language *lang = *each;
-        if (lists(lang->extensions, extension) || lists(lang->file_names, name) ||
+        if (word_is_listed(extension, lang->extensions) || word_is_listed(name, lang->file_names) ||
             (lang->claims && lang->claims(path)))
             return lang;
     }
@@ -72,7 +67,7 @@ const language *language_for_script(slice text)
         while (program.len && strchr("0123456789.", program.ptr[program.len - 1]))
             program.len--;
         for (const language *const *each = languages; *each; each++)
-            if (lists((*each)->interpreters, program))
+            if (word_is_listed(program, (*each)->interpreters))
                 return *each;
         break;
     }
@@ -81,7 +76,7 @@ const language *language_for_script(slice text)
 
 static bool shares_extension(const language *lang, slice path)
 {
-    return lists(lang->shared_extensions, path_extension(path)) &&
+    return word_is_listed(path_extension(path), lang->shared_extensions) &&
            file_type_of(path) == FILE_TYPE_OTHER;
 }
 

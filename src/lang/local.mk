@@ -10,6 +10,9 @@ libcodegraph_a_SOURCES += \
 	src/lang/common/syntax.c src/lang/common/syntax.h \
 	src/lang/common/tokenizer.c src/lang/common/tokenizer.h \
 	src/lang/common/toml.c src/lang/common/toml.h \
+	src/lang/comments.c src/lang/comments.h \
+	src/lang/digests.c src/lang/digests.h \
+	src/lang/ecosystem.h \
 	src/lang/errors.h \
 	src/lang/extract.c src/lang/extract.h \
 	src/lang/file_types.c src/lang/file_types.h \
@@ -17,6 +20,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/language.h \
 	src/lang/languages.c \
 	src/lang/project.c src/lang/project.h \
+	src/lang/semantics.h \
 	src/lang/usage.h
 
 # Each name N here is a `const language language_N`.

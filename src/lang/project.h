@@ -54,6 +54,12 @@ typedef struct {
     const char *name; /* Of a space, or of an external module as its users write it. */
 } module_ref;
 
+/* `words` is a space-separated list from a language's rules, or NULL. */
+static inline bool word_is_listed(slice word, const char *words)
+{
+    return words && word.len && slice_among(word, words);
+}
+
 slice project_folder_of(project *p, file_id file);
 
 /* Each gives 0 if there is no such file. */

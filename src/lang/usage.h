@@ -5,10 +5,19 @@
 
 #include "lang/project.h"
 
-typedef struct usage_rules {
+typedef struct {
     /* Whether nothing outside the project can name what `file` makes public. It is not asked while
      * files are linked, so it may read all of a file's facts. */
     bool (*is_private)(project *p, file_id file);
+
+    /* The name that code outside a class knows its member by, if that is not its own; else NULL.
+     * The caller frees it. */
+    char *(*mangled_name)(slice class, slice member);
+
+    const char *main_function; /* The name of the DECL_ENTRY where a program starts. */
+    const char
+        *private_prefixes; /* A member whose name starts with one of these bytes is private. */
+    const char *specialization_mark; /* In a name, shows a special case of a generic declaration. */
 
     /* Patterns of the names that libraries find by reflection or require by convention. */
     const char *conventional_functions;
@@ -17,13 +26,11 @@ typedef struct usage_rules {
     /* If given, defining a class runs code of its bases, which may keep it. These do not. */
     const char *inert_bases;
 
-    bool implements_implicitly; /* A type satisfies interfaces that it does not name. */
-    bool has_reflection;        /* A decorator or annotation may get at the members of its class. */
-    bool swaps_modules;         /* A build may put any module in the place of another. */
-    bool loads_by_path; /* A module is a value, and a program may compute which file to load. */
-    bool has_scripts;   /* Only a file that neither imports nor exports has global names. */
-    bool mangles_names; /* Outside class `A`, its member `__x` is called `_A__x`. */
-    bool is_duck_typed; /* Whoever gets an object may call methods that no base of it declares. */
+    bool has_reflection; /* A decorator or annotation may get at the members of its class. */
+    bool swaps_modules;  /* A build may put any module in the place of another. */
+    bool has_scripts;    /* A page may load files as scripts, whose top-level names are global. */
+    bool loads_by_path;  /* A module is a value, and a program may compute which file to load... */
+    const char *path_starts; /* ...from a string with one of these before its first slash. */
 
     /* Functions of a duck-typed language, by their last names. */
     const char *member_functions; /* Take an object and a member's name. If none, an index does. */

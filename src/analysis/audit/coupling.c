@@ -21,7 +21,7 @@ static void find_units(const graph *g, ties *files)
         file_id file = all.items[i];
         slice stem = path_without_extension(path_name(slice_of(graph_path(g, file))));
         files[file].unit = file;
-        if (!graph_language(g, file)->ecosystem->header_extensions)
+        if (!graph_ecosystem(g, file)->header_extensions)
             continue;
         uint64_t *first = map_slot(&stems, hash_text(stem));
         files[file].unit = *first = *first ? *first : file;

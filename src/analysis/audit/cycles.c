@@ -42,7 +42,7 @@ static void find_modules(web *w)
     const graph *g = w->subject->graph;
     map numbers = {0};
     vec_each(file, &w->subject->project) {
-        const ecosystem *rules = graph_language(g, *file)->ecosystem;
+        const ecosystem *rules = graph_ecosystem(g, *file);
         slice path = slice_of(graph_path(g, *file));
         const char *space =
             rules->space_of ? rules->space_of(&w->out->pool, path, graph_facts(g, *file)) : NULL;
@@ -62,8 +62,7 @@ static void find_modules(web *w)
 
 static bool is_header(const graph *g, file_id file)
 {
-    const char *extensions = graph_language(g, file)->ecosystem->header_extensions;
-    return extensions && slice_among(path_extension(slice_of(graph_path(g, file))), extensions);
+    return ecosystem_is_header(graph_ecosystem(g, file), graph_path(g, file));
 }
 
 /* A member that is reached through a value ties nobody to its module. */
@@ -100,7 +99,7 @@ static bool is_use_as_value(const graph *g, use at)
     if (is_type_only(f, at.ref->op) || o->sub == ROLE_TYPE)
         return false;
     if (at.ref->kind == REF_IMPLEMENTS)
-        return !graph_language(g, at.file)->ecosystem->types_apart;
+        return graph_semantics(g, at.file)->namespaces != NAMESPACES_TYPES_APART;
     return at.ref->kind != REF_TYPE || o->sub == ROLE_READ;
 }
 

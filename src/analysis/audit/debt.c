@@ -1,15 +1,18 @@
 /* debt.c: the comments in which authors admit to unfinished work. */
 #include <ctype.h>
 
-#include "analysis/audit/comments.h"
 #include "analysis/audit/dimensions.h"
 #include "base/utf8.h"
+#include "lang/comments.h"
 
 enum {
     MAX_QUOTED_BYTES = 120
 };
 
-/* From the mildest. */
+/* What people put before a marker, in a comment of any language. */
+#define DECORATION "/*#!@-[ \t"
+
+/* In rising order of weight. */
 static const char *const markers[] = {"TODO", "XXX", "HACK", "FIXME"};
 
 static bool is_word_byte(char c)
@@ -29,7 +32,7 @@ static slice note_in(slice line, const char *marker)
     char next = note.len > len ? start[len] : ' ', last = before.len ? start[-1] : ' ';
     bool opens_line = true;
     for (size_t i = 0; i < before.len; i++)
-        opens_line &= strchr("/*#!@-[ \t", before.ptr[i]) != NULL;
+        opens_line &= strchr(DECORATION, before.ptr[i]) != NULL;
     bool is_marker = opens_line ? !is_word_byte(next) && next != '/'
                                 : isspace((unsigned char)last) && (next == ':' || next == '(');
     return is_marker ? note : SLICE("");
@@ -37,7 +40,6 @@ static slice note_in(slice line, const char *marker)
 
 static void add_note(measure *out, file_id file, uint32_t at, uint64_t weight, slice note)
 {
-    note.len -= slice_ends_with(note, "*/") ? 2 : 0;
     note = slice_trim(note);
     size_t len = 0;
     while (len < note.len && len < MAX_QUOTED_BYTES)
@@ -45,8 +47,9 @@ static void add_note(measure *out, file_id file, uint32_t at, uint64_t weight, s
     measure_add(out, file, at, weight, "%.*s%s", (int)len, note.ptr, len < note.len ? "…" : "");
 }
 
-static void read_comment(measure *out, file_id file, const line_map *lines, slice text, span where)
+static void read_comment(measure *out, const graph *g, file_id file, slice text, span where)
 {
+    const line_map *lines = &graph_facts(g, file)->lines;
     for (uint32_t line = lines_line_of(lines, where.start);
          line < lines->count && lines_start(lines, line) < where.end; line++) {
         slice part = slice_cut(text, MAX(where.start, lines_start(lines, line)),
@@ -55,6 +58,7 @@ static void read_comment(measure *out, file_id file, const line_map *lines, slic
         size_t weight = COUNT_OF(markers);
         while (weight && !note.len)
             note = note_in(part, markers[--weight]);
+        note.len -= comment_closer(&graph_language(g, file)->lexical, note).len;
         if (note.len)
             add_note(out, file, note.ptr - text.ptr, weight, note);
     }
@@ -70,16 +74,16 @@ static bool may_have_marker(slice text)
 
 static void take_debt_markers(const audit *subject, measure *out)
 {
-    layout scanned = {0};
+    span_vec comments = {0};
     vec_each(file, &subject->files) {
-        if (audit_is_cancelled(subject) || !may_have_marker(view_text(subject->view, *file)))
+        slice text = view_text(subject->view, *file);
+        if (audit_is_cancelled(subject) || !may_have_marker(text))
             continue;
-        comments_scan(&scanned, subject, *file);
-        vec_each(comment, &scanned.comments)
-            read_comment(out, *file, &graph_facts(subject->graph, *file)->lines, scanned.text,
-                         *comment);
+        comments_find(&comments, &graph_language(subject->graph, *file)->lexical, text);
+        vec_each(comment, &comments)
+            read_comment(out, subject->graph, *file, text, *comment);
     }
-    layout_free(&scanned);
+    vec_free(&comments);
     out->figure = out->places.len;
 }
 

@@ -2,6 +2,7 @@
 #include "analysis/audit/dimensions.h"
 #include "base/map.h"
 #include "graph/hierarchy.h"
+#include "lang/comments.h"
 
 /* A name in a scope: its overloads, accessors and prototypes are one piece of the API. */
 typedef struct {
@@ -54,7 +55,9 @@ static bool has_doc(const audit *subject, symbol s)
     const decl *d = &f->decls[s.decl];
     slice text = d->kind == DECL_INTERFACE ? view_text(subject->view, s.file) : (slice){0};
     return facts_detail(f, s.decl)->doc.end ||
-           (text.ptr && slice_starts_with(slice_cut(text, d->extent.start, d->extent.end), "/**"));
+           (text.ptr && comment_opener(&languages[f->language]->lexical,
+                                       slice_cut(text, d->extent.start, d->extent.end))
+                            .len);
 }
 
 static void add_pieces(interface *api, file_id file)

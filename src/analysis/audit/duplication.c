@@ -5,6 +5,7 @@
  * MIN_TOKENS holds a window that is known. It is stretched both ways, and then passed over. */
 #include "analysis/audit/dimensions.h"
 #include "base/map.h"
+#include "lang/comments.h"
 
 enum {
     MIN_TOKENS = 50,
@@ -51,13 +52,13 @@ static uint32_t token_of(const facts *f, const op *o)
 }
 
 /* Ops do not tell operators apart, so each operand is marked with the one written before it. */
-static uint32_t operator_before(slice text, uint32_t at)
+static uint32_t operator_before(const facts *f, slice text, uint32_t at)
 {
     slice before = slice_cut(text, at - MIN(at, MAX_GAP), at);
     while (before.len && strchr(" \t\r\n(", before.ptr[before.len - 1]))
         before.len--;
     uint32_t marks = 0;
-    if (!slice_ends_with(before, "*/"))
+    if (!comment_closer(&languages[f->language]->lexical, before).len)
         while (before.len && strchr("+-*/%<>=!&|^~", before.ptr[--before.len]))
             marks = marks << 8 | (unsigned char)before.ptr[before.len];
     return marks;
@@ -81,7 +82,7 @@ static void add_function(sequence *all, const facts *f, symbol function)
         if (starts_line)
             line_end = lines_end(&f->lines, lines_line_of(&f->lines, at)) + 1;
         vec_push(&all->tokens,
-                 token_of(f, o) + (is_operand && text.ptr ? operator_before(text, o->at) : 0));
+                 token_of(f, o) + (is_operand && text.ptr ? operator_before(f, text, o->at) : 0));
         vec_push(&all->origins, (token_origin){function.file, at, starts_line, is_name(o)});
     }
 }

@@ -2,10 +2,10 @@
  *
  * The ops show a handler that does nothing, or a result that nobody reads. The text then has its
  * say: a comment excuses either. */
-#include "analysis/audit/comments.h"
 #include "analysis/audit/dimensions.h"
 #include "base/map.h"
-#include "lang/errors.h"
+#include "graph/containers.h"
+#include "lang/comments.h"
 
 enum {
     READ_WHOLE = UINT8_MAX,
@@ -59,14 +59,9 @@ typedef struct {
     const error_idioms *idioms;
     VEC(op_fate) fates;    /* Per op. */
     VEC(bool) tested_next; /* Per declaration. */
-    layout scanned;
-    bool is_scanned;
+    span_vec comments;     /* Found on first use. */
+    bool has_comments;
 } search;
-
-static bool is_among(slice word, const char *words)
-{
-    return words && slice_among(word, words);
-}
 
 static slice text_between(const search *s, uint32_t start, uint32_t end)
 {
@@ -74,18 +69,21 @@ static slice text_between(const search *s, uint32_t start, uint32_t end)
     return text.ptr ? slice_cut(text, start, end) : SLICE("");
 }
 
-/* Whether its lines, and the one above, have no comment. */
+/* Whether the lines of `where`, and the one above, have no comment. */
 static bool is_unexplained(search *s, span where)
 {
     if (!s->subject->is_audited[s->file])
         return false;
-    if (!s->is_scanned)
-        comments_scan(&s->scanned, s->subject, s->file);
-    s->is_scanned = true;
+    if (!s->has_comments)
+        comments_find(&s->comments, &languages[s->f->language]->lexical,
+                      text_between(s, 0, UINT32_MAX));
+    s->has_comments = true;
     const line_map *lines = &s->f->lines;
-    uint32_t first = lines_line_of(lines, where.start);
-    return !comments_touch(&s->scanned, (span){lines_start(lines, first - (first > 0)),
-                                               lines_end(lines, lines_line_of(lines, where.end))});
+    uint32_t first = lines_line_of(lines, where.start), last = lines_line_of(lines, where.end),
+             next;
+    lower_bound(next, s->comments.len,
+                s->comments.items[next].end <= lines_start(lines, first - (first > 0)));
+    return next == s->comments.len || s->comments.items[next].start >= lines_end(lines, last);
 }
 
 /* Handlers. */
@@ -136,7 +134,7 @@ static void check_catch(search *s, const op *arm)
     for (; is_catch_head(s->f, o); o++) {
         if (o->kind == OP_NAME || o->kind == OP_MEMBER) {
             names_type = true;
-            names_all |= is_among(facts_string(s->f, o->b), s->idioms->catch_alls);
+            names_all |= word_is_listed(facts_string(s->f, o->b), s->idioms->catch_alls);
         }
     }
     if (!ends_arm(o) || (s->idioms->catch_alls && names_type && !names_all))
@@ -228,7 +226,7 @@ static bool is_error_type(const search *s, const facts *f, op_id id)
 {
     const op *type = &f->ops[f->ops[id].kind == OP_APPLY ? f->ops[id].a : id];
     return (type->kind == OP_NAME || type->kind == OP_MEMBER) &&
-           is_among(facts_string(f, type->b), s->idioms->error_types);
+           word_is_listed(facts_string(f, type->b), s->idioms->error_types);
 }
 
 /* Which of the function's declared results is an error, from 1; else 0. */
@@ -271,8 +269,9 @@ static call_setting setting_of(const search *s, const op *call)
         first = &s->f->ops[first->a];
     slice before =
         slice_trim(text_between(s, first->at - MIN(first->at, MAX_HEAD_BYTES), first->at));
-    if (slice_ends_with(before, "_ =") || slice_ends_with(before, "_ :="))
-        return SETTING_DISCARDED;
+    for (size_t i = 0; i < COUNT_OF(s->idioms->discards); i++)
+        if (s->idioms->discards[i] && slice_ends_with(before, s->idioms->discards[i]))
+            return SETTING_DISCARDED;
     const char *last = before.len ? &before.ptr[before.len - 1] : ";";
     uint32_t line_start = lines_start(&s->f->lines, lines_line_of(&s->f->lines, first->at));
     bool starts_line = first->at - line_start <= MAX_HEAD_BYTES &&
@@ -337,11 +336,11 @@ static void check_call(search *s, const op *call)
 {
     const op *callee = &s->f->ops[call->a];
     slice member = callee->kind == OP_MEMBER ? facts_string(s->f, callee->b) : SLICE("");
-    if (member.len && is_among(member, s->idioms->handler_member))
+    if (word_is_listed(member, s->idioms->handler_member))
         check_callback(s, call);
     if (!s->idioms->error_types)
         return;
-    if (!member.len || !is_among(member, s->idioms->discard_member))
+    if (!word_is_listed(member, s->idioms->discard_member))
         check_result(s, call);
     else if (!s->fates.items[call - s->f->ops].parts_read &&
              setting_of(s, call) == SETTING_STATEMENT &&
@@ -351,12 +350,10 @@ static void check_call(search *s, const op *call)
 
 static void check_file(search *s, file_id file)
 {
-    static const error_idioms plain_exceptions = {0};
-    const error_idioms *own = graph_language(s->subject->graph, file)->ecosystem->errors;
     s->file = file;
     s->f = graph_facts(s->subject->graph, file);
-    s->idioms = own ? own : &plain_exceptions;
-    s->is_scanned = false;
+    s->idioms = &graph_language(s->subject->graph, file)->errors;
+    s->has_comments = false;
     if (s->idioms->error_types)
         find_fates(s);
     for (const op *o = s->f->ops + 1; o < s->f->ops + s->f->op_count; o++) {
@@ -392,7 +389,7 @@ static void take_swallowed_errors(const audit *subject, measure *out)
     vec_free(&s.dropped);
     vec_free(&s.fates);
     vec_free(&s.tested_next);
-    layout_free(&s.scanned);
+    vec_free(&s.comments);
 }
 
 const dimension dimension_swallowed_errors = {

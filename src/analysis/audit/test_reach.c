@@ -85,7 +85,9 @@ static reach_level reach_through_owner(const facts *f, decl_id id)
         return REACH_KNOWN;
     bool is_called_for_us =
         (!d->name && decl_is_callable(d)) || d->flags & (DECL_OVERRIDE | DECL_PROPERTY) ||
-        (d->flags & DECL_ENTRY && !slice_is(facts_string(f, d->name), "main")) ||
+        (d->flags & DECL_ENTRY &&
+         !word_is_listed(facts_string(f, d->name),
+                         languages[f->language]->ecosystem->usage->main_function)) ||
         detail->decorators || detail->context || facts_detail(f, d->parent)->context;
     return is_called_for_us ? REACH_POSSIBLE : REACH_NONE;
 }

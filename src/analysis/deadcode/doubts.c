@@ -2,6 +2,7 @@
 #include "analysis/deadcode/liveness.h"
 #include "analysis/navigate/inheritance.h"
 #include "base/path.h"
+#include "lang/common/tokenizer.h"
 
 /* The declaration in question. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     const decl *decl;
     const ecosystem *ecosystem;
     const usage_rules *rules;
+    const semantics *semantics;
 } subject;
 
 static uint64_t name_hash(const subject *self)
@@ -19,10 +21,10 @@ static uint64_t name_hash(const subject *self)
     return self->facts->string_hashes[self->decl->name];
 }
 
-/* With textual includes, the flag says only that it has no linkage. */
 static bool is_declared_private(const subject *self)
 {
-    return self->decl->flags & DECL_INTERNAL && !self->ecosystem->textual_includes;
+    return self->decl->flags & DECL_INTERNAL &&
+           self->semantics->visibility == VISIBLE_UNLESS_PRIVATE;
 }
 
 static bool is_private_member(const subject *self)
@@ -31,7 +33,7 @@ static bool is_private_member(const subject *self)
     bool is_withheld =
         self->facts->decls[self->decl->parent].flags & ~self->decl->flags & DECL_PUBLIC;
     return is_withheld || is_declared_private(self) ||
-           (self->rules->is_duck_typed && (first == '_' || first == '#'));
+           char_is_among(first, self->rules->private_prefixes);
 }
 
 static bool is_conventional(const subject *self)
@@ -58,14 +60,14 @@ static bool is_loaded(const subject *self)
     file_id file = self->symbol.file;
     if (self->decl->flags & DECL_PUBLIC)
         return is_default_export(self);
-    return !self->decl->parent && !self->ecosystem->explicit_exports &&
+    return !self->decl->parent && self->semantics->visibility != VISIBLE_IF_EXPORTED &&
            map_get(&self->all->escapes, symbol_number((symbol){file, 0})) == ESCAPE_ALL;
 }
 
 /* Where exports need not be said, a list of them such as `__all__` stops no import by name. */
 static bool is_importable(const subject *self)
 {
-    return self->rules->loads_by_path && !self->ecosystem->explicit_exports &&
+    return self->rules->loads_by_path && self->semantics->visibility != VISIBLE_IF_EXPORTED &&
            !self->decl->parent && self->all->exposures[self->symbol.file] &&
            !is_private_member(self);
 }
@@ -163,7 +165,7 @@ static bool is_for_another_build(const subject *self, symbol other)
           theirs = slice_of(graph_path(g, other.file));
     if (!slice_equals(graph_owner_name(g, other), graph_owner_name(g, self->symbol)))
         return false;
-    if (self->ecosystem->textual_includes)
+    if (self->ecosystem->modules == MODULES_INCLUDES)
         return self->all->is_imported[self->symbol.file] && self->all->is_imported[other.file];
     return self->rules->swaps_modules || slice_equals(path_folder(own), path_folder(theirs)) ||
            slice_equals(path_name(own), path_name(theirs));
@@ -186,7 +188,7 @@ static bool has_used_namesake(const subject *self, bool (*fits)(const subject *s
     graph_named(g, graph_name(g, self->symbol), &namesakes);
     bool found = false;
     vec_each(each, &namesakes)
-        found = found || (graph_language(g, each->file)->ecosystem == self->ecosystem &&
+        found = found || (graph_ecosystem(g, each->file) == self->ecosystem &&
                           decl_is_judged(graph_decl(g, *each)) && is_reached(self->all, *each) &&
                           fits(self, *each));
     vec_free(&namesakes);
@@ -196,8 +198,9 @@ static bool has_used_namesake(const subject *self, bool (*fits)(const subject *s
 /* As `Traits<int>` is. The edges lead to the template. */
 static bool is_specialization(const subject *self)
 {
-    return slice_contains(graph_name(self->all->graph, self->symbol), "<") ||
-           slice_contains(graph_owner_name(self->all->graph, self->symbol), "<");
+    const char *mark = self->rules->specialization_mark;
+    return mark && (slice_contains(graph_name(self->all->graph, self->symbol), mark) ||
+                    slice_contains(graph_owner_name(self->all->graph, self->symbol), mark));
 }
 
 static bool is_variant(const subject *self)
@@ -212,7 +215,7 @@ static bool is_variant(const subject *self)
 /* An object may be passed as one of another class that has the same methods. */
 static bool may_stand_in(const subject *self)
 {
-    return self->rules->is_duck_typed && is_instance_method(self->decl) &&
+    return semantics_is_duck_typed(self->semantics) && is_instance_method(self->decl) &&
            !is_private_member(self) && has_used_namesake(self, is_method_of_any_class);
 }
 
@@ -256,14 +259,15 @@ static bool names_project_type_in_signature(const subject *self)
 /* An interface outside the project cannot ask for a method that takes or gives one of its types. */
 static bool may_implement(const subject *self)
 {
-    return self->decl->kind == DECL_METHOD && self->rules->implements_implicitly &&
+    return self->decl->kind == DECL_METHOD && self->semantics->interfaces == INTERFACES_IMPLICIT &&
            self->decl->flags & DECL_PUBLIC && !names_project_type_in_signature(self);
 }
 
 static bool is_named_by_interface(const subject *self)
 {
     return self->decl->kind == DECL_METHOD &&
-           (self->rules->implements_implicitly || self->rules->is_duck_typed) &&
+           (self->semantics->interfaces == INTERFACES_IMPLICIT ||
+            semantics_is_duck_typed(self->semantics)) &&
            !is_declared_private(self) && map_get(&self->all->interface_names, name_hash(self));
 }
 
@@ -285,7 +289,8 @@ static bool is_inherited_by_exposed(const subject *self)
 {
     symbol_vec heirs = {0};
     if (self->class.file && self->decl->kind == DECL_METHOD && !is_private_member(self) &&
-        !is_exposed(self->all, self->class) && !self->ecosystem->embeds_bases)
+        !is_exposed(self->all, self->class) &&
+        self->semantics->inheritance != INHERITS_BY_EMBEDDING)
         type_descendants(self->all->graph, self->class, &heirs);
     bool found = false;
     vec_each(each, &heirs)
@@ -344,9 +349,9 @@ static usage_reason first_doubt(liveness *self, symbol s, const doubt *doubts)
     const facts *f = graph_facts(self->graph, s.file);
     if (!decl_is_judged(&f->decls[s.decl]))
         return REASON_UNUSED;
-    const ecosystem *own = graph_language(self->graph, s.file)->ecosystem;
-    subject asked = {self, s,         class_of_member(self->graph, s), f, &f->decls[s.decl],
-                     own,  own->usage};
+    const ecosystem *own = graph_ecosystem(self->graph, s.file);
+    subject asked = {self, s,          class_of_member(self->graph, s),     f, &f->decls[s.decl],
+                     own,  own->usage, graph_semantics(self->graph, s.file)};
     count_siblings(self, s.file);
     for (; doubts->holds; doubts++)
         if (doubts->holds(&asked))

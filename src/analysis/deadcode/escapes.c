@@ -67,11 +67,6 @@ static bool has_edge(const scan *self, op_id id, ref_kind kind)
     return id && there.len && there.items[0].kind == kind;
 }
 
-static bool is_among(slice name, const char *names)
-{
-    return name.len && names && slice_among(name, names);
-}
-
 static void scan_call(scan *self, const op *call)
 {
     const facts *f = self->facts;
@@ -79,12 +74,12 @@ static void scan_call(scan *self, const op *call)
     slice name =
         facts_string(f, callee->kind == OP_NAME || callee->kind == OP_MEMBER ? callee->b : 0);
     op_list arguments = facts_list(f, call->b);
-    if (callee->kind == OP_NAME && is_among(name, self->rules->scope_functions)) {
+    if (callee->kind == OP_NAME && word_is_listed(name, self->rules->scope_functions)) {
         add_escape(self->all, (symbol){self->file, 0}, ESCAPE_ALL);
-    } else if (is_among(name, self->rules->member_functions) && arguments.len > 1) {
+    } else if (word_is_listed(name, self->rules->member_functions) && arguments.len > 1) {
         if (f->ops[arguments.items[1]].kind != OP_CONST)
             hand_over(self, arguments.items[0], ESCAPE_ALL);
-    } else if (!is_among(name, self->rules->inert_functions)) {
+    } else if (!word_is_listed(name, self->rules->inert_functions)) {
         hand_over_all(self, call->b,
                       has_edge(self, call->a, REF_CALL) ? ESCAPE_NONE : ESCAPE_PUBLIC);
     }
@@ -170,7 +165,7 @@ void escapes_find(liveness *self)
     for (uint32_t i = 0; i < files.len && !is_cancelled(self); i++) {
         file_id file = files.items[i];
         scan found = {self, file, graph_facts(g, file), usage_rules_of(g, file)};
-        if (!found.rules->is_duck_typed || !touches(g, file, in_question))
+        if (!semantics_is_duck_typed(graph_semantics(g, file)) || !touches(g, file, in_question))
             continue;
         origins_start(self->asked, file);
         for (op_id id = 1; id < found.facts->op_count; id++)

@@ -14,8 +14,9 @@
 static file_id passed_module(const graph *g, file_id file, const decl *d)
 {
     const op *target = &graph_facts(g, file)->ops[d->type];
-    uint32_t passing =
-        graph_language(g, file)->ecosystem->explicit_exports ? DECL_EXPORT_ONLY : DECL_WILDCARD;
+    decl_flags passing = graph_semantics(g, file)->visibility == VISIBLE_IF_EXPORTED
+                             ? DECL_EXPORT_ONLY
+                             : DECL_WILDCARD;
     if (d->kind != DECL_IMPORT || !(d->flags & passing) || target->kind != OP_IMPORT)
         return 0;
     file_id module = graph_imports(g, file).items[target->a].file;
@@ -123,9 +124,6 @@ enum {
  * is relative to a folder that we cannot be sure of, so only its last name is kept. */
 static void note_path(arena *pool, slice folder, slice text, map *path_ends)
 {
-    bool is_relative = slice_starts_with(text, "./") || slice_starts_with(text, "../");
-    if (!is_relative && !slice_starts_with(text, "@/") && !slice_starts_with(text, "~/"))
-        return;
     const char *star = memchr(text.ptr, '*', text.len);
     if (star)
         text = path_folder(slice_cut(text, 0, star - text.ptr));
@@ -140,9 +138,12 @@ static void note_paths(const graph *g, file_id file, map *path_ends)
     arena pool = {0};
     const facts *f = graph_facts(g, file);
     slice folder = path_folder(slice_of(graph_path(g, file)));
-    for (const op *o = f->ops; o < f->ops + f->op_count; o++)
-        if (o->kind == OP_CONST && o->sub == LITERAL_STRING)
-            note_path(&pool, folder, facts_string(f, o->b), path_ends);
+    for (const op *o = f->ops; o < f->ops + f->op_count; o++) {
+        slice text = facts_string(f, o->kind == OP_CONST && o->sub == LITERAL_STRING ? o->b : 0);
+        slice start = {text.ptr, strcspn(text.ptr, "/")};
+        if (start.len < text.len && word_is_listed(start, usage_rules_of(g, file)->path_starts))
+            note_path(&pool, folder, text, path_ends);
+    }
     arena_free(&pool);
 }
 

@@ -162,7 +162,7 @@ static bool overrides(const liveness *self, symbol method)
 {
     if (graph_override_target(self->graph, method).file)
         return true;
-    if (!usage_rules_of(self->graph, method.file)->implements_implicitly &&
+    if (graph_semantics(self->graph, method.file)->interfaces != INTERFACES_IMPLICIT &&
         is_exposed(self, method))
         return false;
 
@@ -177,7 +177,8 @@ static bool overrides(const liveness *self, symbol method)
 /* As in `Library.prototype.open = function () {}`. */
 static bool is_stored_outside(const liveness *self, const decl *parent, symbol s)
 {
-    if (parent->kind != DECL_EXTENSION || !usage_rules_of(self->graph, s.file)->is_duck_typed)
+    if (parent->kind != DECL_EXTENSION ||
+        !semantics_is_duck_typed(graph_semantics(self->graph, s.file)))
         return false;
     symbol owner = graph_owner(self->graph, s);
     const decl *d = owner.file ? graph_decl(self->graph, owner) : NULL;

@@ -8,7 +8,6 @@
 #include "analysis/deadcode/usage.h"
 #include "base/map.h"
 #include "graph/origin.h"
-#include "lang/usage.h"
 
 struct arc {
     uint32_t to;
@@ -84,7 +83,7 @@ static inline bool is_cancelled(const liveness *self)
 
 static inline const usage_rules *usage_rules_of(const graph *g, file_id file)
 {
-    return graph_language(g, file)->ecosystem->usage;
+    return graph_ecosystem(g, file)->usage;
 }
 
 /* liveness.c */

@@ -32,17 +32,6 @@ static void add_bearer(use_graph *uses, map *nodes, slice name, uint32_t bearer)
     use_graph_add_arc(uses, *id, bearer);
 }
 
-static void add_mangled_name(scan *self, symbol member, uint32_t bearer)
-{
-    const graph *g = self->all->graph;
-    slice class = graph_owner_name(g, member);
-    while (slice_starts_with(class, "_"))
-        class = slice_cut(class, 1, class.len);
-    char *name = cg_format("_%.*s%.*s", SLICE_ARGS(class), SLICE_ARGS(graph_name(g, member)));
-    add_bearer(&self->all->uses, &self->nodes, slice_of(name), bearer);
-    free(name);
-}
-
 static void add_nodes(scan *self)
 {
     const graph *g = self->all->graph;
@@ -52,8 +41,13 @@ static void add_nodes(scan *self)
         if (!decl_is_judged(d) || d->kind == DECL_CONSTRUCTOR)
             continue;
         add_bearer(&self->all->uses, &self->nodes, graph_name(g, s), *id);
-        if (usage_rules_of(g, s.file)->mangles_names && slice_starts_with(graph_name(g, s), "__"))
-            add_mangled_name(self, s, *id);
+        const usage_rules *rules = usage_rules_of(g, s.file);
+        char *mangled = rules->mangled_name
+                            ? rules->mangled_name(graph_owner_name(g, s), graph_name(g, s))
+                            : NULL;
+        if (mangled)
+            add_bearer(&self->all->uses, &self->nodes, slice_of(mangled), *id);
+        free(mangled);
         symbol class = d->flags & DECL_PUBLIC ? class_of_member(g, s) : (symbol){0};
         if (class.file)
             add_bearer(&self->all->uses, &self->classes, graph_name(g, class), *id);

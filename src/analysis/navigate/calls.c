@@ -196,9 +196,9 @@ void calls_to(const graph *g, symbol callee, call_set *out)
 
     use_vec unresolved = {0};
     graph_unresolved_calls(g, called_name(g, callee), &unresolved);
-    const ecosystem *own = graph_language(g, callee.file)->ecosystem;
+    const ecosystem *own = graph_ecosystem(g, callee.file);
     vec_each(call, &unresolved)
-        out->unresolved += graph_language(g, call->file)->ecosystem == own;
+        out->unresolved += graph_ecosystem(g, call->file) == own;
     vec_free(&unresolved);
 }
 

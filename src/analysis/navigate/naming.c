@@ -38,12 +38,13 @@ static slice pop_part(slice *rest)
     return part;
 }
 
-/* Whether the parts of `qualifiers` are among those of `path`, in order. */
-static bool path_has_parts(slice path, slice qualifiers)
+/* Whether the parts of `qualifiers` are among those of the file's path, in order. */
+static bool path_has_parts(const graph *g, file_id file, slice qualifiers)
 {
+    slice path = slice_of(graph_path(g, file));
     while (qualifiers.len) {
         slice wanted = pop_part(&qualifiers);
-        bool found = slice_is(wanted, "crate");
+        bool found = word_is_listed(wanted, graph_ecosystem(g, file)->root_qualifier);
         while (path.len && !found)
             found = slice_equals(pop_part(&path), wanted);
         if (!found)
@@ -74,7 +75,7 @@ static fit fit_of(const graph *g, symbol s, slice qualifiers)
     }
     if (!qualifiers.len)
         return FIT_BY_OWNERS;
-    return path_has_parts(slice_of(graph_path(g, s.file)), qualifiers) ? FIT_BY_PATH : FIT_NONE;
+    return path_has_parts(g, s.file, qualifiers) ? FIT_BY_PATH : FIT_NONE;
 }
 
 /* A name may hold separators itself, so every cut is tried. Only the best fits are kept. */

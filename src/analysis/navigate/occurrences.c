@@ -216,8 +216,8 @@ void occurrences_unresolved(const graph *g, slice name, const ecosystem *rules, 
     graph_unresolved_calls(g, name, &calls);
     vec_each(call, &calls) {
         const facts *f = graph_facts(g, call->file);
-        if (graph_language(g, call->file)->ecosystem == rules &&
-            f->ops[call->ref->op].kind == OP_MEMBER && slice_equals(ref_name(f, call->ref), name))
+        if (graph_ecosystem(g, call->file) == rules && f->ops[call->ref->op].kind == OP_MEMBER &&
+            slice_equals(ref_name(f, call->ref), name))
             vec_push(out, occurrence_at(g, call->file, call->ref->op, NULL));
     }
     vec_free(&calls);

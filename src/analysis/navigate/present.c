@@ -1,9 +1,10 @@
 #include "analysis/navigate/present.h"
 
-#include <ctype.h>
-
 #include "analysis/navigate/closures.h"
+#include "base/text.h"
 #include "graph/hierarchy.h"
+#include "lang/comments.h"
+#include "lang/common/tokenizer.h"
 
 /* Extensions can make types each other's owners. */
 enum {
@@ -52,193 +53,80 @@ static void abridge(strbuf *out, size_t start, size_t limit)
     strbuf_puts(out, "…");
 }
 
-static slice after(slice text, size_t count)
-{
-    return slice_cut(text, count, text.len);
-}
-
-static bool is_one_of(char c, const char *set)
-{
-    return c && set && strchr(set, c);
-}
-
-/* How many of the first bytes are in `set`. */
-static size_t run_of(slice text, const char *set)
-{
-    size_t len = 0;
-    while (len < text.len && is_one_of(text.ptr[len], set))
-        len++;
-    return len;
-}
-
-static size_t line_length(slice text)
-{
-    size_t len = 0;
-    while (len < text.len && !is_one_of(text.ptr[len], "\r\n"))
-        len++;
-    return len;
-}
-
-/* Signatures. */
-
-/* The white space, comment or line continuation that `text` starts with. */
-static size_t gap_length(slice text, const lexical_rules *rules)
-{
-    if (rules->line_comment && slice_starts_with(text, rules->line_comment))
-        return line_length(text);
-    if (rules->block_comments && slice_starts_with(text, "/*")) {
-        const char *end = memmem(text.ptr + 2, text.len - 2, "*/", 2);
-        return end ? (size_t)(end + 2 - text.ptr) : text.len;
-    }
-    if (slice_starts_with(text, "\\\n") || slice_starts_with(text, "\\\r"))
-        return 1;
-    return run_of(text, " \t\r\n\f\v");
-}
-
-/* A whole string, if `text` starts with one that ends on its line; else one byte. */
-static size_t token_length(slice text, const lexical_rules *rules)
-{
-    char quote = text.ptr[0];
-    if (!is_one_of(quote, rules->quotes) && !is_one_of(quote, rules->multiline_quotes))
-        return 1;
-    for (size_t i = 1; i < text.len && !is_one_of(text.ptr[i], "\r\n"); i++) {
-        if (text.ptr[i] == quote)
-            return i + 1;
-        i += text.ptr[i] == '\\' && line_length(slice_cut(text, i, i + 2)) == 2;
-    }
-    return 1;
-}
+/* Signatures and documentation. */
 
 /* Joins two tokens that had a gap between them, as they would be written on one line. */
 static void close_gap(strbuf *out, char next)
 {
     char last = out->data[out->len - 1];
-    if (is_one_of(next, ")]") && last == ',')
+    if (char_is_among(next, ")]") && last == ',')
         strbuf_truncate(out, out->len - 1);
-    else if (!is_one_of(next, ")]") && !is_one_of(last, "(["))
+    else if (!char_is_among(next, ")]") && !char_is_among(last, "(["))
         strbuf_putc(out, ' ');
 }
 
+/* The text of a declaration up to its body, from the line of its name if it is decorated. */
 static slice signature_source(const facts *file, decl_id id, slice text)
 {
     const decl *d = &file->decls[id];
+    const char *decorator = languages[file->language]->lexical.decorator;
     uint32_t end = facts_detail(file, id)->signature_end;
     slice whole = slice_cut(text, d->extent.start, end ? end : d->extent.end);
-
     uint32_t name_line = lines_start(&file->lines, lines_line_of(&file->lines, d->at));
-    bool decorated = slice_starts_with(whole, "@") || slice_starts_with(whole, "#[");
-    return decorated && name_line > d->extent.start ? after(whole, name_line - d->extent.start)
-                                                    : whole;
+    return decorator && slice_starts_with(whole, decorator) && name_line > d->extent.start
+               ? slice_cut(whole, name_line - d->extent.start, whole.len)
+               : whole;
+}
+
+/* Appends a token. In a string that spans lines, each run of white space becomes one gap. */
+static void add_token(strbuf *out, slice token, bool follows_gap)
+{
+    bool spans_lines = slice_contains(token, "\n");
+    for (size_t i = 0; i < token.len; i++) {
+        bool is_splice =
+            token.ptr[i] == '\\' && i + 1 < token.len && char_is_among(token.ptr[i + 1], "\r\n");
+        bool is_gap = spans_lines && (is_splice || char_is_among(token.ptr[i], " \t\r\n"));
+        if (follows_gap && !is_gap)
+            close_gap(out, token.ptr[i]);
+        if (!is_gap)
+            strbuf_putc(out, token.ptr[i]);
+        follows_gap = is_gap;
+    }
 }
 
 void present_signature(strbuf *out, const facts *file, decl_id id, slice text)
 {
-    const lexical_rules *rules = &languages[file->language]->lexical;
-    slice rest = id ? signature_source(file, id, text) : SLICE("");
-    size_t start = out->len;
-    for (bool gap = false; rest.len && out->len - start <= PRESENT_MAX_SIGNATURE;) {
-        size_t len = gap_length(rest, rules);
-        if (len) {
-            gap = out->len > start;
-        } else {
-            if (gap)
-                close_gap(out, rest.ptr[0]);
-            len = token_length(rest, rules);
-            strbuf_add(out, slice_cut(rest, 0, len));
-            gap = false;
-        }
-        rest = after(rest, len);
+    strbuf plain = {0};
+    strbuf_add(&plain, id ? signature_source(file, id, text) : SLICE(""));
+    text_end_lines_in_lf(&plain);
+    tokenizer reader;
+    tokenizer_start(&reader, strbuf_slice(&plain), &languages[file->language]->lexical,
+                    TOKENIZER_NONE);
+    size_t start = out->len, end = 0; /* `end` is that of the last token. */
+    for (lexeme next;
+         out->len - start <= PRESENT_MAX_SIGNATURE && tokenizer_next(&reader, &next);) {
+        if (next.kind == LEXEME_COMMENT || next.kind == LEXEME_LINE_END ||
+            next.kind == LEXEME_SPLICE)
+            continue;
+        add_token(out, slice_cut(strbuf_slice(&plain), next.at.start, next.at.end),
+                  end && end < next.at.start);
+        end = next.at.end;
     }
-    while (!rest.len && out->len > start && is_one_of(out->data[out->len - 1], " :;,{"))
+    bool is_whole = end == plain.len || out->len - start <= PRESENT_MAX_SIGNATURE;
+    while (is_whole && out->len > start && char_is_among(out->data[out->len - 1], " :;,{"))
         strbuf_truncate(out, out->len - 1);
     abridge(out, start, PRESENT_MAX_SIGNATURE);
-}
-
-/* Doc comments. */
-
-typedef VEC(slice) slice_vec;
-
-static slice without_trailing(slice text, const char *set)
-{
-    while (text.len && is_one_of(text.ptr[text.len - 1], set))
-        text.len--;
-    return text;
-}
-
-static void split_lines(slice_vec *lines, slice text)
-{
-    while (text.len) {
-        size_t len = line_length(text);
-        vec_push(lines, without_trailing(slice_cut(text, 0, len), " \t"));
-        text = after(text, len + 1 + slice_starts_with(after(text, len), "\r\n"));
-    }
-}
-
-/* The content of a string literal, which may have a prefix of letters. */
-static slice unquoted(slice literal)
-{
-    while (literal.len && isalpha((unsigned char)literal.ptr[0]))
-        literal = after(literal, 1);
-    bool triple = slice_starts_with(literal, "\"\"\"") || slice_starts_with(literal, "'''");
-    size_t quotes = MIN(triple ? 3 : 1, literal.len / 2);
-    return slice_cut(literal, quotes, literal.len - quotes);
-}
-
-/* `in_block` carries from line to line whether a block comment is open. */
-static slice uncommented(slice line, bool *in_block)
-{
-    slice marked = after(line, run_of(line, " \t"));
-    if (!*in_block && !slice_starts_with(marked, "/*")) {
-        marked = after(marked, run_of(marked, slice_starts_with(marked, "#") ? "#" : "/"));
-        return after(marked, slice_starts_with(marked, "!"));
-    }
-
-    bool opens = !*in_block;
-    *in_block = !slice_ends_with(line, "*/");
-    if (opens) {
-        marked = after(marked, 1 + run_of(after(marked, 1), "*!"));
-        line = after(marked, slice_is(marked, "/"));
-    } else if (slice_starts_with(marked, "*")) {
-        line = after(marked, run_of(marked, "*"));
-    }
-    return *in_block ? line : without_trailing(slice_cut(line, 0, line.len - !!line.len), "* \t");
-}
-
-/* The first line follows the opening mark, so it is trimmed. The others lose what they all share,
- * up to `indent`. */
-static void write_dedented(strbuf *out, slice_vec *lines, size_t indent)
-{
-    size_t start = out->len;
-    for (uint32_t i = 1; i < lines->len; i++)
-        if (lines->items[i].len)
-            indent = MIN(indent, run_of(lines->items[i], " \t"));
-    vec_each(line, lines) {
-        if (out->len > start)
-            strbuf_putc(out, '\n');
-        strbuf_add(out, line == lines->items ? slice_trim(*line) : after(*line, indent));
-    }
-    strbuf_truncate(out, start + without_trailing(after(strbuf_slice(out), start), "\n").len);
+    strbuf_free(&plain);
 }
 
 void present_doc(strbuf *out, const facts *file, decl_id id, slice text)
 {
     span where = facts_detail(file, id)->doc;
-    slice doc = slice_trim(slice_cut(text, where.start, where.end));
-    bool is_comment = run_of(doc, "/#"), in_block = false;
-
-    slice_vec lines = {0};
-    split_lines(&lines, is_comment ? doc : unquoted(doc));
-    for (uint32_t i = 0; is_comment && i < lines.len; i++)
-        lines.items[i] = uncommented(lines.items[i], &in_block);
-
-    size_t start = out->len, indent = SIZE_MAX;
-    if (!is_comment)
-        indent = lines_position(&file->lines, where.start, COLUMNS_UTF8).column;
-    else if (!slice_starts_with(doc, "/*") && lines.len && lines.items[0].len)
-        indent = run_of(lines.items[0], " \t");
-    write_dedented(out, &lines, indent);
+    size_t start = out->len;
+    comment_append_doc(out, &languages[file->language]->lexical,
+                       slice_trim(slice_cut(text, where.start, where.end)),
+                       lines_position(&file->lines, where.start, COLUMNS_UTF8).column);
     abridge(out, start, PRESENT_MAX_DOC);
-    vec_free(&lines);
 }
 
 /* Measures. */

@@ -2,7 +2,7 @@
  * least. What is left over was removed or added. */
 #include "analysis/review/changes.h"
 
-#include "analysis/review/digests.h"
+#include "lang/digests.h"
 
 enum {
     /* Shorter symbols are alike too often for one to be taken for the other, renamed. */

@@ -13,7 +13,7 @@ enum {
 
 bool file_is_test(const graph *g, file_id file)
 {
-    const ecosystem *rules = graph_language(g, file)->ecosystem;
+    const ecosystem *rules = graph_ecosystem(g, file);
     return rules->is_test_path && rules->is_test_path(slice_of(graph_path(g, file)));
 }
 
@@ -70,7 +70,7 @@ file_id file_compiled_from(const graph *g, file_id file)
     /* Under the output folder there may be one more for each format: `dist/cjs/a.js`. */
     const char *output = NULL;
     for (slice rest = path, folder; !found && slice_next(&rest, '/', &folder) && rest.len;) {
-        if (!slice_among(folder, "dist build lib out es esm cjs")) {
+        if (!word_is_listed(folder, lang->output_folders)) {
             output = NULL;
             continue;
         }
@@ -115,5 +115,6 @@ bool symbol_is_entry(const graph *g, symbol s)
 {
     const decl *d = graph_decl(g, s);
     return d->flags & DECL_ENTRY && !(d->flags & DECL_PROTOTYPE) &&
-           (!s.decl || slice_is(graph_name(g, s), "main"));
+           (!s.decl ||
+            word_is_listed(graph_name(g, s), graph_ecosystem(g, s.file)->usage->main_function));
 }

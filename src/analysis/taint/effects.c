@@ -209,7 +209,7 @@ static void link_closures(interpreter *in, const call_parts *c)
         decl_id first = in->f->decls[o->a].child;
         if (in->f->decls[first].kind == DECL_PARAM)
             add_flow(in, value_of(in, c->receiver), node_of_decl(in->f, first));
-        if (slice_among(written_name(in->f, c->callee), "map flatMap then and_then"))
+        if (word_is_listed(written_name(in->f, c->callee), in->m->table->rules->mapping_methods))
             add_flow(in, node_of_decl(in->f, o->a), c->id);
     }
 }
@@ -234,7 +234,8 @@ void interpret_call(interpreter *in, op_id id)
     const op *callee = &f->ops[c.callee];
     if (!op_has_role(callee)) {
         /* A conversion to an unnamed type, such as a slice of bytes. */
-        if (in->m->table->rules->calls_convert && c.arguments.len == 1 && callee->kind != OP_DECL)
+        if (graph_semantics(in->g, in->m->file)->conversions == CONVERTS_BY_CALL &&
+            c.arguments.len == 1 && callee->kind != OP_DECL)
             add_flow(in, value_of(in, c.arguments.items[0]), id);
         return;
     }

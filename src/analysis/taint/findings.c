@@ -3,6 +3,7 @@
 #include "analysis/navigate/locate.h"
 #include "analysis/taint/upstream.h"
 #include "analysis/web/routes.h"
+#include "lang/comments.h"
 
 #define SUPPRESSION "codegraph-ignore"
 
@@ -24,7 +25,7 @@ const char *finding_severity_name(finding_severity level)
     return names[level];
 }
 
-/* Of a class that handles a route, the methods that are named as a request's method do. */
+/* Notes a route's handler and, if that is a class, its methods that get requests. */
 static void add_handlers(finder *self, const route *served)
 {
     symbol handler = served->handler;
@@ -33,8 +34,9 @@ static void add_handlers(finder *self, const route *served)
     map_put_pointer(&self->handlers, symbol_number(handler), served);
     if (!decl_is_class(&f->decls[handler.decl]))
         return;
+    const char *methods = graph_ecosystem(self->g, served->file)->routes.handler_methods;
     each_member(id, f, handler.decl)
-        if (slice_among(facts_string(f, f->decls[id].name), "get post put patch delete"))
+        if (word_is_listed(facts_string(f, f->decls[id].name), methods))
             map_put_pointer(&self->handlers, symbol_number((symbol){handler.file, id}), served);
 }
 
@@ -54,17 +56,10 @@ static const route *route_of(finder *self, file_id file, decl_id function)
     return map_get_pointer(&self->handlers, symbol_number((symbol){file, function}));
 }
 
-/* Whether the route lets only digits or the like into the parameter: `<int:id>`. */
-static bool is_converted(const route *served, const char *parameter)
+static bool is_constrained(const graph *g, const route *served, const char *parameter)
 {
-    static const char *const converters[] = {"int", "float", "uuid", "slug"};
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(converters) && !found; i++) {
-        char *part = cg_format("<%s:%s>", converters[i], parameter);
-        found = strstr(served->path, part);
-        free(part);
-    }
-    return found;
+    const route_conventions *rules = &graph_ecosystem(g, served->file)->routes;
+    return rules->constrains && rules->constrains(served->path, parameter);
 }
 
 static void add_sources(finder *self, file_id file, source_class from)
@@ -74,7 +69,7 @@ static void add_sources(finder *self, file_id file, source_class from)
         if (one->from != from || !search_admits(&self->search, file, one->node))
             continue;
         const route *served = one->handler ? route_of(self, file, one->handler) : NULL;
-        if (one->handler && (!served || is_converted(served, one->name)))
+        if (one->handler && (!served || is_constrained(self->g, served, one->name)))
             continue;
         map_put_pointer(&self->source_names, self->search.visits.len, one->name);
         taint_bits bits = (TAINT_FRESH & ~TAINT_RULES) | self->rules | TAINT_MAY_RETURN;
@@ -143,8 +138,7 @@ static bool may_hold_sources(finder *self, file_id file)
     file_id only = self->search.options->only;
     if (self->search.region)
         return map_get(&self->search.region->files, file);
-    if (only &&
-        graph_language(self->g, file)->ecosystem != graph_language(self->g, only)->ecosystem)
+    if (only && graph_ecosystem(self->g, file) != graph_ecosystem(self->g, only))
         return false;
     need_routes(self);
     return search_survey(&self->search, file)->sources || map_get(&self->with_handler, file);
@@ -165,13 +159,13 @@ static void follow_sources(finder *self, source_class from)
 
 /* Whether a line holds the mark in a comment, alone or followed by the rule's name. With
  * `must_stand_alone`, no code may precede the comment. */
-static bool suppresses(slice line, const taint_rule *rule, bool must_stand_alone)
+static bool suppresses(const lexical_rules *lexical, slice line, const taint_rule *rule,
+                       bool must_stand_alone)
 {
     const char *mark = memmem(line.ptr, line.len, SUPPRESSION, strlen(SUPPRESSION));
     slice before = slice_trim(slice_cut(line, 0, mark ? mark - line.ptr : 0));
-    if (must_stand_alone ? !slice_among(before, "# // /*")
-                         : !slice_ends_with(before, "#") && !slice_ends_with(before, "//") &&
-                               !slice_ends_with(before, "/*"))
+    slice opener = comment_opener_at_end(lexical, before);
+    if (!opener.len || (must_stand_alone && opener.len < before.len))
         return false;
     slice rest = slice_cut(line, mark - line.ptr + strlen(SUPPRESSION), line.len);
     bool names_rules = false;
@@ -189,6 +183,7 @@ static bool is_suppressed(const finder *self, const finding *found)
     uint32_t line = lines_line_of(lines, found->sink.where.start);
     for (uint32_t above = 0; text.len && above <= MIN(line, 1); above++)
         if (suppresses(
+                &graph_language(self->g, found->sink.file)->lexical,
                 slice_cut(text, lines_start(lines, line - above), lines_end(lines, line - above)),
                 found->rule, above))
             return true;

@@ -246,7 +246,8 @@ const row *match_operator(const matcher *m, op_id via)
 static bool is_false(const facts *f, op_id id)
 {
     const op *o = &f->ops[id];
-    return o->kind == OP_CONST && slice_among(facts_string(f, o->b), "false False None null 0");
+    return o->kind == OP_CONST &&
+           word_is_listed(facts_string(f, o->b), languages[f->language]->semantics.false_literals);
 }
 
 static bool mentions(const matcher *m, op_id id, slice word)

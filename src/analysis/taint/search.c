@@ -35,7 +35,7 @@ static file_request request_for(flow_search *self, file_id file)
 {
     static const taint_table model = {.summaries = {make_summary, summary_free},
                                       .surveys = {make_survey, free}};
-    const ecosystem *rules = graph_language(self->g, file)->ecosystem;
+    const ecosystem *rules = graph_ecosystem(self->g, file);
     const taint_table *table = map_get_pointer(&self->tables, (uintptr_t)rules);
     if (!table) {
         table = taint_table_of(rules, self->options->project_rules, &model);

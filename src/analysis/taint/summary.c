@@ -229,7 +229,8 @@ static void interpret_test(interpreter *in, op_list operands)
         trust_place(in, operands.items[1], 1 << RULE_PATH);
     else if ((is_list || constant_text(in->f, operands.items[1]).len) &&
              place_of(in, operands.items[0]) &&
-             !slice_among(written_name(in->f, operands.items[1]), "NULL nil undefined None"))
+             !word_is_listed(written_name(in->f, operands.items[1]),
+                             graph_semantics(in->g, in->m->file)->null_names))
         trust_place(in, operands.items[0], TAINT_RULES);
 }
 

@@ -16,7 +16,7 @@ static void add_words(map *set, const char *words)
 
 void web_reader_open(web_reader *self, file_id file)
 {
-    const framework *frameworks = graph_language(self->graph, file)->ecosystem->frameworks;
+    const framework *frameworks = graph_ecosystem(self->graph, file)->frameworks;
     if (frameworks != self->frameworks) {
         self->frameworks = frameworks;
         map_clear(&self->names);

@@ -305,8 +305,11 @@ static void match_call(const route_table *table, const url_index *paths, client_
 static void place_calls(route_table *table, const collector *c)
 {
     url_index paths = {0};
-    for (uint32_t i = 0; i < table->routes.len; i++)
-        url_index_add(&paths, table->routes.items[i].path, i);
+    for (uint32_t i = 0; i < table->routes.len; i++) {
+        const route *served = &table->routes.items[i];
+        url_index_add(&paths, served->path, &graph_ecosystem(c->reader.graph, served->file)->routes,
+                      i);
+    }
     vec_each(each, &c->calls) {
         client_call placed = each->found;
         placed.url = routers_paths(&c->routers, &table->pool, each->client, placed.url).items[0];
@@ -338,7 +341,7 @@ static void *make_table(const graph *g, void *context)
     collector c = {.reader = {.graph = g, .asked = origins_new(g), .pool = &table->pool}};
     file_list files = graph_sources(g);
     for (uint32_t i = 0; i < files.len && !(cancelled && *cancelled); i++)
-        if (graph_language(g, files.items[i])->ecosystem->frameworks)
+        if (graph_ecosystem(g, files.items[i])->frameworks)
             read_file(&c, files.items[i]);
 
     place_routes(table, &c);

@@ -41,12 +41,6 @@ static bool has_any_of(slice text, const char *characters)
     return strcspn(text.ptr, characters) < text.len;
 }
 
-static bool takes_the_rest(slice segment)
-{
-    return slice_contains(segment, "*") || slice_starts_with(segment, "<path:") ||
-           slice_ends_with(segment, ":path}") || slice_ends_with(segment, "...}");
-}
-
 /* Without its host, or the unknown base that stands for one, and without its query. */
 static slice path_of_url(const char *url)
 {
@@ -76,7 +70,8 @@ static url_node *make_node(url_index *self, uint64_t name)
     return find_node(self, name);
 }
 
-void url_index_add(url_index *self, const char *route_path, uint32_t route)
+void url_index_add(url_index *self, const char *route_path, const route_conventions *rules,
+                   uint32_t route)
 {
     slice rest = slice_of(route_path), pattern;
     if (slice_is(rest, "/"))
@@ -85,7 +80,7 @@ void url_index_add(url_index *self, const char *route_path, uint32_t route)
     make_node(self, name);
     bool has_literal = false, is_open = false;
     while (!is_open && next_segment(&rest, &pattern)) {
-        is_open = takes_the_rest(pattern);
+        is_open = slice_contains(pattern, "*") || (rules->takes_rest && rules->takes_rest(pattern));
         bool is_literal = !is_open && !has_any_of(pattern, "<{:([");
         has_literal |= is_literal;
         name = hash_mix(name, is_literal ? hash_text(pattern) : PARAMETER);

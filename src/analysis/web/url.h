@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/map.h"
 #include "base/vec.h"
+#include "lang/frameworks.h"
 
 /* One slash between them, and none of a regular expression's anchors. A `path` that is a whole URL
  * stands alone. */
@@ -30,7 +31,8 @@ typedef struct {
 
 typedef VEC(url_fit) url_fit_vec;
 
-void url_index_add(url_index *self, const char *route_path, uint32_t route);
+void url_index_add(url_index *self, const char *route_path, const route_conventions *rules,
+                   uint32_t route);
 
 /* Appends the routes that a request to `url` reaches. The host is ignored, and a part of the URL
  * that is not constant fits only a parameter. */

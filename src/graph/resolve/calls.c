@@ -11,8 +11,9 @@ static call_site site_of(const resolver *r, file_id file, op_id id)
 
 const binding *constructors_of(resolver *r, const type *class)
 {
-    if (r->constructor.text)
-        return member_of(r, class, r->constructor, ROLE_CALL);
+    const char *constructor = semantics_in(r, class->sym.file)->constructor;
+    if (constructor)
+        return member_of(r, class, name_from(constructor), ROLE_CALL);
     gathering g;
     gathering_start(&g);
     const decl *decls = facts_in(r, class->sym.file)->decls;
@@ -22,6 +23,13 @@ const binding *constructors_of(resolver *r, const type *class)
             g.items[g.len++] = (candidate){{class->sym.file, id}, class};
     r->hit_cap |= g.len == MAX_CANDIDATES;
     return gathered(r, &g, class);
+}
+
+/* The members that make an instance callable: `__call__`, `operator()`. */
+static const binding *call_operators(resolver *r, const type *instance)
+{
+    const char *member = semantics_in(r, instance->sym.file)->call_member;
+    return member ? member_of(r, instance, name_from(member), ROLE_CALL) : &no_binding;
 }
 
 /* The alternative of a union that is most worth an edge. */
@@ -52,12 +60,12 @@ static void resolve_call(resolver *r, call *c, const type *callee, call_site sit
         call_functions(r, c, callee->found, site);
     } else if (callee->kind == TYPE_INSTANCE && callee->meta) {
         c->constructs = true;
-        const binding *constructors =
-            r->rules->calls_convert ? &no_binding : constructors_of(r, callee);
+        bool converts = semantics_in(r, site.file)->conversions == CONVERTS_BY_CALL;
+        const binding *constructors = converts ? &no_binding : constructors_of(r, callee);
         if (constructors->len)
             call_functions(r, c, constructors, site);
-    } else if (callee->kind == TYPE_INSTANCE && r->call_member.text) {
-        const binding *operators = member_of(r, callee, r->call_member, ROLE_CALL);
+    } else if (callee->kind == TYPE_INSTANCE) {
+        const binding *operators = call_operators(r, callee);
         if (operators->len)
             call_functions(r, c, operators, site);
     }
@@ -109,9 +117,10 @@ static const type *callee_of(resolver *r, call_site site)
     if (callee->kind != TYPE_EXTERNAL)
         return callee;
     const op *ops = facts_in(r, site.file)->ops, *o = &ops[site.callee];
-    if (r->rules->argument_namespaces && o->kind == OP_NAME)
+    callee_rule rule = semantics_in(r, site.file)->callees;
+    if (rule == CALLEES_BY_ADL && o->kind == OP_NAME)
         return function_beside_arguments(r, callee, site);
-    if (r->rules->calls_through_interfaces && o->kind == OP_MEMBER && op_has_role(&ops[o->a]) &&
+    if (rule == CALLEES_BY_FIRST_ARGUMENT && o->kind == OP_MEMBER && op_has_role(&ops[o->a]) &&
         ops[o->a].sub == ROLE_QUALIFIER)
         return implementation_for(r, callee, site);
     return callee;
@@ -165,7 +174,8 @@ static decl_id literal_in(const facts *f, op_id argument)
 static const type *argument_type(resolver *r, call_site site, uint32_t nth)
 {
     const type *t = without_module(r, type_of(r, site.file, site.arguments.items[nth]));
-    return r->rules->spreads_results && t->kind == TYPE_TUPLE ? type_arg(t, 0) : t;
+    bool spreads = semantics_in(r, site.file)->arguments == ARGUMENTS_FROM_RESULTS;
+    return spreads && t->kind == TYPE_TUPLE ? type_arg(t, 0) : t;
 }
 
 /* Plain arguments come first, since closures may take their types from them. Of the closures, only
@@ -310,8 +320,8 @@ static const type *signature_of_function(resolver *r, candidate function, const 
 
     /* Named through its class, a method takes its receiver first. */
     const decl *d = &f->decls[function.sym.decl];
-    if (r->rules->functional_interfaces && receiver && receiver->meta && d->kind == DECL_METHOD &&
-        !(d->flags & DECL_STATIC))
+    if (semantics_in(r, function.sym.file)->conversions == CONVERTS_FUNCTIONS && receiver &&
+        receiver->meta && d->kind == DECL_METHOD && !(d->flags & DECL_STATIC))
         type_list_add(&parameters, type_instance(&r->pool, receiver));
     each_member(id, f, function.sym.decl) {
         if (f->decls[id].kind != DECL_PARAM)
@@ -356,7 +366,7 @@ symbol referenced_function(resolver *r, op_id id, const binding *found, bool *in
 /* The one abstract method, not counting those that every object has. */
 static const type *signature_of_interface(resolver *r, const type *t)
 {
-    const type *root = prelude_type(r, r->rules->root_class);
+    const type *root = prelude_type(r, r->ecosystem->root_class);
     const lineage *ancestors = lineage_of(r, t->sym);
     for (uint32_t i = 0; i < ancestors->len; i++) {
         const type *ancestor = ancestors->items[i];
@@ -385,8 +395,7 @@ static const type *signature_of_instance(resolver *r, const type *t)
     if (t->meta)
         return type_new(&r->pool,
                         (type){.kind = TYPE_SIGNATURE, .base = type_instance(&r->pool, t)});
-    const binding *operators =
-        r->call_member.text ? member_of(r, t, r->call_member, ROLE_CALL) : &no_binding;
+    const binding *operators = call_operators(r, t);
     if (operators->len && decl_is_callable(decl_of(r, operators->items[0].sym)))
         return signature_of_function(r, operators->items[0], t);
 
@@ -395,9 +404,10 @@ static const type *signature_of_instance(resolver *r, const type *t)
         if (ancestors->items[i]->kind == TYPE_SIGNATURE ||
             ancestors->items[i]->kind == TYPE_VARIABLE)
             return signature_of(r, seen_from(r, t, ancestors->items[i]));
-    if (r->rules->functional_interfaces && decl_of(r, t->sym)->kind == DECL_INTERFACE)
+    if (semantics_in(r, t->sym.file)->conversions == CONVERTS_FUNCTIONS &&
+        decl_of(r, t->sym)->kind == DECL_INTERFACE)
         return signature_of_interface(r, t);
-    const type *inner = type_via(r, t, r->deref_member);
+    const type *inner = deref_type(r, t);
     return inner ? signature_of(r, inner) : NULL;
 }
 

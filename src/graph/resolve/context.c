@@ -246,15 +246,9 @@ void resolver_free(resolver *r)
     free(r);
 }
 
-static void adopt_rules(resolver *r, const ecosystem *rules)
+static void adopt_ecosystem(resolver *r, const ecosystem *rules)
 {
-    r->rules = rules;
-    r->constructor = name_from(rules->constructor);
-    r->call_member = name_from(rules->call_member);
-    r->index_member = name_from(rules->index_member);
-    r->deref_member = name_from(rules->deref_member);
-    r->get_member = name_from(rules->get_member);
-    r->any_member = name_from(rules->any_member);
+    r->ecosystem = rules;
     r->module_value = name_from(rules->module_value);
     r->module_default = name_from(rules->module_default);
 
@@ -274,8 +268,8 @@ void resolver_start(resolver *r, file_id home)
     r->knows_includes = r->hit_cap = false;
 
     const ecosystem *rules = unit_ecosystem(graph_unit(r->revision, home));
-    if (rules != r->rules)
-        adopt_rules(r, rules);
+    if (rules != r->ecosystem)
+        adopt_ecosystem(r, rules);
 }
 
 void resolver_visit(resolver *r, file_id home)

@@ -24,8 +24,8 @@ static slice library_name(resolver *r, const type *t)
 
 static int conversion_cost(resolver *r, const type *from, const type *to)
 {
-    return r->rules->conversion_cost
-               ? r->rules->conversion_cost(library_name(r, from), library_name(r, to))
+    return r->ecosystem->conversion_cost
+               ? r->ecosystem->conversion_cost(library_name(r, from), library_name(r, to))
                : 0;
 }
 
@@ -46,14 +46,18 @@ static bool is_primitive(resolver *r, const type *t)
 /* Whether it must be wrapped to pass as an object, or as a type variable. */
 static bool boxes(resolver *r, const type *t)
 {
-    return t->kind == TYPE_INSTANCE && is_primitive(r, t) && r->rules->root_class &&
-           !r->rules->types_are_values;
+    return t->kind == TYPE_INSTANCE && is_primitive(r, t) && r->ecosystem->root_class;
+}
+
+static bool has_converting_constructors(const resolver *r, const type *instance)
+{
+    return semantics_in(r, instance->sym.file)->conversions == CONVERTS_BY_CONSTRUCTOR;
 }
 
 static bool is_root_class(resolver *r, const type *t)
 {
     return t->kind == TYPE_INSTANCE &&
-           symbol_equals(t->sym, prelude_type(r, r->rules->root_class)->sym);
+           symbol_equals(t->sym, prelude_type(r, r->ecosystem->root_class)->sym);
 }
 
 static cost cost_of_null(resolver *r, const type *wanted)
@@ -62,7 +66,7 @@ static cost cost_of_null(resolver *r, const type *wanted)
     if (listed)
         return (cost){listed, false};
     bool is_value = wanted->kind == TYPE_INSTANCE && !wanted->pointers &&
-                    (r->rules->converting_constructors || is_primitive(r, wanted));
+                    (has_converting_constructors(r, wanted) || is_primitive(r, wanted));
     return is_value ? mismatch : (cost){COST_NULL, false};
 }
 
@@ -72,7 +76,10 @@ static cost cost_of_callable(resolver *r, const type *given, const type *wanted)
     if (!signature)
         return wanted->kind == TYPE_INSTANCE && !lineage_of(r, wanted->sym)->is_open ? mismatch
                                                                                      : unsure;
-    if (given->kind != TYPE_FUNCTION || decl_of(r, given->sym)->name || r->rules->free_arity)
+    if (given->kind != TYPE_FUNCTION || decl_of(r, given->sym)->name)
+        return exact;
+    argument_rule rule = semantics_in(r, given->sym.file)->arguments;
+    if (rule == ARGUMENTS_IGNORABLE || rule == ARGUMENTS_UNCOUNTED)
         return exact;
     const facts *f = facts_in(r, given->sym.file);
     uint32_t count = 0;
@@ -132,10 +139,10 @@ static cost cost_of_instance(resolver *r, const type *given, const type *wanted)
     int listed = in_library(r, wanted->sym) ? conversion_cost(r, given, wanted) : 0;
     if (listed)
         return (cost){listed, false};
-    if (r->rules->converting_constructors && !wanted->pointers &&
+    if (has_converting_constructors(r, wanted) && !wanted->pointers &&
         converts_by_constructor(r, given, wanted))
         return (cost){COST_CONSTRUCTOR, false};
-    const type *inner = type_via(r, given, r->deref_member);
+    const type *inner = deref_type(r, given);
     if (inner)
         return cost_of_passing(r, inner, wanted);
 
@@ -158,7 +165,7 @@ static cost cost_with_external(resolver *r, const type *given, const type *wante
     }
     if (given->kind == TYPE_EXTERNAL) {
         if (given->inferred || !given->label.text || wanted->kind != TYPE_INSTANCE ||
-            r->rules->converting_constructors)
+            has_converting_constructors(r, wanted))
             return unsure;
         if (is_root_class(r, wanted))
             return (cost){COST_ROOT_CLASS, false};
@@ -174,7 +181,7 @@ static cost cost_with_external(resolver *r, const type *given, const type *wante
             ancestors->items[i]->label.hash == wanted->label.hash)
             return (cost){ancestors->distances[i], false};
     bool is_listed_whole = !in_library(r, given->sym) ||
-                           (is_primitive(r, given) && !r->rules->converting_constructors);
+                           (is_primitive(r, given) && !has_converting_constructors(r, given));
     return is_listed_whole && !ancestors->is_open ? mismatch : (cost){2 * COST_UNSURE, true};
 }
 
@@ -209,10 +216,11 @@ static cost cost_of_alternatives(resolver *r, const type *given, const type *wan
 static cost cost_of_binding(resolver *r, const type *given, const type *variable)
 {
     const type *bounds = bounds_of(r, variable->sym);
-    bool breaks_bound =
-        bounds->kind == TYPE_INSTANCE &&
-        (!in_library(r, bounds->sym) || (r->rules->inherits_overloads && !boxes(r, given))) &&
-        cost_of_passing(r, given, bounds).amount >= COST_MISMATCH;
+    /* A type may implement a library's interface unseen, unless it must name them all. */
+    bool sees_all = semantics_in(r, variable->sym.file)->interfaces == INTERFACES_DECLARED;
+    bool breaks_bound = bounds->kind == TYPE_INSTANCE &&
+                        (!in_library(r, bounds->sym) || (sees_all && !boxes(r, given))) &&
+                        cost_of_passing(r, given, bounds).amount >= COST_MISMATCH;
 
     if (breaks_bound || given->pointers < variable->pointers)
         return mismatch;

@@ -13,7 +13,7 @@ const type *module_type(resolver *r, module_ref module)
     if (module.kind == MODULE_FILE)
         model.sym = (symbol){module.file, 0};
     else
-        model.space = space_named(r->rules->name, label);
+        model.space = space_named(r->ecosystem->name, label);
     return type_new(&r->pool, model);
 }
 
@@ -190,7 +190,7 @@ static const type *compute_result(resolver *r, symbol function)
         returned = &unknown_type;
     if (!(d->flags & DECL_ASYNC))
         return returned;
-    type promise = *prelude_type(r, r->rules->promise_type);
+    type promise = *prelude_type(r, r->ecosystem->promise_type);
     if (promise.kind != TYPE_INSTANCE || as_ancestor(r, returned, promise.sym, NULL))
         return returned;
     promise.args = &returned;

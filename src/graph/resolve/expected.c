@@ -12,7 +12,7 @@ static const type *expected_member(resolver *r, symbol literal, name key)
 {
     const type *whole = expected_type(r, literal);
     const binding *found = member_of(r, whole, key, ROLE_READ);
-    const type *element = found->len ? NULL : type_via(r, whole, r->index_member);
+    const type *element = found->len ? NULL : element_type(r, whole);
     return element ? element : type_of_binding(r, found, ROLE_READ);
 }
 
@@ -40,7 +40,7 @@ static const type *expected_return(resolver *r, symbol function)
                                  : written_type(r, function.file, d->type);
     const type *promise =
         d->flags & DECL_ASYNC
-            ? as_ancestor(r, result, prelude_type(r, r->rules->promise_type)->sym, NULL)
+            ? as_ancestor(r, result, prelude_type(r, r->ecosystem->promise_type)->sym, NULL)
             : NULL;
     return promise ? type_inferred(&r->pool, type_arg(promise, 0), result->inferred) : result;
 }
@@ -59,7 +59,7 @@ static const type *expected_by_mix(resolver *r, file_id file, op_id id)
     if (kind != MIX_EITHER && kind != MIX_COLLECTION)
         return &unknown_type;
     const type *whole = expected_of(r, file, id);
-    const type *part = kind == MIX_EITHER ? whole : type_via(r, whole, r->index_member);
+    const type *part = kind == MIX_EITHER ? whole : element_type(r, whole);
     return part ? part : &unknown_type;
 }
 

@@ -17,7 +17,7 @@ static bool extends(resolver *r, symbol extension, const type *target)
  * cannot be seen from here. Then it is enough that the two are written in the same place. */
 static bool lies_beside(resolver *r, symbol extension, const type *target)
 {
-    return r->rules->textual_includes && target->sym.file &&
+    return r->ecosystem->modules == MODULES_INCLUDES && target->sym.file &&
            self_type(r, extension)->kind == TYPE_EXTERNAL &&
            space_of_namespace(r, parent_of(r, extension)) ==
                space_of_namespace(r, parent_of(r, target->sym));
@@ -29,7 +29,7 @@ symbol_list extension_entries(resolver *r, const type *target, uint64_t what)
                          : target->kind == TYPE_VARIABLE ? r->star.hash
                          : target->sym.file              ? name_of(r, target->sym).hash
                                                          : 0;
-    uint64_t subject = extension_subject(r->rules->name, type_name);
+    uint64_t subject = extension_subject(r->ecosystem->name, type_name);
     lookup_key any = key_of(KEY_EXTENDS, subject, EXTENSION_ANY);
     if (!type_name || !postings_find(r->revision->exports, any).len) {
         /* Most types have none, and one key then stands for all the questions about them. */

@@ -134,7 +134,7 @@ static void unify_instance(resolver *r, substitution *sub, const type *pattern, 
     } else {
         const type *ancestor = as_ancestor(r, actual, pattern->sym, NULL);
         const type *inner =
-            ancestor || actual->kind != TYPE_INSTANCE ? NULL : type_via(r, actual, r->deref_member);
+            ancestor || actual->kind != TYPE_INSTANCE ? NULL : deref_type(r, actual);
         if (ancestor)
             unify_each(r, sub, pattern, ancestor);
         else if (inner)

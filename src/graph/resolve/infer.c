@@ -22,7 +22,9 @@ static const type *type_of_candidate(resolver *r, const binding *found, candidat
     }
     bool may_describe =
         d->kind == DECL_FIELD && d->flags & DECL_STATIC && t->kind == TYPE_INSTANCE && !t->meta;
-    const type *described = may_describe && found->receiver ? type_via(r, t, r->get_member) : NULL;
+    const type *described = may_describe && found->receiver
+                                ? type_via(r, t, semantics_in(r, t->sym.file)->get_member)
+                                : NULL;
     return described ? described : t;
 }
 
@@ -63,9 +65,19 @@ static const type *call_member(resolver *r, const type *object, name member, cal
     return decl_is_type(d) ? type_instance(&r->pool, t) : t;
 }
 
-const type *type_via(resolver *r, const type *object, name member)
+const type *type_via(resolver *r, const type *object, const char *member)
 {
-    return call_member(r, object, member, (call_site){.file = r->home});
+    return call_member(r, object, name_from(member), (call_site){.file = file_of_type(r, object)});
+}
+
+const type *deref_type(resolver *r, const type *object)
+{
+    return type_via(r, object, semantics_in(r, file_of_type(r, object))->deref_member);
+}
+
+const type *element_type(resolver *r, const type *object)
+{
+    return type_via(r, object, semantics_in(r, file_of_type(r, object))->index_member);
 }
 
 static const type *type_of_via(resolver *r, file_id file, const op *o)
@@ -78,7 +90,7 @@ static const type *type_of_via(resolver *r, file_id file, const op *o)
     results.len = 0;
     for (uint32_t i = 0; i < (object->kind == TYPE_UNION ? object->count : 1); i++) {
         const type *one = object->kind == TYPE_UNION ? object->args[i] : object;
-        const type *result = type_via(r, one, member);
+        const type *result = call_member(r, one, member, (call_site){.file = file});
         if (result || o->sub == VIA_MEMBER_OR_SELF)
             type_list_add(&results, result ? result : one);
     }
@@ -237,8 +249,8 @@ static const type *index_into(resolver *r, file_id file, const op *o, const type
         if (member->len && !in_library(r, member->items[0].sym))
             return type_of_binding(r, member, ROLE_READ);
     }
-    const type *element =
-        call_member(r, object, r->index_member, (call_site){file, {&o->b, 1}, o->a});
+    name indexer = name_from(semantics_in(r, file)->index_member);
+    const type *element = call_member(r, object, indexer, (call_site){file, {&o->b, 1}, o->a});
     if (!element && is_number && object->kind == TYPE_INSTANCE)
         element = nth_field(r, object, nth);
     return element ? element : &unknown_type;
@@ -265,14 +277,16 @@ static const type *type_of_index(resolver *r, file_id file, const op *o)
     return type_inferred(&r->pool, type_union(&r->pool, &types), object->inferred);
 }
 
-static const type *literal_type(resolver *r, literal_kind kind)
+static const type *literal_type(resolver *r, file_id file, literal_kind kind)
 {
-    return kind == LITERAL_NULL ? &null_type : prelude_type(r, r->rules->literal_types[kind]);
+    return kind == LITERAL_NULL ? &null_type
+                                : prelude_type(r, semantics_in(r, file)->literal_types[kind]);
 }
 
-static const type *type_of_arithmetic(resolver *r, const type_list *operands, bool may_join_text)
+static const type *type_of_arithmetic(resolver *r, file_id file, const type_list *operands,
+                                      bool may_join_text)
 {
-    const type *text = may_join_text ? literal_type(r, LITERAL_STRING) : NULL;
+    const type *text = may_join_text ? literal_type(r, file, LITERAL_STRING) : NULL;
     const type *widest = operands->len ? operands->items[0] : &unknown_type;
     for (uint32_t i = 0; i < operands->len; i++) {
         const type *t = operands->items[i];
@@ -288,12 +302,12 @@ static const type *type_of_arithmetic(resolver *r, const type_list *operands, bo
     }
 
     /* Narrower numbers are promoted. */
-    bool is_number =
-        widest->kind == TYPE_INSTANCE && in_library(r, widest->sym) && r->rules->conversion_cost;
-    return is_number && !type_equals(widest, literal_type(r, LITERAL_BOOL)) &&
-                   widens_to(r, widest, literal_type(r, LITERAL_INT))
-               ? literal_type(r, LITERAL_INT)
-               : widest;
+    bool is_number = widest->kind == TYPE_INSTANCE && in_library(r, widest->sym) &&
+                     r->ecosystem->conversion_cost;
+    if (!is_number || type_equals(widest, literal_type(r, file, LITERAL_BOOL)))
+        return widest;
+    const type *integer = literal_type(r, file, LITERAL_INT);
+    return widens_to(r, widest, integer) ? integer : widest;
 }
 
 /* What an operator gives for a class of the project, or NULL for any other first operand. Where no
@@ -311,14 +325,14 @@ static const type *type_of_overload(resolver *r, file_id file, const op *via, op
 static const type *type_of_mix(resolver *r, file_id file, const op *o)
 {
     if (o->sub == MIX_TEST)
-        return literal_type(r, LITERAL_BOOL);
+        return literal_type(r, file, LITERAL_BOOL);
     const op *via = &facts_in(r, file)->ops[o->a];
     bool is_arithmetic = o->sub == MIX_ADD || o->sub == MIX_ARITHMETIC;
     bool may_overload = is_arithmetic && via->kind == OP_VIA;
     if (o->sub == MIX_OPAQUE || (o->sub != MIX_COLLECTION && o->a && !may_overload))
         return written_type(r, file, o->a);
     if (o->sub == MIX_TEXT)
-        return literal_type(r, LITERAL_STRING);
+        return literal_type(r, file, LITERAL_STRING);
 
     op_list operands = facts_list(facts_in(r, file), o->b);
     const type *overloaded =
@@ -330,7 +344,7 @@ static const type *type_of_mix(resolver *r, file_id file, const op *o)
     for (uint32_t i = 0; i < MIN(operands.len, MAX_TYPE_ARGS); i++)
         type_list_add(&types, type_of(r, file, operands.items[i]));
     if (is_arithmetic)
-        return type_of_arithmetic(r, &types, o->sub == MIX_ADD);
+        return type_of_arithmetic(r, file, &types, o->sub == MIX_ADD);
     const type *element = type_union(&r->pool, &types);
     if (o->sub == MIX_EITHER)
         return element;
@@ -477,7 +491,7 @@ static const type *evaluate(resolver *r, file_id file, op_id id)
         return type_of_binding(r, module_binding(r, *see_import(r, file, o->a), ROLE_IMPORT),
                                o->sub);
     case OP_CONST:
-        return o->a ? written_type(r, file, o->a) : literal_type(r, o->sub);
+        return o->a ? written_type(r, file, o->a) : literal_type(r, file, o->sub);
     case OP_CALL:
         return result_of_call(r, file, id);
     case OP_ARGUMENT:

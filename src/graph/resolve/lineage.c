@@ -11,6 +11,7 @@ typedef struct {
     uint8_t distances[MAX_ANCESTORS];
     uint32_t len;
     bool is_open;
+    inheritance_rule order; /* Of the class's own language. */
 } ancestry;
 
 typedef struct {
@@ -92,7 +93,7 @@ static void add_extension_bases(resolver *r, ancestry *a, base_list *bases, symb
 }
 
 /* C3: the first head that is in no list's tail. Otherwise, and if C3 fails, the nearest head. */
-static int next_base(const resolver *r, const base_list *bases)
+static int next_base(const resolver *r, inheritance_rule order, const base_list *bases)
 {
     int nearest = -1;
     uint32_t least = UINT32_MAX;
@@ -101,7 +102,7 @@ static int next_base(const resolver *r, const base_list *bases)
         if (bases->taken[i] == own->len)
             continue;
         const type *head = own->items[bases->taken[i]];
-        bool is_blocked = !r->rules->linearized_bases;
+        bool is_blocked = order != INHERITS_C3;
         for (uint32_t j = 0; j < bases->len && !is_blocked && head->kind == TYPE_INSTANCE; j++) {
             const lineage *other = bases->lineages[j];
             uint32_t tail = bases->taken[j] + 1;
@@ -111,8 +112,8 @@ static int next_base(const resolver *r, const base_list *bases)
         if (!is_blocked)
             return i;
 
-        /* Unless bases only lend members, a class at any distance comes before an interface. */
-        bool waits = !r->rules->embeds_bases && head->kind == TYPE_INSTANCE &&
+        /* A class at any distance comes before an interface, unless both are embedded. */
+        bool waits = order != INHERITS_BY_EMBEDDING && head->kind == TYPE_INSTANCE &&
                      decl_of(r, head->sym)->kind == DECL_INTERFACE;
         uint32_t distance = own->distances[bases->taken[i]] + (waits ? UINT8_MAX : 0);
         if (distance < least) {
@@ -125,7 +126,7 @@ static int next_base(const resolver *r, const base_list *bases)
 
 static void merge_bases(resolver *r, ancestry *a, base_list *bases, symbol root)
 {
-    for (int i; (i = next_base(r, bases)) >= 0;) {
+    for (int i; (i = next_base(r, a->order, bases)) >= 0;) {
         const lineage *from = bases->lineages[i];
         const type *base = bases->types[i], *next = from->items[bases->taken[i]];
         uint32_t distance = from->distances[bases->taken[i]++] + 1;
@@ -157,7 +158,8 @@ static const lineage *trace_lineage(resolver *r, symbol class)
     ancestry a;
     base_list bases;
     a.len = bases.len = a.is_open = 0;
-    const type *own = generic_instance(r, class), *root = prelude_type(r, r->rules->root_class);
+    a.order = semantics_in(r, class.file)->inheritance;
+    const type *own = generic_instance(r, class), *root = prelude_type(r, r->ecosystem->root_class);
     add_ancestor(&a, own, 0);
     add_written_bases(r, &a, &bases, class, NULL);
     symbol_list extensions = extension_entries(r, own, EXTENSION_WITH_BASES);
@@ -201,11 +203,11 @@ const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *dist
     return NULL;
 }
 
-static bool has_generating_decorator(resolver *r, const facts *f, decl_id id)
+static bool has_decorator(const facts *f, decl_id id, const char *names)
 {
     op_list decorators = facts_list(f, facts_detail(f, id)->decorators);
     for (uint32_t i = 0; i < decorators.len; i++)
-        if (slice_among(facts_callee_name(f, decorators.items[i]), r->rules->generating_decorators))
+        if (slice_among(facts_callee_name(f, decorators.items[i]), names))
             return true;
     return false;
 }
@@ -213,19 +215,19 @@ static bool has_generating_decorator(resolver *r, const facts *f, decl_id id)
 bool class_generates_members(resolver *r, symbol class)
 {
     const facts *f = facts_in(r, class.file);
-    if (!r->rules->generating_decorators)
+    const char *generators = semantics_in(r, class.file)->generating_decorators;
+    if (!generators)
         return false;
     each_member(id, f, class.decl)
-        if (has_generating_decorator(r, f, id))
+        if (has_decorator(f, id, generators))
             return true;
-    return has_generating_decorator(r, f, class.decl);
+    return has_decorator(f, class.decl, generators);
 }
 
 static bool is_plain_base(const resolver *r, const char *base)
 {
-    const ecosystem *rules = r->rules;
-    return base && ((rules->root_class && strcmp(base, rules->root_class) == 0) ||
-                    (rules->plain_bases && slice_among(slice_of(base), rules->plain_bases)));
+    return base && (word_is_listed(slice_of(base), r->ecosystem->root_class) ||
+                    word_is_listed(slice_of(base), r->ecosystem->plain_bases));
 }
 
 /* What extensions implement is left out: those interfaces seldom lend what a type itself had. */

@@ -5,15 +5,15 @@ enum {
     MAX_DEREFS = 4
 };
 
-static bool is_visible(const resolver *r, const decl *d, bool from_outside)
+static bool is_visible(const resolver *r, file_id file, const decl *d, bool from_outside)
 {
     if (d->kind == DECL_TYPE_PARAM)
         return false;
     if (!from_outside)
         return !(d->flags & DECL_EXPORT_ONLY);
-    if (r->rules->explicit_exports)
+    if (semantics_in(r, file)->visibility == VISIBLE_IF_EXPORTED)
         return d->flags & (DECL_EXPORTED | DECL_EXPORT_ONLY);
-    return d->kind != DECL_IMPORT || !r->rules->private_imports;
+    return d->kind != DECL_IMPORT || r->ecosystem->modules != MODULES_PACKAGES;
 }
 
 void gather_own(resolver *r, gathering *g, symbol container, name wanted, name_role role,
@@ -27,7 +27,7 @@ void gather_own(resolver *r, gathering *g, symbol container, name wanted, name_r
             symbol s = {container.file, id};
             if ((has_rivals && is_dormant(r, s)) != dormant)
                 has_dormant = true;
-            else if (is_visible(r, &decls[id], from_outside))
+            else if (is_visible(r, container.file, &decls[id], from_outside))
                 gather(r, g, s, NULL, role);
         }
     }
@@ -37,7 +37,8 @@ void gather_own(resolver *r, gathering *g, symbol container, name wanted, name_r
 /* Whether the module declares the name and keeps it from wildcard imports. */
 static bool withholds(resolver *r, symbol module, name wanted)
 {
-    decl_id first = r->rules->public_wildcards && module.file ? see_members(r, module, wanted) : 0;
+    bool filters = module.file && semantics_in(r, module.file)->visibility == VISIBLE_BY_CONVENTION;
+    decl_id first = filters ? see_members(r, module, wanted) : 0;
     return first && !(see_decl(r, (symbol){module.file, first})->flags & DECL_PUBLIC);
 }
 
@@ -47,20 +48,22 @@ static void gather_from_wildcard(resolver *r, gathering *g, symbol wildcard, nam
     const type *from = type_of(r, wildcard.file, see_decl(r, wildcard)->type);
     if (from->kind == TYPE_MODULE) {
         if (!withholds(r, from->sym, wanted))
-            gather_binding(r, g, module_member(r, from, wanted, role), role);
+            gather_binding(r, g, wildcard.file, module_member(r, from, wanted, role), role);
     } else if (from->kind == TYPE_INSTANCE) {
         const binding *found = member_of(r, from, wanted, role);
         if (found->len)
-            gather_binding(r, g, found, role);
+            gather_binding(r, g, wildcard.file, found, role);
     }
 }
 
 /* Overloads from several wildcards add up, and where a later definition wins, a later import does.
  */
-static bool wants_more(const resolver *r, const gathering *g)
+static bool wants_more(const resolver *r, file_id importer, const gathering *g)
 {
-    return !gathering_has_any(g) || r->rules->last_wins ||
-           (r->rules->overloads && g->len && decl_is_callable(decl_of(r, g->items[0].sym)));
+    const semantics *rules = semantics_in(r, importer);
+    return !gathering_has_any(g) || rules->overloads == OVERLOADS_LAST_WINS ||
+           (semantics_resolves_overloads(rules) && g->len &&
+            decl_is_callable(decl_of(r, g->items[0].sym)));
 }
 
 void gather_wildcards(resolver *r, gathering *g, symbol container, name wanted, name_role role,
@@ -68,17 +71,18 @@ void gather_wildcards(resolver *r, gathering *g, symbol container, name wanted, 
 {
     const decl *decls = facts_in(r, container.file)->decls;
     decl_id first = see_members(r, container, r->star);
-    for (int dormant = 0; dormant <= !!r->rules->may_be_built; dormant++) {
-        for (decl_id id = first; id && wants_more(r, g); id = decls[id].namesake) {
+    for (int dormant = 0; dormant <= !!r->ecosystem->may_be_built; dormant++) {
+        for (decl_id id = first; id && wants_more(r, container.file, g); id = decls[id].namesake) {
             symbol s = {container.file, id};
-            if (decls[id].kind == DECL_IMPORT && is_visible(r, &decls[id], from_outside) &&
+            if (decls[id].kind == DECL_IMPORT &&
+                is_visible(r, container.file, &decls[id], from_outside) &&
                 is_dormant(r, s) == dormant)
                 gather_from_wildcard(r, g, s, wanted, role);
         }
     }
 
     symbol_list shared = space_wildcards(r, space_of_namespace(r, container));
-    for (uint32_t i = 0; i < shared.len && wants_more(r, g); i++)
+    for (uint32_t i = 0; i < shared.len && wants_more(r, container.file, g); i++)
         if (shared.items[i].file != container.file &&
             decl_of(r, shared.items[i])->flags & DECL_WILDCARD)
             gather_from_wildcard(r, g, shared.items[i], wanted, role);
@@ -89,8 +93,8 @@ void gather_wildcards(resolver *r, gathering *g, symbol container, name wanted, 
 static const binding *declared_type(resolver *r, symbol module, name wanted, name_role role)
 {
     bool may_be_declared =
-        r->rules->declarations_of && role > ROLE_CALL && module.file && !module.decl;
-    file_id file = may_be_declared ? r->rules->declarations_of(&r->rules_view, module.file) : 0;
+        r->ecosystem->declarations_of && role > ROLE_CALL && module.file && !module.decl;
+    file_id file = may_be_declared ? r->ecosystem->declarations_of(&r->rules_view, module.file) : 0;
     if (!file)
         return &no_binding;
     const binding *found =
@@ -110,7 +114,7 @@ const binding *module_member(resolver *r, const type *module, name wanted, name_
 
     gathering g;
     gathering_start(&g);
-    if (module->sym.file && !(module->space && r->rules->textual_includes))
+    if (module->sym.file && !(module->space && r->ecosystem->modules == MODULES_INCLUDES))
         gather_own(r, &g, module->sym, wanted, role, true);
     if (!gathering_has_any(&g))
         gather_from_space(r, &g, module->space, wanted, role);
@@ -183,9 +187,9 @@ static const binding *member_of_module(resolver *r, const type *module, name wan
         return found;
 
     bool is_whole = !module->sym.decl;
-    if (is_whole && r->rules->resolve_submodule) {
+    if (is_whole && r->ecosystem->resolve_submodule) {
         module_ref inner =
-            r->rules->resolve_submodule(&r->rules_view, module->module, slice_of(wanted.text));
+            r->ecosystem->resolve_submodule(&r->rules_view, module->module, slice_of(wanted.text));
         if (binding_has_any(found = module_binding(r, inner, role)))
             return found;
     }
@@ -209,7 +213,8 @@ void gather_declared(resolver *r, gathering *g, const type *ancestor, name wante
 
     /* Where a class lists all its members, what lies outside it are their definitions, which count
      * only for a member that a macro listed. */
-    if (r->rules->textual_includes && (g->len || role != ROLE_CALL))
+    if (semantics_in(r, file_of_type(r, ancestor))->extensions == EXTENSIONS_DEFINE_MEMBERS &&
+        (g->len || role != ROLE_CALL))
         return;
     gather_extended(r, g, ancestor, wanted, role);
     keep_own_build(r, g);
@@ -220,8 +225,10 @@ static bool search_goes_on(const resolver *r, const gathering *g)
 {
     if (!g->len)
         return !g->value;
-    const decl *d = decl_of(r, g->items[g->len - 1].sym);
-    return decl_is_callable(d) ? r->rules->inherits_overloads && d->kind != DECL_CONSTRUCTOR
+    symbol last = g->items[g->len - 1].sym;
+    const decl *d = decl_of(r, last);
+    return decl_is_callable(d) ? semantics_in(r, last.file)->hiding == HIDES_BY_SIGNATURE &&
+                                     d->kind != DECL_CONSTRUCTOR
                                : d->kind == DECL_FIELD && !d->type;
 }
 
@@ -231,7 +238,7 @@ static void gather_inherited(resolver *r, gathering *g, const type *ancestor, na
 {
     uint32_t kept = g->len;
     gather_declared(r, g, ancestor, wanted, role);
-    if (through_super || r->rules->textual_includes)
+    if (through_super || semantics_in(r, ancestor->sym.file)->visibility != VISIBLE_UNLESS_PRIVATE)
         return;
     for (uint32_t i = kept; i < g->len; i++)
         if (!(decl_of(r, g->items[i].sym)->flags & DECL_INTERNAL))
@@ -242,10 +249,11 @@ static void gather_inherited(resolver *r, gathering *g, const type *ancestor, na
 /* Whether an external ancestor, whose members we cannot see, would win over the `nth`. */
 static bool may_be_hidden(const resolver *r, const lineage *ancestors, uint32_t nth)
 {
+    inheritance_rule order = semantics_in(r, ancestors->items[0]->sym.file)->inheritance;
     for (uint32_t i = 1; i < nth; i++)
         if (ancestors->items[i]->kind == TYPE_EXTERNAL &&
-            (r->rules->linearized_bases ||
-             (r->rules->embeds_bases && ancestors->distances[i] < ancestors->distances[nth])))
+            (order == INHERITS_C3 || (order == INHERITS_BY_EMBEDDING &&
+                                      ancestors->distances[i] < ancestors->distances[nth])))
             return true;
     return false;
 }
@@ -303,15 +311,15 @@ static const binding *member_beyond(resolver *r, const type *object, name wanted
         if (base->kind == TYPE_EXTERNAL)
             return external_member(r, base, wanted);
     }
-    const type *root = prelude_type(r, r->rules->root_class);
+    const type *root = prelude_type(r, r->ecosystem->root_class);
     for (uint32_t i = 0; i < ancestors->len; i++) {
         const type *base = ancestors->items[i];
         if (base->kind == TYPE_INSTANCE && in_library(r, base->sym) &&
             !symbol_equals(base->sym, root->sym))
             return external_member(r, type_external(&r->pool, NULL, name_of(r, base->sym)), wanted);
     }
-    const type *any =
-        role == ROLE_READ && !object->meta ? type_via(r, object, r->any_member) : NULL;
+    const char *fallback = semantics_in(r, object->sym.file)->any_member;
+    const type *any = role == ROLE_READ && !object->meta ? type_via(r, object, fallback) : NULL;
     return any ? value_binding(r, type_inferred(&r->pool, any, true)) : &no_binding;
 }
 
@@ -328,13 +336,15 @@ static const binding *member_of_instance(resolver *r, const type *object, name w
 {
     for (int derefs = 0;; derefs++) {
         const binding *found = class_member(r, object->sym, wanted, role, false);
-        if (r->rules->statics_apart && !object->meta && is_only_static(r, found))
+        const semantics *rules = semantics_in(r, object->sym.file);
+        if (rules->hiding == HIDES_BY_RECEIVER && !object->meta && is_only_static(r, found))
             found = class_member(r, object->sym, wanted, role, true);
         if (binding_has_any(found))
             return on_receiver(r, found, object);
-        if (object->meta || derefs == MAX_DEREFS || wanted.hash == r->deref_member.hash)
+        if (object->meta || derefs == MAX_DEREFS ||
+            wanted.hash == name_from(rules->deref_member).hash)
             break;
-        const type *inner = type_via(r, object, r->deref_member);
+        const type *inner = deref_type(r, object);
         if (!inner)
             break;
         if (inner->kind != TYPE_INSTANCE)
@@ -377,7 +387,8 @@ static const binding *member_of_union(resolver *r, const type *object, name want
 static const binding *member_of_variable(resolver *r, const type *object, name wanted,
                                          name_role role)
 {
-    if (object->meta && role != ROLE_CALL && !r->rules->types_are_values) {
+    if (object->meta && role != ROLE_CALL &&
+        semantics_in(r, object->sym.file)->namespaces != NAMESPACES_ONE) {
         type projection = {.kind = TYPE_PROJECTION,
                            .meta = 1,
                            .base = type_instance(&r->pool, object),
@@ -426,7 +437,7 @@ static const binding *member_of_tuple(resolver *r, const type *object, name want
     elements.len = 0;
     for (uint32_t i = 0; i < object->count; i++)
         type_list_add(&elements, object->args[i]);
-    type sequence = *prelude_type(r, r->rules->tuple_type);
+    type sequence = *prelude_type(r, r->ecosystem->tuple_type);
     const type *element = type_union(&r->pool, &elements);
     if (sequence.kind != TYPE_INSTANCE)
         return external_member(r, NULL, wanted);
@@ -481,7 +492,8 @@ const binding *member_of(resolver *r, const type *object, name wanted, name_role
     const binding *found = member_by_kind(r, object, wanted, role);
 
     /* Named through its type, a method is a value like any other. */
-    if (!found->len && object->meta && role == ROLE_READ && r->rules->methods_apart) {
+    if (!found->len && object->meta && role == ROLE_READ &&
+        semantics_in(r, file_of_type(r, object))->namespaces == NAMESPACES_CALLS_APART) {
         const binding *method = member_by_kind(r, object, wanted, ROLE_CALL);
         found = method->len ? method : found;
     }

@@ -2,11 +2,13 @@
  * types. */
 #include "graph/resolve/resolver.h"
 
-static int preference(const resolver *r, const binding *found, const decl *d, name_role role)
+static int preference(const resolver *r, const binding *found, symbol s, name_role role)
 {
+    const decl *d = decl_of(r, s);
     bool wants_type = role == ROLE_TYPE || role == ROLE_QUALIFIER || role == ROLE_IMPLEMENTS;
-    bool is_only_type = d->kind == DECL_INTERFACE || d->kind == DECL_ALIAS ||
-                        (r->rules->textual_includes && decl_is_class(d));
+    bool is_only_type =
+        d->kind == DECL_INTERFACE || d->kind == DECL_ALIAS ||
+        (decl_is_class(d) && semantics_in(r, s.file)->namespaces == NAMESPACES_TAGS_APART);
     int score = 0;
     if (wants_type || role == ROLE_EXTENDS)
         score += decl_is_type(d) ? 32 : 0;
@@ -31,15 +33,16 @@ static bool same_owner(candidate a, candidate b)
 candidate choose(resolver *r, const binding *found, name_role role, bool *inferred)
 {
     candidate best = found->items[0];
-    int best_score = found->len > 1 ? preference(r, found, decl_of(r, best.sym), role) : 0;
+    int best_score = found->len > 1 ? preference(r, found, best.sym, role) : 0;
     bool is_tied = false;
     for (uint32_t i = 1; i < found->len; i++) {
         const decl *d = decl_of(r, found->items[i].sym);
-        int score = preference(r, found, d, role);
+        int score = preference(r, found, found->items[i].sym, role);
         if (score < best_score || !same_owner(found->items[i], best))
             continue;
-        bool replaces = r->rules->last_wins && !(d->flags & (DECL_CONDITIONAL | DECL_PROPERTY)) &&
-                        !decl_holds_value(d);
+        bool replaces =
+            semantics_in(r, found->items[i].sym.file)->overloads == OVERLOADS_LAST_WINS &&
+            !(d->flags & (DECL_CONDITIONAL | DECL_PROPERTY)) && !decl_holds_value(d);
         is_tied = score == best_score && (is_tied || d->flags & DECL_CONDITIONAL) &&
                   !(d->flags & DECL_PROTOTYPE);
         if (score > best_score || replaces)
@@ -112,10 +115,10 @@ const type *argument_pattern(resolver *r, symbol parameter)
 
 const type *whole_collection(resolver *r, symbol function, uint32_t skipped, call_site site)
 {
+    if (!site.arguments.len || semantics_in(r, site.file)->arguments != ARGUMENTS_FROM_COLLECTION)
+        return NULL;
     uint32_t last = site.arguments.len - 1;
-    symbol parameter = {function.file, r->rules->whole_variadics && site.arguments.len
-                                           ? parameter_for(r, function, skipped, site, last)
-                                           : 0};
+    symbol parameter = {function.file, parameter_for(r, function, skipped, site, last)};
     if (!(decl_of(r, parameter)->flags & DECL_VARIADIC) ||
         (last && parameter_for(r, function, skipped, site, last - 1) == parameter.decl))
         return NULL;
@@ -133,7 +136,7 @@ static cost cost_of_arity(resolver *r, symbol function, uint32_t skipped, call_s
     uint32_t required = 0, given = site.arguments.len + skipped;
     bool is_variadic = false, is_spread = false;
     each_parameter(id, f, function.decl) {
-        uint32_t flags = f->decls[id].flags;
+        decl_flags flags = f->decls[id].flags;
         required += !(flags & (DECL_OPTIONAL | DECL_VARIADIC | DECL_KEYWORDS));
         is_variadic |= (flags & DECL_VARIADIC) != 0;
     }
@@ -209,14 +212,21 @@ typedef struct {
     cost fit;
 } contender;
 
+static bool has_prototype(const resolver *r, const binding *found)
+{
+    for (uint32_t i = 0; i < found->len; i++)
+        if (decl_of(r, found->items[i].sym)->flags & DECL_PROTOTYPE)
+            return true;
+    return false;
+}
+
 /* The functions that the number of arguments allows, or failing that all of them. */
 static uint32_t list_contenders(resolver *r, const call *c, const binding *found, call_site site,
                                 contender *out)
 {
     /* A body that only implements the signatures before it cannot be called by itself. */
-    bool signatures_only = false;
-    for (uint32_t i = 0; i < found->len && !r->rules->textual_includes; i++)
-        signatures_only |= (decl_of(r, found->items[i].sym)->flags & DECL_PROTOTYPE) != 0;
+    bool signatures_only =
+        semantics_in(r, site.file)->overloads == OVERLOADS_SIGNATURES && has_prototype(r, found);
 
     uint32_t count = 0;
     bool any_fits = false;
@@ -224,7 +234,8 @@ static uint32_t list_contenders(resolver *r, const call *c, const binding *found
         candidate each = found->items[i];
         const decl *d = see_decl(r, each.sym);
         bool is_private = d->kind != DECL_FUNCTION && d->flags & DECL_INTERNAL &&
-                          each.sym.file != site.file && !r->rules->textual_includes;
+                          each.sym.file != site.file &&
+                          semantics_in(r, each.sym.file)->visibility == VISIBLE_UNLESS_PRIVATE;
         if (!decl_is_callable(d) || is_private || (signatures_only && !(d->flags & DECL_PROTOTYPE)))
             continue;
         uint32_t skipped = skipped_parameters(r, each.sym, c->receiver, c->constructs);
@@ -242,8 +253,8 @@ static uint32_t list_contenders(resolver *r, const call *c, const binding *found
 static bool are_one_function(resolver *r, candidate a, candidate b)
 {
     /* Where overloads are inherited, only an override repeats a function: never its own class. */
-    if (r->rules->inherits_overloads && symbol_equals(parent_of(r, a.sym), parent_of(r, b.sym)) &&
-        !symbol_equals(a.sym, b.sym))
+    if (semantics_in(r, a.sym.file)->hiding == HIDES_BY_SIGNATURE &&
+        symbol_equals(parent_of(r, a.sym), parent_of(r, b.sym)) && !symbol_equals(a.sym, b.sym))
         return false;
     return match_parameters(r, a, b) >= PARAMETERS_COMPATIBLE;
 }
@@ -314,8 +325,8 @@ static contender best_contender(resolver *r, call *c, contender *all, uint32_t c
 /* Whether the receiver may inherit overloads that no table lists. */
 static bool has_unlisted_overloads(resolver *r, const call *c)
 {
-    if (!r->rules->inherits_overloads || c->constructs || !c->receiver ||
-        c->receiver->kind != TYPE_INSTANCE)
+    if (c->constructs || !c->receiver || c->receiver->kind != TYPE_INSTANCE ||
+        semantics_in(r, c->receiver->sym.file)->hiding != HIDES_BY_SIGNATURE)
         return false;
     const lineage *ancestors = lineage_of(r, c->receiver->sym);
     for (uint32_t i = 1; i + 1 < ancestors->len; i++)
@@ -333,14 +344,11 @@ static bool fits_badly(resolver *r, const call *c, call_site site)
 
 void choose_overload(resolver *r, call *out, const binding *found, call_site site)
 {
-    bool has_signatures = false;
-    for (uint32_t i = 0; i < found->len; i++)
-        has_signatures |= (decl_of(r, found->items[i].sym)->flags & DECL_PROTOTYPE) != 0;
-    bool bodies_overload = !r->rules->free_arity && !r->rules->last_wins;
-
+    const semantics *rules = semantics_in(r, site.file);
     contender all[MAX_CANDIDATES];
-    bool competes = found->len > 1 && r->rules->overloads &&
-                    (bodies_overload || has_signatures || in_library(r, found->items[0].sym) ||
+    bool competes = found->len > 1 && semantics_resolves_overloads(rules) &&
+                    (semantics_compares_parameters(rules) || has_prototype(r, found) ||
+                     in_library(r, found->items[0].sym) ||
                      decl_of(r, found->items[0].sym)->flags & DECL_ABSTRACT);
     uint32_t count = competes ? list_contenders(r, out, found, site, all) : 0;
     if (count) {
@@ -352,10 +360,9 @@ void choose_overload(resolver *r, call *out, const binding *found, call_site sit
         out->is_ambiguous |= found->len == MAX_CANDIDATES;
         r->hit_cap |= count > 1 && site.arguments.len > MAX_TYPE_ARGS;
 
-        /* Signatures of one body are no different targets. */
-        out->is_ambiguous &= bodies_overload;
+        /* Signatures or versions of one function are no different targets. */
+        out->is_ambiguous &= rules->overloads == OVERLOADS_PARAMETERS;
         out->is_ambiguous |= fits_badly(r, out, site);
-        out->is_ambiguous &= !languages[facts_in(r, site.file)->language]->lacks_overloads;
         return;
     }
     candidate chosen = choose(r, found, ROLE_CALL, &out->inferred);
@@ -420,8 +427,7 @@ bool may_override(resolver *r, candidate method, candidate inherited)
     if (!decl_is_callable(d) || d->kind == DECL_CONSTRUCTOR ||
         (d->flags ^ decl_of(r, method.sym)->flags) & DECL_STATIC)
         return false;
-    bool by_name_alone = !r->rules->overloads || r->rules->free_arity || r->rules->last_wins ||
+    bool by_name_alone = !semantics_compares_parameters(semantics_in(r, method.sym.file)) ||
                          decl_of(r, parent_of(r, method.sym))->kind == DECL_EXTENSION;
-    return (by_name_alone && !r->rules->textual_includes) ||
-           match_parameters(r, method, inherited) >= PARAMETERS_COMPATIBLE;
+    return by_name_alone || match_parameters(r, method, inherited) >= PARAMETERS_COMPATIBLE;
 }

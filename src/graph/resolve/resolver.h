@@ -59,7 +59,7 @@ struct resolver {
     project rules_view; /* First, so that its callbacks can find the resolver. */
     const graph *revision;
     file_id home;
-    const ecosystem *rules;
+    const ecosystem *ecosystem; /* Of the home file, and so of every file that it leads to. */
     u32_vec lookups;
     uint32_t recent_lookups[256]; /* Drops most repeats before they reach the vector. */
 
@@ -80,8 +80,7 @@ struct resolver {
     uint32_t stamp;
     bool knows_includes, misses_includes;
 
-    name star, constructor, call_member, index_member, deref_member, get_member, any_member;
-    name module_value, module_default;
+    name star, module_value, module_default;
 };
 
 /* context.c */
@@ -147,6 +146,17 @@ static inline const facts *facts_in(const resolver *r, file_id file)
     return source_facts(graph_unit(r->revision, file)->content);
 }
 
+static inline const semantics *semantics_in(const resolver *r, file_id file)
+{
+    return &graph_unit(r->revision, file)->content->lang->semantics;
+}
+
+/* The file that declares a type, or the home file for one such as a tuple that none declares. */
+static inline file_id file_of_type(const resolver *r, const type *t)
+{
+    return t->sym.file ? t->sym.file : r->home;
+}
+
 /* For a declaration that has been seen already, or its ancestors' kinds and flags. */
 static inline const decl *decl_of(const resolver *r, symbol s)
 {
@@ -196,7 +206,9 @@ static inline bool binding_has_any(const binding *b)
 
 /* Adds `s` if it can play the role; for an import, what it leads to. */
 void gather(resolver *r, gathering *g, symbol s, const type *owner, name_role role);
-void gather_binding(resolver *r, gathering *g, const binding *found, name_role role);
+/* Adds what an import in `importer` leads to. */
+void gather_binding(resolver *r, gathering *g, file_id importer, const binding *found,
+                    name_role role);
 const binding *gathered(resolver *r, const gathering *g, const type *receiver);
 const binding *value_binding(resolver *r, const type *value);
 
@@ -340,8 +352,11 @@ const type *type_of(resolver *r, file_id file, op_id id);
 const type *written_type(resolver *r, file_id file, op_id id);
 const type *type_of_binding(resolver *r, const binding *found, name_role role);
 
-/* As OP_VIA; NULL if nothing declares the member. */
-const type *type_via(resolver *r, const type *object, name member);
+/* The value of a member, called if it is a method; NULL if `member` is, or nothing declares it. */
+const type *type_via(resolver *r, const type *object, const char *member);
+/* What a smart pointer points to, and the element of a collection; NULL for any other type. */
+const type *deref_type(resolver *r, const type *object);
+const type *element_type(resolver *r, const type *object);
 
 const binding *field_at(resolver *r, const type *object, uint32_t nth);
 

@@ -1,11 +1,17 @@
 /* scopes.c: what a name means where it is written. */
 #include "graph/resolve/resolver.h"
 
-static bool can_play(const resolver *r, const decl *d, name_role role)
+static bool keeps_calls_apart(const resolver *r, file_id file)
 {
-    const ecosystem *rules = r->rules;
+    return semantics_in(r, file)->namespaces == NAMESPACES_CALLS_APART;
+}
+
+static bool can_play(const resolver *r, symbol s, name_role role)
+{
+    const decl *d = decl_of(r, s);
+    namespace_rule rule = semantics_in(r, s.file)->namespaces;
     bool is_container = decl_is_type(d) || d->kind == DECL_NAMESPACE || d->kind == DECL_MODULE;
-    if (rules->types_apart && role <= ROLE_CALL &&
+    if (rule == NAMESPACES_TYPES_APART && role <= ROLE_CALL &&
         (d->kind == DECL_INTERFACE || d->kind == DECL_ALIAS))
         return false;
     switch (role) {
@@ -14,16 +20,16 @@ static bool can_play(const resolver *r, const decl *d, name_role role)
     case ROLE_TYPE:
     case ROLE_QUALIFIER:
     case ROLE_IMPLEMENTS:
-        return is_container || rules->types_are_values || d->kind == DECL_VARIANT;
+        return is_container || rule == NAMESPACES_ONE || d->kind == DECL_VARIANT;
     case ROLE_CALL:
-        return !rules->methods_apart ||
+        return rule != NAMESPACES_CALLS_APART ||
                (d->kind != DECL_FIELD && d->kind != DECL_NAMESPACE && d->kind != DECL_MACRO);
     case ROLE_READ:
     case ROLE_WRITE:
-        return !rules->methods_apart || d->flags & DECL_PROPERTY ||
+        return rule != NAMESPACES_CALLS_APART || d->flags & DECL_PROPERTY ||
                (d->kind != DECL_METHOD && d->kind != DECL_MACRO);
     case ROLE_EXTENDS:
-        return is_container || !rules->methods_apart;
+        return is_container || rule != NAMESPACES_CALLS_APART;
     default:
         return true;
     }
@@ -31,7 +37,7 @@ static bool can_play(const resolver *r, const decl *d, name_role role)
 
 static void add_candidate(resolver *r, gathering *g, candidate found, name_role role)
 {
-    if (g->len == MAX_CANDIDATES || !can_play(r, decl_of(r, found.sym), role))
+    if (g->len == MAX_CANDIDATES || !can_play(r, found.sym, role))
         return;
     for (uint32_t i = 0; i < g->len; i++)
         if (symbol_equals(g->items[i].sym, found.sym))
@@ -40,7 +46,8 @@ static void add_candidate(resolver *r, gathering *g, candidate found, name_role 
     r->hit_cap |= g->len == MAX_CANDIDATES;
 }
 
-void gather_binding(resolver *r, gathering *g, const binding *found, name_role role)
+void gather_binding(resolver *r, gathering *g, file_id importer, const binding *found,
+                    name_role role)
 {
     uint32_t before = g->len;
     for (uint32_t i = 0; i < found->len; i++)
@@ -49,15 +56,15 @@ void gather_binding(resolver *r, gathering *g, const binding *found, name_role r
 
     /* Where calls have a namespace of their own, an imported module is not in it. */
     bool is_module = found->value && found->value->kind == TYPE_MODULE;
-    if (!g->value &&
-        !(is_module && (role == ROLE_MACRO || (role == ROLE_CALL && r->rules->methods_apart))))
+    if (!g->value && !(is_module && (role == ROLE_MACRO ||
+                                     (role == ROLE_CALL && keeps_calls_apart(r, importer)))))
         g->value = found->value;
 }
 
 void gather(resolver *r, gathering *g, symbol s, const type *owner, name_role role)
 {
     const decl *d = see_decl(r, s);
-    if (d->kind == DECL_CONSTRUCTOR && !r->constructor.text)
+    if (d->kind == DECL_CONSTRUCTOR && !semantics_in(r, s.file)->constructor)
         return;
     if (d->kind != DECL_IMPORT) {
         add_candidate(r, g, (candidate){s, owner}, role);
@@ -69,7 +76,7 @@ void gather(resolver *r, gathering *g, symbol s, const type *owner, name_role ro
     const binding *target = binding_of(r, s.file, d->type);
     bool is_cyclic = r->lowest_cut < r->depth;
     r->lowest_cut = MIN(r->lowest_cut, outer_cut);
-    gather_binding(r, g, target, role);
+    gather_binding(r, g, s.file, target, role);
 
     /* One that leads nowhere still hides what lies further out. */
     if (!binding_has_any(target) && !is_cyclic && !g->value)
@@ -82,8 +89,8 @@ const binding *gathered(resolver *r, const gathering *g, const type *receiver)
         return &no_binding;
 
     /* Where calls have a namespace of their own, one import may bring a function and a module. */
-    bool keeps_value =
-        !g->len || (r->rules->methods_apart && g->value && g->value->kind == TYPE_MODULE);
+    bool keeps_value = !g->len || (g->value && g->value->kind == TYPE_MODULE &&
+                                   keeps_calls_apart(r, g->items[0].sym.file));
     binding found = {.items = arena_memdup(&r->pool, g->items, g->len * sizeof *g->items),
                      .len = g->len,
                      .inferred = g->inferred,
@@ -126,7 +133,7 @@ static const binding *find_in_namespace(resolver *r, symbol scope, name wanted, 
 
     /* Overloads and definitions of one name may be spread over what the file includes. */
     bool may_have_more = !gathering_has_any(&g);
-    for (uint32_t i = 0; i < g.len && r->rules->textual_includes; i++) {
+    for (uint32_t i = 0; i < g.len && r->ecosystem->modules == MODULES_INCLUDES; i++) {
         const decl *d = decl_of(r, g.items[i].sym);
         may_have_more |= decl_is_callable(d) && !(d->flags & DECL_INTERNAL);
     }
@@ -168,9 +175,10 @@ static const binding *find_in_scope(resolver *r, symbol scope, name wanted, name
     else if (facts_find(f, scope.decl, r->star.hash))
         gather_wildcards(r, &g, scope, wanted, role, false);
 
-    bool implicit = r->rules->scopes.implicit_members;
+    member_scope members = semantics_in(r, scope.file)->scopes.members;
+    bool implicit = members == MEMBERS_IMPLICIT;
     if (!implicit && is_innermost && decl_is_class(d) &&
-        (r->rules->types_are_values || d->kind == DECL_ENUM) && role != ROLE_EXTENDS)
+        (members == MEMBERS_IN_CLASS_BODY || d->kind == DECL_ENUM) && role != ROLE_EXTENDS)
         gather_own(r, &g, scope, wanted, role, false);
     if (gathering_has_any(&g))
         return gathered(r, &g, NULL);
@@ -196,9 +204,9 @@ static const binding *find_in_prelude(resolver *r, name wanted, name_role role)
 static const binding *find_global(resolver *r, file_id file, name wanted, name_role role)
 {
     const binding *found = &no_binding;
-    if (r->rules->resolve_free_name) {
+    if (r->ecosystem->resolve_free_name) {
         module_ref module =
-            r->rules->resolve_free_name(&r->rules_view, file, slice_of(wanted.text));
+            r->ecosystem->resolve_free_name(&r->rules_view, file, slice_of(wanted.text));
         found = module_binding(r, module, role);
     }
     if (!binding_has_any(found))
@@ -254,7 +262,8 @@ static const binding *find_name(resolver *r, symbol scope, name wanted, name_rol
 static const binding *find_further_out(resolver *r, symbol scope, name wanted, name_role role)
 {
     const binding *found = find_name(r, parent_of(r, scope), wanted, role, false);
-    if (role != ROLE_CALL || !found->receiver || !r->rules->scopes.implicit_members ||
+    if (role != ROLE_CALL || !found->receiver ||
+        semantics_in(r, scope.file)->scopes.members != MEMBERS_IMPLICIT ||
         !decl_is_class(decl_of(r, scope)))
         return found;
     const lineage *ancestors = lineage_of(r, scope);
@@ -284,11 +293,12 @@ static const binding *find_name(resolver *r, symbol scope, name wanted, name_rol
     /* A question that waits on itself came through an import, which a second search will pass by.
      */
     const binding *found = find_in_scope(r, scope, wanted, role, is_innermost);
-    if (found && !scope.decl && r->rules->textual_includes)
+    if (found && !scope.decl && r->ecosystem->modules == MODULES_INCLUDES)
         found = settle_with_library(r, found, wanted, role);
     const decl *d = &f->decls[scope.decl];
-    bool is_outermost = !scope.decl || (d->kind == DECL_NAMESPACE && r->rules->closed_namespaces &&
-                                        !(d->flags & DECL_TRANSPARENT) && role != ROLE_MACRO);
+    bool is_outermost =
+        !scope.decl || (d->kind == DECL_NAMESPACE && r->ecosystem->modules == MODULES_TREE &&
+                        !(d->flags & DECL_TRANSPARENT) && role != ROLE_MACRO);
     if (!found && is_outermost)
         found = find_global(r, scope.file, wanted, role);
     else if (!found)

@@ -52,9 +52,7 @@ static bool is_included(resolver *r, file_id file)
 
 static bool is_header(resolver *r, file_id file)
 {
-    const char *extensions = r->rules->header_extensions;
-    return extensions &&
-           slice_among(path_extension(slice_of(graph_path(r->revision, file))), extensions);
+    return ecosystem_is_header(r->ecosystem, graph_path(r->revision, file));
 }
 
 static size_t shared_folders(const char *a, const char *b)
@@ -70,9 +68,9 @@ static int64_t rank_of(resolver *r, file_id file)
 {
     const char *home = graph_path(r->revision, r->home), *path = graph_path(r->revision, file);
     int64_t rank =
-        r->rules->linkage_rank ? r->rules->linkage_rank(slice_of(home), slice_of(path)) : 0;
-    if (r->rules->build_rank)
-        rank += r->rules->build_rank(&r->rules_view, r->home, file);
+        r->ecosystem->linkage_rank ? r->ecosystem->linkage_rank(slice_of(home), slice_of(path)) : 0;
+    if (r->ecosystem->build_rank)
+        rank += r->ecosystem->build_rank(&r->rules_view, r->home, file);
     return file == r->home ? INT64_MIN : rank * 1024 - (int64_t)shared_folders(home, path);
 }
 
@@ -105,9 +103,9 @@ static void keep_built(resolver *r, gathering *g)
 
 void keep_own_build(resolver *r, gathering *g)
 {
-    if (r->rules->may_be_built && g->len > 1)
+    if (r->ecosystem->may_be_built && g->len > 1)
         keep_built(r, g);
-    if (!r->rules->build_rank || g->len < 2)
+    if (!r->ecosystem->build_rank || g->len < 2)
         return;
     keep_nearest(r, g);
     g->inferred |= g->items[0].sym.file != r->home;
@@ -115,11 +113,12 @@ void keep_own_build(resolver *r, gathering *g)
 
 bool is_dormant(resolver *r, symbol s)
 {
-    if (!r->rules->may_be_built || !(see_decl(r, s)->flags & DECL_CONDITIONAL))
+    if (!r->ecosystem->may_be_built || !(see_decl(r, s)->flags & DECL_CONDITIONAL))
         return false;
     const facts *f = facts_in(r, s.file);
     string_id condition = facts_detail(f, s.decl)->condition;
-    if (condition && !r->rules->may_be_built(&r->rules_view, s.file, facts_string(f, condition)))
+    if (condition &&
+        !r->ecosystem->may_be_built(&r->rules_view, s.file, facts_string(f, condition)))
         return true;
     return decl_of(r, parent_of(r, s))->kind == DECL_EXTENSION && is_dormant(r, parent_of(r, s));
 }
@@ -146,9 +145,9 @@ void gather_from_space(resolver *r, gathering *g, uint64_t space, name wanted, n
     if (!space)
         return;
     lookup_key key = key_of(KEY_IN_SPACE, space, wanted.hash);
-    bool textual = r->rules->textual_includes;
+    bool textual = r->ecosystem->modules == MODULES_INCLUDES;
     gather_published(r, g, key, textual ? is_included : NULL, wanted, role);
-    if (!textual && g->len > 1 && r->rules->linkage_rank)
+    if (!textual && g->len > 1 && r->ecosystem->linkage_rank)
         keep_nearest(r, g);
     keep_own_build(r, g);
     if (!textual || gathering_has_any(g) || !postings_find(r->revision->exports, key).len)
@@ -166,10 +165,10 @@ void gather_from_space(resolver *r, gathering *g, uint64_t space, name wanted, n
 
 symbol_list space_wildcards(resolver *r, uint64_t space)
 {
-    if (!space || r->rules->private_imports)
+    if (!space || r->ecosystem->modules == MODULES_PACKAGES)
         return (symbol_list){0};
     return see_published(r, key_of(KEY_IN_SPACE, space, r->star.hash),
-                         r->rules->textual_includes ? is_included : NULL);
+                         r->ecosystem->modules == MODULES_INCLUDES ? is_included : NULL);
 }
 
 static bool is_bare_signature(resolver *r, file_id file, op_id id)
@@ -189,7 +188,8 @@ static bool is_bare_signature(resolver *r, file_id file, op_id id)
 bool is_typedef_prototype(resolver *r, symbol s)
 {
     const decl *d = see_decl(r, s);
-    return r->rules->textual_includes && d->kind == DECL_VARIABLE && d->key &&
+    return d->kind == DECL_VARIABLE && d->key &&
+           semantics_in(r, s.file)->visibility == VISIBLE_BY_LINKAGE &&
            is_bare_signature(r, s.file, d->type);
 }
 
@@ -240,7 +240,7 @@ static void gather_definitions(resolver *r, gathering *g, symbol prototype)
             prototype);
 
     uint64_t space = space_of_namespace(r, container);
-    if (!space || !r->rules->textual_includes || (g->len && d->flags & DECL_INTERNAL))
+    if (!space || r->ecosystem->modules != MODULES_INCLUDES || (g->len && d->flags & DECL_INTERNAL))
         return;
     lookup_key in_space = key_of(KEY_IN_SPACE, space, wanted.hash);
     add_definitions(r, g, see_published(r, in_space, is_included), prototype);
@@ -257,7 +257,7 @@ static void keep_matching(resolver *r, gathering *g, symbol prototype)
 {
     /* A class may declare an overload that nothing defines, and then no other will do. */
     bool is_member = decl_is_class(decl_of(r, parent_of(r, prototype)));
-    if (!r->rules->overloads || r->rules->free_arity || r->rules->last_wins ||
+    if (!semantics_compares_parameters(semantics_in(r, prototype.file)) ||
         !decl_is_callable(decl_of(r, prototype)) || (g->len < 2 && !is_member))
         return;
     parameter_match best = is_member ? PARAMETERS_AS_MANY : PARAMETERS_DIFFER;

@@ -2,8 +2,6 @@
 #include "lang/c/lowering.h"
 #include "lang/c/modules.h"
 #include "lang/c/rewrite.h"
-#include "lang/errors.h"
-#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_c(void);
 const TSLanguage *tree_sitter_cpp(void);
@@ -180,14 +178,11 @@ static int conversion_cost(slice from, slice to)
     return promotes ? PROMOTION : WIDENING;
 }
 
-static const error_idioms errors = {
-    .error_types = "Status StatusOr error_code expected",
-    .has_status_codes = true,
-};
-
 /* Only a build script tells a library from a program, so no file is private. Loops, structured
  * bindings, coroutines and the standard library call these by name. */
 static const usage_rules usage = {
+    .main_function = "main",
+    .specialization_mark = "<",
     .conventional_functions = "begin end swap get to_json from_json PrintTo AbslHashValue "
                               "hash_value",
     .conventional_methods = "begin end get swap lock unlock try_lock push_back allocate deallocate "
@@ -197,47 +192,57 @@ static const usage_rules usage = {
 
 static const ecosystem c_ecosystem = {
     .name = "c",
-    .scopes = {.implicit_members = true, .locals_hide_calls = true},
-    .library = library,
-    .taint_table = taint_table,
-    .literal_types = {[LITERAL_BOOL] = "bool",
-                      [LITERAL_INT] = "int",
-                      [LITERAL_FLOAT] = "double",
-                      [LITERAL_CHAR] = "char"},
-    .call_member = "operator()",
-    .index_member = "operator[]",
+    .modules = MODULES_INCLUDES,
     .header_extensions = ".h .hh .hpp .hxx .h++ .ipp .inl .tcc .tpp",
-    .textual_includes = true,
-    .overloads = true,
-    .converting_constructors = true,
-    .argument_namespaces = true,
-    .abstract_by_omission = true,
     .resolve_import = c_resolve_include,
     .space_of = c_space_of,
     .linkage_rank = c_linkage_rank,
+    .library = library,
     .conversion_cost = conversion_cost,
+    .taint_table = taint_table,
+    .mapping_methods = "map then and_then",
     .is_test_path = c_is_test_path,
-    .errors = &errors,
     .usage = &usage,
 };
 
-#define SHARED_BY_DIALECTS                                                                      \
+/* C has the rules of C++ but for overloading, since a header that reads as C may be compiled as
+ * either. */
+#define DIALECT(overloading)                                                                    \
     .ecosystem = &c_ecosystem, .vocabulary = &words, .lower = lower_file, .classify = classify, \
+    .semantics = {.scopes = {.members = MEMBERS_IMPLICIT, .locals_hide_calls = true},           \
+                  .namespaces = NAMESPACES_TAGS_APART,                                          \
+                  .visibility = VISIBLE_BY_LINKAGE,                                             \
+                  .overloads = (overloading),                                                   \
+                  .interfaces = INTERFACES_ABSTRACT_BASES,                                      \
+                  .extensions = EXTENSIONS_DEFINE_MEMBERS,                                      \
+                  .callees = CALLEES_BY_ADL,                                                    \
+                  .conversions = CONVERTS_BY_CONSTRUCTOR,                                       \
+                  .literal_types = {[LITERAL_BOOL] = "bool",                                    \
+                                    [LITERAL_INT] = "int",                                      \
+                                    [LITERAL_FLOAT] = "double",                                 \
+                                    [LITERAL_CHAR] = "char"},                                   \
+                  .null_names = "NULL nil",                                                     \
+                  .false_literals = "false 0",                                                  \
+                  .call_member = "operator()",                                                  \
+                  .index_member = "operator[]"},                                                \
+    .errors = {.error_types = "Status StatusOr error_code expected",                            \
+               .has_status_codes = true,                                                        \
+               .discards = {"_ ="}},                                                            \
     .lexical = {.line_comment = "//",                                                           \
                 .block_comments = true,                                                         \
                 .directives = true,                                                             \
                 .characters = true,                                                             \
                 .flat_blocks = "namespace extern",                                              \
-                .quotes = "\"'"}
+                .quotes = "\"'"},                                                               \
+    .formatting = {.infix_words = "and or", .statement_words = "return"}
 
 const language language_c = {
     .name = "c",
     .extensions = ".c",
     .interpreters = "tcc",
-    .lacks_overloads = true,
     .grammar = tree_sitter_c,
     .prepare = prepare_c,
-    SHARED_BY_DIALECTS,
+    DIALECT(OVERLOADS_VERSIONS),
 };
 
 const language language_cpp = {
@@ -245,7 +250,7 @@ const language language_cpp = {
     .extensions = ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tcc .tpp",
     .grammar = tree_sitter_cpp,
     .prepare = prepare_cpp,
-    SHARED_BY_DIALECTS,
+    DIALECT(OVERLOADS_PARAMETERS),
 };
 
 /* Every file of this language turns out to be in one of the other two. */
@@ -255,5 +260,5 @@ const language language_c_header = {
     .refine = refine_header,
     .grammar = tree_sitter_c,
     .prepare = prepare_c,
-    SHARED_BY_DIALECTS,
+    DIALECT(OVERLOADS_VERSIONS),
 };

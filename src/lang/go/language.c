@@ -1,8 +1,6 @@
 /* language.c: Go and its manifests, as the rest of the program sees them. */
-#include "lang/errors.h"
 #include "lang/go/lowering.h"
 #include "lang/go/modules.h"
-#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_go(void);
 
@@ -78,46 +76,51 @@ static int classify(const node *n, const node *parent)
     return classify_node(n, parent) | (is_head(n, parent) ? CONSTRUCT_HEAD : 0);
 }
 
-static const error_idioms errors = {
-    .error_types = "error",
-    .failure_test = "err != nil",
-};
-
 static const usage_rules usage = {
     .is_private = go_is_private,
-    .implements_implicitly = true,
+    .main_function = "main",
 };
+
+/* As in `/files/{path...}`. */
+static bool takes_rest(slice segment)
+{
+    return slice_ends_with(segment, "...}");
+}
 
 static const ecosystem go_ecosystem = {
     .name = "go",
-    .scopes = {.locals_hide_calls = true},
-    .library = library,
-    .taint_table = taint_table,
-    .literal_types = {[LITERAL_BOOL] = "bool",
-                      [LITERAL_INT] = "int",
-                      [LITERAL_FLOAT] = "float64",
-                      [LITERAL_CHAR] = "rune",
-                      [LITERAL_STRING] = "string"},
-    .index_member = GO_VALUE,
-    .explicit_exports = true,
-    .private_imports = true,
-    .embeds_bases = true,
-    .calls_convert = true,
-    .spreads_results = true,
-    .builtin_names = "clear close complex delete imag panic print println real recover",
+    .modules = MODULES_PACKAGES,
     .resolve_import = go_resolve_import,
     .resolve_free_name = go_resolve_free_name,
     .space_of = go_space_of,
     .build_rank = go_build_rank,
     .is_test_path = go_is_test_path,
-    .errors = &errors,
+    .library = library,
+    .builtin_names = "clear close complex delete imag panic print println real recover",
+    .taint_table = taint_table,
     .frameworks = go_frameworks,
+    .routes = {.takes_rest = takes_rest},
     .usage = &usage,
 };
 
 const language language_go = {
     .name = "go",
     .ecosystem = &go_ecosystem,
+    .semantics = {.scopes = {.locals_hide_calls = true},
+                  .visibility = VISIBLE_IF_EXPORTED,
+                  .inheritance = INHERITS_BY_EMBEDDING,
+                  .interfaces = INTERFACES_IMPLICIT,
+                  .arguments = ARGUMENTS_FROM_RESULTS,
+                  .conversions = CONVERTS_BY_CALL,
+                  .literal_types = {[LITERAL_BOOL] = "bool",
+                                    [LITERAL_INT] = "int",
+                                    [LITERAL_FLOAT] = "float64",
+                                    [LITERAL_CHAR] = "rune",
+                                    [LITERAL_STRING] = "string"},
+                  .null_names = "nil",
+                  .false_literals = "false 0",
+                  .index_member = GO_VALUE},
+    .errors = {.error_types = "error", .discards = {"_ =", "_ :="}, .failure_test = "err != nil"},
     .extensions = ".go",
     .grammar = tree_sitter_go,
     .vocabulary = &words,
@@ -128,6 +131,7 @@ const language language_go = {
                 .pragma = "//go:",
                 .characters = true,
                 .optional_semicolons = true},
+    .formatting = {.statement_words = "return import"},
     .lower = go_lower_file,
     .classify = classify,
 };

@@ -2,7 +2,6 @@
  * conversion, and what counts towards complexity. */
 #include "base/path.h"
 #include "lang/java/java.h"
-#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_java(void);
 
@@ -79,40 +78,23 @@ static bool is_test_path(slice path)
 /* Beans, and the factories that converters and service loaders look for. */
 static const usage_rules usage = {
     .is_private = java_is_private,
+    .main_function = "main",
     .conventional_methods = "get* set* is* valueOf fromString provider premain agentmain",
     .has_reflection = true,
 };
 
 static const ecosystem java_ecosystem = {
     .name = "java",
-    .scopes = {.implicit_members = true},
+    .modules = MODULES_PACKAGES,
     .library = library,
-    .taint_table = taint_table,
-    .literal_types =
-        {
-            [LITERAL_BOOL] = "boolean",
-            [LITERAL_INT] = "int",
-            [LITERAL_FLOAT] = "double",
-            [LITERAL_CHAR] = "char",
-            [LITERAL_STRING] = "String",
-        },
     .root_class = "Object",
-    .index_member = "$element",
-    .methods_apart = true,
-    .private_imports = true,
-    .overloads = true,
-    .inherits_overloads = true,
-    .whole_variadics = true,
-    .functional_interfaces = true,
+    .taint_table = taint_table,
+    .mapping_methods = "map flatMap then",
     .builtin_names = "AutoCloseable Boolean Byte Character Class Comparable Deprecated Double Enum "
                      "Error Exception Float IllegalArgumentException IllegalStateException Integer "
                      "Iterable Long Math Number Override Process Record Runnable RuntimeException "
                      "Short SuppressWarnings System Thread Throwable Void",
     .plain_bases = "Cloneable Enum Record Serializable",
-    .generating_decorators =
-        "AllArgsConstructor Builder CommonsLog Data Delegate Getter Log Log4j2 "
-        "NoArgsConstructor RequiredArgsConstructor Setter Slf4j SuperBuilder "
-        "Value With",
     .resolve_import = java_resolve_import,
     .resolve_submodule = java_resolve_submodule,
     .resolve_free_name = java_resolve_free_name,
@@ -183,11 +165,30 @@ static void lower(lowering *lx, const node *root)
     java_statements(lx, root);
 }
 
+static const char lombok_annotations[] =
+    "AllArgsConstructor Builder CommonsLog Data Delegate Getter Log Log4j2 NoArgsConstructor "
+    "RequiredArgsConstructor Setter Slf4j SuperBuilder Value With";
+
 static const vocabulary words = SYNTAX_VOCABULARY(JAVA_KINDS, JAVA_FIELDS);
 
 const language language_java = {
     .name = "java",
     .ecosystem = &java_ecosystem,
+    .semantics = {.scopes = {.members = MEMBERS_IMPLICIT},
+                  .namespaces = NAMESPACES_CALLS_APART,
+                  .overloads = OVERLOADS_PARAMETERS,
+                  .hiding = HIDES_BY_SIGNATURE,
+                  .arguments = ARGUMENTS_FROM_COLLECTION,
+                  .conversions = CONVERTS_FUNCTIONS,
+                  .literal_types = {[LITERAL_BOOL] = "boolean",
+                                    [LITERAL_INT] = "int",
+                                    [LITERAL_FLOAT] = "double",
+                                    [LITERAL_CHAR] = "char",
+                                    [LITERAL_STRING] = "String"},
+                  .null_names = "NULL",
+                  .false_literals = "false null 0",
+                  .index_member = "$element",
+                  .generating_decorators = lombok_annotations},
     .extensions = ".java",
     .interpreters = "java",
     .grammar = tree_sitter_java,
@@ -195,8 +196,10 @@ const language language_java = {
     .lexical = {.line_comment = "//",
                 .block_comments = true,
                 .quotes = "\"'",
+                .decorator = "@",
                 .triple_quotes = true,
                 .characters = true},
+    .formatting = {.infix_words = "instanceof", .statement_words = "return yield assert"},
     .lower = lower,
     .classify = classify,
 };

@@ -1,9 +1,7 @@
-/* language.c: JavaScript, TypeScript and TSX, their manifests, and the family that links them. */
+/* language.c: JavaScript, TypeScript and TSX, their manifests, and the ecosystem of them all. */
 #include "base/path.h"
-#include "lang/errors.h"
 #include "lang/javascript/javascript.h"
 #include "lang/javascript/modules.h"
-#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_javascript(void);
 const TSLanguage *tree_sitter_typescript(void);
@@ -69,10 +67,6 @@ static bool is_test_path(slice path)
     return false;
 }
 
-static const error_idioms errors = {
-    .handler_member = "catch",
-};
-
 static const usage_rules usage = {
     .is_private = js_is_private,
     .conventional_functions = "middleware proxy handler",
@@ -80,88 +74,101 @@ static const usage_rules usage = {
     .has_reflection = true,
     .loads_by_path = true,
     .has_scripts = true,
-    .is_duck_typed = true,
+    .main_function = "main",
+    .private_prefixes = "_#",
+    .path_starts = ". .. @ ~",
     .inert_functions = "bind call apply",
 };
 
 static const ecosystem javascript_ecosystem = {
     .name = "javascript",
-    .scopes = {.locals_hide_calls = true},
     .library = library,
     .taint_table = taint_table,
-    .literal_types =
-        {[LITERAL_BOOL] = "Boolean", [LITERAL_INT] = "Number", [LITERAL_STRING] = "String"},
+    .mapping_methods = "map flatMap then",
     .root_class = "$Object",
     .promise_type = "Promise",
     .tuple_type = "Array",
-    .constructor = "constructor",
-    .call_member = JS_CALL_MEMBER,
-    .index_member = JS_INDEX_MEMBER,
     .module_value = JS_MODULE_VALUE,
     .module_default = "default",
-    .types_apart = true,
-    .statics_apart = true,
-    .explicit_exports = true,
-    .overloads = true,
-    .free_arity = true,
     .builtin_names = globals,
     .resolve_import = js_resolve_import,
     .declarations_of = js_declarations_of,
     .space_of = space_of,
     .is_test_path = is_test_path,
-    .errors = &errors,
     .frameworks = javascript_frameworks,
     .usage = &usage,
 };
 
-#define SOURCE_LANGUAGE(has_jsx)                                                      \
-    .ecosystem = &javascript_ecosystem, .vocabulary = &words, .lower = lower_program, \
-    .classify = js_classify,                                                          \
-    .lexical = {.line_comment = "//",                                                 \
-                .block_comments = true,                                               \
-                .quotes = "'\"",                                                      \
-                .multiline_quotes = "`",                                              \
-                .regex_literals = true,                                               \
-                .markup = (has_jsx),                                                  \
-                .optional_semicolons = true}
+#define DIALECT(has_jsx, arity, checking)                                                         \
+    .ecosystem = &javascript_ecosystem, .vocabulary = &words, .lower = lower_program,             \
+    .classify = js_classify,                                                                      \
+    .semantics =                                                                                  \
+        {.scopes = {.locals_hide_calls = true},                                                   \
+         .namespaces = NAMESPACES_TYPES_APART,                                                    \
+         .visibility = VISIBLE_IF_EXPORTED,                                                       \
+         .overloads = OVERLOADS_SIGNATURES,                                                       \
+         .hiding = HIDES_BY_RECEIVER,                                                             \
+         .interfaces = INTERFACES_STRUCTURAL,                                                     \
+         .arguments = (arity),                                                                    \
+         .typing = (checking),                                                                    \
+         .literal_types =                                                                         \
+             {[LITERAL_BOOL] = "Boolean", [LITERAL_INT] = "Number", [LITERAL_STRING] = "String"}, \
+         .null_names = "undefined",                                                               \
+         .false_literals = "false null 0",                                                        \
+         .constructor = "constructor",                                                            \
+         .call_member = JS_CALL_MEMBER,                                                           \
+         .index_member = JS_INDEX_MEMBER,                                                         \
+         .index_signature = JS_INDEX_MEMBER},                                                     \
+    .errors = {.handler_member = "catch"},                                                        \
+    .lexical = {.line_comment = "//",                                                             \
+                .block_comments = true,                                                           \
+                .quotes = "'\"",                                                                  \
+                .multiline_quotes = "`",                                                          \
+                .decorator = "@",                                                                 \
+                .regex_literals = true,                                                           \
+                .markup = (has_jsx),                                                              \
+                .optional_semicolons = true},                                                     \
+    .formatting = {.infix_words = "in as instanceof satisfies",                                   \
+                   .statement_words = "return yield",                                             \
+                   .line_ending_words = "return",                                                 \
+                   .loose_member_commas = true}
+
+#define TYPESCRIPT(has_jsx) DIALECT(has_jsx, ARGUMENTS_IGNORABLE, TYPING_GRADUAL)
 
 const language language_javascript = {
     .name = "javascript",
     .extensions = ".js .jsx .mjs .cjs",
     .interpreters = "node nodejs",
     .compiled_from = ".ts .tsx .mts .cts",
-    .is_dynamic = true,
+    .output_folders = "dist build lib out es esm cjs",
     .grammar = tree_sitter_javascript,
-    SOURCE_LANGUAGE(true),
+    DIALECT(true, ARGUMENTS_UNCOUNTED, TYPING_LOOSE),
 };
 
 /* It comes before TypeScript in the registry, whose extensions would take its files. */
 const language language_typescript_declarations = {
     .name = "typescript-declarations",
-    .checks_arity = true,
     .claims = js_is_declaration_file,
     .grammar = tree_sitter_typescript,
     .prepare = js_prepare_typescript,
-    SOURCE_LANGUAGE(false),
+    TYPESCRIPT(false),
 };
 
 const language language_typescript = {
     .name = "typescript",
-    .checks_arity = true,
     .extensions = ".ts .mts .cts",
     .interpreters = "ts-node tsx deno bun",
     .grammar = tree_sitter_typescript,
     .prepare = js_prepare_typescript,
-    SOURCE_LANGUAGE(false),
+    TYPESCRIPT(false),
 };
 
 const language language_tsx = {
     .name = "tsx",
-    .checks_arity = true,
     .extensions = ".tsx",
     .grammar = tree_sitter_tsx,
     .prepare = js_prepare_typescript,
-    SOURCE_LANGUAGE(true),
+    TYPESCRIPT(true),
 };
 
 const language language_package_json = {

@@ -1,8 +1,6 @@
 /* language.c: Python's entry in the registry, with the hooks that need no file of their own. */
-#include "lang/errors.h"
 #include "lang/python/modules.h"
 #include "lang/python/python.h"
-#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_python(void);
 
@@ -98,9 +96,34 @@ static const char taint_table[] = {
 #include "lang/python/taint.txt.inc"
 };
 
-static const error_idioms errors = {
-    .catch_alls = "Exception BaseException",
-};
+/* Outside the class `A`, its member `__x` is called `_A__x`. */
+static char *mangled_name(slice class, slice member)
+{
+    if (!slice_starts_with(member, "__"))
+        return NULL;
+    while (slice_starts_with(class, "_"))
+        class = slice_cut(class, 1, class.len);
+    return cg_format("_%.*s%.*s", SLICE_ARGS(class), SLICE_ARGS(member));
+}
+
+/* Django and Flask write `<path:name>`, and FastAPI `{name:path}`. */
+static bool takes_rest(slice segment)
+{
+    return slice_starts_with(segment, "<path:") || slice_ends_with(segment, ":path}");
+}
+
+/* Looks for a converter of Django or Flask, as in `<int:id>`. */
+static bool constrains(const char *path, const char *parameter)
+{
+    bool found = false;
+    for (slice rest = SLICE("int float uuid slug"), name;
+         !found && slice_next(&rest, ' ', &name);) {
+        char *part = cg_format("<%.*s:%s>", SLICE_ARGS(name), parameter);
+        found = strstr(path, part);
+        free(part);
+    }
+    return found;
+}
 
 static const usage_rules usage = {
     .is_private = python_is_private,
@@ -110,14 +133,16 @@ static const usage_rules usage = {
                    "abc.ABC collections.*",
     .has_reflection = true,
     .loads_by_path = true,
-    .mangles_names = true,
-    .is_duck_typed = true,
+    .path_starts = ". .. ~",
+    .mangled_name = mangled_name,
+    .main_function = "main",
+    .private_prefixes = "_",
     .member_functions = "getattr",
     .scope_functions = "globals eval",
     .inert_functions = "isinstance issubclass super len repr type id hasattr setattr",
 };
 
-/* Those that are words a project may have taken for itself. */
+/* The built-in names that a project may well declare too. */
 static const char builtins[] =
     "ConnectionError ExceptionGroup FileExistsError FileNotFoundError ModuleNotFoundError "
     "NotImplemented PermissionError TimeoutError Warning abs aiter all anext any ascii bin "
@@ -127,50 +152,56 @@ static const char builtins[] =
 
 const ecosystem python_ecosystem = {
     .name = "python",
-    .scopes = {.fields_by_assignment = true, .locals_hide_calls = true},
     .library = library,
     .taint_table = taint_table,
-    .literal_types =
-        {
-            [LITERAL_BOOL] = "bool",
-            [LITERAL_INT] = "int",
-            [LITERAL_FLOAT] = "float",
-            [LITERAL_STRING] = "str",
-        },
+    .mapping_methods = "map flatMap then",
     .root_class = "object",
     .promise_type = "Awaitable",
     .tuple_type = "tuple",
-    .constructor = "__init__",
-    .call_member = "__call__",
-    .index_member = "__getitem__",
-    .get_member = "__get__",
-    .any_member = "__getattr__",
-    .public_wildcards = true,
-    .types_are_values = true,
-    .last_wins = true,
-    .plain_decorators = "staticmethod classmethod abstractmethod overload override final cache "
-                        "lru_cache contextmanager asynccontextmanager dataclass total_ordering",
     .plain_bases = "ABC Exception NamedTuple Protocol",
-    .linearized_bases = true,
-    .abstract_by_omission = true,
     .builtin_names = builtins,
     .package_file = "__init__.py",
     .resolve_import = python_resolve_import,
     .resolve_submodule = python_resolve_submodule,
     .is_test_path = python_is_test_path,
-    .errors = &errors,
     .frameworks = python_frameworks,
+    .routes = {"get post put patch delete", takes_rest, constrains},
     .usage = &usage,
 };
+
+static const char plain_decorators[] =
+    "staticmethod classmethod abstractmethod overload override final cache lru_cache "
+    "contextmanager asynccontextmanager dataclass total_ordering";
 
 static const vocabulary words = SYNTAX_VOCABULARY(PYTHON_KINDS, PYTHON_FIELDS);
 
 const language language_python = {
     .name = "python",
     .ecosystem = &python_ecosystem,
+    .semantics = {.scopes = {.members = MEMBERS_IN_CLASS_BODY,
+                             .fields_by_assignment = true,
+                             .locals_hide_calls = true},
+                  .namespaces = NAMESPACES_ONE,
+                  .visibility = VISIBLE_BY_CONVENTION,
+                  .overloads = OVERLOADS_LAST_WINS,
+                  .inheritance = INHERITS_C3,
+                  .interfaces = INTERFACES_ABSTRACT_BASES,
+                  .typing = TYPING_DYNAMIC,
+                  .literal_types = {[LITERAL_BOOL] = "bool",
+                                    [LITERAL_INT] = "int",
+                                    [LITERAL_FLOAT] = "float",
+                                    [LITERAL_STRING] = "str"},
+                  .null_names = "None NULL",
+                  .false_literals = "False None 0",
+                  .constructor = "__init__",
+                  .call_member = "__call__",
+                  .index_member = "__getitem__",
+                  .get_member = "__get__",
+                  .any_member = "__getattr__",
+                  .plain_decorators = plain_decorators},
+    .errors = {.catch_alls = "Exception BaseException"},
     .extensions = ".py .pyi .pyw",
     .interpreters = "python pypy uv pipx",
-    .is_dynamic = true,
     .grammar = tree_sitter_python,
     .vocabulary = &words,
     .lexical = {.line_comment = "#",
@@ -178,8 +209,14 @@ const language language_python = {
                 .triple_quotes = true,
                 .format_prefixes = "f F fr Fr fR FR rf rF Rf RF t T",
                 .indented_blocks = true,
-                .optional_semicolons = true,
-                .tuples = true},
+                .decorator = "@",
+                .optional_semicolons = true},
+    .formatting = {.tuples = TUPLES_IN_SUBSCRIPTS,
+                   .value_words =
+                       "return yield in is and or not if elif else while for match case assert",
+                   .statement_words = "return yield import assert",
+                   .head_words = "if elif while for in with except",
+                   .list_words = "assert"},
     .prepare = python_prepare,
     .lower = lower,
     .classify = classify,

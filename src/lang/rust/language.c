@@ -1,9 +1,7 @@
 /* language.c: Rust's entry in the list of languages, and what its constructs add to complexity. */
 #include "base/path.h"
-#include "lang/errors.h"
 #include "lang/rust/modules.h"
 #include "lang/rust/rust.h"
-#include "lang/usage.h"
 
 const TSLanguage *tree_sitter_rust(void);
 
@@ -89,14 +87,9 @@ static bool is_test_path(slice path)
            slice_ends_with(name, "_tests.rs");
 }
 
-static const error_idioms errors = {
-    .error_types = "Result",
-    .failure_test = "Err(_)",
-    .discard_member = "ok",
-};
-
 static const usage_rules usage = {
     .is_private = rust_is_private,
+    .main_function = "main",
     .swaps_modules = true,
 };
 
@@ -113,33 +106,22 @@ static bool sees_private(slice from, slice definer)
 
 const ecosystem rust_ecosystem = {
     .name = "rust",
-    .scopes = {.locals_hide_calls = true},
+    .modules = MODULES_TREE,
+    .root_qualifier = "crate",
     .library = library,
     .taint_table = taint_table,
-    .literal_types = {[LITERAL_BOOL] = "bool",
-                      [LITERAL_INT] = "i32",
-                      [LITERAL_FLOAT] = "f64",
-                      [LITERAL_CHAR] = "char",
-                      [LITERAL_STRING] = "str"},
+    .mapping_methods = "map then and_then",
     .root_class = "__Any",
     .promise_type = "__Future",
-    .index_member = "index",
-    .deref_member = "deref",
-    .methods_apart = true,
-    .closed_namespaces = true,
-    .overloads = true,
-    .calls_through_interfaces = true,
     .builtin_names =
         "AsMut AsRef Copy Drop Eq Extend FromIterator Future Ord PartialEq PartialOrd "
         "Send Sized Sync ToOwned ToString TryFrom TryInto align_of drop matches size_of "
         "size_of_val",
-    .sees_private = sees_private,
     .resolve_import = rust_resolve_import,
     .resolve_submodule = rust_resolve_submodule,
     .resolve_free_name = rust_resolve_free_name,
     .may_be_built = rust_may_be_built,
     .is_test_path = is_test_path,
-    .errors = &errors,
     .frameworks = rust_frameworks,
     .usage = &usage,
 };
@@ -149,6 +131,25 @@ static const vocabulary words = SYNTAX_VOCABULARY(RUST_KINDS, RUST_FIELDS);
 const language language_rust = {
     .name = "rust",
     .ecosystem = &rust_ecosystem,
+    .semantics = {.scopes = {.locals_hide_calls = true},
+                  .namespaces = NAMESPACES_CALLS_APART,
+                  .overloads = OVERLOADS_PARAMETERS,
+                  .interfaces = INTERFACES_BY_EXTENSION,
+                  .callees = CALLEES_BY_FIRST_ARGUMENT,
+                  .literal_types = {[LITERAL_BOOL] = "bool",
+                                    [LITERAL_INT] = "i32",
+                                    [LITERAL_FLOAT] = "f64",
+                                    [LITERAL_CHAR] = "char",
+                                    [LITERAL_STRING] = "str"},
+                  .null_names = "None",
+                  .false_literals = "false 0",
+                  .index_member = "index",
+                  .deref_member = "deref",
+                  .sees_private = sees_private},
+    .errors = {.error_types = "Result",
+               .discards = {"_ ="},
+               .discard_member = "ok",
+               .failure_test = "Err(_)"},
     .extensions = ".rs",
     .interpreters = "rust-script",
     .grammar = tree_sitter_rust,
@@ -157,9 +158,13 @@ const language language_rust = {
                 .block_comments = true,
                 .nested_comments = true,
                 .multiline_quotes = "\"",
-                .characters = true,
-                .tuples = true,
-                .block_values = true},
+                .decorator = "#[",
+                .characters = true},
+    .formatting = {.tuples = TUPLES_IN_PARENTHESES,
+                   .value_words = "return yield in if else while for match let mut",
+                   .infix_words = "else as",
+                   .statement_words = "return",
+                   .block_values = true},
     .prepare = rust_prepare,
     .lower = lower_file,
     .classify = classify,

@@ -28,16 +28,16 @@ static void report_uses(breakage_check *self, const fate *changed, symbol target
 static bool is_out_of_sight(const breakage_check *self, symbol target, use user)
 {
     const graph *g = self->after;
-    const language *lang = graph_language(g, target.file);
-    uint32_t flags = graph_decl(g, target)->flags;
+    const semantics *rules = graph_semantics(g, target.file);
+    decl_flags flags = graph_decl(g, target)->flags;
     if (user.file == target.file || !(flags & (DECL_INTERNAL | DECL_PRIVATE)) ||
-        graph_language(g, user.file)->is_dynamic)
+        semantics_is_dynamic(graph_semantics(g, user.file)))
         return false;
     if (flags & DECL_INTERNAL)
         return true;
-    if (lang->ecosystem->sees_private)
-        return !lang->ecosystem->sees_private(slice_of(graph_path(g, user.file)),
-                                              slice_of(graph_path(g, target.file)));
+    if (rules->sees_private)
+        return !rules->sees_private(slice_of(graph_path(g, user.file)),
+                                    slice_of(graph_path(g, target.file)));
     return !graph_space(g, user.file) || graph_space(g, user.file) != graph_space(g, target.file);
 }
 
@@ -59,7 +59,7 @@ static bool precedes_definition(const breakage_check *self, symbol target, use u
 /* Whether either is `static` in a file that the other is not in. */
 static bool is_another_files_own(const breakage_check *self, symbol was, symbol namesake)
 {
-    uint32_t flags =
+    decl_flags flags =
         graph_decl(self->before, was)->flags | graph_decl(self->after, namesake)->flags;
     return flags & DECL_INTERNAL &&
            file_counterpart(self->before, was.file, self->after) != namesake.file;
@@ -82,7 +82,7 @@ static void check_linkage(breakage_check *self, const fate *changed)
         changed->kind == FATE_RENAMED || !(was->flags & (DECL_CONDITIONAL | DECL_PROTOTYPE) ||
                                            map_get(&self->delta->superseded, changed->before.file));
     vec_each(each, &named) {
-        uint32_t flags = graph_decl(self->after, *each)->flags & (DECL_PROTOTYPE | DECL_ABSTRACT);
+        decl_flags flags = graph_decl(self->after, *each)->flags & (DECL_PROTOTYPE | DECL_ABSTRACT);
         if (is_another_files_own(self, changed->before, *each) ||
             !slice_equals(graph_owner_name(self->before, changed->before),
                           graph_owner_name(self->after, *each)))
@@ -102,7 +102,7 @@ void check_access(breakage_check *self)
     vec_each(each, &self->fates.list) {
         const decl *was = graph_decl(self->before, each->before);
         bool has_linkage = decl_is_callable(was) || was->kind == DECL_VARIABLE;
-        if (!graph_language(self->before, each->before.file)->ecosystem->textual_includes) {
+        if (graph_semantics(self->before, each->before.file)->visibility != VISIBLE_BY_LINKAGE) {
             if (each->is_hidden)
                 report_uses(self, each, each->after, is_out_of_sight, NULL, true);
         } else if (has_linkage && (each->kind != FATE_KEPT || each->is_hidden)) {

@@ -3,22 +3,23 @@
 
 #include "base/hash.h"
 
+#define SHAPING_FLAGS \
+    (DECL_RECEIVER | DECL_OPTIONAL | DECL_VARIADIC | DECL_KEYWORDS | DECL_KEYWORD_ONLY)
+
 enum {
-    SHAPING_FLAGS =
-        DECL_RECEIVER | DECL_OPTIONAL | DECL_VARIADIC | DECL_KEYWORDS | DECL_KEYWORD_ONLY,
     MAX_PARAMETERS = 64, /* They are bits of a word. */
 };
 
 typedef struct {
     slice name; /* Empty if no call can spell it. */
-    uint32_t flags;
+    decl_flags flags;
 } parameter;
 
 /* Those that are positional come first. */
 typedef struct {
     parameter items[MAX_PARAMETERS];
     uint32_t len, positional;
-    uint32_t flags; /* Of them all. */
+    decl_flags flags; /* Of them all. */
 } parameters;
 
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
 
 uint64_t arity_digest(const facts *file, decl_id called)
 {
-    uint32_t own = DECL_STATIC | DECL_PROTOTYPE | DECL_GENERATES_CONSTRUCTOR;
+    decl_flags own = DECL_STATIC | DECL_PROTOTYPE | DECL_GENERATES_CONSTRUCTOR;
     uint64_t digest = (file->decls[called].flags & own) + 1;
     each_member(id, file, called) {
         const decl *d = &file->decls[id];
@@ -157,7 +158,7 @@ static bool bind(const parameters *taken, const arguments *given, misfit *why)
     return true;
 }
 
-static bool may_be_wrapped(const facts *file, decl_id function, const ecosystem *rules)
+static bool may_be_wrapped(const facts *file, decl_id function, const semantics *rules)
 {
     op_list decorators = facts_list(file, facts_detail(file, function)->decorators);
     for (uint32_t i = 0; rules->plain_decorators && i < decorators.len; i++)
@@ -166,16 +167,11 @@ static bool may_be_wrapped(const facts *file, decl_id function, const ecosystem 
     return false;
 }
 
-static bool counts_arguments(const language *lang)
-{
-    return !lang->ecosystem->free_arity || lang->checks_arity;
-}
-
 static bool fits(const graph *g, symbol function, const arguments *given, const call_meaning *found,
                  misfit *why)
 {
     const facts *file = graph_facts(g, function.file);
-    const language *lang = graph_language(g, function.file);
+    const semantics *rules = graph_semantics(g, function.file);
     const decl *d = &file->decls[function.decl];
     bool says_what_it_takes = decl_is_callable(d)
                                   ? !(d->flags & DECL_PROPERTY) &&
@@ -184,21 +180,21 @@ static bool fits(const graph *g, symbol function, const arguments *given, const 
     parameters taken;
     strbuf_truncate(&why->problem, 0);
     why->keyword = 0;
-    return !says_what_it_takes || graph_is_library(g, function.file) || !counts_arguments(lang) ||
-           may_be_wrapped(file, function.decl, lang->ecosystem) ||
+    return !says_what_it_takes || graph_is_library(g, function.file) ||
+           rules->arguments == ARGUMENTS_UNCOUNTED || may_be_wrapped(file, function.decl, rules) ||
            !read_parameters(&taken, g, function, found) || bind(&taken, given, why);
 }
 
 bool arity_misfits(const graph *g, file_id file, op_id call, const call_meaning *found,
                    symbol linked, misfit *why)
 {
-    const language *lang = graph_language(g, file);
-    if (!counts_arguments(lang) || !found->signatures.len)
+    const semantics *rules = graph_semantics(g, file);
+    if (rules->arguments == ARGUMENTS_UNCOUNTED || !found->signatures.len)
         return false;
     arguments given = read_arguments(graph_facts(g, file), call, found->spread_results);
 
-    /* Without overloads there are no defaults in prototypes either, so the definition decides. */
-    if (lang->lacks_overloads && linked.file)
+    /* Prototypes are only versions of the definition here, so the definition decides. */
+    if (rules->overloads == OVERLOADS_VERSIONS && linked.file)
         return !fits(g, linked, &given, found, why);
 
     /* The chosen signature is tried last, so that its problem is the one that is told. */

@@ -175,7 +175,7 @@ static void judge_call(call_check *self, file_id file, op_id named, op_id call)
     at.kind = self->why.keyword ? at.kind : OCCURRENCE_CALL;
     const fate *changed = self->changed;
     bool is_sure = !self->found.is_inferred ||
-                   (!graph_language(g, file)->is_dynamic &&
+                   (!semantics_is_dynamic(graph_semantics(g, file)) &&
                     !check_has_namesake(check, site_name(f, named), changed->after));
     check_report(check,
                  (cause){changed->is_reshaped ? CAUSE_RESHAPED : CAUSE_GONE, changed->before,
@@ -240,7 +240,7 @@ void check_calls(breakage_check *self)
         calls.changed = each;
         const decl *d = graph_decl(self->before, each->before);
         if (each->kind == FATE_RENAMED && d->kind == DECL_FIELD &&
-            graph_language(self->before, each->before.file)->is_dynamic)
+            semantics_is_dynamic(graph_semantics(self->before, each->before.file)))
             judge_calls(&calls, graph_owner(self->after, each->after), judge_keywords);
     }
     vec_each(each, &self->fates.list) {

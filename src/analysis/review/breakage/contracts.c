@@ -19,11 +19,12 @@ typedef struct {
 } contract_check;
 
 /* Whether an interface that types satisfy without naming it may have a member of that name. */
-static bool may_be_asked_for(const graph *g, const ecosystem *rules, slice name)
+static bool may_be_asked_for(const graph *g, const semantics *rules, slice name)
 {
     symbol_vec named = {0};
     graph_named(g, name, &named);
-    bool found = rules->embeds_bases; /* There, the library's interfaces count too. */
+    /* Where interfaces are implicit, one of a library may ask for any name. */
+    bool found = rules->interfaces == INTERFACES_IMPLICIT;
     vec_each(each, &named)
         found |= decl_is_structural(
             rules, graph_decl(g, (symbol){each->file, graph_decl(g, *each)->parent}));
@@ -52,7 +53,7 @@ static void add_value_files(contract_check *self, const use_vec *uses)
 static void add_member(contract_check *self, symbol owner, slice name)
 {
     const graph *g = self->check->after;
-    bool is_by_shape = may_be_asked_for(g, graph_language(g, owner.file)->ecosystem, name);
+    bool is_by_shape = may_be_asked_for(g, graph_semantics(g, owner.file), name);
     map_add(&self->members, hash_text(name));
     if (!map_add(&self->owners, symbol_number(owner) << 1 | is_by_shape))
         return;
@@ -169,11 +170,11 @@ static void report_lack(breakage_check *check, file_id file, lack missing, bool 
     if (!why.before.file || check_is_garbled(check, missing.type.file))
         return;
     const char *problem = problem_of(check, missing);
-    if (of_values || !graph_language(g, file)->ecosystem->abstract_by_omission) {
+    if (of_values || graph_semantics(g, file)->interfaces != INTERFACES_ABSTRACT_BASES) {
         occurrence at = {file, ref_span(graph_facts(g, file), &(ref){.op = missing.at}),
                          of_values ? OCCURRENCE_CONVERSION : OCCURRENCE_BASE};
         check_report(check, why, (broken_use){at, problem},
-                     !of_values || !graph_language(g, file)->is_dynamic);
+                     !of_values || !semantics_is_dynamic(graph_semantics(g, file)));
         return;
     }
     occurrence_vec places = {0};

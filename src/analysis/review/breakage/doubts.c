@@ -39,7 +39,7 @@ static bool may_need_no_import(breakage_check *check, const dangling_name *name)
     if (was->kind != DECL_IMPORT || name->now.owner.file ||
         meaning_of(check->then, name->was.file, was->type).state == MEANING_FOUND)
         return false;
-    return graph_language(check->after, name->files.after)->ecosystem->free_arity ||
+    return graph_ecosystem(check->after, name->files.after)->usage->has_scripts ||
            old->ops[was->type].kind == OP_NAME || f->ops[name->at.id].sub == ROLE_MACRO ||
            facts_find(f, 0, hash_text(SLICE("*"))) ||
            supply_has_new_import(&check->supply, check->delta, name->files.after);
@@ -48,15 +48,15 @@ static bool may_need_no_import(breakage_check *check, const dangling_name *name)
 /* Whether the language lets the use pass at run time. */
 static bool is_tolerated(const breakage_check *check, const dangling_name *name)
 {
-    const language *lang = graph_language(check->after, name->files.after);
+    const semantics *rules = graph_semantics(check->after, name->files.after);
     occurrence_kind kind = name->written.kind;
     if (name->at.is_guarded && kind == OCCURRENCE_IMPORT)
         return true;
-    if (!lang->is_dynamic || !name->now.owner.file)
+    if (!semantics_is_dynamic(rules) || !name->now.owner.file)
         return false;
     bool stores = kind == OCCURRENCE_WRITE || kind == OCCURRENCE_KEY || kind == OCCURRENCE_PROP;
     return stores ||
-           (lang->ecosystem->free_arity && name->now.owner.decl && kind != OCCURRENCE_CALL);
+           (rules->typing == TYPING_LOOSE && name->now.owner.decl && kind != OCCURRENCE_CALL);
 }
 
 /* An inferred object may be of another type. That matters little once no type has such a member. */
@@ -80,12 +80,13 @@ static bool is_supplied_anew(breakage_check *check, const dangling_name *name)
 certainty certainty_of(breakage_check *check, const dangling_name *name)
 {
     const decl *was = graph_decl(check->before, name->was);
-    const ecosystem *rules = graph_language(check->after, name->files.after)->ecosystem;
+    const ecosystem *rules = graph_ecosystem(check->after, name->files.after);
     bool is_unlisted = name->now.state == MEANING_UNLISTED && was->kind != DECL_VARIANT;
-    bool is_builtin = is_unlisted && !name->now.owner.file && rules->builtin_names &&
-                      slice_among(graph_name(check->before, name->was), rules->builtin_names);
+    bool is_builtin = is_unlisted && !name->now.owner.file &&
+                      word_is_listed(graph_name(check->before, name->was), rules->builtin_names);
     if (was->flags & DECL_OVERRIDE && was->kind == DECL_METHOD &&
-        (is_unlisted || !rules->scopes.implicit_members))
+        (is_unlisted ||
+         graph_semantics(check->after, name->files.after)->scopes.members != MEMBERS_IMPLICIT))
         return NOT_BROKEN;
 
     /* A use such as `struct box *` does without the forward declaration `struct box;`. */
@@ -102,7 +103,7 @@ certainty certainty_of(breakage_check *check, const dangling_name *name)
 
     /* A header or macro that is gone may be the system's, or the build's. */
     bool may_be_configured =
-        rules->textual_includes && (!name->is_gone || was->flags & DECL_CONDITIONAL);
+        rules->modules == MODULES_INCLUDES && (!name->is_gone || was->flags & DECL_CONDITIONAL);
     return is_doubtful || may_be_configured || map_get(&check->replaced_files, name->was.file) ||
                    (!file_counterpart(check->before, name->was.file, check->after) &&
                     map_get(&check->delta->superseded, name->was.file)) ||

@@ -27,7 +27,7 @@ static void outline_read(outline *self, const graph *g, file_id file)
     vec_zero(&self->identities, f ? f->decl_count : 0);
     for (decl_id id = 1; id < self->identities.len; id++) {
         const decl *d = &f->decls[id];
-        uint64_t sort = (uint64_t)(d->flags & (DECL_PROTOTYPE | DECL_EXPORT_ONLY)) << 8 | d->kind;
+        uint64_t sort = (d->flags & (DECL_PROTOTYPE | DECL_EXPORT_ONLY)) << 8 | d->kind;
         uint64_t identity =
             hash_mix(self->identities.items[d->parent] + sort, f->string_hashes[d->name]);
         self->identities.items[id] = identity;
@@ -104,7 +104,7 @@ static void place_unmatched(const outline *self, const outline *other, u64_vec *
 
 static bool becomes_hidden(const decl *was, const decl *is)
 {
-    uint32_t gained = is->flags & ~was->flags, lost = was->flags & ~is->flags;
+    decl_flags gained = is->flags & ~was->flags, lost = was->flags & ~is->flags;
     return lost & DECL_EXPORTED || gained & DECL_INTERNAL ||
            (gained & DECL_PRIVATE && !(lost & DECL_INTERNAL));
 }

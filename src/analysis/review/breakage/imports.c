@@ -45,7 +45,7 @@ static bool may_be_replaced(const breakage_check *self, file_id importer, module
     if (!is_gone)
         return false;
     if (is.kind == MODULE_EXTERNAL &&
-        (graph_language(self->after, importer)->ecosystem->textual_includes ||
+        (graph_ecosystem(self->after, importer)->modules == MODULES_INCLUDES ||
          left_with_manifest(self, was)))
         return true;
     return was.file && map_get(&self->delta->superseded, was.file);

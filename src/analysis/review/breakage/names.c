@@ -92,7 +92,7 @@ static bool was_in_reach(const breakage_check *check, symbol was, symbol owner, 
         return file_counterpart(check->after, owner.file, check->before) == was.file;
     return was.file == files.before ||
            (f->decls[was.decl].kind != DECL_IMPORT && !(f->decls[was.decl].flags & DECL_INTERNAL) &&
-            !graph_language(check->after, files.after)->ecosystem->textual_includes &&
+            graph_ecosystem(check->after, files.after)->modules != MODULES_INCLUDES &&
             graph_space(check->after, files.after) &&
             graph_space(check->after, files.after) == graph_space(check->before, was.file));
 }
@@ -123,13 +123,13 @@ static void judge_new_import(const file_check *self, const site *at, meaning now
         now.owner.decl || at->is_guarded || check_is_garbled(check, now.owner.file))
         return;
     file_id module = file_counterpart(check->after, now.owner.file, check->before);
-    const language *lang = graph_language(check->after, now.owner.file);
+    const semantics *rules = graph_semantics(check->after, now.owner.file);
     if (!module || facts_find(graph_facts(check->after, now.owner.file), 0, hash_text(SLICE("*"))))
         return;
     broken_use broken = {occurrence_at(check->after, self->files.after, at->id, NULL),
                          "the module has no such name"};
     check_report(check, (cause){CAUSE_NO_MEMBER, {module}, .name = site_name(self->new, at->id)},
-                 broken, lang->ecosystem->explicit_exports && !lang->is_dynamic);
+                 broken, rules->visibility == VISIBLE_IF_EXPORTED && !semantics_is_dynamic(rules));
 }
 
 static void judge(file_check *self, site at)
@@ -275,7 +275,7 @@ static void list_unresolved_calls(breakage_check *self, const fate *gone)
     const language *lang = graph_language(self->before, gone->before.file);
     slice name = graph_name(self->before, gone->before);
     if (d->kind != DECL_METHOD || d->flags & (DECL_OVERRIDE | DECL_ENTRY) ||
-        !(lang->is_dynamic || lang->ecosystem->free_arity) || !is_distinctive(name) ||
+        !semantics_is_duck_typed(&lang->semantics) || !is_distinctive(name) ||
         check_has_namesake(self, name, (symbol){0}))
         return;
     occurrence_vec calls = {0};

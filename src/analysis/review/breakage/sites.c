@@ -31,7 +31,7 @@ static bool is_written_name(const op *o)
 static site site_within(site outer, const facts *f, const op *opening, const language *lang)
 {
     if (opening->kind == OP_BRANCH) {
-        outer.is_guarded |= opening->sub == BRANCH_TRY && lang->is_dynamic;
+        outer.is_guarded |= opening->sub == BRANCH_TRY && semantics_is_dynamic(&lang->semantics);
     } else if (decl_is_symbol(&f->decls[opening->a])) {
         outer.scope_key = f->decls[opening->a].key;
         outer.is_in_macro |= f->decls[opening->a].kind == DECL_MACRO;

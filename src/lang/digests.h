@@ -6,7 +6,7 @@
  * wrap a whole value. */
 #pragma once
 
-#include "graph/query.h"
+#include "lang/language.h"
 
 /* What is written in a symbol, without its name and without the symbols inside it. */
 typedef struct {

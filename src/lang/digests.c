@@ -1,13 +1,10 @@
 /* digests.c: lists a file's tokens with the symbol that owns each, drops those that are mere
  * formatting, and adds the rest to their owners' digests. */
-#include "analysis/review/digests.h"
+#include "lang/digests.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "lang/common/tokenizer.h"
-
-/* A parenthesis after one of these starts a value, and after any other word a list of arguments. */
-#define VALUE_WORDS "return yield in is and or not if elif else while for match case assert let mut"
-#define INFIX_WORDS "and or not if else for in is as instanceof satisfies"
 
 enum {
     NO_TOKEN = UINT32_MAX
@@ -26,6 +23,7 @@ typedef struct {
 typedef struct {
     const facts *file;
     const lexical_rules *rules;
+    const formatting_rules *format;
     slice text;
     VEC(token) tokens;
 } token_list;
@@ -35,7 +33,7 @@ bool decl_has_digest(const facts *file, decl_id id)
     return !id || (decl_is_symbol(&file->decls[id]) && !(file->decls[id].flags & DECL_LOCAL));
 }
 
-/* Empty for a literal, or past either end. */
+/* The text of a word or mark. Empty for a literal, or past either end. */
 static slice word_at(const token_list *self, uint32_t nth)
 {
     const token *t = nth < self->tokens.len ? &self->tokens.items[nth] : NULL;
@@ -55,7 +53,7 @@ typedef struct {
     bool in_doc : 1;
 } byte_role;
 
-/* A parent comes before its members, so they paint over it. */
+/* The symbol that owns each byte. A parent comes before its members, so they overwrite it. */
 static byte_role *roles_of(const facts *file, uint32_t len)
 {
     byte_role *roles = cg_calloc(len + 1, sizeof *roles);
@@ -119,7 +117,7 @@ static void adopt_attributes(token_list *self)
 
 /* Dropping what formatters add. */
 
-/* An operator at the start of a line goes on with the line before. */
+/* Whether a statement ends before the `nth` token. An infix word continues the line above. */
 static bool follows_statement(const token_list *self, uint32_t nth)
 {
     slice word = word_at(self, nth);
@@ -127,11 +125,12 @@ static bool follows_statement(const token_list *self, uint32_t nth)
         return true;
     const token *t = &self->tokens.items[nth];
     return t->starts_line &&
-           (self->rules->indented_blocks ? t->opener == NO_TOKEN
-                                         : is_word(self, nth) && !slice_among(word, INFIX_WORDS));
+           (self->rules->indented_blocks
+                ? t->opener == NO_TOKEN
+                : is_word(self, nth) && !word_is_listed(word, self->format->infix_words));
 }
 
-/* Formatters put such brackets round what they break over lines. */
+/* Whether a pair of brackets only wraps a value, as formatters do to break it over lines. */
 static bool wraps_whole_value(const token_list *self, uint32_t open, uint32_t close)
 {
     const token *opener = &self->tokens.items[open];
@@ -143,33 +142,36 @@ static bool wraps_whole_value(const token_list *self, uint32_t open, uint32_t cl
     if (self->rules->markup && close == open + 1 && precedes_markup)
         return slice_is(word_at(self, open), "{"); /* It holds a comment. */
     if (slice_is(word_at(self, open), "{"))
-        return self->rules->block_values && (follows_arrow || slice_is(before, "|"));
-    if (close == open + 1 || (opener->holds_comma && slice_is(before, "assert")))
+        return self->format->block_values && (follows_arrow || slice_is(before, "|"));
+    if (close == open + 1 ||
+        (opener->holds_comma && word_is_listed(before, self->format->list_words)))
         return false;
     if (slice_is(word_at(self, open + 1), "<") && slice_is(word_at(self, close - 1), ">"))
         return self->rules->markup;
-    if (slice_among(before, "if elif while for in with except"))
+    if (word_is_listed(before, self->format->head_words))
         return slice_among(after, ": in as");
-    if (slice_among(before, "= return yield import assert"))
+    if (slice_is(before, "=") || word_is_listed(before, self->format->statement_words))
         return follows_statement(self, close + 1);
     return opener->starts_line && slice_is(after, "=") &&
            !slice_among(word_at(self, close + 2), "= >");
 }
 
-/* `(a,)` and `x[a,]`, but not `f(a,)` and `[a,]`. */
+/* Whether a trailing comma makes a tuple here: in `(a,)` and `x[a,]`, not `f(a,)` and `[a,]`. */
 static bool makes_tuple(const token_list *self, uint32_t open)
 {
-    if (!self->rules->tuples || open == NO_TOKEN || self->tokens.items[open].holds_comma)
+    if (self->format->tuples == TUPLES_NONE || open == NO_TOKEN ||
+        self->tokens.items[open].holds_comma)
         return false;
     slice before = word_at(self, open - 1);
     bool is_arrow = slice_is(before, ">") && slice_among(word_at(self, open - 2), "- =");
-    bool follows_operand = is_word(self, open - 1) ? !slice_among(before, VALUE_WORDS)
-                                                   : slice_among(before, ") ] > !") && !is_arrow;
+    bool follows_operand = is_word(self, open - 1)
+                               ? !word_is_listed(before, self->format->value_words)
+                               : slice_among(before, ") ] > !") && !is_arrow;
     return slice_is(word_at(self, open), follows_operand ? "[" : "(") &&
-           !(follows_operand && self->rules->block_values);
+           (!follows_operand || self->format->tuples == TUPLES_IN_SUBSCRIPTS);
 }
 
-static bool is_idle_comma(token_list *self, uint32_t nth)
+static bool is_optional_comma(token_list *self, uint32_t nth)
 {
     uint32_t open = self->tokens.items[nth].opener;
     slice after = word_at(self, nth + 1);
@@ -178,13 +180,13 @@ static bool is_idle_comma(token_list *self, uint32_t nth)
     if (open != NO_TOKEN)
         self->tokens.items[open].holds_comma = true;
 
-    /* The members of a TypeScript type are parted by commas, semicolons or line ends alike. */
-    return self->rules->regex_literals && slice_is(word_at(self, open), "{") &&
+    return self->format->loose_member_commas && slice_is(word_at(self, open), "{") &&
            is_word(self, nth + 1);
 }
 
-/* Not those of `for (;;)` and `if (a);`, nor one that keeps the next line from continuing this. */
-static bool is_idle_semicolon(const token_list *self, uint32_t nth)
+/* Whether a formatter may drop a semicolon. It may not in `for (;;)` and `if (a);`, nor where the
+ * next line would then continue this one. */
+static bool is_optional_semicolon(const token_list *self, uint32_t nth)
 {
     const token *t = &self->tokens.items[nth];
     if (!self->rules->optional_semicolons || slice_is(word_at(self, t->opener), "("))
@@ -210,9 +212,9 @@ static void drop_formatting(token_list *self)
         token *t = &self->tokens.items[i];
         char mark = t->kind == LEXEME_MARK ? self->text.ptr[t->at.start] : '\0';
         if (mark == ',')
-            t->is_dropped = is_idle_comma(self, i) || follows_member(self, i);
+            t->is_dropped = is_optional_comma(self, i) || follows_member(self, i);
         else if (mark == ';')
-            t->is_dropped = is_idle_semicolon(self, i) || follows_member(self, i);
+            t->is_dropped = is_optional_semicolon(self, i) || follows_member(self, i);
         else if (char_is_among(mark, ")}") && t->opener != NO_TOKEN &&
                  wraps_whole_value(self, t->opener, i))
             t->is_dropped = self->tokens.items[t->opener].is_dropped = true;
@@ -231,7 +233,7 @@ static bool is_bracketed(const token_list *self, const token *t)
 static void mark_indented_blocks(token_list *self)
 {
     u32_vec indents = {0};
-    bool follows_colon = false, is_due = false;
+    bool follows_colon = false, awaits_statement = false;
     for (uint32_t i = 0; i < self->tokens.len; i++) {
         token *t = &self->tokens.items[i];
         if (t->starts_line && t->opener == NO_TOKEN) {
@@ -242,20 +244,20 @@ static void mark_indented_blocks(token_list *self)
                 indents.len--;
             vec_push(&indents, t->at.start - line);
             follows_colon = false;
-            is_due = true;
+            awaits_statement = true;
         }
-        t->block = is_due && !t->is_dropped ? indents.len + follows_colon : 0;
-        is_due = is_due && t->is_dropped;
+        t->block = awaits_statement && !t->is_dropped ? indents.len + follows_colon : 0;
+        awaits_statement = awaits_statement && t->is_dropped;
         if (!is_bracketed(self, t) && slice_among(word_at(self, i), ": ;")) {
             follows_colon |= slice_is(word_at(self, i), ":");
-            is_due = true;
+            awaits_statement = true;
         }
     }
     vec_free(&indents);
 }
 
-/* Whether it means something else for touching the token before it, or for starting a line:
- * `a - -b` is not `a--b`, and `return` ends with its line where semicolons are optional. */
+/* Whether the white space before a token has a meaning: `a - -b` is not `a--b`, and `return` may
+ * end with its line. */
 static bool is_placed_with_meaning(const token_list *self, uint32_t nth)
 {
     const token *t = &self->tokens.items[nth];
@@ -269,13 +271,13 @@ static bool is_placed_with_meaning(const token_list *self, uint32_t nth)
         return touches && slice_equals(word, before);
     if (slice_is(word, "(") && slice_is(word_at(self, nth - 2), "define"))
         return touches && self->rules->directives;
-    return self->rules->regex_literals && t->starts_line && slice_is(before, "return") &&
+    return t->starts_line && word_is_listed(before, self->format->line_ending_words) &&
            !slice_among(word, "} case default");
 }
 
 /* Digests. */
 
-/* Line ends in a string are those of its file, and quotes are escaped as its own require. */
+/* Leaves out CRs and the backslashes before quotes, which a formatter may change. */
 static uint64_t hash_string(const token_list *self, const token *t)
 {
     slice bytes = slice_cut(self->text, t->content.start, t->content.end);
@@ -329,7 +331,10 @@ symbol_digest *digests_of(const facts *file, const language *lang, slice text)
     strbuf plain = {0};
     strbuf_add(&plain, text);
     text_end_lines_in_lf(&plain);
-    token_list list = {.file = file, .rules = &lang->lexical, .text = strbuf_slice(&plain)};
+    token_list list = {.file = file,
+                       .rules = &lang->lexical,
+                       .format = &lang->formatting,
+                       .text = strbuf_slice(&plain)};
     list_tokens(&list);
     adopt_attributes(&list);
     drop_formatting(&list);
