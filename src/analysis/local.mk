@@ -19,7 +19,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/navigate/calls.c src/analysis/navigate/calls.h \
 	src/analysis/navigate/closures.c src/analysis/navigate/closures.h \
 	src/analysis/navigate/impact.c src/analysis/navigate/impact.h \
-	src/analysis/navigate/inheritance.c src/analysis/navigate/inheritance.h \
+	src/analysis/navigate/inheritance.h \
 	src/analysis/navigate/locate.c src/analysis/navigate/locate.h \
 	src/analysis/navigate/naming.c src/analysis/navigate/naming.h \
 	src/analysis/navigate/neighbourhood.c src/analysis/navigate/neighbourhood.h \
@@ -69,6 +69,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/taint/text.c \
 	src/analysis/taint/upstream.c src/analysis/taint/upstream.h \
 	src/analysis/web/reader.c src/analysis/web/reader.h \
+	src/analysis/web/requests.c src/analysis/web/requests.h \
 	src/analysis/web/routers.c src/analysis/web/routers.h \
 	src/analysis/web/routes.c src/analysis/web/routes.h \
 	src/analysis/web/url.c src/analysis/web/url.h

@@ -52,6 +52,11 @@ symbol graph_owner(const graph *self, symbol member)
     return owner;
 }
 
+symbol graph_called_as(const graph *self, symbol s)
+{
+    return graph_decl(self, s)->kind == DECL_CONSTRUCTOR ? graph_owner(self, s) : s;
+}
+
 static void add_members(survey *s, symbol container)
 {
     const facts *f = graph_facts(s->revision, container.file);
@@ -204,16 +209,6 @@ void graph_subtypes(const graph *self, symbol class, symbol_vec *out)
     survey_end(&s);
 }
 
-static symbol follow_edge(const graph *self, symbol from, ref_kind kind)
-{
-    ref_list refs = graph_refs_between(self, from.file, 0, 0);
-    for (uint32_t i = 0; i < refs.len; i++)
-        if (refs.items[i].from == from.decl && refs.items[i].kind == kind)
-            return graph_target(self, &refs.items[i]);
-    return from;
-}
-
-/* Edges with no op are in order of `from`. */
 static void add_overridden_by(survey *s, symbol method)
 {
     ref_list edges = graph_opless_refs(s->revision, method);
@@ -234,12 +229,11 @@ static void add_neighbours(survey *s, symbol method, direction way)
     use_vec uses = {0};
     graph_uses(g, method, &uses);
     vec_each(each, &uses) {
-        symbol from = {each->file, each->ref->from};
+        symbol from = use_owner(*each);
         if (way == UP && each->ref->kind == REF_DECLARES)
             add_overridden_by(s, from);
         else if (way == DOWN && each->ref->kind == REF_OVERRIDES)
-            add(s, graph_decl(g, from)->flags & DECL_PROTOTYPE ? follow_edge(g, from, REF_DECLARES)
-                                                               : from);
+            add(s, graph_definition(g, from));
     }
     vec_free(&uses);
 }
@@ -294,4 +288,43 @@ void graph_types_of_symbol(const graph *self, symbol subject, symbol_vec *out)
     bool is_function = decl_is_callable(graph_decl(self, subject));
     add_types_in(&s, is_function ? result_of(s.r, subject) : type_of_decl(s.r, subject));
     survey_end(&s);
+}
+
+typedef void relation(const graph *self, symbol class, symbol_vec *out);
+
+/* Follows each relation in turn, as far as it leads from all that has been found. */
+static void add_relatives(const graph *g, symbol class, relation *const *relations, symbol_vec *out)
+{
+    map seen = {0};
+    symbol_vec found = {0}, next = {0};
+    map_add(&seen, symbol_number(class));
+    vec_push(&found, class);
+    for (; *relations; relations++) {
+        for (uint32_t i = 0; i < found.len; i++) {
+            next.len = 0;
+            (*relations)(g, found.items[i], &next);
+            vec_each(each, &next)
+                if (map_add(&seen, symbol_number(*each)))
+                    vec_push(&found, *each);
+        }
+    }
+    vec_append(out, found.items + 1, found.len - 1);
+    vec_free(&next);
+    vec_free(&found);
+    map_free(&seen);
+}
+
+void type_ancestors(const graph *g, symbol class, symbol_vec *out)
+{
+    add_relatives(g, class, (relation *const[]){graph_supertypes, NULL}, out);
+}
+
+void type_descendants(const graph *g, symbol class, symbol_vec *out)
+{
+    add_relatives(g, class, (relation *const[]){graph_subtypes, NULL}, out);
+}
+
+void compatible_types(const graph *g, symbol class, symbol_vec *out)
+{
+    add_relatives(g, class, (relation *const[]){graph_subtypes, graph_supertypes, NULL}, out);
 }

@@ -6,12 +6,23 @@
 /* The type or namespace that declares `member`, through any extension; else its parent. */
 symbol graph_owner(const graph *self, symbol member);
 
+/* The symbol whose name a call of `s` is written with: for a constructor its class, else `s`. */
+symbol graph_called_as(const graph *self, symbol s);
+
 /* A type's members, those of its extensions too. */
 void graph_members(const graph *self, symbol class, symbol_vec *out);
 
 /* Direct ones, with the structural interfaces that a type satisfies. */
 void graph_supertypes(const graph *self, symbol class, symbol_vec *out);
 void graph_subtypes(const graph *self, symbol class, symbol_vec *out);
+
+/* A type's relatives at any distance, each once and the nearest first, without the type itself. */
+void type_ancestors(const graph *g, symbol class, symbol_vec *out);
+void type_descendants(const graph *g, symbol class, symbol_vec *out);
+
+/* The other types that an instance of `class` can be known by: its descendants, and all that it or
+ * they inherit from. */
+void compatible_types(const graph *g, symbol class, symbol_vec *out);
 
 /* At any distance: the methods whose calls may dispatch to `method`, and the reverse. */
 void graph_overridden(const graph *self, symbol method, symbol_vec *out);

@@ -11,6 +11,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/keys.c src/graph/keys.h \
 	src/graph/link.c src/graph/link.h \
 	src/graph/meaning.c src/graph/meaning.h \
+	src/graph/neighbours.c src/graph/neighbours.h \
 	src/graph/origin.c src/graph/origin.h \
 	src/graph/postings.c src/graph/postings.h \
 	src/graph/query.c src/graph/query.h \
@@ -34,4 +35,5 @@ libcodegraph_a_SOURCES += \
 	src/graph/revision.h \
 	src/graph/source.c \
 	src/graph/stored.c src/graph/stored.h \
-	src/graph/unit.c src/graph/unit.h
+	src/graph/unit.c src/graph/unit.h \
+	src/graph/walk.c src/graph/walk.h

@@ -1,4 +1,5 @@
 #include "base/map.h"
+#include "graph/containers.h"
 #include "graph/revision.h"
 
 /* In a file with no more edges than this, a scan beats sorting them by target. */
@@ -43,24 +44,26 @@ ref_list graph_refs(const graph *self, file_id file)
     return (ref_list){edges->items, edges->len};
 }
 
-static uint32_t count_before_op(ref_list refs, uint64_t id)
-{
-    uint32_t low = 0;
-    for (uint32_t high = refs.len; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (refs.items[middle].op < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id last)
 {
     ref_list all = graph_refs(self, file);
-    uint32_t start = count_before_op(all, first), end = count_before_op(all, (uint64_t)last + 1);
+    uint32_t start, end;
+    lower_bound(start, all.len, all.items[start].op < first);
+    lower_bound(end, all.len, all.items[end].op <= last);
     return (ref_list){all.items + start, MAX(end, start) - start};
+}
+
+static const ref *first_of_kind(ref_list edges, ref_kind kind)
+{
+    for (uint32_t i = 0; i < edges.len; i++)
+        if (edges.items[i].kind == kind)
+            return &edges.items[i];
+    return NULL;
+}
+
+const ref *graph_ref_at(const graph *self, file_id file, op_id id, ref_kind kind)
+{
+    return id ? first_of_kind(graph_refs_between(self, file, id, id), kind) : NULL;
 }
 
 symbol graph_target(const graph *self, const ref *edge)
@@ -121,14 +124,8 @@ static void uses_in_file(const graph *self, file_id file, const ref *wanted, use
     edge_set *edges = unit_edges(graph_unit(self, file));
     const uint32_t *order = edges->len > FEW_EDGES ? order_by_target(edges) : NULL;
     lookup_key key = index_key(wanted);
-    uint32_t low = 0;
-    for (uint32_t high = order ? edges->len : 0; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (index_key(&edges->items[order[middle]]) < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    uint32_t low;
+    lower_bound(low, order ? edges->len : 0, index_key(&edges->items[order[low]]) < key);
     for (uint32_t i = low; i < edges->len; i++) {
         const ref *edge = &edges->items[order ? order[i] : i];
         if (edge->target_file == wanted->target_file && edge->target_key == wanted->target_key)
@@ -153,29 +150,30 @@ void graph_uses(const graph *self, symbol target, use_vec *out)
               out);
 }
 
+/* Edges with no op come first, in order of `from`. */
 ref_list graph_opless_refs(const graph *self, symbol from)
 {
-    ref_list all = graph_refs_between(self, from.file, 0, 0);
-    uint32_t low = 0, len = 0;
-    for (uint32_t high = all.len; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (all.items[middle].from < from.decl)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    while (low + len < all.len && all.items[low + len].from == from.decl)
-        len++;
-    return (ref_list){all.items + low, len};
+    ref_list all = graph_refs(self, from.file);
+    uint32_t start, end;
+    lower_bound(start, all.len, !all.items[start].op && all.items[start].from < from.decl);
+    for (end = start; end < all.len && !all.items[end].op && all.items[end].from == from.decl;)
+        end++;
+    return (ref_list){all.items + start, end - start};
 }
 
 symbol graph_override_target(const graph *self, symbol method)
 {
-    ref_list edges = graph_opless_refs(self, method);
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
-        if (edge->kind == REF_OVERRIDES)
-            return graph_target(self, edge);
-    return (symbol){0};
+    const ref *edge = first_of_kind(graph_opless_refs(self, method), REF_OVERRIDES);
+    return edge ? graph_target(self, edge) : (symbol){0};
+}
+
+symbol graph_definition(const graph *self, symbol s)
+{
+    const decl *d = graph_decl(self, s);
+    bool may_be_prototype = d->flags & DECL_PROTOTYPE || d->kind == DECL_VARIABLE;
+    const ref *edge =
+        may_be_prototype ? first_of_kind(graph_opless_refs(self, s), REF_DECLARES) : NULL;
+    return edge ? graph_target(self, edge) : s;
 }
 
 void graph_readers(const graph *self, const symbol *declared, uint32_t count, u32_vec *out)
@@ -245,15 +243,12 @@ static void add_stored_functions(const graph *self, symbol field, symbol_vec *ou
     map seen = {0};
     graph_uses(self, field, &uses);
     vec_each(store, &uses) {
-        if (store->ref->kind != REF_STORES)
-            continue;
-        ref_list there = graph_refs_between(self, store->file, store->ref->op, store->ref->op);
-        for (uint32_t i = 0; i < there.len; i++) {
-            symbol function = graph_target(self, &there.items[i]);
-            if (there.items[i].kind == REF_VALUE && function.file &&
-                map_add(&seen, symbol_number(function)))
-                vec_push(out, function);
-        }
+        const ref *value = store->ref->kind == REF_STORES
+                               ? graph_ref_at(self, store->file, store->ref->op, REF_VALUE)
+                               : NULL;
+        symbol function = value ? graph_target(self, value) : (symbol){0};
+        if (function.file && map_add(&seen, symbol_number(function)))
+            vec_push(out, function);
     }
     map_free(&seen);
     vec_free(&uses);

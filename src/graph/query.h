@@ -68,10 +68,21 @@ static inline bool symbol_equals(symbol a, symbol b)
     return a.file == b.file && a.decl == b.decl;
 }
 
-/* A map key. */
+/* The symbol that the edge starts in. */
+static inline symbol use_owner(use edge)
+{
+    return (symbol){edge.file, edge.ref->from};
+}
+
+/* The symbol as a key or value of a map, and back. */
 static inline uint64_t symbol_number(symbol s)
 {
     return (uint64_t)s.file << 32 | s.decl;
+}
+
+static inline symbol symbol_of_number(uint64_t number)
+{
+    return (symbol){number >> 32, (decl_id)number};
 }
 
 const decl *graph_decl(const graph *self, symbol s);
@@ -86,6 +97,8 @@ ref_list graph_refs(const graph *self, file_id file);
 /* The edges of the ops from `first` to `last`. A function's are those from its first_op to its
  * last_op. */
 ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id last);
+/* The op's edge of that kind, or NULL. */
+const ref *graph_ref_at(const graph *self, file_id file, op_id id, ref_kind kind);
 symbol graph_target(const graph *self, const ref *edge);
 
 /* Where the edge's name is written: the specifier of an import, the name of `from` if it has no op.
@@ -115,6 +128,9 @@ ref_list graph_opless_refs(const graph *self, symbol from);
 
 /* The first method that this one's own edges say it overrides; else none. */
 symbol graph_override_target(const graph *self, symbol method);
+
+/* What a prototype declares, if that is in the project; otherwise `s`. */
+symbol graph_definition(const graph *self, symbol s);
 
 /* Every edge to `target`. */
 void graph_uses(const graph *self, symbol target, use_vec *out);

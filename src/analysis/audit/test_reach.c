@@ -1,200 +1,155 @@
 /* test_reach.c: the functions that no test can get to.
  *
- * Reach spreads from test code along arcs between declarations, in two waves. The first follows
- * the graph's edges and gives the figure. The second also follows whatever might run, so that what
- * is left is safely called untested. */
+ * A walk from the test code first takes the hops that are known, which gives the figure. It then
+ * takes those that are only possible too, so that what is left is safely called untested. */
 #include "analysis/audit/dimensions.h"
 #include "analysis/structure/roles.h"
 #include "base/map.h"
+#include "graph/containers.h"
 #include "graph/hierarchy.h"
+#include "graph/walk.h"
 
-typedef enum {
-    REACH_NONE,
-    REACH_POSSIBLE,
-    REACH_KNOWN,
-} reach_level;
-
-typedef struct {
-    uint32_t to;
-    uint32_t next; /* 1 + the index of another from the same node. */
-    reach_level level;
-} arc;
-
-typedef struct {
-    uint32_t last_arc; /* 1 + its index. */
-    reach_level level;
-} node_state;
-
-/* Each declaration is a node. So is each name, which leads to the functions that have it. */
 typedef struct {
     const graph *graph;
-    uint32_t *first_nodes; /* Per file id. */
-    map name_nodes;
-    VEC(node_state) nodes;
-    VEC(arc) arcs;
-    u32_vec reached;
-} network;
+    graph_walk walk;
+    symbol_vec possible;        /* Reached by a possible hop, and not walked yet. */
+    multimap extension_members; /* By their type. */
+    multimap functions;         /* By the hash of their name. */
+    map followed_names;
+} reach_search;
 
-static uint32_t node_of(const network *n, symbol s)
+static bool is_local_value(const decl *d)
 {
-    return n->first_nodes[s.file] + s.decl;
+    return d->flags & DECL_LOCAL && decl_holds_value(d);
 }
 
-static uint32_t name_node(network *n, uint64_t name)
+/* Adds a hop to a member that runs, or may run, with no call that names it once its owner is in
+ * use. */
+static void add_member(const graph *g, symbol member, hop_vec *out)
 {
-    uint64_t *number = map_slot(&n->name_nodes, name);
-    if (!*number) {
-        *number = n->nodes.len;
-        vec_push(&n->nodes, (node_state){0});
+    const facts *f = graph_facts(g, member.file);
+    const decl *d = &f->decls[member.decl];
+    const decl_detail *detail = facts_detail(f, member.decl);
+    bool runs = d->kind == DECL_CONSTRUCTOR || d->flags & DECL_LOCAL;
+    bool may_run = (!d->name && decl_is_callable(d)) ||
+                   d->flags & (DECL_OVERRIDE | DECL_PROPERTY) ||
+                   (d->flags & DECL_ENTRY && !symbol_is_main(g, member)) || detail->decorators ||
+                   detail->context || facts_detail(f, d->parent)->context;
+    if ((runs || may_run) && !is_local_value(d))
+        vec_push(out, (hop){member, HOP_ADDED, runs ? CONFIDENCE_INFERRED : CONFIDENCE_POSSIBLE});
+}
+
+/* A hop_source: from a declaration to its parent and its members. */
+static void add_parent_and_members(const hop_query *query, symbol from, hop_vec *out)
+{
+    const reach_search *self = query->context;
+    const facts *f = graph_facts(query->graph, from.file);
+    vec_push(out, (hop){{from.file, f->decls[from.decl].parent}, HOP_ADDED});
+    if (f->decls[from.decl].kind != DECL_EXTENSION)
+        each_member(id, f, from.decl)
+            add_member(query->graph, (symbol){from.file, id}, out);
+    for (const multimap_entry *each = NULL;
+         (each = multimap_next(&self->extension_members, symbol_number(from), each));)
+        add_member(query->graph, symbol_of_number(each->value), out);
+}
+
+/* Any function of that name may be what an unresolved call, or a structural interface, means. */
+static void follow_name(reach_search *self, uint64_t name)
+{
+    if (map_add(&self->followed_names, name))
+        for (const multimap_entry *each = NULL;
+             (each = multimap_next(&self->functions, name, each));)
+            vec_push(&self->possible, symbol_of_number(each->value));
+}
+
+static void follow_known_hops(reach_search *self)
+{
+    uint32_t first = self->walk.expanded;
+    for (walk_step next; walk_next(&self->walk, &next);) {
+        const ref *edge = next.hop.use.ref;
+        /* An import runs its module, and not what it names. */
+        if (edge && edge->kind == REF_IMPORT)
+            next.hop.symbol.decl = 0;
+        if (edge && edge->kind == REF_UNRESOLVED)
+            follow_name(self,
+                        hash_text(ref_name(graph_facts(self->graph, next.hop.use.file), edge)));
+        else if (next.hop.confidence == CONFIDENCE_POSSIBLE)
+            vec_push(&self->possible, next.hop.symbol);
+        else
+            walk_add(&self->walk, next);
     }
-    return *number;
-}
-
-static void add_arc(network *n, uint32_t from, uint32_t to, reach_level level)
-{
-    vec_push(&n->arcs, (arc){to, n->nodes.items[from].last_arc, level});
-    n->nodes.items[from].last_arc = n->arcs.len;
-}
-
-static void reach(network *n, uint32_t id, reach_level level)
-{
-    if (n->nodes.items[id].level)
-        return;
-    n->nodes.items[id].level = level;
-    vec_push(&n->reached, id);
-}
-
-static void spread(network *n, reach_level level)
-{
-    for (uint32_t i = 0; i < n->reached.len; i++) {
-        for (uint32_t next = n->nodes.items[n->reached.items[i]].last_arc; next;) {
-            arc out = n->arcs.items[next - 1];
-            if (out.level >= level)
-                reach(n, out.to, level);
-            next = out.next;
-        }
-    }
-}
-
-/* How it may run, with no call that names it, once its owner is in use. */
-static reach_level reach_through_owner(const facts *f, decl_id id)
-{
-    const decl *d = &f->decls[id];
-    const decl_detail *detail = facts_detail(f, id);
-    if (d->kind == DECL_CONSTRUCTOR || d->flags & DECL_LOCAL)
-        return REACH_KNOWN;
-    bool is_called_for_us =
-        (!d->name && decl_is_callable(d)) || d->flags & (DECL_OVERRIDE | DECL_PROPERTY) ||
-        (d->flags & DECL_ENTRY &&
-         !word_is_listed(facts_string(f, d->name),
-                         languages[f->language]->ecosystem->usage->main_function)) ||
-        detail->decorators || detail->context || facts_detail(f, d->parent)->context;
-    return is_called_for_us ? REACH_POSSIBLE : REACH_NONE;
-}
-
-static void link_declaration(network *n, const facts *f, symbol s)
-{
-    const decl *d = &f->decls[s.decl];
-    symbol owner = {s.file, d->parent};
-    uint32_t self = node_of(n, s);
-    add_arc(n, self, node_of(n, owner), REACH_KNOWN);
-    reach_level inherited = reach_through_owner(f, s.decl);
-    if (inherited && f->decls[d->parent].kind == DECL_EXTENSION)
-        owner = graph_owner(n->graph, s);
-    if (inherited && owner.file && !graph_is_library(n->graph, owner.file))
-        add_arc(n, node_of(n, owner), self, inherited);
-    if (!decl_is_callable(d))
-        return;
-    uint32_t name = name_node(n, f->string_hashes[d->name]);
-    add_arc(n, name, self, REACH_POSSIBLE);
-    if (f->decls[d->parent].flags & DECL_STRUCTURAL)
-        add_arc(n, self, name, REACH_POSSIBLE);
-}
-
-static void link_edge(network *n, const facts *f, use at)
-{
-    const ref *edge = at.ref;
-    uint32_t from = node_of(n, (symbol){at.file, edge->from});
-    if (edge->kind == REF_UNRESOLVED) {
-        add_arc(n, from, name_node(n, hash_text(ref_name(f, edge))), REACH_POSSIBLE);
-        return;
-    }
-    symbol target = graph_target(n->graph, edge);
-    if (!target.file || graph_is_library(n->graph, target.file))
-        return;
-
-    /* An import runs its module, and not what it names. */
-    target.decl = edge->kind == REF_IMPORT ? 0 : target.decl;
-    if (edge->kind == REF_OVERRIDES)
-        add_arc(n, node_of(n, target), from, REACH_KNOWN);
-    else
-        add_arc(n, from, node_of(n, target), REACH_KNOWN);
-}
-
-static void link_file(network *n, file_id file)
-{
-    const facts *f = graph_facts(n->graph, file);
-    bool is_test = file_is_test(n->graph, file);
-    if (is_test)
-        reach(n, node_of(n, (symbol){file, 0}), REACH_KNOWN);
-    for (symbol s = {file, 1}; s.decl < f->decl_count; s.decl++) {
+    for (uint32_t i = first; i < self->walk.steps.len; i++) {
+        symbol s = self->walk.steps.items[i].hop.symbol;
+        const facts *f = graph_facts(self->graph, s.file);
         const decl *d = &f->decls[s.decl];
-        if (d->flags & DECL_LOCAL && decl_holds_value(d))
-            continue;
-        link_declaration(n, f, s);
-        if (is_test || d->flags & DECL_TEST)
-            reach(n, node_of(n, s), REACH_KNOWN);
+        if (decl_is_callable(d) && f->decls[d->parent].flags & DECL_STRUCTURAL)
+            follow_name(self, f->string_hashes[d->name]);
     }
-    ref_list refs = graph_refs(n->graph, file);
-    for (uint32_t i = 0; i < refs.len; i++)
-        link_edge(n, f, (use){file, &refs.items[i]});
 }
 
-static void spread_from_tests(network *n, const audit *subject)
+/* Indexes a file's declarations, and makes its test code the roots of the walk. */
+static void add_file(reach_search *self, file_id file)
 {
-    file_list files = graph_sources(n->graph);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < files.len; i++) {
-        n->first_nodes[files.items[i]] = count;
-        count += graph_facts(n->graph, files.items[i])->decl_count;
+    const facts *f = graph_facts(self->graph, file);
+    bool is_test = file_is_test(self->graph, file);
+    for (symbol s = {file, 0}; s.decl < f->decl_count; s.decl++) {
+        const decl *d = &f->decls[s.decl];
+        if (!is_local_value(d) && (is_test || (s.decl && d->flags & DECL_TEST)))
+            walk_add_root(&self->walk, s);
+        if (decl_is_callable(d))
+            multimap_add(&self->functions, f->string_hashes[d->name], symbol_number(s));
+        if (f->decls[d->parent].kind == DECL_EXTENSION)
+            multimap_add(&self->extension_members, symbol_number(graph_owner(self->graph, s)),
+                         symbol_number(s));
     }
-    vec_zero(&n->nodes, count);
-    for (uint32_t i = 0; i < files.len && !audit_is_cancelled(subject); i++)
-        link_file(n, files.items[i]);
-    spread(n, REACH_KNOWN);
-    spread(n, REACH_POSSIBLE);
 }
 
 static void take_test_reach(const audit *subject, measure *out)
 {
     const graph *g = subject->graph;
-    network n = {g, .first_nodes = cg_calloc(graph_file_limit(g) + 1, sizeof *n.first_nodes)};
-    spread_from_tests(&n, subject);
+    reach_search search = {g};
+    unsigned follow =
+        (FOLLOW(REF_UNRESOLVED) | FOLLOW_RESOLVED | FOLLOW_OVERRIDERS) & ~FOLLOW(REF_OVERRIDES);
+    search.walk.neighbours.query = (hop_query){g,
+                                               HOP_FORWARD,
+                                               follow,
+                                               CONFIDENCE_POSSIBLE,
+                                               .source = add_parent_and_members,
+                                               .context = &search,
+                                               .cancelled = subject->cancelled};
+    file_list files = graph_sources(g);
+    for (uint32_t i = 0; i < files.len && !audit_is_cancelled(subject); i++)
+        add_file(&search, files.items[i]);
+    follow_known_hops(&search);
+    uint32_t known_steps = search.walk.steps.len;
+    while (search.possible.len)
+        if (walk_add_root(&search.walk, vec_pop(&search.possible)))
+            follow_known_hops(&search);
     symbol_vec functions = {0};
     vec_each(file, &subject->files)
         audit_functions(subject, *file, &functions);
-    uint32_t counts[REACH_KNOWN + 1] = {0};
+    uint32_t known = 0, reached = 0;
     vec_each(s, &functions) {
         uint32_t cognitive = facts_detail(graph_facts(g, s->file), s->decl)->cognitive;
-        reach_level level = n.nodes.items[node_of(&n, *s)].level;
-        counts[level]++;
-        if (level == REACH_NONE)
+        const walk_step *step = walk_find(&search.walk, *s);
+        reached += step != NULL;
+        known += step && step - search.walk.steps.items < known_steps;
+        if (!step)
             measure_add_symbol(out, g, *s, cognitive,
                                "has no path from a test (cognitive complexity %u)", cognitive);
     }
-    measure_share(out, counts[REACH_KNOWN], functions.len, "functions");
-    if (functions.len && !n.reached.len)
+    measure_share(out, known, functions.len, "functions");
+    if (functions.len && !known_steps)
         out->detail = "no tests were found";
-    else if (counts[REACH_POSSIBLE])
-        out->detail =
-            arena_format(&out->pool, "%s; perhaps %u more", out->detail, counts[REACH_POSSIBLE]);
+    else if (reached > known)
+        out->detail = arena_format(&out->pool, "%s; perhaps %u more", out->detail, reached - known);
 
     vec_free(&functions);
-    free(n.first_nodes);
-    map_free(&n.name_nodes);
-    vec_free(&n.nodes);
-    vec_free(&n.arcs);
-    vec_free(&n.reached);
+    walk_free(&search.walk);
+    vec_free(&search.possible);
+    multimap_free(&search.extension_members);
+    multimap_free(&search.functions);
+    map_free(&search.followed_names);
 }
 
 const dimension dimension_test_reach = {

@@ -1,7 +1,7 @@
 /* doubts.c: the reasons why a declaration that no edge reaches might be used all the same. */
 #include "analysis/deadcode/liveness.h"
-#include "analysis/navigate/inheritance.h"
 #include "base/path.h"
+#include "graph/hierarchy.h"
 #include "lang/common/tokenizer.h"
 
 /* The declaration in question. */
@@ -117,7 +117,8 @@ static void count_siblings(liveness *self, file_id file)
 
 static bool is_reached_sibling(const subject *self, decl_id id)
 {
-    return id != self->symbol.decl && is_reached(self->all, (symbol){self->symbol.file, id});
+    return id != self->symbol.decl &&
+           is_reached(&self->all->table, (symbol){self->symbol.file, id});
 }
 
 static bool is_expanded_with_others(const subject *self)
@@ -189,8 +190,8 @@ static bool has_used_namesake(const subject *self, bool (*fits)(const subject *s
     bool found = false;
     vec_each(each, &namesakes)
         found = found || (graph_ecosystem(g, each->file) == self->ecosystem &&
-                          decl_is_judged(graph_decl(g, *each)) && is_reached(self->all, *each) &&
-                          fits(self, *each));
+                          decl_is_judged(graph_decl(g, *each)) &&
+                          is_reached(&self->all->table, *each) && fits(self, *each));
     vec_free(&namesakes);
     return found;
 }

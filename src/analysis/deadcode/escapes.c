@@ -4,8 +4,8 @@
  * library, put in a table or indexed by a computed name, any of its methods may be called. The same
  * holds of a module that is used as a value, as a lazy import is. */
 #include "analysis/deadcode/liveness.h"
-#include "analysis/navigate/inheritance.h"
 #include "analysis/structure/roles.h"
+#include "graph/hierarchy.h"
 
 typedef struct {
     liveness *all;
@@ -145,8 +145,8 @@ static bool touches(const graph *g, file_id file, const bool *files)
 static bool *find_files_in_question(const liveness *self)
 {
     bool *in_question = cg_calloc(graph_file_limit(self->graph), sizeof *in_question);
-    vec_each(id, &self->unreached)
-        in_question[self->symbols[*id].file] = true;
+    vec_each(s, &self->unreached)
+        in_question[s->file] = true;
     file_list files = graph_sources(self->graph);
     for (uint32_t i = 0; i < files.len; i++) {
         const facts *f = graph_facts(self->graph, files.items[i]);
@@ -162,7 +162,7 @@ void escapes_find(liveness *self)
     const graph *g = self->graph;
     bool *in_question = find_files_in_question(self);
     file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(self); i++) {
+    for (uint32_t i = 0; i < files.len && !is_cancelled(self->cancelled); i++) {
         file_id file = files.items[i];
         scan found = {self, file, graph_facts(g, file), usage_rules_of(g, file)};
         if (!semantics_is_duck_typed(graph_semantics(g, file)) || !touches(g, file, in_question))

@@ -184,7 +184,7 @@ static void find_leaks(liveness *self)
     for (uint32_t i = 0; i < files.len; i++)
         if (self->exposures[files.items[i]] == EXPOSURE_PUBLIC && !file_is_test(g, files.items[i]))
             add_leaks(self, files.items[i], graph_refs(g, files.items[i]), &pending);
-    while (pending.len && !is_cancelled(self))
+    while (pending.len && !is_cancelled(self->cancelled))
         follow_leak(self, vec_pop(&pending), &pending);
     vec_free(&pending);
 }
@@ -194,7 +194,7 @@ void exposure_find(liveness *self)
     const graph *g = self->graph;
     file_list files = graph_sources(g);
     bool has_private = false;
-    for (uint32_t i = 0; i < files.len && !is_cancelled(self); i++) {
+    for (uint32_t i = 0; i < files.len && !is_cancelled(self->cancelled); i++) {
         file_id file = files.items[i];
         const usage_rules *rules = usage_rules_of(g, file);
         origins_start(self->asked, file);
@@ -203,7 +203,7 @@ void exposure_find(liveness *self)
         else
             exposure_raise(self, file, EXPOSURE_PUBLIC);
     }
-    if (has_private && !is_cancelled(self)) {
+    if (has_private && !is_cancelled(self->cancelled)) {
         find_leaks(self);
         find_loaded(self);
     }

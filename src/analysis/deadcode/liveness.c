@@ -1,56 +1,12 @@
 /* liveness.c: which functions and types can be reached, as far as the graph shows.
  *
- * Life spreads along the edges in waves: from what surely runs, from what code outside the project
- * may use, and from what there is cause to doubt. The rest is dead. */
+ * One walk marks them in passes: from what surely runs, from what code outside the project may use,
+ * and from what may be used in a way that no edge shows. The rest is dead. */
 #include "analysis/deadcode/liveness.h"
 
 #include "analysis/structure/roles.h"
 #include "graph/derived.h"
 #include "graph/hierarchy.h"
-
-uint32_t use_graph_add_node(use_graph *self)
-{
-    vec_push(&self->reasons, REASON_UNUSED);
-    vec_push(&self->last_arcs, 0);
-    return self->reasons.len - 1;
-}
-
-void use_graph_add_arc(use_graph *self, uint32_t from, uint32_t to)
-{
-    vec_push(&self->arcs, (struct arc){to, self->last_arcs.items[from]});
-    self->last_arcs.items[from] = self->arcs.len;
-}
-
-void use_graph_spread(use_graph *self, u32_vec *pending, usage_reason reason)
-{
-    while (pending->len) {
-        uint32_t from = vec_pop(pending);
-        usage_reason passed_on = from < self->decl_count ? reason : self->reasons.items[from];
-        for (uint32_t next = self->last_arcs.items[from]; next;) {
-            struct arc arc = self->arcs.items[next - 1];
-            next = arc.next;
-            if (!node_is_reached(self, arc.to)) {
-                self->reasons.items[arc.to] = passed_on;
-                vec_push(pending, arc.to);
-            }
-        }
-    }
-}
-
-/* Only arcs between dead nodes can still change a verdict. */
-static void drop_spent_arcs(use_graph *self)
-{
-    struct arc *old = self->arcs.items;
-    memset(&self->arcs, 0, sizeof self->arcs);
-    for (uint32_t from = 0; from < self->reasons.len; from++) {
-        uint32_t next = node_is_reached(self, from) ? 0 : self->last_arcs.items[from];
-        self->last_arcs.items[from] = 0;
-        for (; next; next = old[next - 1].next)
-            if (!node_is_reached(self, old[next - 1].to))
-                use_graph_add_arc(self, from, old[next - 1].to);
-    }
-    free(old);
-}
 
 bool decl_is_judged(const decl *d)
 {
@@ -67,29 +23,87 @@ symbol class_of_member(const graph *g, symbol member)
     return is_ours ? owner : (symbol){0};
 }
 
-static void add_use(liveness *self, symbol from, symbol to)
+/* The class that is in use if `member` is, or file 0. */
+static symbol class_used_by(const graph *g, symbol member)
 {
-    if (symbol_equals(from, to) || !graph_decl(self->graph, to)->name)
-        return;
-    uint32_t end = node_of(&self->uses, to);
-    use_graph_add_arc(&self->uses, node_of(&self->uses, from), end);
-    self->uses.reasons.items[end] = REASON_DEAD_USER;
+    const decl *decls = graph_facts(g, member.file)->decls, *d = &decls[member.decl];
+    symbol owner = {member.file, d->parent};
+    if (decls[d->parent].kind == DECL_EXTENSION && d->kind == DECL_CONSTRUCTOR)
+        owner = class_of_member(g, member);
+    const decl *class = owner.file && decl_is_symbol(d) ? graph_decl(g, owner) : NULL;
+    return class && decl_is_class(class) && decl_is_judged(class) ? owner : (symbol){0};
 }
 
-/* A type and its constructors are used together, and a type is used if a member is. */
-static void link_member(liveness *self, const facts *f, symbol member)
+/* The walk. */
+
+static void add_hops(const multimap *targets, uint64_t key, hop_vec *out)
 {
-    const decl *d = &f->decls[member.decl];
-    symbol owner = {member.file, d->parent};
-    if (f->decls[owner.decl].kind == DECL_EXTENSION && d->kind == DECL_CONSTRUCTOR)
-        owner = class_of_member(self->graph, member);
-    if (!owner.file || !decl_is_judged(graph_decl(self->graph, owner)) ||
-        !decl_is_class(graph_decl(self->graph, owner)))
-        return;
-    if (d->kind == DECL_CONSTRUCTOR || d->flags & (DECL_ENTRY | DECL_OVERRIDE) ||
-        !decl_is_judged(d))
-        add_use(self, owner, member);
-    use_graph_add_arc(&self->uses, node_of(&self->uses, member), node_of(&self->uses, owner));
+    for (const multimap_entry *each = NULL; (each = multimap_next(targets, key, each));)
+        vec_push(out, (hop){symbol_of_number(each->value), HOP_ADDED});
+}
+
+static void add_implied_uses(const hop_query *query, symbol from, hop_vec *out)
+{
+    const usage_walk *self = query->context;
+    add_hops(&self->table->implied_uses, symbol_number(from), out);
+}
+
+/* A hop_source: the implied uses, a member's class, and whatever has a name that `from` writes. */
+static void add_all_uses(const hop_query *query, symbol from, hop_vec *out)
+{
+    usage_walk *self = query->context;
+    add_implied_uses(query, from, out);
+    vec_push(out, (hop){class_used_by(query->graph, from), HOP_ADDED});
+    for (const multimap_entry *name = NULL;
+         (name = multimap_next(&self->table->written_names, symbol_number(from), name));)
+        if (map_add(&self->followed_names, name->value))
+            add_hops(&self->table->namesakes, name->value, out);
+}
+
+/* A prototype is no use of its function, unless it makes the function public. */
+static bool leads_to_unreached(const usage_table *table, hop next)
+{
+    if (!next.symbol.decl || is_reached(table, next.symbol))
+        return false;
+    return !next.use.ref || next.use.ref->kind != REF_DECLARES ||
+           graph_decl(table->graph, use_owner(next.use))->flags & DECL_PUBLIC;
+}
+
+void usage_walk_start(usage_walk *self, usage_table *table, const atomic_bool *cancelled)
+{
+    hop_query uses = {
+        table->graph,           HOP_FORWARD,     FOLLOW_RESOLVED,       CONFIDENCE_POSSIBLE,
+        .source = add_all_uses, .context = self, .cancelled = cancelled};
+    *self = (usage_walk){table, .walk.neighbours.query = uses};
+}
+
+void usage_walk_mark(usage_walk *self, symbol s, usage_reason reason)
+{
+    *reason_of(self->table, s) = reason;
+    /* Most declarations are local variables, which lead nowhere. */
+    const decl *d = graph_decl(self->table->graph, s);
+    if (d->key || d->child)
+        walk_add_root(&self->walk, s);
+}
+
+void usage_walk_run(usage_walk *self, usage_reason reason)
+{
+    for (walk_step next; walk_next(&self->walk, &next);)
+        if (leads_to_unreached(self->table, next.hop))
+            usage_walk_mark(self, next.hop.symbol, reason);
+}
+
+void usage_walk_free(usage_walk *self)
+{
+    walk_free(&self->walk);
+    map_free(&self->followed_names);
+}
+
+/* Implied uses. */
+
+static void add_use(liveness *self, symbol from, symbol to)
+{
+    multimap_add(&self->table.implied_uses, symbol_number(from), symbol_number(to));
 }
 
 /* The edges may lead to compiled code, which cannot be made again without its source. */
@@ -107,38 +121,38 @@ static void link_to_source(liveness *self, symbol compiled, symbol original)
     }
 }
 
-static void link_file(liveness *self, file_id file)
+static void add_file(liveness *self, file_id file)
 {
     const facts *f = graph_facts(self->graph, file);
+    self->table.first_decls[file] = self->table.reasons.len;
+    for (symbol s = {file, 0}; s.decl < f->decl_count; s.decl++) {
+        vec_push(&self->table.reasons, REASON_UNUSED);
+        vec_push(&self->unreached, s);
+        /* A class uses its constructors and fields, and what the runtime or a base calls. */
+        const decl *d = &f->decls[s.decl];
+        bool is_implied = d->kind == DECL_CONSTRUCTOR || d->flags & (DECL_ENTRY | DECL_OVERRIDE) ||
+                          !decl_is_judged(d);
+        symbol class = is_implied && d->key ? class_used_by(self->graph, s) : (symbol){0};
+        if (class.file)
+            add_use(self, class, s);
+    }
     file_id original = file_compiled_from(self->graph, file);
     if (original)
         link_to_source(self, (symbol){file, 0}, (symbol){original, 0});
-    for (decl_id id = 1; id < f->decl_count; id++)
-        if (decl_is_symbol(&f->decls[id]))
-            link_member(self, f, (symbol){file, id});
 
-    /* A function or class that is written as an expression is used there, named or not. */
+    /* A function or class that is written as an expression is used there. */
     for (const op *o = f->ops; o < f->ops + f->op_count; o++)
-        if (o->kind == OP_DECL && !(o->flags & OP_HIDDEN))
+        if (o->kind == OP_DECL && !(o->flags & OP_HIDDEN) && f->decls[o->a].name)
             add_use(self, (symbol){file, f->decls[o->a].parent}, (symbol){file, o->a});
 
-    bool is_test = file_is_test(self->graph, file);
-    ref_list refs = graph_refs(self->graph, file);
-    for (uint32_t i = 0; i < refs.len; i++) {
-        const ref *edge = &refs.items[i];
-        symbol target =
-            edge->kind == REF_UNRESOLVED ? (symbol){0} : graph_target(self->graph, edge);
-        if (!target.file || graph_is_library(self->graph, target.file))
-            continue;
-        self->is_imported[target.file] |= !is_test && target.file != file;
-
-        /* A prototype is no use of its function, unless it makes the function public. */
-        if (edge->kind != REF_DECLARES || f->decls[edge->from].flags & DECL_PUBLIC)
-            add_use(self, (symbol){file, edge->from}, target);
-    }
+    ref_list refs = file_is_test(self->graph, file) ? (ref_list){0} : graph_refs(self->graph, file);
+    for (uint32_t i = 0; i < refs.len; i++)
+        self->is_imported[refs.items[i].target_file] |= refs.items[i].target_file != file;
 }
 
-static bool is_loose(const decl *decls, const decl *d)
+/* The passes. */
+
+static bool is_outside_class(const decl *decls, const decl *d)
 {
     return !d->parent || decls[d->parent].kind == DECL_NAMESPACE ||
            decl_is_callable(&decls[d->parent]) || !decls[d->parent].name;
@@ -153,7 +167,8 @@ static usage_reason first_reason(liveness *self, symbol s)
     if (!decl_is_judged(d))
         return decl_is_class(parent) && decl_is_judged(parent) && decl_is_symbol(d) ? REASON_UNUSED
                                                                                     : REASON_USED;
-    return d->flags & DECL_ENTRY && (is_loose(f->decls, d) || symbol_is_entry(self->graph, s))
+    return d->flags & DECL_ENTRY &&
+                   (is_outside_class(f->decls, d) || symbol_is_entry(self->graph, s))
                ? REASON_ENTRY
                : REASON_UNUSED;
 }
@@ -219,109 +234,114 @@ static usage_reason outside_reason(liveness *self, symbol s)
     return public_reason(self, s);
 }
 
-/* Starts from the unreached nodes that `reason_for` gives a reason, and leaves `passed_on` on what
- * they lead to. */
-static void wave(liveness *self, usage_reason (*reason_for)(liveness *self, symbol s),
-                 usage_reason passed_on)
+/* Marks the unreached symbols that `reason_for` gives a reason, and gives `passed_on` to what they
+ * lead to. */
+static void run_pass(liveness *self, usage_reason (*reason_for)(liveness *self, symbol s),
+                     usage_reason passed_on)
 {
-    vec_each(id, &self->unreached) {
-        if (is_cancelled(self) || node_is_reached(&self->uses, *id))
-            continue;
-        usage_reason reason = reason_for(self, self->symbols[*id]);
-        if (reason == REASON_UNUSED)
-            continue;
-
-        /* What is public and has a user is in use, if only by more of the same. */
-        uint8_t *own = &self->uses.reasons.items[*id];
-        *own = reason == REASON_PUBLIC && *own == REASON_DEAD_USER ? REASON_USED : reason;
-        vec_push(&self->pending, *id);
+    vec_each(s, &self->unreached) {
+        usage_reason reason = is_cancelled(self->cancelled) ? REASON_UNUSED : reason_for(self, *s);
+        /* What is public and has a user is in use, even if that user is only public too. */
+        if (reason == REASON_PUBLIC && *reason_of(&self->table, *s) == REASON_DEAD_USER)
+            reason = REASON_USED;
+        if (reason != REASON_UNUSED)
+            usage_walk_mark(&self->walk, *s, reason);
     }
-    use_graph_spread(&self->uses, &self->pending, passed_on);
+    usage_walk_run(&self->walk, passed_on);
     uint32_t kept = 0;
-    vec_each(id, &self->unreached)
-        if (!node_is_reached(&self->uses, *id))
-            self->unreached.items[kept++] = *id;
+    vec_each(s, &self->unreached)
+        if (!is_reached(&self->table, *s))
+            self->unreached.items[kept++] = *s;
     self->unreached.len = kept;
 }
 
-static void number_nodes(liveness *self)
+/* Tells the unreached symbols that other unreached code uses from those that nothing does. */
+static void mark_dead_users(liveness *self)
 {
-    file_list files = graph_sources(self->graph);
-    use_graph *uses = &self->uses;
-    uses->first_nodes = cg_calloc(graph_file_limit(self->graph), sizeof *uses->first_nodes);
-    for (uint32_t i = 0; i < files.len; i++) {
-        uses->first_nodes[files.items[i]] = uses->decl_count;
-        uses->decl_count += graph_facts(self->graph, files.items[i])->decl_count;
+    neighbour_iterator uses = {self->walk.walk.neighbours.query};
+    uses.query.source = add_implied_uses;
+    vec_each(user, &self->unreached) {
+        neighbours_of(&uses, *user);
+        for (hop next; neighbours_next(&uses, &next);)
+            if (leads_to_unreached(&self->table, next) && !symbol_equals(next.symbol, *user))
+                *reason_of(&self->table, next.symbol) = REASON_DEAD_USER;
     }
-    self->symbols = cg_calloc(uses->decl_count, sizeof *self->symbols);
-    for (uint32_t i = 0; i < files.len; i++) {
-        for (decl_id d = 0; d < graph_facts(self->graph, files.items[i])->decl_count; d++) {
-            uint32_t id = use_graph_add_node(uses);
-            self->symbols[id] = (symbol){files.items[i], d};
-            vec_push(&self->unreached, id);
-        }
+    neighbours_free(&uses);
+}
+
+static void follow_used_names(liveness *self)
+{
+    while (self->used_names.len) {
+        used_name used = vec_pop(&self->used_names);
+        for (const multimap_entry *each = NULL;
+             (each = multimap_next(&self->table.namesakes, used.name, each));)
+            if (!is_reached(&self->table, symbol_of_number(each->value)))
+                usage_walk_mark(&self->walk, symbol_of_number(each->value), used.reason);
+        usage_walk_run(&self->walk, REASON_UNKNOWN_USER);
     }
 }
 
-static void judge(liveness *self)
+static void run_passes(liveness *self)
 {
-    file_list files = graph_sources(self->graph);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(self); i++)
-        link_file(self, files.items[i]);
     exposure_find(self);
-    wave(self, first_reason, REASON_USED);
-    wave(self, spared_reason, REASON_USED);
-    wave(self, public_reason, REASON_USED);
-
-    if (self->unreached.len) {
-        escapes_find(self);
-        wave(self, outside_reason, REASON_USED);
-        names_link(self);
-        wave(self, doubt_about, REASON_UNKNOWN_USER);
-    }
-    drop_spent_arcs(&self->uses);
+    run_pass(self, first_reason, REASON_USED);
+    run_pass(self, spared_reason, REASON_USED);
+    mark_dead_users(self);
+    run_pass(self, public_reason, REASON_USED);
+    if (!self->unreached.len || is_cancelled(self->cancelled))
+        return;
+    escapes_find(self);
+    run_pass(self, outside_reason, REASON_USED);
+    names_link(self);
+    run_pass(self, doubt_about, REASON_UNKNOWN_USER);
+    follow_used_names(self);
 }
 
-static void free_use_graph(void *data)
+static void free_table(void *data)
 {
-    use_graph *uses = data;
-    free(uses->first_nodes);
-    vec_free(&uses->reasons);
-    vec_free(&uses->last_arcs);
-    vec_free(&uses->arcs);
-    free(uses);
+    usage_table *table = data;
+    free(table->first_decls);
+    vec_free(&table->reasons);
+    multimap_free(&table->implied_uses);
+    multimap_free(&table->written_names);
+    multimap_free(&table->namesakes);
+    free(table);
 }
 
-static void *make_use_graph(const graph *g, void *context)
+static void *make_table(const graph *g, void *cancelled)
 {
     liveness self = {.graph = g,
-                     .cancelled = context,
+                     .cancelled = cancelled,
                      .asked = origins_new(g),
+                     .table = {g, cg_calloc(graph_file_limit(g), sizeof *self.table.first_decls)},
                      .exposures = cg_calloc(graph_file_limit(g), sizeof *self.exposures),
                      .is_imported = cg_calloc(graph_file_limit(g), sizeof *self.is_imported)};
-    number_nodes(&self);
-    judge(&self);
-
+    usage_walk_start(&self.walk, &self.table, cancelled);
+    file_list files = graph_sources(g);
+    for (uint32_t i = 0; i < files.len && !is_cancelled(cancelled); i++)
+        add_file(&self, files.items[i]);
+    run_passes(&self);
+    usage_walk_free(&self.walk);
     origins_free(self.asked);
-    free(self.symbols);
     free(self.exposures);
     free(self.is_imported);
     vec_free(&self.unreached);
-    vec_free(&self.pending);
+    vec_free(&self.used_names);
     map_free(&self.leaked);
     map_free(&self.escapes);
     map_free(&self.affixes);
     map_free(&self.interface_names);
     map_free(&self.alike);
-    use_graph *uses = cg_memdup(&self.uses, sizeof self.uses);
-    if (!is_cancelled(&self))
-        return uses;
-    free_use_graph(uses);
+
+    usage_table *table = cg_memdup(&self.table, sizeof self.table);
+    if (!is_cancelled(cancelled))
+        return table;
+    free_table(table);
     return NULL;
 }
 
-const use_graph *use_graph_of(const graph *g, const atomic_bool *cancelled)
+const usage_table *usage_table_of(const graph *g, const atomic_bool *cancelled)
 {
-    static const derivation uses = {make_use_graph, free_use_graph};
-    return graph_derived(g, &uses, (void *)cancelled);
+    static const derivation tables = {make_table, free_table};
+    return graph_derived(g, &tables, (void *)cancelled);
 }

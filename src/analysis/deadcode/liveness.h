@@ -7,22 +7,32 @@
 
 #include "analysis/deadcode/usage.h"
 #include "base/map.h"
+#include "graph/containers.h"
 #include "graph/origin.h"
+#include "graph/walk.h"
 
-struct arc {
-    uint32_t to;
-    uint32_t next; /* 1 + the index of another from the same node. */
-};
-
-/* An arc says that its end is in use if its start is. Each declaration of the project is a node.
- * After those come nodes for names, with arcs to the declarations that bear them. */
+/* The reason for each declaration of the project, and the uses that the graph has no edges for. */
 typedef struct {
-    uint32_t *first_nodes; /* Per file id. */
-    uint32_t decl_count;
-    VEC(uint8_t) reasons; /* Per node: a usage_reason. */
-    u32_vec last_arcs;    /* Per node: 1 + the index of an arc that leaves it. */
-    VEC(struct arc) arcs;
-} use_graph;
+    const graph *graph;
+    uint32_t *first_decls;  /* Per file id: where its declarations start in `reasons`. */
+    VEC(uint8_t) reasons;   /* Each a usage_reason. */
+    multimap implied_uses;  /* From a symbol to those that are in use if it is. */
+    multimap written_names; /* From an unreached symbol to the names that it may use. */
+    multimap namesakes;     /* From such a name to the unreached symbols that have it. */
+} usage_table;
+
+/* Marks what is reached from the symbols that are given a reason. It must not move. */
+typedef struct {
+    usage_table *table;
+    graph_walk walk;
+    map followed_names;
+} usage_walk;
+
+/* A name that reached code uses, other than by an exact edge. */
+typedef struct {
+    uint64_t name;
+    usage_reason reason;
+} used_name;
 
 /* Who can get at a file's public names, other than the project's code by edges. */
 typedef enum {
@@ -42,10 +52,10 @@ typedef struct {
     const graph *graph;
     const atomic_bool *cancelled;
     origins *asked;
-    use_graph uses;
-    symbol *symbols;   /* Per declaration's node. */
-    u32_vec unreached; /* The declarations' nodes that the last wave did not reach. */
-    u32_vec pending;   /* Reached nodes whose arcs are yet to be followed. */
+    usage_table table;
+    usage_walk walk;
+    symbol_vec unreached; /* After the last pass. */
+    VEC(used_name) used_names;
 
     uint8_t *exposures; /* Per file id. */
     bool *is_imported;  /* Per file id: another file, which is no test, has an edge into it. */
@@ -61,24 +71,14 @@ typedef struct {
     bool has_exports;
 } liveness;
 
-static inline uint32_t node_of(const use_graph *uses, symbol s)
+static inline uint8_t *reason_of(const usage_table *table, symbol s)
 {
-    return uses->first_nodes[s.file] + s.decl;
+    return &table->reasons.items[table->first_decls[s.file] + s.decl];
 }
 
-static inline bool node_is_reached(const use_graph *uses, uint32_t id)
+static inline bool is_reached(const usage_table *table, symbol s)
 {
-    return usage_verdict_for(uses->reasons.items[id]) != USAGE_DEAD;
-}
-
-static inline bool is_reached(const liveness *self, symbol s)
-{
-    return node_is_reached(&self->uses, node_of(&self->uses, s));
-}
-
-static inline bool is_cancelled(const liveness *self)
-{
-    return self->cancelled && *self->cancelled;
+    return usage_verdict_for(*reason_of(table, s)) != USAGE_DEAD;
 }
 
 static inline const usage_rules *usage_rules_of(const graph *g, file_id file)
@@ -88,14 +88,14 @@ static inline const usage_rules *usage_rules_of(const graph *g, file_id file)
 
 /* liveness.c */
 
-/* Borrowed from the graph, with only the arcs between dead nodes. NULL if it was cancelled. */
-const use_graph *use_graph_of(const graph *g, const atomic_bool *cancelled);
-uint32_t use_graph_add_node(use_graph *self);
-void use_graph_add_arc(use_graph *self, uint32_t from, uint32_t to);
+/* Borrowed from the graph. NULL if it was cancelled. */
+const usage_table *usage_table_of(const graph *g, const atomic_bool *cancelled);
 
-/* Gives `reason` to each dead node that `pending` leads to, and empties that. A name passes on its
- * own reason instead. */
-void use_graph_spread(use_graph *self, u32_vec *pending, usage_reason reason);
+void usage_walk_start(usage_walk *self, usage_table *table, const atomic_bool *cancelled);
+void usage_walk_mark(usage_walk *self, symbol s, usage_reason reason);
+/* Gives `reason` to each unreached symbol that the marked ones lead to. */
+void usage_walk_run(usage_walk *self, usage_reason reason);
+void usage_walk_free(usage_walk *self);
 
 /* Whether it is a function or type that gets a verdict. */
 bool decl_is_judged(const decl *d);
@@ -116,7 +116,7 @@ bool is_exposed(const liveness *self, symbol s);
 
 /* names.c */
 
-/* Adds the arcs through names, and fills the sets of names. */
+/* Fills the table's names, `used_names` and the sets of names. */
 void names_link(liveness *self);
 
 /* Whether its name may be put together from a string or by a macro. */

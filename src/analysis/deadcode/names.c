@@ -1,7 +1,7 @@
 /* names.c: uses that have only a name to go by: those that did not resolve, and strings.
  *
- * Each name of an unreached declaration gets a node. A use of the name is an arc to that node, so
- * it casts doubt only if the code around it may run. */
+ * Such a use leads to every unreached declaration of that name, but only if the code around it is
+ * reached itself. */
 #include <ctype.h>
 
 #include "analysis/deadcode/liveness.h"
@@ -19,60 +19,61 @@ typedef enum {
 
 typedef struct {
     liveness *all;
-    map nodes;   /* By the hash of a name. */
-    map classes; /* By the hash of a class's name: a node that leads to its public members. */
-    symbol user; /* The named function or type around the op in hand, else the module. */
+    map dead_names; /* Those that unreached code uses. */
+    symbol user;    /* The named function or type around the op in hand, else the module. */
 } scan;
 
-static void add_bearer(use_graph *uses, map *nodes, slice name, uint32_t bearer)
+/* A class's name has a second key, which leads to its public members. */
+static uint64_t members_key(uint64_t class_name)
 {
-    uint64_t *id = map_slot(nodes, hash_text(name));
-    if (!*id)
-        *id = use_graph_add_node(uses);
-    use_graph_add_arc(uses, *id, bearer);
+    return ~class_name;
 }
 
-static void add_nodes(scan *self)
+static void index_unreached(liveness *all)
 {
-    const graph *g = self->all->graph;
-    vec_each(id, &self->all->unreached) {
-        symbol s = self->all->symbols[*id];
-        const decl *d = graph_decl(g, s);
+    const graph *g = all->graph;
+    multimap *namesakes = &all->table.namesakes;
+    vec_each(s, &all->unreached) {
+        const decl *d = graph_decl(g, *s);
         if (!decl_is_judged(d) || d->kind == DECL_CONSTRUCTOR)
             continue;
-        add_bearer(&self->all->uses, &self->nodes, graph_name(g, s), *id);
-        const usage_rules *rules = usage_rules_of(g, s.file);
+        multimap_add(namesakes, hash_text(graph_name(g, *s)), symbol_number(*s));
+        const usage_rules *rules = usage_rules_of(g, s->file);
         char *mangled = rules->mangled_name
-                            ? rules->mangled_name(graph_owner_name(g, s), graph_name(g, s))
+                            ? rules->mangled_name(graph_owner_name(g, *s), graph_name(g, *s))
                             : NULL;
         if (mangled)
-            add_bearer(&self->all->uses, &self->nodes, slice_of(mangled), *id);
+            multimap_add(namesakes, hash_text(slice_of(mangled)), symbol_number(*s));
         free(mangled);
-        symbol class = d->flags & DECL_PUBLIC ? class_of_member(g, s) : (symbol){0};
+        symbol class = d->flags & DECL_PUBLIC ? class_of_member(g, *s) : (symbol){0};
         if (class.file)
-            add_bearer(&self->all->uses, &self->classes, graph_name(g, class), *id);
+            multimap_add(namesakes, members_key(hash_text(graph_name(g, class))),
+                         symbol_number(*s));
     }
 }
 
-static void add_use(scan *self, const map *nodes, uint64_t name, usage_reason reason)
+/* `key` is `name`, or its members_key(). */
+static void add_use(scan *self, uint64_t name, uint64_t key, usage_reason reason)
 {
-    use_graph *uses = &self->all->uses;
-    uint32_t id = map_get(nodes, name);
-    if (!id || node_is_reached(uses, id))
+    liveness *all = self->all;
+    usage_table *table = &all->table;
+    if (!multimap_next(&table->namesakes, key, NULL) || map_get(&all->walk.followed_names, key))
         return;
-    if (is_reached(self->all, self->user)) {
-        uses->reasons.items[id] = reason;
-        vec_push(&self->all->pending, id);
-        return;
+    if (is_reached(table, self->user)) {
+        map_add(&all->walk.followed_names, key);
+        vec_push(&all->used_names, (used_name){key, reason});
+    } else if (hash_text(graph_name(all->graph, self->user)) != name) {
+        multimap_add(&table->written_names, symbol_number(self->user), key);
+        if (key == name && map_add(&self->dead_names, key))
+            for (const multimap_entry *each = NULL;
+                 (each = multimap_next(&table->namesakes, key, each));)
+                *reason_of(table, symbol_of_number(each->value)) = REASON_DEAD_USER;
     }
-    if (hash_text(graph_name(self->all->graph, self->user)) == name)
-        return;
-    use_graph_add_arc(uses, node_of(uses, self->user), id);
-    if (nodes != &self->nodes || uses->reasons.items[id] == REASON_DEAD_USER)
-        return;
-    uses->reasons.items[id] = REASON_DEAD_USER;
-    for (uint32_t next = uses->last_arcs.items[id]; next; next = uses->arcs.items[next - 1].next)
-        uses->reasons.items[uses->arcs.items[next - 1].to] = REASON_DEAD_USER;
+}
+
+static void add_name_use(scan *self, uint64_t name, usage_reason reason)
+{
+    add_use(self, name, name, reason);
 }
 
 static bool is_name_byte(char c)
@@ -123,17 +124,17 @@ static void note_words(scan *self, slice text, join joined)
         uint64_t word = hash_text(slice_cut(text, start, end));
         note_affix(self, text, start, end, joined);
         if (stands_as_code(text, start, end))
-            add_use(self, &self->nodes, word, REASON_NAME_IN_STRING);
+            add_name_use(self, word, REASON_NAME_IN_STRING);
 
         /* A nested class is loaded as `Outer$Inner`. */
         const char *dollar = memrchr(text.ptr + start, '$', end - start);
         if (dollar && dollar > text.ptr + start)
-            add_use(self, &self->nodes, hash_text(slice_cut(text, dollar + 1 - text.ptr, end)),
-                    REASON_NAME_IN_STRING);
+            add_name_use(self, hash_text(slice_cut(text, dollar + 1 - text.ptr, end)),
+                         REASON_NAME_IN_STRING);
 
         /* Whoever loads a class by its dotted path calls methods that no edge shows. */
         if (end == text.len && start && text.ptr[start - 1] == '.')
-            add_use(self, &self->classes, word, REASON_ESCAPES);
+            add_use(self, word, members_key(word), REASON_ESCAPES);
     }
 }
 
@@ -177,8 +178,9 @@ static void scan_ops(scan *self, file_id file)
         } else if (o->kind == OP_CONST && o->sub == LITERAL_STRING) {
             note_words(self, facts_string(f, o->b), joins[id]);
         } else if ((o->kind == OP_NAME || o->kind == OP_MEMBER || o->kind == OP_VIA) &&
-                   map_get(&self->nodes, f->string_hashes[o->b]) && !is_resolved(g, file, id)) {
-            add_use(self, &self->nodes, f->string_hashes[o->b], REASON_NAME_USED);
+                   multimap_next(&self->all->table.namesakes, f->string_hashes[o->b], NULL) &&
+                   !is_resolved(g, file, id)) {
+            add_name_use(self, f->string_hashes[o->b], REASON_NAME_USED);
         }
     }
     vec_free(&users);
@@ -196,14 +198,13 @@ static void note_interfaces(liveness *self, file_id file)
 void names_link(liveness *self)
 {
     scan found = {.all = self};
-    add_nodes(&found);
+    index_unreached(self);
     file_list files = graph_sources(self->graph);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(self); i++) {
+    for (uint32_t i = 0; i < files.len && !is_cancelled(self->cancelled); i++) {
         scan_ops(&found, files.items[i]);
         note_interfaces(self, files.items[i]);
     }
-    map_free(&found.nodes);
-    map_free(&found.classes);
+    map_free(&found.dead_names);
 }
 
 bool names_may_build(const liveness *self, symbol s)

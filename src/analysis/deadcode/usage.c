@@ -11,7 +11,7 @@ struct usage {
     const graph *graph;
     const view *files; /* NULL once they were searched. */
     const atomic_bool *cancelled;
-    use_graph uses; /* Borrowed, except for `reasons`. */
+    usage_table table; /* Borrowed, except for `reasons`. */
 };
 
 static const char *const reason_words[REASON_COUNT] = {
@@ -50,19 +50,19 @@ const char *usage_reason_text(usage_reason reason)
 
 usage *usage_new(const graph *g, const view *files, const atomic_bool *cancelled)
 {
-    const use_graph *shared = use_graph_of(g, cancelled);
+    const usage_table *shared = usage_table_of(g, cancelled);
     if (!shared)
         return NULL;
     usage *self = cg_memdup(&(usage){g, files, cancelled, *shared}, sizeof *self);
-    memset(&self->uses.reasons, 0, sizeof self->uses.reasons);
-    vec_append(&self->uses.reasons, shared->reasons.items, shared->reasons.len);
+    memset(&self->table.reasons, 0, sizeof self->table.reasons);
+    vec_append(&self->table.reasons, shared->reasons.items, shared->reasons.len);
     return self;
 }
 
 void usage_free(usage *self)
 {
     if (self)
-        vec_free(&self->uses.reasons);
+        vec_free(&self->table.reasons);
     free(self);
 }
 
@@ -97,8 +97,7 @@ static void list_dead(const usage *self, symbol_vec *out)
     for (uint32_t i = 0; i < files.len; i++) {
         uint32_t count = graph_facts(self->graph, files.items[i])->decl_count;
         for (symbol s = {files.items[i], 1}; s.decl < count; s.decl++)
-            if (!node_is_reached(&self->uses, node_of(&self->uses, s)) &&
-                can_be_mentioned(self->graph, s))
+            if (!is_reached(&self->table, s) && can_be_mentioned(self->graph, s))
                 vec_push(out, s);
     }
 }
@@ -119,17 +118,16 @@ static void search_unread_files(usage *self)
     mentions_find(&found, self->files, names.items, names.len, MAX_PLACES, self->cancelled);
     self->files = NULL;
 
-    u32_vec pending = {0};
+    usage_walk walk;
+    usage_walk_start(&walk, &self->table, self->cancelled);
     const name_mentions *pair = found.names;
     vec_each(s, &dead) {
-        if (is_mentioned(graph_decl(g, *s), &pair[0]) || is_configured(&pair[1])) {
-            vec_push(&pending, node_of(&self->uses, *s));
-            self->uses.reasons.items[vec_last(&pending)] = REASON_MENTIONED;
-        }
+        if (is_mentioned(graph_decl(g, *s), &pair[0]) || is_configured(&pair[1]))
+            usage_walk_mark(&walk, *s, REASON_MENTIONED);
         pair += 2;
     }
-    use_graph_spread(&self->uses, &pending, REASON_UNKNOWN_USER);
-    vec_free(&pending);
+    usage_walk_run(&walk, REASON_UNKNOWN_USER);
+    usage_walk_free(&walk);
     mention_set_free(&found);
     vec_free(&names);
     vec_free(&dead);
@@ -139,10 +137,9 @@ usage_reason usage_reason_of(usage *self, symbol s)
 {
     if (!decl_is_judged(graph_decl(self->graph, s)))
         return REASON_USED;
-    uint32_t id = node_of(&self->uses, s);
-    if (self->files && !node_is_reached(&self->uses, id))
+    if (self->files && !is_reached(&self->table, s))
         search_unread_files(self);
-    return self->uses.reasons.items[id];
+    return *reason_of(&self->table, s);
 }
 
 uint32_t usage_select_unused(usage *self, const u32_vec *files, usage_verdict wanted,

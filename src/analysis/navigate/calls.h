@@ -39,18 +39,7 @@ void call_set_free(call_set *self);
 void calls_possibly_to(const graph *g, symbol callee, call_site_vec *out);
 void calls_possibly_from(const graph *g, symbol caller, call_site_vec *out);
 
-/* The calls in `caller` whose function is chosen at run time: those with no known target, and those
- * of what a field or variable holds. */
-void calls_dynamic_from(const graph *g, symbol caller, use_vec *out);
-
-/* For a site of calls_from(): the same call with each override that it may run as its callee. */
-void calls_dispatched_by(const graph *g, const call_site *site, call_site_vec *out);
-
-/* The part of calls_to() whose edges lead elsewhere: to a class's constructors, or to what a method
- * overrides. Unless `only` is 0, they are those in that file. */
-void calls_through_others(const graph *g, symbol callee, file_id only, call_site_vec *out);
-
 static inline symbol call_site_caller(const call_site *site)
 {
-    return (symbol){site->use.file, site->use.ref->from};
+    return use_owner(site->use);
 }

@@ -1,31 +1,26 @@
 /* impact.c: a breadth-first walk against the edges. */
 #include "analysis/navigate/impact.h"
 
-#include "analysis/navigate/calls.h"
 #include "analysis/structure/roles.h"
 #include "base/map.h"
 #include "graph/hierarchy.h"
-
-/* The map's value for a symbol that was asked about; a dependent has its index + 1. */
-#define ASKED UINT64_MAX
+#include "graph/walk.h"
 
 typedef struct {
     const graph *g;
     impact *out;
-    uint32_t depth;
-    map seen;
+    graph_walk walk;
     const route_table *web;
     map handlers;     /* The least distance + 1 of each function or class that may be a handler. */
     map inline_files; /* Those that have a handler written in place. */
-    use_vec uses;
-    call_site_vec calls;
-} walk;
+} impact_search;
 
-/* An edge starts in a function or type; but what an initialiser uses, its variable depends on. */
+/* The symbol that depends on an edge's target. In `LIMIT = size()` that is the variable, though the
+ * edge starts in the module. */
 static symbol user_of(const graph *g, use edge)
 {
     const facts *file = graph_facts(g, edge.file);
-    symbol user = {edge.file, edge.ref->from};
+    symbol user = use_owner(edge);
     if (!edge.ref->op || decl_is_callable(&file->decls[user.decl]))
         return user;
     uint32_t at = file->ops[edge.ref->op].at;
@@ -39,21 +34,21 @@ static symbol user_of(const graph *g, use edge)
 
 /* Routes. */
 
-/* The walk meets the nearest first. */
-static void note_handler(walk *w, symbol handler, uint32_t distance)
+/* The walk is breadth first, so the first distance that is noted is the least. */
+static void note_handler(impact_search *w, symbol handler, uint32_t distance)
 {
     uint64_t *known = map_slot(&w->handlers, symbol_number(handler));
     *known = *known ? *known : distance + 1;
 }
 
-static void note_named_handler(walk *w, symbol s, uint32_t distance)
+static void note_named_handler(impact_search *w, symbol s, uint32_t distance)
 {
     note_handler(w, s, distance);
     if (graph_decl(w->g, s)->kind == DECL_METHOD)
         note_handler(w, graph_owner(w->g, s), distance);
 }
 
-static void note_inline_handlers(walk *w, use edge, uint32_t distance)
+static void note_inline_handlers(impact_search *w, use edge, uint32_t distance)
 {
     if (!map_get(&w->inline_files, edge.file))
         return;
@@ -62,7 +57,7 @@ static void note_inline_handlers(walk *w, use edge, uint32_t distance)
             note_handler(w, served->handler, distance);
 }
 
-static void gather_routes(walk *w)
+static void gather_routes(impact_search *w)
 {
     vec_each(served, &w->web->routes) {
         uint64_t known = map_get(&w->handlers, symbol_number(served->handler));
@@ -73,80 +68,52 @@ static void gather_routes(walk *w)
 
 /* The walk. */
 
-static void reach(walk *w, const dependent *from, use edge, bool dispatch)
-{
-    dependent next = {.symbol = user_of(w->g, edge),
-                      .distance = from->distance + 1,
-                      .on = from->symbol,
-                      .edge = edge,
-                      .confidence = MAX(from->confidence, edge.ref->confidence),
-                      .dispatch = dispatch};
-    uint64_t known = map_get(&w->seen, symbol_number(next.symbol));
-    bool is_too_far = w->depth && next.distance > w->depth;
-    if (!is_too_far)
-        note_inline_handlers(w, edge, next.distance);
-    if (known == ASKED)
-        return;
-    if (known) {
-        dependent *earlier = &w->out->dependents.items[known - 1];
-        if (earlier->distance == next.distance && earlier->confidence > next.confidence)
-            *earlier = next;
-    } else if (is_too_far) {
-        w->out->goes_deeper = true;
-    } else {
-        vec_push(&w->out->dependents, next);
-        map_put(&w->seen, symbol_number(next.symbol), w->out->dependents.len);
-        note_named_handler(w, next.symbol, next.distance);
-    }
-}
-
 /* An override must keep to its base's signature, but does not run what the base calls. Importing a
  * name is no use of it. */
-static bool carries_change(const dependent *from, const ref *edge)
+static bool carries_change(const walk_step *from, const ref *edge)
 {
     if (edge->kind == REF_OVERRIDES)
-        return !from->distance;
-    if (edge->kind == REF_IMPORT)
-        return !from->symbol.decl;
-    return edge->kind != REF_DECLARES;
+        return !from->depth;
+    return edge->kind != REF_IMPORT || !from->hop.symbol.decl;
 }
 
-static void expand(walk *w, dependent from)
+/* The roots are the changed symbols, with the members of each type and module among them. */
+static void add_roots(impact_search *w, const symbol *changed, uint32_t count)
 {
-    /* Top-level code would lead to every importer, and from there to everything. */
-    if (from.distance && !from.symbol.decl)
-        return;
-    w->uses.len = w->calls.len = 0;
-    graph_uses(w->g, from.symbol, &w->uses);
-    vec_each(edge, &w->uses)
-        if (carries_change(&from, edge->ref))
-            reach(w, &from, *edge, false);
-    calls_through_others(w->g, from.symbol, 0, &w->calls);
-    vec_each(site, &w->calls)
-        reach(w, &from, site->use, site->dispatch);
-}
-
-/* The symbols asked about, with all that they stand for. */
-static symbol_vec gather_asked(walk *w, const symbol *changed, uint32_t count)
-{
-    symbol_vec pending = {0}, asked = {0};
-    vec_append(&pending, changed, count);
-    for (uint32_t i = 0; i < pending.len; i++) {
-        symbol s = pending.items[i];
-        if (map_get(&w->seen, symbol_number(s)))
-            continue;
-        map_put(&w->seen, symbol_number(s), ASKED);
-        vec_push(&asked, s);
+    for (uint32_t i = 0; i < count; i++)
+        walk_add_root(&w->walk, changed[i]);
+    symbol_vec members = {0};
+    for (uint32_t i = 0; i < w->walk.steps.len; i++) {
+        symbol s = w->walk.steps.items[i].hop.symbol;
         note_named_handler(w, s, 0);
         const facts *file = graph_facts(w->g, s.file);
+        members.len = 0;
         if (decl_is_class(&file->decls[s.decl]))
-            graph_members(w->g, s, &pending);
+            graph_members(w->g, s, &members);
+        vec_each(member, &members)
+            walk_add_root(&w->walk, *member);
         for (decl_id id = 1; !s.decl && id < file->decl_count; id++)
             if (decl_is_symbol(&file->decls[id]))
-                vec_push(&pending, (symbol){s.file, id});
+                walk_add_root(&w->walk, (symbol){s.file, id});
     }
-    vec_free(&pending);
-    return asked;
+    vec_free(&members);
+}
+
+static void take_step(impact_search *w, walk_step next, uint32_t max_depth)
+{
+    next.hop.symbol = user_of(w->g, next.hop.use);
+    /* Top-level code would lead to every importer, and from there to everything. */
+    next.is_leaf = !next.hop.symbol.decl;
+    walk_step *earlier = walk_find(&w->walk, next.hop.symbol);
+    if (max_depth && next.depth > max_depth) {
+        w->out->goes_deeper = !earlier;
+        return;
+    }
+    note_inline_handlers(w, next.hop.use, next.depth);
+    if (walk_add(&w->walk, next))
+        note_named_handler(w, next.hop.symbol, next.depth);
+    else if (earlier->depth == next.depth && earlier->confidence > next.confidence)
+        *earlier = next;
 }
 
 static int compare_dependents(const void *left, const void *right, void *g)
@@ -159,16 +126,26 @@ static int compare_dependents(const void *left, const void *right, void *g)
     return COMPARE(a->symbol.decl, b->symbol.decl);
 }
 
-static void summarise(const graph *g, impact *out)
+static void list_dependents(const graph *g, const graph_walk *walk, impact *out)
 {
     map files = {0};
-    vec_each(each, &out->dependents) {
-        each->is_test_code = symbol_is_test_code(g, each->symbol);
-        each->is_test = each->symbol.decl ? symbol_is_test(g, each->symbol) : each->is_test_code;
-        each->is_entry = symbol_is_entry(g, each->symbol);
-        out->files += map_add(&files, each->symbol.file);
-        out->tests += each->is_test;
-        out->entries += each->is_entry;
+    vec_each(step, &walk->steps) {
+        if (!step->depth)
+            continue;
+        symbol s = step->hop.symbol;
+        dependent found = {s,
+                           step->depth,
+                           walk->steps.items[step->parent].hop.symbol,
+                           step->hop.use,
+                           step->confidence,
+                           step->hop.kind == HOP_DISPATCH};
+        found.is_test_code = symbol_is_test_code(g, s);
+        found.is_test = s.decl ? symbol_is_test(g, s) : found.is_test_code;
+        found.is_entry = symbol_is_entry(g, s);
+        vec_push(&out->dependents, found);
+        out->files += map_add(&files, s.file);
+        out->tests += found.is_test;
+        out->entries += found.is_entry;
     }
     map_free(&files);
     if (out->dependents.len)
@@ -179,27 +156,23 @@ static void summarise(const graph *g, impact *out)
 void impact_of(const graph *g, const symbol *changed, uint32_t count, uint32_t depth,
                const atomic_bool *cancelled, impact *out)
 {
-    walk w = {.g = g, .out = out, .depth = depth, .web = routes_of(g, cancelled)};
+    impact_search w = {.g = g, .out = out, .web = routes_of(g, cancelled)};
     if (!w.web)
         return;
     vec_each(served, &w.web->routes)
         if (route_is_inline(g, served))
             map_add(&w.inline_files, served->handler.file);
 
-    symbol_vec asked = gather_asked(&w, changed, count);
-    vec_each(s, &asked)
-        expand(&w, (dependent){.symbol = *s});
-    for (uint32_t i = 0; i < out->dependents.len && !out->goes_deeper; i++) {
-        if (cancelled && *cancelled)
-            break;
-        expand(&w, out->dependents.items[i]);
-    }
+    unsigned follow = (FOLLOW_RESOLVED & ~FOLLOW(REF_DECLARES)) | FOLLOW_CALLS | FOLLOW_DISPATCH;
+    w.walk.neighbours.query =
+        (hop_query){g, HOP_BACKWARD, follow, CONFIDENCE_INFERRED, .cancelled = cancelled};
+    add_roots(&w, changed, count);
+    for (walk_step next; !out->goes_deeper && walk_next(&w.walk, &next);)
+        if (carries_change(&w.walk.steps.items[next.parent], next.hop.use.ref))
+            take_step(&w, next, depth);
     gather_routes(&w);
-    summarise(g, out);
-    vec_free(&asked);
-    vec_free(&w.uses);
-    vec_free(&w.calls);
-    map_free(&w.seen);
+    list_dependents(g, &w.walk, out);
+    walk_free(&w.walk);
     map_free(&w.handlers);
     map_free(&w.inline_files);
 }

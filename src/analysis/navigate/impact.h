@@ -41,9 +41,3 @@ typedef struct {
 void impact_of(const graph *g, const symbol *changed, uint32_t count, uint32_t depth,
                const atomic_bool *cancelled, impact *out);
 void impact_free(impact *self);
-
-/* Whether its handler is written in place, and so is no symbol that edges start in. */
-static inline bool route_is_inline(const graph *g, const route *served)
-{
-    return served->handler.decl && !graph_decl(g, served->handler)->name;
-}

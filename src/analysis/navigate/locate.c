@@ -140,14 +140,7 @@ symbol locate_enclosing(const graph *g, file_id file, uint32_t offset)
 
 symbol locate_definition(const graph *g, symbol s)
 {
-    const decl *d = graph_decl(g, s);
-    if (!(d->flags & DECL_PROTOTYPE) && d->kind != DECL_VARIABLE)
-        return s;
-    ref_list edges = graph_refs_between(g, s.file, 0, 0);
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
-        if (edge->kind == REF_DECLARES && edge->from == s.decl)
-            return graph_target(g, edge);
-    return s;
+    return graph_definition(g, s);
 }
 
 void locate_prototypes(const graph *g, symbol s, symbol_vec *out)
@@ -156,6 +149,6 @@ void locate_prototypes(const graph *g, symbol s, symbol_vec *out)
     graph_uses(g, s, &uses);
     vec_each(each, &uses)
         if (each->ref->kind == REF_DECLARES)
-            vec_push(out, (symbol){each->file, each->ref->from});
+            vec_push(out, use_owner(*each));
     vec_free(&uses);
 }

@@ -6,6 +6,7 @@
 #include "analysis/navigate/locate.h"
 #include "analysis/navigate/present.h"
 #include "graph/meaning.h"
+#include "graph/neighbours.h"
 
 const char *occurrence_kind_name(occurrence_kind kind)
 {
@@ -93,8 +94,6 @@ static void add_op(const search *self, file_id file, op_id named)
 
 static void add_edge(const search *self, use edge)
 {
-    if (!covers(self, edge.file))
-        return;
     if (edge.ref->kind == REF_DECLARES)
         vec_push(self->found,
                  (occurrence){edge.file, ref_span(graph_facts(self->graph, edge.file), edge.ref),
@@ -105,18 +104,14 @@ static void add_edge(const search *self, use edge)
 
 static void add_edges(const search *self)
 {
-    use_vec uses = {0};
-    graph_uses(self->graph, self->wanted, &uses);
-    vec_each(each, &uses)
-        add_edge(self, *each);
-    vec_free(&uses);
-
-    call_site_vec others = {0};
-    calls_through_others(self->graph, self->wanted, self->only, &others);
-    vec_each(site, &others)
-        if (site->dispatch || locate_names_class(self->graph, site->use, self->wanted))
-            add_edge(self, site->use);
-    vec_free(&others);
+    unsigned follow = FOLLOW_RESOLVED | FOLLOW_CONSTRUCTORS | FOLLOW_DISPATCH;
+    neighbour_iterator users = {
+        {self->graph, HOP_BACKWARD, follow, CONFIDENCE_INFERRED, self->only}};
+    neighbours_of(&users, self->wanted);
+    for (hop user; neighbours_next(&users, &user);)
+        if (user.kind != HOP_CONSTRUCTOR || locate_names_class(self->graph, user.use, self->wanted))
+            add_edge(self, user.use);
+    neighbours_free(&users);
 }
 
 static void add_local_uses(const search *self)

@@ -7,11 +7,7 @@
 #include "analysis/structure/roles.h"
 #include "base/map.h"
 #include "base/path.h"
-
-static bool is_cancelled(const review_request *rq)
-{
-    return rq->cancelled && *rq->cancelled;
-}
+#include "graph/neighbours.h"
 
 /* Scope. */
 
@@ -225,10 +221,7 @@ static symbol former_self(const review *self, symbol s)
     vec_each(each, &self->symbols)
         if (symbol_equals(each->change.after, s))
             return each->change.before;
-    symbol old = {file_counterpart(after, s.file, before), 0};
-    bool found = old.file && facts_find_key(graph_facts(before, old.file),
-                                            graph_decl(after, s)->key, &old.decl);
-    return found ? old : (symbol){0};
+    return symbol_counterpart(after, s, before);
 }
 
 static void find_newly_dead(review *self, const review_request *rq)
@@ -336,7 +329,7 @@ void review_make(review *out, const review_request *request)
     bool differs = out->delta.files.len || out->delta.relinked.len;
     vec_each(file, &request->files->list)
         differs |= file->ids.before || file->ids.after;
-    for (size_t i = 0; i < COUNT_OF(steps) && differs && !is_cancelled(request); i++)
+    for (size_t i = 0; i < COUNT_OF(steps) && differs && !is_cancelled(request->cancelled); i++)
         steps[i](out, request);
     review_weigh(out, request);
 }

@@ -111,10 +111,14 @@ bool symbol_is_test_code(const graph *g, symbol s)
     return file_is_test(g, s.file);
 }
 
+bool symbol_is_main(const graph *g, symbol s)
+{
+    return word_is_listed(graph_name(g, s), graph_ecosystem(g, s.file)->usage->main_function);
+}
+
 bool symbol_is_entry(const graph *g, symbol s)
 {
     const decl *d = graph_decl(g, s);
     return d->flags & DECL_ENTRY && !(d->flags & DECL_PROTOTYPE) &&
-           (!s.decl ||
-            word_is_listed(graph_name(g, s), graph_ecosystem(g, s.file)->usage->main_function));
+           (!s.decl || symbol_is_main(g, s));
 }

@@ -20,5 +20,8 @@ bool symbol_is_test(const graph *g, symbol s);
 /* Whether it is a test, lies in one, or lies in a file of tests. */
 bool symbol_is_test_code(const graph *g, symbol s);
 
+/* Whether it has the name of its language's main function. */
+bool symbol_is_main(const graph *g, symbol s);
+
 /* Whether a program starts there: a `main`, or a module that is run as a script. */
 bool symbol_is_entry(const graph *g, symbol s);

@@ -48,6 +48,12 @@ const route_table *routes_of(const graph *g, const atomic_bool *cancelled);
 /* Whether `s` is the route's handler, or a member of the class that is. */
 bool route_is_handled_by(const graph *g, const route *served, symbol s);
 
+/* Whether the route's handler is written in place, and so is no symbol that edges start in. */
+static inline bool route_is_inline(const graph *g, const route *served)
+{
+    return served->handler.decl && !graph_decl(g, served->handler)->name;
+}
+
 /* Whether an op lies in the route's handler. The `from` of an edge cannot tell, since it is never
  * an anonymous function. */
 bool route_holds(const graph *g, const route *served, file_id file, op_id id);

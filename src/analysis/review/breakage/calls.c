@@ -2,7 +2,6 @@
  *
  * A call that fits no overload may have lost its edge, so the calls to judge are found by their
  * names, in the files that had or have an edge to the function. */
-#include "analysis/navigate/inheritance.h"
 #include "analysis/navigate/locate.h"
 #include "analysis/review/breakage/arity.h"
 #include "analysis/review/breakage/check.h"

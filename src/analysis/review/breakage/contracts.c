@@ -1,6 +1,5 @@
 /* contracts.c: the types that no longer have what a base or an interface asks of them, and the
  * overrides that have lost what they overrode. */
-#include "analysis/navigate/inheritance.h"
 #include "analysis/navigate/present.h"
 #include "analysis/review/breakage/check.h"
 #include "graph/conformance.h"

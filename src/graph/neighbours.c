@@ -1,0 +1,295 @@
+#include "graph/neighbours.h"
+
+#include "base/map.h"
+#include "graph/hierarchy.h"
+
+static bool is_followed(unsigned follow, const ref *edge, const decl *target)
+{
+    return follow & FOLLOW(edge->kind) ||
+           (follow & FOLLOW_PROPERTIES && (edge->kind == REF_READ || edge->kind == REF_WRITE) &&
+            target && decl_is_callable(target) && target->flags & DECL_PROPERTY);
+}
+
+static void add_hop(neighbour_iterator *self, symbol to, hop_kind kind, use edge)
+{
+    vec_push(&self->hops,
+             (hop){to, kind, kind == HOP_GUESS ? CONFIDENCE_POSSIBLE : edge.ref->confidence, edge});
+}
+
+/* The constructors that `s` stands for: none unless it is a class. */
+static symbol_vec constructors_of(const hop_query *query, symbol s)
+{
+    symbol_vec members = {0};
+    if (query->follow & FOLLOW_CONSTRUCTORS && decl_is_class(graph_decl(query->graph, s)))
+        graph_members(query->graph, s, &members);
+    uint32_t kept = 0;
+    vec_each(member, &members)
+        if (graph_decl(query->graph, *member)->kind == DECL_CONSTRUCTOR)
+            members.items[kept++] = *member;
+    members.len = kept;
+    return members;
+}
+
+/* Dispatch. */
+
+/* The types by which an object with a certain method can be known. A class may have hundreds of
+ * subclasses, so those and their other bases are sought only once its ancestors have not done. */
+typedef struct {
+    symbol method;
+    map numbers;
+    unsigned stage;
+} receiver_types;
+
+static bool admits(const graph *g, receiver_types *self, symbol class)
+{
+    static void (*const stages[])(const graph *, symbol, symbol_vec *) = {type_ancestors,
+                                                                          compatible_types};
+    while (!map_get(&self->numbers, symbol_number(class))) {
+        if (self->stage == COUNT_OF(stages))
+            return false;
+        symbol_vec types = {0};
+        vec_push(&types, graph_owner(g, self->method));
+        stages[self->stage++](g, types.items[0], &types);
+        vec_each(type, &types)
+            map_add(&self->numbers, symbol_number(*type));
+        vec_free(&types);
+    }
+    return true;
+}
+
+/* `super.f()` and `Base.f(self)` say which implementation they want. */
+static bool is_fixed_receiver(const graph *g, file_id file, op_id id)
+{
+    const op *receiver = &graph_facts(g, file)->ops[id];
+    if (receiver->kind == OP_SUPER || receiver->kind == OP_SELF)
+        return receiver->kind == OP_SUPER;
+    ref_list edges = graph_refs_between(g, file, id, id);
+    symbol named = edges.len ? graph_target(g, edges.items) : (symbol){0};
+    decl_kind kind = named.file ? graph_decl(g, named)->kind : DECL_MODULE;
+    return kind == DECL_CLASS || kind == DECL_STRUCT;
+}
+
+/* Whether the object of a call may be one of the receivers. */
+static bool may_dispatch(const graph *g, use call, receiver_types *receivers)
+{
+    const op *callee = &graph_facts(g, call.file)->ops[call.ref->op];
+    if (callee->kind != OP_MEMBER)
+        return true;
+    if (is_fixed_receiver(g, call.file, callee->a))
+        return false;
+    symbol_vec types = {0};
+    graph_types_of_op(g, call.file, callee->a, &types);
+    bool fits = !types.len;
+    vec_each(type, &types)
+        fits = fits || !decl_is_class(graph_decl(g, *type)) || admits(g, receivers, *type);
+    vec_free(&types);
+    return fits;
+}
+
+/* Backward. */
+
+/* Adds a hop to where each followed edge to `target` starts. */
+static void add_users(neighbour_iterator *self, symbol target, unsigned follow, hop_kind kind)
+{
+    const decl *d = graph_decl(self->query.graph, target);
+    self->uses.len = 0;
+    graph_uses(self->query.graph, target, &self->uses);
+    vec_each(each, &self->uses)
+        if (is_followed(follow, each->ref, d) &&
+            (!self->query.only || each->file == self->query.only))
+            add_hop(self, use_owner(*each), kind, *each);
+}
+
+static void add_dispatching_callers(neighbour_iterator *self, symbol method)
+{
+    const graph *g = self->query.graph;
+    uint32_t kept = self->hops.len;
+    symbol_vec bases = {0};
+    graph_overridden(g, method, &bases);
+    vec_each(base, &bases)
+        add_users(self, *base, FOLLOW_CALLS, HOP_DISPATCH);
+
+    receiver_types receivers = {method};
+    for (uint32_t i = kept; i < self->hops.len && !is_cancelled(self->query.cancelled); i++)
+        if (may_dispatch(g, self->hops.items[i].use, &receivers))
+            self->hops.items[kept++] = self->hops.items[i];
+    self->hops.len = kept;
+    map_free(&receivers.numbers);
+    vec_free(&bases);
+}
+
+/* The unresolved calls that have the function's name, and the calls of fields that hold it. */
+static void add_guessed_callers(neighbour_iterator *self, symbol callee)
+{
+    const graph *g = self->query.graph;
+    symbol named = graph_called_as(g, callee);
+    use_vec uses = {0};
+    symbol_vec targets = {0};
+    graph_unresolved_calls(g, graph_name(g, named), &uses);
+    vec_each(call, &uses) {
+        bool fits = false;
+        targets.len = 0;
+        graph_possible_targets(g, *call, &targets);
+        vec_each(target, &targets)
+            fits |= symbol_equals(*target, callee) || symbol_equals(*target, named);
+        if (fits)
+            add_hop(self, use_owner(*call), HOP_GUESS, *call);
+    }
+
+    map fields = {0};
+    uses.len = 0;
+    graph_uses(g, callee, &uses);
+    vec_each(value, &uses) {
+        const ref *store = value->ref->kind == REF_VALUE
+                               ? graph_ref_at(g, value->file, value->ref->op, REF_STORES)
+                               : NULL;
+        if (store && map_add(&fields, symbol_number(graph_target(g, store))))
+            add_users(self, graph_target(g, store), FOLLOW_CALLS, HOP_GUESS);
+    }
+    map_free(&fields);
+    vec_free(&targets);
+    vec_free(&uses);
+}
+
+static int compare_places(const void *left, const void *right, void *g)
+{
+    const hop *a = left, *b = right;
+    if (a->use.file != b->use.file)
+        return strcmp(graph_path(g, a->use.file), graph_path(g, b->use.file));
+    return a->use.ref->op != b->use.ref->op ? COMPARE(a->use.ref->op, b->use.ref->op)
+                                            : COMPARE(a->kind, b->kind);
+}
+
+/* A call on a union of types has several edges, and is still one call. */
+static void sort_by_place(const graph *g, hop_vec *hops)
+{
+    qsort_r(hops->items, hops->len, sizeof *hops->items, compare_places, (void *)g);
+    hop *last = hops->items;
+    vec_each(each, hops)
+        if (each->use.file != last->use.file || each->use.ref->op != last->use.ref->op)
+            *++last = *each;
+    hops->len = last + 1 - hops->items;
+}
+
+static void add_backward(neighbour_iterator *self, symbol s)
+{
+    const hop_query *query = &self->query;
+    const decl *d = graph_decl(query->graph, s);
+    if (!d->key)
+        return;
+    add_users(self, s, query->follow, HOP_WRITTEN);
+    symbol_vec constructors = constructors_of(query, s);
+    vec_each(constructor, &constructors)
+        add_users(self, *constructor, FOLLOW_CALLS, HOP_CONSTRUCTOR);
+    vec_free(&constructors);
+    if (query->follow & FOLLOW_DISPATCH && d->kind == DECL_METHOD)
+        add_dispatching_callers(self, s);
+    if (query->follow & FOLLOW_GUESSES)
+        add_guessed_callers(self, s);
+    if (query->by_place && self->hops.len)
+        sort_by_place(query->graph, &self->hops);
+}
+
+/* Forward. */
+
+/* Adds a hop along each followed edge among `edges` that starts in `user`. */
+static void add_targets(neighbour_iterator *self, symbol user, ref_list edges, hop_kind kind)
+{
+    const graph *g = self->query.graph;
+    bool is_closure = self->query.follow & FOLLOW_CLOSURES && !graph_decl(g, user)->name;
+    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
+        if (edge->from != user.decl && !(is_closure && edge->from < user.decl))
+            continue;
+        symbol target = graph_target(g, edge);
+        if ((target.file || edge->kind == REF_UNRESOLVED) &&
+            is_followed(self->query.follow, edge, target.file ? graph_decl(g, target) : NULL))
+            add_hop(self, target, kind, (use){user.file, edge});
+    }
+}
+
+static void add_body(neighbour_iterator *self, symbol user, hop_kind kind)
+{
+    const graph *g = self->query.graph;
+    const decl_detail *body = facts_detail(graph_facts(g, user.file), user.decl);
+    if (self->query.follow & (FOLLOW(REF_OVERRIDES) | FOLLOW(REF_DECLARES)))
+        add_targets(self, user, graph_opless_refs(g, user), kind);
+    if (body->last_op)
+        add_targets(self, user,
+                    graph_refs_between(g, user.file, MAX(body->first_op, 1), body->last_op), kind);
+}
+
+/* Adds the other functions that a call may run: overrides of its method, and guesses. */
+static void add_other_callees(neighbour_iterator *self, hop call)
+{
+    const graph *g = self->query.graph;
+    const decl *d = call.symbol.file ? graph_decl(g, call.symbol) : NULL;
+    symbol_vec callees = {0};
+    if (self->query.follow & FOLLOW_DISPATCH && d && d->kind == DECL_METHOD &&
+        is_followed(FOLLOW_CALLS, call.use.ref, d))
+        graph_overriders(g, call.symbol, &callees);
+    vec_each(method, &callees) {
+        receiver_types receivers = {*method};
+        if (!is_cancelled(self->query.cancelled) && may_dispatch(g, call.use, &receivers))
+            add_hop(self, *method, HOP_DISPATCH, call.use);
+        map_free(&receivers.numbers);
+    }
+    callees.len = 0;
+    if (self->query.follow & FOLLOW_GUESSES)
+        graph_possible_targets(g, call.use, &callees);
+    vec_each(guess, &callees)
+        add_hop(self, *guess, HOP_GUESS, call.use);
+    vec_free(&callees);
+}
+
+static void add_forward(neighbour_iterator *self, symbol s)
+{
+    const hop_query *query = &self->query;
+    add_body(self, s, HOP_WRITTEN);
+    symbol_vec constructors = constructors_of(query, s);
+    vec_each(constructor, &constructors)
+        add_body(self, *constructor, HOP_CONSTRUCTOR);
+    vec_free(&constructors);
+    uint32_t calls = query->follow & (FOLLOW_DISPATCH | FOLLOW_GUESSES) ? self->hops.len : 0;
+    for (uint32_t i = 0; i < calls; i++)
+        add_other_callees(self, self->hops.items[i]);
+    if (query->follow & FOLLOW_OVERRIDERS && decl_is_callable(graph_decl(query->graph, s)))
+        add_users(self, s, FOLLOW(REF_OVERRIDES), HOP_DISPATCH);
+}
+
+/* The iterator. */
+
+static bool may_go_on(neighbour_iterator *self)
+{
+    if (is_cancelled(self->query.cancelled))
+        self->status = HOPS_CANCELLED;
+    return self->status == HOPS_COMPLETE;
+}
+
+void neighbours_of(neighbour_iterator *self, symbol s)
+{
+    self->hops.len = self->next = 0;
+    if (!may_go_on(self))
+        return;
+    (self->query.direction == HOP_FORWARD ? add_forward : add_backward)(self, s);
+    if (self->query.source)
+        self->query.source(&self->query, s, &self->hops);
+}
+
+bool neighbours_next(neighbour_iterator *self, hop *out)
+{
+    while (may_go_on(self) && self->next < self->hops.len) {
+        *out = self->hops.items[self->next++];
+        if (out->confidence > self->query.weakest)
+            continue;
+        if (!self->query.budget || self->given++ < self->query.budget)
+            return true;
+        self->status = HOPS_OVER_BUDGET;
+    }
+    return false;
+}
+
+void neighbours_free(neighbour_iterator *self)
+{
+    vec_free(&self->hops);
+    vec_free(&self->uses);
+}

@@ -1,0 +1,100 @@
+/* neighbours.h: the symbols that are one hop from a symbol, along the edges or against them.
+ *
+ * This is the one definition of "A leads to B". Callers, callees, impact, trace, test reach and
+ * dead code all ask it, so a kind of hop that is added here reaches each of them.
+ *
+ * Hops come in an order that depends on paths and places alone: the written edges, then those of
+ * constructors, dispatch and guesses, and last those of the query's own source. A neighbour comes
+ * once for each edge that leads to it. Following dispatch needs WORKER_STACK_BYTES. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "graph/query.h"
+
+typedef enum {
+    HOP_FORWARD,  /* To what the symbol uses. */
+    HOP_BACKWARD, /* To its users. */
+} hop_direction;
+
+/* What to follow is a set of FOLLOW(ref_kind) and the flags below. */
+#define FOLLOW(kind) (1 << (kind))
+
+enum {
+    FOLLOW_PROPERTIES = FOLLOW(REF_KIND_COUNT),   /* Reading or writing a property calls it. */
+    FOLLOW_CONSTRUCTORS = FOLLOW_PROPERTIES << 1, /* A class stands for its constructors too. */
+    FOLLOW_DISPATCH = FOLLOW_PROPERTIES << 2,     /* A call may run an override of its method. */
+    FOLLOW_OVERRIDERS = FOLLOW_PROPERTIES << 3,   /* Forward: a method leads to its overrides. */
+    /* Forward: an unnamed function has the edges in it, though they are filed under a named one. */
+    FOLLOW_CLOSURES = FOLLOW_PROPERTIES << 4,
+    FOLLOW_GUESSES = FOLLOW_PROPERTIES << 5, /* To the graph_possible_targets() of a call. */
+
+    FOLLOW_CALLS = FOLLOW(REF_CALL) | FOLLOW(REF_INDIRECT) | FOLLOW_PROPERTIES |
+                   FOLLOW_CONSTRUCTORS | FOLLOW_CLOSURES,
+    FOLLOW_RESOLVED = (FOLLOW(REF_KIND_COUNT) - 1) & ~FOLLOW(REF_UNRESOLVED),
+};
+
+typedef enum {
+    HOP_WRITTEN,     /* An edge of the symbol itself. */
+    HOP_CONSTRUCTOR, /* An edge of a constructor of the symbol. */
+    HOP_DISPATCH,    /* The edge leads to a method that the callee overrides. */
+    HOP_GUESS,
+    HOP_ADDED, /* By a hop_source. */
+} hop_kind;
+
+typedef struct {
+    symbol symbol; /* The neighbour. File 0 for a forward REF_UNRESOLVED. */
+    hop_kind kind;
+    confidence confidence;
+    use use;            /* The edge. For HOP_ADDED its `ref` is NULL... */
+    uint32_t at;        /* ...and the source may give an offset in `use.file`... */
+    const void *detail; /* ...and data of its own, such as a route. */
+} hop;
+
+typedef VEC(hop) hop_vec;
+
+typedef struct hop_query hop_query;
+
+/* Appends hops that the graph has no edges for, such as HTTP requests. */
+typedef void hop_source(const hop_query *query, symbol from, hop_vec *out);
+
+struct hop_query {
+    const graph *graph;
+    hop_direction direction;
+    unsigned follow;
+    confidence weakest; /* Less confident hops are left out. */
+
+    /* The rest is optional. */
+    file_id only;  /* Backward: the file that the edges must be in. */
+    bool by_place; /* Backward: the graph's hops are sorted by path and op, one for each op. */
+    hop_source *source;
+    void *context;   /* For `source`. */
+    uint64_t budget; /* The most hops to give, over all symbols. */
+    const atomic_bool *cancelled;
+};
+
+typedef enum {
+    HOPS_COMPLETE, /* So far. */
+    HOPS_OVER_BUDGET,
+    HOPS_CANCELLED,
+} hop_status;
+
+/* Set `query` and zero the rest. One iterator serves any number of symbols in turn. */
+typedef struct {
+    hop_query query;
+    hop_status status; /* Once it is not HOPS_COMPLETE, no more hops come. */
+    uint64_t given;
+    hop_vec hops;
+    uint32_t next;
+    use_vec uses;
+} neighbour_iterator;
+
+void neighbours_of(neighbour_iterator *self, symbol s);
+bool neighbours_next(neighbour_iterator *self, hop *out);
+void neighbours_free(neighbour_iterator *self);
+
+/* `flag` may be NULL. */
+static inline bool is_cancelled(const atomic_bool *flag)
+{
+    return flag && *flag;
+}

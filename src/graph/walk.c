@@ -1,0 +1,44 @@
+#include "graph/walk.h"
+
+bool walk_next(graph_walk *self, walk_step *out)
+{
+    while (!neighbours_next(&self->neighbours, &out->hop)) {
+        if (self->neighbours.status != HOPS_COMPLETE || self->expanded == self->steps.len)
+            return false;
+        const walk_step *from = &self->steps.items[self->expanded++];
+        if (!from->is_leaf)
+            neighbours_of(&self->neighbours, from->hop.symbol);
+    }
+    const walk_step *from = &self->steps.items[self->expanded - 1];
+    *out = (walk_step){out->hop, self->expanded - 1, from->depth + 1,
+                       MAX(from->confidence, out->hop.confidence)};
+    return true;
+}
+
+bool walk_add(graph_walk *self, walk_step step)
+{
+    uint64_t *number = map_slot(&self->numbers, symbol_number(step.hop.symbol));
+    if (*number || !step.hop.symbol.file)
+        return false;
+    vec_push(&self->steps, step);
+    *number = self->steps.len;
+    return true;
+}
+
+bool walk_add_root(graph_walk *self, symbol s)
+{
+    return walk_add(self, (walk_step){.hop.symbol = s});
+}
+
+walk_step *walk_find(const graph_walk *self, symbol s)
+{
+    uint64_t number = map_get(&self->numbers, symbol_number(s));
+    return number ? &self->steps.items[number - 1] : NULL;
+}
+
+void walk_free(graph_walk *self)
+{
+    neighbours_free(&self->neighbours);
+    vec_free(&self->steps);
+    map_free(&self->numbers);
+}
