@@ -49,6 +49,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/review/sides.c src/analysis/review/sides.h \
 	src/analysis/search/explore.c src/analysis/search/explore.h \
 	src/analysis/search/fuzzy.c src/analysis/search/fuzzy.h \
+	src/analysis/search/lookup.c src/analysis/search/lookup.h \
 	src/analysis/search/ranking.c src/analysis/search/ranking.h \
 	src/analysis/search/search.c src/analysis/search/search.h \
 	src/analysis/search/search_index.c src/analysis/search/search_index.h \

@@ -5,11 +5,6 @@
 #include "config/root.h"
 #include "workspace/redact.h"
 
-enum {
-    MAX_ATTEMPTS = 3,
-    MAX_RESULT_DEPTH = 512,
-};
-
 const method *const api_methods[] = {
 #define REGISTER(name) &method_##name,
 #include "api/registry.inc"
@@ -47,78 +42,85 @@ const char *api_name(const method *self)
     return self->name;
 }
 
+json_object *method_description(const method *self)
+{
+    json_object *none = NULL, *parsed = *self->parsed ? NULL : schema_parse(self->description);
+    if (parsed && !atomic_compare_exchange_strong(self->parsed, &none, parsed))
+        json_object_put(parsed);
+    return *self->parsed;
+}
+
 json_object *api_describe(const method *self)
 {
-    return schema_parse(self->description);
+    return schema_copy(method_description(self));
 }
 
 bool api_bears_repeating(const method *self)
 {
-    json_object *description = api_describe(self);
-    bool bears = member_bool(description, "readOnly") || member_bool(description, "idempotent");
-    json_object_put(description);
-    return bears;
+    json_object *description = method_description(self);
+    return member_bool(description, "readOnly") || member_bool(description, "idempotent");
 }
 
-static cg_status run_once(request *rq, const method *self)
+session_store *request_store(request *rq)
 {
-    strbuf_truncate(rq->out, 0);
-    rq->shown.len = 0;
-    blind_spots_free(&rq->unseen);
-    jw_object(rq->out, NULL);
-    cg_status status = self->run(rq);
-    jw_end_object(rq->out);
-    if (status == CG_OK && request_is_cancelled(rq) && self->needs == NEEDS_GRAPH)
-        return cg_fail(rq->err, CG_ECANCELLED, "cancelled");
-    return status;
+    if (!rq->store)
+        rq->store = session_store_open(rq->who.settings, workspace_root(rq->base));
+    return rq->store;
+}
+
+bool request_next_view(request *rq, view_loop *loop, size_t start)
+{
+    bool has_view = view_loop_next(loop);
+    rq->view = loop->current;
+    rq->graph = has_view ? view_graph(rq->view) : NULL;
+    if (has_view) {
+        strbuf_truncate(rq->out, start);
+        rq->shown.len = 0;
+        blind_spots_free(&rq->unseen);
+    }
+    return has_view;
 }
 
 static cg_status run_on_graph(request *rq, const method *self)
 {
-    view_options options = {rq->base == rq->client->base ? rq->client->buffers : NULL,
-                            rq->client->cancelled, false};
-    for (int attempt = 1;; attempt++) {
-        view *current;
-        cg_status status = view_open(&current, rq->base, &options, rq->err);
-        if (status != CG_OK)
-            return status;
-        rq->view = current;
-        rq->graph = view_graph(current);
-        status = run_once(rq, self);
-        bool is_outdated = view_is_outdated(current);
-        view_close(current);
-        if (!is_outdated)
-            return status;
-        if (attempt == MAX_ATTEMPTS)
-            return cg_fail(rq->err, CG_EIO, "files kept changing while they were read; ask again");
+    view_loop loop = {.who = &rq->who, .err = rq->err};
+    for (size_t start = rq->out->len; request_next_view(rq, &loop, start);) {
+        loop.status = self->run(rq);
+        if (loop.status == CG_OK && is_cancelled(&rq->who))
+            loop.status = cg_fail(rq->err, CG_ECANCELLED, "cancelled");
     }
+    return loop.status;
 }
 
 static cg_status enter_project(request *rq)
 {
     const api_client *client = rq->client;
-    const char *wanted = member_text(rq->params, "projectPath");
+    const char *wanted = param_text(rq, "projectPath"),
+               *own = workspace_root(client->project->base);
     char *root = NULL;
-    cg_status status = *wanted ? root_confine_project(&root, workspace_root(client->base), wanted,
-                                                      client->settings, rq->err)
-                               : CG_OK;
-    if (status == CG_OK && root && strcmp(root, workspace_root(client->base)) != 0) {
-        workspace *other = NULL;
-        status = client->acquire
-                     ? client->acquire(client->context, &other, root, rq->err)
-                     : workspace_open(&other, root, client->settings, WORKSPACE_ONE_SHOT, rq->err);
-        rq->base = status == CG_OK ? other : client->base;
-    }
+    services *entered = client->project;
+    cg_status status =
+        *wanted ? root_confine_project(&root, own, wanted, client->settings, rq->err) : CG_OK;
+    if (status == CG_OK && root && strcmp(root, own) != 0)
+        status = client->acquire(client->context, &entered, root, rq->err);
+    if (status == CG_OK)
+        rq->who = (requester){entered, entered->base, client->settings, client->cancelled,
+                              entered == client->project ? client->buffers : NULL};
+    rq->base = rq->who.base;
     free(root);
     return status;
 }
 
-static void leave_project(request *rq)
+static void request_free(request *rq)
 {
-    if (rq->base != rq->client->base && rq->client->acquire)
-        rq->client->release(rq->client->context, rq->base);
-    else if (rq->base != rq->client->base)
-        workspace_release(rq->base);
+    if (rq->store)
+        session_store_close(rq->store);
+    if (rq->who.project && rq->who.project != rq->client->project)
+        rq->client->release(rq->client->context, rq->who.project);
+    json_object_put(rq->params);
+    arena_free(&rq->pool);
+    vec_free(&rq->shown);
+    blind_spots_free(&rq->unseen);
 }
 
 static void redact_error(cg_error *err)
@@ -132,19 +134,18 @@ static void redact_error(cg_error *err)
 cg_status api_call(strbuf *out, const api_client *client, const method *self, json_object *params,
                    cg_error *err)
 {
-    request rq = {.client = client, .base = client->base, .out = out, .err = err};
-    json_object *description = api_describe(self);
-    cg_status status = schema_check_params(&rq.params, member(description, "params"), params, err);
-    json_object_put(description);
+    request rq = {.client = client, .out = out, .err = err};
+    cg_status status =
+        schema_check_params(&rq.params, member(method_description(self), "params"), params, err);
+    rq.limit = param_int(&rq, "limit");
+    rq.offset = param_int(&rq, "offset");
     if (status == CG_OK)
         status = enter_project(&rq);
+    jw_object(out, NULL);
     if (status == CG_OK)
-        status = self->needs == NEEDS_GRAPH ? run_on_graph(&rq, self) : run_once(&rq, self);
-    leave_project(&rq);
-    json_object_put(rq.params);
-    arena_free(&rq.pool);
-    vec_free(&rq.shown);
-    blind_spots_free(&rq.unseen);
+        status = self->needs == NEEDS_GRAPH ? run_on_graph(&rq, self) : self->run(&rq);
+    jw_end_object(out);
+    request_free(&rq);
     if (status != CG_OK) {
         strbuf_truncate(out, 0);
         redact_error(err);
@@ -156,8 +157,7 @@ cg_status api_call(strbuf *out, const api_client *client, const method *self, js
 
 void api_render(strbuf *out, const method *self, slice result, api_text_style style)
 {
-    json_tokener *tokener = json_tokener_new_ex(MAX_RESULT_DEPTH);
-    json_object *parsed = json_tokener_parse_ex(tokener, result.ptr, result.len);
+    json_object *parsed = result_parse(result);
     json_object *log = member(parsed, "sarif");
     if (log) {
         strbuf_printf(out, "%s\n", json_object_to_json_string_ext(log, SARIF_LAYOUT));
@@ -167,5 +167,4 @@ void api_render(strbuf *out, const method *self, slice result, api_text_style st
         page_finish(&text, out, style.max_chars);
     }
     json_object_put(parsed);
-    json_tokener_free(tokener);
 }

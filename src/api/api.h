@@ -11,6 +11,7 @@
 #include "workspace/overlay.h"
 
 typedef struct method method;
+typedef struct services services;
 
 /* method_NAME for each method. The build writes the registry from METHODS. */
 #define REGISTER(name) extern const method method_##name;
@@ -33,7 +34,7 @@ const char *api_name(const method *self);
 /* The caller frees it. */
 char *api_spell(const char *camel_name, spelling style);
 
-/* The method's description, with its references resolved. The caller puts it. */
+/* A copy of the method's description, with its references resolved. The caller puts it. */
 json_object *api_describe(const method *self);
 
 /* Whether a call may be made again when it is unknown if the first took effect. */
@@ -41,18 +42,18 @@ bool api_bears_repeating(const method *self);
 
 /* Who calls. All is borrowed. */
 typedef struct {
-    workspace *base;
+    services *project;
     overlay *buffers; /* Optional. */
     const config *settings;
     const atomic_bool *cancelled; /* Optional. */
 
-    /* Optional: the workspaces of other roots, for `projectPath`. Without them, one is opened for
-     * the length of the call. */
-    cg_status (*acquire)(void *context, workspace **out, const char *root, cg_error *err);
-    void (*release)(void *context, workspace *acquired);
+    /* These open and give back the project of another root, for `projectPath`. */
+    cg_status (*acquire)(void *context, services **out, const char *root, cg_error *err);
+    void (*release)(void *context, services *acquired);
     void *context;
 
-    const config_source *source; /* Of its settings, if it is another process. */
+    const config_source
+        *source; /* Where the client's settings come from, if it is another process. */
 } api_client;
 
 /* Writes one JSON object to `out`, which must be empty. `params` may be NULL. CG_EINVAL means that

@@ -1,4 +1,3 @@
-/* blind_spots.c: see blind_spots.h. */
 #include "api/blind_spots.h"
 
 /* Of a kind, in its message. */
@@ -63,9 +62,7 @@ const char *blind_spot_message(arena *pool, blind_kind kind, const blind_spot *s
 {
     strbuf text = {0};
     describe(&text, kind, spot);
-    const char *message = arena_strdup(pool, strbuf_slice(&text));
-    strbuf_free(&text);
-    return message;
+    return pool_take(pool, &text);
 }
 
 static void write_spot(request *rq, blind_kind kind, const blind_spot *spot)

@@ -9,23 +9,10 @@ enum {
     MAX_BRIEF_FINDINGS = 5
 };
 
-static slice text_in_view(const void *seen, file_id file)
-{
-    return view_text(seen, file);
-}
-
-finding_options request_finding_options(const request *rq, file_id only)
-{
-    return (finding_options){.project_rules = &rq->client->settings->security_rules,
-                             .only = only,
-                             .cancelled = rq->client->cancelled,
-                             .text_of = text_in_view,
-                             .context = rq->view};
-}
-
 void request_findings(request *rq, file_id only, finding_set *out)
 {
-    finding_options options = request_finding_options(rq, only);
+    finding_options options = finding_options_for(&rq->who, rq->view);
+    options.only = only;
     findings_of(rq->graph, &options, out);
     blind_spots_add_taint(&rq->unseen, out);
 }
@@ -57,22 +44,16 @@ void write_finding(request *rq, const finding *found, flow_detail detail)
 
 static void show_flow(page *out, json_object *written)
 {
-    each_item(step, member(written, "flow")) {
-        show_place_cell(out, step);
-        page_cell(out, STYLE_FAINT, "%s", member_text(step, "text"));
-        page_end_row(out);
-    }
+    show_table(out, member(written, "flow"), PLACE_COLUMN, {STYLE_FAINT, "{text}"});
 }
 
 void show_finding(page *out, json_object *written)
 {
-    const char *severity = member_text(written, "severity");
-    page_write(out, STYLE_PLACE, "%s:%d", member_text(written, "path"),
-               member_int(written, "line"));
-    page_write(out, strcmp(severity, "error") == 0 ? STYLE_BAD : STYLE_WARNING, " %s", severity);
-    page_write(out, STYLE_FAINT, " %s (CWE-%d)\n", member_text(written, "rule"),
-               member_int(written, "cwe"));
-    page_write(out, STYLE_PLAIN, "  %s\n", member_text(written, "message"));
+    show(out, STYLE_PLACE, written, "{path}:{line}");
+    show(out, member_is(written, "severity", "error") ? STYLE_BAD : STYLE_WARNING, written,
+         " {severity}");
+    show(out, STYLE_FAINT, written, " {rule} (CWE-{cwe})\n");
+    show(out, STYLE_PLAIN, written, "  {message}\n");
     show_flow(out, written);
 }
 
@@ -95,25 +76,21 @@ void write_findings_within(request *rq, symbol within)
 
 void show_findings_within(page *out, json_object *result)
 {
-    int total = member_int(result, "findingCount");
-    if (total)
-        page_heading(out, "Security findings (%d)", total);
+    show_heading(out, result, "Security findings ({?findingCount})");
     each_item(found, member(result, "findings")) {
-        show_place_cell(out, found);
-        page_cell(out, STYLE_WARNING, "%s", member_text(found, "severity"));
-        page_cell(out, STYLE_NAME, "%s", member_text(found, "rule"));
-        json_object *first = json_object_array_get_idx(member(found, "flow"), 0);
-        page_cell(out, STYLE_FAINT, "from %s:%d", member_text(first, "path"),
-                  member_int(first, "line"));
-        page_end_row(out);
+        show_cell(out, STYLE_PLACE, found, "{path}:{line}");
+        show_cell(out, STYLE_WARNING, found, "{severity}");
+        show_cell(out, STYLE_NAME, found, "{rule}");
+        show_row(out, json_object_array_get_idx(member(found, "flow"), 0),
+                 {STYLE_FAINT, "from {path}:{line}"});
     }
-    show_more(out, total, member(result, "findings"));
+    show_more(out, member_int(result, "findingCount"), member(result, "findings"));
 }
 
 static cg_status find_parameter(request *rq, symbol function, symbol *out)
 {
     const facts *f = graph_facts(rq->graph, function.file);
-    const char *wanted = member_text(rq->params, "parameter"), *names = "";
+    const char *wanted = param_text(rq, "parameter"), *names = "";
     each_member(id, f, function.decl) {
         if (f->decls[id].kind != DECL_PARAM || f->decls[id].flags & DECL_RECEIVER)
             continue;
@@ -134,7 +111,7 @@ cg_status write_destinations(request *rq, symbol function)
     cg_status status = find_parameter(rq, function, &parameter);
     if (status != CG_OK)
         return status;
-    finding_options options = request_finding_options(rq, 0);
+    finding_options options = finding_options_for(&rq->who, rq->view);
     destination_set found = {0};
     destinations_of(rq->graph, parameter, &options, &found);
 
@@ -156,12 +133,10 @@ cg_status write_destinations(request *rq, symbol function)
 
 void show_destinations(page *out, json_object *result)
 {
-    int total = member_int(result, "total");
-    page_heading(out, "%s goes to %d place%s", member_text(result, "parameter"), total,
-                 plural(total));
+    show_heading(out, result, "{parameter} goes to {total place}");
     each_item(one, member(result, "destinations")) {
-        page_write(out, STYLE_NAME, "%s", member_text(one, "name"));
-        page_write(out, STYLE_FAINT, " (%s)\n", member_text(one, "kind"));
+        show(out, STYLE_NAME, one, "{name}");
+        show(out, STYLE_FAINT, one, " ({kind})\n");
         show_flow(out, one);
     }
     show_window(out, result, "destinations");

@@ -4,8 +4,6 @@
 #include "analysis/taint/findings.h"
 #include "api/method.h"
 
-finding_options request_finding_options(const request *rq, file_id only);
-
 /* Fills an empty set with the findings of the request's view: those of one file, unless it is 0. */
 void request_findings(request *rq, file_id only, finding_set *out);
 

@@ -1,30 +1,25 @@
 libcodegraph_a_SOURCES += \
-	src/api/api.c \
-	src/api/api.h \
+	src/api/api.c src/api/api.h \
+	src/api/blind_spots.c src/api/blind_spots.h \
+	src/api/diagram.c src/api/diagram.h \
+	src/api/findings.c src/api/findings.h \
 	src/api/json.h \
+	src/api/line_hash.c src/api/line_hash.h \
+	src/api/mentions.c src/api/mentions.h \
 	src/api/method.h \
-	src/api/page.c \
-	src/api/page.h \
-	src/api/schema.c \
-	src/api/schema.h \
-	src/api/symbols.c \
-	src/api/symbols.h \
-	src/api/workflow/advice.c \
-	src/api/workflow/advice.h \
-	src/api/workflow/changes.c \
-	src/api/workflow/changes.h \
-	src/api/workflow/standing.c \
-	src/api/workflow/standing.h \
-	src/api/workflow/trace.c \
-	src/api/workflow/trace.h \
-	src/api/workflow/tracer.c \
-	src/api/workflow/tracer.h \
-	src/api/workflow/verdict.c \
-	src/api/workflow/verdict.h
+	src/api/page.c src/api/page.h \
+	src/api/params.c src/api/params.h \
+	src/api/reach.c src/api/reach.h \
+	src/api/sarif.c src/api/sarif.h \
+	src/api/schema.c src/api/schema.h \
+	src/api/show.c src/api/show.h \
+	src/api/sites.c src/api/sites.h \
+	src/api/stored.c src/api/stored.h \
+	src/api/subject.c src/api/subject.h \
+	src/api/symbols.c src/api/symbols.h
 
 # Each name N here is a protocol/N.json and a METHOD(N, ...).
 METHODS =
-include src/api/agent/local.mk
 include src/api/methods/local.mk
 
 PROTOCOL = common $(METHODS)
@@ -40,4 +35,3 @@ src/api/protocol.c: Makefile $(PROTOCOL:%=protocol/%.json.inc)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && for n in $(PROTOCOL); do \
 		echo "const char protocol_$$n[] = {" && cat protocol/$$n.json.inc && echo "};"; done >$@
 CLEANFILES += $(PROTOCOL:%=protocol/%.json.inc)
-libcodegraph_a_SOURCES += src/api/workflow/unpushed.c src/api/workflow/unpushed.h

@@ -1,4 +1,3 @@
-/* mentions.c: see mentions.h. */
 #include "api/mentions.h"
 
 #include <ctype.h>
@@ -67,7 +66,7 @@ static void write_mention(strbuf *out, slice name, const mention *place, bool do
 static void write_places(request *rq, const graph *g, const name_vec *names,
                          const mention_set *found, uint32_t max_each)
 {
-    uint32_t room = MIN(member_int(rq->params, "limit"), MAX_PLACES);
+    uint32_t room = MIN(rq->limit, MAX_PLACES);
     jw_array(rq->out, "places");
     for (int doubtful = false; doubtful <= true; doubtful++) {
         for (uint32_t nth = 0; nth < max_each; nth++) {
@@ -89,7 +88,7 @@ void write_mentions(request *rq, const graph *g, const symbol_vec *symbols, uint
     name_vec names = {0};
     list_names(&names, g, symbols);
     mention_set found;
-    mentions_find(&found, rq->view, names.items, names.len, max_each, rq->client->cancelled);
+    mentions_find(&found, rq->view, names.items, names.len, max_each, rq->who.cancelled);
     int64_t total = 0;
     for (uint32_t i = 0; i < names.len; i++)
         total += found.names[i].files;
@@ -107,21 +106,16 @@ void write_mentions(request *rq, const graph *g, const symbol_vec *symbols, uint
 
 void write_mentions_of(request *rq, symbol s)
 {
-    uint32_t limit = MIN(member_int(rq->params, "limit"), MAX_PLACES);
+    uint32_t limit = MIN(rq->limit, MAX_PLACES);
     write_mentions(rq, rq->graph, &(symbol_vec){&s, 1, 1}, MAX(limit, 1));
     write_blind_spots(rq, "", BLIND_OUT_OF_REACH);
 }
 
 static void show_mention(page *out, json_object *place)
 {
-    show_place_cell(out, place);
-    page_cell(out, STYLE_NAME, "%s", member_text(place, "name"));
-    if (member_int(place, "count") > 1)
-        page_cell(out, STYLE_FAINT, "%d times", member_int(place, "count"));
-    else
-        page_cell(out, STYLE_FAINT, "once");
-    page_cell(out, STYLE_PLAIN, "%s", member_text(place, "text"));
-    page_end_row(out);
+    show_row(out, place, PLACE_COLUMN, {STYLE_NAME, "{name}"},
+             {STYLE_FAINT, member_int(place, "count") > 1 ? "{count} times" : "once"},
+             {STYLE_PLAIN, "{text}"});
 }
 
 void show_likely_mentions(page *out, json_object *result, const char *title)
@@ -153,11 +147,9 @@ void show_mention_count(page *out, json_object *result)
 void show_mentions_of(page *out, json_object *result)
 {
     json_object *mentions = member(result, "mentions");
-    int total = member_int(mentions, "total");
-    if (total)
-        page_heading(out, "Mentions in files that are not indexed (%d)", total);
+    show_list_heading(out, "Mentions in files that are not indexed", mentions);
     each_item(place, member(mentions, "places"))
         show_mention(out, place);
-    show_more(out, total, member(mentions, "places"));
+    show_more(out, member_int(mentions, "total"), member(mentions, "places"));
     show_blind_spots(out, result);
 }

@@ -6,21 +6,22 @@
 
 #include "analysis/structure/blind_spots.h"
 #include "api/api.h"
-#include "api/json.h"
-#include "api/page.h"
-#include "base/json_writer.h"
-#include "workspace/view.h"
+#include "api/show.h"
+#include "assist/services.h"
 
 typedef struct {
     const api_client *client;
+    requester who;       /* Its project is the one that `projectPath` names, else the client's. */
+    workspace *base;     /* That project's. */
     json_object *params; /* Checked, with defaults filled in. */
-    workspace *base;     /* The one that `projectPath` names, else the client's. */
-    const view *view;    /* NULL, like the next, unless the method needs the graph. */
+    uint32_t limit, offset; /* Those parameters; 0 if absent. */
+    const view *view;       /* NULL, like the next, unless the method needs the graph. */
     const graph *graph;
-    strbuf *out;        /* The result's object is open: write its members. */
-    arena pool;         /* Lasts as long as the call. */
-    u32_vec shown;      /* The files in which the result names a place, with repeats. */
-    blind_spots unseen; /* Whoever reaches a limit adds it: see api/blind_spots.h. */
+    session_store *store; /* NULL until request_store(). */
+    strbuf *out;          /* The result's object is open: write its members. */
+    arena pool;           /* Lasts as long as the call. */
+    u32_vec shown;        /* The files in which the result names a place, with repeats. */
+    blind_spots unseen;   /* Code that reaches a limit adds it: see api/blind_spots.h. */
     cg_error *err;
 } request;
 
@@ -28,23 +29,42 @@ typedef enum {
     NEEDS_NOTHING,
 
     /* A fresh view. If it turns out to be outdated, the method is run again on a new one, so
-     * whatever else it does must bear repeating. */
+     * whatever else it does must be safe to repeat. */
     NEEDS_GRAPH,
 } method_needs;
 
 struct method {
     const char *name;
-    const char *description; /* The text of its file in protocol/. */
+    const char *description;        /* The text of its file in protocol/. */
+    _Atomic(json_object *) *parsed; /* That text, once it has been needed. It never changes. */
     method_needs needs;
     cg_status (*run)(request *rq);
     void (*render)(page *out, json_object *result);
 };
 
-#define METHOD(camel_name, needs, run, render) \
-    extern const char protocol_##camel_name[]; \
-    const method method_##camel_name = {#camel_name, protocol_##camel_name, needs, run, render}
+#define METHOD(name, needs, run, render)         \
+    extern const char protocol_##name[];         \
+    static _Atomic(json_object *) parsed_##name; \
+    const method method_##name = {#name, protocol_##name, &parsed_##name, needs, run, render}
 
-static inline bool request_is_cancelled(const request *rq)
+/* The description that all threads share: read it, and neither change it nor take references. */
+json_object *method_description(const method *self);
+
+/* As view_loop_next(), and makes the view the request's. It takes back what was written of the
+ * result past `start`. */
+bool request_next_view(request *rq, view_loop *loop, size_t start);
+
+/* The project's session store, which is closed when the call ends. */
+session_store *request_store(request *rq);
+
+/* An absent parameter reads as "", 0 or false. */
+#define param_text(rq, key) member_text((rq)->params, key)
+#define param_int(rq, key) member_int((rq)->params, key)
+#define param_bool(rq, key) member_bool((rq)->params, key)
+#define param_texts(rq, key) member_texts(&(rq)->pool, (rq)->params, key)
+
+/* NULL if the parameter is absent or empty. */
+static inline const char *param_optional(const request *rq, const char *key)
 {
-    return rq->client->cancelled && *rq->client->cancelled;
+    return *param_text(rq, key) ? param_text(rq, key) : NULL;
 }

@@ -152,10 +152,15 @@ static slice tail_of(slice text, size_t bytes)
     return slice_cut(text, line_end ? (size_t)(line_end + 1 - text.ptr) : start, text.len);
 }
 
-void page_finish(page *self, strbuf *out, size_t max_chars)
+const char *page_text(page *self)
 {
     lay_out_table(self);
-    slice text = strbuf_slice(&self->text);
+    return strbuf_text(&self->text);
+}
+
+void page_finish(page *self, strbuf *out, size_t max_chars)
+{
+    slice text = slice_of(page_text(self));
     if (max_chars && count_characters(text) > max_chars) {
         size_t room = max_chars - MIN(max_chars, ROOM_FOR_MARKER);
         slice head = head_of(text, room - room / 4), tail = tail_of(text, room / 4);

@@ -36,5 +36,8 @@ void page_heading(page *self, const char *format, ...) CG_PRINTF(2, 3);
 void page_cell(page *self, page_style style, const char *format, ...) CG_PRINTF(3, 4);
 void page_end_row(page *self);
 
+/* The text so far, borrowed until the next write. It ends any table. */
+const char *page_text(page *self);
+
 /* Appends the text to `out` and frees the page. `max_chars` may be 0, for no limit. */
 void page_finish(page *self, strbuf *out, size_t max_chars);

@@ -1,4 +1,3 @@
-/* reach.c: what an impact reaches, written and shown. */
 #include "api/reach.h"
 
 #include "analysis/structure/roles.h"
@@ -10,14 +9,12 @@ enum {
 
 void write_dependent(request *rq, const dependent *found)
 {
-    const ref *edge = found->edge.ref;
     jw_object(rq->out, NULL);
     write_symbol(rq, "symbol", found->symbol);
     jw_int(rq->out, "distance", found->distance);
     write_symbol(rq, "on", found->on);
-    jw_string(rq->out, "use", found->dispatch ? "dispatch" : ref_kind_name(edge->kind));
-    write_place(rq, found->edge.file,
-                ref_span(graph_facts(rq->graph, found->edge.file), edge).start);
+    jw_string(rq->out, "use", found->dispatch ? "dispatch" : ref_kind_name(found->edge.ref->kind));
+    write_use_place(rq, found->edge);
     jw_string(rq->out, "confidence", confidence_name(found->confidence));
     jw_end_object(rq->out);
 }
@@ -55,7 +52,7 @@ void write_reached(request *rq, const impact *found)
 void write_dependent_files(request *rq, file_id file)
 {
     impact found = {0};
-    impact_of(rq->graph, &(symbol){file, 0}, 1, 1, rq->client->cancelled, &found);
+    impact_of(rq->graph, &(symbol){file, 0}, 1, 1, rq->who.cancelled, &found);
     uint32_t total = 0;
     jw_object(rq->out, "dependents");
     jw_array(rq->out, "files");
@@ -79,15 +76,14 @@ void write_dependent_files(request *rq, file_id file)
 /* A module is shown by the place of its use, which its name would only repeat. */
 static void show_marked(page *out, json_object *list, const char *title)
 {
-    if (member_int(list, "total"))
-        page_heading(out, "%s (%d)", title, member_int(list, "total"));
+    show_list_heading(out, title, list);
     each_item(found, member(list, "items")) {
-        json_object *user = member(found, "symbol");
-        bool is_module = strcmp(member_text(user, "kind"), "module") == 0;
-        page_cell(out, STYLE_NUMBER, "%d", member_int(found, "distance"));
-        show_place_cell(out, is_module ? found : user);
-        page_cell(out, STYLE_NAME, "%s", is_module ? "" : member_text(user, "qualifiedName"));
-        page_end_row(out);
+        if (member_is(member(found, "symbol"), "kind", "module"))
+            show_row(out, found, {STYLE_NUMBER, "{distance}"}, PLACE_COLUMN);
+        else
+            show_row(out, found, {STYLE_NUMBER, "{distance}"},
+                     {STYLE_PLACE, "{symbol.path}:{symbol.line}"},
+                     {STYLE_NAME, "{symbol.qualifiedName}"});
     }
     show_window(out, list, "items");
 }
@@ -96,15 +92,9 @@ void show_reached(page *out, json_object *result)
 {
     show_marked(out, member(result, "entryPoints"), "Entry points");
     json_object *routes = member(result, "routes");
-    if (member_int(routes, "total"))
-        page_heading(out, "Routes (%d)", member_int(routes, "total"));
-    each_item(served, member(routes, "items")) {
-        page_cell(out, STYLE_NUMBER, "%d", member_int(served, "distance"));
-        show_place_cell(out, served);
-        page_cell(out, STYLE_NAME, "%s %s", member_text(served, "method"),
-                  member_text(served, "route"));
-        page_end_row(out);
-    }
+    show_heading(out, routes, "Routes ({?total})");
+    show_table(out, member(routes, "items"), {STYLE_NUMBER, "{distance}"}, PLACE_COLUMN,
+               {STYLE_NAME, "{method} {route}"});
     show_window(out, routes, "items");
     show_marked(out, member(result, "tests"), "Tests");
 }
@@ -112,10 +102,8 @@ void show_reached(page *out, json_object *result)
 void show_dependent_files(page *out, json_object *result)
 {
     json_object *dependents = member(result, "dependents");
-    int total = member_int(dependents, "total");
     if (dependents)
-        page_heading(out, "Used by %d other file%s", total, plural(total));
-    each_item(path, member(dependents, "files"))
-        page_write(out, STYLE_PLACE, "  %s\n", json_object_get_string(path));
-    show_more(out, total, member(dependents, "files"));
+        show_heading(out, dependents, "Used by {total other file}");
+    show_each(out, NULL, STYLE_PLACE, member(dependents, "files"), "  {}\n");
+    show_more(out, member_int(dependents, "total"), member(dependents, "files"));
 }

@@ -1,5 +1,7 @@
 #include "api/schema.h"
 
+#include <uv.h>
+
 #include "api/json.h"
 #include "base/path.h"
 #include "base/strbuf.h"
@@ -18,32 +20,52 @@ static json_object *parse(const char *text)
     return parsed;
 }
 
-static void resolve_references(json_object *node, json_object *definitions)
+json_object *schema_copy(json_object *schema)
+{
+    json_object *copy = NULL;
+    json_object_deep_copy(schema, &copy, NULL);
+    return copy;
+}
+
+/* Those of common.json: parsed on first use, and constant from then on. */
+static json_object *definitions;
+
+static void parse_definitions(void)
+{
+    json_object *common = parse(protocol_common);
+    definitions = json_object_get(member(common, "$defs"));
+    json_object_put(common);
+}
+
+static void resolve_references(json_object *node)
 {
     each_item(item, node)
-        resolve_references(item, definitions);
+        resolve_references(item);
     if (!json_object_is_type(node, json_type_object))
         return;
     json_object_object_foreach(node, own_key, own) {
         (void)own_key;
-        resolve_references(own, definitions);
+        resolve_references(own);
     }
     json_object *shared = member(definitions, path_name(slice_of(member_text(node, "$ref"))).ptr);
     if (!shared)
         return;
-    resolve_references(shared, definitions);
+    shared = schema_copy(shared);
+    resolve_references(shared);
     json_object_object_del(node, "$ref");
     json_object_object_foreach(shared, key, value) {
         if (!member(node, key))
             json_object_object_add(node, key, json_object_get(value));
     }
+    json_object_put(shared);
 }
 
 json_object *schema_parse(const char *text)
 {
-    json_object *schema = parse(text), *common = parse(protocol_common);
-    resolve_references(schema, member(common, "$defs"));
-    json_object_put(common);
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, parse_definitions);
+    json_object *schema = parse(text);
+    resolve_references(schema);
     return schema;
 }
 
@@ -154,10 +176,10 @@ cg_status schema_check_params(json_object **out, json_object *schema, json_objec
         return status;
     }
     json_object_object_foreach(member(schema, "properties"), key, property) {
-        json_object *value =
-            member(params, key) ? member(params, key) : member(property, "default");
-        if (value)
-            json_object_object_add(filled, key, json_object_get(value));
+        if (member(params, key))
+            json_object_object_add(filled, key, json_object_get(member(params, key)));
+        else if (member(property, "default"))
+            json_object_object_add(filled, key, schema_copy(member(property, "default")));
     }
     *out = filled;
     return CG_OK;

@@ -1,24 +1,6 @@
-/* sites.c: call sites, written and shown. */
 #include "api/sites.h"
 
-#include "analysis/structure/roles.h"
 #include "api/symbols.h"
-
-uint32_t put_tests_last(const graph *g, call_site_vec *sites)
-{
-    call_site_vec tests = {0};
-    uint32_t kept = 0;
-    vec_each(site, sites) {
-        if (symbol_is_test_code(g, call_site_caller(site)))
-            vec_push(&tests, *site);
-        else
-            sites->items[kept++] = *site;
-    }
-    sites->len = kept;
-    vec_append(sites, tests.items, tests.len);
-    vec_free(&tests);
-    return sites->len - kept;
-}
 
 void write_sites(request *rq, const call_site_vec *sites, window part, call_end end)
 {
@@ -44,18 +26,15 @@ void write_site_list(request *rq, const char *key, const call_site_vec *sites, c
 
 static void show_site(page *out, json_object *site, call_end end)
 {
-    json_object *other = member(site, "symbol"), *through = member(site, "through");
-    bool is_inferred = strcmp(member_text(site, "confidence"), "inferred") == 0;
     page_write(out, STYLE_PLAIN, "  ");
-    page_write(out, STYLE_PLACE, "%s:%d", member_text(site, "path"), member_int(site, "line"));
-    if (end == END_CALLEE || strcmp(member_text(other, "kind"), "module") != 0)
-        page_write(out, STYLE_NAME, "  %s", member_text(other, "qualifiedName"));
+    show(out, STYLE_PLACE, site, "{path}:{line}");
+    if (end == END_CALLEE || !member_is(member(site, "symbol"), "kind", "module"))
+        show(out, STYLE_NAME, site, "  {symbol.qualifiedName}");
     if (end == END_CALLEE)
-        page_write(out, STYLE_PLACE, "  %s:%d", member_text(other, "path"),
-                   member_int(other, "line"));
-    if (through)
-        page_write(out, STYLE_FAINT, "  through %s", member_text(through, "qualifiedName"));
-    page_write(out, STYLE_FAINT, "%s", is_inferred ? "  inferred" : "");
+        show(out, STYLE_PLACE, site, "  {symbol.path}:{symbol.line}");
+    show(out, STYLE_FAINT, site, "  through {?through.qualifiedName}");
+    if (member_is(site, "confidence", "inferred"))
+        page_write(out, STYLE_FAINT, "  inferred");
     page_write(out, STYLE_PLAIN, "\n");
 }
 
@@ -71,15 +50,13 @@ void show_sites(page *out, json_object *sites, call_end end)
     each_item(site, sites) {
         show_site(out, site, end);
         if (!are_on_one_line(site, json_object_array_get_idx(sites, site_index)))
-            page_write(out, STYLE_PLAIN, "      %s\n", member_text(site, "text"));
+            show(out, STYLE_PLAIN, site, "      {text}\n");
     }
 }
 
 void show_site_list(page *out, json_object *list, const char *title, call_end end)
 {
-    if (!member_int(list, "total"))
-        return;
-    page_heading(out, "%s (%d)", title, member_int(list, "total"));
+    show_list_heading(out, title, list);
     show_sites(out, member(list, "items"), end);
     show_window(out, list, "items");
 }

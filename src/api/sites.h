@@ -1,17 +1,14 @@
 /* sites.h: calls in a result: the "site" of protocol/common.json, written and shown. */
 #pragma once
 
-#include "analysis/navigate/calls.h"
 #include "api/params.h"
+#include "assist/retrieval/explanation.h"
 
 /* Which end of a call a site names. */
 typedef enum {
     END_CALLER,
     END_CALLEE,
 } call_end;
-
-/* Moves the calls that tests make behind the others, and returns their number. */
-uint32_t put_tests_last(const graph *g, call_site_vec *sites);
 
 /* Writes a part of `sites` into the open array. */
 void write_sites(request *rq, const call_site_vec *sites, window part, call_end end);

@@ -1,13 +1,6 @@
-/* subject.c: definitions, metrics and risks. */
 #include "api/subject.h"
 
-#include "analysis/navigate/present.h"
 #include "api/symbols.h"
-
-/* A function with so many callers in other files is hard to change. */
-enum {
-    MANY_CALLERS = 5
-};
 
 window subject_lines(const graph *g, symbol s)
 {
@@ -35,11 +28,6 @@ void write_subject(request *rq, symbol s)
     jw_end_object(rq->out);
 }
 
-static const char *route_name(request *rq, const route *served)
-{
-    return arena_format(&rq->pool, "%s %s", served->method, served->path);
-}
-
 void write_metrics_members(request *rq, symbol s, const profile *known)
 {
     const facts *file = graph_facts(rq->graph, s.file);
@@ -56,59 +44,32 @@ void write_metrics_members(request *rq, symbol s, const profile *known)
     jw_bool(rq->out, "test", known->is_test);
     jw_bool(rq->out, "dead", usage_verdict_for(known->usage) == USAGE_DEAD);
     if (known->route)
-        jw_string(rq->out, "route", route_name(rq, known->route));
+        jw_string(rq->out, "route",
+                  arena_format(&rq->pool, "%s %s", known->route->method, known->route->path));
 }
 
-void write_risk(request *rq, symbol s, const char *kind, const char *message)
+void write_risks(request *rq, const char *key, edit_risk_vec risks)
 {
-    jw_object(rq->out, NULL);
-    jw_string(rq->out, "kind", kind);
-    jw_string(rq->out, "message", message);
-    write_symbol(rq, "symbol", s);
-    jw_end_object(rq->out);
-}
-
-static void write_complexity_risk(request *rq, symbol s)
-{
-    const config *settings = rq->client->settings;
-    const facts *file = graph_facts(rq->graph, s.file);
-    const decl_detail *detail = facts_detail(file, s.decl);
-    if (decl_is_measured(file, s.decl) && (detail->cognitive > settings->cognitive_threshold ||
-                                           detail->cyclomatic > settings->cyclomatic_threshold))
-        write_risk(rq, s, "complex",
-                   arena_format(&rq->pool, "is complex: cyclomatic %u, cognitive %u",
-                                detail->cyclomatic, detail->cognitive));
-}
-
-void write_risks(request *rq, symbol s, const profile *known)
-{
-    arena *pool = &rq->pool;
-    write_complexity_risk(rq, s);
-    if (known->outside_callers >= MANY_CALLERS)
-        write_risk(rq, s, "widelyUsed",
-                   arena_format(pool, "has %u callers in %u other file%s", known->outside_callers,
-                                known->outside_files, plural(known->outside_files)));
-    if (known->overriders)
-        write_risk(rq, s, "overridden",
-                   arena_format(pool, "has %u override%s that must keep to its signature",
-                                known->overriders, plural(known->overriders)));
-    if (known->route)
-        write_risk(rq, s, "route", arena_format(pool, "serves %s", route_name(rq, known->route)));
-    if (usage_verdict_for(known->usage) == USAGE_DEAD)
-        write_risk(rq, s, "dead",
-                   arena_format(pool, "is dead: %s", usage_reason_text(known->usage)));
+    jw_array(rq->out, key);
+    vec_each(risk, &risks) {
+        jw_object(rq->out, NULL);
+        jw_string(rq->out, "kind", risk->kind);
+        jw_string(rq->out, "message", risk->message);
+        write_symbol(rq, "symbol", risk->symbol);
+        jw_end_object(rq->out);
+    }
+    jw_end_array(rq->out);
 }
 
 void show_subject(page *out, json_object *result)
 {
     json_object *subject = member(result, "symbol");
-    if (strcmp(member_text(subject, "kind"), "module") == 0) {
-        page_write(out, STYLE_PLACE, "%s", member_text(subject, "path"));
+    if (member_is(subject, "kind", "module")) {
+        show(out, STYLE_PLACE, subject, "{path}");
     } else {
-        page_write(out, STYLE_PLAIN, "%s ", member_text(subject, "kind"));
-        page_write(out, STYLE_NAME, "%s", member_text(subject, "qualifiedName"));
-        page_write(out, STYLE_PLACE, "  %s:%d", member_text(subject, "path"),
-                   member_int(subject, "line"));
+        show(out, STYLE_PLAIN, subject, "{kind} ");
+        show(out, STYLE_NAME, subject, "{qualifiedName}");
+        show(out, STYLE_PLACE, subject, "  {path}:{line}");
     }
     page_write(out, STYLE_PLAIN, "\n");
 }

@@ -2,8 +2,8 @@
  * changing it, written and shown. */
 #pragma once
 
-#include "analysis/navigate/profile.h"
 #include "api/params.h"
+#include "assist/retrieval/explanation.h"
 
 /* The lines, from 0, of a declaration and its doc comment; for a module, of the file. */
 window subject_lines(const graph *g, symbol s);
@@ -17,11 +17,7 @@ void write_subject(request *rq, symbol s);
 /* Writes the members of "metrics" into the open object. */
 void write_metrics_members(request *rq, symbol s, const profile *known);
 
-/* Writes a "risk" into the open array. */
-void write_risk(request *rq, symbol s, const char *kind, const char *message);
-
-/* Writes those that the profile shows. */
-void write_risks(request *rq, symbol s, const profile *known);
+void write_risks(request *rq, const char *key, edit_risk_vec risks);
 
 /* The first line of an answer: the kind, name and place of the result's `symbol`. */
 void show_subject(page *out, json_object *result);

@@ -1,12 +1,10 @@
-/* symbols.c: the shared parts of results. */
 #include "api/symbols.h"
 
 #include "analysis/navigate/present.h"
 #include "base/map.h"
 
 enum {
-    MAX_LINE_TEXT = 160,
-    MAX_GAPS = 5,
+    MAX_GAPS = 5
 };
 
 void write_place(request *rq, file_id file, uint32_t offset)
@@ -16,6 +14,11 @@ void write_place(request *rq, file_id file, uint32_t offset)
     jw_int(rq->out, "line", at.line + 1);
     jw_int(rq->out, "column", at.column + 1);
     vec_push(&rq->shown, file);
+}
+
+void write_use_place(request *rq, use edge)
+{
+    write_place(rq, edge.file, ref_span(graph_facts(rq->graph, edge.file), edge.ref).start);
 }
 
 void write_symbol_members(request *rq, symbol s)
@@ -41,51 +44,21 @@ void write_symbol(request *rq, const char *key, symbol s)
 
 void write_signature(request *rq, symbol s)
 {
-    strbuf signature = {0};
     slice text = s.decl ? view_text(rq->view, s.file) : (slice){0};
-    if (text.ptr)
-        present_signature(&signature, graph_facts(rq->graph, s.file), s.decl, text);
-    jw_slice(rq->out, "signature", strbuf_slice(&signature));
-    strbuf_free(&signature);
-}
-
-/* Empty if the file has changed, and then the method is run again. */
-static slice text_of(request *rq, file_id file)
-{
-    slice text = view_text(rq->view, file);
-    return text.ptr ? text : SLICE("");
-}
-
-static uint32_t character_start(slice text, uint32_t offset)
-{
-    while (offset && offset < text.len && (text.ptr[offset] & 0xC0) == 0x80)
-        offset--;
-    return offset;
+    jw_string(rq->out, "signature", signature_text(&rq->pool, rq->graph, s, text));
 }
 
 void write_line_text(request *rq, const char *key, file_id file, uint32_t offset)
 {
-    const line_map *lines = &graph_facts(rq->graph, file)->lines;
-    slice text = text_of(rq, file);
-    uint32_t line = lines_line_of(lines, offset);
-    slice whole = slice_trim(slice_cut(text, lines_start(lines, line), lines_end(lines, line)));
-    if (whole.len <= MAX_LINE_TEXT) {
-        jw_slice(rq->out, key, whole);
-        return;
-    }
-    uint32_t first = whole.ptr - text.ptr, last = first + whole.len,
-             start = MAX(first, offset - MIN(offset, MAX_LINE_TEXT / 2)),
-             end = MIN(last, start + MAX_LINE_TEXT);
-    slice part = slice_cut(text, character_start(text, start), character_start(text, end));
-    jw_string(rq->out, key,
-              arena_format(&rq->pool, "%s%.*s%s", start > first ? "…" : "", SLICE_ARGS(part),
-                           end < last ? "…" : ""));
+    jw_slice(rq->out, key, line_excerpt(&rq->pool, rq->view, file, offset));
 }
 
 void write_source(request *rq, const char *key, file_id file, uint32_t first, uint32_t end)
 {
     const line_map *lines = &graph_facts(rq->graph, file)->lines;
-    slice text = text_of(rq, file);
+
+    /* A file that has changed has no text, and then the method is run again. */
+    slice text = view_text(rq->view, file).ptr ? view_text(rq->view, file) : SLICE("");
     jw_object(rq->out, key);
     jw_int(rq->out, "firstLine", (int64_t)first + 1);
     jw_array(rq->out, "lines");
@@ -143,17 +116,6 @@ void write_gaps(request *rq)
     map_free(&ecosystems);
 }
 
-void show_place_cell(page *out, json_object *written)
-{
-    page_cell(out, STYLE_PLACE, "%s:%d", member_text(written, "path"), member_int(written, "line"));
-}
-
-void show_symbol_cells(page *out, json_object *written)
-{
-    page_cell(out, STYLE_NAME, "%s", member_text(written, "qualifiedName"));
-    show_place_cell(out, written);
-}
-
 void show_source(page *out, json_object *written)
 {
     int number = member_int(written, "firstLine"), width = 1;
@@ -166,13 +128,6 @@ void show_source(page *out, json_object *written)
     }
 }
 
-void show_more(page *out, int total, json_object *shown)
-{
-    int left = total - (int)item_count(shown);
-    if (left > 0)
-        page_write(out, STYLE_FAINT, "  and %d more\n", left);
-}
-
 void show_gaps(page *out, json_object *result)
 {
     json_object *gaps = member(result, "gaps");
@@ -180,11 +135,8 @@ void show_gaps(page *out, json_object *result)
         return;
     page_heading(out, "The graph may miss something in these files; read them directly");
     each_item(file, member(gaps, "files")) {
-        if (member(file, "line"))
-            show_place_cell(out, file);
-        else
-            page_cell(out, STYLE_PLACE, "%s", member_text(file, "path"));
-        page_cell(out, STYLE_WARNING, "%s", member_text(file, "cause"));
+        show_cell(out, STYLE_PLACE, file, member(file, "line") ? "{path}:{line}" : "{path}");
+        show_cell(out, STYLE_WARNING, file, "{cause}");
         page_end_row(out);
     }
     show_more(out, member_int(gaps, "total"), member(gaps, "files"));

@@ -59,6 +59,10 @@ typedef struct {
     char *root;
     config settings;
     json_object *flags; /* The invocation's. */
+
+    /* Optional. Receives a project whose background work outlasts project_call(), so that the
+     * caller can print the result before it waits in services_close(). */
+    services **unfinished;
 } cli_project;
 
 /* Finds the root and loads the settings, printing any problem with them. A failure leaves nothing

@@ -46,18 +46,28 @@ static const char *staging_file_for(json_object *params)
     return path && *path && json_is_true_at(params, "staged") ? path : NULL;
 }
 
+static void close_services(void *unfinished, services *opened)
+{
+    services **kept = unfinished;
+    if (kept && !*kept && !job_queue_is_idle(opened->jobs))
+        *kept = opened;
+    else
+        services_close(opened);
+}
+
 static cg_status call_here(strbuf *out, const cli_project *self, const method *verb,
                            json_object *params, cg_error *err)
 {
-    api_client client = {.settings = &self->settings};
+    api_client client = {
+        .settings = &self->settings, .release = close_services, .context = self->unfinished};
     cg_status status =
-        workspace_open(&client.base, self->root, &self->settings, WORKSPACE_ONE_SHOT, err);
+        services_open(&client.project, self->root, &self->settings, WORKSPACE_ONE_SHOT, err);
     if (status != CG_OK)
         return status;
-    history_set_staging_file(workspace_history(client.base), staging_file_for(params));
+    history_set_staging_file(workspace_history(client.project->base), staging_file_for(params));
     atomic_bool cancelled = false;
     status = call_in_time(out, client, NULL, &cancelled, verb, params, err);
-    workspace_release(client.base);
+    close_services(self->unfinished, client.project);
     return status;
 }
 

@@ -1,4 +1,5 @@
 /* verbs.c: methods as commands. */
+#include "assist/services.h"
 #include "cli/catalog.h"
 #include "cli/cli.h"
 #include "server/message.h"
@@ -40,6 +41,8 @@ static exit_status call_method(const invocation *call, const method *verb, json_
     cg_error err;
     if (project_locate(&place, call, &err) != CG_OK)
         return complain(EXIT_FAILED, "%s", err.message);
+    services *unfinished = NULL;
+    place.unfinished = &unfinished;
     strbuf result = {0};
     cg_status outcome = project_call(&result, &place, verb, params, &err);
     exit_status status = outcome == CG_OK ? EXIT_DONE : complain_of(outcome, &err);
@@ -48,6 +51,7 @@ static exit_status call_method(const invocation *call, const method *verb, json_
     if (status == EXIT_DONE && (as_json || !report_file))
         status = print_result(&place, verb, strbuf_slice(&result), as_json);
     strbuf_free(&result);
+    services_close(unfinished);
     project_free(&place);
     return status;
 }

@@ -1,7 +1,6 @@
 #include "server/call.h"
 
 #include "api/json.h"
-#include "server/clock.h"
 
 enum {
     LIKE_CALLS_AT_ONCE = 4,
@@ -11,14 +10,16 @@ enum {
 };
 
 typedef struct {
+    const api_client *client;
     registry *workspaces;
-    const config *settings;
     atomic_bool *cancelled;
 
-    uv_mutex_t lock; /* Guards the rest. */
-    uv_cond_t ending;
+    background_job timer; /* It alone uses the next two until it is cancelled. */
+    unsigned ticks;
+    bool has_expired;
+
+    uv_mutex_t lock;    /* Guards `subject`. */
     workspace *subject; /* The one that the call is about. NULL once it has been given back. */
-    bool ended, expired;
 } timed_call;
 
 lane call_lane(const workspace *base, const method *wanted, json_object *params)
@@ -28,53 +29,55 @@ lane call_lane(const workspace *base, const method *wanted, json_object *params)
     return (lane){hash_mix(root, (uintptr_t)wanted), LIKE_CALLS_AT_ONCE};
 }
 
-static void set_project(timed_call *self, workspace *subject)
+static void set_subject(timed_call *self, workspace *subject)
 {
     uv_mutex_lock(&self->lock);
     self->subject = subject;
     uv_mutex_unlock(&self->lock);
 }
 
-static cg_status acquire(void *context, workspace **out, const char *root, cg_error *err)
+static cg_status acquire(void *context, services **out, const char *root, cg_error *err)
 {
     timed_call *self = context;
+    const config *settings = self->client->settings;
+    workspace *base = NULL;
     cg_status status = self->workspaces
-                           ? registry_acquire(out, self->workspaces, root, self->settings, err)
-                           : workspace_open(out, root, self->settings, WORKSPACE_ONE_SHOT, err);
+                           ? registry_acquire(&base, self->workspaces, root, settings, err)
+                           : services_open(out, root, settings, WORKSPACE_ONE_SHOT, err);
+    if (status == CG_OK && self->workspaces)
+        *out = registry_services(self->workspaces, base);
     if (status == CG_OK)
-        set_project(self, *out);
+        set_subject(self, (*out)->base);
     return status;
 }
 
-static void release(void *context, workspace *acquired)
+static void release(void *context, services *acquired)
 {
     timed_call *self = context;
-    set_project(self, NULL);
+    set_subject(self, NULL);
     if (self->workspaces)
-        registry_release(self->workspaces, acquired);
+        registry_release(self->workspaces, acquired->base);
     else
-        workspace_release(acquired);
+        self->client->release(self->client->context, acquired);
 }
 
-static bool is_indexing(workspace *subject)
+static void schedule_tick(timed_call *self)
 {
-    workspace_status now;
-    workspace_get_status(subject, &now);
-    bool indexing = now.freshness == FRESHNESS_INDEXING;
-    workspace_status_free(&now);
-    return indexing;
+    job_queue_add(self->client->project->jobs, &self->timer,
+                  self->client->settings->request_timeout_ms * NS_PER_MILLISECOND /
+                      TICKS_TO_EXPIRY);
 }
 
-static void watch_the_time(void *argument)
+static void tick(void *context)
 {
-    timed_call *self = argument;
-    uint64_t tick_ns = self->settings->request_timeout_ms * NS_PER_MILLISECOND / TICKS_TO_EXPIRY;
+    timed_call *self = context;
     uv_mutex_lock(&self->lock);
-    for (unsigned ticks = 0; ticks < TICKS_TO_EXPIRY && !self->ended;)
-        if (uv_cond_timedwait(&self->ending, &self->lock, tick_ns) != 0 && self->subject)
-            ticks += !is_indexing(self->subject);
-    self->expired = !self->ended && !atomic_exchange(self->cancelled, true);
+    self->ticks += self->subject && freshness_of(self->subject) != FRESHNESS_INDEXING;
     uv_mutex_unlock(&self->lock);
+    if (self->ticks < TICKS_TO_EXPIRY)
+        schedule_tick(self);
+    else
+        self->has_expired = !atomic_exchange(self->cancelled, true);
 }
 
 cg_status call_in_time(strbuf *out, api_client client, registry *workspaces, atomic_bool *cancelled,
@@ -82,28 +85,22 @@ cg_status call_in_time(strbuf *out, api_client client, registry *workspaces, ato
 {
     if (*cancelled)
         return cg_fail(err, CG_ECANCELLED, "cancelled");
-    timed_call self = {workspaces, client.settings, cancelled, .subject = client.base};
-    client.cancelled = cancelled;
-    client.acquire = acquire;
-    client.release = release;
-    client.context = &self;
+    timed_call self = {
+        &client, workspaces, cancelled, {tick, &self}, .subject = client.project->base};
+    api_client timed = client;
+    timed.cancelled = cancelled;
+    timed.acquire = acquire;
+    timed.release = release;
+    timed.context = &self;
 
-    uv_thread_t watch;
     uint32_t limit = client.settings->request_timeout_ms;
     uv_mutex_init(&self.lock);
-    uv_cond_init(&self.ending);
-    bool watched = limit && uv_thread_create(&watch, watch_the_time, &self) == 0;
-    cg_status status = api_call(out, &client, wanted, params, err);
-
-    uv_mutex_lock(&self.lock);
-    self.ended = true;
-    uv_cond_signal(&self.ending);
-    uv_mutex_unlock(&self.lock);
-    if (watched)
-        uv_thread_join(&watch);
-    uv_cond_destroy(&self.ending);
+    if (limit)
+        schedule_tick(&self);
+    cg_status status = api_call(out, &timed, wanted, params, err);
+    job_queue_cancel(client.project->jobs, &self.timer);
     uv_mutex_destroy(&self.lock);
-    if (status == CG_ECANCELLED && self.expired)
+    if (status == CG_ECANCELLED && self.has_expired)
         return cg_fail(err, CG_ETOOBIG,
                        "no answer within %u ms: ask for less, or raise requestTimeoutMs", limit);
     return status;

@@ -5,10 +5,12 @@
 #include "server/lanes.h"
 #include "server/registry.h"
 
-/* Calls of one method on one project would wait for the same things. */
+/* One lane serves the calls of one method on one project, since they would wait for the same
+ * things. */
 lane call_lane(const workspace *base, const method *wanted, json_object *params);
 
-/* As api_call(), with other roots taken from `workspaces` unless that is NULL.
+/* As api_call(), with the projects of other roots taken from `workspaces`. If that is NULL they are
+ * opened for the call, and handed to the client's `release`.
  *
  * Once requestTimeoutMs has passed, it sets `cancelled` and fails with CG_ETOOBIG. The time in
  * which the project is being indexed does not count, as indexTimeoutMs limits that. */

@@ -46,7 +46,6 @@ libcodegraph_a_SOURCES += \
 	src/server/mcp/tools.c \
 	src/server/message.c src/server/message.h \
 	src/server/outbox.c src/server/outbox.h \
-	src/server/prewarm.c src/server/prewarm.h \
 	src/server/registry.c src/server/registry.h \
 	src/server/rpc.c src/server/rpc.h \
 	src/server/stdio_channel.c src/server/stdio_channel.h

@@ -3,19 +3,16 @@
 #include <sys/queue.h>
 #include <uv.h>
 
-#include "api/workflow/tracer.h"
 #include "server/clock.h"
 #include "server/lanes.h"
-#include "server/prewarm.h"
 
 enum {
     UNLOADS_AT_ONCE = 4
 };
 
 typedef struct entry {
-    workspace *shared;
-    prewarmer *ahead; /* Once any user has asked for one. */
-    uint64_t shape;
+    services *project;
+    uint64_t settings_digest; /* Of the settings that decide what the graph holds. */
     uint32_t users, pins;
     uint32_t idle_ms;
     uint64_t used_at; /* By clock_ms(). */
@@ -59,11 +56,12 @@ void registry_free(registry *self)
 
 /* Functions without the prefix are called with the lock held. */
 
-static entry *find_suitable(registry *self, const char *real_root, uint64_t shape)
+static entry *find_suitable(registry *self, const char *real_root, uint64_t digest)
 {
     for (entry *each = TAILQ_FIRST(&self->entries); each; each = TAILQ_NEXT(each, by_use))
-        if (each->shape == shape && strcmp(workspace_root(each->shared), real_root) == 0 &&
-            !workspace_is_gone(each->shared))
+        if (each->settings_digest == digest &&
+            strcmp(workspace_root(each->project->base), real_root) == 0 &&
+            !workspace_is_gone(each->project->base))
             return each;
     return NULL;
 }
@@ -71,7 +69,7 @@ static entry *find_suitable(registry *self, const char *real_root, uint64_t shap
 static entry *entry_of(registry *self, const workspace *acquired)
 {
     entry *each = TAILQ_FIRST(&self->entries);
-    while (each->shared != acquired)
+    while (each->project->base != acquired)
         each = TAILQ_NEXT(each, by_use);
     return each;
 }
@@ -85,13 +83,13 @@ static void mark_used(registry *self, entry *used)
     self->idle_ms = used->idle_ms;
 }
 
-static entry *take_expendable(registry *self)
+static entry *take_evictable(registry *self)
 {
     uint32_t unused = 0;
     for (entry *each = TAILQ_FIRST(&self->entries); each; each = TAILQ_NEXT(each, by_use)) {
         if (!each->users && !each->pins &&
             (++unused > self->max_unused || clock_ms() - each->used_at >= each->idle_ms ||
-             workspace_is_gone(each->shared))) {
+             workspace_is_gone(each->project->base))) {
             TAILQ_REMOVE(&self->entries, each, by_use);
             return each;
         }
@@ -103,22 +101,22 @@ cg_status registry_acquire(workspace **out, registry *self, const char *root,
                            const config *settings, cg_error *err)
 {
     char *real_root = realpath(root, NULL);
-    uint64_t shape = config_digest(settings, REACH_GRAPH);
+    uint64_t digest = config_digest(settings, REACH_GRAPH);
     uv_mutex_lock(&self->lock);
-    entry *known = real_root ? find_suitable(self, real_root, shape) : NULL;
-    cg_status status = known ? CG_OK : workspace_open(out, root, settings, WORKSPACE_LIVE, err);
+    entry *known = real_root ? find_suitable(self, real_root, digest) : NULL;
+    services *opened = NULL;
+    cg_status status = known ? CG_OK : services_open(&opened, root, settings, WORKSPACE_LIVE, err);
     if (status == CG_OK) {
         if (!known) {
-            known = cg_memdup(&(entry){.shared = *out, .shape = shape}, sizeof *known);
+            known =
+                cg_memdup(&(entry){.project = opened, .settings_digest = digest}, sizeof *known);
             TAILQ_INSERT_HEAD(&self->entries, known, by_use);
-            tracer_start(*out);
         }
-        if (!known->ahead)
-            known->ahead = prewarmer_start(known->shared, settings);
+        services_prewarm(known->project, settings);
         known->users++;
         known->idle_ms = settings->idle_timeout_ms;
         mark_used(self, known);
-        *out = known->shared;
+        *out = known->project->base;
     }
     uv_mutex_unlock(&self->lock);
     free(real_root);
@@ -133,6 +131,14 @@ void registry_release(registry *self, workspace *acquired)
     mark_used(self, known);
     uv_mutex_unlock(&self->lock);
     registry_trim(self);
+}
+
+services *registry_services(registry *self, const workspace *acquired)
+{
+    uv_mutex_lock(&self->lock);
+    services *found = entry_of(self, acquired)->project;
+    uv_mutex_unlock(&self->lock);
+    return found;
 }
 
 void registry_pin(registry *self, workspace *acquired)
@@ -155,17 +161,16 @@ void registry_unpin(registry *self, workspace *pinned)
 bool registry_suits(registry *self, workspace *acquired, const config *settings)
 {
     uv_mutex_lock(&self->lock);
-    bool same_shape = entry_of(self, acquired)->shape == config_digest(settings, REACH_GRAPH);
+    bool same_settings =
+        entry_of(self, acquired)->settings_digest == config_digest(settings, REACH_GRAPH);
     uv_mutex_unlock(&self->lock);
-    return same_shape && !workspace_is_gone(acquired);
+    return same_settings && !workspace_is_gone(acquired);
 }
 
 static void registry_unload(void *context)
 {
     entry *dropped = context;
-    prewarmer_stop(dropped->ahead);
-    tracer_stop(dropped->shared);
-    workspace_release(dropped->shared);
+    services_close(dropped->project);
     free(dropped);
 }
 
@@ -173,7 +178,7 @@ void registry_trim(registry *self)
 {
     for (;;) {
         uv_mutex_lock(&self->lock);
-        entry *dropped = take_expendable(self);
+        entry *dropped = take_evictable(self);
         uv_mutex_unlock(&self->lock);
         if (!dropped)
             return;
@@ -194,6 +199,6 @@ void registry_each(registry *self, void (*visit)(void *context, workspace *each,
 {
     uv_mutex_lock(&self->lock);
     for (entry *each = TAILQ_FIRST(&self->entries); each; each = TAILQ_NEXT(each, by_use))
-        visit(context, each->shared, each->users);
+        visit(context, each->project->base, each->users);
     uv_mutex_unlock(&self->lock);
 }

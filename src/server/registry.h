@@ -4,7 +4,7 @@
  * Clients whose settings choose other files, or another store, get a workspace of their own. */
 #pragma once
 
-#include "workspace/workspace.h"
+#include "assist/services.h"
 
 typedef struct registry registry;
 
@@ -21,6 +21,9 @@ void registry_free(registry *self);
 cg_status registry_acquire(workspace **out, registry *self, const char *root,
                            const config *settings, cg_error *err);
 void registry_release(registry *self, workspace *acquired);
+
+/* The services of a workspace, borrowed for as long as it is acquired or pinned. */
+services *registry_services(registry *self, const workspace *acquired);
 
 /* Keeps an acquired workspace loaded for the length of a request, which may outlast its user. */
 void registry_pin(registry *self, workspace *acquired);

@@ -3,11 +3,11 @@
 #include <uv.h>
 
 #include "assist/sessions/context.h"
-#include "assist/sessions/impact.h"
+#include "assist/sessions/export.h"
 #include "assist/sessions/memory.h"
+#include "assist/sessions/pending_edits.h"
 #include "assist/sessions/sql.h"
 #include "assist/sessions/texts.h"
-#include "assist/sessions/transfer.h"
 #include "support/faults.h"
 #include "support/sandbox.h"
 #include "support/suite.h"
@@ -50,7 +50,7 @@ static void hand_off(void)
 
 static void note_edit(void)
 {
-    impact_record(store, "host", "lib.py");
+    pending_edits_add(store, "host", "lib.py");
 }
 
 static void replace_source(void)
@@ -74,9 +74,9 @@ static void search(void)
 
 static void import_session(void)
 {
-    transfer_import(store, "{\"format\": \"codegraph-ls-session\", \"version\": 1, \"session\":"
-                           " {\"id\": \"s\", \"title\": \"\", \"state\": \"active\","
-                           " \"createdAt\": \"\", \"updatedAt\": \"\"}}");
+    session_import(store, "{\"format\": \"codegraph-ls-session\", \"version\": 1, \"session\":"
+                          " {\"id\": \"s\", \"title\": \"\", \"state\": \"active\","
+                          " \"createdAt\": \"\", \"updatedAt\": \"\"}}");
 }
 
 static const struct {
@@ -100,7 +100,7 @@ static void succeed(void (*steps)(void))
     ck_assert_msg(transact(steps, &err) == CG_OK, "%s", err.message);
 }
 
-static void furnish(void)
+static void populate(void)
 {
     bool is_new;
     session = context_create(store, "earlier", "Earlier work");
@@ -142,7 +142,7 @@ START_TEST(a_failure_is_reported_and_loses_nothing)
     bool makes_the_file = works[_i / FAULT_EXTENT_COUNT].makes_the_file;
     const char *path = session_store_path(store), *original = sandbox_path("original");
     if (!makes_the_file)
-        succeed(furnish);
+        succeed(populate);
     const char *before = content();
     copy_file(path, original);
     succeed(steps);
@@ -177,7 +177,7 @@ START_TEST(a_failure_is_reported_and_loses_nothing)
 /* Each run fails one call later than the last, and so names the next call that a commit makes. */
 START_TEST(a_commit_syncs_the_deletion_of_its_journal)
 {
-    succeed(furnish);
+    succeed(populate);
     bool is_deleted = false, is_synced = false;
     const char *call = "";
     for (long allowed = 0; call; allowed++) {

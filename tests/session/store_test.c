@@ -8,7 +8,8 @@
 #include "support/suite.h"
 
 enum {
-    WRITES = 20
+    WRITES = 20,
+    KEPT = 2 * WRITES,
 };
 
 static config settings;
@@ -31,14 +32,14 @@ static void leave(void)
 
 static void put(const char *key, const char *json)
 {
-    ck_assert_msg(record_put(store, "kind", key, slice_of(json), &err) == CG_OK, "%s", err.message);
+    ck_assert_msg(record_put(store, "kind", key, slice_of(json), KEPT, &err) == CG_OK, "%s",
+                  err.message);
 }
 
 static void assert_record(const char *key, const char *expected)
 {
     strbuf json = {0};
-    ck_assert_int_eq(record_get(&json, NULL, store, "kind", key, &err),
-                     *expected ? CG_OK : CG_ENOTFOUND);
+    ck_assert_int_eq(record_get(&json, store, "kind", key, &err), *expected ? CG_OK : CG_ENOTFOUND);
     ck_assert_str_eq(strbuf_text(&json), expected);
     strbuf_free(&json);
 }
@@ -48,12 +49,11 @@ START_TEST(trimming_keeps_the_records_written_last)
     put("a", "1");
     put("b", "2");
     put("c", "3");
-    put("a", "4");
-    ck_assert_int_eq(record_trim(store, "kind", 2, &err), CG_OK);
+    ck_assert_int_eq(record_put(store, "kind", "a", SLICE("4"), 2, &err), CG_OK);
     assert_record("a", "4");
     assert_record("b", "");
     assert_record("c", "3");
-    ck_assert_int_ne(record_put(store, "kind", "d", SLICE("{"), &err), CG_OK);
+    ck_assert_int_ne(record_put(store, "kind", "d", SLICE("{"), KEPT, &err), CG_OK);
 }
 
 START_TEST(a_newer_version_is_refused_untouched)
@@ -63,7 +63,7 @@ START_TEST(a_newer_version_is_refused_untouched)
     sql_do(store, "PRAGMA user_version = 99", "");
     ck_assert_int_eq(session_finish(store, &err), CG_OK);
     const char *before = sandbox_run("cksum '%s'*", session_store_path(store));
-    ck_assert_int_eq(record_put(store, "kind", "b", SLICE("2"), &err), CG_EREFUSED);
+    ck_assert_int_eq(record_put(store, "kind", "b", SLICE("2"), KEPT, &err), CG_EREFUSED);
     ck_assert_ptr_nonnull(strstr(err.message, "version 99"));
     ck_assert_str_eq(sandbox_run("cksum '%s'*", session_store_path(store)), before);
 }
@@ -79,14 +79,12 @@ START_TEST(a_damaged_file_is_set_aside)
         "yes | head -c 16384 | dd of='%s' oflag=seek_bytes seek=%d conv=notrunc status=none", path,
         damaged_from[_i]);
     const char *before = sandbox_run("cksum <'%s'", path);
-    ck_assert_int_eq(record_put(store, "kind", "b", SLICE("2"), &err), CG_ECORRUPT);
+    ck_assert_int_eq(record_put(store, "kind", "b", SLICE("2"), KEPT, &err), CG_ECORRUPT);
 
-    string_vec aside = {0};
-    session_store_set_aside(store, &aside);
+    text_vec aside = session_store_damaged_files(store);
     ck_assert_uint_eq(aside.len, 1);
     ck_assert_ptr_nonnull(strstr(err.message, aside.items[0]));
     ck_assert_str_eq(sandbox_run("cksum <'%s'", aside.items[0]), before);
-    string_vec_free(&aside);
     put("b", "2");
     assert_record("b", "2");
 }

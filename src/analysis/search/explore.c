@@ -184,12 +184,12 @@ static void share_source(const graph *g, exploration *out)
     vec_free(&used);
 }
 
-void explore(const view *v, slice question, uint32_t max_files, const atomic_bool *cancelled,
+void explore(search_cache *cache, const view *v, const search_query *query, uint32_t max_files,
              exploration *out)
 {
     explorer self = {view_graph(v), out, .max_files = max_files};
     search_hit_vec hits = {0};
-    search_symbols(v, &(search_query){question, .cancelled = cancelled}, &hits);
+    search_symbols(cache, v, query, &hits);
     out->matches = hits.len;
     hits.len = MIN(hits.len, CANDIDATES);
     choose_matches(&self, &hits);

@@ -25,7 +25,7 @@ typedef struct {
     uint32_t matches;      /* How many there are in all. */
 } exploration;
 
-/* `cancelled` is optional. */
-void explore(const view *v, slice question, uint32_t max_files, const atomic_bool *cancelled,
+/* Fills the empty `out` with symbols from at most `max_files` files. */
+void explore(search_cache *cache, const view *v, const search_query *query, uint32_t max_files,
              exploration *out);
 void exploration_free(exploration *self);

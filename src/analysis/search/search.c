@@ -5,7 +5,6 @@
 
 #include "analysis/navigate/locate.h"
 #include "analysis/search/fuzzy.h"
-#include "analysis/search/search_index.h"
 #include "graph/hierarchy.h"
 
 enum {
@@ -233,9 +232,11 @@ static void weigh_by_graph(search *self)
     }
 }
 
-void search_symbols(const view *v, const search_query *query, search_hit_vec *out)
+void search_symbols(search_cache *cache, const view *v, const search_query *query,
+                    search_hit_vec *out)
 {
-    search self = {query, view_graph(v), search_index_acquire(v, query->cancelled), .hits = out};
+    search self = {query, view_graph(v), search_index_acquire(cache, v, query->cancelled),
+                   .hits = out};
     if (!self.index)
         return;
     read_query(&self);

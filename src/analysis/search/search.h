@@ -5,8 +5,7 @@
  * then weighed by the graph: by how much they are used, and by their links to each other. */
 #pragma once
 
-#include "graph/query.h"
-#include "workspace/view.h"
+#include "analysis/search/search_index.h"
 
 typedef struct {
     slice text;
@@ -25,4 +24,5 @@ typedef struct {
 typedef VEC(search_hit) search_hit_vec;
 
 /* Fills the empty `out` with every match, the best first. */
-void search_symbols(const view *v, const search_query *query, search_hit_vec *out);
+void search_symbols(search_cache *cache, const view *v, const search_query *query,
+                    search_hit_vec *out);

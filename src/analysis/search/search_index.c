@@ -1,12 +1,9 @@
 #include "analysis/search/search_index.h"
 
-#include <pthread.h>
-
 #include "analysis/structure/roles.h"
 #include "base/path.h"
 
 enum {
-    KEPT_INDEXES = 4,
     MAX_DOC_BYTES = 600, /* A comment says first what a thing is for. */
     MAX_BODY_BYTES = 6000,
 };
@@ -164,64 +161,50 @@ static search_index *build(const view *v, const search_index *earlier, const ato
     return self;
 }
 
-/* The kept ones, the most recently used first. */
+/* The cache. */
 
-static pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
-static const search_index *kept[KEPT_INDEXES];
-
-/* Of that root's index, else of the one to drop. */
-static size_t place_of(uint64_t root)
+void search_cache_init(search_cache *self)
 {
-    size_t at = 0;
-    while (at + 1 < KEPT_INDEXES && kept[at] && kept[at]->root != root)
-        at++;
-    return at;
+    self->latest = NULL;
+    uv_mutex_init(&self->lock);
 }
 
-static const search_index *recall(uint64_t root)
+void search_cache_free(search_cache *self)
 {
-    pthread_mutex_lock(&kept_lock);
-    const search_index *found = kept[place_of(root)];
-    found = found && found->root == root ? found : NULL;
-    if (found)
-        refcount_retain(&found->owners);
-    pthread_mutex_unlock(&kept_lock);
-    return found;
+    search_index_release(self->latest);
+    uv_mutex_destroy(&self->lock);
 }
 
-static void keep(const search_index *self)
+static void keep(search_cache *cache, const search_index *index)
 {
-    refcount_retain(&self->owners);
-    pthread_mutex_lock(&kept_lock);
-    size_t at = place_of(self->root);
-    const search_index *dropped = kept[at];
-    for (; at; at--)
-        kept[at] = kept[at - 1];
-    kept[0] = self;
-    pthread_mutex_unlock(&kept_lock);
-    search_index_release(dropped);
+    refcount_retain(&index->owners);
+    uv_mutex_lock(&cache->lock);
+    const search_index *evicted = cache->latest;
+    cache->latest = index;
+    uv_mutex_unlock(&cache->lock);
+    search_index_release(evicted);
 }
 
-const search_index *search_index_acquire(const view *v, const atomic_bool *cancelled)
+const search_index *search_index_acquire(search_cache *cache, const view *v,
+                                         const atomic_bool *cancelled)
 {
     const graph *g = view_graph(v);
-    uint64_t root = hash_text(slice_of(workspace_root(view_workspace(v))));
-    const search_index *earlier = recall(root);
-    if (earlier && earlier->revision == graph_revision(g) &&
-        earlier->count == graph_sources(g).len) {
-        keep(earlier);
+    uv_mutex_lock(&cache->lock);
+    const search_index *earlier = cache->latest;
+    if (earlier)
+        refcount_retain(&earlier->owners);
+    uv_mutex_unlock(&cache->lock);
+    if (earlier && earlier->revision == graph_revision(g) && earlier->count == graph_sources(g).len)
         return earlier;
-    }
 
     search_index *self = build(v, earlier, cancelled);
-    self->root = root;
     self->revision = graph_revision(g);
     bool is_whole = self->count == graph_sources(g).len;
 
-    /* An outdated view may have lacked a file's text. A first index that was cut short is a start.
-     */
+    /* An outdated view may have lacked a file's text, so its index is not kept. A cancelled build
+     * is kept if it got further than the last, for the next to continue. */
     if (!view_is_outdated(v) && (is_whole || !earlier || self->count > earlier->count))
-        keep(self);
+        keep(cache, self);
     search_index_release(earlier);
     if (is_whole)
         return self;

@@ -1,8 +1,7 @@
-/* search_index.h: the words of every symbol, in one segment for each file.
- *
- * The last index of each of a few workspaces is kept, and the next revision's takes from it the
- * segments of all files that did not change. */
+/* search_index.h: the words of every symbol, in one segment for each file. */
 #pragma once
+
+#include <uv.h>
 
 #include "analysis/search/ranking.h"
 #include "base/refcount.h"
@@ -31,7 +30,7 @@ typedef struct {
 
 typedef struct {
     refcount owners;
-    uint64_t root, revision;
+    uint64_t revision;
 
     /* In the order of graph_sources(). */
     uint32_t count;
@@ -39,6 +38,17 @@ typedef struct {
     const text_segment **segments;
 } search_index;
 
-/* NULL once `cancelled`, which is optional, is true. Any thread may call these. */
-const search_index *search_index_acquire(const view *v, const atomic_bool *cancelled);
+/* A project's latest index. The next revision's reuses its segments for the unchanged files. */
+typedef struct search_cache {
+    uv_mutex_t lock;
+    const search_index *latest;
+} search_cache;
+
+void search_cache_init(search_cache *self);
+void search_cache_free(search_cache *self);
+
+/* The index of the view's revision, or NULL if `cancelled`, which is optional, became true. Any
+ * thread may call these, and releasing accepts NULL. */
+const search_index *search_index_acquire(search_cache *cache, const view *v,
+                                         const atomic_bool *cancelled);
 void search_index_release(const search_index *self);

@@ -1,20 +1,12 @@
-/* architecture.c: the packages of a project from several aspects, and as a diagram. */
+/* architecture.c: the method architecture: a project's packages from several aspects, and as a
+ * diagram. */
 #include "analysis/structure/structure.h"
-#include "api/methods/diagram.h"
-#include "api/methods/survey.h"
+#include "api/diagram.h"
+#include "api/methods/project_lists.h"
 
 enum {
     MAX_SHOWN_DEPENDENCIES = 12
 };
-
-static bool wants(const request *rq, const char *aspect, bool by_default)
-{
-    json_object *aspects = member(rq->params, "aspects");
-    each_item(each, aspects)
-        if (strcmp(json_object_get_string(each), aspect) == 0)
-            return true;
-    return by_default && !item_count(aspects);
-}
 
 static void write_packages(request *rq, const structure *s)
 {
@@ -100,15 +92,15 @@ void write_structure(request *rq, const structure *s)
                  {"boundaries", write_boundaries}, {"clusters", write_clusters}};
     jw_int(rq->out, "omittedPackages", s->omitted);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (!wants(rq, lists[i].name, true))
+        if (!param_selects(rq, "aspects", lists[i].name, true))
             continue;
         jw_array(rq->out, lists[i].name);
         lists[i].write(rq, s);
         jw_end_array(rq->out);
     }
-    if (wants(rq, "mermaid", false))
+    if (param_selects(rq, "aspects", "mermaid", false))
         diagram_write_mermaid(rq->out, s);
-    if (wants(rq, "dot", false))
+    if (param_selects(rq, "aspects", "dot", false))
         diagram_write_dot(rq->out, s);
 }
 
@@ -123,11 +115,11 @@ static cg_status run(request *rq)
     structure *found = structure_of(rq->graph, &files);
     write_structure(rq, found);
     free(found);
-    if (wants(rq, "entryPoints", true))
+    if (param_selects(rq, "aspects", "entryPoints", true))
         write_entry_points(rq, &files);
-    if (wants(rq, "routes", true))
+    if (param_selects(rq, "aspects", "routes", true))
         write_top_routes(rq, &files);
-    if (wants(rq, "hotspots", true))
+    if (param_selects(rq, "aspects", "hotspots", true))
         write_top_hotspots(rq, &files);
     vec_free(&files);
     return CG_OK;
@@ -144,13 +136,12 @@ static json_object *section(page *out, json_object *result, const char *key, con
 static void show_sets(page *out, json_object *sets)
 {
     each_item(set, sets) {
-        each_item(name, set)
-            page_write(out, STYLE_NAME, "  %s", json_object_get_string(name));
+        show_each(out, NULL, STYLE_NAME, set, "  {}");
         page_write(out, STYLE_PLAIN, "\n");
     }
 }
 
-/* Beside the packages, only the heaviest are shown. */
+/* If the result lists the packages too, only the heaviest dependencies are shown. */
 static void show_dependencies(page *out, json_object *result)
 {
     json_object *all = section(out, result, "dependencies", "Dependencies");
@@ -159,7 +150,7 @@ static void show_dependencies(page *out, json_object *result)
     each_item(edge, all) {
         if (!left--)
             break;
-        page_cell(out, STYLE_NUMBER, "%d", member_int(edge, "uses"));
+        show_cell(out, STYLE_NUMBER, edge, "{uses}");
         page_cell(out, STYLE_NAME, "%s -> %s%s", member_text(edge, "from"), member_text(edge, "to"),
                   member_bool(edge, "upward") ? " (upward)" : "");
         page_end_row(out);
@@ -171,30 +162,21 @@ static void show_dependencies(page *out, json_object *result)
 static void render(page *out, json_object *result)
 {
     json_object *list = section(out, result, "packages", "Packages");
-    each_item(each, list) {
-        page_cell(out, STYLE_NAME, "%s", member_text(each, "name"));
-        page_cell(out, STYLE_NUMBER, "%d files", member_int(each, "files"));
-        page_cell(out, STYLE_NUMBER, "%d lines", member_int(each, "lines"));
-        page_end_row(out);
-    }
+    show_table(out, list, {STYLE_NAME, "{name}"}, {STYLE_NUMBER, "{files} files"},
+               {STYLE_NUMBER, "{lines} lines"});
     if (list && member_int(result, "omittedPackages"))
-        page_write(out, STYLE_FAINT, "  %d smaller ones are left out.\n",
-                   member_int(result, "omittedPackages"));
+        show(out, STYLE_FAINT, result, "  {omittedPackages} smaller ones are left out.\n");
     show_dependencies(out, result);
     show_sets(out, section(out, result, "layers", "Layers, from the top"));
     show_sets(out, section(out, result, "cycles", "Cycles"));
     show_sets(out, section(out, result, "clusters", "Clusters"));
     list =
         section(out, result, "boundaries", "Boundaries (symbols used from outside, the most used)");
-    each_item(each, list) {
-        page_cell(out, STYLE_NAME, "%s", member_text(each, "package"));
-        page_cell(out, STYLE_NUMBER, "%d", member_int(each, "symbols"));
-        show_symbol_cells(out, member(each, "mostUsed"));
-        page_end_row(out);
-    }
-    show_survey(out, result);
-    page_write(out, STYLE_PLAIN, "%s%s", member_text(result, "mermaid"),
-               member_text(result, "dot"));
+    show_table(out, list, {STYLE_NAME, "{package}"}, {STYLE_NUMBER, "{symbols}"},
+               {STYLE_NAME, "{mostUsed.qualifiedName}"},
+               {STYLE_PLACE, "{mostUsed.path}:{mostUsed.line}"});
+    show_project_lists(out, result);
+    show(out, STYLE_PLAIN, result, "{mermaid}{dot}");
 }
 
 METHOD(architecture, NEEDS_GRAPH, run, render);

@@ -1,19 +1,9 @@
 /* audit.c: the method audit. */
 #include "analysis/audit/audit.h"
 
-#include "analysis/navigate/present.h"
 #include "api/blind_spots.h"
 #include "api/findings.h"
-#include "api/methods/survey.h"
-
-static bool is_wanted(const request *rq, const dimension *which)
-{
-    json_object *names = member(rq->params, "dimensions");
-    each_item(name, names)
-        if (strcmp(json_object_get_string(name), which->name) == 0)
-            return true;
-    return !item_count(names);
-}
+#include "api/methods/project_lists.h"
 
 static void write_dimension(request *rq, const dimension *which, const measure *taken)
 {
@@ -24,10 +14,8 @@ static void write_dimension(request *rq, const dimension *which, const measure *
     jw_string(rq->out, "unit",
               taken->figure == 1 && which->unit_of_one ? which->unit_of_one : which->unit);
     jw_string(rq->out, "rule", which->rule);
-    if (taken->detail)
-        jw_string(rq->out, "detail", taken->detail);
-    if (taken->unmeasured)
-        jw_string(rq->out, "unmeasured", taken->unmeasured);
+    jw_optional(rq->out, "detail", taken->detail);
+    jw_optional(rq->out, "unmeasured", taken->unmeasured);
     window shown = write_window(rq, taken->places.len);
     jw_array(rq->out, "worst");
     for (uint32_t i = shown.start; i < shown.end; i++) {
@@ -44,15 +32,12 @@ static void write_dimension(request *rq, const dimension *which, const measure *
 static void write_function_tile(request *rq, symbol s)
 {
     const facts *f = graph_facts(rq->graph, s.file);
-    strbuf name = {0};
-    present_qualified_name(&name, rq->graph, s);
     jw_object(rq->out, NULL);
-    jw_slice(rq->out, "name", strbuf_slice(&name));
-    jw_int(rq->out, "line", lines_line_of(&f->lines, f->decls[s.decl].at) + 1);
+    jw_string(rq->out, "name", qualified_name(&rq->pool, rq->graph, s));
+    jw_int(rq->out, "line", symbol_line(rq->graph, s));
     jw_int(rq->out, "lines", decl_line_count(f, s.decl));
     jw_int(rq->out, "cognitive", facts_detail(f, s.decl)->cognitive);
     jw_end_object(rq->out);
-    strbuf_free(&name);
 }
 
 static void write_file_tile(request *rq, const audit *subject, file_id file)
@@ -92,16 +77,16 @@ static cg_status run(request *rq)
         return status;
     audit subject = {.view = rq->view,
                      .graph = rq->graph,
-                     .cancelled = rq->client->cancelled,
+                     .cancelled = rq->who.cancelled,
                      .unseen = &rq->unseen,
-                     .security = request_finding_options(rq, 0),
-                     .cognitive_threshold = rq->client->settings->cognitive_threshold};
+                     .security = finding_options_for(&rq->who, rq->view),
+                     .cognitive_threshold = rq->who.settings->cognitive_threshold};
     audit_choose_files(&subject, scope);
     jw_int(rq->out, "files", subject.files.len);
     jw_int(rq->out, "lines", subject.lines);
     jw_array(rq->out, "dimensions");
     for (const dimension *const *each = audit_dimensions; *each; each++) {
-        if (!is_wanted(rq, *each) || request_is_cancelled(rq))
+        if (!param_selects(rq, "dimensions", (*each)->name, true) || is_cancelled(&rq->who))
             continue;
         measure taken = {0};
         audit_measure(&subject, *each, &taken);
@@ -109,7 +94,7 @@ static cg_status run(request *rq)
         measure_free(&taken);
     }
     jw_end_array(rq->out);
-    if (member_bool(rq->params, "charts"))
+    if (param_bool(rq, "charts"))
         write_charts(rq, &subject);
     write_blind_spots(rq, scope, BLIND_ALL);
     write_gaps(rq);
@@ -120,9 +105,9 @@ static cg_status run(request *rq)
 static void show_figure(page *out, json_object *measured)
 {
     const char *unit = member_text(measured, "unit"), *detail = member_text(measured, "detail");
-    page_cell(out, STYLE_NAME, "%s", member_text(measured, "title"));
+    show_cell(out, STYLE_NAME, measured, "{title}");
     if (member(measured, "unmeasured"))
-        page_cell(out, STYLE_FAINT, "not measured: %s", member_text(measured, "unmeasured"));
+        show_cell(out, STYLE_FAINT, measured, "not measured: {unmeasured}");
     else
         page_cell(out, member_int(measured, "total") ? STYLE_PLAIN : STYLE_GOOD, "%g%s%s%s%s%s",
                   json_object_get_double(member(measured, "figure")), *unit == '%' ? "" : " ", unit,
@@ -132,20 +117,15 @@ static void show_figure(page *out, json_object *measured)
 
 static void show_worst(page *out, json_object *measured)
 {
-    page_heading(out, "%s", member_text(measured, "title"));
-    page_write(out, STYLE_FAINT, "%s\n", member_text(measured, "rule"));
-    each_item(place, member(measured, "worst")) {
-        show_place_cell(out, place);
-        page_cell(out, STYLE_PLAIN, "%s", member_text(place, "message"));
-        page_end_row(out);
-    }
+    show_heading(out, measured, "{title}");
+    show(out, STYLE_FAINT, measured, "{rule}\n");
+    show_table(out, member(measured, "worst"), PLACE_COLUMN, {STYLE_PLAIN, "{message}"});
     show_window(out, measured, "worst");
 }
 
 static void render(page *out, json_object *result)
 {
-    int files = member_int(result, "files"), lines = member_int(result, "lines");
-    page_heading(out, "Audit of %d file%s, %d line%s", files, plural(files), lines, plural(lines));
+    show_heading(out, result, "Audit of {files file}, {lines line}");
     each_item(measured, member(result, "dimensions"))
         show_figure(out, measured);
     each_item(measured, member(result, "dimensions"))

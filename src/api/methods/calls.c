@@ -99,23 +99,19 @@ static cg_status run_callees(request *rq)
 
 static void show_summary(page *out, json_object *result, call_end end)
 {
-    int total = member_int(result, "total"), symbols = member_int(result, "symbols"),
-        unresolved = member_int(result, "unresolved"), others = member_int(result, "otherUses");
-    if (!total)
-        page_write(out, STYLE_PLAIN,
-                   end == END_CALLER ? "No callers" : "No callees in the project");
+    bool has_calls = member_int(result, "total");
+    if (end == END_CALLER)
+        show(out, STYLE_PLAIN, result,
+             has_calls ? "{total call} from {symbols caller}" : "No callers");
     else
-        page_write(out, STYLE_PLAIN, "%d call%s %s %d %s%s", total, plural(total),
-                   end == END_CALLER ? "from" : "to", symbols,
-                   end == END_CALLER ? "caller" : "callee", plural(symbols));
-    if (member_int(result, "inTests"))
-        page_write(out, STYLE_PLAIN, ", %d in tests", member_int(result, "inTests"));
-    if (unresolved || !total)
-        page_write(out, STYLE_PLAIN, "; %d unresolved call%s%s", unresolved, plural(unresolved),
-                   end == END_CALLER ? " of that name" : "");
-    if (others)
-        page_write(out, STYLE_PLAIN, "; %d other use%s, which impact follows", others,
-                   plural(others));
+        show(out, STYLE_PLAIN, result,
+             has_calls ? "{total call} to {symbols callee}" : "No callees in the project");
+    show(out, STYLE_PLAIN, result, ", {?inTests} in tests");
+    if (member_int(result, "unresolved") || !has_calls)
+        show(out, STYLE_PLAIN, result,
+             end == END_CALLER ? "; {unresolved unresolved call} of that name"
+                               : "; {unresolved unresolved call}");
+    show(out, STYLE_PLAIN, result, "; {?otherUses other use}, which impact follows");
     show_mention_count(out, result);
     page_write(out, STYLE_PLAIN, "\n");
 }
@@ -130,9 +126,7 @@ static void show_calls(page *out, json_object *result, call_end end)
     show_window(out, result, "sites");
     show_site_list(out, member(result, "asValue"), "Passed or stored", end);
     show_site_list(out, member(result, "possible"), "Possible: guesses, not counted above", end);
-    if (member_int(result, "omittedGuesses"))
-        page_write(out, STYLE_FAINT, "  and %d more for the same calls\n",
-                   member_int(result, "omittedGuesses"));
+    show(out, STYLE_FAINT, result, "  and {?omittedGuesses} more for the same calls\n");
     show_gaps(out, result);
     show_mentions_of(out, result);
 }

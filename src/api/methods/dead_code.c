@@ -2,18 +2,18 @@
 #include "analysis/deadcode/usage.h"
 #include "api/blind_spots.h"
 #include "api/mentions.h"
-#include "api/methods/survey.h"
+#include "api/methods/project_lists.h"
 
 static void write_dead_code(request *rq, const u32_vec *files)
 {
-    static const char *const verdicts[] = {
+    static const char *const names[] = {
         [USAGE_SPARED] = "public", [USAGE_UNKNOWN] = "unknown", [USAGE_DEAD] = "unreachable"};
-    usage *judged = usage_new(rq->graph, rq->view, rq->client->cancelled);
+    usage *judged = usage_new(rq->graph, rq->view, rq->who.cancelled);
     symbol_vec all = {0};
     for (usage_verdict verdict = USAGE_DEAD; verdict != USAGE_LIVE; verdict--) {
         uint32_t count = usage_select_unused(judged, files, verdict, &all);
-        jw_int(rq->out, verdicts[verdict], count);
-        if (verdict == USAGE_SPARED && !member_bool(rq->params, "includePublic"))
+        jw_int(rq->out, names[verdict], count);
+        if (verdict == USAGE_SPARED && !param_bool(rq, "includePublic"))
             all.len -= count;
     }
     window shown = write_window(rq, all.len);
@@ -23,7 +23,7 @@ static void write_dead_code(request *rq, const u32_vec *files)
         usage_reason reason = usage_reason_of(judged, all.items[i]);
         jw_object(rq->out, NULL);
         write_symbol_members(rq, all.items[i]);
-        jw_string(rq->out, "verdict", verdicts[usage_verdict_for(reason)]);
+        jw_string(rq->out, "verdict", names[usage_verdict_for(reason)]);
         jw_string(rq->out, "reason", usage_reason_text(reason));
         jw_end_object(rq->out);
         vec_push(&listed, all.items[i]);
@@ -40,20 +40,16 @@ static void write_dead_code(request *rq, const u32_vec *files)
 
 static cg_status run_dead_code(request *rq)
 {
-    return run_on_files(rq, write_dead_code);
+    return run_on_own_files(rq, write_dead_code);
 }
 
 static void render_dead_code(page *out, json_object *result)
 {
-    page_heading(out, "%d unreachable, %d unknown; %d public and unused (see includePublic)",
-                 member_int(result, "unreachable"), member_int(result, "unknown"),
-                 member_int(result, "public"));
-    each_item(unused, member(result, "symbols")) {
-        page_cell(out, STYLE_WARNING, "%s", member_text(unused, "verdict"));
-        show_symbol_cells(out, unused);
-        page_cell(out, STYLE_FAINT, "%s", member_text(unused, "reason"));
-        page_end_row(out);
-    }
+    show_heading(out, result,
+                 "{unreachable} unreachable, {unknown} unknown; {public} public and unused (see "
+                 "includePublic)");
+    show_table(out, member(result, "symbols"), {STYLE_WARNING, "{verdict}"}, NAME_COLUMN,
+               PLACE_COLUMN, {STYLE_FAINT, "{reason}"});
     show_window(out, result, "symbols");
     show_likely_mentions(out, result, "Mentions in files that are not indexed");
     show_blind_spots(out, result);

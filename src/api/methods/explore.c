@@ -1,7 +1,6 @@
-/* explore.c: codegraph/explore. */
+/* explore.c: the method explore. */
 #include "analysis/search/explore.h"
 
-#include "analysis/navigate/present.h"
 #include "api/symbols.h"
 
 static void write_explored(request *rq, const explored *item)
@@ -20,21 +19,12 @@ static void write_explored(request *rq, const explored *item)
     jw_end_object(rq->out);
 }
 
-static void write_name(request *rq, const char *key, symbol s)
-{
-    strbuf name = {0};
-    present_qualified_name(&name, rq->graph, s);
-    jw_slice(rq->out, key, strbuf_slice(&name));
-    strbuf_free(&name);
-}
-
 static void write_call(request *rq, const call_site *site)
 {
-    const facts *file = graph_facts(rq->graph, site->use.file);
     jw_object(rq->out, NULL);
-    write_name(rq, "from", call_site_caller(site));
-    write_name(rq, "to", site->callee);
-    write_place(rq, site->use.file, ref_span(file, site->use.ref).start);
+    jw_string(rq->out, "from", qualified_name(&rq->pool, rq->graph, call_site_caller(site)));
+    jw_string(rq->out, "to", qualified_name(&rq->pool, rq->graph, site->callee));
+    write_use_place(rq, site->use);
     jw_string(rq->out, "confidence", confidence_name(site->confidence));
     jw_bool(rq->out, "dispatch", site->dispatch);
     jw_end_object(rq->out);
@@ -42,10 +32,10 @@ static void write_call(request *rq, const call_site *site)
 
 static cg_status run(request *rq)
 {
-    slice question = slice_of(member_text(rq->params, "query"));
+    search_query query = {slice_of(param_text(rq, "query")), .cancelled = rq->who.cancelled};
     exploration found = {0};
-    explore(rq->view, question, member_int(rq->params, "maxFiles"), rq->client->cancelled, &found);
-    jw_slice(rq->out, "query", question);
+    explore(&rq->who.project->search, rq->view, &query, param_int(rq, "maxFiles"), &found);
+    jw_slice(rq->out, "query", query.text);
     jw_int(rq->out, "matches", found.matches);
     jw_array(rq->out, "symbols");
     vec_each(item, &found.symbols)
@@ -68,47 +58,35 @@ static void show_calls(page *out, json_object *calls)
 {
     if (item_count(calls))
         page_heading(out, "Calls between them");
-    each_item(call, calls) {
-        page_cell(out, STYLE_NAME, "%s", member_text(call, "from"));
-        page_cell(out, STYLE_NAME, "-> %s", member_text(call, "to"));
-        show_place_cell(out, call);
-        page_cell(out, STYLE_FAINT, "%s%s", member_text(call, "confidence"),
-                  member_bool(call, "dispatch") ? ", by dispatch" : "");
-        page_end_row(out);
-    }
+    each_item(call, calls)
+        show_row(out, call, {STYLE_NAME, "{from}"}, {STYLE_NAME, "-> {to}"}, PLACE_COLUMN,
+                 {STYLE_FAINT,
+                  member_bool(call, "dispatch") ? "{confidence}, by dispatch" : "{confidence}"});
 }
 
 static void show_explored(page *out, json_object *item)
 {
-    int omitted = member_int(item, "omittedLines");
     page_heading(out, "%s  %s:%d  %s%s", member_text(item, "qualifiedName"),
                  member_text(item, "path"), member_int(item, "line"), member_text(item, "kind"),
                  member_bool(item, "bridge") ? ", links the others" : "");
     each_item(excerpt, member(item, "excerpts"))
         show_source(out, excerpt);
-    if (omitted)
-        page_write(out, STYLE_FAINT, "... %d line%s not shown; `node` gives them all\n", omitted,
-                   plural(omitted));
+    show(out, STYLE_FAINT, item, "... {?omittedLines line} not shown; `node` gives them all\n");
 }
 
 static void render(page *out, json_object *result)
 {
     json_object *symbols = member(result, "symbols"), *others = member(result, "others");
     if (item_count(symbols))
-        page_heading(out, "%zu symbol%s for %s", item_count(symbols), plural(item_count(symbols)),
-                     member_text(result, "query"));
+        show_heading(out, result, "{symbols symbol} for {query}");
     else
-        page_write(out, STYLE_PLAIN, "Nothing matches %s. Try other words.\n",
-                   member_text(result, "query"));
+        show(out, STYLE_PLAIN, result, "Nothing matches {query}. Try other words.\n");
     show_calls(out, member(result, "calls"));
     each_item(item, symbols)
         show_explored(out, item);
     if (item_count(others))
-        page_heading(out, "Next best of %d matches", member_int(result, "matches"));
-    each_item(other, others) {
-        show_symbol_cells(out, other);
-        page_end_row(out);
-    }
+        show_heading(out, result, "Next best of {matches} matches");
+    show_table(out, others, NAME_COLUMN, PLACE_COLUMN);
     show_gaps(out, result);
 }
 

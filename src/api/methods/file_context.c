@@ -19,15 +19,15 @@ static function_vec profile_functions(request *rq, file_id id)
 {
     function_vec found = {0};
     const facts *file = graph_facts(rq->graph, id);
-    usage *verdicts = usage_new(rq->graph, rq->view, rq->client->cancelled);
-    for (symbol s = {id, 1}; s.decl < file->decl_count && !request_is_cancelled(rq); s.decl++) {
+    usage *uses = usage_new(rq->graph, rq->view, rq->who.cancelled);
+    for (symbol s = {id, 1}; s.decl < file->decl_count && !is_cancelled(&rq->who); s.decl++) {
         const decl *d = &file->decls[s.decl];
         function next = {.symbol = s};
         if (decl_is_symbol(d) && decl_is_callable(d) && !(d->flags & DECL_PROTOTYPE) &&
-            profile_of(rq->graph, verdicts, s, rq->client->cancelled, &next.known))
+            profile_of(rq->graph, uses, s, rq->who.cancelled, &next.known))
             vec_push(&found, next);
     }
-    usage_free(verdicts);
+    usage_free(uses);
     return found;
 }
 
@@ -54,12 +54,14 @@ static cg_status run(request *rq)
     }
     jw_end_array(rq->out);
 
-    jw_array(rq->out, "warnings");
+    edit_risk_vec risks = {0};
     if (file_is_generated(rq->graph, file, view_text(rq->view, file)))
-        write_risk(rq, module, "generated", "is generated or vendored, so an edit may be lost");
+        pool_push(
+            &rq->pool, &risks,
+            (edit_risk){module, "generated", "is generated or vendored, so an edit may be lost"});
     vec_each(each, &functions)
-        write_risks(rq, each->symbol, &each->known);
-    jw_end_array(rq->out);
+        add_main_risks(&risks, &rq->pool, rq->who.settings, rq->graph, each->symbol, &each->known);
+    write_risks(rq, "warnings", risks);
     write_dependent_files(rq, file);
     write_findings_within(rq, module);
     write_gaps(rq);
@@ -75,7 +77,7 @@ static void show_function(page *out, json_object *row)
                   member(row, figures[i]) ? member_text(row, figures[i]) : "-");
     strbuf marks = {0};
     add_marks(&marks, row);
-    page_cell(out, STYLE_NAME, "%s", member_text(row, "qualifiedName"));
+    show_cell(out, STYLE_NAME, row, "{qualifiedName}");
     page_cell(out, STYLE_WARNING, "%s", strbuf_text(&marks));
     page_end_row(out);
     strbuf_free(&marks);
@@ -88,11 +90,8 @@ static void show_warnings(page *out, json_object *warnings)
     each_item(warning, warnings) {
         if (warning_index > MAX_SHOWN_WARNINGS)
             break;
-        json_object *about = member(warning, "symbol");
-        page_cell(out, STYLE_NUMBER, "%d", member_int(about, "line"));
-        page_cell(out, STYLE_WARNING, "%s %s", member_text(about, "qualifiedName"),
-                  member_text(warning, "message"));
-        page_end_row(out);
+        show_row(out, warning, {STYLE_NUMBER, "{symbol.line}"},
+                 {STYLE_WARNING, "{symbol.qualifiedName} {message}"});
     }
     if (item_count(warnings) > MAX_SHOWN_WARNINGS)
         page_write(out, STYLE_FAINT, "  and %zu more; explain gives each function's\n",
@@ -101,15 +100,10 @@ static void show_warnings(page *out, json_object *warnings)
 
 static void render(page *out, json_object *result)
 {
-    int total = member_int(result, "total"), lines = member_int(result, "lines");
-    page_heading(out, "%s: %s, %d line%s, %d function%s", member_text(result, "path"),
-                 member_text(result, "language"), lines, plural(lines), total, plural(total));
-    if (item_count(member(result, "functions"))) {
-        static const char *const titles[] = {"line", "cyc", "cog", "in", "out"};
-        for (size_t i = 0; i < COUNT_OF(titles); i++)
-            page_cell(out, STYLE_NUMBER, "%s", titles[i]);
-        page_end_row(out);
-    }
+    show_heading(out, result, "{path}: {language}, {lines line}, {total function}");
+    if (item_count(member(result, "functions")))
+        show_row(out, NULL, {STYLE_NUMBER, "line"}, {STYLE_NUMBER, "cyc"}, {STYLE_NUMBER, "cog"},
+                 {STYLE_NUMBER, "in"}, {STYLE_NUMBER, "out"});
     each_item(row, member(result, "functions"))
         show_function(out, row);
     show_window(out, result, "functions");

@@ -26,7 +26,7 @@ static bool fits_pattern(request *rq, const ignore_rules *pattern, slice path)
 /* A pattern may start at the root or at the scope. */
 static u32_vec select_files(request *rq, slice scope)
 {
-    slice typed = slice_of(member_text(rq->params, "pattern"));
+    slice typed = slice_of(param_text(rq, "pattern"));
     const ignore_rules *pattern = ignore_parse(&rq->pool, typed, 0, NULL);
     u32_vec selected = {0};
     file_list files = graph_sources(rq->graph);
@@ -66,7 +66,7 @@ static void fold(const graph *g, const u32_vec *files, slice scope, uint32_t dep
 /* The greatest depth at which a tree fits on one page, or 0 if all of it does. */
 static uint32_t fitting_depth(request *rq, const u32_vec *files, slice scope)
 {
-    uint32_t limit = member_int(rq->params, "limit"), depth = 0;
+    uint32_t limit = rq->limit, depth = 0;
     entry_vec deeper = {0};
     while (files->len > limit && deeper.len <= limit)
         fold(rq->graph, files, scope, ++depth + 1, &deeper);
@@ -94,7 +94,7 @@ static void write_entry(request *rq, const entry *item)
         jw_string(rq->out, "language", language_name(rq->graph, item));
     else
         jw_int(rq->out, "files", item->files);
-    if (member_bool(rq->params, "includeMetadata")) {
+    if (param_bool(rq, "includeMetadata")) {
         jw_int(rq->out, "lines", item->lines);
         jw_int(rq->out, "symbols", item->symbols);
     }
@@ -114,13 +114,13 @@ static void write_skipped_count(request *rq, slice scope)
 
 static cg_status run(request *rq)
 {
-    const char *path, *format = member_text(rq->params, "format");
+    const char *path, *format = param_text(rq, "format");
     cg_status status = param_scope(rq, "path", &path);
     if (status != CG_OK)
         return status;
     slice scope = slice_of(path);
     u32_vec files = select_files(rq, scope);
-    uint32_t depth = member_int(rq->params, "maxDepth");
+    uint32_t depth = param_int(rq, "maxDepth");
     if (!depth && strcmp(format, "tree") == 0 && !member(rq->params, "pattern"))
         depth = fitting_depth(rq, &files, scope);
     entry_vec entries = {0};
@@ -148,19 +148,14 @@ static cg_status run(request *rq)
 
 static void show_entry(page *out, json_object *item, int indent, slice name)
 {
-    int files = member_int(item, "files"), lines = member_int(item, "lines"),
-        symbols = member_int(item, "symbols");
-    page_cell(out, files ? STYLE_NAME : STYLE_PLAIN, "%*s%.*s%s", indent, "", SLICE_ARGS(name),
-              files ? "/" : "");
-    if (files)
-        page_cell(out, STYLE_NUMBER, "%d file%s", files, plural(files));
+    bool is_folder = member(item, "files");
+    page_cell(out, is_folder ? STYLE_NAME : STYLE_PLAIN, "%*s%.*s%s", indent, "", SLICE_ARGS(name),
+              is_folder ? "/" : "");
+    show_cell(out, STYLE_NUMBER, item, "{?files file}");
+    if (member(item, "lines"))
+        show_row(out, item, {STYLE_NUMBER, "{lines line}"}, {STYLE_NUMBER, "{symbols symbol}"});
     else
-        page_cell(out, STYLE_NUMBER, "%s", "");
-    if (member(item, "lines")) {
-        page_cell(out, STYLE_NUMBER, "%d line%s", lines, plural(lines));
-        page_cell(out, STYLE_NUMBER, "%d symbol%s", symbols, plural(symbols));
-    }
-    page_end_row(out);
+        page_end_row(out);
 }
 
 /* Opens those of its folders under `scope` that the entry before it does not lie in. */
@@ -191,7 +186,7 @@ static void render(page *out, json_object *result)
     each_item(item, member(result, "entries")) {
         if (strcmp(format, "grouped") == 0 &&
             !json_object_equal(member(item, "language"), member(previous, "language")))
-            page_heading(out, "%s", member_text(item, "language"));
+            show_heading(out, item, "{language}");
         if (strcmp(format, "tree") == 0)
             show_branch(out, item, previous, slice_of(scope));
         else
@@ -200,9 +195,8 @@ static void render(page *out, json_object *result)
     }
     show_window(out, result, "entries");
     if (member_int(result, "total") < files)
-        page_write(out, STYLE_FAINT,
-                   "Folders are closed at depth %d; path or maxDepth opens them.\n",
-                   member_int(result, "depth"));
+        show(out, STYLE_FAINT, result,
+             "Folders are closed at depth {depth}; path or maxDepth opens them.\n");
     if (skipped)
         page_write(out, STYLE_WARNING, "%d more %s skipped; status says why.\n", skipped,
                    skipped == 1 ? "was" : "were");

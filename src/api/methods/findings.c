@@ -1,3 +1,4 @@
+/* findings.c: the method findings. */
 #include "api/findings.h"
 
 #include "api/blind_spots.h"
@@ -10,7 +11,7 @@
  */
 static cg_status param_rule(request *rq, const taint_rule **out)
 {
-    const char *wanted = member_text(rq->params, "rule");
+    const char *wanted = param_text(rq, "rule");
     const char *number = wanted + (strncasecmp(wanted, "CWE-", 4) == 0 ? 4 : 0), *ids = "";
     for (const taint_rule *rule = taint_rules; rule < taint_rules + TAINT_RULE_COUNT; rule++) {
         if (strcmp(wanted, rule->id) == 0 ||
@@ -27,7 +28,7 @@ static cg_status param_rule(request *rq, const taint_rule **out)
 static cg_status check_project_rules(request *rq)
 {
     cg_error why;
-    vec_each(text, &rq->client->settings->security_rules)
+    vec_each(text, &rq->who.settings->security_rules)
         if (taint_check_row(*text, &why) != CG_OK)
             return cg_fail(rq->err, CG_EREFUSED, "securityRules has a bad row, \"%.200s\": %s",
                            *text, why.message);
@@ -38,7 +39,7 @@ static void keep_wanted(request *rq, finding_set *found, const taint_rule *rule,
 {
     finding_severity least = FINDING_ERROR;
     while (least < FINDING_NOTE &&
-           strcmp(finding_severity_name(least), member_text(rq->params, "severity")) != 0)
+           strcmp(finding_severity_name(least), param_text(rq, "severity")) != 0)
         least++;
     uint32_t kept = 0;
     vec_each(one, &found->list)
@@ -52,15 +53,12 @@ static void keep_wanted(request *rq, finding_set *found, const taint_rule *rule,
 static void write_findings(request *rq, const finding_set *found)
 {
     window shown = write_window(rq, found->list.len);
-    uint32_t turn = 0;
+    uint32_t index = 0;
     jw_array(rq->out, "findings");
-    for (finding_severity level = FINDING_ERROR; level <= FINDING_NOTE; level++) {
-        vec_each(one, &found->list) {
-            if (one->severity == level && turn >= shown.start && turn < shown.end)
+    for (finding_severity level = FINDING_ERROR; level <= FINDING_NOTE; level++)
+        vec_each(one, &found->list)
+            if (one->severity == level && window_holds(shown, index++))
                 write_finding(rq, one, FLOW_WITH_TEXT);
-            turn += one->severity == level;
-        }
-    }
     jw_end_array(rq->out);
     jw_int(rq->out, "suppressed", found->suppressed.len);
     jw_int(rq->out, "cutShort", found->cut_short);
@@ -68,7 +66,7 @@ static void write_findings(request *rq, const finding_set *found)
 
 static void write_sarif(request *rq, const finding_set *found)
 {
-    finding_options read = request_finding_options(rq, 0);
+    finding_options read = finding_options_for(&rq->who, rq->view);
     sarif_log log = {.rq = rq, .graph = rq->graph, .texts = {read.text_of, read.context}};
     vec_each(one, &found->list)
         sarif_add_finding(&log, one);
@@ -95,7 +93,7 @@ static cg_status run(request *rq)
     keep_wanted(rq, &found, rule, scope);
     write_findings(rq, &found);
     write_blind_spots(rq, only ? graph_path(rq->graph, only) : scope, BLIND_ALL);
-    if (member_bool(rq->params, "sarif"))
+    if (param_bool(rq, "sarif"))
         write_sarif(rq, &found);
     write_gaps(rq);
     finding_set_free(&found);
@@ -104,18 +102,15 @@ static cg_status run(request *rq)
 
 static void render(page *out, json_object *result)
 {
-    int total = member_int(result, "total"), suppressed = member_int(result, "suppressed");
-    if (total)
-        page_heading(out, "%d finding%s", total, plural(total));
-    else
+    show_heading(out, result, "{?total finding}");
+    if (!member_int(result, "total"))
         page_write(out, STYLE_GOOD, "No findings.\n");
     each_item(found, member(result, "findings")) {
         page_write(out, STYLE_PLAIN, "\n");
         show_finding(out, found);
     }
     show_window(out, result, "findings");
-    if (suppressed)
-        page_write(out, STYLE_FAINT, "%d suppressed by comments.\n", suppressed);
+    show(out, STYLE_FAINT, result, "{?suppressed} suppressed by comments.\n");
     show_blind_spots(out, result);
 }
 

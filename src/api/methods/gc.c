@@ -1,11 +1,11 @@
-/* gc.c: the method that shrinks the store. */
+/* gc.c: the method gc, which shrinks the store. */
 #include "store/gc.h"
 #include "api/method.h"
 
 static cg_status run(request *rq)
 {
     gc_report done;
-    char *cache = config_cache_folder(rq->client->settings);
+    char *cache = config_cache_folder(rq->who.settings);
     cg_status status = store_gc(&done, cache, rq->err);
     free(cache);
     if (status != CG_OK)
@@ -25,10 +25,9 @@ static double megabytes(json_object *result, const char *key)
 
 static void render(page *out, json_object *result)
 {
-    int indexes = member_int(result, "indexesRemoved"), blobs = member_int(result, "blobsRemoved");
-    int snapshots = member_int(result, "snapshotsRemoved");
-    page_write(out, STYLE_PLAIN, "Removed %d index file%s, %d snapshot%s and %d blob%s\n", indexes,
-               plural(indexes), snapshots, plural(snapshots), blobs, plural(blobs));
+    show(out, STYLE_PLAIN, result,
+         "Removed {indexesRemoved index file}, {snapshotsRemoved snapshot} and {blobsRemoved "
+         "blob}\n");
     page_write(out, STYLE_PLAIN, "The index took %.1f MB and now takes %.1f MB\n",
                megabytes(result, "bytesBefore"), megabytes(result, "bytesAfter"));
 }

@@ -51,9 +51,9 @@ static cg_status run(request *rq)
     if (status != CG_OK || !s.file)
         return status;
     impact found = {0};
-    impact_of(rq->graph, &s, 1, member_int(rq->params, "depth"), rq->client->cancelled, &found);
+    impact_of(rq->graph, &s, 1, param_int(rq, "depth"), rq->who.cancelled, &found);
     write_subject(rq, s);
-    jw_int(rq->out, "depth", member_int(rq->params, "depth"));
+    jw_int(rq->out, "depth", param_int(rq, "depth"));
     write_counts(rq, s, &found);
     write_dependents(rq, &found);
     write_reached(rq, &found);
@@ -65,38 +65,32 @@ static cg_status run(request *rq)
 
 static void show_summary(page *out, json_object *result)
 {
-    int tests = member_int(member(result, "tests"), "total"), files = member_int(result, "files"),
-        all = member_int(result, "total") + tests, unresolved = member_int(result, "unresolved");
-    if (all)
-        page_write(out, STYLE_PLAIN,
-                   "%d dependent%s in %d file%s, %d of them tests; by distance:", all, plural(all),
-                   files, plural(files), tests);
-    else
+    int all = member_int(result, "total") + member_int(member(result, "tests"), "total");
+    if (all) {
+        page_write(out, STYLE_PLAIN, "%d dependent%s", all, plural(all));
+        show(out, STYLE_PLAIN, result,
+             " in {files file}, {tests.total} of them tests; by distance:");
+    } else {
         page_write(out, STYLE_PLAIN, "Nothing is known to depend on it");
+    }
     each_item(count, member(result, "byDistance"))
         page_write(out, STYLE_PLAIN, "%s %d", count_index > 1 ? "," : "",
                    json_object_get_int(count));
     if (member_bool(result, "goesDeeper"))
-        page_write(out, STYLE_PLAIN, ", and more past depth %d", member_int(result, "depth"));
-    if (unresolved || !all)
-        page_write(out, STYLE_PLAIN, "; %d unresolved call%s of that name", unresolved,
-                   plural(unresolved));
+        show(out, STYLE_PLAIN, result, ", and more past depth {depth}");
+    if (member_int(result, "unresolved") || !all)
+        show(out, STYLE_PLAIN, result, "; {unresolved unresolved call} of that name");
     show_mention_count(out, result);
     page_write(out, STYLE_PLAIN, "\n");
 }
 
 static void show_dependent(page *out, json_object *found)
 {
-    json_object *user = member(found, "symbol");
-    bool is_module = strcmp(member_text(user, "kind"), "module") == 0,
-         is_inferred = strcmp(member_text(found, "confidence"), "inferred") == 0;
-    page_cell(out, STYLE_NUMBER, "%d", member_int(found, "distance"));
-    show_place_cell(out, found);
-    page_cell(out, STYLE_NAME, "%s",
-              is_module ? "(top level)" : member_text(user, "qualifiedName"));
-    page_cell(out, STYLE_FAINT, "%s %s%s", member_text(found, "use"),
-              member_text(member(found, "on"), "name"), is_inferred ? ", inferred" : "");
-    page_end_row(out);
+    bool is_module = member_is(member(found, "symbol"), "kind", "module");
+    bool is_inferred = member_is(found, "confidence", "inferred");
+    show_row(out, found, {STYLE_NUMBER, "{distance}"}, PLACE_COLUMN,
+             {STYLE_NAME, is_module ? "(top level)" : "{symbol.qualifiedName}"},
+             {STYLE_FAINT, is_inferred ? "{use} {on.name}, inferred" : "{use} {on.name}"});
 }
 
 static void render(page *out, json_object *result)

@@ -1,45 +1,44 @@
-METHODS += overview status
-libcodegraph_a_SOURCES += src/api/methods/overview.c src/api/methods/status.c
-libcodegraph_a_SOURCES += src/api/params.c src/api/params.h
-METHODS += explore search
-libcodegraph_a_SOURCES += src/api/methods/explore.c src/api/methods/search.c
-METHODS += contextOpenSession contextStatus contextSessionMetadata contextListSessions
-METHODS += contextCloseSession contextArchiveSession contextShareSession contextAcceptHandoff
-METHODS += contextRejectHandoff contextRevokeShare contextExportSession contextImportSession
-METHODS += contextRecordUsedContext contextCommit contextConfirmMemory contextDeprecateMemory
-METHODS += fusedSearch contextFetch contextRead contextBrowse contextDelete
-METHODS += contextSyncStatus ingest skillList projectLoad
-METHODS += projectInitialize impactRecord impactStatus
-libcodegraph_a_SOURCES += src/api/methods/stored.c src/api/methods/stored.h
-libcodegraph_a_SOURCES += src/api/methods/sessions.c src/api/methods/memories.c
-libcodegraph_a_SOURCES += src/api/methods/resources.c src/api/methods/retrieval.c
-libcodegraph_a_SOURCES += src/api/methods/pending_impact.c src/api/methods/project_memory.c
-METHODS += audit
-libcodegraph_a_SOURCES += src/api/methods/audit.c
-METHODS += findings
-libcodegraph_a_SOURCES += src/api/methods/findings.c src/api/findings.c src/api/findings.h
-libcodegraph_a_SOURCES += src/api/sarif.c src/api/sarif.h src/api/line_hash.c src/api/line_hash.h
-libcodegraph_a_SOURCES += src/api/reach.c src/api/reach.h src/api/sites.c src/api/sites.h
-libcodegraph_a_SOURCES += src/api/subject.c src/api/subject.h
-METHODS += callees callers explain fileContext files impact node sync trace
-libcodegraph_a_SOURCES += src/api/methods/calls.c src/api/methods/explain.c
-libcodegraph_a_SOURCES += src/api/methods/file_context.c src/api/methods/files.c
-libcodegraph_a_SOURCES += src/api/methods/impact.c src/api/methods/node.c src/api/methods/trace.c
-METHODS += review
-libcodegraph_a_SOURCES += src/api/methods/review.c src/api/methods/review.h
-libcodegraph_a_SOURCES += src/api/methods/review_result.c src/api/methods/review_text.c
-METHODS += reviewTrace workflow
-libcodegraph_a_SOURCES += src/api/methods/review_trace.c
-libcodegraph_a_SOURCES += src/api/methods/workflow.c src/api/methods/workflow.h
-METHODS += architecture deadCode hotspots routes
-libcodegraph_a_SOURCES += src/api/methods/architecture.c
-libcodegraph_a_SOURCES += src/api/methods/diagram.c src/api/methods/diagram.h
-libcodegraph_a_SOURCES += src/api/methods/survey.c src/api/methods/survey.h
-libcodegraph_a_SOURCES += src/api/methods/dead_code.c
-METHODS += projectImpact
-METHODS += doctor gc
-libcodegraph_a_SOURCES += src/api/methods/gc.c
-METHODS += neighbourhood
-libcodegraph_a_SOURCES += src/api/methods/neighbourhood.c
-libcodegraph_a_SOURCES += src/api/blind_spots.c src/api/blind_spots.h
-libcodegraph_a_SOURCES += src/api/mentions.c src/api/mentions.h
+METHODS += agentCommand agentCompaction agentEdit agentManifest agentMessage agentShell
+METHODS += agentSummary architecture audit callees callers contextAcceptHandoff
+METHODS += contextArchiveSession contextBrowse contextCloseSession contextCommit
+METHODS += contextConfirmMemory contextDelete contextDeprecateMemory contextExportSession
+METHODS += contextFetch contextImportSession contextListSessions contextOpenSession contextRead
+METHODS += contextRecordUsedContext contextRejectHandoff contextRevokeShare contextSessionMetadata
+METHODS += contextShareSession contextStatus contextSyncStatus deadCode doctor explain explore
+METHODS += fileContext files findings fusedSearch gc hotspots impact impactRecord impactStatus
+METHODS += ingest neighbourhood node overview projectImpact projectInitialize projectLoad review
+METHODS += reviewTrace routes search skillList status sync trace workflow
+
+libcodegraph_a_SOURCES += \
+	src/api/methods/agent.c \
+	src/api/methods/agent_manifest.c \
+	src/api/methods/architecture.c \
+	src/api/methods/audit.c \
+	src/api/methods/calls.c \
+	src/api/methods/dead_code.c \
+	src/api/methods/explain.c \
+	src/api/methods/explore.c \
+	src/api/methods/file_context.c \
+	src/api/methods/files.c \
+	src/api/methods/findings.c \
+	src/api/methods/gc.c \
+	src/api/methods/hotspots.c \
+	src/api/methods/impact.c \
+	src/api/methods/memories.c \
+	src/api/methods/neighbourhood.c \
+	src/api/methods/node.c \
+	src/api/methods/overview.c \
+	src/api/methods/pending_edits.c \
+	src/api/methods/project.c \
+	src/api/methods/project_lists.h \
+	src/api/methods/resources.c \
+	src/api/methods/retrieval.c \
+	src/api/methods/review.c src/api/methods/review.h \
+	src/api/methods/review_result.c \
+	src/api/methods/review_text.c \
+	src/api/methods/routes.c \
+	src/api/methods/search.c \
+	src/api/methods/sessions.c \
+	src/api/methods/status.c \
+	src/api/methods/trace.c \
+	src/api/methods/workflow.c src/api/methods/workflow.h

@@ -23,21 +23,19 @@ static void write_node(request *rq, const neighbour *near)
 
 static void write_edge(request *rq, const neighbour_link *link)
 {
-    const ref *edge = link->use.ref;
     jw_object(rq->out, NULL);
     jw_int(rq->out, "from", link->from);
     jw_int(rq->out, "to", link->to);
-    jw_string(rq->out, "use", link->dispatch ? "dispatch" : ref_kind_name(edge->kind));
-    write_place(rq, link->use.file, ref_span(graph_facts(rq->graph, link->use.file), edge).start);
+    jw_string(rq->out, "use", link->dispatch ? "dispatch" : ref_kind_name(link->use.ref->kind));
+    write_use_place(rq, link->use);
     jw_string(rq->out, "confidence", confidence_name(link->confidence));
     jw_end_object(rq->out);
 }
 
 static cg_status run(request *rq)
 {
-    neighbourhood_query query = {.depth = member_int(rq->params, "depth"),
-                                 .width = member_int(rq->params, "limit"),
-                                 .cancelled = rq->client->cancelled};
+    neighbourhood_query query = {
+        .depth = param_int(rq, "depth"), .width = rq->limit, .cancelled = rq->who.cancelled};
     cg_status status = param_symbol(rq, "symbol", &query.centre);
     if (status != CG_OK || !query.centre.file)
         return status;
@@ -62,14 +60,6 @@ static const char *name_of_end(json_object *nodes, json_object *edge, const char
     return member_text(json_object_array_get_idx(nodes, member_int(edge, end)), "qualifiedName");
 }
 
-static void show_left_out(page *out, json_object *near, const char *key, const char *noun)
-{
-    int count = member_int(near, key);
-    if (count)
-        page_write(out, STYLE_FAINT, "%s has %d more %s%s.\n", member_text(near, "qualifiedName"),
-                   count, noun, plural(count));
-}
-
 static void render(page *out, json_object *result)
 {
     if (show_ambiguous(out, result))
@@ -80,14 +70,14 @@ static void render(page *out, json_object *result)
         page_write(out, STYLE_PLAIN, "Nothing is known to depend on it, or to be called by it.\n");
     each_item(edge, member(result, "edges")) {
         page_cell(out, STYLE_NAME, "%s", name_of_end(nodes, edge, "from"));
-        page_cell(out, STYLE_FAINT, "%s", member_text(edge, "use"));
+        show_cell(out, STYLE_FAINT, edge, "{use}");
         page_cell(out, STYLE_NAME, "%s", name_of_end(nodes, edge, "to"));
-        show_place_cell(out, edge);
+        show_cell(out, STYLE_PLACE, edge, "{path}:{line}");
         page_end_row(out);
     }
     each_item(near, nodes) {
-        show_left_out(out, near, "moreDependents", "dependent");
-        show_left_out(out, near, "moreCallees", "callee");
+        show(out, STYLE_FAINT, near, "{qualifiedName} has {?moreDependents more dependent}.\n");
+        show(out, STYLE_FAINT, near, "{qualifiedName} has {?moreCallees more callee}.\n");
     }
     show_gaps(out, result);
 }

@@ -5,11 +5,6 @@
 #include "api/symbols.h"
 #include "graph/hierarchy.h"
 
-static uint32_t line_of(const graph *g, symbol s)
-{
-    return lines_line_of(&graph_facts(g, s.file)->lines, graph_decl(g, s)->at);
-}
-
 static int compare_places(const void *left, const void *right, void *g)
 {
     const symbol *a = left, *b = right;
@@ -51,7 +46,7 @@ static void write_outline(request *rq, symbol s, uint32_t first_line, uint32_t l
     uint32_t written = 0, last_line = 0, next = 0;
     jw_array(rq->out, "outline");
     vec_each(each, &outline) {
-        uint32_t line = line_of(rq->graph, *each);
+        uint32_t line = symbol_line(rq->graph, *each) - 1;
         if (line < first_line || next)
             continue;
         if (written++ < limit || line == last_line)
@@ -114,14 +109,14 @@ static cg_status run(request *rq)
     cg_status status = param_symbol(rq, "symbol", &s);
     if (status != CG_OK || !s.file)
         return status;
-    uint32_t offset = member_int(rq->params, "offset"), limit = member_int(rq->params, "limit");
+    uint32_t offset = rq->offset, limit = rq->limit;
     if (!offset && !s.decl)
-        offset = member_int(rq->params, "line");
+        offset = param_int(rq, "line");
     uint32_t first_line = offset ? offset - 1 : 0;
 
     write_subject(rq, s);
     write_doc(rq, s);
-    if (member_bool(rq->params, "includeCode") && !member_bool(rq->params, "symbolsOnly")) {
+    if (param_bool(rq, "includeCode") && !param_bool(rq, "symbolsOnly")) {
         status = write_lines(rq, s, first_line, limit);
     } else {
         write_outline(rq, s, first_line, limit);
@@ -144,7 +139,7 @@ static void show_outline(page *out, json_object *outline)
             open_until.len--;
         const char *signature = member_text(item, "signature");
         page_cell(out, STYLE_NUMBER, "%u", line);
-        page_cell(out, STYLE_FAINT, "%s", member_text(item, "kind"));
+        show_cell(out, STYLE_FAINT, item, "{kind}");
         page_cell(out, STYLE_PLAIN, "%*s%s", (int)open_until.len * 2, "",
                   *signature ? signature : member_text(item, "name"));
         page_end_row(out);
@@ -157,10 +152,7 @@ static void show_members_elsewhere(page *out, json_object *elsewhere)
 {
     if (member_int(elsewhere, "total"))
         page_heading(out, "Members in other files");
-    each_item(item, member(elsewhere, "members")) {
-        show_symbol_cells(out, item);
-        page_end_row(out);
-    }
+    show_table(out, member(elsewhere, "members"), NAME_COLUMN, PLACE_COLUMN);
     show_more(out, member_int(elsewhere, "total"), member(elsewhere, "members"));
 }
 
@@ -169,18 +161,16 @@ static void render(page *out, json_object *result)
     if (show_ambiguous(out, result))
         return;
     show_subject(out, result);
-    const char *head[] = {member_text(member(result, "symbol"), "signature"),
-                          member_text(result, "doc")};
-    for (size_t i = 0; i < COUNT_OF(head) && !member(result, "source"); i++)
-        if (*head[i])
-            page_write(out, STYLE_PLAIN, "%s\n", head[i]);
+    if (!member(result, "source")) {
+        show(out, STYLE_PLAIN, result, "{?symbol.signature}\n");
+        show(out, STYLE_PLAIN, result, "{?doc}\n");
+    }
     show_source(out, member(result, "source"));
     show_outline(out, member(result, "outline"));
-    if (member(result, "nextOffset"))
-        page_write(out, STYLE_FAINT, "Of %d %s; the next are at offset %d%s.\n",
-                   member_int(result, "total"), member(result, "source") ? "lines" : "symbols",
-                   member_int(result, "nextOffset"),
-                   member(result, "source") ? ", and symbolsOnly gives an outline" : "");
+    show(out, STYLE_FAINT, result,
+         member(result, "source") ? "Of {total} lines; the next are at offset {?nextOffset}, and "
+                                    "symbolsOnly gives an outline.\n"
+                                  : "Of {total} symbols; the next are at offset {?nextOffset}.\n");
     show_members_elsewhere(out, member(result, "elsewhere"));
     show_dependent_files(out, result);
     show_gaps(out, result);

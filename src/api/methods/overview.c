@@ -1,59 +1,43 @@
-/* overview.c: a first look at a project. */
+/* overview.c: the method overview. */
+#include "analysis/structure/roles.h"
 #include "api/blind_spots.h"
 #include "api/findings.h"
-#include "api/methods/survey.h"
+#include "api/methods/project_lists.h"
+#include "assist/retrieval/project_map.h"
 
-typedef struct {
-    const char *name;
-    int64_t files, lines, symbols, functions;
-} language_size;
-
-static void write_size(strbuf *out, const language_size *size)
+static void write_size(strbuf *out, code_size size)
 {
-    jw_int(out, "files", size->files);
-    jw_int(out, "lines", size->lines);
-    jw_int(out, "symbols", size->symbols);
-    jw_int(out, "functions", size->functions);
-}
-
-static void add_file(language_size *size, const file_counts *counts)
-{
-    size->files++;
-    size->lines += counts->lines;
-    size->symbols += counts->symbols;
-    size->functions += counts->functions;
-}
-
-static int compare_sizes(const void *a, const void *b)
-{
-    const language_size *x = a, *y = b;
-    return x->lines != y->lines ? COMPARE(y->lines, x->lines) : strcmp(x->name, y->name);
+    jw_int(out, "files", size.files);
+    jw_int(out, "lines", size.lines);
+    jw_int(out, "symbols", size.symbols);
+    jw_int(out, "functions", size.functions);
 }
 
 static void write_sizes(request *rq)
 {
-    language_size total = {0}, *sizes = arena_alloc(&rq->pool, language_count() * sizeof *sizes);
-    for (uint32_t i = 0; i < language_count(); i++)
-        sizes[i].name = languages[i]->name;
-    file_list files = graph_sources(rq->graph);
-    for (uint32_t i = 0; i < files.len; i++) {
-        const file_counts *counts = graph_counts(rq->graph, files.items[i]);
-        add_file(&total, counts);
-        add_file(&sizes[language_index(graph_language(rq->graph, files.items[i]))], counts);
-    }
-    qsort(sizes, language_count(), sizeof *sizes, compare_sizes);
-
-    write_size(rq->out, &total);
+    code_size_vec sizes = measure_languages(&rq->pool, rq->graph);
+    write_size(rq->out, code_size_sum(sizes));
     jw_array(rq->out, "languages");
-    for (uint32_t i = 0; i < language_count(); i++) {
-        if (!sizes[i].files)
-            continue;
+    vec_each(size, &sizes) {
         jw_object(rq->out, NULL);
-        jw_string(rq->out, "name", sizes[i].name);
-        write_size(rq->out, &sizes[i]);
+        jw_string(rq->out, "name", size->name);
+        write_size(rq->out, *size);
         jw_end_object(rq->out);
     }
     jw_end_array(rq->out);
+}
+
+void write_entry_points(request *rq, const u32_vec *files)
+{
+    window shown = param_window(rq, UINT32_MAX);
+    uint32_t count = 0;
+    jw_array(rq->out, "entryPoints");
+    vec_each(file, files)
+        for (symbol s = {*file, 0}; s.decl < graph_facts(rq->graph, *file)->decl_count; s.decl++)
+            if (symbol_is_entry(rq->graph, s) && window_holds(shown, count++))
+                write_symbol(rq, NULL, s);
+    jw_end_array(rq->out);
+    jw_int(rq->out, "entryPointCount", count);
 }
 
 static cg_status run(request *rq)
@@ -71,19 +55,21 @@ static cg_status run(request *rq)
     return CG_OK;
 }
 
+void show_project_lists(page *out, json_object *result)
+{
+    show_hotspots(out, member(result, "hotspots"));
+    show_heading(out, result, "Entry points ({?entryPointCount})");
+    show_table(out, member(result, "entryPoints"), NAME_COLUMN, PLACE_COLUMN);
+    show_routes(out, member(result, "routes"), member_int(result, "routeCount"));
+}
+
 static void render(page *out, json_object *result)
 {
-    page_heading(out, "%s: %d files, %d lines, %d symbols", member_text(result, "root"),
-                 member_int(result, "files"), member_int(result, "lines"),
-                 member_int(result, "symbols"));
-    each_item(size, member(result, "languages")) {
-        page_cell(out, STYLE_NAME, "%s", member_text(size, "name"));
-        page_cell(out, STYLE_NUMBER, "%d files", member_int(size, "files"));
-        page_cell(out, STYLE_NUMBER, "%d lines", member_int(size, "lines"));
-        page_cell(out, STYLE_NUMBER, "%d functions", member_int(size, "functions"));
-        page_end_row(out);
-    }
-    show_survey(out, result);
+    show_heading(out, result, "{root}: {files} files, {lines} lines, {symbols} symbols");
+    show_table(out, member(result, "languages"), {STYLE_NAME, "{name}"},
+               {STYLE_NUMBER, "{files} files"}, {STYLE_NUMBER, "{lines} lines"},
+               {STYLE_NUMBER, "{functions} functions"});
+    show_project_lists(out, result);
     show_findings_within(out, result);
     show_blind_spots(out, result);
 }

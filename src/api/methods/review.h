@@ -1,9 +1,13 @@
-/* review.h: the parts of the `review` method: review.c chooses what to compare, review_result.c
- * writes the result, and review_text.c shows it. */
+/* review.h: the parts of the method review: review.c reads its parameters, review_result.c writes
+ * the result, and review_text.c renders that. */
 #pragma once
 
-#include "analysis/review/review.h"
 #include "api/method.h"
+#include "assist/workflow/changes.h"
 
-void review_write(request *rq, const review *found, const review_request *asked);
+/* Reviews `target`, and writes all the members of the result. */
+cg_status review_write(request *rq, const review_target *target);
+
+/* Writes those that describe `found`. */
+void review_write_report(request *rq, const review *found, const review_request *asked);
 void review_render(page *out, json_object *result);

@@ -1,5 +1,4 @@
 /* review_result.c: a review as JSON. `limit` and `offset` apply to each list. */
-#include "analysis/navigate/present.h"
 #include "analysis/structure/roles.h"
 #include "api/blind_spots.h"
 #include "api/findings.h"
@@ -27,14 +26,12 @@ typedef struct {
 /* Opens the array, notes its total, and gives the part to write. */
 static window open_list(report *self, const char *key, uint32_t total)
 {
-    uint32_t start = MIN((uint32_t)member_int(self->rq->params, "offset"), total);
     jw_int(&self->totals, key, total);
     jw_array(self->rq->out, key);
-    return (window){start,
-                    start + MIN((uint32_t)member_int(self->rq->params, "limit"), total - start)};
+    return param_window(self->rq, total);
 }
 
-/* Of a file that the change has garbled. */
+/* The place of the first syntax error in a file that has one. */
 static flow_step syntax_error_of(const graph *g, file_id file)
 {
     uint32_t at = graph_counts(g, file)->first_error - 1;
@@ -48,18 +45,16 @@ static void write_file(report *self, const path_change *file)
     jw_object(out, NULL);
     jw_string(out, "path", file->path);
     jw_string(out, "change", change_kind_name(file->change));
-    if (file->old_path)
-        jw_string(out, "oldPath", file->old_path);
+    jw_optional(out, "oldPath", file->old_path);
     jw_bool(out, "source", file->is_source);
-    if (file->skipped)
-        jw_string(out, "skipped", file->skipped);
+    jw_optional(out, "skipped", file->skipped);
     if (file_pair_is_garbled(delta, file->ids))
         jw_int(out, "syntaxErrorLine",
                flow_step_line(delta->after, syntax_error_of(delta->after, file->ids.after)));
     jw_end_object(out);
 }
 
-/* What no other list speaks for comes first, so that `limit` does not hide it. */
+/* Files that no other list tells about come first, so that `limit` does not hide them. */
 static int rank_of(const review *found, const path_change *file)
 {
     return review_is_blind_to(found, file) ? 0 : file->old_path || !file->is_source ? 1 : 2;
@@ -99,24 +94,20 @@ static void write_settings(report *self)
     jw_end_array(out);
 }
 
-static void write_state(request *side, const char *key, symbol s, text_source texts)
+static void write_state(arena *pool, request *side, const char *key, symbol s, text_source texts)
 {
     if (!s.file)
         return;
     const facts *f = graph_facts(side->graph, s.file);
     slice text = texts.text_of(texts.context, s.file);
-    strbuf signature = {0};
-    if (s.decl && text.len == f->lines.text_len)
-        present_signature(&signature, f, s.decl, text);
     jw_object(side->out, key);
     write_symbol_members(side, s);
-    jw_slice(side->out, "signature", strbuf_slice(&signature));
+    jw_string(side->out, "signature", signature_text(pool, side->graph, s, text));
     if (decl_is_measured(f, s.decl)) {
         jw_int(side->out, "cyclomatic", facts_detail(f, s.decl)->cyclomatic);
         jw_int(side->out, "cognitive", facts_detail(f, s.decl)->cognitive);
     }
     jw_end_object(side->out);
-    strbuf_free(&signature);
 }
 
 static void write_change(report *self, const reviewed_symbol *each)
@@ -126,8 +117,10 @@ static void write_change(report *self, const reviewed_symbol *each)
     jw_string(out, "change", change_kind_name(each->change.kind));
     jw_bool(out, "signatureChanged", each->change.in_signature);
     jw_bool(out, "bodyChanged", each->change.in_body);
-    write_state(&self->before, "before", each->change.before, self->asked->before_texts);
-    write_state(&self->after, "after", each->change.after, self->asked->after_texts);
+    write_state(&self->rq->pool, &self->before, "before", each->change.before,
+                self->asked->before_texts);
+    write_state(&self->rq->pool, &self->after, "after", each->change.after,
+                self->asked->after_texts);
     jw_int(out, "dependents", each->dependents);
     jw_string(out, "risk", risk_level_name(risk_of_concerns(each->concerns)));
     jw_array(out, "reasons");
@@ -166,16 +159,6 @@ static void write_symbols(report *self, const char *key, const symbol_vec *symbo
     jw_end_array(self->rq->out);
 }
 
-static void write_untested(report *self)
-{
-    symbol_vec untested = {0};
-    vec_each(each, &self->found->symbols)
-        if (each->concerns >> CONCERN_UNTESTED & 1)
-            vec_push(&untested, each->change.after);
-    write_symbols(self, "untested", &untested);
-    vec_free(&untested);
-}
-
 static void write_reach(report *self)
 {
     const review *found = self->found;
@@ -206,7 +189,8 @@ static void write_reach(report *self)
     jw_end_array(self->rq->out);
     write_symbols(self, "entryPoints", &found->entry_points);
     write_symbols(self, "tests", &found->tests);
-    write_untested(self);
+    symbol_vec untested = symbols_raising(&self->rq->pool, found, CONCERN_UNTESTED);
+    write_symbols(self, "untested", &untested);
 }
 
 static void write_findings(report *self, const char *key, request *side, const finding_refs *list)
@@ -220,26 +204,19 @@ static void write_verdict(report *self)
 {
     const review *found = self->found;
     request *rq = self->rq;
-    const char *fail_on = member_text(rq->params, "failOn");
+    const char *fail_on = param_text(rq, "failOn");
     if (*fail_on)
         jw_bool(rq->out, "failed",
                 found->errors || (found->warnings && strcmp(fail_on, "warning") == 0));
     jw_int(rq->out, "errors", found->errors);
     jw_int(rq->out, "warnings", found->warnings);
     jw_string(rq->out, "risk", risk_level_name(found->risk));
-    jw_array(rq->out, "reasons");
-    for (concern which = 0; which < CONCERN_COUNT; which++) {
-        uint32_t count = found->concerns[which];
-        if (count)
-            jw_string(rq->out, NULL,
-                      arena_format(&rq->pool, "%u %s", count, concern_of_review(which, count)));
-    }
-    jw_end_array(rq->out);
+    jw_texts(rq->out, "reasons", review_reasons(&rq->pool, found));
     jw_int(rq->out, "untraced", found->untraced);
 }
 
-/* A use by name outlives a new body, but perhaps no other change. */
-static bool may_strand_a_mention(const graph *before, const symbol_change *change)
+/* Whether the change could break a use of the symbol's name in a file that is not indexed. */
+static bool may_break_a_mention(const graph *before, const symbol_change *change)
 {
     if (!change->before.decl || symbol_is_test_code(before, change->before))
         return false;
@@ -248,7 +225,7 @@ static bool may_strand_a_mention(const graph *before, const symbol_change *chang
     if (d->flags & DECL_PUBLIC)
         return is_gone || change->in_signature || change->kind == CHANGE_MOVED;
 
-    /* A page calls a script's functions, though nothing exports them. */
+    /* An HTML page calls a script's functions, though nothing exports them. */
     return (is_gone || change->in_signature) && (decl_is_callable(d) || decl_is_class(d));
 }
 
@@ -259,7 +236,7 @@ static void write_unseen(report *self)
     const review_request *asked = self->asked;
     symbol_vec sought = {0};
     vec_each(each, &found->symbols)
-        if (may_strand_a_mention(asked->before, &each->change))
+        if (may_break_a_mention(asked->before, &each->change))
             vec_push(&sought, each->change.before);
     write_mentions(rq, asked->before, &sought, MENTIONS_PER_NAME);
     vec_free(&sought);
@@ -272,8 +249,8 @@ static void write_unseen(report *self)
     blind_spots_add(spots, BLIND_LIMIT, "moves of files past the limit", NULL,
                     asked->files->uncompared);
 
-    /* Without a change to code the only claim is that there is none, and all files were compared.
-     */
+    /* If no code changed, the result claims only that, and only nested trees escaped the
+     * comparison. */
     write_blind_spots_of(rq, asked->after, "", found->risk ? BLIND_ALL : BLIND_NESTED);
 }
 
@@ -364,7 +341,7 @@ static void add_notes(sarif_log *log, const report *self)
                                 .path = CONFIG_PROJECT_FILE});
 }
 
-/* All the errors and warnings, whatever `limit` is. */
+/* The SARIF log has all the errors and warnings, whatever `limit` is. */
 static void write_sarif(report *self)
 {
     const review *found = self->found;
@@ -389,7 +366,7 @@ static void write_sarif(report *self)
     sarif_finish(&log);
 }
 
-void review_write(request *rq, const review *found, const review_request *asked)
+void review_write_report(request *rq, const review *found, const review_request *asked)
 {
     report self = {.rq = rq,
                    .found = found,
@@ -414,7 +391,7 @@ void review_write(request *rq, const review *found, const review_request *asked)
     jw_end_object(&self.totals);
     jw_raw(rq->out, "totals", strbuf_slice(&self.totals));
     write_unseen(&self);
-    if (member_bool(rq->params, "sarif"))
+    if (param_bool(rq, "sarif"))
         write_sarif(&self);
 
     strbuf_free(&self.totals);

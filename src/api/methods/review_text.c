@@ -25,10 +25,10 @@ static void join(strbuf *out, json_object *texts)
 
 static void show_message(page *out, json_object *item)
 {
-    show_place_cell(out, item);
+    show_cell(out, STYLE_PLACE, item, "{path}:{line}");
     if (member(item, "severity"))
-        page_cell(out, STYLE_WARNING, "%s", member_text(item, "severity"));
-    page_cell(out, STYLE_PLAIN, "%s", member_text(item, "message"));
+        show_cell(out, STYLE_WARNING, item, "{severity}");
+    show_cell(out, STYLE_PLAIN, item, "{message}");
 }
 
 static void describe_change(strbuf *out, json_object *item)
@@ -51,13 +51,19 @@ static void describe_change(strbuf *out, json_object *item)
     }
 }
 
+static void show_symbol(page *out, json_object *item)
+{
+    show_cell(out, STYLE_NAME, item, "{qualifiedName}");
+    show_cell(out, STYLE_PLACE, item, "{path}:{line}");
+}
+
 static void show_change(page *out, json_object *item)
 {
     strbuf what = {0}, why = {0};
     describe_change(&what, item);
     join(&why, member(item, "reasons"));
-    page_cell(out, STYLE_PLAIN, "%s", member_text(item, "change"));
-    show_symbol_cells(out, member(item, member(item, "after") ? "after" : "before"));
+    show_cell(out, STYLE_PLAIN, item, "{change}");
+    show_symbol(out, member(item, member(item, "after") ? "after" : "before"));
     if (what.len || why.len)
         page_cell(out, why.len ? style_of_risk(member_text(item, "risk")) : STYLE_FAINT, "%s%s%s",
                   strbuf_text(&what), what.len && why.len ? "; " : "", strbuf_text(&why));
@@ -67,14 +73,14 @@ static void show_change(page *out, json_object *item)
 
 static void show_route(page *out, json_object *item)
 {
-    page_cell(out, STYLE_NAME, "%s %s", member_text(item, "method"), member_text(item, "route"));
-    show_place_cell(out, item);
+    show_cell(out, STYLE_NAME, item, "{method} {route}");
+    show_cell(out, STYLE_PLACE, item, "{path}:{line}");
 }
 
 static void show_setting(page *out, json_object *item)
 {
     int layout = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
-    page_cell(out, STYLE_NAME, "%s", member_text(item, "key"));
+    show_cell(out, STYLE_NAME, item, "{key}");
     page_cell(out, STYLE_WARNING, "from %s to %s",
               json_object_to_json_string_ext(member(item, "before"), layout),
               json_object_to_json_string_ext(member(item, "after"), layout));
@@ -82,10 +88,10 @@ static void show_setting(page *out, json_object *item)
 
 static void show_file(page *out, json_object *item)
 {
-    page_cell(out, STYLE_PLAIN, "%s", member_text(item, "change"));
-    page_cell(out, STYLE_PLACE, "%s", member_text(item, "path"));
+    show_cell(out, STYLE_PLAIN, item, "{change}");
+    show_cell(out, STYLE_PLACE, item, "{path}");
     if (member(item, "oldPath"))
-        page_cell(out, STYLE_FAINT, "from %s", member_text(item, "oldPath"));
+        show_cell(out, STYLE_FAINT, item, "from {oldPath}");
     else if (!member_bool(item, "source"))
         page_cell(out, STYLE_FAINT, member(item, "skipped") ? "skipped" : "not analysed");
 }
@@ -98,12 +104,12 @@ static const section sections[] = {
     {"changedSettings", "Changed in " CONFIG_PROJECT_FILE ", and not applied here", show_setting},
     {"symbols", "Symbols, riskiest first", show_change},
     {"files", "Files", show_file},
-    {"newlyDead", "Newly dead", show_symbol_cells},
+    {"newlyDead", "Newly dead", show_symbol},
     {"fixedFindings", "Fixed findings", show_message},
     {"routes", "Routes reached", show_route},
-    {"entryPoints", "Entry points reached", show_symbol_cells},
-    {"dependents", "Dependents, nearest first", show_symbol_cells},
-    {"tests", "Tests to run, nearest first", show_symbol_cells},
+    {"entryPoints", "Entry points reached", show_symbol},
+    {"dependents", "Dependents, nearest first", show_symbol},
+    {"tests", "Tests to run, nearest first", show_symbol},
 };
 
 static void show_section(page *out, json_object *result, const section *shown)
@@ -122,25 +128,21 @@ static void show_section(page *out, json_object *result, const section *shown)
 
 static void show_verdict(page *out, json_object *result)
 {
-    int errors = member_int(result, "errors"), warnings = member_int(result, "warnings");
     strbuf why = {0};
     join(&why, member(result, "reasons"));
-    page_write(out, style_of_risk(member_text(result, "risk")), "Risk %s",
-               member_text(result, "risk"));
-    page_write(out, STYLE_PLAIN, "%s%s. %d error%s, %d warning%s.\n", why.len ? ": " : "",
-               strbuf_text(&why), errors, plural(errors), warnings, plural(warnings));
+    show(out, style_of_risk(member_text(result, "risk")), result, "Risk {risk}");
+    page_write(out, STYLE_PLAIN, "%s%s. ", why.len ? ": " : "", strbuf_text(&why));
+    show(out, STYLE_PLAIN, result, "{errors error}, {warnings warning}.\n");
     strbuf_free(&why);
 }
 
 static void show_unchecked(page *out, json_object *file)
 {
-    if (member(file, "skipped"))
-        page_write(out, STYLE_WARNING, "%s was skipped, so its change is not checked: %s.\n",
-                   member_text(file, "path"), member_text(file, "skipped"));
-    if (member(file, "syntaxErrorLine"))
-        page_write(out, STYLE_WARNING,
-                   "%s:%d has a new syntax error, so its calls and callers are not checked.\n",
-                   member_text(file, "path"), member_int(file, "syntaxErrorLine"));
+    show(out, STYLE_WARNING, file,
+         "{path} was skipped, so its change is not checked: {?skipped}.\n");
+    show(out, STYLE_WARNING, file,
+         "{path}:{?syntaxErrorLine} has a new syntax error, so its calls and callers are not "
+         "checked.\n");
 }
 
 void review_render(page *out, json_object *result)
@@ -153,7 +155,7 @@ void review_render(page *out, json_object *result)
                  member_text(result, "after"), SHORT_ID, member_text(result, "before"), symbols,
                  plural(symbols), files, plural(files), rest ? rest : "");
     free(rest);
-    if (strcmp(member_text(result, "risk"), "none") == 0)
+    if (member_is(result, "risk", "none"))
         page_write(out, STYLE_GOOD, "No changes%s.\n", files || others ? " to code" : "");
     else
         show_verdict(out, result);

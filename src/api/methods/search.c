@@ -1,4 +1,4 @@
-/* search.c: codegraph/search. */
+/* search.c: the method search. */
 #include "analysis/search/search.h"
 
 #include <math.h>
@@ -20,13 +20,13 @@ static uint32_t kinds_named(const char *name)
 static cg_status run(request *rq)
 {
     search_query query = {
-        .text = slice_of(member_text(rq->params, "query")),
-        .kinds = kinds_named(member_text(rq->params, "kind")),
-        .cancelled = rq->client->cancelled,
+        .text = slice_of(param_text(rq, "query")),
+        .kinds = kinds_named(param_text(rq, "kind")),
+        .cancelled = rq->who.cancelled,
     };
     search_hit_vec hits = {0};
     jw_slice(rq->out, "query", query.text);
-    search_symbols(rq->view, &query, &hits);
+    search_symbols(&rq->who.project->search, rq->view, &query, &hits);
     window asked = write_window(rq, hits.len);
     jw_array(rq->out, "symbols");
     for (uint32_t i = asked.start; i < asked.end; i++) {
@@ -48,13 +48,10 @@ static void render(page *out, json_object *result)
     int total = member_int(result, "total");
     page_heading(out, "%d match%s for %s", total, total == 1 ? "" : "es",
                  member_text(result, "query"));
-    each_item(hit, member(result, "symbols")) {
-        show_symbol_cells(out, hit);
-        page_cell(out, STYLE_FAINT, "%s%s", member_text(hit, "kind"),
-                  member_bool(hit, "test") ? ", test" : "");
-        page_cell(out, STYLE_PLAIN, "%s", member_text(hit, "signature"));
-        page_end_row(out);
-    }
+    each_item(hit, member(result, "symbols"))
+        show_row(out, hit, NAME_COLUMN, PLACE_COLUMN,
+                 {STYLE_FAINT, member_bool(hit, "test") ? "{kind}, test" : "{kind}"},
+                 {STYLE_PLAIN, "{signature}"});
     if (!total)
         page_write(out, STYLE_PLAIN, "Try fewer or other words.\n");
     show_window(out, result, "symbols");

@@ -1,46 +1,104 @@
 /* sessions.c: opening, ending, sharing and carrying context sessions. */
-#include "api/methods/stored.h"
 #include "api/methods/workflow.h"
-#include "api/params.h"
-#include "assist/sessions/context.h"
-#include "assist/sessions/memory.h"
-#include "assist/sessions/transfer.h"
-#include "system/file.h"
+#include "api/stored.h"
+#include "assist/sessions/export.h"
 
-enum {
-    MAX_EXPORT_BYTES = 64 << 20
-};
-
-static void write_status(request *rq, session_store *store, const char *id)
+static void write_session(strbuf *out, const char *key, context_session session)
 {
-    context_write(store, rq->out, id);
-    context_write_resume(store, rq->out, id);
-    memory_write_recent(store, rq->out, rq->view, id);
+    jw_object(out, key);
+    jw_string(out, "id", session.id);
+    jw_optional(out, "hostSessionId", session.host_session);
+    jw_string(out, "title", session.title);
+    jw_string(out, "owner", session.owner);
+    jw_string(out, "state", context_state_names[session.state]);
+    jw_string(out, "access", session.is_owned ? "owner" : "read");
+    jw_string(out, "createdAt", session.created_at);
+    jw_string(out, "updatedAt", session.updated_at);
+    jw_optional(out, "handoffTo", session.handoff_to);
+    jw_end_object(out);
+}
+
+static void write_named_session(request *rq, session_store *store)
+{
+    write_session(rq->out, "session", context_get(store, param_session(rq)));
+}
+
+static void write_history(strbuf *out, context_history past)
+{
+    jw_array(out, "shares");
+    vec_each(share, &past.shares) {
+        jw_object(out, NULL);
+        jw_string(out, "user", share->user);
+        jw_string(out, "access", share->is_handoff ? "handoff" : "read");
+        jw_end_object(out);
+    }
+    jw_end_array(out);
+    jw_array(out, "audit");
+    vec_each(event, &past.events) {
+        jw_object(out, NULL);
+        jw_string(out, "at", event->at);
+        jw_string(out, "actor", event->actor);
+        jw_string(out, "action", event->action);
+        jw_optional(out, "detail", event->detail);
+        jw_end_object(out);
+    }
+    jw_end_array(out);
+}
+
+static void write_context_status(request *rq, const context_status *status)
+{
+    strbuf *out = rq->out;
+    write_session(out, "session", status->session);
+    jw_object(out, "resume");
+    jw_int(out, "used", status->used);
+    jw_int(out, "uncommitted", status->uncommitted);
+    jw_int(out, "memories", status->memories);
+    jw_int(out, "pendingReview", status->pending_edits);
+    jw_array(out, "recentContext");
+    vec_each(used, &status->recent_context) {
+        jw_object(out, NULL);
+        jw_string(out, "uri", used->uri);
+        jw_optional(out, "note", used->note);
+        jw_end_object(out);
+    }
+    jw_end_array(out);
+    jw_end_object(out);
+    jw_array(out, "recentMemories");
+    vec_each(memory, &status->recent_memories) {
+        jw_object(out, NULL);
+        write_uri(rq, (resource){FOLDER_MEMORIES, memory->id});
+        jw_string(out, "excerpt", memory->excerpt);
+        write_memory_state(out, memory->state);
+        jw_end_object(out);
+    }
+    jw_end_array(out);
+}
+
+void write_opened_session(request *rq, const context_status *status)
+{
+    jw_bool(rq->out, "reconnected", status->is_reconnected);
+    write_context_status(rq, status);
 }
 
 static void open_session(request *rq, session_store *store)
 {
-    const char *host = member_text(rq->params, "hostSessionId");
-    const char *id = *param_session(rq) ? param_session(rq) : context_find(store, host);
-    jw_bool(rq->out, "reconnected", id);
-    if (id)
-        context_require(store, id, NEED_ACTIVE);
-    else
-        id = context_create(store, host, member_text(rq->params, "title"));
-    write_status(rq, store, id);
+    context_status status = context_open(store, rq->view, param_session(rq),
+                                         param_text(rq, "hostSessionId"), param_text(rq, "title"));
+    write_opened_session(rq, &status);
 }
 
 static void session_status(request *rq, session_store *store)
 {
     context_require(store, param_session(rq), NEED_READ);
-    write_status(rq, store, param_session(rq));
+    context_status status = context_status_of(store, rq->view, param_session(rq));
+    write_context_status(rq, &status);
 }
 
 static cg_status resume(request *rq, session_intent intent, stored_steps *steps)
 {
     cg_status status = with_store(rq, intent, steps);
     if (status == CG_OK)
-        write_workflow(rq, TRACE_IF_READY);
+        write_workflow(rq, REVIEW_IF_READY);
     return status;
 }
 
@@ -57,46 +115,51 @@ static cg_status run_session_status(request *rq)
 static void session_metadata(request *rq, session_store *store)
 {
     context_require(store, param_session(rq), NEED_READ);
-    context_write(store, rq->out, param_session(rq));
-    context_write_history(store, rq->out, param_session(rq));
+    write_named_session(rq, store);
+    write_history(rq->out, context_history_of(store, param_session(rq)));
 }
 
 static void list_sessions(request *rq, session_store *store)
 {
-    context_write_list(store, rq->out, member_text(rq->params, "state"),
-                       member_int(rq->params, "limit"), member_int(rq->params, "offset"));
+    int64_t total;
+    context_state state = INDEX_OF(param_text(rq, "state"), context_state_names);
+    context_session_vec found = context_list(store, state, rq->limit, rq->offset, &total);
+    write_window(rq, total);
+    jw_array(rq->out, "sessions");
+    vec_each(session, &found)
+        write_session(rq->out, NULL, *session);
+    jw_end_array(rq->out);
 }
 
 static void close_session(request *rq, session_store *store)
 {
     context_close(store, param_session(rq));
-    context_write(store, rq->out, param_session(rq));
+    write_named_session(rq, store);
 }
 
 static void archive_session(request *rq, session_store *store)
 {
     context_archive(store, param_session(rq));
-    context_write(store, rq->out, param_session(rq));
+    write_named_session(rq, store);
 }
 
 static void share_session(request *rq, session_store *store)
 {
-    const char *reader = member_text(rq->params, "with"),
-               *heir = member_text(rq->params, "handoffTo");
-    if (*reader || !*heir)
+    const char *reader = param_text(rq, "with"), *recipient = param_text(rq, "handoffTo");
+    if (*reader || !*recipient)
         context_share(store, param_session(rq), reader);
-    if (*heir)
-        context_offer(store, param_session(rq), heir);
+    if (*recipient)
+        context_offer(store, param_session(rq), recipient);
     session_metadata(rq, store);
 }
 
 static void accept_handoff(request *rq, session_store *store)
 {
     context_answer_offer(store, param_session(rq), true);
-    context_write(store, rq->out, param_session(rq));
+    write_named_session(rq, store);
 }
 
-/* The actor may have lost sight of the session, so only its id is given back. */
+/* The actor may not be able to read the session afterwards, so only its id is given back. */
 static void reject_handoff(request *rq, session_store *store)
 {
     context_answer_offer(store, param_session(rq), false);
@@ -105,48 +168,31 @@ static void reject_handoff(request *rq, session_store *store)
 
 static void revoke_share(request *rq, session_store *store)
 {
-    context_revoke(store, param_session(rq), member_text(rq->params, "with"));
+    context_revoke(store, param_session(rq), param_text(rq, "with"));
     session_metadata(rq, store);
 }
 
 static void export_session(request *rq, session_store *store)
 {
-    transfer_export(store, rq->out, param_session(rq));
-}
-
-static json_object *read_export(request *rq, session_store *store, const char *name)
-{
-    const char *path =
-        *name == '/' ? name : arena_format(&rq->pool, "%s/%s", workspace_root(rq->base), name);
-    strbuf text = {0};
-    cg_error cause;
-    cg_status status = file_read_text(&text, path, MAX_EXPORT_BYTES, &cause);
-    if (status != CG_OK)
-        session_refuse(store, status, "%s: %s", path, cause.message);
-    json_object *document = json_tokener_parse(strbuf_text(&text));
-    if (!document)
-        session_refuse(store, CG_EINVAL, "%s is not JSON", path);
-    strbuf_free(&text);
-    return document;
+    session_export(store, rq->out, param_session(rq));
 }
 
 static void import_session(request *rq, session_store *store)
 {
-    json_object *document = read_export(rq, store, member_text(rq->params, "file"));
-    context_write(store, rq->out, transfer_import(store, json_object_to_json_string(document)));
-    json_object_put(document);
+    write_session(rq->out, "session",
+                  context_get(store, session_import_file(store, param_text(rq, "file"))));
 }
 
 static void show_session_row(page *out, json_object *session)
 {
-    page_cell(out, STYLE_NAME, "%s", member_text(session, "id"));
-    page_cell(out, STYLE_PLAIN, "%s", member_text(session, "state"));
+    show_cell(out, STYLE_NAME, session, "{id}");
+    show_cell(out, STYLE_PLAIN, session, "{state}");
     page_cell(out, STYLE_PLAIN, "owner %s%s%s%s", member_text(session, "owner"),
-              strcmp(member_text(session, "access"), "read") == 0 ? ", read-only" : "",
+              member_is(session, "access", "read") ? ", read-only" : "",
               member(session, "handoffTo") ? ", offered to " : "",
               member_text(session, "handoffTo"));
-    page_cell(out, STYLE_FAINT, "%s", member_text(session, "updatedAt"));
-    page_cell(out, STYLE_PLAIN, "%s", member_text(session, "title"));
+    show_cell(out, STYLE_FAINT, session, "{updatedAt}");
+    show_cell(out, STYLE_PLAIN, session, "{title}");
     page_end_row(out);
 }
 
@@ -154,48 +200,32 @@ static void show_session(page *out, json_object *result)
 {
     page_heading(out, member_bool(result, "reconnected") ? "Session, reconnected" : "Session");
     show_session_row(out, member(result, "session"));
-    if (item_count(member(result, "shares")))
-        page_heading(out, "Shared with");
-    each_item(share, member(result, "shares"))
-        page_write(out, STYLE_PLAIN, "  %s (%s)\n", member_text(share, "user"),
-                   member_text(share, "access"));
+    show_each(out, "Shared with", STYLE_PLAIN, member(result, "shares"), "  {user} ({access})\n");
     if (member(result, "audit"))
         page_heading(out, "Audit trail");
-    each_item(event, member(result, "audit")) {
-        page_cell(out, STYLE_FAINT, "%s", member_text(event, "at"));
-        page_cell(out, STYLE_NAME, "%s", member_text(event, "actor"));
-        page_cell(out, STYLE_PLAIN, "%s %s", member_text(event, "action"),
-                  member_text(event, "detail"));
-        page_end_row(out);
-    }
+    show_table(out, member(result, "audit"), {STYLE_FAINT, "{at}"}, {STYLE_NAME, "{actor}"},
+               {STYLE_PLAIN, "{action} {detail}"});
 }
 
 static void show_status(page *out, json_object *result)
 {
     json_object *resume = member(result, "resume");
     show_session(out, result);
-    if (member_int(resume, "used"))
-        page_heading(out, "Recent context (%d in all, %d uncommitted)", member_int(resume, "used"),
-                     member_int(resume, "uncommitted"));
+    show_heading(out, resume, "Recent context ({?used} in all, {uncommitted} uncommitted)");
     each_item(used, member(resume, "recentContext"))
-        page_write(out, STYLE_PLAIN, "  %s%s%s\n", member_text(used, "uri"),
-                   member(used, "note") ? ": " : "", member_text(used, "note"));
-    if (member_int(resume, "memories"))
-        page_heading(out, "Recent memories (%d in all)", member_int(resume, "memories"));
+        show(out, STYLE_PLAIN, used, member(used, "note") ? "  {uri}: {note}\n" : "  {uri}\n");
+    show_heading(out, resume, "Recent memories ({?memories} in all)");
     each_item(memory, member(result, "recentMemories")) {
-        page_write(out, STYLE_PLAIN, "  %s: %s\n", member_text(memory, "uri"),
-                   member_text(memory, "excerpt"));
+        show(out, STYLE_PLAIN, memory, "  {uri}: {excerpt}\n");
         show_memory_warning(out, memory);
     }
-    if (member_int(resume, "pendingReview"))
-        page_heading(out, "Edited paths that await review: %d",
-                     member_int(resume, "pendingReview"));
+    show_heading(out, resume, "Edited paths that await review: {?pendingReview}");
     show_workflow(out, result);
 }
 
 static void show_list(page *out, json_object *result)
 {
-    page_heading(out, "Sessions (%d)", member_int(result, "total"));
+    show_heading(out, result, "Sessions ({total})");
     each_item(session, member(result, "sessions"))
         show_session_row(out, session);
     show_window(out, result, "sessions");
@@ -203,8 +233,7 @@ static void show_list(page *out, json_object *result)
 
 static void show_rejected(page *out, json_object *result)
 {
-    page_write(out, STYLE_PLAIN, "Rejected the hand-off of session %s.\n",
-               member_text(result, "rejected"));
+    show(out, STYLE_PLAIN, result, "Rejected the hand-off of session {rejected}.\n");
 }
 
 static void show_export(page *out, json_object *result)

@@ -30,29 +30,18 @@ static void write_state(request *rq, const workspace_status *now)
     jw_end_array(rq->out);
 }
 
-/* Whether the `nth` of a list, from 0, is on the page that was asked for. */
-static bool is_listed(request *rq, int64_t nth)
-{
-    nth -= member_int(rq->params, "offset");
-    return nth >= 0 && nth < member_int(rq->params, "limit");
-}
-
-static void write_partly_parsed(request *rq, file_id id)
-{
-    const facts *file = graph_facts(rq->graph, id);
-    jw_object(rq->out, NULL);
-    write_place(rq, id, file->first_error ? file->first_error - 1 : 0);
-    jw_end_object(rq->out);
-}
-
 static void write_syntax_errors(request *rq, slice scope)
 {
     u32_vec broken = {0};
     files_partly_parsed(rq->graph, scope, &broken);
+    window part = param_window(rq, broken.len);
     jw_array(rq->out, "partlyParsed");
-    for (uint32_t i = 0; i < broken.len; i++)
-        if (is_listed(rq, i))
-            write_partly_parsed(rq, broken.items[i]);
+    for (uint32_t i = part.start; i < part.end; i++) {
+        uint32_t first_error = graph_facts(rq->graph, broken.items[i])->first_error;
+        jw_object(rq->out, NULL);
+        write_place(rq, broken.items[i], first_error ? first_error - 1 : 0);
+        jw_end_object(rq->out);
+    }
     jw_end_array(rq->out);
     jw_int(rq->out, "partlyParsedFiles", broken.len);
     vec_free(&broken);
@@ -84,7 +73,8 @@ static int64_t write_skipped(request *rq, const workspace_status *now, slice sco
     int64_t files = 0;
     jw_array(rq->out, "skipped");
     vec_each(file, &now->skipped) {
-        if (!path_is_within(slice_of(file->path), scope) || !is_listed(rq, files++))
+        if (!path_is_within(slice_of(file->path), scope) ||
+            !window_holds(param_window(rq, UINT32_MAX), files++))
             continue;
         jw_object(rq->out, NULL);
         jw_string(rq->out, "path", file->path);
@@ -135,50 +125,30 @@ static cg_status run_status(request *rq)
     return CG_OK;
 }
 
-static void show_problems(page *out, json_object *result)
-{
-    each_item(problem, member(result, "problems"))
-        page_write(out, STYLE_WARNING, "%s\n", json_object_get_string(problem));
-}
-
 static void show_files_with_gaps(page *out, json_object *result)
 {
-    int skipped = member_int(result, "skippedFiles"),
-        broken = member_int(result, "partlyParsedFiles");
-    if (member(result, "sparseFiles"))
-        page_write(out, STYLE_FAINT, "Read from git, outside the sparse checkout: %d.\n",
-                   member_int(result, "sparseFiles"));
-    if (skipped)
-        page_heading(out, "Skipped (%d)", skipped);
-    each_item(file, member(result, "skipped")) {
-        page_cell(out, STYLE_PLACE, "%s", member_text(file, "path"));
-        page_cell(out, STYLE_PLAIN, "%s", member_text(file, "cause"));
-        page_end_row(out);
-    }
-    show_more(out, skipped, member(result, "skipped"));
-    if (broken)
-        page_heading(out, "Parsed only in part (%d), with the first syntax error", broken);
-    each_item(file, member(result, "partlyParsed")) {
-        show_place_cell(out, file);
-        page_end_row(out);
-    }
-    show_more(out, broken, member(result, "partlyParsed"));
+    show(out, STYLE_FAINT, result, "Read from git, outside the sparse checkout: {?sparseFiles}.\n");
+    show_heading(out, result, "Skipped ({?skippedFiles})");
+    show_table(out, member(result, "skipped"), {STYLE_PLACE, "{path}"}, {STYLE_PLAIN, "{cause}"});
+    show_more(out, member_int(result, "skippedFiles"), member(result, "skipped"));
+    show_heading(out, result,
+                 "Parsed only in part ({?partlyParsedFiles}), with the first syntax error");
+    show_table(out, member(result, "partlyParsed"), PLACE_COLUMN);
+    show_more(out, member_int(result, "partlyParsedFiles"), member(result, "partlyParsed"));
 }
 
 static void render_status(page *out, json_object *result)
 {
     const char *path = member_text(result, "path");
-    int files = member_int(result, "files");
     page_heading(out, "%s%s%s: %s", member_text(result, "root"), *path ? "/" : "", path,
                  member(result, "notIndexed") ? "not indexed" : member_text(result, "freshness"));
     if (member(result, "notIndexed"))
-        page_write(out, STYLE_WARNING, "Cause: %s\n", member_text(result, "notIndexed"));
+        show(out, STYLE_WARNING, result, "Cause: {notIndexed}\n");
     else
-        page_write(out, STYLE_PLAIN, "%d file%s, %d symbols, %d calls resolved and %d not\n", files,
-                   plural(files), member_int(result, "symbols"), member_int(result, "calls"),
-                   member_int(result, "unresolvedCalls"));
-    page_write(out, STYLE_FAINT, "index: %s\n", member_text(member(result, "store"), "path"));
-    show_problems(out, result);
+        show(out, STYLE_PLAIN, result,
+             "{files file}, {symbols} symbols, {calls} calls resolved and {unresolvedCalls} not\n");
+    show(out, STYLE_FAINT, result, "index: {store.path}\n");
+    show_each(out, NULL, STYLE_WARNING, member(result, "problems"), "{}\n");
     show_files_with_gaps(out, result);
     show_blind_spots_but(out, result, "skipped partlyParsed");
 }
@@ -201,14 +171,11 @@ static cg_status run_sync(request *rq)
 
 static void render_sync(page *out, json_object *result)
 {
-    json_object *work = member(result, "work");
-    int files = member_int(result, "files");
-    page_heading(out, "%s: %s", member_text(result, "root"), member_text(result, "freshness"));
-    page_write(out, STYLE_PLAIN,
-               "%d file%s indexed and %d skipped; %d read, %d parsed, %d linked\n", files,
-               plural(files), member_int(result, "skippedFiles"), member_int(work, "filesRead"),
-               member_int(work, "filesParsed"), member_int(work, "filesRelinked"));
-    show_problems(out, result);
+    show_heading(out, result, "{root}: {freshness}");
+    show(out, STYLE_PLAIN, result,
+         "{files file} indexed and {skippedFiles} skipped; {work.filesRead} read, "
+         "{work.filesParsed} parsed, {work.filesRelinked} linked\n");
+    show_each(out, NULL, STYLE_WARNING, member(result, "problems"), "{}\n");
 }
 
 METHOD(status, NEEDS_GRAPH, run_status, render_status);

@@ -43,10 +43,10 @@ static void write_path(request *rq, const trace *found, uint32_t end, trace_dire
     write_steps(rq, found, last);
     jw_end_array(rq->out);
     jw_string(rq->out, "end",
-              *member_text(rq->params, "to") ? "goal"
-              : last->is_repeat              ? "repeat"
-              : last->is_cut                 ? "depth"
-                                             : "leaf");
+              *param_text(rq, "to") ? "goal"
+              : last->is_repeat     ? "repeat"
+              : last->is_cut        ? "depth"
+                                    : "leaf");
     jw_end_object(rq->out);
 }
 
@@ -107,24 +107,16 @@ static void write_open_ends(request *rq, const trace traces[2], const trace_quer
     trace_free(&other);
 }
 
-/* Sets a parameter whose default depends on another. */
-static int default_to(request *rq, const char *key, int value)
-{
-    if (!member(rq->params, key))
-        json_object_object_add(rq->params, key, json_object_new_int(value));
-    return member_int(rq->params, key);
-}
-
 static cg_status run_data_flow(request *rq)
 {
     if (member(rq->params, "to") || member(rq->params, "depth") ||
-        strcmp(member_text(rq->params, "direction"), directions[TRACE_OUTBOUND]) != 0)
+        strcmp(param_text(rq, "direction"), directions[TRACE_OUTBOUND]) != 0)
         return cg_fail(rq->err, CG_EINVAL, "`parameter` takes no `to`, `direction` or `depth`");
     symbol function;
     cg_status status = param_symbol(rq, "from", &function);
     if (status != CG_OK || !function.file)
         return status;
-    default_to(rq, "limit", LIMIT_OF_TREE);
+    rq->limit = rq->limit ? rq->limit : LIMIT_OF_TREE;
     write_symbol(rq, "from", function);
     status = write_destinations(rq, function);
     write_gaps(rq);
@@ -135,18 +127,20 @@ static cg_status run(request *rq)
 {
     if (member(rq->params, "parameter"))
         return run_data_flow(rq);
-    trace_query query = {.cancelled = rq->client->cancelled};
-    bool has_goal = *member_text(rq->params, "to");
+    trace_query query = {.cancelled = rq->who.cancelled};
+    bool has_goal = *param_text(rq, "to");
     cg_status status = param_symbol(rq, "from", &query.start);
     if (status == CG_OK && query.start.file && has_goal)
         status = param_symbol(rq, "to", &query.goal);
     if (status != CG_OK || !query.start.file || (has_goal && !query.goal.file))
         return status;
-    query.depth = default_to(rq, "depth", has_goal ? DEPTH_TO_GOAL : DEPTH_OF_TREE);
-    default_to(rq, "limit", has_goal ? LIMIT_TO_GOAL : LIMIT_OF_TREE);
+    query.depth = param_int(rq, "depth") ? param_int(rq, "depth")
+                  : has_goal             ? DEPTH_TO_GOAL
+                                         : DEPTH_OF_TREE;
+    rq->limit = rq->limit ? rq->limit : has_goal ? LIMIT_TO_GOAL : LIMIT_OF_TREE;
 
     trace traces[2] = {0};
-    const char *wanted = member_text(rq->params, "direction");
+    const char *wanted = param_text(rq, "direction");
     for (query.direction = TRACE_OUTBOUND; query.direction <= TRACE_INBOUND; query.direction++)
         if (strcmp(wanted, "both") == 0 || strcmp(wanted, directions[query.direction]) == 0)
             trace_calls(rq->graph, &query, &traces[query.direction]);
@@ -169,23 +163,16 @@ static cg_status run(request *rq)
 static void show_step(page *out, json_object *path, json_object *step, size_t depth)
 {
     json_object *reached = member(step, "symbol");
-    bool is_outbound = strcmp(member_text(path, "direction"), "outbound") == 0;
+    bool is_outbound = member_is(path, "direction", "outbound");
     page_write(out, STYLE_FAINT, "%*s%s ", (int)depth * 2, "", is_outbound ? "->" : "<-");
-    if (member(step, "route"))
-        page_write(out, STYLE_GOOD, "[HTTP %s] ", member_text(step, "route"));
-    page_write(out, STYLE_NAME, "%s",
-               *member_text(reached, "name") ? member_text(reached, "qualifiedName") : "(handler)");
+    show(out, STYLE_GOOD, step, "[HTTP {?route}] ");
+    show(out, STYLE_NAME, reached, *member_text(reached, "name") ? "{qualifiedName}" : "(handler)");
+    show(out, STYLE_PLACE, is_outbound ? reached : step, "  {path}:{line}");
     if (is_outbound)
-        page_write(out, STYLE_PLACE, "  %s:%d", member_text(reached, "path"),
-                   member_int(reached, "line"));
-    if (is_outbound)
-        page_write(out, STYLE_FAINT, "  from line %d", member_int(step, "line"));
-    else
-        page_write(out, STYLE_PLACE, "  %s:%d", member_text(step, "path"),
-                   member_int(step, "line"));
-    if (strcmp(member_text(step, "via"), "dispatch") == 0)
+        show(out, STYLE_FAINT, step, "  from line {line}");
+    if (member_is(step, "via", "dispatch"))
         page_write(out, STYLE_FAINT, "  by dispatch");
-    if (strcmp(member_text(step, "confidence"), "inferred") == 0)
+    if (member_is(step, "confidence", "inferred"))
         page_write(out, STYLE_FAINT, "  inferred");
 }
 
@@ -213,20 +200,17 @@ static void show_path(page *out, json_object *path, json_object *previous)
 
 static void show_open_ends(page *out, json_object *dynamic)
 {
-    if (member_int(dynamic, "total"))
-        page_heading(out, "Dynamic dispatch ends a path here (%d)", member_int(dynamic, "total"));
+    show_heading(out, dynamic, "Dynamic dispatch ends a path here ({?total})");
     each_item(call, member(dynamic, "calls")) {
         json_object *lead = member(call, "lead");
-        page_write(out, STYLE_PLACE, "  %s:%d", member_text(call, "path"),
-                   member_int(call, "line"));
-        page_write(out, STYLE_NAME, "  %s", member_text(member(call, "symbol"), "qualifiedName"));
+        show(out, STYLE_PLACE, call, "  {path}:{line}");
+        show(out, STYLE_NAME, call, "  {symbol.qualifiedName}");
         if (lead)
-            page_write(out, STYLE_FAINT, "  %s %s %s:%d",
-                       strcmp(member_text(call, "kind"), "call") == 0 ? "possibly calls"
-                                                                      : "passes or stores",
-                       member_text(lead, "qualifiedName"), member_text(lead, "path"),
-                       member_int(lead, "line"));
-        page_write(out, STYLE_PLAIN, "\n      %s\n", member_text(call, "text"));
+            show(out, STYLE_FAINT, lead,
+                 member_is(call, "kind", "call")
+                     ? "  possibly calls {qualifiedName} {path}:{line}"
+                     : "  passes or stores {qualifiedName} {path}:{line}");
+        show(out, STYLE_PLAIN, call, "\n      {text}\n");
     }
     show_more(out, member_int(dynamic, "total"), member(dynamic, "calls"));
 }
@@ -238,8 +222,8 @@ static void show_paths(page *out, json_object *result)
     page_heading(out, "%d path%s%s%s within depth %d%s", total, plural(total), to ? " to " : "",
                  member_text(to, "qualifiedName"), member_int(result, "depth"),
                  member_bool(result, "goesDeeper") ? "; calls go on past it" : "");
-    page_write(out, STYLE_NAME, "%s", member_text(from, "qualifiedName"));
-    page_write(out, STYLE_PLACE, "  %s:%d", member_text(from, "path"), member_int(from, "line"));
+    show(out, STYLE_NAME, from, "{qualifiedName}");
+    show(out, STYLE_PLACE, from, "  {path}:{line}");
     page_write(out, STYLE_PLAIN, "\n");
     each_item(path, member(result, "paths")) {
         show_path(out, path, previous);

@@ -1,98 +1,58 @@
-/* workflow.c: the method workflow. It opens its own view, since it must answer without one too. */
+/* workflow.c: the methods workflow and reviewTrace. They answer without an index too, so neither
+ * asks for the graph. */
 #include "api/methods/workflow.h"
 
-#include <uv.h>
+#include "assist/workflow/records.h"
 
-#include "api/workflow/advice.h"
-
-enum {
-    /* Enough to load a stored index, so that only a real wait is reported. */
-    INDEX_GRACE_MS = 1000,
-    INDEX_POLL_MS = 10,
-};
-
-static freshness freshness_now(workspace *base)
+static void write_state(strbuf *out, const workflow_advice *advice)
 {
-    workspace_status status;
-    workspace_get_status(base, &status);
-    freshness state = status.freshness;
-    workspace_status_free(&status);
-    return state;
+    jw_string(out, "state", workflow_state_names[advice->state]);
+    jw_string(out, "summary", advice->summary);
+    jw_string(out, "recommendedCommand", advice->command);
 }
 
-/* Why a view would be slow to open, or do what the user has turned off. NULL if it would not. */
-static const char *lag_of(const request *rq)
+static void write_brief(strbuf *out, const workflow_advice *advice)
 {
-    freshness state = freshness_now(rq->base);
-    for (int waited = 0; state == FRESHNESS_INDEXING && waited < INDEX_GRACE_MS;
-         waited += INDEX_POLL_MS) {
-        uv_sleep(INDEX_POLL_MS);
-        state = freshness_now(rq->base);
-    }
-    const config *settings = rq->client->settings;
-    if (state == FRESHNESS_INDEXING)
-        return "the index is being built";
-    if (state == FRESHNESS_UNINDEXED && !settings->auto_index)
-        return "there is no index yet, and autoIndex is off";
-    if (state == FRESHNESS_BEHIND && !settings->auto_sync)
-        return "files have changed since they were indexed, and autoSync is off";
-    return NULL;
+    jw_object(out, "workflow");
+    write_state(out, advice);
+    jw_end_object(out);
 }
 
-/* Gives NULL, and sets *lag, if the index is behind. */
-static view *open_view(request *rq, bool wait, const char **lag)
+void write_workflow(request *rq, review_urgency urgency)
 {
-    *lag = wait || !tracer_is_running(rq->base) ? NULL : lag_of(rq);
-    view_options options = {.buffers = rq->base == rq->client->base ? rq->client->buffers : NULL,
-                            .cancelled = rq->client->cancelled};
-    view *current = NULL;
-    cg_error cause;
-    if (!*lag && view_open(&current, rq->base, &options, &cause) != CG_OK)
-        *lag = arena_strdup(&rq->pool, slice_of(cause.message));
-    return current;
+    write_brief(rq->out, workflow_advise(&rq->pool, &rq->who, rq->view, urgency));
 }
 
-static void write_standing(request *rq, trace_demand demand,
-                           void (*write)(strbuf *out, standing *now))
+void write_advice(request *rq, const workflow_advice *advice)
 {
-    const char *lag = NULL;
-    view *opened = rq->view ? NULL : open_view(rq, demand >= TRACE_NOW, &lag);
-    reviewer who = request_reviewer(rq);
-    standing now;
-    standing_find(&now, &who, rq->view ? rq->view : opened, lag, demand);
-    write(rq->out, &now);
-    standing_free(&now);
-    view_close(opened);
+    strbuf *out = rq->out;
+    write_state(out, advice);
+    jw_int(out, "policyVersion", POLICY_VERSION);
+    jw_string(out, "reason", advice->reason);
+    jw_optional(out, "primaryIssue", advice->primary_issue);
+    jw_texts(out, "recoverySteps", advice->steps);
+    jw_texts(out, "blockers", advice->blockers);
+    jw_texts(out, "stillBlocked", advice->still_blocked);
+    jw_texts(out, "warnings", advice->warnings);
+    jw_texts(out, "improved", advice->improved);
+    jw_optional(out, "branch", advice->branch);
+    if (!git_oid_is_zero(&advice->head))
+        jw_string(out, "head", commit_id_text(&advice->head, &rq->pool));
 }
 
-void write_workflow(request *rq, trace_demand demand)
+static cg_status run_workflow(request *rq)
 {
-    jw_object(rq->out, "workflow");
-    write_standing(rq, demand, advice_write_brief);
-    jw_end_object(rq->out);
-}
-
-static cg_status run(request *rq)
-{
-    write_standing(rq, member_bool(rq->params, "wait") ? TRACE_NOW : TRACE_SOON, advice_write);
-    return request_is_cancelled(rq) ? cg_fail(rq->err, CG_ECANCELLED, "cancelled") : CG_OK;
+    review_urgency urgency = param_bool(rq, "wait") ? REVIEW_NOW : REVIEW_SOON;
+    write_advice(rq, workflow_advise(&rq->pool, &rq->who, NULL, urgency));
+    return is_cancelled(&rq->who) ? cg_fail(rq->err, CG_ECANCELLED, "cancelled") : CG_OK;
 }
 
 void show_workflow(page *out, json_object *result)
 {
-    if (member(result, "workflow"))
-        page_write(out, STYLE_FAINT, "\n%s\n", member_text(member(result, "workflow"), "summary"));
+    show(out, STYLE_FAINT, result, "\n{?workflow.summary}\n");
 }
 
-void show_sentences(page *out, page_style style, const char *title, json_object *sentences)
-{
-    if (item_count(sentences))
-        page_heading(out, "%s", title);
-    each_item(each, sentences)
-        page_write(out, style, "  %s\n", json_object_get_string(each));
-}
-
-/* Those that are not among the blockers, which are shown already. */
+/* Shows the errors of `stillBlocked` that are not among the blockers, which are shown already. */
 static void show_older_errors(page *out, json_object *result)
 {
     json_object *older = json_object_new_array();
@@ -103,22 +63,90 @@ static void show_older_errors(page *out, json_object *result)
         if (!is_shown)
             json_object_array_add(older, json_object_get(error));
     }
-    show_sentences(out, STYLE_WARNING, "Still blocked", older);
+    show_each(out, "Still blocked", STYLE_WARNING, older, "  {}\n");
     json_object_put(older);
 }
 
-static void render(page *out, json_object *result)
+static void render_workflow(page *out, json_object *result)
 {
-    page_heading(out, "%s: %s", member_text(result, "state"), member_text(result, "reason"));
+    show_heading(out, result, "{state}: {reason}");
     if (member(result, "head"))
         page_write(out, STYLE_FAINT, "At %.*s%s%s\n", SHORT_ID, member_text(result, "head"),
                    member(result, "branch") ? " on " : "", member_text(result, "branch"));
-    show_sentences(out, STYLE_BAD, "Blockers", member(result, "blockers"));
+    show_each(out, "Blockers", STYLE_BAD, member(result, "blockers"), "  {}\n");
     show_older_errors(out, result);
-    show_sentences(out, STYLE_GOOD, "Improved", member(result, "improved"));
-    show_sentences(out, STYLE_WARNING, "Warnings", member(result, "warnings"));
-    show_sentences(out, STYLE_PLAIN, "Steps", member(result, "recoverySteps"));
-    page_write(out, STYLE_NAME, "\nNext: %s\n", member_text(result, "recommendedCommand"));
+    show_each(out, "Improved", STYLE_GOOD, member(result, "improved"), "  {}\n");
+    show_each(out, "Warnings", STYLE_WARNING, member(result, "warnings"), "  {}\n");
+    show_each(out, "Steps", STYLE_PLAIN, member(result, "recoverySteps"), "  {}\n");
+    show(out, STYLE_NAME, result, "\nNext: {recommendedCommand}\n");
 }
 
-METHOD(workflow, NEEDS_NOTHING, run, render);
+METHOD(workflow, NEEDS_NOTHING, run_workflow, render_workflow);
+
+void write_commit_review(request *rq, const commit_id *commit, const commit_review *reviewed,
+                         const workflow_advice *advice)
+{
+    jw_string(rq->out, "status", reviewed ? "ready" : "pending");
+    if (reviewed)
+        commit_review_encode(rq->out, reviewed);
+    else
+        jw_string(rq->out, "commit", commit_id_text(commit, &rq->pool));
+    write_brief(rq->out, advice);
+}
+
+static cg_status run_commit_review(request *rq)
+{
+    commit_id commit;
+    cg_status status =
+        history_resolve(workspace_history(rq->base), param_text(rq, "commit"), &commit, rq->err);
+    if (status != CG_OK)
+        return status;
+    if (git_oid_is_zero(&commit))
+        return cg_fail(rq->err, CG_ENOTFOUND, "the branch has no commit yet");
+
+    review_urgency urgency = param_bool(rq, "refresh") ? REVIEW_AFRESH
+                             : param_bool(rq, "wait")  ? REVIEW_NOW
+                                                       : REVIEW_SOON;
+    const commit_review *reviewed;
+    status = commit_review_get(&reviewed, &rq->pool, &rq->who, &commit, urgency, rq->err);
+    if (status == CG_OK)
+        write_commit_review(rq, &commit, reviewed,
+                            workflow_advise(&rq->pool, &rq->who, NULL, REVIEW_SOON));
+    return status;
+}
+
+static void show_commit_review(page *out, json_object *result)
+{
+    bool is_green = member_bool(result, "green");
+    page_write(out, is_green ? STYLE_GOOD : STYLE_BAD, is_green ? "Green" : "Not green");
+    show(out, STYLE_PLAIN, result, ": {errors error}, {warnings warning}, risk {risk}");
+    page_write(out, STYLE_PLAIN, "%s.\n",
+               member_bool(result, "merge") ? ", against the merge's first parent" : "");
+    if (item_count(member(result, "problems")))
+        page_heading(out, "Errors");
+    each_item(problem, member(result, "problems")) {
+        bool is_own = strcmp(member_text(problem, "since"), member_text(result, "before")) == 0;
+        page_write(out, is_own ? STYLE_BAD : STYLE_WARNING, "  %s%s\n",
+                   member_text(problem, "message"), is_own ? "" : " (from an earlier commit)");
+    }
+    show_heading(out, result, "What changed: {whatChanged}");
+    show_each(out, NULL, STYLE_PLAIN, member(result, "changes"), "  {}\n");
+    show_each(out, "Why it matters", STYLE_PLAIN, member(result, "whyItMatters"), "  {}\n");
+    show_each(out, "Improved", STYLE_GOOD, member(result, "improved"), "  {}\n");
+    show_each(out, "Recommendations", STYLE_PLAIN, member(result, "recommendations"), "  {}\n");
+    page_heading(out, "Next");
+    show(out, STYLE_PLAIN, result, "  {nextAction}\n");
+    show(out, STYLE_NAME, result, "  {nextCommand}\n");
+}
+
+static void render_commit_review(page *out, json_object *result)
+{
+    bool is_ready = member_is(result, "status", "ready");
+    page_heading(out, "Review trace of %.*s: %s", SHORT_ID, member_text(result, "commit"),
+                 is_ready ? member_text(result, "subject") : "pending");
+    if (is_ready)
+        show_commit_review(out, result);
+    show_workflow(out, result);
+}
+
+METHOD(reviewTrace, NEEDS_NOTHING, run_commit_review, render_commit_review);

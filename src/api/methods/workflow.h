@@ -1,19 +1,14 @@
-/* workflow.h: the workflow state, for other methods to end with. */
+/* workflow.h: the results of the methods workflow and reviewTrace, for other methods to include. */
 #pragma once
 
 #include "api/method.h"
-#include "api/workflow/tracer.h"
+#include "assist/workflow/advice.h"
 
-static inline reviewer request_reviewer(const request *rq)
-{
-    return (reviewer){rq->base, rq->client->settings, rq->client->cancelled};
-}
-
-/* Writes the member `workflow`. No transaction of the session store may be open. */
-void write_workflow(request *rq, trace_demand demand);
-
-/* Shows its one-line form. */
+/* Finds the state, and writes its brief form as `workflow`. No transaction may be open. */
+void write_workflow(request *rq, review_urgency urgency);
 void show_workflow(page *out, json_object *result);
 
-/* Shows an array of strings under a heading, unless it is empty. */
-void show_sentences(page *out, page_style style, const char *title, json_object *sentences);
+/* Each writes the members of its method's result. `reviewed` is NULL while it is pending. */
+void write_advice(request *rq, const workflow_advice *advice);
+void write_commit_review(request *rq, const commit_id *commit, const commit_review *reviewed,
+                         const workflow_advice *advice);

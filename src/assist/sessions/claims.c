@@ -115,7 +115,7 @@ static void presume_claim(search *self, const char *file, const char *store)
     sqlite3_busy_timeout(handle, BUSY_TIMEOUT_MS);
     sqlite3_prepare_v2(handle,
                        "SELECT repository, substr(key, 1, 40) FROM about LEFT JOIN records"
-                       " ON kind = '" RECORD_REVIEW_TRACE "'",
+                       " ON kind = '" RECORD_COMMIT_REVIEW "'",
                        -1, &row, NULL);
     while (sqlite3_step(row) == SQLITE_ROW) {
         made.path = arena_format(self->pool, "%s", sqlite3_column_text(row, 0));

@@ -11,12 +11,13 @@
     "WITH visible AS (SELECT *, iif(owner = ?1, 'owner', 'read') AS access FROM sessions" \
     " WHERE owner = ?1 OR (?2 AND id IN (SELECT session FROM shares WHERE user IN (?1, '*')))) "
 #define VIEWER(self) context_actor(self), (int64_t)(self)->settings->multi_user_sessions
-#define COLUMNS                                                                            \
-    "id, host_session AS hostSessionId, title, owner, state, access,"                      \
-    " created_at AS createdAt, updated_at AS updatedAt,"                                   \
-    " (SELECT user FROM shares s WHERE session = visible.id AND s.access = 'handoff') AS " \
-    "handoffTo"
-#define IN_STATE " FROM visible WHERE iif(?3 = '', state != 'archived', state = ?3)"
+#define COLUMNS                                                                         \
+    "id, title, owner, created_at, updated_at, host_session,"                           \
+    " (SELECT user FROM shares s WHERE session = visible.id AND s.access = 'handoff')," \
+    " state, owner = ?1"
+#define IN_STATE " FROM visible WHERE iif(?3 IS NULL, state != 'archived', state = ?3)"
+
+const char *const context_state_names[] = {"active", "closed", "archived"};
 
 static const char *system_user(arena *pool)
 {
@@ -68,7 +69,7 @@ void context_log(session_store *self, const char *id, const char *action, const 
     sql_do(self, "UPDATE sessions SET updated_at = " SQL_NOW " WHERE id = ?", "t", id);
 }
 
-const char *context_find(session_store *self, const char *host_session)
+static const char *find_active(session_store *self, const char *host_session)
 {
     return sql_string(self, sql_query(self,
                                       VISIBLE "SELECT id FROM visible WHERE host_session = ?3 AND"
@@ -87,8 +88,9 @@ const char *context_create(session_store *self, const char *host_session, const 
     return id;
 }
 
-static void end_session(session_store *self, const char *id, const char *state)
+static void end_session(session_store *self, const char *id, context_state end)
 {
+    const char *state = context_state_names[end];
     if (!sql_do(self, "UPDATE sessions SET state = ?2 WHERE id = ?1 AND state != ?2 RETURNING 1",
                 "tt", id, state))
         session_refuse(self, CG_EREFUSED, "session %s is %s already", id, state);
@@ -99,13 +101,13 @@ static void end_session(session_store *self, const char *id, const char *state)
 void context_close(session_store *self, const char *id)
 {
     context_require(self, id, NEED_WRITE);
-    end_session(self, id, "closed");
+    end_session(self, id, CONTEXT_CLOSED);
 }
 
 void context_archive(session_store *self, const char *id)
 {
     context_require(self, id, NEED_OWNER);
-    end_session(self, id, "archived");
+    end_session(self, id, CONTEXT_ARCHIVED);
 }
 
 static void require_sharing(session_store *self, const char *id, context_need need)
@@ -178,58 +180,95 @@ void context_revoke(session_store *self, const char *id, const char *user)
     context_log(self, id, "revoked", user);
 }
 
-void context_write(session_store *self, strbuf *out, const char *id)
+/* `row` has COLUMNS. */
+static context_session read_session(session_store *self, sqlite3_stmt *row)
 {
-    jw_object(out, "session");
-    sql_write_members(self, out,
-                      sql_query(self, VISIBLE "SELECT " COLUMNS " FROM visible WHERE id = ?3",
-                                "tit", VIEWER(self), id));
-    jw_end_object(out);
+    return (context_session){sql_copy(self, row, 0),
+                             sql_copy(self, row, 1),
+                             sql_copy(self, row, 2),
+                             sql_copy(self, row, 3),
+                             sql_copy(self, row, 4),
+                             sql_copy(self, row, 5),
+                             sql_copy(self, row, 6),
+                             .state = INDEX_OF(sql_column(row, 7), context_state_names),
+                             .is_owned = sqlite3_column_int(row, 8)};
 }
 
-void context_write_history(session_store *self, strbuf *out, const char *id)
+context_session context_get(session_store *self, const char *id)
 {
-    sql_write_rows(self, out, "shares",
-                   sql_query(self,
-                             "SELECT user, access FROM shares WHERE session = ? ORDER BY 1, 2", "t",
-                             id));
-    sql_write_rows(
-        self, out, "audit",
-        sql_query(self,
-                  "SELECT at, actor, action, detail FROM events WHERE session = ? ORDER BY id", "t",
-                  id));
+    context_session found = {0};
+    sqlite3_stmt *row = sql_query(self, VISIBLE "SELECT " COLUMNS " FROM visible WHERE id = ?3",
+                                  "tit", VIEWER(self), id);
+    while (sql_step(self, row))
+        found = read_session(self, row);
+    return found;
 }
 
-void context_write_resume(session_store *self, strbuf *out, const char *id)
+context_history context_history_of(session_store *self, const char *id)
 {
-    jw_object(out, "resume");
-    sql_write_members(
-        self, out,
-        sql_query(self,
-                  "SELECT count(*) AS used, count(*) - count(memory) AS uncommitted,"
-                  " (SELECT count(*) FROM memories WHERE session = ?1) AS memories,"
-                  " (SELECT count(*) FROM pending_impact JOIN sessions USING (host_session)"
-                  "  WHERE id = ?1 AND root = ?2 AND NOT " SQL_IMPACT_EXPIRED ") AS pendingReview"
-                  " FROM used WHERE session = ?1",
-                  "tt", id, self->root));
-    sql_write_rows(
-        self, out, "recentContext",
-        sql_query(
-            self,
-            "SELECT uri, note FROM used WHERE session = ? ORDER BY used_at DESC, uri LIMIT 20", "t",
-            id));
-    jw_end_object(out);
+    context_history found = {0};
+    sqlite3_stmt *row = sql_query(
+        self, "SELECT user, access = 'handoff' FROM shares WHERE session = ? ORDER BY user, access",
+        "t", id);
+    while (sql_step(self, row))
+        pool_push(&self->pool, &found.shares,
+                  (context_share_entry){sql_copy(self, row, 0), sqlite3_column_int(row, 1)});
+    row = sql_query(self,
+                    "SELECT at, actor, action, detail FROM events WHERE session = ? ORDER BY id",
+                    "t", id);
+    while (sql_step(self, row))
+        pool_push(&self->pool, &found.events,
+                  (context_event){sql_copy(self, row, 0), sql_copy(self, row, 1),
+                                  sql_copy(self, row, 2), sql_copy(self, row, 3)});
+    return found;
 }
 
-void context_write_list(session_store *self, strbuf *out, const char *state, int64_t limit,
-                        int64_t offset)
+context_status context_status_of(session_store *self, const view *v, const char *id)
 {
-    jw_int(out, "total",
-           sql_do(self, VISIBLE "SELECT count(*)" IN_STATE, "tit", VIEWER(self), state));
-    jw_int(out, "offset", offset);
-    sql_write_rows(self, out, "sessions",
-                   sql_query(self,
-                             VISIBLE "SELECT " COLUMNS IN_STATE
-                                     " ORDER BY updated_at DESC, id LIMIT ?4 OFFSET ?5",
-                             "titii", VIEWER(self), state, limit, offset));
+    context_status found = {
+        .session = context_get(self, id),
+        .used = sql_do(self, "SELECT count(*) FROM used WHERE session = ?", "t", id),
+        .uncommitted =
+            sql_do(self, "SELECT count(*) FROM used WHERE session = ? AND memory IS NULL", "t", id),
+        .memories = sql_do(self, "SELECT count(*) FROM memories WHERE session = ?", "t", id),
+        .pending_edits =
+            sql_do(self,
+                   "SELECT count(*) FROM pending_impact JOIN sessions USING (host_session)"
+                   " WHERE id = ? AND root = ? AND NOT " SQL_IMPACT_EXPIRED,
+                   "tt", id, self->root),
+        .recent_memories = memory_list_recent(self, v, id),
+    };
+    sqlite3_stmt *row = sql_query(
+        self, "SELECT uri, note FROM used WHERE session = ? ORDER BY used_at DESC, uri LIMIT 20",
+        "t", id);
+    while (sql_step(self, row))
+        pool_push(&self->pool, &found.recent_context,
+                  (used_context){sql_copy(self, row, 0), sql_copy(self, row, 1)});
+    return found;
+}
+
+context_status context_open(session_store *self, const view *v, const char *id,
+                            const char *host_session, const char *title)
+{
+    id = *id ? id : find_active(self, host_session);
+    if (id)
+        context_require(self, id, NEED_ACTIVE);
+    context_status opened =
+        context_status_of(self, v, id ? id : context_create(self, host_session, title));
+    opened.is_reconnected = id;
+    return opened;
+}
+
+context_session_vec context_list(session_store *self, context_state state, int64_t limit,
+                                 int64_t offset, int64_t *total)
+{
+    const char *name = state == CONTEXT_UNARCHIVED ? NULL : context_state_names[state];
+    *total = sql_do(self, VISIBLE "SELECT count(*)" IN_STATE, "tit", VIEWER(self), name);
+    context_session_vec found = {0};
+    sqlite3_stmt *row = sql_query(
+        self, VISIBLE "SELECT " COLUMNS IN_STATE " ORDER BY updated_at DESC, id LIMIT ?4 OFFSET ?5",
+        "titii", VIEWER(self), name, limit, offset);
+    while (sql_step(self, row))
+        pool_push(&self->pool, &found, read_session(self, row));
+    return found;
 }

@@ -5,7 +5,7 @@
 #include "assist/sessions/sql.h"
 
 /* The search index only marks a passage as deleted, and keeps its words until it is merged. */
-static void drop_traces(session_store *self)
+static void purge(session_store *self)
 {
     sql_do(self, "INSERT INTO passages (passages) VALUES ('optimize')", "");
     self->needs_vacuum = true;
@@ -15,7 +15,7 @@ void erase_source(session_store *self, const char *id)
 {
     if (!sql_do(self, "DELETE FROM texts WHERE kind = 'sources' AND name = ? RETURNING 1", "t", id))
         session_refuse(self, CG_ENOTFOUND, "nothing was ingested as %s", id);
-    drop_traces(self);
+    purge(self);
 }
 
 /* ?1 is the id of a memory, or that of a session for all of its memories. */
@@ -31,9 +31,9 @@ static void drop_memories(session_store *self, const char *id)
 
 void erase_memory(session_store *self, const char *id)
 {
-    memory_begin_upkeep(self, id, "memory_deleted");
+    memory_begin_change(self, id, "memory_deleted");
     drop_memories(self, id);
-    drop_traces(self);
+    purge(self);
 }
 
 int64_t erase_session(session_store *self, const char *id)
@@ -45,6 +45,6 @@ int64_t erase_session(session_store *self, const char *id)
     sql_do(self, "DELETE FROM shares WHERE session = ?", "t", id);
     sql_do(self, "DELETE FROM events WHERE session = ?", "t", id);
     sql_do(self, "DELETE FROM sessions WHERE id = ?", "t", id);
-    drop_traces(self);
+    purge(self);
     return memories;
 }

@@ -6,7 +6,7 @@
 #include "assist/sessions/sql.h"
 #include "assist/sessions/texts.h"
 
-/* Many memories share an anchor, so each is worked out once in the life of a store. */
+/* Many memories share an anchor, so fingerprints are cached until the store is closed. */
 static const char *fingerprint_of(session_store *self, const view *v, const char *uri)
 {
     uint64_t key = hash_mix(graph_revision(view_graph(v)), hash_text(slice_of(uri)));
@@ -14,7 +14,8 @@ static const char *fingerprint_of(session_store *self, const view *v, const char
     resource r;
     if (!known) {
         known = resource_parse(&r, uri) ? resource_fingerprint(&self->pool, v, r) : NULL;
-        map_put_pointer(&self->fingerprints, key, known ? known : "");
+        if (!view_is_outdated(v))
+            map_put_pointer(&self->fingerprints, key, known ? known : "");
     }
     return known && *known ? known : NULL;
 }
@@ -46,8 +47,8 @@ void memory_record_use(session_store *self, const view *v, const char *session, 
 #define ANCHOR_COLUMNS "uri, note, fingerprint, awaited"
 #define UNCOMMITTED " FROM used WHERE session = ?1 AND memory IS NULL"
 
-/* `anchors` gives ANCHOR_COLUMNS. They cover the code, so the same notes on changed code are a new
- * memory. */
+/* `anchors` has ANCHOR_COLUMNS. The digest covers their fingerprints, so the same notes on changed
+ * code make a new memory. */
 static const char *digest_of(session_store *self, const char *notes, sqlite3_stmt *anchors)
 {
     uint64_t digest = hash_content(slice_of(notes), 0).low;
@@ -57,8 +58,8 @@ static const char *digest_of(session_store *self, const char *notes, sqlite3_stm
     return arena_format(&self->pool, "%016" PRIx64, digest);
 }
 
-/* Takes its fingerprints from `v`. With `only_awaited`, the others stay, and so does the older one
- * of a file that has changed again since the commit: nobody has vouched for that change. */
+/* Sets a memory's fingerprints from `v`. With `only_awaited`, it sets just those whose file still
+ * has the content that it had at the commit, since nobody has confirmed a later change. */
 static void set_anchors(session_store *self, const view *v, const char *id, bool only_awaited)
 {
     sqlite3_stmt *row =
@@ -86,7 +87,7 @@ int64_t memory_backlog(session_store *self)
     return sql_do(self, "SELECT count(DISTINCT memory)" AWAITING, "");
 }
 
-void memory_settle(session_store *self, const view *v)
+void memory_anchor_backlog(session_store *self, const view *v)
 {
     for (const char *id; (id = sql_string(self, sql_query(self, "SELECT memory" AWAITING, "")));)
         set_anchors(self, v, id, true);
@@ -144,8 +145,8 @@ const char *memory_commit(session_store *self, const char *session, const char *
     return id;
 }
 
-/* A memory outlives its session, so the owner may look after it when that is closed. */
-void memory_begin_upkeep(session_store *self, const char *id, const char *action)
+/* A memory outlives its session, so the session need not be active. */
+void memory_begin_change(session_store *self, const char *id, const char *action)
 {
     const char *session =
         sql_string(self, sql_query(self, "SELECT session FROM memories WHERE id = ?", "t", id));
@@ -157,7 +158,7 @@ void memory_begin_upkeep(session_store *self, const char *id, const char *action
 
 void memory_confirm(session_store *self, const view *v, const char *id)
 {
-    memory_begin_upkeep(self, id, "memory_confirmed");
+    memory_begin_change(self, id, "memory_confirmed");
     sql_do(self,
            "UPDATE memories SET confirmed_at = " SQL_NOW ", deprecated_at = NULL WHERE id = ?", "t",
            id);
@@ -166,7 +167,7 @@ void memory_confirm(session_store *self, const view *v, const char *id)
 
 void memory_deprecate(session_store *self, const char *id)
 {
-    memory_begin_upkeep(self, id, "memory_deprecated");
+    memory_begin_change(self, id, "memory_deprecated");
     sql_do(self, "UPDATE memories SET deprecated_at = " SQL_NOW " WHERE id = ?", "t", id);
 }
 
@@ -192,28 +193,17 @@ memory_state memory_state_of(session_store *self, const view *v, const char *id)
     return state;
 }
 
-void memory_write_state(strbuf *out, memory_state state)
+memory_summary_vec memory_list_recent(session_store *self, const view *v, const char *session)
 {
-    static const char *const names[] = {"current", "needs_review", "deprecated"};
-    jw_string(out, "status", names[state.status]);
-    if (state.warning)
-        jw_string(out, "warning", state.warning);
-}
-
-void memory_write_recent(session_store *self, strbuf *out, const view *v, const char *session)
-{
+    memory_summary_vec recent = {0};
     sqlite3_stmt *row = sql_query(self,
-                                  "SELECT id, substr(notes, 1, 400) FROM memories WHERE session = "
-                                  "? ORDER BY rowid DESC LIMIT 5",
+                                  "SELECT id, substr(notes, 1, 400) FROM memories WHERE session = ?"
+                                  " ORDER BY rowid DESC LIMIT 5",
                                   "t", session);
-    jw_array(out, "recentMemories");
     while (sql_step(self, row)) {
-        const char *id = sql_column(row, 0);
-        jw_object(out, NULL);
-        jw_string(out, "uri", resource_uri(&self->pool, (resource){FOLDER_MEMORIES, id}));
-        jw_string(out, "excerpt", sql_column(row, 1));
-        memory_write_state(out, memory_state_of(self, v, id));
-        jw_end_object(out);
+        const char *id = sql_copy(self, row, 0);
+        pool_push(&self->pool, &recent,
+                  (memory_summary){id, sql_copy(self, row, 1), memory_state_of(self, v, id)});
     }
-    jw_end_array(out);
+    return recent;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "analysis/navigate/present.h"
+#include "assist/describe.h"
 #include "assist/sessions/skills.h"
 #include "config/root.h"
 #include "workspace/docs.h"
@@ -34,12 +35,8 @@ resource resource_of_symbol(arena *pool, const graph *g, symbol s)
 {
     if (!s.decl)
         return (resource){FOLDER_FILES, graph_path(g, s.file)};
-    strbuf name = {0};
-    strbuf_printf(&name, "%s#", graph_path(g, s.file));
-    present_qualified_name(&name, g, s);
-    resource r = {FOLDER_SYMBOLS, arena_strdup(pool, strbuf_slice(&name))};
-    strbuf_free(&name);
-    return r;
+    return (resource){FOLDER_SYMBOLS, arena_format(pool, "%s#%s", graph_path(g, s.file),
+                                                   qualified_name(pool, g, s))};
 }
 
 static file_id project_file(const graph *g, slice path)
@@ -48,7 +45,8 @@ static file_id project_file(const graph *g, slice path)
     return file && graph_path(g, file) && !graph_is_library(g, file) ? file : 0;
 }
 
-void resource_symbols(const graph *g, const char *name, symbol_vec *out)
+/* Appends the declarations that a symbol's name stands for. */
+static void find_symbols(const graph *g, const char *name, symbol_vec *out)
 {
     /* Both a path and a qualified name may hold the separator. */
     const char *mark = strchr(name, '#');
@@ -71,7 +69,7 @@ void resource_symbols(const graph *g, const char *name, symbol_vec *out)
     strbuf_free(&qualified);
 }
 
-/* With the indentation of its first line. */
+/* A symbol's text, with the indentation of its first line. */
 static slice symbol_text(const view *v, symbol s)
 {
     slice text = view_text(v, s.file);
@@ -87,7 +85,7 @@ static slice symbol_text(const view *v, symbol s)
 static uint32_t read_symbols(strbuf *out, const view *v, const char *name)
 {
     symbol_vec found = {0};
-    resource_symbols(view_graph(v), name, &found);
+    find_symbols(view_graph(v), name, &found);
     uint32_t line = 0;
     vec_each(s, &found) {
         const facts *file = graph_facts(view_graph(v), s->file);
@@ -105,8 +103,11 @@ uint32_t resource_read(strbuf *out, const view *v, resource r)
         return read_symbols(out, v, r.name);
     if (r.folder == FOLDER_DOCS)
         return docs_read(out, workspace_root(view_workspace(v)), r.name, NULL) == CG_OK;
-    if (r.folder == FOLDER_SKILLS)
-        return skill_read(out, r.name);
+    skill found;
+    if (r.folder == FOLDER_SKILLS && skill_find(r.name, &found)) {
+        strbuf_add(out, found.text);
+        return 1;
+    }
     file_id file = r.folder == FOLDER_FILES ? project_file(view_graph(v), slice_of(r.name)) : 0;
     if (file && view_text(v, file).ptr)
         strbuf_add(out, view_text(v, file));

@@ -37,9 +37,6 @@ bool resource_parse(resource *out, const char *uri);
 const char *resource_uri(arena *pool, resource r);
 resource resource_of_symbol(arena *pool, const graph *g, symbol s);
 
-/* Appends the declarations that a symbol's name stands for. */
-void resource_symbols(const graph *g, const char *name, symbol_vec *out);
-
 /* Appends the text of a resource that is not stored, and gives its first line; 0 if there is none.
  */
 uint32_t resource_read(strbuf *out, const view *v, resource r);
@@ -48,6 +45,6 @@ uint32_t resource_read(strbuf *out, const view *v, resource r);
  * place and blank lines, or else that the resource exists. NULL if it does not, or is stored. */
 const char *resource_fingerprint(arena *pool, const view *v, resource r);
 
-/* Stands for the bytes on disk of the file that holds the resource, and takes no graph. NULL if it
- * is not of a kind that the worktree holds. */
+/* A hash of the bytes on disk of the file that holds the resource; it needs no graph. NULL if the
+ * resource is not of a kind that the worktree holds. */
 const char *resource_content(arena *pool, const char *root, const config *settings, resource r);

@@ -1,7 +1,13 @@
 #include "assist/sessions/skills.h"
 
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include "base/archive.h"
 #include "base/path.h"
+#include "system/file.h"
+#include "system/folder.h"
 
 static const char archive[] = {
 #include "assist/sessions/skills.txt.inc"
@@ -23,14 +29,40 @@ bool skill_next(slice *rest, skill *out)
     return slice_next(&lines, '\n', &out->summary);
 }
 
-bool skill_read(strbuf *out, const char *name)
+bool skill_find(const char *name, skill *out)
 {
-    skill each;
-    for (slice rest = skills_all(); skill_next(&rest, &each);) {
-        if (slice_is(each.name, name)) {
-            strbuf_add(out, each.text);
+    for (slice rest = skills_all(); skill_next(&rest, out);)
+        if (slice_is(out->name, name))
             return true;
-        }
-    }
     return false;
+}
+
+/* Unlike file_replace(), it allows several writers at once, as several hosts may start together. */
+static cg_status replace_file(arena *pool, const char *path, const char *content, cg_error *err)
+{
+    char *draft = arena_format(pool, "%s.XXXXXX", path);
+    int fd = mkstemp(draft);
+    bool is_written = fd >= 0 && dprintf(fd, "%s", content) >= 0;
+    if (fd >= 0 && close(fd) == 0 && is_written && rename(draft, path) == 0)
+        return CG_OK;
+    cg_status status = cg_fail(err, CG_EIO, "cannot write %s: %s", path, strerror(errno));
+    unlink(draft);
+    return status;
+}
+
+cg_status skill_install(const char **path, arena *pool, const skill *self, const char *folder,
+                        cg_error *err)
+{
+    const char *name = arena_format(pool, SKILL_PREFIX "%.*s", SLICE_ARGS(self->name));
+    const char *content = arena_format(pool, "---\nname: %s\ndescription: >-\n  %.*s\n---\n%.*s",
+                                       name, SLICE_ARGS(self->summary), SLICE_ARGS(self->text));
+    *path = arena_format(pool, "%s/%s/SKILL.md", folder, name);
+    strbuf present = {0};
+    bool is_current = file_read(&present, *path, strlen(content), NULL) == CG_OK &&
+                      slice_is(strbuf_slice(&present), content);
+    strbuf_free(&present);
+    if (is_current)
+        return CG_OK;
+    cg_status status = folder_make(arena_format(pool, "%s/%s", folder, name), err);
+    return status == CG_OK ? replace_file(pool, *path, content, err) : status;
 }

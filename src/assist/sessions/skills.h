@@ -1,9 +1,11 @@
 /* skills.h: short instructions for agents, which the program carries. */
 #pragma once
 
+#include "base/arena.h"
+#include "base/error.h"
 #include "base/strbuf.h"
 
-/* Among the skills of a host, a name starts with this. */
+/* A host knows each skill by its name with this prefix. */
 #define SKILL_PREFIX "codegraph-"
 
 typedef struct {
@@ -18,5 +20,10 @@ slice skills_all(void);
 /* Takes the next skill off *rest. False when none is left. */
 bool skill_next(slice *rest, skill *out);
 
-/* Appends its text, if there is a skill of that name. */
-bool skill_read(strbuf *out, const char *name);
+/* False if there is no skill of that name. */
+bool skill_find(const char *name, skill *out);
+
+/* Hosts read skills only from files, so this keeps FOLDER/PREFIXED-NAME/SKILL.md up to date. It
+ * sets *path to that, in `pool`. */
+cg_status skill_install(const char **path, arena *pool, const skill *self, const char *folder,
+                        cg_error *err);

@@ -1,12 +1,11 @@
-/* sql.h: statements within a transaction of the session store. Private to session/.
+/* sql.h: statements within a transaction of the session store. Private to sessions/.
  *
- * They run on store/database.h, whose own connecting and finishing must never be used here: those
- * empty a damaged file. */
+ * They run on store/database.h, but database_connect() and database_finish() must never be used
+ * here, since those empty a damaged file. */
 #pragma once
 
 #include "assist/sessions/identity.h"
 #include "assist/sessions/store.h"
-#include "base/json_writer.h"
 #include "store/database.h"
 
 struct session_store {
@@ -14,12 +13,12 @@ struct session_store {
     const config *settings;
     const char *root, *folder;
     identity repository;
-    bool is_claimed; /* Else it is unknown which file is the store, for this reason. */
+    bool is_claimed; /* If not, the store's file is unknown, and `claim_error` says why. */
     cg_error claim_error;
     int timeout_ms;
     bool needs_vacuum; /* After this transaction. */
     const char *actor; /* NULL until it is asked for. */
-    map fingerprints;  /* For memory.c. */
+    map fingerprints;  /* A cache for memory.c. */
     arena pool;        /* Lasts until the store is closed. */
 };
 
@@ -27,7 +26,7 @@ struct session_store {
 #define SQL_TIME(modifiers) "strftime('%Y-%m-%dT%H:%M:%fZ', 'now'" modifiers ")"
 #define SQL_NOW SQL_TIME("")
 
-/* Of a row of pending_impact. */
+/* A condition on a row of pending_impact. */
 #define SQL_IMPACT_EXPIRED "recorded_at < " SQL_TIME(", '-24 hours'")
 
 #define sql_query(self, ...) database_query(&(self)->db, __VA_ARGS__)
@@ -40,11 +39,8 @@ const char *sql_column(sqlite3_stmt *statement, int column);
 /* The first column of the first row, in the store's pool. NULL if there is no row. */
 const char *sql_string(session_store *self, sqlite3_stmt *statement);
 
-/* Writes the first row into the open object: a member for each column that is not NULL. */
-void sql_write_members(session_store *self, strbuf *out, sqlite3_stmt *statement);
-
-/* Writes an array with such an object for each row. */
-void sql_write_rows(session_store *self, strbuf *out, const char *key, sqlite3_stmt *statement);
+/* A column, copied into the store's pool. NULL stays NULL. */
+const char *sql_copy(session_store *self, sqlite3_stmt *statement, int column);
 
 /* Sixteen random hexadecimal digits. */
 const char *sql_new_id(session_store *self);

@@ -3,7 +3,6 @@
  * The file has a rollback journal and is synced at each commit. A connection lasts for one
  * transaction, so a file that was replaced or migrated meanwhile is always seen as it now is. */
 #include <stdio.h>
-#include <time.h>
 #include <uv.h>
 
 #include "assist/sessions/claims.h"
@@ -25,8 +24,8 @@ static const char version1[] = {
 /* Script N takes a file from version N to N + 1, and sets its user_version. */
 static const char *const migrations[] = {version1};
 
-/* A path in `column` that is the folder ?1 or lies in it, alone or before a line break, goes to ?2.
- */
+/* Rewrites the paths in `column` from the folder ?1 to the folder ?2. A path may be followed by a
+ * line break and more text. */
 #define REPOINT(table, column)                                                              \
     "UPDATE OR REPLACE " table " SET " column " = ?2 || substr(" column ", length(?1) + 1)" \
     " WHERE substr(" column " || '/', 1, length(?1) + 1) IN (?1 || '/', ?1 || char(10))"
@@ -90,15 +89,17 @@ void session_store_set_timeout(session_store *self, int milliseconds)
     self->timeout_ms = milliseconds;
 }
 
-void session_store_set_aside(const session_store *self, string_vec *out)
+text_vec session_store_damaged_files(session_store *self)
 {
+    text_vec own = {0};
     string_vec all = {0};
     folder_list(self->folder, SET_ASIDE_SUFFIX, &all);
     string_vec_sort(&all);
     vec_each(path, &all)
         if (slice_starts_with(slice_of(*path), self->db.path))
-            vec_push(out, cg_strdup(*path));
+            pool_push_format(&self->pool, &own, "%s", *path);
     string_vec_free(&all);
+    return own;
 }
 
 bool session_failed(const session_store *self)
@@ -118,7 +119,8 @@ void session_refuse(session_store *self, cg_status status, const char *format, .
     free(message);
 }
 
-/* SQLite's own handler backs off to 100 ms, and would miss the pauses of a long job. */
+/* A busy handler that polls. SQLite's own backs off to 100 ms, and would miss the short pauses
+ * between the transactions of a long job. */
 static int wait_for_lock(void *context, int tries)
 {
     const session_store *self = context;
@@ -181,7 +183,8 @@ void session_begin(session_store *self, session_intent intent)
     begin_versioned(self, intent);
 }
 
-/* Only SQLite's own verdict counts: a failed statement alone may be our mistake. */
+/* Only SQLite's integrity check decides: a failed statement alone may be a fault in this program.
+ */
 static bool is_damaged(const char *path)
 {
     sqlite3 *handle;
@@ -205,10 +208,10 @@ static void set_aside_if_damaged(session_store *self)
     int lock;
     if (folder_lock(&lock, self->folder, true, NULL) != CG_OK)
         return;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    uv_timeval64_t now;
+    uv_gettimeofday(&now);
     const char *aside = arena_format(&self->pool, "%s.%lld.%09ld" SET_ASIDE_SUFFIX, self->db.path,
-                                     (long long)now.tv_sec, now.tv_nsec);
+                                     (long long)now.tv_sec, now.tv_usec * 1000L);
     if (is_damaged(self->db.path) && rename(self->db.path, aside) == 0)
         cg_error_set(&self->db.error,
                      "the session store was damaged and is kept as %s; the next request starts a "
@@ -226,7 +229,7 @@ cg_status session_finish(session_store *self, cg_error *err)
     if (self->needs_vacuum && !session_failed(self))
         sqlite3_exec(self->db.handle, "VACUUM", NULL, NULL, NULL);
     self->needs_vacuum = false;
-    database_disconnect(&self->db); /* Which rolls back what was not committed. */
+    database_disconnect(&self->db); /* This rolls back what was not committed. */
     cg_status status = self->db.status;
     if (status == CG_ECORRUPT)
         set_aside_if_damaged(self);
@@ -237,37 +240,27 @@ cg_status session_finish(session_store *self, cg_error *err)
 }
 
 cg_status record_put(session_store *self, const char *kind, const char *key, slice json,
-                     cg_error *err)
+                     uint32_t keep, cg_error *err)
 {
     session_begin(self, SESSION_WRITE);
     sql_do(self, "REPLACE INTO records VALUES (?, ?, CAST(? AS TEXT), " SQL_NOW ")", "ttb", kind,
            key, json);
-    return session_finish(self, err);
-}
-
-cg_status record_get(strbuf *json, int64_t *written_at, session_store *self, const char *kind,
-                     const char *key, cg_error *err)
-{
-    session_begin(self, SESSION_READ);
-    sqlite3_stmt *row = sql_query(
-        self, "SELECT json, unixepoch(written_at) FROM records WHERE kind = ? AND key = ?", "tt",
-        kind, key);
-    if (sql_step(self, row)) {
-        strbuf_add(json, database_bytes(row, 0));
-        if (written_at)
-            *written_at = sqlite3_column_int64(row, 1);
-    } else {
-        session_refuse(self, CG_ENOTFOUND, "there is no %s for %s", kind, key);
-    }
-    return session_finish(self, err);
-}
-
-cg_status record_trim(session_store *self, const char *kind, uint32_t keep, cg_error *err)
-{
-    session_begin(self, SESSION_WRITE);
     sql_do(self,
            "DELETE FROM records WHERE rowid IN"
            " (SELECT rowid FROM records WHERE kind = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
            "ti", kind, (int64_t)keep);
+    return session_finish(self, err);
+}
+
+cg_status record_get(strbuf *json, session_store *self, const char *kind, const char *key,
+                     cg_error *err)
+{
+    session_begin(self, SESSION_READ);
+    sqlite3_stmt *row =
+        sql_query(self, "SELECT json FROM records WHERE kind = ? AND key = ?", "tt", kind, key);
+    if (sql_step(self, row))
+        strbuf_add(json, database_bytes(row, 0));
+    else
+        session_refuse(self, CG_ENOTFOUND, "there is no %s for %s", kind, key);
     return session_finish(self, err);
 }

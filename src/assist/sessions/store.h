@@ -5,9 +5,11 @@
  * the file; a handle is for one thread at a time.
  *
  * Work happens between session_begin() and session_finish(). The first failure or refusal sticks,
- * later steps do nothing, and session_finish() rolls back and reports it. */
+ * later steps do nothing, and session_finish() rolls back and reports it. The strings and lists
+ * that a step returns last until the store is closed. */
 #pragma once
 
+#include "assist/lists.h"
 #include "config/config.h"
 
 typedef struct session_store session_store;
@@ -17,21 +19,21 @@ typedef enum {
     SESSION_WRITE,
 } session_intent;
 
-/* Finds the repository's store, which is cheap once it has one. A failure to is that of each
- * transaction. Both arguments are borrowed until it is closed. */
+/* Finds the repository's store, which is cheap once it has one. If that fails, every transaction
+ * does. Both arguments are borrowed until it is closed. */
 session_store *session_store_open(const config *settings, const char *root);
 void session_store_close(session_store *self);
 const char *session_store_path(const session_store *self);
 
-/* Names the root among the folders of all repositories. It holds through a move, as the store
- * does. While the store is unknown, it is a hash of the root's path. */
+/* A number that identifies the root among the folders of all repositories. Like the store, it
+ * survives a move. While the store is unknown, it is a hash of the root's path. */
 uint64_t session_store_project_key(const session_store *self);
 
 /* How long a transaction waits for other writers: half a minute, unless this is called. */
 void session_store_set_timeout(session_store *self, int milliseconds);
 
-/* Appends the paths of the damaged files that were set aside. */
-void session_store_set_aside(const session_store *self, string_vec *out);
+/* The paths of the damaged files that were set aside. */
+text_vec session_store_damaged_files(session_store *self);
 
 /* Makes or migrates the file if need be, and waits for other writers. */
 void session_begin(session_store *self, session_intent intent);
@@ -46,17 +48,14 @@ void session_refuse(session_store *self, cg_status status, const char *format, .
 
 /* Records: small JSON values under a kind and a key. Each call is a transaction of its own. */
 
-/* By commit id. It is read as codegraph://reviews/ID. */
-#define RECORD_REVIEW_TRACE "review-trace"
+/* A commit's review, by the commit's id. It is read as codegraph://reviews/ID. */
+#define RECORD_COMMIT_REVIEW "review-trace"
 
-/* Replaces any record with that kind and key. */
+/* Replaces any record with that kind and key, and deletes all of that kind but the `keep` newest.
+ */
 cg_status record_put(session_store *self, const char *kind, const char *key, slice json,
+                     uint32_t keep, cg_error *err);
+
+/* Appends the value to `json`. CG_ENOTFOUND if there is none. */
+cg_status record_get(strbuf *json, session_store *self, const char *kind, const char *key,
                      cg_error *err);
-
-/* Appends the value to `json`. CG_ENOTFOUND if there is none. `written_at`, in seconds since 1970,
- * may be NULL. */
-cg_status record_get(strbuf *json, int64_t *written_at, session_store *self, const char *kind,
-                     const char *key, cg_error *err);
-
-/* Deletes all of that kind but the `keep` that were written last. */
-cg_status record_trim(session_store *self, const char *kind, uint32_t keep, cg_error *err);

@@ -5,7 +5,6 @@
 
 #include "analysis/search/words.h"
 #include "assist/sessions/sql.h"
-#include "base/json_writer.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "system/stamp.h"
@@ -29,7 +28,7 @@ static void append_plain(strbuf *out, slice text)
     text_end_lines_in_lf(out); /* A progress bar writes lone CRs. */
 }
 
-/* After the last space that fits, else between two characters. */
+/* A long line is broken after the last space that fits, else between two characters. */
 static size_t place_to_break(slice line)
 {
     const char *space = memrchr(line.ptr, ' ', TEXTS_MAX_LINE_BYTES);
@@ -63,7 +62,7 @@ static void put(session_store *self, resource r, const char *root, uint64_t stam
            (int64_t)body->len);
 }
 
-/* Secrets go before the lines are broken, which could split one. */
+/* Secrets are redacted before the lines are broken, which could split one. */
 size_t texts_put(session_store *self, resource r, slice body)
 {
     strbuf plain = {0}, safe = {0}, wrapped = {0};
@@ -78,10 +77,10 @@ size_t texts_put(session_store *self, resource r, slice body)
     return hidden;
 }
 
-/* Review traces are records, and are not searched. */
-#define STORED                                                                                 \
-    "WITH stored AS (SELECT kind, name, body, added_at FROM texts WHERE root = '' UNION ALL"   \
-    " SELECT 'reviews', key, json, written_at FROM records WHERE kind = '" RECORD_REVIEW_TRACE \
+/* Commit reviews can be read like texts, but they are records and are not searched. */
+#define STORED                                                                                  \
+    "WITH stored AS (SELECT kind, name, body, added_at FROM texts WHERE root = '' UNION ALL"    \
+    " SELECT 'reviews', key, json, written_at FROM records WHERE kind = '" RECORD_COMMIT_REVIEW \
     "') "
 
 bool texts_read(session_store *self, strbuf *out, resource r)
@@ -96,13 +95,15 @@ bool texts_read(session_store *self, strbuf *out, resource r)
     return exists;
 }
 
-void texts_list(session_store *self, resource_folder folder, string_vec *out)
+text_vec texts_list(session_store *self, resource_folder folder)
 {
+    text_vec names = {0};
     sqlite3_stmt *row = sql_query(
         self, STORED "SELECT name FROM stored WHERE kind = ? ORDER BY added_at DESC, name", "t",
         resource_folders[folder]);
     while (sql_step(self, row))
-        vec_push(out, cg_strdup(sql_column(row, 0)));
+        pool_push(&self->pool, &names, sql_copy(self, row, 0));
+    return names;
 }
 
 static bool sync_doc(session_store *self, const doc_file *file, cg_error *err)
@@ -122,7 +123,7 @@ static bool sync_doc(session_store *self, const doc_file *file, cg_error *err)
     return is_read;
 }
 
-/* The copies that a vanished worktree left go too. */
+/* Deletes this worktree's docs that are not in `kept`, and all those of worktrees that are gone. */
 static void drop_other_docs(session_store *self, const map *kept)
 {
     u64_vec gone = {0};
@@ -138,29 +139,25 @@ static void drop_other_docs(session_store *self, const map *kept)
     vec_free(&gone);
 }
 
-void texts_sync_docs(session_store *self, workspace *base, strbuf *out)
+skipped_docs texts_sync_docs(session_store *self, workspace *base)
 {
     doc_list found = {0};
     docs_list(&found, base);
     map kept = {0};
-    uint32_t skipped = 0;
-    jw_array(out, "skipped");
+    skipped_docs skipped = {0};
     vec_each(file, &found.files) {
         cg_error cause;
-        if (sync_doc(self, file, &cause)) {
+        if (sync_doc(self, file, &cause))
             map_add(&kept, hash_text(slice_of(file->path)));
-        } else if (skipped++ < MAX_NAMED_SKIPS) {
-            jw_object(out, NULL);
-            jw_string(out, "path", file->path);
-            jw_string(out, "cause", cause.message);
-            jw_end_object(out);
-        }
+        else if (skipped.count++ < MAX_NAMED_SKIPS)
+            pool_push(&self->pool, &skipped.first,
+                      (skipped_file){arena_strdup(&self->pool, slice_of(file->path)),
+                                     arena_strdup(&self->pool, slice_of(cause.message))});
     }
-    jw_end_array(out);
-    jw_int(out, "skippedDocs", skipped);
     drop_other_docs(self, &kept);
     map_free(&kept);
     doc_list_free(&found);
+    return skipped;
 }
 
 int64_t texts_backlog(session_store *self)
@@ -168,14 +165,19 @@ int64_t texts_backlog(session_store *self)
     return sql_do(self, "SELECT count(*) FROM unindexed", "");
 }
 
-void texts_write_jobs(session_store *self, strbuf *out, const char *source_id)
+source_progress_vec texts_progress(session_store *self, const char *source_id)
 {
-    sql_write_rows(self, out, "jobs",
-                   sql_query(self,
-                             "SELECT name AS source, bytes, next_byte AS indexedBytes"
-                             " FROM unindexed CROSS JOIN texts USING (id)"
-                             " WHERE kind = 'sources' AND bytes > ? AND name = coalesce(?, name)",
-                             "it", (int64_t)BATCH_BYTES, source_id));
+    source_progress_vec found = {0};
+    sqlite3_stmt *row =
+        sql_query(self,
+                  "SELECT name, bytes, next_byte FROM unindexed CROSS JOIN texts USING (id)"
+                  " WHERE kind = 'sources' AND bytes > ? AND name = coalesce(?, name)",
+                  "it", (int64_t)BATCH_BYTES, source_id);
+    while (sql_step(self, row))
+        pool_push(&self->pool, &found,
+                  (source_progress){sql_copy(self, row, 0), sqlite3_column_int64(row, 1),
+                                    sqlite3_column_int64(row, 2)});
+    return found;
 }
 
 /* The tokenizer keeps "parseDate" whole, so the parts of such names are indexed beside it. */
@@ -190,7 +192,7 @@ static void add_name_parts(strbuf *out, slice text)
     }
 }
 
-/* Whole lines, up to a Markdown heading or the usual size. */
+/* A passage is whole lines, up to a Markdown heading or PASSAGE_BYTES. */
 static slice next_passage(slice *rest, uint32_t *lines)
 {
     const char *start = rest->ptr;
@@ -235,8 +237,8 @@ static size_t index_text(session_store *self, int64_t id)
     return start.len - rest.len;
 }
 
-/* Takes the texts of those kinds, or the one of that name, the shortest first. True if some may
- * be left. */
+/* Indexes a batch of the texts of those kinds, or of the one with that name, the shortest first.
+ * True if some may be left. */
 static bool index_batch(session_store *self, const char *kinds, const char *name)
 {
     u64_vec waiting = {0};
@@ -266,7 +268,7 @@ void texts_catch_up(session_store *self, const char *source_id)
 }
 
 /* Each word is quoted, so nothing that was typed is read as FTS5's syntax. */
-static void write_match(strbuf *out, slice query, bool skip_common)
+static void build_match(strbuf *out, slice query, bool skip_common)
 {
     word_reader reader = {0};
     u32_vec terms = {0};
@@ -287,27 +289,24 @@ void texts_search(session_store *self, const char *query, const char *source_id,
     while (index_batch(self, source_id ? "sources" : "docs memories", source_id))
         continue;
     strbuf match = {0};
-    write_match(&match, slice_of(query), true);
+    build_match(&match, slice_of(query), true);
     if (!match.len)
-        write_match(&match, slice_of(query), false);
-    sqlite3_stmt *row = sql_query(self,
-                                  "SELECT t.id, kind = 'docs', name, passages.rowid & 0xFFFFFFFF,"
-                                  " substr(snippet(passages, 0, '', '', '…', 40), 1, 400)"
-                                  " FROM passages CROSS JOIN texts t ON t.id = passages.rowid >> "
-                                  "32 WHERE passages MATCH ?1 AND"
-                                  " iif(?2 IS NULL, kind = 'memories' OR root = ?3, kind = "
-                                  "'sources' AND name = ?2) ORDER BY rank",
-                                  "ttt", match.len ? match.data : "\"\"", source_id, self->root);
+        build_match(&match, slice_of(query), false);
+    sqlite3_stmt *row = sql_query(
+        self,
+        "SELECT t.id, kind, name, passages.rowid & 0xFFFFFFFF,"
+        " substr(snippet(passages, 0, '', '', '…', 40), 1, 400)"
+        " FROM passages CROSS JOIN texts t ON t.id = passages.rowid >> 32 WHERE passages MATCH ?1"
+        " AND iif(?2 IS NULL, kind = 'memories' OR root = ?3, kind = 'sources' AND name = ?2)"
+        " ORDER BY rank",
+        "ttt", match.len ? match.data : "\"\"", source_id, self->root);
     map seen = {0};
     for (bool wants_more = true; wants_more && sql_step(self, row);) {
         if (!source_id && !map_add(&seen, sqlite3_column_int64(row, 0)))
             continue;
-        resource where = {source_id                    ? FOLDER_SOURCES
-                          : sqlite3_column_int(row, 1) ? FOLDER_DOCS
-                                                       : FOLDER_MEMORIES,
-                          arena_strdup(&self->pool, database_bytes(row, 2))};
-        wants_more = take(context, (passage){where, sqlite3_column_int(row, 3),
-                                             arena_strdup(&self->pool, database_bytes(row, 4))});
+        resource where = {INDEX_OF(sql_column(row, 1), resource_folders), sql_copy(self, row, 2)};
+        wants_more =
+            take(context, (passage){where, sqlite3_column_int(row, 3), sql_copy(self, row, 4)});
     }
     sqlite3_reset(row);
     map_free(&seen);

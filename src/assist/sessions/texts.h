@@ -9,7 +9,8 @@
 #include "assist/sessions/store.h"
 
 enum {
-    TEXTS_MAX_LINE_BYTES = 2000
+    TEXTS_MAX_LINE_BYTES = 2000,
+    TEXTS_MAX_SOURCE_BYTES = 32 << 20,
 };
 
 typedef struct {
@@ -18,29 +19,42 @@ typedef struct {
     const char *excerpt;
 } passage;
 
-/* Adds or replaces a memory's or source's text. Longer lines are broken, so that all of it can be
- * read and no passage is huge. A source loses what looks like a secret: the result counts that. */
+/* Adds or replaces a memory's or source's text. Lines over TEXTS_MAX_LINE_BYTES are broken, so that
+ * all of it can be read and no passage is huge. A source is redacted: the result counts the
+ * secrets. */
 size_t texts_put(session_store *self, resource r, slice body);
 
 /* Appends the text of a stored resource, if there is one. `out` may be NULL. */
 bool texts_read(session_store *self, strbuf *out, resource r);
 
-/* Appends the names in a stored folder, the newest first. */
-void texts_list(session_store *self, resource_folder folder, string_vec *out);
+/* The names in a stored folder, the newest first. */
+text_vec texts_list(session_store *self, resource_folder folder);
 
-/* Makes the stored docs equal to the worktree's. Writes `skippedDocs`, how many cannot be read, and
- * `skipped`, the first of them with their causes. */
-void texts_sync_docs(session_store *self, workspace *base, strbuf *out);
+/* The docs that could not be read. */
+typedef struct {
+    uint32_t count;
+    VEC(skipped_file) first; /* The first few. */
+} skipped_docs;
+
+/* Makes the stored docs equal to the worktree's. */
+skipped_docs texts_sync_docs(session_store *self, workspace *base);
 
 /* How many texts await indexing. */
 int64_t texts_backlog(session_store *self);
 
-/* Writes `jobs`: how far each source that takes several batches has been indexed, or just the one
- * with that id. */
-void texts_write_jobs(session_store *self, strbuf *out, const char *source_id);
+typedef struct {
+    const char *source;
+    int64_t bytes, indexed_bytes;
+} source_progress;
+
+typedef VEC(source_progress) source_progress_vec;
+
+/* How far each source that takes several batches has been indexed; only `source_id`, if not NULL.
+ */
+source_progress_vec texts_progress(session_store *self, const char *source_id);
 
 /* Outside a transaction: indexes that source, or with NULL every text. Each batch is a transaction,
- * so other writers get their turn and a kill loses one batch at most. A failure leaves the rest. */
+ * so other writers get in between and a kill loses one batch at most. A failure leaves the rest. */
 void texts_catch_up(session_store *self, const char *source_id);
 
 /* Calls `take` with the passages that have any word of `query`, the best first, until it returns

@@ -18,12 +18,14 @@ static cg_status run_call(strbuf *out, const call_server *self, rpc_call *call, 
     config settings;
     caller_settings(&settings, self->wanted->who, self->wanted->root, NULL);
     api_client client = {.settings = &settings, .source = self->wanted->who.source};
+    workspace *base;
     cg_status status =
-        registry_acquire(&client.base, self->workspaces, self->wanted->root, &settings, err);
+        registry_acquire(&base, self->workspaces, self->wanted->root, &settings, err);
     if (status == CG_OK) {
+        client.project = registry_services(self->workspaces, base);
         status = call_in_time(out, client, self->workspaces, &call->cancelled, wanted,
                               call->message.params, err);
-        registry_release(self->workspaces, client.base);
+        registry_release(self->workspaces, base);
     }
     config_free(&settings);
     return status;

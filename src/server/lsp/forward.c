@@ -32,7 +32,7 @@ static void run_forwarded(void *context, rpc_call *call)
     const lsp_server *server = self->asked.server;
     const folder_snapshot *folder = &self->asked.folders.items[0];
     api_client client = {
-        .base = folder->base,
+        .project = registry_services(server->workspaces, folder->base),
         .buffers = folder->buffers,
         .settings = &folder->settings,
         .source = server->who.source,

@@ -81,14 +81,20 @@ static void answer_result(const tool_call *self, slice result)
 
 /* Running. */
 
-static cg_status acquire(void *context, workspace **out, const char *root, cg_error *err)
+static cg_status acquire(void *context, services **out, const char *root, cg_error *err)
 {
     const tool_call *self = context;
-    return registry_acquire(out, self->server->workspaces, root, &self->settings, err);
+    workspace *base;
+    cg_status status =
+        registry_acquire(&base, self->server->workspaces, root, &self->settings, err);
+    if (status == CG_OK)
+        *out = registry_services(self->server->workspaces, base);
+    return status;
 }
 
-static void release(void *context, workspace *acquired)
+static void release(void *context, services *other)
 {
+    workspace *acquired = other->base;
     mcp_server *server = ((const tool_call *)context)->server;
     uv_mutex_lock(&server->lock);
     workspace *earlier = server->last_other;
@@ -120,7 +126,7 @@ static void run(void *context, rpc_call *call)
 {
     tool_call *self = context;
     api_client client = {
-        .base = self->base,
+        .project = registry_services(self->server->workspaces, self->base),
         .settings = &self->settings,
         .cancelled = &call->cancelled,
         .source = self->server->options->source,

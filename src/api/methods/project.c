@@ -1,0 +1,92 @@
+/* project.c: the methods projectLoad and projectInitialize. */
+#include "api/stored.h"
+#include "assist/retrieval/project_map.h"
+
+static void write_folders(request *rq, code_size_vec folders)
+{
+    jw_int(rq->out, "folderCount", folders.len);
+    jw_array(rq->out, "folders");
+    for (uint32_t i = 0; i < MIN(folders.len, rq->limit); i++) {
+        jw_object(rq->out, NULL);
+        jw_string(rq->out, "path", folders.items[i].name);
+        jw_int(rq->out, "files", folders.items[i].files);
+        jw_int(rq->out, "lines", folders.items[i].lines);
+        jw_end_object(rq->out);
+    }
+    jw_end_array(rq->out);
+}
+
+static void write_docs(request *rq, doc_map docs)
+{
+    jw_int(rq->out, "docCount", docs.total);
+    jw_array(rq->out, "docs");
+    vec_each(doc, &docs.first) {
+        jw_object(rq->out, NULL);
+        jw_string(rq->out, "path", doc->path);
+        jw_slice(rq->out, "title", doc->title);
+        jw_end_object(rq->out);
+    }
+    jw_end_array(rq->out);
+}
+
+static cg_status run_load(request *rq)
+{
+    jw_string(rq->out, "root", workspace_root(rq->base));
+    write_folders(rq, measure_folders(&rq->pool, rq->graph));
+    write_docs(rq, map_docs(&rq->pool, rq->base, rq->limit));
+    if (!member(rq->params, "query"))
+        return CG_OK;
+    jw_object(rq->out, "focus");
+    cg_status status = write_candidates(rq);
+    jw_end_object(rq->out);
+    return status;
+}
+
+static void show_load(page *out, json_object *result)
+{
+    show_heading(out, result, "{root}: code ({folders} of {folderCount} folders)");
+    show_table(out, member(result, "folders"), {STYLE_PLACE, "{path}"},
+               {STYLE_NUMBER, "{files} files"}, {STYLE_NUMBER, "{lines} lines"});
+    show_heading(out, result, "Docs ({docs} of {docCount})");
+    show_table(out, member(result, "docs"), {STYLE_PLACE, "{path}"}, {STYLE_PLAIN, "{title}"});
+    if (member(result, "focus")) {
+        page_heading(out, "Focus");
+        show_candidates(out, member(result, "focus"));
+    }
+}
+
+static cg_status run_initialize(request *rq)
+{
+    static const char *const actions[] = {"proposed", "created", "kept"};
+    starter_doc docs[STARTER_DOC_COUNT];
+    cg_status status = starter_docs(docs, &rq->pool, workspace_root(rq->base), rq->graph,
+                                    param_bool(rq, "confirm"), rq->err);
+    jw_array(rq->out, "files");
+    for (size_t i = 0; i < COUNT_OF(docs) && status == CG_OK; i++) {
+        jw_object(rq->out, NULL);
+        jw_string(rq->out, "path", docs[i].path);
+        jw_string(rq->out, "action", actions[docs[i].action]);
+        if (docs[i].action != STARTER_KEPT)
+            jw_string(rq->out, "content", docs[i].content);
+        jw_end_object(rq->out);
+    }
+    jw_end_array(rq->out);
+    return status;
+}
+
+static void show_initialize(page *out, json_object *result)
+{
+    bool is_dry = false;
+    each_item(file, member(result, "files")) {
+        show_heading(out, file, "{path} ({action})");
+        if (member_is(file, "action", "proposed")) {
+            show(out, STYLE_PLAIN, file, "{content}");
+            is_dry = true;
+        }
+    }
+    if (is_dry)
+        page_heading(out, "Nothing was written: set `confirm` to create the proposed files.");
+}
+
+METHOD(projectLoad, NEEDS_GRAPH, run_load, show_load);
+METHOD(projectInitialize, NEEDS_GRAPH, run_initialize, show_initialize);

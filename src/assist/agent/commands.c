@@ -1,0 +1,216 @@
+/* commands.c: slash commands and compaction, which both go through the linked session. */
+#include <sys/stat.h>
+
+#include "analysis/search/lookup.h"
+#include "assist/agent/events.h"
+#include "assist/retrieval/fusion.h"
+#include "assist/retrieval/tree.h"
+#include "assist/workflow/changes.h"
+
+static bool is_one_word(const char *words)
+{
+    return *words && !strpbrk(words, " \t\n");
+}
+
+/* `status` may be NULL, here and in the next. */
+static void add_session_line(conversation *self, const context_status *status)
+{
+    readiness ready = readiness_check(self->store, self->who);
+    self->session_id = status ? status->session.id : NULL;
+    if (status)
+        add_heading(self, "Context session %s (owner: %s; access: %s). Readiness: %s.",
+                    status->session.id, status->session.owner,
+                    status->session.is_owned ? "owner" : "read", readiness_name(ready.mode));
+    else
+        add_heading(self, "No context session. Readiness: %s. %s", readiness_name(ready.mode),
+                    ready.problem.message);
+}
+
+static void add_progress(conversation *self, const context_status *status)
+{
+    if (status)
+        add_part(self, PART_SESSION, .session = status);
+    if (status && status->pending_edits)
+        add_answer(self, ANSWER_PENDING_EDITS, edits_owner(self));
+    add_workflow(self);
+}
+
+/* Records the symbol that a command is about, so that a resumed session says what was looked at. */
+static void record_use(conversation *self, const view *current, void *name)
+{
+    lookup names = {self->who->base, view_graph(current), self->pool, NULL};
+    if (!self->record.session || !lookup_only_symbol(&names, name).file)
+        return;
+    session_begin(self->store, SESSION_WRITE);
+    context_require(self->store, self->record.session, NEED_WRITE);
+    tree_record_use(self->pool, self->store, current, self->record.session, name, "");
+    session_finish_for(self->store, self->who, current, NULL);
+}
+
+static void add_symbol_answer(conversation *self, part_kind kind, const char *name)
+{
+    add_answer(self, kind, name);
+    conversation_with_view(self, record_use, (void *)name);
+}
+
+static part_kind review_meant_by(conversation *self, const char *word)
+{
+    if (slice_among(slice_of(word), "staged --staged"))
+        return ANSWER_REVIEW_STAGED;
+    struct stat info;
+    const char *root = workspace_root(self->who->base);
+    if (*word == '/' || lstat(arena_format(self->pool, "%s/%s", root, word), &info) == 0)
+        return ANSWER_REVIEW_PATH;
+    return strstr(word, "..") ? ANSWER_REVIEW_RANGE : ANSWER_REVIEW_AGAINST;
+}
+
+static void review_head_if_clean(conversation *self, const view *current, void *unused)
+{
+    (void)unused;
+    change_review uncommitted;
+    bool is_clean =
+        change_review_open(&uncommitted, self->who, current, &(review_target){0}, NULL) == CG_OK;
+    vec_each(file, &uncommitted.sides.files.list)
+        is_clean &= !file->is_source;
+    if (is_clean)
+        add_answer(self, ANSWER_REVIEW_RANGE, "HEAD");
+    change_review_close(&uncommitted);
+}
+
+static void gather_review(conversation *self, const char *words)
+{
+    if (is_one_word(words)) {
+        add_answer(self, review_meant_by(self, words), words);
+    } else {
+        add_answer(self, ANSWER_REVIEW_AGAINST, "");
+        conversation_with_view(self, review_head_if_clean, NULL);
+    }
+}
+
+static void gather_audit(conversation *self, const char *words)
+{
+    add_answer(self, ANSWER_AUDIT, is_one_word(words) ? words : "");
+}
+
+static void gather_explain(conversation *self, const char *words)
+{
+    if (is_one_word(words))
+        add_symbol_answer(self, ANSWER_EXPLAIN, words);
+    else
+        add_answer(self, *words ? ANSWER_SEARCH : ANSWER_OVERVIEW, words);
+}
+
+static void gather_impact(conversation *self, const char *words)
+{
+    if (*words)
+        add_symbol_answer(self, ANSWER_IMPACT, words);
+    else
+        add_answer(self, ANSWER_REVIEW_EDITS, edits_owner(self));
+}
+
+static void gather_load(conversation *self, const char *words)
+{
+    add_answer(self, ANSWER_PROJECT_MAP, words);
+}
+
+static void gather_onboard(conversation *self, const char *words)
+{
+    add_answer(self, ANSWER_PROJECT_MAP, words);
+    add_answer(self, ANSWER_OVERVIEW, words);
+}
+
+static void gather_init(conversation *self, const char *words)
+{
+    add_answer(self, ANSWER_STARTER_DOCS, words);
+}
+
+static void gather_next(conversation *self, const char *words)
+{
+    (void)words;
+    add_workflow(self);
+}
+
+static void gather_update(conversation *self, const char *words)
+{
+    add_answer(self, ANSWER_SYNC, words);
+    add_workflow_summary(self);
+}
+
+static void gather_status(conversation *self, const char *words)
+{
+    add_answer(self, ANSWER_STATUS, words);
+    add_workflow(self);
+}
+
+static bool is_session_id(const char *word)
+{
+    return strlen(word) == 16 && strspn(word, "0123456789abcdef") == 16;
+}
+
+/* Resuming opens no new session, since an empty one could be mistaken for the lost work. */
+static void resume(conversation *self, const char *words)
+{
+    const char *id = is_session_id(words) ? words : self->record.session;
+    id = id ? id : latest_session_load(self->pool, self->store, workspace_root(self->who->base));
+    const context_status *status = id ? link_session(self, id) : NULL;
+    add_session_line(self, status);
+    if (!status) {
+        add_heading(self, "Cannot reconnect: %s.",
+                    id ? self->link_failure.message : "no session has been used in this worktree");
+        add_text(self, "To recover, run /continue ID with an active session, ask its owner to "
+                       "share one, or start anew with /load.\n");
+        add_answer(self, ANSWER_ACTIVE_SESSIONS, context_state_names[CONTEXT_ACTIVE]);
+    }
+    add_progress(self, status);
+}
+
+const slash_command slash_commands[] = {
+    {"review", "Review the uncommitted change, or a path, base or range", gather_review,
+     "Read the changed code. Report faults first, each with its path:line, then the tests to run."},
+    {"audit", "Audit the health of the code base, or of a folder", gather_audit,
+     "Check the worst places in the source, and name the three things most worth mending."},
+    {"explain", "Explain a symbol, or answer a question about the code", gather_explain,
+     "Explain what it does, who relies on it and where to be careful, with a path:line for each "
+     "claim."},
+    {"onboard", "Take a tour of the code base", gather_onboard,
+     "Read the README and follow one entry point down. Then tell what the project is for, how it "
+     "is laid out, one path through it, and where to be careful."},
+    {"update", "Bring the index up to date", gather_update, "Say in a line what was done."},
+    {"status", "Show the state of the index, the session and the work", gather_status,
+     "Sum this up in a few lines, anything wrong first."},
+    {"next", "Name the one best next step", gather_next,
+     "Name the one best next step, with its reason and its command. Do not take it yet."},
+    {"continue", "Reconnect to the context session and resume", resume,
+     "Say whose session this is, your access and where the work stands, then go on with it. With "
+     "no session, tell the user how to recover."},
+    {"load", "Load a map of the code and docs, with an optional focus", gather_load,
+     "Say in a few lines what is where. Read only what the task needs."},
+    {"init", "Propose AGENTS.md and a docs skeleton", gather_init,
+     "Show the user the proposal. Only if they agree, call project_initialize with `confirm`, then "
+     "fill the empty sections from the code."},
+    {"impact", "Show what this session's edits affect, or what depends on a symbol", gather_impact,
+     "Say what is affected, broken callers first, and which tests to run."},
+    {0},
+};
+
+void agent_run_command(conversation *self, const char *name, const char *arguments)
+{
+    const slash_command *command = slash_commands;
+    while (command[1].name && strcmp(command->name, name) != 0)
+        command++;
+    if (command->gather != resume)
+        add_session_line(self, linked_session(self));
+    command->gather(self, arena_strdup(self->pool, slice_trim(slice_of(arguments))));
+    add_heading(self, "%s", command->task);
+}
+
+/* Compaction makes the model lose what it was told, so that may all be said again. */
+void agent_prepare_compaction(conversation *self)
+{
+    self->record.told = (u64_vec){0};
+    self->record.summary = NULL;
+    add_heading(self, "Keep the context session's id and the workflow state in the summary.");
+    const context_status *status = linked_session(self);
+    add_session_line(self, status);
+    add_progress(self, status);
+}

@@ -1,0 +1,101 @@
+/* codec.h: JSON helpers for the codecs of stored formats, which are the only files of assist/ that
+ * know JSON. A missing object or member reads as empty. */
+#pragma once
+
+#include <json.h>
+
+#include "assist/sessions/store.h"
+#include "base/json_writer.h"
+#include "vcs/object_id.h"
+
+static inline json_object *member(json_object *object, const char *key)
+{
+    return json_object_is_type(object, json_type_object) ? json_object_object_get(object, key)
+                                                         : NULL;
+}
+
+static inline const char *member_text(json_object *object, const char *key)
+{
+    const char *text = json_object_get_string(member(object, key));
+    return text ? text : "";
+}
+
+static inline const char *member_copy(arena *pool, json_object *object, const char *key)
+{
+    return arena_strdup(pool, slice_of(member_text(object, key)));
+}
+
+static inline bool member_is(json_object *object, const char *key, const char *text)
+{
+    return strcmp(member_text(object, key), text) == 0;
+}
+
+static inline int member_int(json_object *object, const char *key)
+{
+    return json_object_get_int(member(object, key));
+}
+
+static inline bool member_bool(json_object *object, const char *key)
+{
+    return json_object_get_boolean(member(object, key));
+}
+
+static inline size_t item_count(json_object *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+/* The step of each_item(): sets *item to the next of `array`. */
+static inline bool next_item(json_object *array, size_t *index, json_object **item)
+{
+    *item = *index < item_count(array) ? json_object_array_get_idx(array, *index) : NULL;
+    return (*index)++ < item_count(array);
+}
+
+#define each_item(item, array)                                                   \
+    for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0) \
+        for (json_object * item; next_item(array, &item##_index, &item);)
+
+static inline void jw_texts(strbuf *out, const char *key, text_vec texts)
+{
+    jw_array(out, key);
+    vec_each(text, &texts)
+        jw_string(out, NULL, *text);
+    jw_end_array(out);
+}
+
+/* Leaves the member out if `text` is NULL. */
+static inline void jw_optional(strbuf *out, const char *key, const char *text)
+{
+    if (text)
+        jw_string(out, key, text);
+}
+
+/* Copies an array of strings into `pool`. */
+static inline text_vec member_texts(arena *pool, json_object *object, const char *key)
+{
+    text_vec texts = {0};
+    each_item(item, member(object, key))
+        pool_push_format(pool, &texts, "%s", item ? json_object_get_string(item) : "");
+    return texts;
+}
+
+/* Zero unless the member is a commit's id. libgit2 may not be started, and would then crash while
+ * reporting a bad id, so it is given none. */
+static inline commit_id member_commit(json_object *record, const char *key)
+{
+    commit_id commit = {0};
+    if (strspn(member_text(record, key), "0123456789abcdef") == GIT_OID_HEXSZ)
+        git_oid_fromstr(&commit, member_text(record, key));
+    return commit;
+}
+
+/* NULL if the record cannot be read. The caller puts it. */
+static inline json_object *record_parse(session_store *store, const char *kind, const char *key)
+{
+    strbuf json = {0};
+    record_get(&json, store, kind, key, NULL);
+    json_object *record = json_tokener_parse(strbuf_text(&json));
+    strbuf_free(&json);
+    return record;
+}

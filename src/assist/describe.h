@@ -1,0 +1,29 @@
+/* describe.h: symbols, source lines and reviews as short texts. The results live in `pool`. */
+#pragma once
+
+#include "analysis/navigate/present.h"
+#include "analysis/review/review.h"
+#include "assist/lists.h"
+
+/* "1 file", "2 files". */
+const char *counted(arena *pool, size_t count, const char *noun);
+
+/* Counted from 1. */
+uint32_t line_number(const graph *g, file_id file, uint32_t offset);
+uint32_t symbol_line(const graph *g, symbol s);
+
+/* "path:line". */
+const char *place_text(arena *pool, const graph *g, file_id file, uint32_t offset);
+
+const char *qualified_name(arena *pool, const graph *g, symbol s);
+
+/* Empty for a module, and if `text` is not the whole of its file, as in an outdated view. */
+const char *signature_text(arena *pool, const graph *g, symbol s, slice text);
+
+/* The line that holds `offset`, trimmed; of a long one, the part around `offset`. A short one is
+ * borrowed from the view. */
+slice line_excerpt(arena *pool, const view *v, file_id file, uint32_t offset);
+
+/* What raises a review's risk, as in "2 broken uses". */
+text_vec review_reasons(arena *pool, const review *found);
+symbol_vec symbols_raising(arena *pool, const review *found, concern which);

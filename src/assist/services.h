@@ -1,0 +1,64 @@
+/* services.h: an open project: its workspace, and the owner of its background jobs and caches. */
+#pragma once
+
+#include "analysis/search/search_index.h"
+#include "analysis/taint/findings.h"
+#include "assist/jobs.h"
+
+typedef struct services {
+    workspace *base;
+    job_queue *jobs;
+    atomic_bool is_closing; /* Cancels the jobs whose work may be dropped. */
+    search_cache search;
+    struct review_queue *reviews; /* NULL unless the workspace is live. */
+    background_job backlog;       /* See sessions/backlog.h. */
+    struct prewarmer *prewarmer;  /* NULL until a client asks for one. */
+} services;
+
+/* Takes the arguments of workspace_open(), and fails as it does. */
+cg_status services_open(services **out, const char *root, const config *settings,
+                        workspace_mode mode, cg_error *err);
+
+/* Drops the reviews and prewarming that are under way, finishes the session store's backlog, and
+ * releases the workspace. No call may be using the project. Accepts NULL. */
+void services_close(services *self);
+
+/* If these settings have `indexMode: full`, fills the caches of search and taint for each revision
+ * of the disk's graph from now on. Calls must not overlap. */
+void services_prewarm(services *self, const config *settings);
+
+freshness freshness_of(workspace *base);
+
+/* Whom a piece of work is for. All is borrowed. */
+typedef struct {
+    services *project;
+    workspace *base; /* The project's. */
+    const config *settings;
+    const atomic_bool *cancelled; /* Optional. */
+    overlay *buffers;             /* Optional. */
+} requester;
+
+static inline bool is_cancelled(const requester *who)
+{
+    return who->cancelled && *who->cancelled;
+}
+
+/* The options for the taint findings of all of a view. */
+finding_options finding_options_for(const requester *who, const view *v);
+
+/* Repeats a step while its view turns out to be outdated. Set `who` and `err`, and zero the rest:
+ *
+ *     while (view_loop_next(&loop))
+ *         loop.status = step(loop.current);
+ *
+ * Afterwards `status` is the last step's, or says why there was no usable view. */
+typedef struct {
+    const requester *who;
+    cg_error *err;
+    cg_status status;
+    view *current;
+    int attempts;
+    bool gave_up; /* Every view was outdated. */
+} view_loop;
+
+bool view_loop_next(view_loop *self);

@@ -1,0 +1,218 @@
+#include "assist/workflow/records.h"
+
+#include <inttypes.h>
+
+#include "assist/codec.h"
+
+enum {
+    MAX_RECORDS = 500,
+
+    /* A busy store must not delay an answer for long. A write waits longer than a read, since a
+     * review that is not stored has to be made again. */
+    READ_TIMEOUT_MS = 250,
+    WRITE_TIMEOUT_MS = 3000,
+};
+
+static const char *const problem_kinds[] = {
+    [PROBLEM_BROKEN_USES] = "calls", [PROBLEM_FINDING] = "finding"};
+
+/* Encoding. */
+
+const char *problem_id(arena *pool, const review_problem *problem)
+{
+    return arena_format(pool, "%s-%016" PRIx64, problem_kinds[problem->kind], problem->fingerprint);
+}
+
+static void encode_commit(strbuf *out, const char *key, const commit_id *commit)
+{
+    char hex[GIT_OID_HEXSZ + 1];
+    jw_string(out, key, git_oid_is_zero(commit) ? "empty" : git_oid_tostr(hex, sizeof hex, commit));
+}
+
+static void encode_verdict(strbuf *out, const review_verdict *verdict)
+{
+    arena pool = {0};
+    jw_int(out, "policyVersion", POLICY_VERSION);
+    encode_commit(out, "before", &verdict->before);
+    jw_int(out, "errors", verdict->errors);
+    jw_int(out, "warnings", verdict->warnings);
+    jw_array(out, "problems");
+    vec_each(problem, &verdict->problems) {
+        jw_object(out, NULL);
+        jw_string(out, "id", problem_id(&pool, problem));
+        jw_string(out, "message", problem->message);
+        encode_commit(out, "since", &problem->since);
+        jw_string(out, "mended", problem->mended);
+        jw_end_object(out);
+    }
+    jw_end_array(out);
+    jw_texts(out, "improved", verdict->improved);
+    arena_free(&pool);
+}
+
+void commit_review_encode(strbuf *out, const commit_review *reviewed)
+{
+    encode_commit(out, "commit", &reviewed->commit);
+    jw_string(out, "subject", reviewed->subject);
+    jw_bool(out, "merge", reviewed->is_merge);
+    jw_bool(out, "green", !reviewed->verdict.errors);
+    jw_string(out, "whatChanged", reviewed->what_changed);
+    jw_texts(out, "changes", reviewed->changes);
+    jw_string(out, "risk", risk_level_name(reviewed->risk));
+    jw_texts(out, "whyItMatters", reviewed->why_it_matters);
+    jw_texts(out, "recommendations", reviewed->recommendations);
+    jw_string(out, "nextAction", reviewed->next_action);
+    jw_string(out, "nextCommand", reviewed->next_command);
+    encode_verdict(out, &reviewed->verdict);
+}
+
+/* The record of `reviewed`, or if that is NULL of `verdict`. The caller puts it. */
+static json_object *encode(const commit_review *reviewed, const review_verdict *verdict)
+{
+    strbuf json = {0};
+    jw_object(&json, NULL);
+    if (reviewed)
+        commit_review_encode(&json, reviewed);
+    else
+        encode_verdict(&json, verdict);
+    jw_end_object(&json);
+    json_object *record = json_tokener_parse(json.data);
+    strbuf_free(&json);
+    return record;
+}
+
+/* Decoding. */
+
+static review_verdict decode_verdict(arena *pool, json_object *record)
+{
+    review_verdict verdict = {member_commit(record, "before"), member_int(record, "errors"),
+                              member_int(record, "warnings"),
+                              .improved = member_texts(pool, record, "improved")};
+    each_item(item, member(record, "problems")) {
+        slice kind = {0}, digits = slice_of(member_text(item, "id"));
+        slice_next(&digits, '-', &kind);
+        review_problem problem = {
+            slice_is(kind, problem_kinds[PROBLEM_FINDING]) ? PROBLEM_FINDING : PROBLEM_BROKEN_USES,
+            digits.len ? strtoull(digits.ptr, NULL, 16) : 0, member_copy(pool, item, "message"),
+            member_copy(pool, item, "mended"), member_commit(item, "since")};
+        pool_push(pool, &verdict.problems, problem);
+    }
+    return verdict;
+}
+
+/* Takes `record`, which may be NULL. */
+static const commit_review *decode_review(arena *pool, json_object *record)
+{
+    if (!record)
+        return NULL;
+    commit_review reviewed = {
+        .commit = member_commit(record, "commit"),
+        .subject = member_copy(pool, record, "subject"),
+        .is_merge = member_bool(record, "merge"),
+        .what_changed = member_copy(pool, record, "whatChanged"),
+        .next_action = member_copy(pool, record, "nextAction"),
+        .next_command = member_copy(pool, record, "nextCommand"),
+        .changes = member_texts(pool, record, "changes"),
+        .why_it_matters = member_texts(pool, record, "whyItMatters"),
+        .recommendations = member_texts(pool, record, "recommendations"),
+        .verdict = decode_verdict(pool, record),
+    };
+    while (reviewed.risk < RISK_HIGH && !member_is(record, "risk", risk_level_name(reviewed.risk)))
+        reviewed.risk++;
+    json_object_put(record);
+    return arena_memdup(pool, &reviewed, sizeof reviewed);
+}
+
+const commit_review *commit_review_copy(arena *pool, const commit_review *reviewed)
+{
+    return decode_review(pool, encode(reviewed, NULL));
+}
+
+/* The store. */
+
+static session_store *open_store(const requester *who, int timeout_ms)
+{
+    session_store *store = session_store_open(who->settings, workspace_root(who->base));
+    session_store_set_timeout(store, timeout_ms);
+    return store;
+}
+
+/* An empty write transaction meets the same obstacles as a real one, and changes nothing. */
+cg_status records_check_store(const requester *who, cg_error *err)
+{
+    session_store *store = open_store(who, READ_TIMEOUT_MS);
+    session_begin(store, SESSION_WRITE);
+    cg_status status = session_finish(store, err);
+    session_store_close(store);
+    return status;
+}
+
+/* The caller puts the result. */
+static json_object *load(const requester *who, const char *kind, const char *key)
+{
+    session_store *store = open_store(who, READ_TIMEOUT_MS);
+    json_object *record = record_parse(store, kind, key);
+    session_store_close(store);
+    if (member_int(record, "policyVersion") >= POLICY_VERSION)
+        return record;
+    json_object_put(record);
+    return NULL;
+}
+
+static bool save(const requester *who, const char *kind, const char *key, json_object *record)
+{
+    int layout = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_NOSLASHESCAPE;
+    slice json = slice_of(json_object_to_json_string_ext(record, layout));
+    session_store *store = open_store(who, WRITE_TIMEOUT_MS);
+    bool is_stored = record_put(store, kind, key, json, MAX_RECORDS, NULL) == CG_OK;
+    session_store_close(store);
+    if (is_stored)
+        workspace_announce(who->base);
+    return is_stored;
+}
+
+const review_verdict *verdict_load(arena *pool, const requester *who, const char *kind,
+                                   const char *key)
+{
+    json_object *record = load(who, kind, key);
+    if (!record)
+        return NULL;
+    review_verdict verdict = decode_verdict(pool, record);
+    json_object_put(record);
+    return arena_memdup(pool, &verdict, sizeof verdict);
+}
+
+void verdict_store(const requester *who, const char *kind, const char *key,
+                   const review_verdict *verdict)
+{
+    json_object *record = encode(NULL, verdict), *known = load(who, kind, key);
+    if (!json_object_equal(known, record))
+        save(who, kind, key, record);
+    json_object_put(known);
+    json_object_put(record);
+}
+
+const char *commit_review_key(arena *pool, const requester *who, const commit_id *commit)
+{
+    worktree tree;
+    const char *root = workspace_root(who->base);
+    return arena_format(pool, "%s%s", commit_id_text(commit, pool),
+                        worktree_around(&tree, pool, root) ? root + strlen(tree.top) : "");
+}
+
+const commit_review *commit_review_load(arena *pool, const requester *who, const commit_id *commit)
+{
+    return decode_review(pool,
+                         load(who, RECORD_COMMIT_REVIEW, commit_review_key(pool, who, commit)));
+}
+
+bool commit_review_store(const requester *who, const commit_review *reviewed)
+{
+    arena pool = {0};
+    json_object *record = encode(reviewed, NULL);
+    bool is_stored =
+        save(who, RECORD_COMMIT_REVIEW, commit_review_key(&pool, who, &reviewed->commit), record);
+    json_object_put(record);
+    arena_free(&pool);
+    return is_stored;
+}

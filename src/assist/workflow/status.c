@@ -1,0 +1,156 @@
+#include "assist/workflow/status.h"
+
+#include "assist/workflow/changes.h"
+#include "assist/workflow/records.h"
+
+enum {
+    /* Long enough to load a stored index, so that only a real wait is reported. */
+    INDEX_GRACE_MS = 1000,
+    INDEX_POLL_MS = 10,
+};
+
+const char *const workflow_state_names[] = {"refresh_needed",  "trace_pending",
+                                            "review_required", "changes_pending_review",
+                                            "ready_to_push",   "ready_to_continue"};
+
+/* Why opening a view would be slow, or would do what the user has turned off. Else NULL. */
+static const char *lag_of(const requester *who)
+{
+    freshness state = freshness_of(who->base);
+    for (int ms = 0; state == FRESHNESS_INDEXING && ms < INDEX_GRACE_MS; ms += INDEX_POLL_MS) {
+        uv_sleep(INDEX_POLL_MS);
+        state = freshness_of(who->base);
+    }
+    if (state == FRESHNESS_INDEXING)
+        return "the index is being built";
+    if (state == FRESHNESS_UNINDEXED && !who->settings->auto_index)
+        return "there is no index yet, and autoIndex is off";
+    if (state == FRESHNESS_BEHIND && !who->settings->auto_sync)
+        return "files have changed since they were indexed, and autoSync is off";
+    return NULL;
+}
+
+/* Gives NULL, and sets `lag`, if the index is behind. */
+static view *open_view(workflow_status *self, const requester *who, review_urgency urgency)
+{
+    self->lag = urgency < REVIEW_NOW && who->project->reviews ? lag_of(who) : NULL;
+    view_options options = {.buffers = who->buffers, .cancelled = who->cancelled};
+    view *opened = NULL;
+    cg_error cause;
+    if (!self->lag && view_open(&opened, who->base, &options, &cause) != CG_OK)
+        self->lag = arena_strdup(self->pool, slice_of(cause.message));
+    return opened;
+}
+
+static void warn(workflow_status *self, const char *lead, const cg_error *cause)
+{
+    pool_push_format(self->pool, &self->warnings, "%s%s", lead, cause->message);
+}
+
+static void check_stores(workflow_status *self, const requester *who)
+{
+    cg_error cause;
+    if (records_check_store(who, &cause) != CG_OK)
+        pool_push_format(self->pool, &self->blockers,
+                         "The session store is busy or unusable, so no review is recorded: %s",
+                         cause.message);
+    workspace_status status;
+    workspace_get_status(who->base, &status);
+    if (status.store_problem)
+        pool_push_format(self->pool, &self->blockers, "The index's store is busy or unusable: %s",
+                         status.store_problem);
+    workspace_status_free(&status);
+}
+
+/* False while the review is pending. A commit that cannot be reviewed only gives a warning, or it
+ * would hold the state for ever. */
+static bool find_head_review(workflow_status *self, const requester *who, review_urgency urgency)
+{
+    if (git_oid_is_zero(&self->position.head))
+        return true;
+    cg_error cause;
+    const commit_review *reviewed;
+    cg_status status =
+        commit_review_get(&reviewed, self->pool, who, &self->position.head, urgency, &cause);
+    self->of_head = commit_verdict(reviewed);
+    if (status == CG_OK || status == CG_ECANCELLED)
+        return self->of_head;
+    warn(self, "HEAD cannot be reviewed: ", &cause);
+    return true;
+}
+
+static void find_changes(workflow_status *self, const requester *who, const view *current)
+{
+    cg_error cause;
+    review_sides sides = {.before.commit = self->position.head, .after.kind = SIDE_WORKTREE};
+    if (review_sides_open(&sides, current, who->settings, &cause) == CG_OK) {
+        graph_delta changes = review_sides_delta(&sides);
+        self->changed_sources = changes.files.len;
+        if (changes.files.len)
+            self->of_changes =
+                changes_verdict(self->pool, who, &self->position.head, self->of_head, &changes);
+        graph_delta_free(&changes);
+    } else {
+        warn(self, "Uncommitted changes are not known: ", &cause);
+    }
+    review_sides_close(&sides);
+}
+
+static bool is_ready_to_push(workflow_status *self, history *commits)
+{
+    cg_error cause;
+    if (self->changed_sources || self->position.operation)
+        return false;
+    self->from_remote = history_divergence(commits, &self->position);
+    if (self->from_remote.unpushed &&
+        history_count_modified(commits, &self->modified_files, &cause) != CG_OK)
+        warn(self, "Only source files were checked: ", &cause);
+    return self->from_remote.unpushed && !self->modified_files;
+}
+
+static workflow_state decide_on_push(workflow_status *self, const requester *who,
+                                     const view *current, review_urgency urgency)
+{
+    self->unpushed = unpushed_errors_of(self->pool, who, current, &self->position.head,
+                                        &self->from_remote, urgency);
+    if (*self->unpushed.failure.message)
+        warn(self, "A commit to push cannot be reviewed: ", &self->unpushed.failure);
+    return self->unpushed.verdict      ? STATE_REVIEW_REQUIRED
+           : self->unpushed.is_pending ? STATE_COMMIT_REVIEW_PENDING
+                                       : STATE_READY_TO_PUSH;
+}
+
+static workflow_state decide(workflow_status *self, const requester *who, const view *current,
+                             review_urgency urgency)
+{
+    if (!current)
+        return STATE_REFRESH_NEEDED;
+    if (!self->in_git)
+        return STATE_READY_TO_CONTINUE;
+    if (!find_head_review(self, who, urgency))
+        return STATE_COMMIT_REVIEW_PENDING;
+    find_changes(self, who, current);
+    if (self->of_head && self->of_head->errors)
+        return STATE_REVIEW_REQUIRED;
+    if (self->changed_sources && !self->of_changes)
+        return STATE_CHANGES_PENDING_REVIEW;
+    return is_ready_to_push(self, workspace_history(who->base))
+               ? decide_on_push(self, who, current, urgency)
+               : STATE_READY_TO_CONTINUE;
+}
+
+void workflow_status_find(workflow_status *out, arena *pool, const requester *who,
+                          const view *current, review_urgency urgency)
+{
+    *out = (workflow_status){.pool = pool};
+    view *opened = current ? NULL : open_view(out, who, urgency);
+    cg_error cause;
+    out->in_git =
+        history_position(workspace_history(who->base), &out->position, pool, &cause) == CG_OK;
+    if (out->in_git)
+        check_stores(out, who);
+    else
+        warn(out, "Nothing can be reviewed: ", &cause);
+    out->state = decide(out, who, current ? current : opened, urgency);
+    view_close(opened);
+}
