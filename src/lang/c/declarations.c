@@ -7,8 +7,7 @@ decl_id c_declare(lowering *lx, decl_kind kind, const node *name, c_site site, c
     decl_spec spec = spec_of(lx, kind, name, site.whole, site.flags);
     spec.name = c_name_text(lx, name);
     const decl *parent = current_decl(lx);
-    bool is_variable = kind == DECL_VARIABLE && decl_is_callable(parent);
-    if (is_variable)
+    if (kind == DECL_VARIABLE && decl_is_callable(parent))
         return builder_declare(lx->out, &spec);
 
     /* C has one scope for types. A function that a block declares lies outside it too. */
@@ -56,7 +55,7 @@ bool c_enter_qualifier(lowering *lx, const node *name, c_site *site)
         return false;
 
     decl_id extension = declare(lx, DECL_EXTENSION, c_last_name(scope), site->whole, DECL_HIDDEN);
-    op_id target = is_generic ? 0 : c_lower_qualifier(lx, name);
+    op_id target = is_generic ? 0 : c_lower_qualifier(lx, &name);
     builder_enter(lx->out, extension);
     if (is_generic) {
         /* Of two `template` headers the first is the class's, and so is a single one. */
@@ -64,7 +63,7 @@ bool c_enter_qualifier(lowering *lx, const node *name, c_site *site)
             c_declare_template_parameters(lx, node_field(site->whole, F_parameters));
         if (site->template == site->whole)
             site->template = NULL;
-        target = c_lower_qualifier(lx, name);
+        target = c_lower_qualifier(lx, &name);
     }
     set_type(lx, extension, target);
     return true;
@@ -78,11 +77,11 @@ static uint32_t flags_of_specifiers(const lowering *lx, const node *n)
     each_named(child, n) {
         if (child->kind == N_explicit_function_specifier)
             flags |= DECL_EXPLICIT;
-        if (child->kind != N_storage_class_specifier && child->kind != N_type_qualifier)
+        if (!node_is(child, N_storage_class_specifier, N_type_qualifier))
             continue;
         int word = node_kind(node_first(child));
         if (word == T_STATIC)
-            flags |= decl_is_class(current_decl(lx)) ? DECL_STATIC : DECL_INTERNAL;
+            flags |= in_class(lx) ? DECL_STATIC : DECL_INTERNAL;
         else if (word == T_EXTERN)
             flags |= DECL_PROTOTYPE;
         else if (word == T_CONST || word == T_CONSTEXPR)
@@ -107,12 +106,6 @@ void c_declare_bound(lowering *lx, const node *whole, op_id value)
         declare_bindings(lx, name, value);
     else if (name)
         declare_variable(lx, name, name, type, value);
-}
-
-static bool is_named_type(const node *type)
-{
-    int kind = node_kind(type);
-    return kind == N_type_identifier || kind == N_qualified_identifier || kind == N_template_type;
 }
 
 /* Whether `T x(a)` or `T x{a}` calls a constructor, as opposed to listing elements or fields. */
@@ -152,14 +145,13 @@ static void lower_variable(lowering *lx, const node *written, const node *declar
     bool is_member = c_enter_qualifier(lx, name, &site);
     op_id type = c_declared_type(lx, base, declarator, NULL);
     /* Only a local is marked for what it points to, so that it gets the `const` overloads. */
-    if (op_at(lx, type)->kind == OP_POINTER && !decl_is_callable(current_decl(lx)))
+    if (op_at(lx, type)->kind == OP_POINTER && !in_function(lx))
         site.flags &= ~DECL_CONSTANT;
     if (value)
         site.flags &= ~DECL_PROTOTYPE;
-    decl_kind kind = is_member || decl_is_class(current_decl(lx)) ? DECL_FIELD : DECL_VARIABLE;
+    decl_kind kind = is_member || in_class(lx) ? DECL_FIELD : DECL_VARIABLE;
     site.flags |= is_member ? DECL_STATIC : 0;
-    bool has_long_value =
-        node_kind(value) == N_initializer_list || node_kind(value) == N_lambda_expression;
+    bool has_long_value = node_is(value, N_initializer_list, N_lambda_expression);
     decl_id id = set_type(lx, c_declare(lx, kind, name, site, has_long_value ? value : NULL), type);
 
     /* What a global's initialiser uses, the global uses. */
@@ -167,7 +159,8 @@ static void lower_variable(lowering *lx, const node *written, const node *declar
     if (is_entered)
         builder_enter(lx->out, id);
     op_id initial = 0;
-    if (base && is_named_type(written) && is_constructed(lx, declarator, value))
+    if (base && node_is(written, N_type_identifier, N_qualified_identifier, N_template_type) &&
+        is_constructed(lx, declarator, value))
         initial = construct_in_place(lx, base, value);
     else if (node_kind(value) == N_initializer_list && type)
         initial = c_lower_initializer(lx, emit_local(lx, id, ROLE_READ), value);
@@ -278,7 +271,7 @@ static void lower_using(lowering *lx, const node *n)
         spec.name = SLICE("*");
         spec.flags = DECL_WILDCARD;
     }
-    if (!decl_is_class(current_decl(lx)))
+    if (!in_class(lx))
         spec.flags |= DECL_INTERNAL;
 
     /* `using Base::Base` brings in constructors, and must not hide the name of the base. */

@@ -54,7 +54,7 @@ static bool is_constant(const node *n)
     if (n->size > MAX_CONSTANT_NODES)
         return false;
     for (const node *end = n + n->size; n < end; n++)
-        if (n->kind == N_identifier || n->kind == N_lambda_expression)
+        if (node_is(n, N_identifier, N_lambda_expression))
             return false;
     return true;
 }
@@ -94,7 +94,7 @@ op_id c_lower_initializer(lowering *lx, op_id object, const node *list)
         list_add(lx, lowered);
     }
     list_id values = list_close(lx, mark);
-    return values ? emit(lx, OP_MIX, MIX_OPAQUE, list->start, 0, values) : 0;
+    return values ? emit_mix(lx, list, MIX_OPAQUE, values) : 0;
 }
 
 /* `(struct point){1, 2}` fills fields, and `Point{1, 2}` is a call. */
@@ -102,7 +102,7 @@ static op_id lower_compound_literal(lowering *lx, const node *n)
 {
     const node *written = node_field(n, F_type), *list = node_field(n, F_value);
     op_id type = c_lower_type(lx, written);
-    if (node_kind(written) != N_type_descriptor && node_kind(written) != N_primitive_type &&
+    if (!node_is(written, N_type_descriptor, N_primitive_type) &&
         !node_child(list, N_initializer_pair))
         return emit_call(lx, type, lower_each(lx, list, c_lower_expression), CALL_NEW);
     op_id object = emit(lx, OP_CAST, 0, n->start, 0, type);
@@ -151,8 +151,7 @@ static op_id lower_new(lowering *lx, const node *n)
     const node *length = node_field(n, F_declarator);
     c_lower_expression(lx, node_field(n, F_placement));
     op_id type = c_lower_type(lx, written), object;
-    if (length || node_kind(written) == N_primitive_type ||
-        node_kind(written) == N_sized_type_specifier) {
+    if (length || node_is(written, N_primitive_type, N_sized_type_specifier)) {
         c_lower_expression(lx, length);
         object = emit(lx, OP_CAST, 0, n->start, c_lower_expression(lx, arguments), type);
     } else {
@@ -244,7 +243,7 @@ static op_id lower_parts(lowering *lx, const node *n)
     if (!node_next_named(first))
         return c_lower_expression(lx, first);
     list_id parts = lower_each(lx, n, c_lower_expression);
-    return emit(lx, OP_MIX, MIX_OPAQUE, n->start, 0, parts);
+    return emit_mix(lx, n, MIX_OPAQUE, parts);
 }
 
 op_id c_lower_expression(lowering *lx, const node *n)

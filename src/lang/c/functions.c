@@ -22,8 +22,7 @@ static void declare_parameter(lowering *lx, const node *n, bool is_old_style)
         type = NULL;
     }
     uint32_t flags = n->kind == N_optional_parameter_declaration ? DECL_OPTIONAL : 0;
-    if (n->kind == N_variadic_parameter_declaration || n->kind == N_variadic_parameter ||
-        n->kind == T_ELLIPSIS)
+    if (node_is(n, N_variadic_parameter_declaration, N_variadic_parameter, T_ELLIPSIS))
         flags = DECL_VARIADIC;
     if (node_child(node_child(n, N_type_qualifier), T_CONST))
         flags |= DECL_CONSTANT;
@@ -113,8 +112,8 @@ static void lower_macro_function(lowering *lx, const node *n, const node *macro,
 {
     token first;
     slice title = macro_title(lx, macro, body, &first);
-    bool has_fixture = state_of(lx)->is_cpp && first.kind == TOKEN_WORD &&
-                       !decl_is_class(current_decl(lx)) && slice_contains(title, ",");
+    bool has_fixture = state_of(lx)->is_cpp && first.kind == TOKEN_WORD && !in_class(lx) &&
+                       slice_contains(title, ",");
     bool is_test = slice_contains(text_of(lx, macro), "TEST");
     emit_name(lx, macro, ROLE_MACRO);
     if (has_fixture) {
@@ -172,8 +171,7 @@ static bool is_kept_by_attribute(slice head)
 /* Whether the language calls it with no name written. */
 static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator declarator, c_site site)
 {
-    int name = node_kind(c_last_name(declarator.name));
-    if (name == N_destructor_name || name == N_operator_name || name == N_operator_cast)
+    if (node_is(c_last_name(declarator.name), N_destructor_name, N_operator_name, N_operator_cast))
         return true;
     if (kind == DECL_CONSTRUCTOR)
         return !node_next_named(node_first_named(node_field(declarator.function, F_parameters)));
@@ -181,8 +179,7 @@ static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator decl
         slice_among(text_of(lx, declarator.name), "main wmain WinMain wWinMain DllMain"))
         return true;
     slice head = slice_cut(lx->text, c_true_start(lx, site.whole->start), declarator.name->start);
-    head = slice_cut(head, 0, MAX_TITLE);
-    return is_kept_by_attribute(head);
+    return is_kept_by_attribute(slice_cut(head, 0, MAX_TITLE));
 }
 
 static uint32_t flags_of_function(const node *n, c_declarator declarator)
@@ -264,9 +261,9 @@ void c_lower_function(lowering *lx, const node *n, const node *declarator, op_id
     const node *initializers = node_child(n, N_field_initializer_list);
     bool is_qualified = c_enter_qualifier(lx, parts.name, &site);
     decl_id owner = current_id(lx);
-    decl_kind kind = is_constructor(lx, parts.name)                    ? DECL_CONSTRUCTOR
-                     : is_qualified || decl_is_class(current_decl(lx)) ? DECL_METHOD
-                                                                       : DECL_FUNCTION;
+    decl_kind kind = is_constructor(lx, parts.name) ? DECL_CONSTRUCTOR
+                     : is_qualified || in_class(lx) ? DECL_METHOD
+                                                    : DECL_FUNCTION;
     site.flags &= ~(DECL_CONSTANT | DECL_PROTOTYPE);
     site.flags |= flags_of_function(n, parts);
     site.flags |= is_called_implicitly(lx, kind, parts, site) ? DECL_ENTRY : 0;

@@ -54,7 +54,7 @@ static void paste(expansion *e, slice word)
             break;
         }
     }
-    e->is_known &= word.len && c_is_word_byte(word.ptr[0]) && e->len + word.len <= MAX_NAME;
+    e->is_known &= word.len && char_is_word_or_dollar(word.ptr[0]) && e->len + word.len <= MAX_NAME;
     if (e->is_known) {
         memcpy(e->name + e->len, word.ptr, word.len);
         e->len += word.len;
@@ -63,7 +63,7 @@ static void paste(expansion *e, slice word)
 
 static void declare_function(lowering *lx, slice name, span use, bool is_static)
 {
-    bool is_member = decl_is_class(current_decl(lx));
+    bool is_member = in_class(lx);
     uint32_t flags = !is_static  ? state_of(lx)->member_flags
                      : is_member ? DECL_STATIC
                                  : DECL_INTERNAL;

@@ -178,8 +178,8 @@ static token_kind read_quoted(lexer *self)
 
 static token_kind read_number(lexer *self)
 {
-    for (char c; c_is_word_byte(c = byte_at(self->text, self->at)) || c == '.' ||
-                 (c == '\'' && c_is_word_byte(byte_at(self->text, self->at + 1)));)
+    for (char c; char_is_word_or_dollar(c = byte_at(self->text, self->at)) || c == '.' ||
+                 (c == '\'' && char_is_word_or_dollar(byte_at(self->text, self->at + 1)));)
         self->at++;
     return TOKEN_NUMBER;
 }
@@ -187,7 +187,7 @@ static token_kind read_number(lexer *self)
 static token_kind read_word(lexer *self)
 {
     uint32_t start = self->at, end = start;
-    while (end < self->text.len && c_is_word_byte(self->text.ptr[end]))
+    while (end < self->text.len && char_is_word_or_dollar(self->text.ptr[end]))
         end++;
     self->at = end;
     slice word = slice_cut(self->text, start, end);
@@ -204,7 +204,7 @@ static token_kind read_word(lexer *self)
 static token_kind read_token(lexer *self)
 {
     char c = byte_at(self->text, self->at), next = byte_at(self->text, self->at + 1);
-    if (c_is_word_byte(c))
+    if (char_is_word_or_dollar(c))
         return char_is_digit(c) ? read_number(self) : read_word(self);
     if (c == '"' || c == '\'')
         return read_quoted(self);

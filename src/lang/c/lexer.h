@@ -67,11 +67,6 @@ typedef enum {
 /* Reads a directive's name. */
 directive_kind c_read_directive(lexer *line);
 
-static inline bool c_is_word_byte(char c)
-{
-    return char_is_word(c) || c == '$';
-}
-
 static inline slice token_text(slice text, token t)
 {
     return (slice){text.ptr + t.start, t.end - t.start};

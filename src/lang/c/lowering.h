@@ -93,8 +93,8 @@ const node *c_last_name(const node *name);
 /* As it is looked up: `operator ==` is "operator==". */
 slice c_name_text(lowering *lx, const node *name);
 
-/* All but the last part of a qualified name. */
-op_id c_lower_qualifier(lowering *lx, const node *name);
+/* Lowers all but the last part of a qualified name, and leaves *name at that part. */
+op_id c_lower_qualifier(lowering *lx, const node **name);
 
 /* declarations.c */
 
@@ -115,7 +115,8 @@ void c_declare_bound(lowering *lx, const node *whole, op_id value);
 
 static inline bool c_is_tagged(const node *type)
 {
-    return node_kind(type) >= N_struct_specifier && node_kind(type) <= N_enum_specifier;
+    return node_is(type, N_struct_specifier, N_union_specifier, N_class_specifier,
+                   N_enum_specifier);
 }
 
 /* A `struct`, `union`, `class` or `enum`, with a body or not. It takes the name `alias`, if given,

@@ -93,12 +93,9 @@ const char *c_space_of(arena *pool, slice path, const facts *file)
 
 bool c_is_test_path(slice path)
 {
-    slice name = path_name(path), folders = path_folder(path);
-    for (slice folder; slice_next(&folders, '/', &folder);)
-        if (slice_among(folder, "test tests testing unittest unittests selftests"))
-            return true;
-    name = path_without_extension(name);
-    return slice_starts_with(name, "test_") || slice_starts_with(name, "test-") ||
+    slice name = path_without_extension(path_name(path));
+    return has_part_among(path_folder(path), "test tests testing unittest unittests selftests") ||
+           slice_starts_with(name, "test_") || slice_starts_with(name, "test-") ||
            slice_ends_with(name, "_test") || slice_ends_with(name, "-test") ||
            slice_ends_with(name, "_tests") || slice_ends_with(name, "_unittest") ||
            slice_ends_with(name, "Test") || slice_ends_with(name, "Tests");

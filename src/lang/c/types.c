@@ -5,21 +5,15 @@
 
 static bool has_arguments(const node *name)
 {
-    int kind = node_kind(name);
-    return kind == N_template_type || kind == N_template_function || kind == N_template_method;
+    return node_is(name, N_template_type, N_template_function, N_template_method);
 }
 
 const node *c_last_name(const node *name)
 {
-    for (;;) {
-        int kind = node_kind(name);
-        if (kind == N_dependent_name)
-            name = node_first_named(name);
-        else if (kind == N_qualified_identifier || has_arguments(name))
-            name = node_skip_tokens(node_field(name, F_name));
-        else
-            return name;
-    }
+    while (node_is(name, N_dependent_name, N_qualified_identifier) || has_arguments(name))
+        name = name->kind == N_dependent_name ? node_first_named(name)
+                                              : node_skip_tokens(node_field(name, F_name));
+    return name;
 }
 
 slice c_name_text(lowering *lx, const node *name)
@@ -38,16 +32,11 @@ slice c_name_text(lowering *lx, const node *name)
         bool is_space = (unsigned char)text.ptr[i] <= ' ';
         if (!is_space)
             joined[len++] = text.ptr[i];
-        else if (len && c_is_word_byte(joined[len - 1]) && i + 1 < text.len &&
-                 c_is_word_byte(text.ptr[i + 1]))
+        else if (len && char_is_word_or_dollar(joined[len - 1]) && i + 1 < text.len &&
+                 char_is_word_or_dollar(text.ptr[i + 1]))
             joined[len++] = ' ';
     }
     return (slice){joined, len};
-}
-
-static op_id lower_template_argument(lowering *lx, const node *n)
-{
-    return n->kind == N_type_descriptor ? c_lower_type(lx, n) : c_lower_expression(lx, n);
 }
 
 /* One part of a name, in the scope around if `is_member` is false. */
@@ -64,12 +53,10 @@ static op_id lower_part(lowering *lx, op_id object, bool is_member, const node *
                          : emit_name_at(lx, text, node_start(name), role);
     if (!has_arguments(part))
         return id;
-    return emit_apply(lx, id,
-                      lower_each(lx, node_field(part, F_arguments), lower_template_argument));
+    return emit_apply(lx, id, lower_each(lx, node_field(part, F_arguments), c_lower_expression));
 }
 
-/* Leaves *name at its last part. */
-static op_id lower_scopes(lowering *lx, const node **name)
+op_id c_lower_qualifier(lowering *lx, const node **name)
 {
     op_id scope = 0;
     for (bool is_first = true; node_kind(*name) == N_qualified_identifier; is_first = false) {
@@ -81,15 +68,10 @@ static op_id lower_scopes(lowering *lx, const node **name)
     return scope;
 }
 
-op_id c_lower_qualifier(lowering *lx, const node *name)
-{
-    return lower_scopes(lx, &name);
-}
-
 op_id c_lower_name(lowering *lx, const node *name, name_role role)
 {
     bool is_qualified = node_kind(name) == N_qualified_identifier;
-    op_id scope = lower_scopes(lx, &name);
+    op_id scope = c_lower_qualifier(lx, &name);
     return lower_part(lx, scope, is_qualified, name, role);
 }
 
@@ -129,13 +111,13 @@ static const node *inner_declarator(const node *n)
 
 static bool adds_pointer(const node *n)
 {
-    return n->kind == N_pointer_declarator || n->kind == N_abstract_pointer_declarator ||
-           n->kind == N_array_declarator || n->kind == N_abstract_array_declarator;
+    return node_is(n, N_pointer_declarator, N_abstract_pointer_declarator, N_array_declarator,
+                   N_abstract_array_declarator);
 }
 
 static bool adds_parameters(const node *n)
 {
-    return n->kind == N_function_declarator || n->kind == N_abstract_function_declarator;
+    return node_is(n, N_function_declarator, N_abstract_function_declarator);
 }
 
 c_declarator c_read_declarator(const node *n)

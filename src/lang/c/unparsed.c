@@ -20,10 +20,10 @@ typedef struct {
 /* Whether the next thing in the text after a token is `c`. */
 static bool precedes(const lowering *lx, token t, char c)
 {
-    slice rest = slice_cut(lx->text, t.end, lx->text.len);
-    while (rest.len && (unsigned char)rest.ptr[0] <= ' ')
-        rest = slice_cut(rest, 1, rest.len);
-    return rest.len && rest.ptr[0] == c;
+    uint32_t at = t.end;
+    while (at < lx->text.len && (unsigned char)lx->text.ptr[at] <= ' ')
+        at++;
+    return at < lx->text.len && lx->text.ptr[at] == c;
 }
 
 static op_id lower_word(lowering *lx, token word, int before, op_id left)
@@ -61,9 +61,9 @@ static uint32_t skip_attribute_name(const token *tokens, uint32_t at, uint32_t c
 /* A word that is pasted to another is a part of a name, and is kept as a pattern for such names. */
 static void lower_pasted(lowering *lx, token word, bool has_start, bool has_end)
 {
-    const char *pattern = arena_format(lx->pool, "%s%.*s%s", has_start ? "{}" : "",
-                                       SLICE_ARGS(token_text(lx->text, word)), has_end ? "{}" : "");
-    emit_const(lx, LITERAL_STRING, slice_of(pattern), word.start);
+    slice pattern = FORMAT_SLICE(lx->pool, "%s%.*s%s", has_start ? "{}" : "",
+                                 SLICE_ARGS(token_text(lx->text, word)), has_end ? "{}" : "");
+    emit_const(lx, LITERAL_STRING, pattern, word.start);
 }
 
 static void lower_tokens(lowering *lx, const token *tokens, uint32_t count)
@@ -268,8 +268,8 @@ static bool seek_difference(const lowering *lx, lexer *file)
     if (at == lx->text.len)
         return false;
     /* A replacement may start as the word that it replaces does. */
-    while (at > file->at && c_is_word_byte(text[at]) && c_is_word_byte(text[at - 1]) &&
-           text[at - 1] != '\xBF')
+    while (at > file->at && char_is_word_or_dollar(text[at]) &&
+           char_is_word_or_dollar(text[at - 1]) && text[at - 1] != '\xBF')
         at--;
     file->at = at;
     return true;

@@ -5,13 +5,13 @@ enum {
     MAX_CONDITION_DEPTH = 12
 };
 
-void open_branch(lowering *lx, branch_kind kind, op_id condition, const node *n)
+static void open_branch(lowering *lx, branch_kind kind, op_id condition, const node *n)
 {
     emit(lx, OP_BRANCH, kind, node_start(n), condition, 0);
     lx->branch_depth++;
 }
 
-op_id open_arm(lowering *lx, arm_kind kind, const node *arm)
+static op_id open_arm(lowering *lx, arm_kind kind, const node *arm)
 {
     return emit(lx, OP_ARM, kind, node_start(arm), 0, 0);
 }
@@ -252,11 +252,7 @@ bool case_lacks_exit(const lowering *lx, const node *clause)
 
 op_id lower_exit(lowering *lx, const control_rules *rules, op_kind kind, const node *n)
 {
-    const node *first = node_first_named(n);
-    op_id value = rules->expression(lx, first);
-    for (const node *more = first; (more = node_next_named(more));)
-        rules->statement(lx, more);
-    emit(lx, kind, 0, n->start, value, 0);
+    emit(lx, kind, 0, n->start, lower_first(lx, n, rules->expression), 0);
     return 0;
 }
 
@@ -321,11 +317,11 @@ op_id lower_short_circuit(lowering *lx, const control_rules *rules, const node *
     add_operands(lx, rules, n, operator_of(lx, n));
     list_id operands = list_close(lx, mark);
     if (!rules->logic_gives_operand)
-        return emit(lx, OP_MIX, MIX_TEST, n->start, 0, operands);
+        return emit_mix(lx, n, MIX_TEST, operands);
 
     /* `a && b` is `a` only when that is empty or false, and so carries no data. */
     return is_and(operator_of(lx, n)) ? list_nth(lx, operands, list_items(lx, operands).len - 1)
-                                      : emit(lx, OP_MIX, MIX_EITHER, n->start, 0, operands);
+                                      : emit_mix(lx, n, MIX_EITHER, operands);
 }
 
 op_id lower_ternary(lowering *lx, const control_rules *rules, const node *condition,

@@ -33,19 +33,11 @@ typedef struct {
     bool merges_narrowing;
 } control_rules;
 
-/* Branches by hand. close_branch() ends what any of the three openers began, and returns 0. */
-
-void open_branch(lowering *lx, branch_kind kind, op_id condition, const node *n);
-op_id open_arm(lowering *lx, arm_kind kind, const node *arm);
-op_id close_branch(lowering *lx, const node *n);
-
-/* Opens a branch with one arm, which may or may not run. */
+/* Each of these two opens a branch with one arm, which close_branch() ends. An optional arm may or
+ * may not run. In a for-each loop, the caller assigns the variables and then lowers the body. */
 void open_optional(lowering *lx, op_id condition, const node *n);
-
-/* Opens a for-each loop. The caller assigns the loop's variables and lowers its body. */
 void open_loop(lowering *lx, op_id subject, const node *n);
-
-/* Conditions. */
+op_id close_branch(lowering *lx, const node *n);
 
 /* Narrows the locals that `condition`, already lowered, tests, given that it had that outcome. */
 void assume(lowering *lx, const control_rules *rules, const node *condition, bool outcome);

@@ -343,6 +343,15 @@ list_id lower_each_field(lowering *lx, const node *parent, int field, node_lower
     return list_close(lx, mark);
 }
 
+op_id lower_first(lowering *lx, const node *parent, node_lowerer *lower)
+{
+    const node *child = node_first_named(parent);
+    op_id value = lower(lx, child);
+    while ((child = node_next_named(child)))
+        lower(lx, child);
+    return value;
+}
+
 op_id lower_children(lowering *lx, const node *parent, node_lowerer *lower)
 {
     op_id value = 0;

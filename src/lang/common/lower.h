@@ -63,8 +63,13 @@ static inline void add_setting(lowering *lx, const char *key, slice value)
 #define detail_at(lx, id) builder_detail((lx)->out, id)
 #define current_id(lx) builder_current((lx)->out)
 #define current_decl(lx) decl_at(lx, current_id(lx))
+#define in_class(lx) decl_is_class(current_decl(lx))
+#define in_function(lx) decl_is_callable(current_decl(lx))
 #define decl_name(lx, id) builder_string((lx)->out, decl_at(lx, id)->name)
 #define intern_node(lx, n) builder_intern((lx)->out, text_of(lx, n))
+
+#define each_declared(id, lx, parent) \
+    for (decl_id id = decl_at(lx, parent)->child; id; id = decl_at(lx, id)->sibling)
 
 /* Declarations. */
 
@@ -109,6 +114,9 @@ static inline op_id emit(lowering *lx, op_kind kind, int sub, uint32_t at, uint3
 {
     return builder_emit(lx->out, (op){.kind = kind, .sub = sub, .at = at, .a = a, .b = b});
 }
+
+/* An OP_MIX with no written type, placed at `n`. */
+#define emit_mix(lx, n, kind, operands) emit(lx, OP_MIX, kind, (n)->start, 0, operands)
 
 /* Emits an op of two ops, or of an op and a list, placed where its first operand is. */
 op_id emit_on(lowering *lx, op_kind kind, int sub, op_id a, uint32_t b);
@@ -206,7 +214,8 @@ typedef op_id node_lowerer(lowering *lx, const node *n);
 list_id lower_each(lowering *lx, const node *parent, node_lowerer *lower);
 list_id lower_each_field(lowering *lx, const node *parent, int field, node_lowerer *lower);
 
-/* Lowers each named child of `parent`, and returns the value of the last. */
+/* Each lowers every named child of `parent`, and returns the value of the first or of the last. */
+op_id lower_first(lowering *lx, const node *parent, node_lowerer *lower);
 op_id lower_children(lowering *lx, const node *parent, node_lowerer *lower);
 
 /* Lowers `n` in a block of its own, so that what it declares is out of scope after it. */

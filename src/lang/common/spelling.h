@@ -18,6 +18,12 @@ static inline bool char_is_word(char c)
     return char_is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c & 0x80;
 }
 
+/* C and JavaScript allow a dollar sign in identifiers too. */
+static inline bool char_is_word_or_dollar(char c)
+{
+    return char_is_word(c) || c == '$';
+}
+
 /* `set` may be NULL. */
 static inline bool char_is_among(char c, const char *set)
 {
@@ -27,6 +33,15 @@ static inline bool char_is_among(char c, const char *set)
 static inline bool is_capitalised(slice name)
 {
     return name.len && name.ptr[0] >= 'A' && name.ptr[0] <= 'Z';
+}
+
+/* Whether any part of a path is one of the space-separated `words`. */
+static inline bool has_part_among(slice path, const char *words)
+{
+    for (slice part; slice_next(&path, '/', &part);)
+        if (slice_among(part, words))
+            return true;
+    return false;
 }
 
 /* One row of a table that maps words to words. A table ends with {0}. */

@@ -55,16 +55,16 @@ static bool add_node(syntax *self, const TSTreeCursor *cursor, const syntax_tabl
     TSNode source = ts_tree_cursor_current_node(cursor);
     TSSymbol symbol = ts_node_symbol(source);
     bool is_error = symbol >= table->symbol_count;
-    symbol_entry entry =
-        is_error ? (symbol_entry){{.named = true, .is_error = true}} : table->symbols[symbol];
+    static const symbol_entry error = {{.named = true, .is_error = true}};
+    const symbol_entry *entry = is_error ? &error : &table->symbols[symbol];
     span extent = {ts_node_start_byte(source), ts_node_end_byte(source)};
-    if (entry.is_comment) {
+    if (entry->is_comment) {
         vec_push(&self->comments, extent);
         return false;
     }
 
     /* A line continuation may stand anywhere, where it would pass for an operand. */
-    if (entry.traits.named && !entry.traits.kind && !is_error && ts_node_is_extra(source))
+    if (entry->traits.named && !entry->traits.kind && !is_error && ts_node_is_extra(source))
         return false;
 
     bool is_missing = extent.start == extent.end && self->nodes.len && ts_node_is_missing(source);
@@ -72,38 +72,49 @@ static bool add_node(syntax *self, const TSTreeCursor *cursor, const syntax_tabl
         self->first_error = extent.start + 1;
     if (is_missing)
         return false;
-    node added = entry.traits;
-    added.field = table->fields[ts_tree_cursor_current_field_id(cursor)];
-    added.start = extent.start;
-    added.end = extent.end;
-    added.size = 1;
-    vec_push(&self->nodes, added);
+    vec_push(&self->nodes, entry->traits);
+    node *added = &vec_last(&self->nodes);
+    added->field = table->fields[ts_tree_cursor_current_field_id(cursor)];
+    added->start = extent.start;
+    added->end = extent.end;
+    added->size = 1;
+
+    /* Marks the ancestors too, up to one that is marked already. */
+    for (uint32_t i = added->has_effects ? self->open.len : 0; i--;) {
+        if (self->nodes.items[self->open.items[i]].has_effects)
+            break;
+        self->nodes.items[self->open.items[i]].has_effects = true;
+    }
     return true;
 }
 
-static void close_node(syntax *self)
+/* `last` is the index of the node that was completed last: the parent's last child, if it has any.
+ * Returns the parent's index. */
+static uint32_t close_node(syntax *self, uint32_t last)
 {
-    node *parent = &self->nodes.items[vec_pop(&self->open)];
-    node *end = self->nodes.items + self->nodes.len;
-    parent->size = end - parent;
-    for (node *child = parent + 1; child < end; child += child->size) {
-        child->is_last = child + child->size == end;
-        parent->has_effects |= child->has_effects;
-    }
+    uint32_t parent = vec_pop(&self->open);
+    self->nodes.items[parent].size = self->nodes.len - parent;
+    if (last > parent)
+        self->nodes.items[last].is_last = true;
+    return parent;
 }
 
 cg_status syntax_flatten(syntax *self, const TSTree *tree, const syntax_table *table, cg_error *err)
 {
     self->nodes.len = self->comments.len = self->open.len = self->first_error = 0;
     TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
+    uint32_t last = 0;
     do {
-        if (add_node(self, &cursor, table) && ts_tree_cursor_goto_first_child(&cursor)) {
-            vec_push(&self->open, self->nodes.len - 1);
-            continue;
+        if (add_node(self, &cursor, table)) {
+            last = self->nodes.len - 1;
+            if (ts_tree_cursor_goto_first_child(&cursor)) {
+                vec_push(&self->open, last);
+                continue;
+            }
         }
         while (self->open.len && !ts_tree_cursor_goto_next_sibling(&cursor)) {
             ts_tree_cursor_goto_parent(&cursor);
-            close_node(self);
+            last = close_node(self, last);
         }
     } while (self->open.len && self->open.len <= SYNTAX_MAX_DEPTH);
     ts_tree_cursor_delete(&cursor);

@@ -102,6 +102,19 @@ static inline int node_kind(const node *n)
     return n ? n->kind : 0;
 }
 
+/* Whether `n` is of one of the kinds, as in node_is(n, N_list, N_tuple). */
+#define node_is(n, ...) kind_among(node_kind(n), (const int[]){__VA_ARGS__, N_OTHER})
+
+static inline bool kind_among(int kind, const int *kinds)
+{
+    while (*kinds && *kinds != kind)
+        kinds++;
+    return *kinds;
+}
+
+/* The entry for the kind of `n` in an array that is indexed by kind; 0 beyond its end. */
+#define BY_KIND(table, n) ((size_t)node_kind(n) < COUNT_OF(table) ? (table)[node_kind(n)] : 0)
+
 static inline uint32_t node_start(const node *n)
 {
     return n ? n->start : 0;

@@ -24,6 +24,12 @@ static char char_at(const tokenizer *t, uint32_t at)
     return at < t->text.len ? t->text.ptr[at] : '\0';
 }
 
+/* White space other than a line end. */
+static bool is_blank(char c)
+{
+    return c <= ' ' && (c == ' ' || c == '\t' || (c >= '\v' && c <= '\r'));
+}
+
 static bool is_at(const tokenizer *t, uint32_t at, slice word)
 {
     return slice_equals(slice_cut(t->text, at, at + word.len), word);
@@ -44,7 +50,7 @@ static uint32_t end_of_line(const tokenizer *t, uint32_t at)
 
 static uint32_t end_of_word(const tokenizer *t, uint32_t at)
 {
-    while (char_is_word(char_at(t, at)))
+    while (at < t->text.len && char_is_word(t->text.ptr[at]))
         at++;
     return at;
 }
@@ -204,7 +210,7 @@ static bool read_string(tokenizer *t, lexeme *out)
 {
     uint32_t at = out->at.start;
     char mark = t->text.ptr[at];
-    if ((mark != '"' && mark != '\'' && mark != '`') || !opens_string(t, at))
+    if (!opens_string(t, at))
         return false;
     if (mark == '"' && may_search(t, out) && read_prefixed_raw_string(t, out))
         return true;
@@ -386,7 +392,8 @@ static void read_code(tokenizer *t, lexeme *out)
     char c = t->text.ptr[out->at.start];
     t->in_directive |= c == '#' && t->rules->directives && !t->in_line;
     t->in_line = true;
-    if (!char_is_word(c) && context_of(t)->kind != IN_CHILDREN &&
+    bool may_be_literal = c == '"' || c == '\'' || c == '`' || c == '/';
+    if (may_be_literal && context_of(t)->kind != IN_CHILDREN &&
         (read_string(t, out) || (context_of(t)->kind == IN_CODE && read_regex(t, out))))
         t->after_operand = true;
     else
@@ -405,7 +412,7 @@ void tokenizer_start(tokenizer *self, slice text, const lexical_rules *rules, ui
 bool tokenizer_next(tokenizer *self, lexeme *out)
 {
     uint32_t at = self->at;
-    while (char_at(self, at) != '\n' && isspace((unsigned char)char_at(self, at)))
+    while (at < self->text.len && is_blank(self->text.ptr[at]))
         at++;
     if (at >= self->text.len)
         return false;

@@ -54,7 +54,7 @@ static void walk_table(lowering *lx, const toml_entry *outer, const node *table,
                        toml_visitor *visit)
 {
     each_named(child, table) {
-        bool is_table = child->kind == N_table || child->kind == N_table_array_element;
+        bool is_table = node_is(child, N_table, N_table_array_element);
         const node *key = node_first_named(child);
         toml_entry entry = *outer;
         entry.array = NULL;

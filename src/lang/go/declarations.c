@@ -45,7 +45,7 @@ void go_each_spec(lowering *lx, const node *declaration, go_spec_lowerer *lower,
 static bool is_major_version(slice part)
 {
     size_t end = 1;
-    while (end < part.len && isdigit((unsigned char)part.ptr[end]))
+    while (end < part.len && char_is_digit(part.ptr[end]))
         end++;
     return end > 1 && end == part.len && part.ptr[0] == 'v';
 }
@@ -64,7 +64,7 @@ static slice customary_name(slice path)
     return slice_cut(name, 0, end);
 }
 
-static void lower_import(lowering *lx, const node *n)
+void go_lower_import(lowering *lx, const node *n)
 {
     const node *name = node_field(n, F_name), *literal = node_field(n, F_path);
     slice path = unquoted(lx, literal);
@@ -81,15 +81,6 @@ static void lower_import(lowering *lx, const node *n)
         declare_wildcard(lx, spec, package);
     else if (!go_is_blank(lx, name))
         declare_typed(lx, spec, package);
-}
-
-void go_lower_imports(lowering *lx, const node *n)
-{
-    if (n->kind == N_import_spec)
-        lower_import(lx, n);
-    else
-        each_named(child, n)
-            go_lower_imports(lx, child);
 }
 
 /* Functions. */
@@ -128,7 +119,7 @@ static void declare_results(lowering *lx, const node *results, op_id type)
                 declare_parameter(lx, DECL_VARIABLE, name, group, 0, types.items[nth++]);
 }
 
-static void lower_callable(lowering *lx, decl_id id, const node *function)
+void go_lower_callable(lowering *lx, decl_id id, const node *function)
 {
     go_state *go = go_state_of(lx);
     const node *body = node_field(function, F_body), *result = node_field(function, F_result);
@@ -191,13 +182,8 @@ static void lower_link_name(lowering *lx, decl_id id)
 void go_lower_function(lowering *lx, const node *n)
 {
     const node *name = node_field(n, F_name);
-    if (n->kind == N_method_elem) {
-        uint32_t flags = go_visibility(lx, name) | DECL_ABSTRACT;
-        lower_callable(lx, declare(lx, DECL_METHOD, name, n, flags), n);
-        return;
-    }
     decl_id id = declare(lx, DECL_FUNCTION, name, n, go_visibility(lx, name));
-    lower_callable(lx, id, n);
+    go_lower_callable(lx, id, n);
     lower_link_name(lx, id);
     if (is_test(lx, n, text_of(lx, name)))
         decl_at(lx, id)->flags |= DECL_TEST;
@@ -208,7 +194,7 @@ void go_lower_function(lowering *lx, const node *n)
 decl_id go_lower_closure(lowering *lx, const node *literal, const node *name, const node *whole)
 {
     decl_id id = declare(lx, DECL_FUNCTION, name, whole, name ? go_visibility(lx, name) : 0);
-    lower_callable(lx, id, literal);
+    go_lower_callable(lx, id, literal);
     return id;
 }
 
@@ -246,7 +232,7 @@ void go_lower_method(lowering *lx, const node *n)
     const node *receiver = node_first_named(node_field(n, F_receiver));
     const node *name = node_field(n, F_name);
     enter_extension(lx, go_bare_type(node_field(receiver, F_type)), n);
-    lower_callable(lx, declare(lx, DECL_METHOD, name, n, go_visibility(lx, name)), n);
+    go_lower_callable(lx, declare(lx, DECL_METHOD, name, n, go_visibility(lx, name)), n);
     builder_leave(lx->out);
 }
 

@@ -118,11 +118,6 @@ typedef struct {
     op_id type;
 } composite;
 
-static bool is_collection_type(const node *type)
-{
-    return node_field(type, F_element) || node_kind(type) == N_map_type;
-}
-
 /* Whether an earlier declaration makes `type` the name of a map, slice or array. */
 static bool names_collection(lowering *lx, const node *type)
 {
@@ -139,7 +134,7 @@ static bool names_collection(lowering *lx, const node *type)
 /* Bare names as keys are fields, unless the file shows that the type is no struct. */
 static bool keys_are_fields(lowering *lx, const node *type, const node *body)
 {
-    if (is_collection_type(type))
+    if (node_field(type, F_element) || node_kind(type) == N_map_type)
         return false;
     each_named(element, body)
         if (!element->is_error &&
@@ -227,18 +222,7 @@ static op_id lower_unary(lowering *lx, const node *n)
 static op_id lower_index(lowering *lx, const node *n)
 {
     op_id object = go_lower_expression(lx, node_field(n, F_operand));
-    op_id index = go_lower_expression(lx, node_field(n, F_index));
-    return emit(lx, OP_INDEX, 0, n->start, object, index);
-}
-
-/* The first child stands for the whole: a part of a slice has its type and its data. */
-static op_id lower_first(lowering *lx, const node *n)
-{
-    const node *first = node_first_named(n);
-    op_id value = go_lower_expression(lx, first);
-    for (const node *rest = node_next_named(first); rest; rest = node_next_named(rest))
-        go_lower_expression(lx, rest);
-    return value;
+    return emit(lx, OP_INDEX, 0, n->start, object, go_lower_expression(lx, node_field(n, F_index)));
 }
 
 op_id go_lower_expression(lowering *lx, const node *n)
@@ -252,7 +236,8 @@ op_id go_lower_expression(lowering *lx, const node *n)
     case N_call_expression:
         return lower_call(lx, n);
     case N_variadic_argument:
-        return emit_on(lx, OP_ARGUMENT, ARGUMENT_SPREAD, lower_first(lx, n), 0);
+        return emit_on(lx, OP_ARGUMENT, ARGUMENT_SPREAD, lower_first(lx, n, go_lower_expression),
+                       0);
     case N_type_instantiation_expression:
         return lower_instantiation(lx, n);
     case N_type_assertion_expression:
@@ -266,7 +251,7 @@ op_id go_lower_expression(lowering *lx, const node *n)
         return lower_index(lx, n);
     case N_parenthesized_expression:
     case N_slice_expression:
-        return lower_first(lx, n);
+        return lower_first(lx, n, go_lower_expression);
     case N_unary_expression:
         return lower_unary(lx, n);
     case N_binary_expression:

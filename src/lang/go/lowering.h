@@ -43,11 +43,12 @@ static inline bool go_is_blank(const lowering *lx, const node *name)
 /* declarations.c */
 
 void go_lower_file(lowering *lx, const node *root);
-void go_lower_imports(lowering *lx, const node *n);
+void go_lower_import(lowering *lx, const node *n);
+void go_lower_function(lowering *lx, const node *n);
 void go_lower_method(lowering *lx, const node *n);
 
-/* A function declaration, or a method of an interface. */
-void go_lower_function(lowering *lx, const node *n);
+/* Lowers the signature and body of `function`, which is declared as `id`. */
+void go_lower_callable(lowering *lx, decl_id id, const node *function);
 
 /* A function literal. With a `name`, it is the function that `whole` declares. */
 decl_id go_lower_closure(lowering *lx, const node *literal, const node *name, const node *whole);

@@ -168,9 +168,8 @@ module_ref go_resolve_free_name(project *p, file_id from, slice name)
 
 bool go_is_private(project *p, file_id file)
 {
-    for (slice rest = project_folder_of(p, file), folder; slice_next(&rest, '/', &folder);)
-        if (slice_is(folder, "internal"))
-            return true;
+    if (has_part_among(project_folder_of(p, file), "internal"))
+        return true;
     const char *package = facts_setting(p->settings(p, file), GO_SETTING_PACKAGE, 0);
     return package && strcmp(package, "main") == 0;
 }

@@ -5,24 +5,23 @@
 
 /* clang-format off */
 #define GO_KINDS(NODE, TOKEN, LITERAL, EFFECT) \
-    NODE(argument_list) NODE(array_type) NODE(assignment_statement) NODE(binary_expression) \
-    NODE(blank_identifier) NODE(block) NODE(break_statement) NODE(call_expression) \
-    NODE(channel_type) NODE(communication_case) NODE(composite_literal) NODE(const_declaration) \
-    NODE(const_spec) NODE(continue_statement) NODE(dec_statement) NODE(default_case) \
-    NODE(defer_statement) NODE(dot) NODE(expression_case) NODE(expression_list) \
-    NODE(expression_statement) NODE(expression_switch_statement) LITERAL(false, BOOL) \
-    NODE(fallthrough_statement) NODE(field_declaration) NODE(field_declaration_list) \
-    LITERAL(float_literal, FLOAT) NODE(for_clause) NODE(for_statement) NODE(func_literal) \
-    NODE(function_declaration) NODE(function_type) NODE(generic_type) NODE(go_statement) \
-    NODE(goto_statement) NODE(identifier) NODE(if_statement) LITERAL(imaginary_literal, FLOAT) \
-    NODE(implicit_length_array_type) NODE(import_declaration) NODE(import_spec) \
-    NODE(import_spec_list) NODE(inc_statement) NODE(index_expression) LITERAL(int_literal, INT) \
-    NODE(interface_type) LITERAL(interpreted_string_literal, STRING) LITERAL(iota, INT) \
-    NODE(keyed_element) NODE(label_name) NODE(labeled_statement) NODE(literal_element) \
-    NODE(literal_value) NODE(map_type) NODE(method_declaration) NODE(method_elem) \
-    NODE(negated_type) LITERAL(nil, NULL) NODE(package_clause) NODE(parameter_declaration) \
-    NODE(parameter_list) NODE(parenthesized_expression) NODE(parenthesized_type) \
-    NODE(pointer_type) NODE(qualified_type) NODE(range_clause) LITERAL(raw_string_literal, STRING) \
+    NODE(array_type) NODE(assignment_statement) NODE(binary_expression) NODE(blank_identifier) \
+    NODE(block) NODE(break_statement) NODE(call_expression) NODE(channel_type) \
+    NODE(communication_case) NODE(composite_literal) NODE(const_declaration) NODE(const_spec) \
+    NODE(continue_statement) NODE(dec_statement) NODE(default_case) NODE(dot) \
+    NODE(expression_case) NODE(expression_list) NODE(expression_switch_statement) \
+    LITERAL(false, BOOL) NODE(fallthrough_statement) NODE(field_declaration) \
+    NODE(field_declaration_list) LITERAL(float_literal, FLOAT) NODE(for_clause) \
+    NODE(for_statement) NODE(func_literal) NODE(function_declaration) NODE(function_type) \
+    NODE(generic_type) NODE(goto_statement) NODE(identifier) NODE(if_statement) \
+    LITERAL(imaginary_literal, FLOAT) NODE(implicit_length_array_type) NODE(import_spec) \
+    NODE(inc_statement) NODE(index_expression) LITERAL(int_literal, INT) NODE(interface_type) \
+    LITERAL(interpreted_string_literal, STRING) LITERAL(iota, INT) NODE(keyed_element) \
+    NODE(label_name) NODE(literal_element) NODE(literal_value) NODE(map_type) \
+    NODE(method_declaration) NODE(method_elem) NODE(negated_type) LITERAL(nil, NULL) \
+    NODE(package_clause) NODE(parameter_declaration) NODE(parameter_list) \
+    NODE(parenthesized_expression) NODE(parenthesized_type) NODE(pointer_type) \
+    NODE(qualified_type) NODE(range_clause) LITERAL(raw_string_literal, STRING) \
     NODE(receive_statement) NODE(return_statement) LITERAL(rune_literal, CHAR) \
     NODE(select_statement) NODE(selector_expression) NODE(send_statement) \
     NODE(short_var_declaration) NODE(slice_expression) NODE(slice_type) NODE(statement_list) \

@@ -109,8 +109,8 @@ static void lower_send(lowering *lx, const node *n)
 op_id go_lower_statement(lowering *lx, const node *n)
 {
     switch (node_kind(n)) {
-    case N_import_declaration:
-        go_lower_imports(lx, n);
+    case N_import_spec:
+        go_lower_import(lx, n);
         break;
     case N_function_declaration:
         go_lower_function(lx, n);
@@ -156,15 +156,10 @@ op_id go_lower_statement(lowering *lx, const node *n)
         return emit_jump(lx, n);
     case N_OTHER:
     case N_statement_list:
-    case N_expression_statement:
-    case N_labeled_statement:
-    case N_go_statement:
-    case N_defer_statement:
     case N_expression_list:
     case N_literal_value:
     case N_literal_element:
     case N_keyed_element:
-    case N_argument_list:
     case N_expression_case:
     case N_default_case:
         return go_lower_statements(lx, n);

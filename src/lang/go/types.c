@@ -3,7 +3,7 @@
 
 const node *go_bare_type(const node *type)
 {
-    while (node_kind(type) == N_pointer_type || node_kind(type) == N_parenthesized_type)
+    while (node_is(type, N_pointer_type, N_parenthesized_type))
         type = node_first_named(type);
     return type;
 }
@@ -92,8 +92,12 @@ static void lower_fields(lowering *lx, const node *list)
 static void lower_interface_elements(lowering *lx, const node *interface)
 {
     each_named(element, interface) {
+        const node *name = node_field(element, F_name);
         if (element->kind == N_method_elem)
-            go_lower_function(lx, element);
+            go_lower_callable(
+                lx,
+                declare(lx, DECL_METHOD, name, element, go_visibility(lx, name) | DECL_ABSTRACT),
+                element);
         else if (element->kind == N_type_elem)
             list_add(lx, with_role(lx, go_lower_type(lx, element), ROLE_EXTENDS));
     }

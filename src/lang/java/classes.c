@@ -6,15 +6,9 @@
 
 static decl_kind kind_of(const node *n)
 {
-    switch (n->kind) {
-    case N_interface_declaration:
-    case N_annotation_type_declaration:
+    if (node_is(n, N_interface_declaration, N_annotation_type_declaration))
         return DECL_INTERFACE;
-    case N_enum_declaration:
-        return DECL_ENUM;
-    default:
-        return DECL_CLASS;
-    }
+    return n->kind == N_enum_declaration ? DECL_ENUM : DECL_CLASS;
 }
 
 static void push_bases(lowering *lx, const node *types, name_role role)
@@ -80,8 +74,8 @@ static bool is_component(lowering *lx, decl_id id)
     return d->kind == DECL_FIELD && !(d->flags & DECL_STATIC);
 }
 
-#define each_component(id, lx, record)                                               \
-    for (decl_id id = decl_at(lx, record)->child; id; id = decl_at(lx, id)->sibling) \
+#define each_component(id, lx, record) \
+    each_declared(id, lx, record)      \
         if (is_component(lx, id))
 
 static bool have_same_types(const lowering *lx, const node *parameters, const node *components)
@@ -113,16 +107,13 @@ static void lower_canonical_constructor(lowering *lx, decl_id record, const node
                                         java_modifiers_of(lx, compact))
                          : imply(lx, record, (decl_spec){.kind = DECL_CONSTRUCTOR});
     builder_enter(lx->out, id);
-    each_component(field, lx, record)
-    {
-        decl component = *decl_at(lx, field);
-        uint32_t flags = component.flags & DECL_VARIADIC;
-        imply(lx, field, (decl_spec){.kind = DECL_PARAM, .flags = flags, .type = component.type});
+    each_component(field, lx, record) {
+        decl d = *decl_at(lx, field);
+        imply(lx, field, (decl_spec){DECL_PARAM, d.flags & DECL_VARIADIC, .type = d.type});
     }
     decl_id parameter = decl_at(lx, id)->child;
     java_statements(lx, body);
-    each_component(field, lx, record)
-    {
+    each_component(field, lx, record) {
         initialise(lx, field, emit_local(lx, parameter, ROLE_READ));
         parameter = decl_at(lx, parameter)->sibling;
     }
@@ -141,8 +132,7 @@ static void imply_accessors(lowering *lx, decl_id record, const node *body)
             !node_first_named(node_field(member, F_parameters)))
             map_add(&written, hash_text(text_of(lx, node_field(member, F_name))));
 
-    each_component(field, lx, record)
-    {
+    each_component(field, lx, record) {
         const decl *d = decl_at(lx, field);
         if (map_get(&written, hash_text(builder_string(lx->out, d->name))))
             continue;

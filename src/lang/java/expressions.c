@@ -11,11 +11,6 @@ static list_id lower_arguments(lowering *lx, const node *n)
     return lower_each(lx, node_field(n, F_arguments), java_expression);
 }
 
-static op_id emit_mix(lowering *lx, mix_kind kind, const node *n, op_id type, list_id operands)
-{
-    return emit(lx, OP_MIX, kind, n->start, type, operands);
-}
-
 /* Literals. */
 
 /* The letters in `suffixes` give the number the type `suffixed`. */
@@ -146,14 +141,14 @@ static op_id lower_array_creation(lowering *lx, const node *n)
         java_statements(lx, dimensions);
         type = java_array_of(lx, type, dimensions);
     }
-    return emit_mix(lx, MIX_OPAQUE, n, type,
-                    lower_each(lx, node_field(n, F_value), java_expression));
+    return emit(lx, OP_MIX, MIX_OPAQUE, n->start, type,
+                lower_each(lx, node_field(n, F_value), java_expression));
 }
 
 static op_id lower_array_initializer(lowering *lx, const node *n)
 {
     op_id array = shared_builtin(lx, SLICE(JAVA_ARRAY));
-    return emit_mix(lx, MIX_COLLECTION, n, array, lower_each(lx, n, java_expression));
+    return emit(lx, OP_MIX, MIX_COLLECTION, n->start, array, lower_each(lx, n, java_expression));
 }
 
 static op_id lower_array_access(lowering *lx, const node *n)
@@ -176,14 +171,14 @@ static op_id lower_binary(lowering *lx, const node *n)
     if (kind == MIX_ADD && (is_text(lx, left) || is_text(lx, right)))
         kind = MIX_TEXT;
     bool shifts = kind == MIX_ARITHMETIC && slice_among(text_of(lx, sign), "<< >> >>>");
-    return emit_mix(lx, kind, n, 0, shifts ? LIST(lx, left) : LIST(lx, left, right));
+    return emit_mix(lx, n, kind, shifts ? LIST(lx, left) : LIST(lx, left, right));
 }
 
 static op_id lower_unary(lowering *lx, const node *n)
 {
     op_id operand = lower_field(lx, n, F_operand);
     bool negates = text_is(lx, node_field(n, F_operator), "!");
-    return emit_mix(lx, negates ? MIX_TEST : MIX_ARITHMETIC, n, 0, LIST(lx, operand));
+    return emit_mix(lx, n, negates ? MIX_TEST : MIX_ARITHMETIC, LIST(lx, operand));
 }
 
 static op_id lower_assignment(lowering *lx, const node *n)
@@ -207,7 +202,7 @@ static op_id lower_instanceof(lowering *lx, const node *n)
     op_id subject = lower_field(lx, n, F_left);
     java_bind(lx, node_field(n, F_name), java_type(lx, node_field(n, F_right)), subject);
     java_pattern(lx, node_field(n, F_pattern), subject);
-    return emit_mix(lx, MIX_TEST, n, 0, LIST(lx, subject));
+    return emit_mix(lx, n, MIX_TEST, LIST(lx, subject));
 }
 
 op_id java_expression(lowering *lx, const node *n)
@@ -243,8 +238,8 @@ op_id java_expression(lowering *lx, const node *n)
     case N_string_literal:
         return lower_string(lx, n);
     case N_class_literal:
-        return emit_mix(lx, MIX_OPAQUE, n,
-                        java_generic(lx, "Class", java_type(lx, node_first_named(n))), 0);
+        return emit(lx, OP_MIX, MIX_OPAQUE, n->start,
+                    java_generic(lx, "Class", java_type(lx, node_first_named(n))), 0);
 
     case N_array_creation_expression:
         return lower_array_creation(lx, n);

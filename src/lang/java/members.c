@@ -68,7 +68,7 @@ void java_variables(lowering *lx, const node *n)
 static void lower_parameters(lowering *lx, const node *parameters)
 {
     each_named(parameter, parameters) {
-        if (parameter->kind == N_formal_parameter || parameter->kind == N_spread_parameter)
+        if (node_is(parameter, N_formal_parameter, N_spread_parameter))
             java_variable(lx, DECL_PARAM, parameter);
         else if (parameter->kind == N_identifier)
             declare(lx, DECL_PARAM, parameter, parameter, 0);
@@ -100,7 +100,7 @@ static uint32_t implied_flags(const lowering *lx, const node *n, java_modifiers 
 
 static decl_kind callable_kind(const lowering *lx, const node *n)
 {
-    if (!decl_is_class(current_decl(lx)))
+    if (!in_class(lx))
         return DECL_FUNCTION;
     return node_field(n, F_type) ? DECL_METHOD : DECL_CONSTRUCTOR;
 }

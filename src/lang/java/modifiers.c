@@ -43,24 +43,10 @@ static uint32_t add_annotation(lowering *lx, const node *n)
     return slice_among(simple, test_annotations) ? DECL_TEST : 0;
 }
 
-static uint32_t keyword_flags(int keyword)
-{
-    switch (keyword) {
-    case T_PUBLIC:
-    case T_PROTECTED:
-        return DECL_PUBLIC;
-    case T_PRIVATE:
-        return DECL_INTERNAL;
-    case T_STATIC:
-        return DECL_STATIC;
-    case T_ABSTRACT:
-        return DECL_ABSTRACT;
-    case T_FINAL:
-        return DECL_CONSTANT;
-    default:
-        return 0;
-    }
-}
+static const uint32_t keyword_flags[] = {
+    [T_PUBLIC] = DECL_PUBLIC, [T_PROTECTED] = DECL_PUBLIC,  [T_PRIVATE] = DECL_INTERNAL,
+    [T_STATIC] = DECL_STATIC, [T_ABSTRACT] = DECL_ABSTRACT, [T_FINAL] = DECL_CONSTANT,
+};
 
 java_modifiers java_modifiers_of(lowering *lx, const node *declaration)
 {
@@ -71,8 +57,8 @@ java_modifiers java_modifiers_of(lowering *lx, const node *declaration)
 
     uint32_t mark = list_open(lx);
     each_child(modifier, modifiers) {
-        bool annotates = modifier->kind == N_annotation || modifier->kind == N_marker_annotation;
-        found.flags |= annotates ? add_annotation(lx, modifier) : keyword_flags(modifier->kind);
+        bool annotates = node_is(modifier, N_annotation, N_marker_annotation);
+        found.flags |= annotates ? add_annotation(lx, modifier) : BY_KIND(keyword_flags, modifier);
         found.is_default |= modifier->kind == T_DEFAULT;
     }
     found.annotations = list_close(lx, mark);

@@ -48,7 +48,7 @@ void java_package(lowering *lx, const node *n)
             add_setting(lx, SETTING_PROVIDES, slice_cut(provided, 0, end));
 
     each_named(part, n)
-        if (part->kind == N_annotation || part->kind == N_marker_annotation)
+        if (node_is(part, N_annotation, N_marker_annotation))
             java_annotation(lx, part);
 }
 
@@ -97,11 +97,9 @@ void java_module(lowering *lx, const node *n)
     if (node_child(n, T_OPEN))
         add_setting(lx, EXPOSED_KEY, SLICE("*"));
     each_named(directive, node_field(n, F_body)) {
-        if (directive->kind == N_exports_module_directive ||
-            directive->kind == N_opens_module_directive)
+        if (node_is(directive, N_exports_module_directive, N_opens_module_directive))
             add_setting(lx, EXPOSED_KEY, spell(lx, node_first_named(directive)));
-        else if (directive->kind == N_uses_module_directive ||
-                 directive->kind == N_provides_module_directive)
+        else if (node_is(directive, N_uses_module_directive, N_provides_module_directive))
             each_named(class, directive)
                 java_type(lx, class);
     }

@@ -148,7 +148,7 @@ op_id java_switch_value(lowering *lx, const node *n)
     java_state_of(lx)->open_switches++;
     lower_switch(lx, n, true);
     java_state_of(lx)->open_switches--;
-    return emit(lx, OP_MIX, MIX_EITHER, n->start, 0, list_close(lx, mark));
+    return emit_mix(lx, n, MIX_EITHER, list_close(lx, mark));
 }
 
 /* Only statements lie between a `yield` and its switch, so the open list is that of its values. */

@@ -34,7 +34,7 @@ static op_id lower_last_type(lowering *lx, const node *n)
 {
     op_id type = 0;
     each_named(part, n)
-        if (part->kind == N_annotation || part->kind == N_marker_annotation)
+        if (node_is(part, N_annotation, N_marker_annotation))
             java_annotation(lx, part);
         else
             type = java_type(lx, part);

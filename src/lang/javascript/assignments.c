@@ -46,7 +46,7 @@ op_id js_assignment(lowering *lx, const node *n)
     op_id value = js_is_function(right) ? js_closure(lx, right, n)
                   : may_keep            ? lower_guarded(lx, &js_control, right, NULL, false)
                                         : js_expression(lx, right);
-    if (node_kind(left) == N_object_pattern || node_kind(left) == N_array_pattern) {
+    if (node_is(left, N_object_pattern, N_array_pattern)) {
         js_destructure(lx, left, value, NULL);
         return value;
     }

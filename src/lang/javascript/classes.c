@@ -1,31 +1,19 @@
 /* classes.c: things with members: classes, interfaces and object literals. */
 #include "lang/javascript/javascript.h"
 
-static uint32_t modifier_flags(const node *modifier)
-{
-    switch (modifier->kind) {
-    case T_STATIC:
-        return DECL_STATIC;
-    case T_STATIC_GET:
-        return DECL_STATIC | DECL_PROPERTY;
-    case T_GET:
-    case T_SET:
-        return DECL_PROPERTY;
-    case T_READONLY:
-        return DECL_CONSTANT;
-    case T_ABSTRACT:
-        return DECL_ABSTRACT;
-    case N_override_modifier:
-        return DECL_OVERRIDE;
-    default:
-        return 0;
-    }
-}
+static const uint32_t modifier_flags[] = {
+    [T_STATIC] = DECL_STATIC,
+    [T_STATIC_GET] = DECL_STATIC | DECL_PROPERTY,
+    [T_GET] = DECL_PROPERTY,
+    [T_SET] = DECL_PROPERTY,
+    [T_READONLY] = DECL_CONSTANT,
+    [T_ABSTRACT] = DECL_ABSTRACT,
+    [N_override_modifier] = DECL_OVERRIDE,
+};
 
 static bool is_called_by_runtime(slice name)
 {
-    return slice_starts_with(name, "[Symbol.") || slice_is(name, "toString") ||
-           slice_is(name, "toJSON") || slice_is(name, "valueOf");
+    return slice_starts_with(name, "[Symbol.") || slice_among(name, "toString toJSON valueOf");
 }
 
 uint32_t js_member_flags(const lowering *lx, const node *member, const node *name)
@@ -33,7 +21,7 @@ uint32_t js_member_flags(const lowering *lx, const node *member, const node *nam
     bool is_private = node_kind(name) == N_private_property_identifier;
     uint32_t flags = is_called_by_runtime(text_of(lx, name)) ? DECL_ENTRY : 0;
     for (const node *n = node_first(member); n && n != name; n = node_next(n)) {
-        flags |= modifier_flags(n);
+        flags |= BY_KIND(modifier_flags, n);
         is_private |= n->kind == N_accessibility_modifier && text_is(lx, n, "private");
     }
     if (member && node_kind(node_next(name)) == T_QUESTION)
@@ -51,14 +39,14 @@ static js_site member_site(lowering *lx, decl_kind kind, const node *first, cons
     return site;
 }
 
-static void method(lowering *lx, const node *first, const node *n, bool in_class)
+static void method(lowering *lx, const node *first, const node *n, bool is_class)
 {
     js_site site = member_site(lx, DECL_FIELD, first, n);
-    if (n->kind == N_method_signature && in_class)
+    if (n->kind == N_method_signature && is_class)
         site.spec.flags |= js_state_of(lx)->is_ambient ? 0 : DECL_PROTOTYPE;
     else if (n->kind != N_method_definition)
         site.spec.flags |= DECL_ABSTRACT;
-    bool constructs = in_class && slice_is(site.spec.name, "constructor");
+    bool constructs = is_class && slice_is(site.spec.name, "constructor");
     js_function(lx, &site, constructs ? DECL_CONSTRUCTOR : DECL_METHOD, n);
 }
 
@@ -88,7 +76,7 @@ static void index_signature(lowering *lx, const node *n)
     declare_typed(lx, spec, js_type(lx, node_field(n, F_type)));
 }
 
-static void members(lowering *lx, const node *body, bool in_class)
+static void members(lowering *lx, const node *body, bool is_class)
 {
     const node *first = NULL;
     each_named(n, body) {
@@ -99,7 +87,7 @@ static void members(lowering *lx, const node *body, bool in_class)
         case N_method_definition:
         case N_method_signature:
         case N_abstract_method_signature:
-            method(lx, first, n, in_class);
+            method(lx, first, n, is_class);
             break;
         case N_field_definition:
         case N_public_field_definition:
@@ -118,17 +106,12 @@ static void members(lowering *lx, const node *body, bool in_class)
             break;
         default:
             if (n->is_error)
-                members(lx, n, in_class);
+                members(lx, n, is_class);
             else
                 js_statement(lx, n);
         }
         first = NULL;
     }
-}
-
-static void push_base(lowering *lx, op_id base, name_role role)
-{
-    list_add_known(lx, with_role(lx, base, role));
 }
 
 /* `@extends {Base<T>}` repeats the clause to give it type arguments. */
@@ -147,14 +130,14 @@ static list_id heritage(lowering *lx, const node *class, const js_doc *doc)
     uint32_t mark = list_open(lx);
     each_named(clause, node_child(class, N_class_heritage)) {
         if (clause->kind != N_implements_clause)
-            push_base(lx, superclass(lx, clause, doc), ROLE_EXTENDS);
+            list_add_known(lx, with_role(lx, superclass(lx, clause, doc), ROLE_EXTENDS));
         else
             each_named(type, clause)
-                push_base(lx, js_type(lx, type), ROLE_IMPLEMENTS);
+                list_add_known(lx, with_role(lx, js_type(lx, type), ROLE_IMPLEMENTS));
     }
     for (uint32_t i = 0; i < doc->count; i++)
         if (doc->tags[i].kind == TAG_IMPLEMENTS)
-            push_base(lx, js_doc_type(lx, doc->tags[i].type), ROLE_IMPLEMENTS);
+            list_add_known(lx, with_role(lx, js_doc_type(lx, doc->tags[i].type), ROLE_IMPLEMENTS));
     return list_close(lx, mark);
 }
 
@@ -199,7 +182,7 @@ decl_id js_interface(lowering *lx, const js_site *site, const node *n, const nod
     js_type_parameters(lx, n, &site->doc);
     uint32_t mark = list_open(lx);
     each_named(type, node_child(n, N_extends_type_clause))
-        push_base(lx, js_type(lx, type), ROLE_EXTENDS);
+        list_add_known(lx, with_role(lx, js_type(lx, type), ROLE_EXTENDS));
     set_bases(lx, id, list_close(lx, mark));
     members(lx, body, false);
     builder_leave(lx->out);

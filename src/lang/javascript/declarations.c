@@ -77,7 +77,7 @@ static decl_id redeclared(lowering *lx, const decl_spec *spec)
 /* In TypeScript an initialiser fixes the type, whatever is assigned later or a base declares. */
 static bool keeps_first_type(lowering *lx, const decl_spec *spec, const node *value)
 {
-    if (js_state_of(lx)->has_jsdoc || value->kind == N_array || value->kind == N_object)
+    if (js_state_of(lx)->has_jsdoc || node_is(value, N_array, N_object))
         return false;
     return spec->kind == DECL_FIELD ? !spec->parent : !(spec->flags & DECL_CONSTANT);
 }
@@ -85,7 +85,7 @@ static bool keeps_first_type(lowering *lx, const decl_spec *spec, const node *va
 static decl_id bind_value(lowering *lx, const js_site *site, const node *value)
 {
     /* A null stands in for the values that come later, which closures should see instead. */
-    bool is_null = node_kind(value) == N_null || node_kind(value) == N_undefined;
+    bool is_null = node_is(value, N_null, N_undefined);
     op_id initial = is_null ? 0 : js_expression(lx, value);
     decl_id id = redeclared(lx, &site->spec);
     if (id) {
@@ -120,7 +120,7 @@ static bool is_singleton(lowering *lx, const js_site *site, const node *value)
 /* The type that the outermost assertion around a value gives it, or 0. */
 static op_id asserted_type(lowering *lx, const node *value)
 {
-    if (value->kind == N_as_expression || value->kind == N_satisfies_expression)
+    if (node_is(value, N_as_expression, N_satisfies_expression))
         return js_type(lx, node_next_named(node_first_named(value)));
     js_doc doc = js_doc_before(lx, value->start);
     return js_doc_type_of(lx, &doc, TAG_TYPE);
@@ -190,8 +190,7 @@ static void bind_leaf(lowering *lx, const node *name, op_id value, const decl_sp
 
 static op_id keyed_part(lowering *lx, op_id object, const node *key)
 {
-    int kind = node_kind(key);
-    if (kind == N_computed_property_name || kind == N_string || kind == N_number)
+    if (node_is(key, N_computed_property_name, N_string, N_number))
         return emit(lx, OP_INDEX, 0, key->start, object, js_expression(lx, key));
     return emit_member(lx, object, key, ROLE_READ);
 }

@@ -3,28 +3,18 @@
 
 const node *js_unwrap(const node *n)
 {
-    for (;;) {
-        switch (node_kind(n)) {
-        case N_parenthesized_expression:
-        case N_non_null_expression:
-        case N_as_expression:
-        case N_satisfies_expression:
-            n = node_first_named(n);
-            break;
-        case N_type_assertion:
-            n = node_next_named(node_first_named(n));
-            break;
-        default:
-            return n;
-        }
-    }
+    while (node_is(n, N_parenthesized_expression, N_non_null_expression, N_as_expression,
+                   N_satisfies_expression, N_type_assertion))
+        n = n->kind == N_type_assertion ? node_next_named(node_first_named(n))
+                                        : node_first_named(n);
+    return n;
 }
 
 bool js_is_path(const node *n)
 {
     while (node_kind(n) == N_member_expression)
         n = node_first(n);
-    return node_kind(n) == N_identifier || node_kind(n) == N_shorthand_property_identifier;
+    return node_is(n, N_identifier, N_shorthand_property_identifier);
 }
 
 bool js_is_member(const lowering *lx, const node *n, const char *object, const char *property)
@@ -165,7 +155,7 @@ static void grow_array(lowering *lx, const node *function, list_id elements)
         return;
     op_id added = emit_collection(lx, "Array", elements);
     op_id before = hidden(lx, js_name(lx, list, ROLE_READ));
-    op_id after = emit(lx, OP_MIX, MIX_EITHER, list->start, 0, LIST(lx, added, before));
+    op_id after = emit_mix(lx, list, MIX_EITHER, LIST(lx, added, before));
     emit_assign(lx, hidden(lx, js_name(lx, list, ROLE_WRITE)), after);
 }
 
@@ -211,7 +201,7 @@ static op_id template_string(lowering *lx, const node *n)
         list_add(lx, part->kind == N_template_substitution
                          ? js_expression(lx, node_first_named(part))
                          : emit_const(lx, LITERAL_STRING, text_of(lx, part), part->start));
-    return emit(lx, OP_MIX, MIX_TEXT, n->start, 0, list_close(lx, mark));
+    return emit_mix(lx, n, MIX_TEXT, list_close(lx, mark));
 }
 
 /* Arithmetic turns any operand into a number, so the result carries none of their text. */
@@ -222,7 +212,7 @@ static op_id operation(lowering *lx, const node *n)
     list_id operands = lower_each(lx, n, js_expression);
     mix_kind kind = mix_of_operator(lx, node_field(n, F_operator));
     if (kind == MIX_TEST || (kind == MIX_ADD && n->kind == N_binary_expression))
-        return emit(lx, OP_MIX, kind, n->start, 0, operands);
+        return emit_mix(lx, n, kind, operands);
     return emit_const(lx, js_operator(n) == T_TYPEOF ? LITERAL_STRING : LITERAL_INT, (slice){0},
                       n->start);
 }
@@ -263,7 +253,7 @@ static op_id parenthesized(lowering *lx, const node *n)
 static op_id non_null(lowering *lx, const node *n)
 {
     const node *operand = node_first_named(n);
-    while (node_kind(operand) == N_unary_expression || node_kind(operand) == N_binary_expression) {
+    while (node_is(operand, N_unary_expression, N_binary_expression)) {
         js_expression(lx, node_field(operand, F_left));
         operand = node_field(operand, operand->kind == N_unary_expression ? F_argument : F_right);
     }

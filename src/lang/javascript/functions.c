@@ -26,7 +26,7 @@ typedef struct {
 static parameter read_parameter(const node *n)
 {
     parameter p = {.whole = n, .pattern = n};
-    if (n->kind == N_required_parameter || n->kind == N_optional_parameter) {
+    if (node_is(n, N_required_parameter, N_optional_parameter)) {
         p.pattern = node_field(n, F_pattern);
         p.fallback = node_field(n, F_value);
     } else if (n->kind == N_assignment_pattern) {
@@ -118,11 +118,10 @@ static void lower_parameters(lowering *lx, const node *function, const js_doc *d
 /* A setter reads as its parameter, so that either accessor gives the property's type. */
 static op_id result_type(lowering *lx, const node *n, const js_doc *doc, decl_id id)
 {
-    if (node_child(n, T_SET)) {
-        for (decl_id child = decl_at(lx, id)->child; child; child = decl_at(lx, child)->sibling)
+    if (node_child(n, T_SET))
+        each_declared(child, lx, id)
             if (decl_at(lx, child)->kind == DECL_PARAM)
                 return decl_at(lx, child)->type;
-    }
     const node *written =
         node_field(n, node_kind(n) == N_construct_signature ? F_type : F_return_type);
     return written ? js_type(lx, written) : js_doc_type_of(lx, doc, TAG_RETURNS);
@@ -251,7 +250,7 @@ const node *js_test_body(const lowering *lx, const node *call)
         return slice_among(text_of(lx, node_first(call)), "beforeEach afterEach beforeAll afterAll")
                    ? first
                    : NULL;
-    bool has_title = node_kind(first) == N_string || node_kind(first) == N_template_string;
+    bool has_title = node_is(first, N_string, N_template_string);
     const node *second = has_title ? node_next_named(first) : NULL;
     return js_is_function(second) && slice_among(runner_of(lx, call), "it test describe suite")
                ? second

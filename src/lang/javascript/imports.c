@@ -24,12 +24,6 @@ op_id js_own_module(lowering *lx)
     return hidden(lx, emit_import(lx, SLICE(JS_OWN_MODULE), 0, false));
 }
 
-op_id js_default_of(lowering *lx, op_id module)
-{
-    return hidden(lx,
-                  emit_member_at(lx, module, SLICE("default"), op_at(lx, module)->at, ROLE_IMPORT));
-}
-
 static const node *loaded_specifier(const lowering *lx, const node *call)
 {
     const node *callee = node_first(call);
@@ -65,10 +59,9 @@ op_id js_import_target(lowering *lx, const node *n)
 {
     switch (node_kind(n)) {
     case N_member_expression:
-    case N_nested_identifier: {
-        op_id owner = js_import_target(lx, node_first(n));
-        return emit_member(lx, owner, node_field(n, F_property), ROLE_IMPORT);
-    }
+    case N_nested_identifier:
+        return emit_member(lx, js_import_target(lx, node_first(n)), node_field(n, F_property),
+                           ROLE_IMPORT);
     case N_await_expression:
         return js_import_target(lx, node_first_named(n));
     case N_call_expression:
@@ -313,7 +306,7 @@ void js_export_assignment(lowering *lx, const node *assignment, const node *whol
 /* Leaves DECL_PUBLIC on the members that are reached through public owners. */
 static void settle_visibility(lowering *lx, decl_id parent, bool is_reachable)
 {
-    for (decl_id id = decl_at(lx, parent)->child; id;) {
+    each_declared(id, lx, parent) {
         decl *d = decl_at(lx, id);
         bool is_named = map_get(&js_state_of(lx)->usages, d->name) & JS_IS_EXPORTED;
         if (d->flags & (DECL_EXPORTED | DECL_EXPORT_ONLY) || d->kind == DECL_EXTENSION ||
@@ -322,7 +315,6 @@ static void settle_visibility(lowering *lx, decl_id parent, bool is_reachable)
         if (!is_reachable || d->kind == DECL_IMPORT)
             d->flags &= ~DECL_PUBLIC;
         settle_visibility(lx, id, d->flags & DECL_PUBLIC && !decl_is_callable(d));
-        id = d->sibling;
     }
 }
 

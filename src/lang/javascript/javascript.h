@@ -62,9 +62,7 @@ static inline int js_operator(const node *n)
 
 static inline bool js_is_function(const node *n)
 {
-    int kind = node_kind(n);
-    return kind == N_arrow_function || kind == N_function_expression ||
-           kind == N_generator_function;
+    return node_is(n, N_arrow_function, N_function_expression, N_generator_function);
 }
 
 /* The key of an object literal's entry, or NULL if it has none. */
@@ -187,9 +185,6 @@ op_id js_import_target(lowering *lx, const node *n);
 
 /* The module that a call of `require` or `import` with a constant names; else 0. */
 op_id js_loaded_module(lowering *lx, const node *call);
-
-/* What `import name from` takes from a module. */
-op_id js_default_of(lowering *lx, op_id module);
 
 /* The file's own module, which `module.exports` stands for. */
 op_id js_own_module(lowering *lx);

@@ -262,8 +262,11 @@ static void declare_imports(lowering *lx, slice rest)
         return;
     slice specifier = js_doc_take_string(&rest);
     op_id module = emit_import(lx, specifier, offset_of(lx, specifier), false);
-    if (first.len)
-        declare_import(lx, first, is_whole ? module : js_default_of(lx, module), (slice){0});
+    op_id target = module;
+    if (first.len && !is_whole)
+        target = hidden(
+            lx, emit_member_at(lx, module, SLICE("default"), op_at(lx, module)->at, ROLE_IMPORT));
+    declare_import(lx, first, target, (slice){0});
     do {
         slice member = js_doc_take_word(&names);
         declare_import(lx, js_doc_take(&names, "as") ? js_doc_take_word(&names) : member, module,

@@ -24,11 +24,6 @@ static char peek(slice *rest)
     return rest->len ? rest->ptr[0] : '\0';
 }
 
-static bool is_word_byte(char c)
-{
-    return char_is_word(c) || c == '$';
-}
-
 void js_doc_skip_space(slice *rest)
 {
     size_t i = 0;
@@ -48,7 +43,7 @@ slice js_doc_take_word(slice *rest)
 {
     js_doc_skip_space(rest);
     slice word = {rest->ptr, 0};
-    while (word.len < rest->len && is_word_byte(rest->ptr[word.len]))
+    while (word.len < rest->len && char_is_word_or_dollar(rest->ptr[word.len]))
         word.len++;
     advance(rest, word.len);
     return word;
@@ -70,7 +65,8 @@ bool js_doc_take(slice *rest, const char *token)
     if (peek(rest) != token[0] || !slice_starts_with(*rest, token))
         return false;
     size_t len = strlen(token);
-    if (is_word_byte(token[0]) && len < rest->len && is_word_byte(rest->ptr[len]))
+    if (char_is_word_or_dollar(token[0]) && len < rest->len &&
+        char_is_word_or_dollar(rest->ptr[len]))
         return false;
     advance(rest, len);
     return true;
@@ -144,9 +140,9 @@ static void parse_member(type_parser *p, decl_id parent)
 {
     js_doc_take(&p->rest, "readonly");
     bool is_index = peek(&p->rest) == '[';
-    slice name = is_index                       ? js_doc_take_bracketed(&p->rest)
-                 : is_word_byte(peek(&p->rest)) ? js_doc_take_word(&p->rest)
-                                                : js_doc_take_string(&p->rest);
+    slice name = is_index                                 ? js_doc_take_bracketed(&p->rest)
+                 : char_is_word_or_dollar(peek(&p->rest)) ? js_doc_take_word(&p->rest)
+                                                          : js_doc_take_string(&p->rest);
     decl_spec spec = spec_at(p->lx, DECL_FIELD, name, DECL_HIDDEN);
     if (is_index)
         spec.name = SLICE(JS_INDEX_MEMBER);
@@ -185,7 +181,7 @@ static op_id parse_path(type_parser *p, slice *name, name_role role)
     } else {
         path = emit_name_at(lx, *name, offset_of(lx, *name), role);
     }
-    while (js_doc_take(&p->rest, ".") && is_word_byte(peek(&p->rest))) {
+    while (js_doc_take(&p->rest, ".") && char_is_word_or_dollar(peek(&p->rest))) {
         if (role == ROLE_TYPE && op_at(lx, path)->kind != OP_IMPORT)
             with_role(lx, path, ROLE_QUALIFIER);
         *name = js_doc_take_word(&p->rest);

@@ -7,7 +7,7 @@ static op_id key_of(lowering *lx, op_id wanted, const node *key)
 {
     if (node_kind(key) == N_string)
         return emit_member_at(lx, wanted, unquoted(lx, key), key->start + 1, ROLE_WRITE);
-    bool is_name = key && key->kind != N_computed_property_name && key->kind != N_number;
+    bool is_name = key && !node_is(key, N_computed_property_name, N_number);
     return is_name ? emit_member(lx, wanted, key, ROLE_WRITE) : 0;
 }
 
@@ -66,6 +66,6 @@ op_id js_element(lowering *lx, const node *n)
     each_named(child, n)
         if (tag != n && child->field != F_open_tag && (child->kind || child->is_error))
             list_add(lx, js_expression(lx, child));
-    op_id props = emit(lx, OP_MIX, MIX_OPAQUE, n->start, 0, list_close(lx, mark));
+    op_id props = emit_mix(lx, n, MIX_OPAQUE, list_close(lx, mark));
     return component ? emit_call(lx, component, LIST(lx, props), CALL_PLAIN) : props;
 }

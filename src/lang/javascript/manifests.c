@@ -11,8 +11,8 @@ enum {
 
 void js_provide(lowering *lx, slice module_name)
 {
-    const char *value = arena_format(lx->pool, JS_PROVIDES_PREFIX "%.*s", SLICE_ARGS(module_name));
-    add_setting(lx, SETTING_PROVIDES, slice_of(value));
+    add_setting(lx, SETTING_PROVIDES,
+                FORMAT_SLICE(lx->pool, JS_PROVIDES_PREFIX "%.*s", SLICE_ARGS(module_name)));
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the hook may edit the text. */

@@ -70,7 +70,7 @@ static op_id lower_for_each(lowering *lx, const node *n)
     const node *keyword = node_field(n, F_kind);
     builder_open_block(lx->out);
     open_loop(lx, 0, n);
-    op_id item = js_operator(n) == T_IN ? emit(lx, OP_MIX, MIX_TEXT, n->start, 0, LIST(lx, subject))
+    op_id item = js_operator(n) == T_IN ? emit_mix(lx, n, MIX_TEXT, LIST(lx, subject))
                                         : js_element_of(lx, subject);
     if (node_child(n, T_AWAIT))
         item = js_awaited(lx, item);

@@ -73,12 +73,12 @@ void js_type_parameters(lowering *lx, const node *owner, const js_doc *doc)
 
 static void push_alternatives(lowering *lx, const node *n)
 {
-    if (n->kind != N_union_type && n->kind != N_intersection_type) {
-        list_add(lx, js_type(lx, n));
-        return;
+    each_named(child, n) {
+        if (node_is(child, N_union_type, N_intersection_type))
+            push_alternatives(lx, child);
+        else
+            list_add(lx, js_type(lx, child));
     }
-    each_named(child, n)
-        push_alternatives(lx, child);
 }
 
 static op_id qualified_type(lowering *lx, const node *n, name_role role)

@@ -75,13 +75,13 @@ bool python_assigns_type(lowering *lx, const node *assignment)
 {
     const node *name = node_first(assignment), *value = node_field(assignment, F_right);
     const node *annotation = node_field(assignment, F_type);
-    if (node_kind(name) != N_identifier || !value || python_in_function(lx))
+    if (node_kind(name) != N_identifier || !value || in_function(lx))
         return false;
     if (!annotation && value->kind == N_call)
         return calls_type_maker(lx, name, value, assignment);
 
     bool is_alias = annotation ? slice_ends_with(text_of(lx, annotation), "TypeAlias")
-                               : (value->kind == N_subscript || value->kind == N_binary_operator) &&
+                               : node_is(value, N_subscript, N_binary_operator) &&
                                      is_cap_words(text_of(lx, name)) && looks_like_type(lx, value);
     if (is_alias)
         lower_alias(lx, name, NULL, value, assignment);

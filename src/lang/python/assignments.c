@@ -17,16 +17,8 @@ static decl_id assign_name(lowering *lx, const node *name, const node *whole, op
 /* False if `target` is no tuple or list of targets. */
 static bool unpack(lowering *lx, const node *target, op_id value, target_binder *bind)
 {
-    switch (target->kind) {
-    case N_pattern_list:
-    case N_tuple_pattern:
-    case N_list_pattern:
-    case N_tuple:
-    case N_list:
-        break;
-    default:
+    if (!node_is(target, N_pattern_list, N_tuple_pattern, N_list_pattern, N_tuple, N_list))
         return false;
-    }
     if (target->kind == N_tuple_pattern && !node_child(target, T_COMMA)) {
         bind(lx, node_first_named(target), value);
         return true;
@@ -35,7 +27,7 @@ static bool unpack(lowering *lx, const node *target, op_id value, target_binder 
     uint32_t index = 0;
     bool after_star = false;
     each_named(part, target) {
-        bool is_star = part->kind == N_list_splat_pattern || part->kind == N_list_splat;
+        bool is_star = node_is(part, N_list_splat_pattern, N_list_splat);
         after_star |= is_star;
         op_id item =
             after_star ? python_element_of(lx, value, false) : emit_nth(lx, value, index++);
@@ -52,7 +44,7 @@ void python_assign(lowering *lx, const node *target, op_id value)
         return;
     if (target->kind == N_identifier)
         assign_name(lx, target, NULL, value);
-    else if (target->kind == N_as_pattern_target || target->kind == N_parenthesized_expression)
+    else if (node_is(target, N_as_pattern_target, N_parenthesized_expression))
         python_assign(lx, node_first_named(target), value);
     else
         emit_assign(lx, python_expression(lx, target), value);
@@ -101,9 +93,9 @@ static void assign_variable(lowering *lx, const node *assignment, op_id type, op
     if (type)
         annotate(lx, python_binding(lx, name), type);
     if (fresh && value && decl_at(lx, fresh)->kind == DECL_FIELD &&
-        python_current_kind(lx) != DECL_STRUCT)
+        current_decl(lx)->kind != DECL_STRUCT)
         decl_at(lx, fresh)->flags |= DECL_STATIC;
-    if (fresh && !python_in_function(lx)) {
+    if (fresh && !in_function(lx)) {
         /* A statement starts where its assignment does, and comes just before it in preorder. */
         describe(lx, fresh, NULL);
         if (assignment[-1].kind == N_expression_statement)

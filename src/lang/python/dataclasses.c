@@ -34,7 +34,7 @@ static uint32_t parameter_flags(lowering *lx, const node *value)
 void python_generate_constructor(lowering *lx, const node *definition, const node *whole)
 {
     const node *decorator = dataclass_decorator(lx, whole);
-    if (decorator ? says(lx, decorator, "init", N_false) : python_current_kind(lx) != DECL_STRUCT)
+    if (decorator ? says(lx, decorator, "init", N_false) : current_decl(lx)->kind != DECL_STRUCT)
         return;
     current_decl(lx)->flags |= DECL_GENERATES_CONSTRUCTOR;
 

@@ -15,7 +15,7 @@ static entered enter(lowering *lx, decl_id id)
     python_scope *scope = &python_of(lx)->scope;
     entered definition = {id, *scope};
     *scope = (python_scope){
-        .visible_class = python_in_class(lx) ? current_id(lx) : 0,
+        .visible_class = in_class(lx) ? current_id(lx) : 0,
         .generic = id,
         .receiver = scope->receiver,
     };
@@ -73,8 +73,7 @@ typedef struct {
 static parameter read_parameter(lowering *lx, const node *n)
 {
     parameter p = {.whole = n, .name = n};
-    if (n->kind == N_typed_parameter || n->kind == N_default_parameter ||
-        n->kind == N_typed_default_parameter)
+    if (node_is(n, N_typed_parameter, N_default_parameter, N_typed_default_parameter))
         p.name = node_first(n);
     p.type = python_type(lx, node_field(n, F_type));
 
@@ -164,8 +163,8 @@ static void read_decorator(slice name, function_traits *traits)
 /* By the conventions of unittest and pytest. */
 static bool is_test(lowering *lx, slice name)
 {
-    if (!python_in_class(lx))
-        return !python_in_function(lx) && slice_starts_with(name, "test_");
+    if (!in_class(lx))
+        return !in_function(lx) && slice_starts_with(name, "test_");
     return python_of(lx)->scope.holds_tests &&
            (slice_starts_with(name, "test") || slice_starts_with(name, "setUp") ||
             slice_starts_with(name, "tearDown") || slice_starts_with(name, "setup_") ||
@@ -174,12 +173,12 @@ static bool is_test(lowering *lx, slice name)
 
 static function_traits traits_of(lowering *lx, slice name, const node *whole)
 {
-    function_traits traits = {is_test(lx, name) ? DECL_TEST : 0, python_in_class(lx)};
+    function_traits traits = {is_test(lx, name) ? DECL_TEST : 0, in_class(lx)};
     each_named(decorator, whole)
         if (decorator->kind == N_decorator)
             read_decorator(text_of(lx, python_last_name(node_first_named(decorator))), &traits);
 
-    if (python_in_class(lx) && slice_starts_with(name, "__")) {
+    if (in_class(lx) && slice_starts_with(name, "__")) {
         if (slice_among(name, "__new__ __init_subclass__ __class_getitem__"))
             traits.flags |= DECL_STATIC;
         if (slice_is(name, "__new__"))
@@ -192,7 +191,7 @@ static function_traits traits_of(lowering *lx, slice name, const node *whole)
 
 static decl_kind function_kind(lowering *lx, slice name)
 {
-    if (!python_in_class(lx))
+    if (!in_class(lx))
         return DECL_FUNCTION;
     return slice_is(name, "__init__") ? DECL_CONSTRUCTOR : DECL_METHOD;
 }
@@ -213,7 +212,7 @@ static void lower_function(lowering *lx, const node *definition, const node *who
     const node *name = node_field(definition, F_name);
     decl_kind kind = function_kind(lx, text_of(lx, name));
     function_traits traits = traits_of(lx, text_of(lx, name), whole);
-    if (python_current_kind(lx) == DECL_INTERFACE && is_empty(node_field(definition, F_body)))
+    if (current_decl(lx)->kind == DECL_INTERFACE && is_empty(node_field(definition, F_body)))
         traits.flags |= DECL_ABSTRACT;
     decl_id id = python_declare(lx, kind, name, whole, traits.flags);
     measure(lx, id, definition);
@@ -244,7 +243,7 @@ static void lower_function(lowering *lx, const node *definition, const node *who
 
 decl_id python_lambda(lowering *lx, const node *lambda, const node *name, const node *whole)
 {
-    bool is_method = name && python_in_class(lx);
+    bool is_method = name && in_class(lx);
     decl_id id = name ? python_declare(lx, is_method ? DECL_METHOD : DECL_FUNCTION, name, whole, 0)
                       : declare(lx, DECL_FUNCTION, NULL, lambda, 0);
     if (name)
@@ -304,7 +303,7 @@ static list_id lower_bases(lowering *lx, const node *bases)
             continue;
         op_id type =
             base->kind == N_subscript ? python_type(lx, base) : python_expression(lx, base);
-        if (base->kind != N_keyword_argument && base->kind != N_dictionary_splat)
+        if (!node_is(base, N_keyword_argument, N_dictionary_splat))
             list_add(lx, with_role(lx, type, ROLE_EXTENDS));
     }
     return list_close(lx, mark);

@@ -2,11 +2,6 @@
  * special methods that Python itself calls, so a project's classes take part like the library's. */
 #include "lang/python/python.h"
 
-static op_id mix(lowering *lx, mix_kind kind, list_id operands)
-{
-    return emit_on(lx, OP_MIX, kind, 0, operands);
-}
-
 op_id python_awaited(lowering *lx, op_id awaitable)
 {
     op_id steps = emit_via(lx, awaitable, "__await__", VIA_MEMBER_OR_SELF);
@@ -54,7 +49,7 @@ static op_id lower_string(lowering *lx, const node *n)
         return text_constant(lx, python_string_content(n), n->start);
     uint32_t mark = list_open(lx);
     push_pieces(lx, n);
-    return emit(lx, OP_MIX, MIX_TEXT, n->start, 0, list_close(lx, mark));
+    return emit_mix(lx, n, MIX_TEXT, list_close(lx, mark));
 }
 
 /* Collections. A dictionary counts as a collection of its values. */
@@ -115,7 +110,7 @@ static op_id lower_subscript(lowering *lx, const node *n)
 
     /* A slice of a sequence, as in `a[1:]`, is a sequence of the same type. */
     if (list_items(lx, indexes).len == 1 && node_child(n, N_slice))
-        return mix(lx, MIX_EITHER, LIST(lx, object));
+        return emit_mix(lx, n, MIX_EITHER, LIST(lx, object));
     return emit_on(lx, OP_INDEX, 0, object, emit_if_several(lx, OP_TUPLE, indexes));
 }
 
@@ -136,7 +131,7 @@ static op_id lower_operation(lowering *lx, const node *n)
     slice sign = text_of(lx, node_field(n, F_operator));
     list_id operands = lower_each(lx, n, python_expression);
     if (slice_is(sign, "%") && is_text(lx, list_nth(lx, operands, 0)))
-        return mix(lx, MIX_TEXT, operands);
+        return emit_mix(lx, n, MIX_TEXT, operands);
     bool is_binary = n->kind == N_binary_operator;
     return emit_operation(lx, is_binary && slice_is(sign, "+") ? MIX_ADD : MIX_ARITHMETIC, n->start,
                           operands, translate_word(is_binary ? binary : unary, sign));
@@ -213,7 +208,7 @@ op_id python_expression(lowering *lx, const node *n)
         return lower_operation(lx, n);
     case N_not_operator:
     case N_comparison_operator:
-        return mix(lx, MIX_TEST, lower_each(lx, n, python_expression));
+        return emit_mix(lx, n, MIX_TEST, lower_each(lx, n, python_expression));
     case N_boolean_operator:
         return lower_short_circuit(lx, &python_control, n);
     case N_conditional_expression:
@@ -244,5 +239,5 @@ op_id python_expression(lowering *lx, const node *n)
         return n->is_literal ? lower_literal(lx, n) : 0;
     if (!node_next_named(only))
         return python_statement(lx, only);
-    return mix(lx, MIX_OPAQUE, lower_each(lx, n, python_statement));
+    return emit_mix(lx, n, MIX_OPAQUE, lower_each(lx, n, python_statement));
 }

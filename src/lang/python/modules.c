@@ -227,18 +227,13 @@ module_ref python_resolve_submodule(project *p, module_ref parent, slice name)
                                                      : (module_ref){MODULE_UNKNOWN};
 }
 
+/* A `test` package below the top is usually a testing library that the project ships. */
 bool python_is_test_path(slice path)
 {
-    slice name = path_name(path), part;
-    if (slice_starts_with(name, "test_") || slice_ends_with(name, "_test.py") ||
-        slice_among(name, "tests.py conftest.py"))
-        return true;
-
-    /* A `test` package further down is usually a testing library that the project ships. */
-    for (bool is_first = true; slice_next(&path, '/', &part); is_first = false)
-        if (slice_is(part, "tests") || (is_first && slice_is(part, "test")))
-            return true;
-    return false;
+    slice name = path_name(path);
+    return slice_starts_with(name, "test_") || slice_ends_with(name, "_test.py") ||
+           slice_among(name, "tests.py conftest.py") || has_part_among(path, "tests") ||
+           path_is_within(path, SLICE("test"));
 }
 
 bool python_is_private(project *p, file_id file)

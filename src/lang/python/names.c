@@ -19,10 +19,10 @@ decl_id python_declare(lowering *lx, decl_kind kind, const node *name, const nod
 {
     python_state *py = python_of(lx);
     decl_spec spec = spec_of(lx, kind, name, whole, flags);
-    if (python_in_function(lx)) {
+    if (in_function(lx)) {
         spec.flags |= kind == DECL_PARAM ? 0 : DECL_HOISTED;
     } else {
-        if (!slice_starts_with(spec.name, "_") || (python_in_class(lx) && is_special(spec.name)))
+        if (!slice_starts_with(spec.name, "_") || (in_class(lx) && is_special(spec.name)))
             spec.flags |= DECL_PUBLIC;
         if (py->scope.branches && kind != DECL_VARIABLE && kind != DECL_FIELD)
             spec.flags |= DECL_CONDITIONAL;
@@ -50,9 +50,9 @@ decl_id python_binding(lowering *lx, const node *name)
 
 static decl_kind variable_kind(lowering *lx, slice name)
 {
-    if (python_current_kind(lx) == DECL_ENUM && !slice_starts_with(name, "_"))
+    if (current_decl(lx)->kind == DECL_ENUM && !slice_starts_with(name, "_"))
         return DECL_VARIANT;
-    return python_in_class(lx) ? DECL_FIELD : DECL_VARIABLE;
+    return in_class(lx) ? DECL_FIELD : DECL_VARIABLE;
 }
 
 decl_id python_new_variable(lowering *lx, const node *name, const node *whole)
@@ -60,8 +60,7 @@ decl_id python_new_variable(lowering *lx, const node *name, const node *whole)
     /* Outside functions, assigning to an imported or defined name is a fallback or a decoration, as
      * in `f = cache(f)`: the name still means what it did. */
     uint64_t bound = map_get(&python_of(lx)->bindings, binding_key(lx, name));
-    if (bound == SHARED ||
-        (bound && (!python_in_function(lx) || decl_holds_value(decl_at(lx, bound)))))
+    if (bound == SHARED || (bound && (!in_function(lx) || decl_holds_value(decl_at(lx, bound)))))
         return 0;
     return python_declare(lx, variable_kind(lx, text_of(lx, name)), name, whole, 0);
 }
@@ -72,11 +71,11 @@ op_id python_name_at(lowering *lx, slice name, uint32_t at, name_role role)
 {
     op_id id = emit_name_at(lx, name, at, role);
     decl_id class = python_of(lx)->scope.visible_class;
-    if (!id || (!class && !python_in_class(lx)))
+    if (!id || (!class && !in_class(lx)))
         return id;
 
     decl_id scope = current_id(lx);
-    if (python_in_class(lx) && builder_find_member(lx->out, scope, name))
+    if (in_class(lx) && builder_find_member(lx->out, scope, name))
         return id;
     if (class && builder_find_member(lx->out, class, name))
         scope = class;
@@ -115,7 +114,7 @@ slice python_original_name(lowering *lx, slice name, slice *module)
 
 const node *python_last_name(const node *n)
 {
-    if (node_kind(n) == N_call || node_kind(n) == N_subscript)
+    if (node_is(n, N_call, N_subscript))
         n = node_first(n);
     if (node_kind(n) == N_attribute)
         return node_field(n, F_attribute);
@@ -149,22 +148,14 @@ void python_list_exports(lowering *lx, const node *names)
 {
     python_state *py = python_of(lx);
     py->lists_exports = true;
-    switch (node_kind(names)) {
-    case N_string:
+    if (node_kind(names) == N_string)
         list_export(lx, names);
-        break;
-    case N_list:
-    case N_tuple:
-    case N_expression_list:
-    case N_argument_list:
-    case N_binary_operator:
-    case N_parenthesized_expression:
+    else if (node_is(names, N_list, N_tuple, N_expression_list, N_argument_list, N_binary_operator,
+                     N_parenthesized_expression))
         each_named(part, names)
             python_list_exports(lx, part);
-        break;
-    default:
+    else
         py->computes_exports = true;
-    }
 }
 
 void python_finish_names(lowering *lx)
@@ -175,12 +166,11 @@ void python_finish_names(lowering *lx)
     if (!py->lists_exports)
         return;
 
-    for (decl_id id = decl_at(lx, 0)->child; id;) {
+    each_declared(id, lx, 0) {
         decl *d = decl_at(lx, id);
         if (map_get(&py->exports, d->name))
             d->flags |= DECL_PUBLIC;
         else if (!py->computes_exports && !(d->flags & DECL_WILDCARD))
             d->flags &= ~DECL_PUBLIC;
-        id = d->sibling;
     }
 }

@@ -41,21 +41,6 @@ static inline uint64_t python_key(lowering *lx, decl_id owner, slice name)
     return (uint64_t)owner << 32 | builder_intern(lx->out, name);
 }
 
-static inline decl_kind python_current_kind(lowering *lx)
-{
-    return current_decl(lx)->kind;
-}
-
-static inline bool python_in_function(lowering *lx)
-{
-    return decl_is_callable(current_decl(lx));
-}
-
-static inline bool python_in_class(lowering *lx)
-{
-    return decl_is_class(current_decl(lx));
-}
-
 /* prepare.c */
 
 cg_status python_prepare(char *text, size_t len, cg_error *err);

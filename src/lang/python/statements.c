@@ -79,15 +79,12 @@ static const node *split_alias(const node *n, const node **target)
 static op_id lower_handler(lowering *lx, const node *clause)
 {
     op_id caught = 0;
-    each_field(written, clause, F_value) {
-        const node *target;
+    const node *target = NULL, *alias = node_field(clause, F_alias);
+    each_field(written, clause, F_value)
         caught = python_expression(lx, split_alias(written, &target));
-        if (target)
-            python_assign(lx, target, emit_on(lx, OP_CAST, 0, 0, python_any_of(lx, caught)));
-    }
-    const node *target = node_field(clause, F_alias);
-    if (target)
-        python_assign(lx, target, emit_on(lx, OP_CAST, 0, 0, python_any_of(lx, caught)));
+    if (target || alias)
+        python_assign(lx, alias ? alias : target,
+                      emit_on(lx, OP_CAST, 0, 0, python_any_of(lx, caught)));
     return python_block(lx, node_child(clause, N_block));
 }
 

@@ -71,10 +71,10 @@ static op_id lower_attribute(lowering *lx, const node *n)
     return arguments ? emit_call(lx, name, arguments, CALL_PLAIN) : name;
 }
 
-list_id rust_lower_decorators(lowering *lx, const node *first)
+list_id rust_lower_decorators(lowering *lx, const rust_attributes *attrs)
 {
     uint32_t mark = list_open(lx);
-    for (const node *n = first; node_kind(n) == N_attribute_item; n = node_next_named(n))
+    each_attribute(n, attrs)
         list_add_known(lx, lower_attribute(lx, n));
     return list_close(lx, mark);
 }
@@ -107,8 +107,7 @@ static void lower_unknown_arguments(lowering *lx, const node *attribute)
 /* `serde(...)` may also stand inside `cfg_attr`. */
 void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs)
 {
-    for (const node *item = attrs->first; node_kind(item) == N_attribute_item;
-         item = node_next_named(item)) {
+    each_attribute(item, attrs) {
         slice name = text_of(lx, path_of(item));
         const node *arguments = node_field(node_first_named(item), F_arguments);
         if (arguments && !slice_is(name, "serde") &&
@@ -154,7 +153,7 @@ void rust_set_condition(lowering *lx, decl_id id, slice condition)
 
 decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_attributes *attrs)
 {
-    list_id decorators = rust_lower_decorators(lx, attrs->first);
+    list_id decorators = rust_lower_decorators(lx, attrs);
     decl_id id =
         declare(lx, kind, node_field(item, F_name), item, rust_item_flags(lx, item, attrs));
     describe(lx, id, kind == DECL_VARIANT ? NULL : node_field(item, F_body));

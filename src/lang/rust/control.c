@@ -4,7 +4,7 @@
 static bool declares_variables(lowering *lx, const node *test, bool holds)
 {
     (void)lx, (void)holds;
-    return test->kind == N_let_condition || test->kind == N_let_chain;
+    return node_is(test, N_let_condition, N_let_chain);
 }
 
 const control_rules rust_control = {rust_lower_expression, rust_lower_expression,

@@ -78,7 +78,7 @@ static op_id lower_unary(lowering *lx, const node *n)
     if (node_kind(node_first(n)) != T_STAR)
         return lower_operation(lx, n, node_first(n));
     op_id value = rust_lower_expression(lx, operand);
-    if (node_kind(operand) == N_identifier || node_kind(operand) == N_self)
+    if (node_is(operand, N_identifier, N_self))
         return value;
     return emit_via(lx, value, "deref", VIA_MEMBER_OR_SELF);
 }
@@ -174,7 +174,7 @@ static op_id lower_initializer(lowering *lx, const node *n, op_id shape)
     if (n->kind == N_base_field_initializer)
         return emit_on(lx, OP_ARGUMENT, ARGUMENT_SPREAD_KEYWORDS,
                        lower_for_place(lx, node_first_named(n), shape), 0);
-    if (n->kind != N_field_initializer && n->kind != N_shorthand_field_initializer)
+    if (!node_is(n, N_field_initializer, N_shorthand_field_initializer))
         return rust_lower_expression(lx, n);
 
     bool is_short = n->kind == N_shorthand_field_initializer;
@@ -205,7 +205,7 @@ static op_id lower_let_condition(lowering *lx, const node *n)
 {
     op_id value = rust_lower_expression(lx, node_field(n, F_value));
     rust_bind(lx, node_field(n, F_pattern), value);
-    return emit(lx, OP_MIX, MIX_TEST, n->start, 0, LIST(lx, value));
+    return emit_mix(lx, n, MIX_TEST, LIST(lx, value));
 }
 
 static op_id lower_postfix(lowering *lx, const node *n, const char *member)

@@ -40,14 +40,11 @@ static void lower_body(lowering *lx, const node *body)
 static const node *first_call(const node *n)
 {
     const node *call = NULL;
-    for (;; n = node_first_named(n)) {
-        int kind = node_kind(n);
-        if (kind == N_call_expression)
-            call = n;
-        else if (kind != N_field_expression && kind != N_try_expression &&
-                 kind != N_await_expression && kind != N_expression_statement)
-            return call;
-    }
+    for (; node_is(n, N_call_expression, N_field_expression, N_try_expression, N_await_expression,
+                   N_expression_statement);
+         n = node_first_named(n))
+        call = n->kind == N_call_expression ? n : call;
+    return call;
 }
 
 static bool passes_parameters_on(const lowering *lx, const node *function, const node *call)

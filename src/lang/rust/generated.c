@@ -41,15 +41,14 @@ bool rust_lower_generated_function(lowering *lx, const node *n, const rust_attri
 
     /* The macro may add parameters, so any call fits. */
     declare(lx, DECL_PARAM, NULL, node_next(name), DECL_VARIADIC);
-    rust_lower_tokens_from(lx, node_next(name));
+    rust_lower_tokens(lx, node_next(name));
     builder_leave(lx->out);
     return true;
 }
 
 void rust_declare_projections(lowering *lx, decl_id id, const rust_attributes *attrs)
 {
-    for (const node *item = attrs->first; node_kind(item) == N_attribute_item;
-         item = node_next_named(item)) {
+    each_attribute(item, attrs) {
         const node *attribute = node_first_named(item);
         bool is_nested = text_is(lx, node_first(attribute), "pin_project");
         each_child(key, is_nested ? node_field(attribute, F_arguments) : attribute) {

@@ -138,11 +138,10 @@ static op_id with_associated_types(lowering *lx, decl_id id, op_id trait)
         trait = written.a;
         list_add_all(lx, written.b);
     }
-    for (decl_id member = decl_at(lx, id)->child; member;) {
+    each_declared(member, lx, id) {
         decl d = *decl_at(lx, member);
         if (d.kind == DECL_ALIAS)
             list_add(lx, emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, d.type, d.name));
-        member = d.sibling;
     }
     return emit_apply(lx, trait, list_close(lx, mark));
 }
@@ -158,7 +157,7 @@ static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs
     /* A method that takes `self: Pin<&mut Self>` is the pinned type's, and not the pin's. */
     if (trait && slice_is(spec.name, "Pin"))
         spec.name = text_of(lx, type);
-    list_id decorators = rust_lower_decorators(lx, attrs->first);
+    list_id decorators = rust_lower_decorators(lx, attrs);
     decl_id id = builder_declare(lx->out, &spec);
     describe(lx, id, body);
     rust_set_condition(lx, id, attrs->condition);
@@ -166,10 +165,8 @@ static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs
 
     builder_enter(lx->out, id);
     rust_lower_generics(lx, n);
-    if (builder_find_member(lx->out, id, spec.name)) {
-        string_id any = builder_intern(lx->out, SLICE("*"));
-        decl_at(lx, id)->name = any;
-    }
+    if (builder_find_member(lx->out, id, spec.name)) /* `impl<T> Trait for T` is for any type. */
+        decl_at(lx, id)->name = builder_intern(lx->out, SLICE("*"));
     set_type(lx, id, rust_lower_type(lx, type));
     op_id base = with_role(lx, rust_lower_type(lx, trait), ROLE_IMPLEMENTS);
 
@@ -220,7 +217,7 @@ static void lower_macro_definition(lowering *lx, const node *n, const rust_attri
     rust_provide_macro(lx, id);
     builder_enter(lx->out, id);
     each_named(rule, n)
-        rust_lower_tokens(lx, node_field(rule, F_right));
+        rust_lower_tokens(lx, node_first(node_field(rule, F_right)));
     builder_leave(lx->out);
 }
 

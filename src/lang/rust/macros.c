@@ -41,11 +41,6 @@ static op_id lower_argument(lowering *lx, const node *n)
                                  n->kind == N_assignment_expression ? node_field(n, F_right) : n);
 }
 
-static bool is_string(const node *n)
-{
-    return n->kind == N_string_literal || n->kind == N_raw_string_literal;
-}
-
 /* The format string is taken to be the first string that is no operand of an assertion. */
 static list_id lower_format_arguments(lowering *lx, const node *arguments, slice name)
 {
@@ -54,7 +49,8 @@ static list_id lower_format_arguments(lowering *lx, const node *arguments, slice
     bool found = false;
     each_named(argument, arguments) {
         list_add(lx, lower_argument(lx, argument));
-        if (nth++ >= operands && !found && is_string(argument)) {
+        if (nth++ >= operands && !found &&
+            node_is(argument, N_string_literal, N_raw_string_literal)) {
             push_captures(lx, argument);
             found = true;
         }
@@ -67,7 +63,7 @@ static list_id lower_token_arguments(lowering *lx, const node *tree, slice name)
     rust_state *state = rust_state_of(lx);
     bool outer = state->in_matches;
     state->in_matches = slice_ends_with(name, "matches");
-    list_id arguments = rust_macro_quotes(name) ? 0 : rust_lower_tokens(lx, tree);
+    list_id arguments = rust_macro_quotes(name) ? 0 : rust_lower_tokens(lx, node_first(tree));
     state->in_matches = outer;
     return arguments;
 }
@@ -113,24 +109,13 @@ op_id rust_lower_invocation(lowering *lx, const node *n)
 
 static bool is_word(const node *n)
 {
-    return node_kind(n) == N_identifier || node_kind(n) == T_DEFAULT;
+    return node_is(n, N_identifier, T_DEFAULT);
 }
 
 /* Whether the word after `n` is being declared, or is part of something that began earlier. */
 static bool claims_next_word(const node *n)
 {
-    switch (node_kind(n)) {
-    case T_FN:
-    case T_LET:
-    case T_MOD:
-    case T_STRUCT:
-    case T_ENUM:
-    case T_QUOTE:
-    case T_PATH:
-        return true;
-    default:
-        return false;
-    }
+    return node_is(n, T_FN, T_LET, T_MOD, T_STRUCT, T_ENUM, T_QUOTE, T_PATH);
 }
 
 /* The start of a chain, which for a metavariable or a group is nothing known. */
@@ -142,7 +127,7 @@ static op_id lower_head(lowering *lx, const node *n)
         return text_is(lx, n, "$crate") ? rust_crate_root(lx, n) : 0;
     case N_token_tree:
     case N_token_repetition:
-        rust_lower_tokens(lx, n);
+        rust_lower_tokens(lx, node_first(n));
         return 0;
     case N_self:
         return next == T_PATH ? rust_lower_path(lx, n, ROLE_QUALIFIER)
@@ -159,10 +144,9 @@ static op_id lower_head(lowering *lx, const node *n)
 /* `word(tokens)` is a call, unless it is a pattern. */
 static op_id lower_token_call(lowering *lx, op_id callee, const node *word, const node *tree)
 {
-    list_id arguments = rust_lower_tokens(lx, tree);
-    int next = node_kind(node_next(tree));
-    bool may_be_pattern = rust_state_of(lx)->in_matches || next == T_ARROW || next == T_ASSIGN ||
-                          next == T_BAR || next == T_IF;
+    list_id arguments = rust_lower_tokens(lx, node_first(tree));
+    bool may_be_pattern =
+        rust_state_of(lx)->in_matches || node_is(node_next(tree), T_ARROW, T_ASSIGN, T_BAR, T_IF);
     if (!callee || !is_word(word) || (may_be_pattern && is_capitalised(text_of(lx, word))))
         return callee;
     if (rust_was_macro(lx, word))
@@ -176,7 +160,7 @@ static op_id lower_chain(lowering *lx, const node **cursor)
     op_id value = lower_head(lx, *cursor);
     for (const node *next; (next = node_next(*cursor)); *cursor = next) {
         const node *after = node_next(next);
-        if ((next->kind == T_DOT || next->kind == T_PATH) && is_word(after)) {
+        if (node_is(next, T_DOT, T_PATH) && is_word(after)) {
             if (next->kind == T_PATH)
                 with_role(lx, value, ROLE_QUALIFIER);
             value = emit_member(lx, value, after, ROLE_READ);
@@ -202,7 +186,7 @@ static op_id lower_chain(lowering *lx, const node **cursor)
     return value;
 }
 
-list_id rust_lower_tokens_from(lowering *lx, const node *first)
+list_id rust_lower_tokens(lowering *lx, const node *first)
 {
     uint32_t mark = list_open(lx);
     const node *last = NULL;

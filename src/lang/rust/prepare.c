@@ -63,7 +63,9 @@ static bool is_operand(rust_token token)
 
 static bool is_mark(rust_token token, const char *marks)
 {
-    return token.mark && strchr(marks, token.mark);
+    while (token.mark && *marks && *marks != token.mark)
+        marks++;
+    return token.mark && *marks;
 }
 
 /* Whether `token` may follow the ones before it anywhere in Rust. */

@@ -36,6 +36,10 @@ typedef struct {
     slice path;        /* From `#[path = "..."]`. */
 } rust_attributes;
 
+#define each_attribute(item, attrs)                                              \
+    for (const node *item = (attrs)->first; node_kind(item) == N_attribute_item; \
+         item = node_next_named(item))
+
 /* Adds `n` to *self if it is an attribute, and says whether it was. */
 bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *n);
 
@@ -45,7 +49,7 @@ decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_
 /* Lowers the names and paths in attributes that generated code may use: `#[serde(default = "f")]`.
  */
 void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs);
-list_id rust_lower_decorators(lowering *lx, const node *first);
+list_id rust_lower_decorators(lowering *lx, const rust_attributes *attrs);
 void rust_set_condition(lowering *lx, decl_id id, slice condition);
 uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs);
 
@@ -136,12 +140,7 @@ static inline bool rust_was_macro(const lowering *lx, const node *callee)
 op_id rust_lower_invocation(lowering *lx, const node *n);
 
 /* Finds the paths and chains of calls in tokens that have no other structure. */
-list_id rust_lower_tokens_from(lowering *lx, const node *first);
-
-static inline list_id rust_lower_tokens(lowering *lx, const node *tree)
-{
-    return rust_lower_tokens_from(lx, node_first(tree));
-}
+list_id rust_lower_tokens(lowering *lx, const node *first);
 
 /* generated.c */
 

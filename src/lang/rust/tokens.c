@@ -32,7 +32,7 @@ static rust_token_kind kind_of_word(const char *word, size_t len)
         return TOKEN_NAME;
     memcpy(padded, word, len);
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (memcmp(padded, keywords[i].text, KEYWORD_SIZE) == 0)
+        if (*word == *keywords[i].text && memcmp(padded, keywords[i].text, KEYWORD_SIZE) == 0)
             return keywords[i].kind;
     return TOKEN_NAME;
 }

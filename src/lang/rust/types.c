@@ -149,8 +149,7 @@ static void lower_predicate(lowering *lx, const node *predicate)
 static void declare_type_parameters(lowering *lx, const node *list)
 {
     each_named(n, list) {
-        if (n->kind != N_type_parameter && n->kind != N_const_parameter &&
-            n->kind != N_associated_type)
+        if (!node_is(n, N_type_parameter, N_const_parameter, N_associated_type))
             continue;
         /* An associated type is named only through `Self`, so `type Error: Error` is no cycle. */
         uint32_t flags = DECL_HOISTED | (n->kind == N_associated_type ? DECL_EXPORT_ONLY : 0);
