@@ -40,7 +40,7 @@ static void release_program(void)
     graph_release(linked);
 }
 
-/* The first of that name. */
+/* The first declaration of that name. */
 static symbol named(const char *name)
 {
     symbol_vec found = {0};

@@ -189,7 +189,7 @@ START_TEST(edits_equal_cold_parses)
 END_TEST
 
 /* Beside this error the parser reads `F.class` as a field, and reusing its tree would keep that. */
-START_TEST(a_mended_error_leaves_no_trace)
+START_TEST(a_corrected_error_leaves_nothing_behind)
 {
     slip s = slip_of(
         &(struct sample){"A.java", "class A {\n enum B {\n  C(1);\n  public String «toString() {»\n"
@@ -225,6 +225,6 @@ SUITE(recover)
     tcase_add_loop_test(tests, keeps_the_other_declarations, 0, COUNT_OF(samples));
     tcase_add_test(tests, keeps_the_call_that_is_being_typed);
     tcase_add_loop_test(tests, edits_equal_cold_parses, 0, COUNT_OF(samples));
-    tcase_add_test(tests, a_mended_error_leaves_no_trace);
+    tcase_add_test(tests, a_corrected_error_leaves_nothing_behind);
     tcase_add_loop_test(tests, gives_sound_facts_for_every_prefix, 0, COUNT_OF(samples));
 }

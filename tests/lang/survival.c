@@ -1,6 +1,6 @@
 #include "lang/survival.h"
 
-/* Keys count namesakes, so one that comes after a spoiled overload would get another. Its place,
+/* Keys count namesakes, so one that comes after a damaged overload would get another. Its place,
  * and the names and kinds of its parents, tell that it is the same. */
 static bool is_same(const facts *before, decl_id old, const facts *after, decl_id new)
 {
@@ -25,7 +25,7 @@ static bool survives(const facts *before, decl_id id, const facts *after, span c
 
 /* Whether the cut takes the name of the declaration or of one around it. An extension is shared by
  * methods that each repeat its name. */
-static bool is_spoiled(const facts *file, decl_id id, span cut)
+static bool is_renamed_by(const facts *file, decl_id id, span cut)
 {
     for (; id; id = file->decls[id].parent) {
         const decl *d = &file->decls[id];
@@ -45,7 +45,7 @@ static bool is_counted(const facts *file, decl_id id, span cut)
     for (decl_id up = id; up; up = file->decls[up].parent)
         if (file->decls[up].flags & DECL_LOCAL || !file->decls[up].name)
             return false;
-    return !is_spoiled(file, id, cut);
+    return !is_renamed_by(file, id, cut);
 }
 
 uint32_t survival_check(const facts *before, const facts *after, span cut, u32_vec *lost)

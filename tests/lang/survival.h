@@ -1,4 +1,4 @@
-/* survival.h: which of a file's declarations outlive a slip of the keyboard. */
+/* survival.h: which of a file's declarations are still found after a half-typed edit. */
 #pragma once
 
 #include "base/vec.h"

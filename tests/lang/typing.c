@@ -1,4 +1,4 @@
-/* typing: measures how much of a file outlives a half-typed line.
+/* typing: measures how much of a file is still found after a half-typed edit.
  *
  *   typing CUTS FILE...
  *

@@ -41,7 +41,7 @@ static bool specialises_bare_template(lowering *lx, const node *name, c_site sit
     return decl_at(lx, latest)->flags & DECL_PROTOTYPE;
 }
 
-/* A specialisation is named with its arguments, so that the plain name stays the template's. */
+/* Names a specialisation with its arguments, as "hash<int>", so that "hash" stays the template. */
 static void name_specialisation(lowering *lx, decl_id id, const node *name)
 {
     while (node_kind(name) == N_qualified_identifier)
@@ -63,11 +63,11 @@ op_id c_lower_tagged(lowering *lx, const node *n, c_site site, const node *alias
     if (n->kind == N_enum_specifier && !is_scoped)
         site.flags |= DECL_TRANSPARENT;
     bool is_member = c_enter_qualifier(lx, name, &site);
-    bool is_sole_form = specialises_bare_template(lx, name, site);
+    bool stands_for_template = specialises_bare_template(lx, name, site);
     decl_id id = c_declare(lx, kind_of(n), name ? name : alias, site, body);
     builder_enter(lx->out, id);
     c_declare_template_parameters(lx, node_field(site.template, F_parameters));
-    if (!is_sole_form)
+    if (!stands_for_template)
         name_specialisation(lx, id, name);
     set_bases(lx, id, lower_bases(lx, node_child(n, N_base_class_clause)));
 
@@ -94,7 +94,8 @@ void c_lower_forward_declaration(lowering *lx, const node *specifier, c_site sit
         c_declare(lx, kind_of(specifier), name, site, NULL);
 }
 
-/* The declarator of a typedef that repeats the type's name, or that an unnamed type can take. */
+/* The declarator that names the type itself: `a` in `typedef struct a a` or `typedef struct {}
+ * a`. */
 static const node *own_declarator(const lowering *lx, const node *n, const node *type)
 {
     const node *tag = node_field(type, F_name);

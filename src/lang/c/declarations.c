@@ -1,4 +1,4 @@
-/* declarations.c: lowers variables, namespaces, templates and `using`, and routes the rest. */
+/* declarations.c: lowers variables, namespaces, templates and `using`, and dispatches the rest. */
 #include "lang/c/lowering.h"
 
 decl_id c_declare(lowering *lx, decl_kind kind, const node *name, c_site site, const node *body)
@@ -10,7 +10,7 @@ decl_id c_declare(lowering *lx, decl_kind kind, const node *name, c_site site, c
     if (kind == DECL_VARIABLE && decl_is_callable(parent))
         return builder_declare(lx->out, &spec);
 
-    /* C has one scope for types. A function that a block declares lies outside it too. */
+    /* In C, a nested struct or enum has file scope. So has a function that a block declares. */
     bool is_type = kind == DECL_STRUCT || kind == DECL_ENUM;
     if ((is_type && !state_of(lx)->is_cpp && decl_is_class(parent) &&
          !(parent->flags & DECL_LOCAL) && (name || kind == DECL_ENUM)) ||
@@ -21,7 +21,7 @@ decl_id c_declare(lowering *lx, decl_kind kind, const node *name, c_site site, c
         spec.flags &= ~DECL_PUBLIC;
     if (c_group_at(lx, spec.at))
         spec.flags |= DECL_CONDITIONAL;
-    spec.extent.start = c_true_start(lx, spec.extent.start);
+    spec.extent.start = c_start_with_macros(lx, spec.extent.start);
     decl_id id = builder_declare(lx->out, &spec);
     describe(lx, id, body);
     return id;
@@ -36,10 +36,10 @@ void c_declare_template_parameters(lowering *lx, const node *list)
         const node *name = node_field(parameter, F_type)
                                ? c_read_declarator(node_field(parameter, F_declarator)).name
                                : node_child(parameter, N_type_identifier);
-        op_id fallback = c_lower_type(lx, node_field(parameter, F_default_type));
+        op_id default_value = c_lower_type(lx, node_field(parameter, F_default_type));
         c_lower_type(lx, node_field(parameter, F_type));
         c_lower_expression(lx, node_field(parameter, F_default_value));
-        set_type(lx, declare(lx, DECL_TYPE_PARAM, name, entry, 0), fallback);
+        set_type(lx, declare(lx, DECL_TYPE_PARAM, name, entry, 0), default_value);
     }
 }
 
@@ -58,7 +58,7 @@ bool c_enter_qualifier(lowering *lx, const node *name, c_site *site)
     op_id target = is_generic ? 0 : c_lower_qualifier(lx, &name);
     builder_enter(lx->out, extension);
     if (is_generic) {
-        /* Of two `template` headers the first is the class's, and so is a single one. */
+        /* In `template <class T> void A<T>::f()`, the first or only header is the class's. */
         if (site->template)
             c_declare_template_parameters(lx, node_field(site->whole, F_parameters));
         if (site->template == site->whole)
@@ -117,7 +117,7 @@ static bool is_constructed(const lowering *lx, const node *declarator, const nod
            node_kind(node_field(declarator, F_declarator)) == N_identifier;
 }
 
-/* The name of the type is the call, so it is not a second reference. */
+/* Lowers `T x(a)` as a call of T. The type's own op is hidden, so that T is one reference. */
 static op_id construct_in_place(lowering *lx, op_id type, const node *arguments)
 {
     op_id name = op_at(lx, type)->kind == OP_APPLY ? op_at(lx, type)->a : type;
@@ -144,7 +144,7 @@ static void lower_variable(lowering *lx, const node *written, const node *declar
     }
     bool is_member = c_enter_qualifier(lx, name, &site);
     op_id type = c_declared_type(lx, base, declarator, NULL);
-    /* Only a local is marked for what it points to, so that it gets the `const` overloads. */
+    /* `const T *p` is no constant. Only a local keeps the flag, to choose the `const` overloads. */
     if (op_at(lx, type)->kind == OP_POINTER && !in_function(lx))
         site.flags &= ~DECL_CONSTANT;
     if (value)
@@ -154,7 +154,7 @@ static void lower_variable(lowering *lx, const node *written, const node *declar
     bool has_long_value = node_is(value, N_initializer_list, N_lambda_expression);
     decl_id id = set_type(lx, c_declare(lx, kind, name, site, has_long_value ? value : NULL), type);
 
-    /* What a global's initialiser uses, the global uses. */
+    /* A global's initialiser is lowered inside it, so that the edges start at the global. */
     bool is_entered = value && value->size > 1 && !(decl_at(lx, id)->flags & DECL_LOCAL);
     if (is_entered)
         builder_enter(lx->out, id);
@@ -215,7 +215,7 @@ static void lower_declarators(lowering *lx, const node *n, c_site site)
     }
 }
 
-/* Namespaces and other names for things. */
+/* Namespaces and aliases. */
 
 /* Enters each namespace of `a::b::c`, and gives their number. */
 static uint32_t enter_namespaces(lowering *lx, const node *name, const node *whole)
@@ -291,7 +291,7 @@ static void lower_alias(lowering *lx, const node *n, c_site site)
     builder_leave(lx->out);
 }
 
-/* A friend is no member. One that is defined here is kept here, where its body sees the class. */
+/* A friend is no member, but one that is defined in the class is kept there to see its members. */
 static void lower_friend(lowering *lx, const node *n, c_site site)
 {
     const node *friend = node_first_named(n);

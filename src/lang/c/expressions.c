@@ -37,7 +37,7 @@ static op_id lower_string(lowering *lx, const node *n)
     return emit_typed_const(lx, LITERAL_STRING, content, n->start, state->string_type);
 }
 
-/* Adjacent strings are one constant, whose start is kept. */
+/* Adjacent strings, as in `"a" "b"`, are lowered as the first of them. */
 static op_id lower_strings(lowering *lx, const node *n)
 {
     each_named(part, n)
@@ -48,7 +48,8 @@ static op_id lower_strings(lowering *lx, const node *n)
 
 /* Initialisers. */
 
-/* Whether it is made of literals alone. A large one is not searched. */
+/* Whether an initialiser is made of literals alone. False for a large one, which is not
+ * searched. */
 static bool is_constant(const node *n)
 {
     if (n->size > MAX_CONSTANT_NODES)
@@ -76,7 +77,7 @@ static op_id lower_designators(lowering *lx, op_id object, const node *pair)
 op_id c_lower_initializer(lowering *lx, op_id object, const node *list)
 {
     uint32_t mark = list_open(lx), count = 0;
-    bool is_in_order = object != 0; /* After a designator, places can no longer be counted. */
+    bool is_in_order = object != 0; /* Positions are unknown after a designator. */
     each_named(element, list) {
         bool is_pair = element->kind == N_initializer_pair;
         const node *value = is_pair ? node_field(element, F_value) : element;
@@ -175,7 +176,7 @@ static op_id lower_subscript(lowering *lx, const node *n)
     op_id object = c_lower_expression(lx, node_field(n, F_argument));
     const node *index = node_field(n, F_index);
     op_id key = c_lower_expression(lx, index ? index : node_field(n, F_indices));
-    /* To the resolver, a constant index would name a field. */
+    /* A constant index is dropped, since the resolver would take it for a field's position. */
     if (op_at(lx, key)->kind == OP_CONST)
         key = 0;
     return emit_on(lx, OP_INDEX, 0, object, key);
@@ -228,7 +229,7 @@ static op_id lower_size(lowering *lx, const node *n)
     const node *written = node_field(n, F_type);
     op_id type = c_lower_type(lx, written);
     if (written && written->size == 2)
-        with_role(lx, type, ROLE_READ); /* One word may as well be a variable. */
+        with_role(lx, type, ROLE_READ); /* In `sizeof(x)`, x may be a variable. */
     c_lower_expression(lx, node_field(n, F_value));
     if (n->kind == N_offsetof_expression)
         emit_member(lx, emit(lx, OP_CAST, 0, n->start, 0, type), node_field(n, F_member),
@@ -236,7 +237,7 @@ static op_id lower_size(lowering *lx, const node *n)
     return emit(lx, OP_MIX, MIX_OPAQUE, n->start, shared_builtin(lx, SLICE("unsigned_long")), 0);
 }
 
-/* Syntax with no rule of its own is made of its parts, and one part is itself. */
+/* Unknown syntax has the value of its only child, or else a value made from all of them. */
 static op_id lower_parts(lowering *lx, const node *n)
 {
     const node *first = node_first_named(n);
@@ -260,7 +261,7 @@ op_id c_lower_expression(lowering *lx, const node *n)
     case N_this:
         return emit_on(lx, OP_POINTER, 0, emit_receiver(lx, OP_SELF, n, ROLE_READ), 0);
     case N_number_literal:
-        /* The rewrite leaves a 0 for an argument that is no expression. */
+        /* The rewrite puts a 0 in the place of a macro's argument that is no expression. */
         return lx->text.ptr[n->start] == lx->prepared.ptr[n->start] ? lower_number(lx, n) : 0;
     case N_string_literal:
     case N_raw_string_literal:

@@ -5,7 +5,7 @@ enum {
     MAX_TITLE = 100
 };
 
-bool c_takes_nothing(const lowering *lx, const node *list)
+bool c_has_no_parameters(const lowering *lx, const node *list)
 {
     const node *first = node_first_named(list);
     return !first || (first->size == 2 && !node_next_named(first) && text_is(lx, first, "void"));
@@ -28,23 +28,24 @@ static void declare_parameter(lowering *lx, const node *n, bool is_old_style)
         flags |= DECL_CONSTANT;
 
     op_id declared = c_declared_type(lx, c_lower_type(lx, type), declarator, NULL);
-    op_id fallback = c_lower_expression(lx, node_field(n, F_default_value));
+    op_id default_value = c_lower_expression(lx, node_field(n, F_default_value));
     decl_id id = declare(lx, DECL_PARAM, name, n, flags);
-    initialise(lx, set_type(lx, id, flags & DECL_VARIADIC ? 0 : declared), fallback);
+    initialise(lx, set_type(lx, id, flags & DECL_VARIADIC ? 0 : declared), default_value);
 }
 
-/* In a C definition, a parameter that is one word is a name. */
+/* In a C definition, a parameter of one word is a name and not a type: `f(a, b) { ... }`. */
 static void declare_parameters(lowering *lx, const node *function, bool is_defined)
 {
     const node *list = node_field(function, F_parameters);
-    if (c_takes_nothing(lx, list) && !node_child(list, T_ELLIPSIS))
+    if (c_has_no_parameters(lx, list) && !node_child(list, T_ELLIPSIS))
         return;
     each_child(parameter, list)
         if ((parameter->named && !parameter->is_error) || parameter->kind == T_ELLIPSIS)
             declare_parameter(lx, parameter, is_defined && !state_of(lx)->is_cpp);
 }
 
-/* Bases come first and are types, which the spelling must show when the class is elsewhere. */
+/* Whether `name` in `A() : name(x)` is a base and not a field. Bases come first. If the class is
+ * not in this file, a capital initial is taken to mean a base. */
 static bool initialises_base(lowering *lx, decl_id class, const node *name, bool follows_field)
 {
     if (node_kind(name) != N_field_identifier)
@@ -85,7 +86,8 @@ static void lower_body(lowering *lx, decl_id id, const node *definition, const n
         measure(lx, id, definition);
 }
 
-/* The rewrite left `MACRO(_)`, so the arguments are read from the text. */
+/* The text of `TEST(suite, name)` on one line. It is read from the file, as the parser saw
+ * `TEST(_)`. */
 static slice macro_title(lowering *lx, const node *macro, const node *body, token *first_argument)
 {
     lexer head = {slice_cut(lx->text, 0, body->start), macro->end, state_of(lx)->is_cpp, true};
@@ -106,8 +108,8 @@ static slice macro_title(lowering *lx, const node *macro, const node *body, toke
     return (slice){joined, len};
 }
 
-/* The function is named as it is written, since its real name is the macro's secret. In C++ its
- * first argument may be a fixture: a class that the body is a method of. */
+/* Lowers `TEST_F(Fixture, name) { ... }` as a function named by that text, since only the macro
+ * knows its real name. In C++ the first argument may be a class that the body is a method of. */
 static void lower_macro_function(lowering *lx, const node *n, const node *macro, const node *body)
 {
     token first;
@@ -156,7 +158,8 @@ static const node *defining_macro(lowering *lx, const node *n, c_declarator decl
     return is_macro ? declarator.name : NULL;
 }
 
-/* `head` is the text before a function's name. */
+/* Whether the text before a function's name has an attribute like
+ * `__attribute__((constructor))`. */
 static bool is_kept_by_attribute(slice head)
 {
     lexer words = {.text = head};
@@ -168,7 +171,7 @@ static bool is_kept_by_attribute(slice head)
     return false;
 }
 
-/* Whether the language calls it with no name written. */
+/* Whether the function is called with no name written: a destructor, an operator, `main`. */
 static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator declarator, c_site site)
 {
     if (node_is(c_last_name(declarator.name), N_destructor_name, N_operator_name, N_operator_cast))
@@ -178,7 +181,8 @@ static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator decl
     if (!current_id(lx) &&
         slice_among(text_of(lx, declarator.name), "main wmain WinMain wWinMain DllMain"))
         return true;
-    slice head = slice_cut(lx->text, c_true_start(lx, site.whole->start), declarator.name->start);
+    slice head =
+        slice_cut(lx->text, c_start_with_macros(lx, site.whole->start), declarator.name->start);
     return is_kept_by_attribute(slice_cut(head, 0, MAX_TITLE));
 }
 
@@ -197,7 +201,7 @@ static uint32_t flags_of_function(const node *n, c_declarator declarator)
     return flags;
 }
 
-/* A static function that only one branch of an `#if` defines, and nothing else declares. */
+/* Records a static function that only one branch of an `#if` defines, and nothing else declares. */
 static void note_fallback(lowering *lx, decl_id id, bool has_namesake)
 {
     c_state *state = state_of(lx);
@@ -212,8 +216,10 @@ static void note_fallback(lowering *lx, decl_id id, bool has_namesake)
         map_put(&state->fallbacks, function->name, group);
 }
 
-/* If the call is compiled even where such a function is not, the function only stands in for one
- * that we cannot see, so the target is unknown. An argument may be dropped by a macro, though. */
+/* A call outside the `#if` of such a fallback must usually reach another function, so its target is
+ * unknown. A call among arguments is exempt, since a macro may drop it.
+ *
+ *   #ifndef HAVE_STRNLEN static size_t strnlen(...) { ... } #endif   ...   strnlen(s, n) */
 op_id c_lower_callee(lowering *lx, const node *name)
 {
     c_state *state = state_of(lx);
@@ -269,7 +275,7 @@ void c_lower_function(lowering *lx, const node *n, const node *declarator, op_id
     site.flags |= is_called_implicitly(lx, kind, parts, site) ? DECL_ENTRY : 0;
     decl_id earlier = builder_find(lx->out, PLACE_FUNCTION, text_of(lx, parts.name));
     if (!state_of(lx)->is_cpp && decl_is_callable(decl_at(lx, earlier)))
-        site.flags |= decl_at(lx, earlier)->flags & DECL_INTERNAL; /* Once static, always. */
+        site.flags |= decl_at(lx, earlier)->flags & DECL_INTERNAL; /* As its prototype says. */
     decl_id id = c_declare(lx, kind, parts.name, site, initializers ? initializers : body);
     note_fallback(lx, id, earlier);
 

@@ -3,17 +3,17 @@
  *   #define GETTER(field) int get_##field(point *p) { return p->field; }
  *   GETTER(x)
  *
- * Only the names are worked out. What the bodies call, the macro calls. */
+ * Only the names are worked out. The calls in the bodies count as the macro's. */
 #include "lang/c/lowering.h"
 
 enum {
-    MAX_MACRO_BYTES = 4096, /* It is read again for each use. */
+    MAX_MACRO_BYTES = 4096, /* A definition is read again for each use. */
     MAX_ARGUMENTS = 16,
     MAX_NAME = 200,
 };
 
 typedef struct {
-    slice words[MAX_ARGUMENTS]; /* Empty for one that is not a single token. */
+    slice words[MAX_ARGUMENTS]; /* Empty for an item of several tokens. */
     uint32_t count;
 } word_list;
 
@@ -75,7 +75,8 @@ static void declare_function(lowering *lx, slice name, span use, bool is_static)
     builder_leave(lx->out);
 }
 
-/* Outside brackets, a function is a name, parentheses and a brace. */
+/* Declares each function in a macro's body: a name, parentheses and a brace, outside any
+ * brackets. */
 static void expand(lowering *lx, lexer *body, expansion *e, span use)
 {
     slice function = {0};

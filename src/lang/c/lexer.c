@@ -12,7 +12,7 @@ enum {
     CPP_ONLY = 1 << 8,
 };
 
-/* Keywords that are absent here, like `restrict`, are safely taken for macros. */
+/* Keywords that are not listed, like `restrict`, are taken for macros, which does no harm. */
 static const struct {
     token_kind kind;
     const char *both, *cpp_only;
@@ -89,7 +89,7 @@ static uint32_t skip_past(slice text, uint32_t at, slice closer)
     return found ? found - text.ptr + closer.len : text.len;
 }
 
-/* Gives `at` itself if no comment starts at that slash. */
+/* The end of the comment that starts at the slash `at`, or `at` itself if none does. */
 static uint32_t skip_comment(slice text, uint32_t at)
 {
     if (byte_at(text, at + 1) == '*')
@@ -100,11 +100,11 @@ static uint32_t skip_comment(slice text, uint32_t at)
     return at;
 }
 
-/* Gives `at` + 1 if the quote there is not closed. */
+/* The end of the string or character at `at`, or `at` + 1 if its line does not close it. */
 static uint32_t skip_quoted(slice text, uint32_t at)
 {
     if (at && text.ptr[at - 1] == '\\')
-        return at + 1; /* It lies in a string that was not closed: do not search again. */
+        return at + 1; /* An escaped quote in an unclosed string, already searched. */
     for (uint32_t i = at + 1; i < text.len && !is_break(text.ptr[i]);) {
         if (text.ptr[i] == text.ptr[at])
             return i + 1;
@@ -147,7 +147,7 @@ static uint32_t skip_directive(slice text, uint32_t at)
     return at;
 }
 
-/* True if it passes a line break. */
+/* Skips white space and comments. True if it passes a line break. */
 static bool skip_space(lexer *self)
 {
     bool passed_break = false;

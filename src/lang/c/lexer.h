@@ -1,4 +1,6 @@
-/* lexer.h: the tokens of unpreprocessed C and C++, as coarse as telling shapes apart allows. */
+/* lexer.h: the tokens of unpreprocessed C and C++, with only the kinds that the rewrite tells
+ * apart. Unlike common/tokenizer.h, it may start at any offset, and is small enough to copy for
+ * lookahead. */
 #pragma once
 
 #include <stdint.h>
@@ -21,7 +23,7 @@ typedef enum {
     KEY_SPECIFIER,
     KEY_TYPEOF,
     KEY_DECLTYPE,
-    KEY_ATTRIBUTE, /* With the parentheses that follow, it is nothing that the graph needs. */
+    KEY_ATTRIBUTE, /* It is blanked, with the parentheses that follow. */
     KEY_EXCEPTIONS,
     KEY_OPERATOR,
     KEY_TEMPLATE,
@@ -48,7 +50,7 @@ typedef struct {
     bool in_directive; /* A `#` is then punctuation. */
 } lexer;
 
-/* Skips comments. A quote that its line does not close is punctuation. */
+/* Reads a token, skipping comments. A quote that its line does not close is punctuation. */
 token c_next_token(lexer *self);
 
 /* A lexer for what follows the `#` of a directive. */

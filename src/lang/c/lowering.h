@@ -21,14 +21,14 @@ typedef struct {
 
 typedef struct {
     bool is_cpp;
-    uint32_t member_flags; /* What the access or unnamed namespace around gives a declaration. */
+    uint32_t member_flags; /* The flags from the access specifier or unnamed namespace around. */
     op_id string_type;
 
     VEC(c_group) groups;           /* In order. Group 0 is the file. */
     VEC(c_group_mark) group_marks; /* In order. */
-    map fallbacks;       /* The groups of the functions that c_lower_callee() passes by, by name. */
-    uint32_t open_calls; /* How many argument lists lie around the node at hand. */
-    VEC(token) unparsed; /* The tokens that the parser did not see as written, in order. */
+    map fallbacks;                 /* By name, the group of each fallback: see c_lower_callee(). */
+    uint32_t open_calls;           /* How many argument lists lie around the node at hand. */
+    VEC(token) unparsed;    /* The tokens that the parser did not see as written, in order. */
     uint32_t next_unparsed; /* The first that is not lowered yet. */
 } c_state;
 
@@ -37,7 +37,7 @@ static inline c_state *state_of(const lowering *lx)
     return lx->state;
 }
 
-/* Where a declaration stands. */
+/* The syntax around a declaration, and the flags that it gives. */
 typedef struct {
     const node *whole;    /* With any `template` headers. */
     const node *template; /* The innermost template declaration around it, or NULL. */
@@ -49,18 +49,19 @@ typedef struct {
 /* Lowers every directive, and lists the other tokens that the rewrite took out. */
 void c_lower_directives(lowering *lx);
 
-/* Lowers those of them that precede `offset`, as well as that can be done without a tree. */
+/* Lowers the listed tokens that precede `offset`, as far as that is possible without a tree. */
 void c_lower_unparsed(lowering *lx, uint32_t offset);
 
-/* Where a declaration really starts, given the macros that were taken from before `offset`. */
-uint32_t c_true_start(const lowering *lx, uint32_t offset);
+/* The start of a declaration at `offset`, counting the macros that the rewrite blanked before
+ * it. */
+uint32_t c_start_with_macros(const lowering *lx, uint32_t offset);
 
-/* The innermost. */
+/* The innermost group that contains `offset`. */
 uint32_t c_group_at(const lowering *lx, uint32_t offset);
 
 /* generated.c */
 
-/* `use` is a word outside any function that parentheses follow. */
+/* Declares the functions that the macro `use` defines. It is called outside any function. */
 void c_declare_generated(lowering *lx, token use);
 
 /* types.c */
@@ -73,24 +74,24 @@ typedef struct {
 
 c_declarator c_read_declarator(const node *n);
 
-/* What the declarator `n` makes of `type`, up to its part `stop`, which may be NULL. */
+/* Applies the pointers, arrays and parameters of the declarator `n` to `type`, up to its part
+ * `stop`. */
 op_id c_declared_type(lowering *lx, op_id type, const node *n, const node *stop);
 op_id c_lower_type(lowering *lx, const node *n);
 
-/* The prelude's integer type `unsigned_name`, such as "unsigned_long", or its signed counterpart.
- */
+/* The prelude's type `unsigned_name`, such as "unsigned_long", or its signed counterpart. */
 op_id c_integer_type(lowering *lx, const char *unsigned_name, bool is_unsigned);
 
-/* Any kind of name, qualified or with template arguments. */
+/* Lowers any kind of name, qualified or with template arguments. */
 op_id c_lower_name(lowering *lx, const node *name, name_role role);
 
-/* The same for a name that is sought in `object`. */
+/* Lowers such a name as a member of `object`. */
 op_id c_lower_member(lowering *lx, op_id object, const node *name, name_role role);
 
 /* The `c` of `a::b::c<d>`. */
 const node *c_last_name(const node *name);
 
-/* As it is looked up: `operator ==` is "operator==". */
+/* The name as it is looked up: `operator ==` is "operator==". */
 slice c_name_text(lowering *lx, const node *name);
 
 /* Lowers all but the last part of a qualified name, and leaves *name at that part. */
@@ -98,13 +99,14 @@ op_id c_lower_qualifier(lowering *lx, const node **name);
 
 /* declarations.c */
 
-/* False if the node is no declaration. */
+/* Lowers a declaration. False if the node is none. */
 bool c_lower_declaration(lowering *lx, const node *n);
 
 /* Declares in the current scope, with the flags, extent and doc that the site gives. */
 decl_id c_declare(lowering *lx, decl_kind kind, const node *name, c_site site, const node *body);
 
-/* Enters an extension of whatever qualifies `name`. False, doing nothing, if nothing does. */
+/* Enters an extension of the `A` in `void A::f()`. False, doing nothing, if `name` is
+ * unqualified. */
 bool c_enter_qualifier(lowering *lx, const node *name, c_site *site);
 void c_declare_template_parameters(lowering *lx, const node *list);
 
@@ -119,8 +121,8 @@ static inline bool c_is_tagged(const node *type)
                    N_enum_specifier);
 }
 
-/* A `struct`, `union`, `class` or `enum`, with a body or not. It takes the name `alias`, if given,
- * for lack of its own. Gives the type. */
+/* Lowers a `struct`, `union`, `class` or `enum`, with a body or not, and returns the type. An
+ * unnamed one takes the name `alias`, if that is given. */
 op_id c_lower_tagged(lowering *lx, const node *n, c_site site, const node *alias);
 void c_lower_typedef(lowering *lx, const node *n);
 void c_lower_forward_declaration(lowering *lx, const node *specifier, c_site site);
@@ -134,8 +136,8 @@ op_id c_lower_lambda(lowering *lx, const node *n);
 /* The callee of a call by a plain name. */
 op_id c_lower_callee(lowering *lx, const node *name);
 
-/* Whether a parameter list is `(void)`. */
-bool c_takes_nothing(const lowering *lx, const node *list);
+/* Whether a parameter list is `()` or `(void)`. */
+bool c_has_no_parameters(const lowering *lx, const node *list);
 
 /* statements.c */
 
@@ -143,7 +145,7 @@ extern const control_rules c_control;
 
 op_id c_lower_statement(lowering *lx, const node *n);
 
-/* The declarations and statements in a file or between braces. Gives the last one's value. */
+/* Lowers the declarations and statements in `parent`. Returns the last expression's value. */
 op_id c_lower_items(lowering *lx, const node *parent);
 
 /* expressions.c */

@@ -33,8 +33,9 @@ static int count_shared_folders(slice a, slice b)
     return count;
 }
 
-/* How unlikely it is that a file in `from` is compiled with `root` on its include path. The best
- * is a folder around it, or the `include` folder of one; then come those that part ways last. */
+/* How unlikely it is that a file in `from` is compiled with `root` on its include path. From
+ * src/net, the order is src/net, src, include, src/util, vendor: a folder around it or that
+ * folder's `include` comes first, and then the roots that share the longest prefix with it. */
 static int rank_include_root(slice from, slice root)
 {
     if (slice_is(path_name(root), "include"))
@@ -43,7 +44,7 @@ static int rank_include_root(slice from, slice root)
     return (apart > 0) << 16 | (MAX_FOLDER_DEPTH - shared) << 8 | apart;
 }
 
-/* The file whose path ends in `suffix` and that lies nearest; of equals, the first by path. */
+/* For `#include "a/b.h"`: the likeliest file whose path ends in a/b.h; of equals, the first. */
 static file_id find_by_suffix(project *p, file_id from, slice suffix)
 {
     slice folder = project_folder_of(p, from);
@@ -101,7 +102,7 @@ bool c_is_test_path(slice path)
            slice_ends_with(name, "Test") || slice_ends_with(name, "Tests");
 }
 
-/* Outside the tests, their stand-in for a function loses to the real one. */
+/* For a caller outside the tests, a test's stub of a function loses to the real one. */
 int c_linkage_rank(slice from_path, slice definition_path)
 {
     return c_is_test_path(definition_path) && !c_is_test_path(from_path);

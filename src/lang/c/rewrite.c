@@ -1,32 +1,32 @@
-/* rewrite.c: walks declarations and statements, and mends where only a macro can stand.
+/* rewrite.c: walks declarations and statements, and rewrites the places where only a macro can be.
  *
- * Each tidy_ function takes the tokens from `at` up to `end`, and those that return an index give
- * the first token that they left. Recursion follows the brackets, whose depth is bounded. */
+ * Each rewrite_ function takes the tokens from `at` up to `end`, and those that return an index
+ * give the first token that they left. Recursion follows the brackets, whose depth is bounded. */
 #include "lang/c/rewrite.h"
 
 enum {
     MAX_OLD_STYLE_TOKENS = 200, /* Between an old-style definition's parameters and its body. */
 };
 
-static void tidy_items(rewriter *r, uint32_t at, uint32_t end, head_context context);
+static void rewrite_items(rewriter *r, uint32_t at, uint32_t end, head_context context);
 
 /* A body that is not closed yet runs to `end`. */
-static uint32_t tidy_body(rewriter *r, uint32_t open, uint32_t end, head_context context)
+static uint32_t rewrite_body(rewriter *r, uint32_t open, uint32_t end, head_context context)
 {
     uint32_t close = closer_of(r, open) ? closer_of(r, open) : end;
-    tidy_items(r, open + 1, close, context);
+    rewrite_items(r, open + 1, close, context);
     return close + 1;
 }
 
-uint32_t c_tidy_block(rewriter *r, uint32_t open, uint32_t end)
+uint32_t c_rewrite_block(rewriter *r, uint32_t open, uint32_t end)
 {
-    return tidy_body(r, open, end, (head_context){.place = IN_BLOCK});
+    return rewrite_body(r, open, end, (head_context){.place = IN_BLOCK});
 }
 
-static uint32_t tidy_until_semicolon(rewriter *r, uint32_t at, uint32_t end)
+static uint32_t rewrite_until_semicolon(rewriter *r, uint32_t at, uint32_t end)
 {
     uint32_t semicolon = find(r, at, end, ';');
-    c_tidy_expression(r, at, semicolon);
+    c_rewrite_expression(r, at, semicolon);
     return semicolon + 1;
 }
 
@@ -43,8 +43,8 @@ static uint32_t old_style_body(const rewriter *r, uint32_t name, uint32_t end)
     return kind_at(r, body) == '{' && kind_at(r, body - 1) == ';' ? body : 0;
 }
 
-/* The C grammar reads only some old-style definitions, but all of them without their types. */
-static void tidy_old_style(rewriter *r, uint32_t at, uint32_t end)
+/* Blanks the `int a; char *b;` of an old-style definition, which the C grammar often fails on. */
+static void rewrite_old_style(rewriter *r, uint32_t at, uint32_t end)
 {
     uint32_t name = at;
     while ((kind_at(r, name) >= TOKEN_WORD || kind_at(r, name) == '*') &&
@@ -55,25 +55,26 @@ static void tidy_old_style(rewriter *r, uint32_t at, uint32_t end)
         return;
     c_blank(r, skip_macro(r, name), body);
     for (uint32_t i = skip_macro(r, name); i < body; i++)
-        r->tokens.items[i] = (token){.kind = TOKEN_ELLIPSIS}; /* Which a head passes over. */
+        r->tokens.items[i] = (token){.kind = TOKEN_ELLIPSIS}; /* A head skips these. */
 }
 
 /* From the end of a function's head: its trailing result, its initialisers and its body. */
-static uint32_t tidy_function(rewriter *r, uint32_t at, uint32_t end)
+static uint32_t rewrite_function(rewriter *r, uint32_t at, uint32_t end)
 {
     for (bool initialises = false; at < end && kind_at(r, at) != ';'; at = step_over(r, at)) {
         int kind = kind_at(r, at), before = kind_at(r, at - 1);
         initialises |= kind == ':';
         if (kind == '{' && !(initialises && (before == TOKEN_WORD || before == '>')))
-            return c_tidy_block(r, at, end);
+            return c_rewrite_block(r, at, end);
         if (initialises && closer_of(r, at))
-            c_tidy_expression(r, at, step_over(r, at));
+            c_rewrite_expression(r, at, step_over(r, at));
     }
     return at + 1;
 }
 
-/* A macro with a body defines a function: it is left as `NAME(_) {`. Any other is blanked. */
-static uint32_t tidy_macro_item(rewriter *r, uint32_t at, head macros, uint32_t end)
+/* A macro with a body, `TEST(a, b) {`, defines a function and becomes `TEST(_) {`. Others are
+ * blanked. */
+static uint32_t rewrite_macro_item(rewriter *r, uint32_t at, head macros, uint32_t end)
 {
     uint32_t open = macros.name + 1, next = macros.end;
     if (kind_at(r, next) == '{' && opens_parentheses(r, open)) {
@@ -81,7 +82,7 @@ static uint32_t tidy_macro_item(rewriter *r, uint32_t at, head macros, uint32_t 
         if (open + 1 < closer_of(r, open))
             c_replace(r, open + 1, closer_of(r, open), "_");
         c_blank(r, step_over(r, open), next);
-        return c_tidy_block(r, next, end);
+        return c_rewrite_block(r, next, end);
     }
     if (kind_at(r, next) == '=' || kind_at(r, next) == TOKEN_ARROW || kind_at(r, next) == '.')
         next = find(r, next, end, ';');
@@ -90,15 +91,15 @@ static uint32_t tidy_macro_item(rewriter *r, uint32_t at, head macros, uint32_t 
     return next;
 }
 
-static uint32_t tidy_class(rewriter *r, head class, uint32_t end)
+static uint32_t rewrite_class(rewriter *r, head class, uint32_t end)
 {
     uint32_t open = find_either(r, class.end, end, '{', ';');
     if (kind_at(r, open) != '{')
         return open;
     if (class.shape == HEAD_CLASS)
-        return tidy_body(r, open, end, (head_context){IN_CLASS, .class_name = class.name});
+        return rewrite_body(r, open, end, (head_context){IN_CLASS, .class_name = class.name});
     if (closer_of(r, open))
-        c_tidy_list(r, open, true);
+        c_rewrite_list(r, open, true);
     return step_over(r, open);
 }
 
@@ -109,23 +110,23 @@ static bool ends_early(const rewriter *r, uint32_t at)
     return kind == TOKEN_END || kind == '}' || (kind >= KEY_TEMPLATE && kind <= KEY_ACCESS);
 }
 
-static uint32_t tidy_declaration(rewriter *r, uint32_t at, uint32_t end, head_context context)
+static uint32_t rewrite_declaration(rewriter *r, uint32_t at, uint32_t end, head_context context)
 {
     if (!r->is_cpp && context.place == IN_FILE)
-        tidy_old_style(r, at, end);
+        rewrite_old_style(r, at, end);
     for (; at < end; context.has_type = true) {
-        head h = c_tidy_head(r, at, context);
+        head h = c_rewrite_head(r, at, context);
         context.needs_no_name = false;
         if (h.shape == HEAD_MACRO && !context.has_type)
-            return tidy_macro_item(r, at, h, end);
+            return rewrite_macro_item(r, at, h, end);
         bool has_body =
             h.shape == HEAD_OTHER && kind_at(r, h.end) == '{' && kind_at(r, h.end - 1) == ')';
         if (has_body || (h.shape == HEAD_FUNCTION && kind_at(r, h.end) != ','))
-            return tidy_function(r, h.end, end);
+            return rewrite_function(r, h.end, end);
         if (h.shape == HEAD_MACRO)
             c_blank(r, at, h.end);
         if (h.shape == HEAD_CLASS || h.shape == HEAD_ENUM) {
-            at = tidy_class(r, h, end);
+            at = rewrite_class(r, h, end);
             context.needs_no_name = !h.is_typedef && (h.name || context.place == IN_CLASS);
             continue;
         }
@@ -133,7 +134,7 @@ static uint32_t tidy_declaration(rewriter *r, uint32_t at, uint32_t end, head_co
             return h.end;
         for (at = h.end; at < end && kind_at(r, at) != ',' && kind_at(r, at) != ';';)
             at = kind_at(r, at) == TOKEN_WORD ? c_skip_angles(r, at + 1) : step_over(r, at);
-        c_tidy_expression(r, h.end, MIN(at, end));
+        c_rewrite_expression(r, h.end, MIN(at, end));
         if (kind_at(r, at++) != ',')
             break;
     }
@@ -162,7 +163,7 @@ static bool stands_alone(const rewriter *r, uint32_t at, head_context context)
            ((is_macro || next > at + 1) && blank_line_precedes(r, next));
 }
 
-static uint32_t tidy_namespace(rewriter *r, uint32_t at, uint32_t end)
+static uint32_t rewrite_namespace(rewriter *r, uint32_t at, uint32_t end)
 {
     uint32_t open = find_either(r, at, end, '{', ';');
     if (kind_at(r, open) != '{')
@@ -170,15 +171,15 @@ static uint32_t tidy_namespace(rewriter *r, uint32_t at, uint32_t end)
     uint32_t name_end = at + 1 + (kind_at(r, at + 1) == TOKEN_WORD);
     if (kind_at(r, name_end) != TOKEN_SCOPE)
         c_blank(r, name_end, open);
-    return tidy_body(r, open, end, (head_context){.place = IN_FILE});
+    return rewrite_body(r, open, end, (head_context){.place = IN_FILE});
 }
 
-static uint32_t tidy_member(rewriter *r, uint32_t at, uint32_t end, head_context context)
+static uint32_t rewrite_member(rewriter *r, uint32_t at, uint32_t end, head_context context)
 {
     int next = kind_at(r, at + 1);
     switch (kind_at(r, at)) {
     case KEY_NAMESPACE:
-        return tidy_namespace(r, at, end);
+        return rewrite_namespace(r, at, end);
     case KEY_TEMPLATE:
         return c_skip_angles(r, at + 1);
     case KEY_USING:
@@ -189,7 +190,7 @@ static uint32_t tidy_member(rewriter *r, uint32_t at, uint32_t end, head_context
         return at + 1 + (next == TOKEN_WORD);
     case KEY_SPECIFIER:
         if (next == TOKEN_STRING && kind_at(r, at + 2) == '{')
-            return tidy_body(r, at + 2, end, context);
+            return rewrite_body(r, at + 2, end, context);
         if (next == TOKEN_STRING)
             return at + 2;
         break;
@@ -201,7 +202,7 @@ static uint32_t tidy_member(rewriter *r, uint32_t at, uint32_t end, head_context
         c_blank(r, at, skip_macro(r, at));
         return skip_macro(r, at);
     case '{':
-        return c_tidy_block(r, at, end);
+        return c_rewrite_block(r, at, end);
     case ';':
         if (context.place == IN_CLASS && kind_at(r, at - 1) != '}')
             c_blank(r, at, at + 1);
@@ -212,7 +213,7 @@ static uint32_t tidy_member(rewriter *r, uint32_t at, uint32_t end, head_context
     default:
         break;
     }
-    return tidy_declaration(r, at, end, context);
+    return rewrite_declaration(r, at, end, context);
 }
 
 /* Statements. */
@@ -232,27 +233,27 @@ static bool starts_sibling(const rewriter *r, uint32_t at, uint32_t next)
                                        indent_of(r, next) <= indent_of(r, at));
 }
 
-/* Mends a call that no semicolon follows. Gives 0 if there is none at `at`. */
-static uint32_t tidy_macro_statement(rewriter *r, uint32_t at)
+/* Rewrites a macro call that no semicolon follows. Returns 0 if there is none at `at`. */
+static uint32_t rewrite_macro_statement(rewriter *r, uint32_t at)
 {
     uint32_t open = at + 1, next = step_over(r, open);
     bool is_sibling = starts_sibling(r, at, next);
     if (!is_sibling && kind_at(r, next) != '{' && kind_at(r, next) < TOKEN_WORD)
         return 0;
-    c_tidy_arguments(r, open);
+    c_rewrite_arguments(r, open);
     if (is_sibling) {
         c_blank(r, at, open + 1);
         c_replace(r, next - 1, next, ";");
     } else if (next == open + 2 || text_at(r, at).len < strlen("if")) {
         c_blank(r, at, next);
     } else {
-        /* It governs what follows, as `for_each(item, list)` does. */
+        /* `for_each(item, list) f(item);` becomes a `while`, or an `if` for a short name. */
         c_replace(r, at, open, text_at(r, at).len < strlen("while") ? "if" : "while");
     }
     return next;
 }
 
-/* Whether a statement that starts with a name is a declaration that may need mending. */
+/* Whether a statement that starts with a name is a declaration that may hold macros. */
 static bool starts_declaration(const rewriter *r, uint32_t at)
 {
     if (opens_parentheses(r, at + 1)) {
@@ -270,7 +271,8 @@ static bool starts_declaration(const rewriter *r, uint32_t at)
     return kind_at(r, at) == TOKEN_WORD || is_type_keyword(kind_at(r, at)) || is_pointer;
 }
 
-static uint32_t tidy_named_statement(rewriter *r, uint32_t at, uint32_t end, head_context context)
+static uint32_t rewrite_named_statement(rewriter *r, uint32_t at, uint32_t end,
+                                        head_context context)
 {
     int next = kind_at(r, at + 1);
     if (next == ':')
@@ -282,44 +284,44 @@ static uint32_t tidy_named_statement(rewriter *r, uint32_t at, uint32_t end, hea
         return at + 1;
     }
     if (starts_declaration(r, at))
-        return tidy_declaration(r, at, end, context);
-    uint32_t after = opens_parentheses(r, at + 1) ? tidy_macro_statement(r, at) : 0;
-    return after ? after : tidy_until_semicolon(r, at, end);
+        return rewrite_declaration(r, at, end, context);
+    uint32_t after = opens_parentheses(r, at + 1) ? rewrite_macro_statement(r, at) : 0;
+    return after ? after : rewrite_until_semicolon(r, at, end);
 }
 
-static uint32_t tidy_statement(rewriter *r, uint32_t at, uint32_t end, head_context context)
+static uint32_t rewrite_statement(rewriter *r, uint32_t at, uint32_t end, head_context context)
 {
     switch (kind_at(r, at)) {
     case '{':
-        return c_tidy_block(r, at, end);
+        return c_rewrite_block(r, at, end);
     case KEY_CONTROL:
         at += 1 + (kind_at(r, at + 1) == KEY_SPECIFIER);
         if (!opens_parentheses(r, at))
             return at;
-        c_tidy_expression(r, at + 1, closer_of(r, at));
+        c_rewrite_expression(r, at + 1, closer_of(r, at));
         return step_over(r, at);
     case KEY_BLOCK:
     case '}':
         return at + 1;
     case KEY_CASE:
         end = find(r, at, end, ':');
-        c_tidy_expression(r, at, find(r, at, end, TOKEN_ELLIPSIS));
+        c_rewrite_expression(r, at, find(r, at, end, TOKEN_ELLIPSIS));
         c_blank(r, find(r, at, end, TOKEN_ELLIPSIS), end); /* The grammars know no ranges. */
         return end + 1;
     case TOKEN_WORD:
     case TOKEN_SCOPE:
-        return tidy_named_statement(r, at, end, context);
+        return rewrite_named_statement(r, at, end, context);
     default:
-        return is_type_keyword(kind_at(r, at)) ? tidy_declaration(r, at, end, context)
-                                               : tidy_until_semicolon(r, at, end);
+        return is_type_keyword(kind_at(r, at)) ? rewrite_declaration(r, at, end, context)
+                                               : rewrite_until_semicolon(r, at, end);
     }
 }
 
-static void tidy_items(rewriter *r, uint32_t at, uint32_t end, head_context context)
+static void rewrite_items(rewriter *r, uint32_t at, uint32_t end, head_context context)
 {
     while (at < end) {
-        uint32_t next = context.place == IN_BLOCK ? tidy_statement(r, at, end, context)
-                                                  : tidy_member(r, at, end, context);
+        uint32_t next = context.place == IN_BLOCK ? rewrite_statement(r, at, end, context)
+                                                  : rewrite_member(r, at, end, context);
         at = MAX(next, at + 1);
     }
 }
@@ -339,8 +341,8 @@ cg_status c_rewrite(char *text, size_t len, bool is_cpp, cg_error *err)
     r.bytes = text;
     cg_status status = c_list_tokens(&r, err);
     if (status == CG_OK)
-        tidy_items(&r, REWRITE_MARGIN, r.tokens.len - REWRITE_MARGIN,
-                   (head_context){.place = IN_FILE});
+        rewrite_items(&r, REWRITE_MARGIN, r.tokens.len - REWRITE_MARGIN,
+                      (head_context){.place = IN_FILE});
     close_up_continuations(text, len);
     vec_free(&r.tokens);
     return status;

@@ -1,11 +1,11 @@
 /* rewrite.h: the pass that makes unpreprocessed text fit a grammar that knows no macros.
  *
- * It overwrites whole tokens in place, so offsets and lines stay as they are. It goes by where a
- * word stands and how it is spelled, never by which word it is. Nothing is lost for good: the
- * lowering finds what was overwritten by comparing both texts (see unparsed.c).
+ * It overwrites whole tokens in place, so offsets and lines stay as they are. It goes by a word's
+ * position and spelling style, never by a list of known macros. The lowering finds what was
+ * overwritten by comparing both texts (see unparsed.c).
  *
- * rewrite_tokens.c blanks directives, attributes and the `#if` branches that cannot stand together.
- * rewrite.c then walks what is left, and hands heads and expressions to the other two files. */
+ * rewrite_tokens.c blanks directives, attributes and the `#if` branches that cannot be parsed
+ * together. rewrite.c walks the rest, and hands heads and expressions to the other two files. */
 #pragma once
 
 #include "base/error.h"
@@ -32,10 +32,10 @@ cg_status c_rewrite(char *text, size_t len, bool is_cpp, cg_error *err);
 /* Lists the tokens that are left for the parser and matches their brackets. */
 cg_status c_list_tokens(rewriter *r, cg_error *err);
 
-/* These take the tokens from `first` up to `end`. */
+/* Overwrites the tokens from `first` up to `end` with spaces. */
 void c_blank(rewriter *r, uint32_t first, uint32_t end);
 
-/* The first token must be at least as long as `with`. */
+/* Blanks them too, and writes `with` over the first, which must be at least as long. */
 void c_replace(rewriter *r, uint32_t first, uint32_t end, const char *with);
 
 static inline int kind_at(const rewriter *r, uint32_t at)
@@ -96,14 +96,14 @@ static inline bool is_type_keyword(int kind)
 
 /* rewrite.c */
 
-/* Gives the token after the block, which runs to `end` if it is not closed. */
-uint32_t c_tidy_block(rewriter *r, uint32_t open, uint32_t end);
+/* Returns the token after the block, which runs to `end` if it is not closed. */
+uint32_t c_rewrite_block(rewriter *r, uint32_t open, uint32_t end);
 
 /* rewrite_expressions.c. The bracket at `open` must be closed. */
 
-void c_tidy_expression(rewriter *r, uint32_t at, uint32_t end);
-void c_tidy_arguments(rewriter *r, uint32_t open);
-void c_tidy_list(rewriter *r, uint32_t open, bool is_enum);
+void c_rewrite_expression(rewriter *r, uint32_t at, uint32_t end);
+void c_rewrite_arguments(rewriter *r, uint32_t open);
+void c_rewrite_list(rewriter *r, uint32_t open, bool is_enum);
 
 /* rewrite_heads.c */
 
@@ -118,8 +118,8 @@ typedef enum {
 typedef struct {
     head_place place;
     uint32_t class_name; /* The token that names the class around, or 0. */
-    bool has_type;       /* It came before a comma or a body. */
-    bool needs_no_name;  /* That body's type has a name of its own, and this is no typedef. */
+    bool has_type;       /* The type came earlier, as for `b` in `int a, b`. */
+    bool needs_no_name;  /* It follows `struct a { ... }`, so it needs no declarator. */
 } head_context;
 
 typedef enum {
@@ -132,12 +132,12 @@ typedef enum {
 
 typedef struct {
     head_shape shape;
-    uint32_t name; /* Of a class, or the last of the macros; may be 0. */
+    uint32_t name; /* The class's name, or the last of the macros; may be 0. */
     uint32_t end;  /* The first token that is no part of the head. */
     bool is_typedef;
 } head;
 
-head c_tidy_head(rewriter *r, uint32_t at, head_context context);
+head c_rewrite_head(rewriter *r, uint32_t at, head_context context);
 
 /* What parentheses seem to hold, from least to most like parameters. */
 typedef enum {

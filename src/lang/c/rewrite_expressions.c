@@ -1,4 +1,4 @@
-/* rewrite_expressions.c: mends the macros in expressions, argument lists and lists in braces. */
+/* rewrite_expressions.c: rewrites the macros in expressions, argument lists and lists in braces. */
 #include "lang/c/rewrite.h"
 
 enum {
@@ -23,7 +23,7 @@ static bool is_no_expression(const rewriter *r, uint32_t at, uint32_t end)
            (end == at + 1 && first < TOKEN_DIRECTIVE);
 }
 
-void c_tidy_arguments(rewriter *r, uint32_t open)
+void c_rewrite_arguments(rewriter *r, uint32_t open)
 {
     uint32_t close = closer_of(r, open);
     for (uint32_t at = open + 1, end; at < close; at = end + 1) {
@@ -34,7 +34,7 @@ void c_tidy_arguments(rewriter *r, uint32_t open)
         else if (is_no_expression(r, at, end))
             c_replace(r, at, end, "0");
         else
-            c_tidy_expression(r, at, end);
+            c_rewrite_expression(r, at, end);
         if (end + 1 == close)
             c_blank(r, end, close);
     }
@@ -55,7 +55,7 @@ static bool is_annotated_type(const rewriter *r, uint32_t open)
     return has_neighbours;
 }
 
-static void tidy_parentheses(rewriter *r, uint32_t open)
+static void rewrite_parentheses(rewriter *r, uint32_t open)
 {
     int before = kind_at(r, open - 1);
     bool in_function_type = (r->is_cpp && kind_at(r, open - 2) == '<') ||
@@ -63,11 +63,11 @@ static void tidy_parentheses(rewriter *r, uint32_t open)
     bool may_be_parameters = before == ']' || before == TOKEN_WORD || before == KEY_TYPE ||
                              (before == ')' && kind_at(r, open - 3) == '*');
     if (before == TOKEN_WORD && !in_function_type)
-        c_tidy_arguments(r, open);
+        c_rewrite_arguments(r, open);
     else if (!may_be_parameters && is_annotated_type(r, open))
-        c_tidy_head(r, open + 1, (head_context){.place = IN_CAST});
+        c_rewrite_head(r, open + 1, (head_context){.place = IN_CAST});
     else
-        c_tidy_expression(r, open + 1, closer_of(r, open));
+        c_rewrite_expression(r, open + 1, closer_of(r, open));
 }
 
 /* Whether the macro at `at` stands for whole elements of a list, commas included. */
@@ -83,7 +83,7 @@ static bool lacks_comma(const rewriter *r, uint32_t at)
            ((kind == '{' || kind == '[') && starts_line(r, next));
 }
 
-/* As in `OLD DEPRECATED = 1`. */
+/* Whether a macro follows the enumerator, as in `OLD DEPRECATED = 1`. */
 static bool has_attribute(const rewriter *r, uint32_t enumerator)
 {
     return kind_at(r, enumerator + 1) == TOKEN_WORD && !starts_line(r, enumerator + 1);
@@ -98,7 +98,7 @@ static bool is_table_of_literals(rewriter *r, uint32_t open)
     return r->next_word >= close && close - open > MIN_TABLE_TOKENS;
 }
 
-void c_tidy_list(rewriter *r, uint32_t open, bool is_enum)
+void c_rewrite_list(rewriter *r, uint32_t open, bool is_enum)
 {
     uint32_t close = closer_of(r, open);
     if (is_table_of_literals(r, open)) {
@@ -114,29 +114,29 @@ void c_tidy_list(rewriter *r, uint32_t open, bool is_enum)
         if (is_enum && kind_at(r, at + 1) == '(')
             c_blank(r, at, MIN(end + 1, close));
         else
-            c_tidy_expression(r, at, end);
+            c_rewrite_expression(r, at, end);
     }
 }
 
-static void tidy_braces(rewriter *r, uint32_t open)
+static void rewrite_braces(rewriter *r, uint32_t open)
 {
     uint32_t close = closer_of(r, open);
     int first = kind_at(r, open + 1);
     if (first == KEY_CONTROL || first == KEY_BLOCK || find(r, open + 1, close, ';') < close)
-        c_tidy_block(r, open, close);
+        c_rewrite_block(r, open, close);
     else
-        c_tidy_list(r, open, false);
+        c_rewrite_list(r, open, false);
 }
 
 /* Blanks the macros among strings that stand side by side, as in `LEVEL "at " STR(line)`. */
-static uint32_t tidy_strings(rewriter *r, uint32_t at, uint32_t end)
+static uint32_t rewrite_strings(rewriter *r, uint32_t at, uint32_t end)
 {
     uint32_t stop = at;
     bool has_string = false;
     for (int kind; stop < end && ((kind = kind_at(r, stop)) == TOKEN_STRING || kind == TOKEN_WORD);
          stop = kind == TOKEN_WORD ? skip_macro(r, stop) : stop + 1)
         has_string |= kind == TOKEN_STRING;
-    /* No declaration has three names in a row, so these stand for strings too. */
+    /* Three names in a row are no declaration, so they are macros for strings. */
     if (!has_string && kind_at(r, at + 1) == TOKEN_WORD && kind_at(r, at + 2) == TOKEN_WORD) {
         c_blank(r, at + 1, stop);
         return stop;
@@ -146,13 +146,13 @@ static uint32_t tidy_strings(rewriter *r, uint32_t at, uint32_t end)
         if (has_string && kind_at(r, i) == TOKEN_WORD)
             c_blank(r, i, next);
         else if (next > i + 1)
-            tidy_parentheses(r, i + 1);
+            rewrite_parentheses(r, i + 1);
     }
     return stop;
 }
 
 /* Simplifies valid uses of a few keywords that the grammars fail on. */
-static void tidy_keyword(rewriter *r, uint32_t at)
+static void rewrite_keyword(rewriter *r, uint32_t at)
 {
     slice word = text_at(r, at);
     if (slice_contains(word, "lignof")) {
@@ -174,22 +174,22 @@ static void tidy_keyword(rewriter *r, uint32_t at)
     }
 }
 
-void c_tidy_expression(rewriter *r, uint32_t at, uint32_t end)
+void c_rewrite_expression(rewriter *r, uint32_t at, uint32_t end)
 {
     while (at < end) {
         int kind = kind_at(r, at);
         if (kind == TOKEN_WORD || kind == TOKEN_STRING) {
-            at = tidy_strings(r, at, end);
+            at = rewrite_strings(r, at, end);
             continue;
         }
         if (kind == KEY_OTHER || kind == KEY_SPECIFIER)
-            tidy_keyword(r, at);
+            rewrite_keyword(r, at);
         else if (kind == '(' && closer_of(r, at))
-            tidy_parentheses(r, at);
+            rewrite_parentheses(r, at);
         else if (kind == '{' && closer_of(r, at))
-            tidy_braces(r, at);
+            rewrite_braces(r, at);
         else if (closer_of(r, at))
-            c_tidy_expression(r, at + 1, closer_of(r, at));
+            c_rewrite_expression(r, at + 1, closer_of(r, at));
         at = step_over(r, at);
     }
 }

@@ -13,7 +13,7 @@ enum {
 typedef enum {
     PART_NAME,   /* Perhaps qualified, or with template arguments. */
     PART_CALL,   /* A name and parentheses. */
-    PART_TYPE,   /* Certainly one: a keyword, or a tag and its name. */
+    PART_TYPE,   /* A type keyword, or a tag and its name. */
     PART_STAR,   /* Also `&`. */
     PART_NESTED, /* A declarator in parentheses, and its parameters. */
 } part_kind;
@@ -258,7 +258,7 @@ static part read_part(splitter *s, uint32_t at)
     }
 }
 
-/* Passes over what says nothing of which word is which. */
+/* Skips the specifiers and brackets that do not help to tell the type from the declarator. */
 static uint32_t skip_neutral(splitter *s, uint32_t at)
 {
     const rewriter *r = s->r;
@@ -318,7 +318,8 @@ static int declarator_score(const splitter *s, const part *p, bool follows_name)
     return follows_name || spelling ? spelling + 2 : 0;
 }
 
-/* Gives `count` if there is none. A declarator has a type before it and no part of one after. */
+/* The declarator's index, or `count`. A declarator has a type before it and no part of one
+ * after. */
 static int choose_declarator(const splitter *s)
 {
     if (s->context.place == IN_CAST)
@@ -363,7 +364,7 @@ static int type_score(const splitter *s, const part *p)
     return memchr(word.ptr, '_', word.len) ? 2 : 4;
 }
 
-/* Gives -1 if there is none. */
+/* The index of the part that is the type, or -1. */
 static int choose_type(const splitter *s, int declarator)
 {
     if (s->context.has_type || (declarator < s->count && s->parts[declarator].is_untyped))
@@ -387,29 +388,29 @@ static void unwrap(rewriter *r, const part *call)
     c_blank(r, call->end - 1, call->end);
 }
 
-static void tidy_parameters(rewriter *r, uint32_t open)
+static void rewrite_parameters(rewriter *r, uint32_t open)
 {
     uint32_t close = closer_of(r, open);
     for (uint32_t at = open + 1; at < close; at++) {
-        at = c_tidy_head(r, at, (head_context){.place = IN_PARAMETERS}).end;
+        at = c_rewrite_head(r, at, (head_context){.place = IN_PARAMETERS}).end;
         while (at < close && kind_at(r, at) != ',')
             at = c_skip_angles(r, step_over(r, at));
     }
 }
 
-static void tidy_nested(rewriter *r, const part *p)
+static void rewrite_nested(rewriter *r, const part *p)
 {
     c_blank(r, p->first, p->open);
-    c_tidy_head(r, p->open + 1, (head_context){IN_PARAMETERS, .has_type = true});
+    c_rewrite_head(r, p->open + 1, (head_context){IN_PARAMETERS, .has_type = true});
     if (step_over(r, p->open) < p->end)
-        tidy_parameters(r, step_over(r, p->open));
+        rewrite_parameters(r, step_over(r, p->open));
 }
 
-static void tidy_declarator(splitter *s, const part *p)
+static void rewrite_declarator(splitter *s, const part *p)
 {
     rewriter *r = s->r;
     if (p->kind == PART_NESTED)
-        tidy_nested(r, p);
+        rewrite_nested(r, p);
     if (p->kind != PART_CALL)
         return;
     contents held = c_contents(r, p->open);
@@ -417,27 +418,26 @@ static void tidy_declarator(splitter *s, const part *p)
         unwrap(r, p); /* `int UNUSED(x)` */
     } else if (s->context.place == IN_BLOCK && r->is_cpp && held != HOLDS_PARAMETERS &&
                kind_at(r, s->result.end) != '{' && !s->result.is_typedef) {
-        /* The grammar would take `Lock lock(mutex)` for a function, which a block rarely declares.
-         */
+        /* `Lock lock(mutex)` gets braces, or the grammar would take it for a function. */
         c_replace(r, p->open, p->open + 1, "{");
         c_replace(r, p->end - 1, p->end, "}");
         s->result.end = p->open;
     } else if (held == HOLDS_ARGUMENTS) {
         s->result.end = p->open;
     } else {
-        tidy_parameters(r, p->open);
+        rewrite_parameters(r, p->open);
         s->result.shape = HEAD_FUNCTION;
     }
 }
 
 /* `API(int) f(void)` returns what the macro wraps, but `LIST(int) numbers` is no int. */
-static void tidy_macro_type(splitter *s, int type, int declarator)
+static void rewrite_macro_type(splitter *s, int type, int declarator)
 {
     const part *p = &s->parts[type];
     bool is_result = declarator < s->count && s->parts[declarator].kind == PART_CALL &&
                      s->parts[type + 1].kind != PART_STAR;
     if (is_result && wraps_type(s->r, p)) {
-        c_tidy_head(s->r, p->open + 1, (head_context){.place = IN_CAST});
+        c_rewrite_head(s->r, p->open + 1, (head_context){.place = IN_CAST});
         unwrap(s->r, p);
     } else {
         c_blank(s->r, p->open, p->end);
@@ -477,7 +477,7 @@ static bool declares_nothing(const splitter *s, int declarator)
            (s->count == 1 && s->parts[0].kind == PART_NAME);
 }
 
-head c_tidy_head(rewriter *r, uint32_t at, head_context context)
+head c_rewrite_head(rewriter *r, uint32_t at, head_context context)
 {
     splitter s; /* Zeroing the parts would cost more than reading most heads. */
     s.r = r;
@@ -496,9 +496,9 @@ head c_tidy_head(rewriter *r, uint32_t at, head_context context)
     for (int i = 0; i < s.count; i++) {
         const part *p = &s.parts[i];
         if (i == type && p->kind == PART_CALL)
-            tidy_macro_type(&s, type, declarator);
+            rewrite_macro_type(&s, type, declarator);
         else if (i == declarator)
-            tidy_declarator(&s, p);
+            rewrite_declarator(&s, p);
         else if (i != type && p->kind <= PART_CALL && !is_virtual_specifier(&s, p))
             c_blank(r, p->first, p->end);
     }

@@ -1,15 +1,15 @@
 /* rewrite_tokens.c: decides which tokens the parser gets.
  *
  * It gets no directive. The branches of an `#if` follow each other as plain code where each is
- * whole. Where one is a fragment, such as half an expression or an opening brace, it stands alone
- * and the later ones are blanked. */
+ * complete. Where one is a fragment, such as half an expression or an opening brace, it alone is
+ * kept and the later ones are blanked. */
 #include "lang/c/rewrite.h"
 #include "lang/common/syntax.h"
 
 typedef struct {
     uint32_t first;    /* The first token of the current branch. */
-    int depth, lowest; /* Of brackets: at the branch's start, and the least since. */
-    bool is_blanked;   /* The current branch is. */
+    int depth, lowest; /* The bracket depth at the branch's start, and the least since. */
+    bool is_blanked;   /* The current branch is blanked. */
     bool blanks_the_rest;
 } conditional;
 
@@ -20,7 +20,7 @@ typedef struct {
     uint32_t last_end; /* The latest `;` or `}`. */
     bool in_attribute;
     int attribute_depth;
-} lister;
+} token_filter;
 
 void c_blank(rewriter *r, uint32_t first, uint32_t end)
 {
@@ -35,13 +35,13 @@ void c_replace(rewriter *r, uint32_t first, uint32_t end, const char *with)
     memcpy(r->bytes + r->tokens.items[first].start, replacement.ptr, replacement.len);
 }
 
-static bool is_blanked(const lister *l)
+static bool is_blanked(const token_filter *l)
 {
     return l->conditionals.len && vec_last(&l->conditionals).is_blanked;
 }
 
 /* Whether the branch that ends here could not be followed by its alternative. */
-static bool is_fragment(const lister *l, const conditional *c)
+static bool is_fragment(const token_filter *l, const conditional *c)
 {
     const rewriter *r = l->r;
     if (c->first >= r->tokens.len)
@@ -55,7 +55,7 @@ static bool is_fragment(const lister *l, const conditional *c)
     return !in_braces || (last != ',' && last != ':');
 }
 
-static void follow_directive(lister *l, directive_kind kind)
+static void follow_directive(token_filter *l, directive_kind kind)
 {
     conditional next = {l->r->tokens.len, l->open.len, l->open.len, is_blanked(l), is_blanked(l)};
     if (kind == DIRECTIVE_IF || kind == DIRECTIVE_IF_NEVER) {
@@ -75,7 +75,7 @@ static void follow_directive(lister *l, directive_kind kind)
 }
 
 /* Whether the token is part of an attribute or of inline assembly. */
-static bool follow_attribute(lister *l, token t)
+static bool follow_attribute(token_filter *l, token t)
 {
     if (t.kind == ';' || t.kind == '{' || t.kind == '}')
         return l->in_attribute = false;
@@ -93,8 +93,8 @@ static bool follow_attribute(lister *l, token t)
     return true;
 }
 
-/* A brace closes whatever was left open inside it, so a typing slip stays within its block. */
-static void close_bracket(lister *l, int opener)
+/* A `}` also closes any bracket left open inside it, so that a typo stays within its block. */
+static void close_bracket(token_filter *l, int opener)
 {
     rewriter *r = l->r;
     while (opener == '{' && l->open.len && kind_at(r, vec_last(&l->open)) != '{')
@@ -118,7 +118,7 @@ static void drop_member_access(rewriter *r)
     r->tokens.len = first;
 }
 
-static void keep(lister *l, token t)
+static void keep(token_filter *l, token t)
 {
     if (t.kind == '*')
         drop_member_access(l->r);
@@ -133,7 +133,7 @@ static void keep(lister *l, token t)
 
 cg_status c_list_tokens(rewriter *r, cg_error *err)
 {
-    lister l = {.r = r};
+    token_filter l = {.r = r};
     lexer file = {.text = r->text, .is_cpp = r->is_cpp};
     vec_zero(&r->tokens, REWRITE_MARGIN);
     token t;

@@ -20,7 +20,8 @@ static op_id lower_switch(lowering *lx, const node *n)
     switch_state cases = open_switch(lx, c_lower_expression(lx, node_field(n, F_condition)), n);
     each_named(child, node_field(n, F_body)) {
         if (child->kind == N_case_statement)
-            open_case(lx, &cases, child, !node_field(child, F_value), case_lacks_exit(lx, child));
+            open_case(lx, &cases, child, !node_field(child, F_value),
+                      case_falls_through(lx, child));
         c_lower_statement(lx, child);
     }
     return close_switch(lx, &cases, n);

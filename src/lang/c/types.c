@@ -39,7 +39,7 @@ slice c_name_text(lowering *lx, const node *name)
     return (slice){joined, len};
 }
 
-/* One part of a name, in the scope around if `is_member` is false. */
+/* Lowers one part of a name: as a member of `object` if `is_member`, else as a plain name. */
 static op_id lower_part(lowering *lx, op_id object, bool is_member, const node *part,
                         name_role role)
 {
@@ -146,7 +146,7 @@ op_id c_declared_type(lowering *lx, op_id type, const node *n, const node *stop)
         if (adds_parameters(n)) {
             const node *list = node_field(n, F_parameters);
             list_id types =
-                c_takes_nothing(lx, list) ? 0 : lower_each(lx, list, lower_parameter_type);
+                c_has_no_parameters(lx, list) ? 0 : lower_each(lx, list, lower_parameter_type);
             type = emit(lx, OP_SIGNATURE, SIGNATURE_BARE, n->start, type, types);
         } else if (adds_pointer(n)) {
             const node *size = node_field(n, F_size);
@@ -174,30 +174,25 @@ op_id c_integer_type(lowering *lx, const char *unsigned_name, bool is_unsigned)
 /* The grammars take the standard typedefs for primitive types too. */
 static op_id lower_primitive(lowering *lx, const node *n)
 {
-    static const word_pair typedefs[] = {
-        {"size_t", "unsigned_long"},
-        {"int8_t", "char"},
-        {"char8_t", "char"},
-        {"uint8_t", "unsigned_char"},
-        {"int16_t", "short"},
-        {"uint16_t", "unsigned_short"},
-        {"char16_t", "unsigned_short"},
-        {"int32_t", "int"},
-        {"uint32_t", "unsigned_int"},
-        {"char32_t", "unsigned_int"},
-        {"int64_t", "long"},
-        {"ssize_t", "long"},
-        {"ptrdiff_t", "long"},
-        {"intptr_t", "long"},
-        {"uint64_t", "unsigned_long"},
-        {"uintptr_t", "unsigned_long"},
-        {0},
+    static const struct {
+        const char *type, *typedefs;
+    } types[] = {
+        {"unsigned_long", "size_t uint64_t uintptr_t"},
+        {"long", "int64_t ssize_t ptrdiff_t intptr_t"},
+        {"unsigned_int", "uint32_t char32_t"},
+        {"int", "int32_t"},
+        {"unsigned_short", "uint16_t char16_t"},
+        {"short", "int16_t"},
+        {"unsigned_char", "uint8_t"},
+        {"char", "int8_t char8_t"},
     };
     slice word = text_of(lx, n);
     if (!slice_ends_with(word, "_t"))
         return shared_builtin(lx, word);
-    const char *meant = translate_word(typedefs, word);
-    return meant ? shared_builtin(lx, slice_of(meant)) : 0;
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (slice_among(word, types[i].typedefs))
+            return shared_builtin(lx, slice_of(types[i].type));
+    return 0;
 }
 
 static op_id lower_sized(lowering *lx, const node *n)

@@ -58,7 +58,8 @@ static uint32_t skip_attribute_name(const token *tokens, uint32_t at, uint32_t c
     return at + 1 + (at + 1 < count && tokens[at + 1].kind == TOKEN_WORD);
 }
 
-/* A word that is pasted to another is a part of a name, and is kept as a pattern for such names. */
+/* A pasted word, as in `get_##x`, is kept as the string "get_{}": a pattern for the names it
+ * makes. */
 static void lower_pasted(lowering *lx, token word, bool has_start, bool has_end)
 {
     slice pattern = FORMAT_SLICE(lx->pool, "%s%.*s%s", has_start ? "{}" : "",
@@ -108,7 +109,7 @@ static bool are_adjacent(const lowering *lx, uint32_t from, uint32_t to)
     return from == to && breaks <= 1;
 }
 
-uint32_t c_true_start(const lowering *lx, uint32_t offset)
+uint32_t c_start_with_macros(const lowering *lx, uint32_t offset)
 {
     const token *tokens = state_of(lx)->unparsed.items;
     uint32_t before = count_up_to(&state_of(lx)->unparsed, end, offset);
@@ -140,7 +141,7 @@ static void lower_include(lowering *lx, lexer *line)
         emit_import(lx, slice_cut(lx->text, path.start + 1, path.end - 1), path.start + 1, true);
 }
 
-/* The parameters are locals, so that the body's uses of them are no references to anything else. */
+/* A macro's parameters are declared as locals, so that their uses refer to nothing else. */
 static void lower_macro_body(lowering *lx, decl_id macro, const token *tokens, uint32_t body,
                              uint32_t count)
 {
@@ -184,8 +185,7 @@ static void lower_define(reader *in, lexer *line, token directive)
         lower_macro_body(lx, macro, tokens, body, count);
 }
 
-/* Whether a condition names one macro, which the next line defines with no parameters, and code
- * follows that: `#ifndef X`, `#define X`, and no `#endif` at once. */
+/* Whether an `#if` is an include guard: `#ifndef X`, then `#define X`, and no `#endif` at once. */
 static bool is_include_guard(const reader *in, lexer condition)
 {
     token tested = {0};
@@ -261,13 +261,14 @@ static bool seek_difference(const lowering *lx, lexer *file)
     for (; at < lx->text.len; at++) {
         while (at + word < lx->text.len && memcmp(text + at, prepared + at, word) == 0)
             at += word;
-        bool is_line_ending = text[at] == '\r' || text[at] == '\\'; /* may be inside a string */
+        /* A line ending may differ inside a string, which is no place to start lexing. */
+        bool is_line_ending = text[at] == '\r' || text[at] == '\\';
         if (text[at] != prepared[at] && !is_line_ending)
             break;
     }
     if (at == lx->text.len)
         return false;
-    /* A replacement may start as the word that it replaces does. */
+    /* Goes back to the word's start, since a replacement may begin with the same letters. */
     while (at > file->at && char_is_word_or_dollar(text[at]) &&
            char_is_word_or_dollar(text[at - 1]) && text[at - 1] != '\xBF')
         at--;

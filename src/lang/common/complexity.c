@@ -3,17 +3,17 @@
 typedef struct {
     construct_classifier *classify;
     uint32_t cyclomatic, cognitive, nesting;
-} tally;
+} counts;
 
 typedef struct {
     uint32_t depth;
     bool in_nested_function;
     construct *run; /* The last operator of the logical expression around the node, or NULL. */
-} surroundings;
+} context;
 
-static void count_children(tally *t, const node *parent, surroundings inner, uint32_t head_depth);
+static void count_children(counts *t, const node *parent, context inner, uint32_t head_depth);
 
-static void count_node(tally *t, const node *n, construct kind, surroundings at)
+static void count_node(counts *t, const node *n, construct kind, context at)
 {
     bool decides = kind == CONSTRUCT_IF || kind == CONSTRUCT_ELSE_IF || kind == CONSTRUCT_LOOP ||
                    kind == CONSTRUCT_CASE || kind == CONSTRUCT_CATCH || kind == CONSTRUCT_AND ||
@@ -21,7 +21,7 @@ static void count_node(tally *t, const node *n, construct kind, surroundings at)
     t->cyclomatic += decides && !at.in_nested_function;
 
     construct new_run = CONSTRUCT_NONE;
-    surroundings inner = {at.depth, at.in_nested_function || kind == CONSTRUCT_FUNCTION, NULL};
+    context inner = {at.depth, at.in_nested_function || kind == CONSTRUCT_FUNCTION, NULL};
     switch (kind) {
     case CONSTRUCT_IF:
     case CONSTRUCT_LOOP:
@@ -58,14 +58,14 @@ static void count_node(tally *t, const node *n, construct kind, surroundings at)
         count_children(t, n, inner, at.depth);
 }
 
-static void count_children(tally *t, const node *parent, surroundings inner, uint32_t head_depth)
+static void count_children(counts *t, const node *parent, context inner, uint32_t head_depth)
 {
     each_child(child, parent) {
         int class = t->classify(child, parent);
         construct kind = class & ~CONSTRUCT_HEAD;
         if (kind == CONSTRUCT_NONE && child->size == 1)
             continue;
-        surroundings at = inner;
+        context at = inner;
         if (class & CONSTRUCT_HEAD)
             at.depth = head_depth;
         count_node(t, child, kind, at);
@@ -74,8 +74,8 @@ static void count_children(tally *t, const node *parent, surroundings inner, uin
 
 void complexity_measure(const node *function, construct_classifier *classify, decl_detail *out)
 {
-    tally t = {.classify = classify, .cyclomatic = 1};
-    count_children(&t, function, (surroundings){0}, 0);
+    counts t = {.classify = classify, .cyclomatic = 1};
+    count_children(&t, function, (context){0}, 0);
     out->cyclomatic = MIN(t.cyclomatic, UINT16_MAX);
     out->cognitive = MIN(t.cognitive, UINT16_MAX);
     out->nesting = MIN(t.nesting, UINT16_MAX);

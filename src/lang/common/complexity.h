@@ -18,17 +18,18 @@ typedef enum {
     CONSTRUCT_CATCH,   /* 1; 1 + depth; nests. */
     CONSTRUCT_AND,     /* 1; 1 for each run of one operator. This is the operator's token. */
     CONSTRUCT_OR,
-    CONSTRUCT_LOGICAL,  /* The expression around such a token, or parentheses: a run goes on. */
+    CONSTRUCT_LOGICAL,  /* Parentheses, or the expression of such a token: a run goes on. */
     CONSTRUCT_JUMP,     /* 0; 1. `goto`, and `break` or `continue` with a label. */
     CONSTRUCT_LAMBDA,   /* Nests, and counts towards both numbers of the function around it. */
     CONSTRUCT_FUNCTION, /* Nests, and counts only towards the cognitive number around it. */
 
-    /* May be or-ed in. The node is its parent's condition or header, at the parent's own depth. */
+    /* A flag for a node that is its parent's condition or header, and so is no deeper than it. */
     CONSTRUCT_HEAD = 1 << 4,
 } construct;
 
-/* Gives a `construct`. Called for every descendant of a function, tokens too. */
+/* Returns the `construct` that `n` is. It is called for every descendant of a function, tokens
+ * too. */
 typedef int construct_classifier(const node *n, const node *parent);
 
-/* Sets the three numbers of `out`. */
+/* Sets the cyclomatic, cognitive and nesting figures of `out`. */
 void complexity_measure(const node *function, construct_classifier *classify, decl_detail *out);

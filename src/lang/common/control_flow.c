@@ -108,7 +108,8 @@ static void open_elif(lowering *lx, const control_rules *rules, const node *clau
                       const node *failed)
 {
     const node *condition = node_field(clause, F_condition);
-    bool nests = (condition && condition->has_effects) || narrows(lx, rules, failed, false);
+    bool nests = lx->branch_depth < SYNTAX_MAX_DEPTH &&
+                 ((condition && condition->has_effects) || narrows(lx, rules, failed, false));
     open_arm(lx, nests ? ARM_OTHERWISE : ARM_CASE, clause);
     assume(lx, rules, failed, false);
     op_id tested = rules->expression(lx, condition);
@@ -134,11 +135,10 @@ op_id lower_if(lowering *lx, const control_rules *rules, const node *n)
     }
     if (other || narrows(lx, rules, condition, false)) {
         /* Some grammars wrap the statement and its `else` in a clause. */
-        bool is_clause = text_is(lx, node_first(other), "else");
-        open_arm(lx, ARM_OTHERWISE, is_clause ? node_first_named(other) : other ? other : n);
+        bool wraps = text_is(lx, node_first(other), "else");
+        open_arm(lx, ARM_OTHERWISE, wraps ? node_first_named(other) : other ? other : n);
         assume(lx, rules, condition, false);
-        last =
-            is_clause ? lower_children(lx, other, rules->statement) : rules->statement(lx, other);
+        last = wraps ? lower_children(lx, other, rules->statement) : rules->statement(lx, other);
     }
     while (lx->branch_depth > outer_depth)
         close_branch(lx, n);
@@ -164,8 +164,7 @@ op_id lower_loop(lowering *lx, const control_rules *rules, const node *n, const 
     return close_branch(lx, n);
 }
 
-/* The body runs at least once, so its assignments replace earlier ones, unless a jump skips them.
- */
+/* The body always runs, so its assignments replace earlier ones, unless a jump skips them. */
 op_id lower_do_while(lowering *lx, const control_rules *rules, const node *n)
 {
     open_branch(lx, BRANCH_LOOP, 0, n);
@@ -239,7 +238,7 @@ op_id close_switch(lowering *lx, const switch_state *s, const node *n)
     return close_branch(lx, n);
 }
 
-bool case_lacks_exit(const lowering *lx, const node *clause)
+bool case_falls_through(const lowering *lx, const node *clause)
 {
     const node *last = node_last_named(clause);
     while (text_is(lx, node_first(last), "{"))
@@ -298,8 +297,7 @@ bool is_short_circuit(const lowering *lx, const node *n)
     return is_and(sign) || is_or(sign) || slice_is(sign, "??");
 }
 
-/* Adds the operands to the open list: all three for `a || b || c`, where the value is one of them.
- */
+/* Adds the operands to the open list. Where the value is an operand, `a || b || c` is one list. */
 static void add_operands(lowering *lx, const control_rules *rules, const node *n, slice sign)
 {
     const node *left = node_first_named(n);

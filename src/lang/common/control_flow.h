@@ -8,24 +8,22 @@
 
 #include "lang/common/lower.h"
 
-/* Is given one operand of a condition, such as `x instanceof A`, and whether it is known to hold.
- */
+/* Is given one test of a condition, such as `x instanceof A`, and whether that holds or fails. */
 typedef bool test_visitor(lowering *lx, const node *test, bool holds);
 
 /* How a language lowers the parts of a construct. Only the first two are required. */
 typedef struct {
     node_lowerer *expression, *statement; /* Both take NULL. */
-    node_lowerer
-        *consequence;      /* Given an `if` or `elif`, lowers its body in place of `statement`. */
-    node_lowerer *handler; /* Lowers a catch clause: its variable, then its body. */
+    node_lowerer *consequence; /* Lowers the body of the `if` or `elif` that it is given. */
+    node_lowerer *handler;     /* Lowers a catch clause: its variable, then its body. */
 
     test_visitor *is_type_test; /* Whether the test tells the type of a local. */
-    test_visitor *narrow;       /* Emits the OP_NARROW of a test if it is such a one. */
+    test_visitor *narrow;       /* Emits the OP_NARROW for such a test, and ignores others. */
     test_visitor *declares;     /* Whether the test declares variables, as `if let` does. */
 
-    int elif_kind;               /* Of a clause that follows its `if` as a sibling, like `elif`. */
+    int elif_kind;               /* The kind of a flat `elif` clause, if there is one. */
     bool function_scoped;        /* A try or catch block is no scope. */
-    bool statements_have_values; /* An `if` or a switch has the value of the arm that ran. */
+    bool statements_have_values; /* An `if` has the value of the arm that ran. */
     bool logic_gives_operand;    /* `a || b` is `a` or `b`, and not a boolean. */
 
     /* In `test(x) && x.f()` and in `?:`, the narrowed type stays a possible one afterwards, as it
@@ -71,7 +69,7 @@ void open_case(lowering *lx, switch_state *s, const node *clause, bool is_defaul
 op_id close_switch(lowering *lx, const switch_state *s, const node *n);
 
 /* Whether a case falls through by C's rule: it does not end in `break`, `return` or the like. */
-bool case_lacks_exit(const lowering *lx, const node *clause);
+bool case_falls_through(const lowering *lx, const node *clause);
 
 /* Jumps. */
 
@@ -91,8 +89,7 @@ op_id emit_yield(lowering *lx, const node *n, const char *generator, op_id value
 op_id lower_guarded(lowering *lx, const control_rules *rules, const node *operand,
                     const node *condition, bool outcome);
 
-/* `a && b`, `a || b` or `a ?? b`, in any spelling. is_short_circuit() tells by the operator field.
- */
+/* `a && b`, `a || b` or `a ?? b`, or the same with `and` or `or`. */
 bool is_short_circuit(const lowering *lx, const node *n);
 op_id lower_short_circuit(lowering *lx, const control_rules *rules, const node *n);
 

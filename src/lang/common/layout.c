@@ -14,7 +14,7 @@ typedef struct {
     uint32_t line_start;
     uint32_t statement_indent;
     bool in_line;
-    u32_vec parentheses; /* The indents of the open ones, and of square brackets. */
+    u32_vec parentheses; /* The statement's indent at each open `(` or `[`. */
 } scanner;
 
 slice layout_first_word(const layout *self, uint32_t line)
@@ -118,8 +118,8 @@ static void find_header(const layout *self, bracket *opener)
     }
 }
 
-/* Goes backwards. `ahead` holds the later lines that no nearer one hides by being as shallow, so
- * their indents rise towards its top. */
+/* Sets block_end for each opener, going backwards. `ahead` is a stack of the later lines that could
+ * end a block: each is shallower than all lines between here and it. */
 static void find_block_ends(layout *self, const lexical_rules *rules)
 {
     const code_line *lines = self->lines.items;

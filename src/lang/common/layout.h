@@ -10,13 +10,13 @@ enum {
     LAYOUT_NONE = TOKENIZER_NONE
 };
 
-/* A string that spans lines continues the line that it starts in. */
+/* A line that holds code. A string that spans lines continues the line that it starts in. */
 typedef struct {
-    uint32_t start, end; /* Of its code. */
+    uint32_t start, end; /* The extent of its code, without comments. */
     uint32_t indent;
     uint32_t first_bracket; /* The number of brackets before it. */
-    char last;              /* Of its code; for a string, even an open one, a quote. */
-    bool is_label;          /* Its indentation says nothing: `case 1:`, `public:`. */
+    char last;     /* The last byte of its code; a quote for any string, even an open one. */
+    bool is_label; /* `case 1:` or `public:`, whose indentation is ignored. */
 } code_line;
 
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
     char mark;
     bool opens;
 
-    /* For an opener. */
+    /* These are set only for an opening bracket. */
     bool is_flat;       /* See lexical_rules.flat_blocks. */
-    uint32_t indent;    /* Of the line where its statement starts. */
+    uint32_t indent;    /* That of the line where its statement starts. */
     uint32_t block_end; /* The first later line that is no deeper, or the number of lines. */
 } bracket;
 
@@ -38,21 +38,22 @@ typedef struct {
     uint32_t line; /* LAYOUT_NONE for a comment. */
 } open_literal;
 
-/* A zeroed one is empty. */
+/* A zeroed layout is empty. */
 typedef struct {
     slice text;
     VEC(code_line) lines;
     VEC(bracket) brackets;
     VEC(open_literal) open_literals;
-    VEC(span) comments; /* With their marks. */
+    VEC(span) comments; /* Each includes its delimiters. */
     u32_vec suspects;   /* Where each lexeme starts that `is_suspect`. */
 } layout;
 
-/* The literal that starts at `unclosed`, if any, is taken to lack its closer. */
+/* Replaces the content of `self`. A literal that starts at `unclosed` is taken to lack its
+ * closer. */
 void layout_scan(layout *self, slice text, const lexical_rules *rules, uint32_t unclosed);
 void layout_free(layout *self);
 
-/* Empty if the line starts with anything else. */
+/* The word that the line starts with, or an empty slice. */
 slice layout_first_word(const layout *self, uint32_t line);
 
 /* Gives brackets their partners, and returns the number left without one: all of them, if the

@@ -88,7 +88,7 @@ span comments_above(const lowering *lx, uint32_t offset)
     for (uint32_t i = count_up_to(&lx->tree->comments, end, offset); i--; offset = run.start) {
         span comment = lx->tree->comments.items[i];
         int breaks = breaks_between(lx, comment.end, offset);
-        bool is_block = slice_starts_with(slice_cut(lx->text, comment.start, comment.end), "/*");
+        bool is_block = slice_starts_with(text_in(lx, comment), "/*");
         if (breaks < 0 || breaks > 1 || !starts_its_line(lx, comment.start) ||
             (is_block && run.end))
             break;

@@ -29,9 +29,14 @@ struct lowering {
 
 /* Text. */
 
+static inline slice text_in(const lowering *lx, span where)
+{
+    return slice_cut(lx->text, where.start, where.end);
+}
+
 static inline slice text_of(const lowering *lx, const node *n)
 {
-    return slice_cut(lx->text, node_span(n).start, node_span(n).end);
+    return text_in(lx, node_span(n));
 }
 
 static inline bool text_is(const lowering *lx, const node *n, const char *word)

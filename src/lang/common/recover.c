@@ -1,4 +1,4 @@
-/* recover.c: carries out a plan of repairs, and judges the tree that comes of it. */
+/* recover.c: applies a plan of repairs, and rates the tree that results. */
 #include "lang/common/recover.h"
 
 void recover_apply(const repair_plan *plan, slice text, strbuf *out)
@@ -56,8 +56,8 @@ static const span *damage_at(const repair_plan *plan, uint32_t offset)
     return NULL;
 }
 
-/* Whether `n` joins a part of a damaged statement to what follows. A list that only starts with the
- * statement has all of it, but for a terminator, as its first child. */
+/* Whether `n` joins a part of a damaged statement to what follows. A block that merely starts with
+ * the statement does not: its first child is all of the statement, but for a terminator. */
 static bool straddles(const repair_plan *plan, const node *n)
 {
     const span *statement = damage_at(plan, n->start);

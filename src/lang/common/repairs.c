@@ -3,8 +3,8 @@
 #include "lang/common/recover.h"
 
 enum {
-    MAX_FAULTS = 64,
-    MAX_SUSPECTS = 6, /* Each costs a scan. */
+    MAX_ERRORS = 64,
+    MAX_SUSPECTS = 6, /* Trying one scans the whole text again. */
 };
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     const layout *code;
     const code_line *lines;
     const bracket *brackets;
-    uint32_t *mended_until; /* For a line with a mended bracket, the line where that ends. */
+    uint32_t *repaired_until; /* Per line: where the bracket that was repaired in it ends. */
 } planner;
 
 /* At one place a string is closed first, then brackets from the inside out, and then comes what
@@ -38,34 +38,35 @@ static void blank(repair_plan *plan, span bytes)
 
 /* Choosing a layout. */
 
-static uint32_t count_faults(layout *code, slice text, const lexical_rules *rules,
+static uint32_t count_errors(layout *code, slice text, const lexical_rules *rules,
                              uint32_t unclosed)
 {
     layout_scan(code, text, rules, unclosed);
     return layout_pair(code) + code->open_literals.len;
 }
 
-/* A string that lacks its closer takes the next one's opener for it, and turns the rest of the text
- * inside out. The likeliest culprit is the one without which the least looks wrong. */
-static uint32_t find_faults(layout *code, slice text, const lexical_rules *rules)
+/* Makes the layout, and counts its errors. A string that lacks its closer takes the next string's
+ * opener for it, which swaps code and strings from there on. So each suspect string is tried as the
+ * unclosed one, and the layout with the fewest errors wins. */
+static uint32_t choose_layout(layout *code, slice text, const lexical_rules *rules)
 {
-    uint32_t faults = count_faults(code, text, rules, LAYOUT_NONE);
-    uint32_t suspects[MAX_SUSPECTS], count = faults ? MIN(code->suspects.len, MAX_SUSPECTS) : 0;
+    uint32_t errors = count_errors(code, text, rules, LAYOUT_NONE);
+    uint32_t suspects[MAX_SUSPECTS], count = errors ? MIN(code->suspects.len, MAX_SUSPECTS) : 0;
     for (uint32_t i = 0; i < count; i++)
         suspects[i] = code->suspects.items[i];
 
     layout other = {0};
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t other_faults = count_faults(&other, text, rules, suspects[i]);
-        if (other_faults + other.suspects.len < faults + code->suspects.len) {
+        uint32_t other_errors = count_errors(&other, text, rules, suspects[i]);
+        if (other_errors + other.suspects.len < errors + code->suspects.len) {
             layout worse = *code;
             *code = other;
             other = worse;
-            faults = other_faults;
+            errors = other_errors;
         }
     }
     layout_free(&other);
-    return faults;
+    return errors;
 }
 
 /* Statements. */
@@ -94,7 +95,8 @@ static bool continues_statement(const planner *p, uint32_t line, uint32_t indent
            (word.len && slice_among(word, "else elif except catch finally"));
 }
 
-/* Notes the lines from `first` to `last` as damaged, with all that cannot stand without them. */
+/* Marks the lines from `first` to `last` as damaged, with those that brackets or an `else` join to
+ * them. */
 static void note_damage(const planner *p, uint32_t first, uint32_t last)
 {
     uint32_t indent = MIN(p->lines[first].indent, p->lines[last].indent);
@@ -149,7 +151,7 @@ static bool holds_next_line(const planner *p, const bracket *opener, uint32_t li
            (line > opener->line && ends_with(p, line, ",") && !ends_with(p, next, ":;"));
 }
 
-static void mend_opener(const planner *p, uint32_t index)
+static void repair_opener(const planner *p, uint32_t index)
 {
     const bracket *opener = &p->brackets[index];
     walk w = {opener->line, index + 1, false};
@@ -161,12 +163,12 @@ static void mend_opener(const planner *p, uint32_t index)
                       ? p->brackets[w.next].at
                       : p->lines[w.line].end - (opener->mark != '{' && ends_with(p, w.line, ";:"));
     insert(p->out, at, layout_opposite(opener->mark), CLOSES_BRACKET, index);
-    p->mended_until[opener->line] = MAX(p->mended_until[opener->line], w.line);
+    p->repaired_until[opener->line] = MAX(p->repaired_until[opener->line], w.line);
     note_damage(p, opener->line, w.line - (w.is_at_end && w.line > opener->line));
 }
 
-/* Goes back from a lone closer over the deeper lines that it ends. Sets *body to the first of them,
- * and *header to the start of the statement before, if there is one at the closer's depth. */
+/* Goes back from an unpaired closer over the deeper lines that it ends. Sets *body to the first of
+ * them, and *header to the start of the statement before, if there is one at the closer's depth. */
 static bool find_body(const planner *p, uint32_t index, uint32_t *body, uint32_t *header)
 {
     const bracket *closer = &p->brackets[index];
@@ -192,8 +194,8 @@ static bool find_body(const planner *p, uint32_t index, uint32_t *body, uint32_t
     }
 }
 
-/* A closer gets its opener back if there is a header that lacks one. Otherwise it is a stray. */
-static void mend_closer(const planner *p, uint32_t index)
+/* An unpaired closer gets its opener back if a header lacks one. Otherwise it is blanked. */
+static void repair_closer(const planner *p, uint32_t index)
 {
     const bracket *closer = &p->brackets[index];
     bool leads = layout_leads_line(p->code, closer);
@@ -204,23 +206,23 @@ static void mend_closer(const planner *p, uint32_t index)
         note_damage(p, leads ? body : closer->line, closer->line);
         return;
     }
-    uint32_t last = MAX(body - 1, MIN(p->mended_until[header], closer->line - 1));
+    uint32_t last = MAX(body - 1, MIN(p->repaired_until[header], closer->line - 1));
     insert(p->out, p->lines[last].end, layout_opposite(closer->mark), ENDS_LINE, index);
-    p->mended_until[header] = closer->line;
+    p->repaired_until[header] = closer->line;
     note_damage(p, header, closer->line);
 }
 
 /* The ends of lines. */
 
 /* Where blocks are indented, a statement that deeper lines follow needs its colon. */
-static void mend_colons(const planner *p)
+static void repair_colons(const planner *p)
 {
-    for (walk w = {0}; w.line < p->code->lines.len && p->out->damage.len < MAX_FAULTS; w.line++) {
+    for (walk w = {0}; w.line < p->code->lines.len && p->out->damage.len < MAX_ERRORS; w.line++) {
         uint32_t first = w.line;
         for (uint32_t last = first;; w.line++) {
-            last = MAX(last, p->mended_until[w.line]);
+            last = MAX(last, p->repaired_until[w.line]);
             finish_line(p, &w);
-            last = MAX(last, p->mended_until[w.line]);
+            last = MAX(last, p->repaired_until[w.line]);
             if (w.line >= last)
                 break;
         }
@@ -290,10 +292,11 @@ static bool is_parsed_whole(const planner *p, uint32_t nth, const syntax *tree, 
     return false;
 }
 
-/* Brackets and quotes are in order, so some line stops short. The parser notices that only in what
- * follows, so the line is in the first error or just before it. One that the parser could not read
- * is likelier than one that merely lacks a separator, which may be the value of its block. */
-static void mend_short_line(const planner *p, const syntax *tree)
+/* For an error where brackets and quotes balance, so that some line must be unfinished. The parser
+ * notices that only in what follows, so the line is in the first error or just before it. A line
+ * that did not parse is likelier than one that only lacks a separator: that may be a block's
+ * value. */
+static void repair_unfinished_line(const planner *p, const syntax *tree)
 {
     span error = first_error_of(tree);
     bool has_semicolons = uses_semicolons(p);
@@ -317,8 +320,8 @@ static void mend_short_line(const planner *p, const syntax *tree)
     note_damage(p, suspect, suspect);
 }
 
-/* What a string holds is blanked, since it may end in half an escape or interpolation. */
-static void mend_literal(const planner *p, const open_literal *literal)
+/* Closes a literal, and blanks its content, which may end in half an escape or interpolation. */
+static void repair_literal(const planner *p, const open_literal *literal)
 {
     blank(p->out, literal->content);
     for (uint32_t i = 0; i < literal->closer.len; i++)
@@ -328,17 +331,17 @@ static void mend_literal(const planner *p, const open_literal *literal)
         note_damage(p, literal->line, literal->line);
 }
 
-static void mend(const planner *p, const syntax *tree, const lexical_rules *rules)
+static void repair_all(const planner *p, const syntax *tree, const lexical_rules *rules)
 {
     for (uint32_t i = 0; i < p->code->open_literals.len; i++)
-        mend_literal(p, &p->code->open_literals.items[i]);
+        repair_literal(p, &p->code->open_literals.items[i]);
     for (uint32_t i = 0; i < p->code->brackets.len; i++)
         if (p->brackets[i].partner == LAYOUT_NONE)
-            (p->brackets[i].opens ? mend_opener : mend_closer)(p, i);
+            (p->brackets[i].opens ? repair_opener : repair_closer)(p, i);
     if (rules->indented_blocks)
-        mend_colons(p);
+        repair_colons(p);
     if (!p->out->repairs.len)
-        mend_short_line(p, tree);
+        repair_unfinished_line(p, tree);
 }
 
 /* Plans. */
@@ -372,11 +375,11 @@ void repair_plan_make(repair_plan *out, slice text, const syntax *tree, const le
 {
     out->repairs.len = out->damage.len = 0;
     layout code = {0};
-    if (find_faults(&code, text, rules) <= MAX_FAULTS) {
-        uint32_t *mended_until = cg_calloc(code.lines.len + 1, sizeof *mended_until);
-        mend(&(planner){out, &code, code.lines.items, code.brackets.items, mended_until}, tree,
-             rules);
-        free(mended_until);
+    if (choose_layout(&code, text, rules) <= MAX_ERRORS) {
+        uint32_t *repaired_until = cg_calloc(code.lines.len + 1, sizeof *repaired_until);
+        repair_all(&(planner){out, &code, code.lines.items, code.brackets.items, repaired_until},
+                   tree, rules);
+        free(repaired_until);
     }
     layout_free(&code);
     vec_sort(&out->repairs, compare_repairs);

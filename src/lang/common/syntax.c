@@ -63,7 +63,7 @@ static bool add_node(syntax *self, const TSTreeCursor *cursor, const syntax_tabl
         return false;
     }
 
-    /* A line continuation may stand anywhere, where it would pass for an operand. */
+    /* Extras such as a line continuation may stand anywhere, and would pass for operands. */
     if (entry->traits.named && !entry->traits.kind && !is_error && ts_node_is_extra(source))
         return false;
 

@@ -10,14 +10,14 @@
 #include "base/error.h"
 #include "facts/facts.h"
 
-/* Lowerings recurse, so this bounds their stack. */
+/* Lowerings recurse over the tree, so its depth bounds their stack. */
 enum {
     SYNTAX_MAX_DEPTH = 4000
 };
 
 typedef struct {
     uint16_t kind; /* From the language's enum; 0 for one that it does not list. */
-    uint8_t field; /* Likewise: what the parent calls it. */
+    uint8_t field; /* Its field in the parent, from the language's enum, or 0. */
     bool named : 1;
     bool is_last : 1;
     bool is_error : 1;
@@ -25,7 +25,7 @@ typedef struct {
     bool is_literal : 1;
     uint8_t literal : 3; /* The literal_kind of a LITERAL node. */
     uint32_t start, end;
-    uint32_t size; /* Itself and its descendants. */
+    uint32_t size; /* The number of nodes in its subtree, itself included. */
 } node;
 
 /* The node kinds and fields that a language tells apart, each numbered from 1. Several grammars may
@@ -78,12 +78,12 @@ typedef struct syntax_table syntax_table;
 syntax_table *syntax_table_new(const TSLanguage *grammar, const vocabulary *words);
 void syntax_table_free(syntax_table *table);
 
-/* A zeroed one is empty, and flattening reuses its memory. */
+/* A flattened tree. A zeroed one is empty, and flattening reuses its memory. */
 typedef struct {
     VEC(node) nodes; /* The root comes first. */
     VEC(span) comments;
     u32_vec open;
-    uint32_t first_error; /* As in facts. */
+    uint32_t first_error; /* 1 + the offset of the first syntax error, or 0. */
 } syntax;
 
 /* Refuses a tree deeper than SYNTAX_MAX_DEPTH. Tokens that the parser made up are left out. */
@@ -91,8 +91,7 @@ cg_status syntax_flatten(syntax *self, const TSTree *tree, const syntax_table *t
                          cg_error *err);
 void syntax_free(syntax *self);
 
-/* How many items of a vector have a uint32_t `member`, by which it is sorted, of at most `limit`.
- */
+/* For a vector sorted by its items' uint32_t `member`: how many have one of at most `limit`. */
 #define count_up_to(v, member, limit) \
     count_keys_up_to((v)->len ? &(v)->items->member : NULL, (v)->len, sizeof *(v)->items, limit)
 uint32_t count_keys_up_to(const uint32_t *keys, uint32_t count, size_t stride, uint32_t limit);
@@ -135,7 +134,7 @@ static inline const node *node_next(const node *n)
     return n && !n->is_last ? n + n->size : NULL;
 }
 
-/* `n` itself or the first later sibling that is no mere token. */
+/* `n` itself or the first later sibling that is a named node. */
 static inline const node *node_skip_tokens(const node *n)
 {
     while (n && !n->named)

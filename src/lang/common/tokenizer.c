@@ -10,10 +10,10 @@
 enum {
     MAX_TEMPLATE_DEPTH = 16,
     MAX_RAW_DELIMITER = 16,
-    MAX_REGEX = 4000,         /* In bytes, like the next. */
-    MAX_FORMAT_FIELD = 500,   /* The `{a}` of f"{a}". */
-    MAX_ENDLESS_LITERALS = 8, /* Each costs a search to the end of the text. */
-    MAX_TAG_SEARCHES = 64,    /* In lengths of the text. */
+    MAX_REGEX = 4000,          /* In bytes. */
+    MAX_FORMAT_FIELD = 500,    /* In bytes: the `{a}` of f"{a}". */
+    MAX_UNCLOSED_LITERALS = 8, /* Each unclosed literal costs a search to the end of the text. */
+    MAX_TAG_SEARCHES = 64,     /* Bounds `searched`, in multiples of the text's length. */
 };
 
 /* The keywords that a regular expression or a tag may follow. */
@@ -78,7 +78,7 @@ static struct markup_context *context_of(tokenizer *t)
 
 static bool may_search(const tokenizer *t, const lexeme *literal)
 {
-    return literal->at.start != t->unclosed && t->endless_literals < MAX_ENDLESS_LITERALS;
+    return literal->at.start != t->unclosed && t->unclosed_literals < MAX_UNCLOSED_LITERALS;
 }
 
 /* Ends a literal with the `closer` at `end`, or with its first line if that is TOKENIZER_NONE. */
@@ -121,7 +121,7 @@ static uint32_t skip_interpolation(tokenizer *t, uint32_t at)
     return braces ? t->text.len : next.at.start;
 }
 
-/* A field may hold the quote of its own string. Gives `at` for a brace that opens none. */
+/* The offset of the `}` that ends a field, which may hold its string's quote; else `at`. */
 static uint32_t skip_field(const tokenizer *t, uint32_t at)
 {
     if (char_at(t, at + 1) == '{')
@@ -191,7 +191,7 @@ static string_form form_of_string(const tokenizer *t, uint32_t at)
                                                                                : HOLDS_TEXT;
 }
 
-/* Where an apostrophe opens no string, it may mark a lifetime or part digits. */
+/* An apostrophe may also mark a lifetime, as in `&'a T`, or separate digits, as in `1'000`. */
 static bool opens_string(const tokenizer *t, uint32_t at)
 {
     const lexical_rules *rules = t->rules;
@@ -228,7 +228,7 @@ static bool read_string(tokenizer *t, lexeme *out)
     out->kind = LEXEME_STRING;
     out->content.start = content;
     out->is_suspect = end != TOKENIZER_NONE && looks_like_opener(t, end, quote);
-    t->endless_literals += end == TOKENIZER_NONE && spans_lines;
+    t->unclosed_literals += end == TOKENIZER_NONE && spans_lines;
     close_literal(t, out, quote, end);
     return true;
 }
@@ -262,7 +262,7 @@ static bool read_comment(tokenizer *t, lexeme *out)
     out->content.start = at + 2;
     out->is_suspect =
         end != TOKENIZER_NONE && slice_contains(slice_cut(t->text, at + 2, end), "/*");
-    t->endless_literals += end == TOKENIZER_NONE;
+    t->unclosed_literals += end == TOKENIZER_NONE;
     close_literal(t, out, SLICE("*/"), end);
     return true;
 }
@@ -284,8 +284,8 @@ static bool read_regex(const tokenizer *t, lexeme *out)
     return false;
 }
 
-/* Markup. What cannot stand in a tag or between tags ends them, so that a half-typed element
- * misleads no further. */
+/* Markup. A mark that cannot occur in a tag or between tags ends them, so that a half-typed element
+ * does not hide the code after it. */
 
 static void enter(tokenizer *t, struct markup_context inner)
 {
@@ -300,7 +300,7 @@ static void enter_tag(tokenizer *t, uint32_t at)
                                      .name = name});
 }
 
-/* `<T>(a: T) => a` starts as an element does, but has no closing tag. */
+/* Tells an element from `<T>(a: T) => a`, which starts alike but has no closing tag. */
 static bool has_closing_tag(tokenizer *t, uint32_t at, slice name)
 {
     if (t->searched > (uint64_t)MAX_TAG_SEARCHES * t->text.len)

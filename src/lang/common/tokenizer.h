@@ -29,8 +29,8 @@ typedef struct {
     /* The closer that a string or comment lacks. It is then taken to end with its first line. */
     slice missing;
 
-    /* It spans lines and ends in what looks like the start of another of its kind, which is the
-     * sign of a missing closer. */
+    /* The literal spans lines and ends in what looks like the start of another of its kind, which
+     * is the sign of a missing closer. */
     bool is_suspect;
     bool in_directive;
 } lexeme;
@@ -39,9 +39,9 @@ typedef struct {
 typedef struct {
     slice text;
     const lexical_rules *rules;
-    uint32_t at, unclosed, endless_literals;
+    uint32_t at, unclosed, unclosed_literals;
     uint32_t templates;  /* How many `${` the text stands in. */
-    uint64_t searched;   /* Bytes, for closing tags. */
+    uint64_t searched;   /* The bytes read so far in search of closing tags. */
     uint64_t conditions; /* A bit for each open parenthesis: whether it follows `if` or the like. */
     slice previous;      /* The last word or mark. */
     bool in_line, in_directive, after_operand;
@@ -64,5 +64,5 @@ typedef struct {
  * taken to lack its closer. */
 void tokenizer_start(tokenizer *self, slice text, const lexical_rules *rules, uint32_t unclosed);
 
-/* False at the end of the text. White space within a line is passed over. */
+/* Reads a lexeme, skipping white space within a line. False at the end of the text. */
 bool tokenizer_next(tokenizer *self, lexeme *out);

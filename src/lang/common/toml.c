@@ -1,4 +1,3 @@
-/* toml.c: see toml.h. */
 #include "lang/common/toml.h"
 
 /* clang-format off */
@@ -18,7 +17,7 @@ slice toml_text(const lowering *lx, const node *n)
     return text;
 }
 
-/* False if the path is then too long. */
+/* Appends a plain or dotted key to the entry's path. False if that grows too long. */
 static bool add_keys(const lowering *lx, toml_entry *entry, const node *key)
 {
     if (node_kind(key) == N_dotted_key) {

@@ -6,7 +6,7 @@
 
 #include "lang/common/lower.h"
 
-/* No entry that matters lies deeper. */
+/* Entries with more keys are skipped: no manifest needs them. */
 enum {
     TOML_MAX_KEYS = 8
 };
@@ -15,10 +15,10 @@ typedef struct {
     slice keys[TOML_MAX_KEYS]; /* Those past `key_count` are empty. */
     uint32_t key_count;
     slice value;       /* Without its quotes. */
-    const node *array; /* That the value is an item of, or NULL. */
+    const node *array; /* The array that the value is an item of, or NULL. */
 } toml_entry;
 
-/* For a manifest's `language`. */
+/* The grammar and vocabulary for the `language` of a TOML manifest. */
 const TSLanguage *tree_sitter_toml(void);
 extern const vocabulary toml_vocabulary;
 

@@ -19,7 +19,7 @@ static const char systems[] = UNIX_SYSTEMS " js nacl plan9 wasip1 windows zos";
 static const char processors[] = "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 "
                                  "ppc64le riscv64 s390x sparc64 wasm";
 
-/* In a `+build` line a space is "or" and a comma "and"; every such line must hold. */
+/* Translates `+build a,b c` to `(a&&b||c)`, and joins it to the earlier such lines with `&&`. */
 static void add_old_constraint(strbuf *out, slice options)
 {
     strbuf_puts(out, out->len ? "&&(" : "(");
@@ -60,10 +60,10 @@ slice go_find_constraint(arena *pool, slice header)
     return slice_cut(found, 0, MAX_CONSTRAINT);
 }
 
-/* What a file asks of a build: by its name, as in x_linux_arm.go, and by its constraint. */
+/* The builds that include a file: by its name, as in x_linux_arm.go, and by its constraint. */
 typedef struct {
     slice system, processor, expression;
-} demands;
+} requirements;
 
 static slice take_name_suffix(slice *stem, const char *words)
 {
@@ -75,15 +75,15 @@ static slice take_name_suffix(slice *stem, const char *words)
     return word;
 }
 
-static demands demands_of(project *p, file_id file)
+static requirements requirements_of(project *p, file_id file)
 {
     slice stem = path_without_extension(path_name(p->path(p, file)));
     take_name_suffix(&stem, "test");
-    const char *expression = facts_setting(p->settings(p, file), GO_SETTING_BUILD, 0);
-    demands asked = {.expression = slice_of(expression ? expression : "")};
-    asked.processor = take_name_suffix(&stem, processors);
-    asked.system = take_name_suffix(&stem, systems);
-    return asked;
+    const char *expression = facts_setting(p->settings(p, file), GO_ENTRY_BUILD, 0);
+    requirements required = {.expression = slice_of(expression ? expression : "")};
+    required.processor = take_name_suffix(&stem, processors);
+    required.system = take_name_suffix(&stem, systems);
+    return required;
 }
 
 static slice take_tag(slice *text)
@@ -140,20 +140,21 @@ static bool read_any(const build *b, slice *text)
     return holds;
 }
 
-static bool satisfies(const build *b, demands asked)
+static bool satisfies(const build *b, requirements required)
 {
-    return (!asked.system.len || has_tag(b, asked.system)) &&
-           (!asked.processor.len || has_tag(b, asked.processor)) &&
-           (!asked.expression.len || read_any(b, &asked.expression));
+    return (!required.system.len || has_tag(b, required.system)) &&
+           (!required.processor.len || has_tag(b, required.processor)) &&
+           (!required.expression.len || read_any(b, &required.expression));
 }
 
-/* The build nearest to the default that has the file: its name's platform, and one tag changed. */
-static build build_for(demands asked)
+/* The build nearest to the default that includes the file: its name's platform, and one tag
+ * changed. */
+static build build_for(requirements required)
 {
-    build nearest = {asked.system.len ? asked.system : SLICE("linux"),
-                     asked.processor.len ? asked.processor : SLICE("amd64"), SLICE("")};
+    build nearest = {required.system.len ? required.system : SLICE("linux"),
+                     required.processor.len ? required.processor : SLICE("amd64"), SLICE("")};
     build trial = nearest;
-    for (slice rest = asked.expression; !satisfies(&trial, asked);) {
+    for (slice rest = required.expression; !satisfies(&trial, required);) {
         if (!rest.len)
             return nearest;
         slice tag = take_tag(&rest);
@@ -172,7 +173,7 @@ static build build_for(demands asked)
 
 int go_build_rank(project *p, file_id from, file_id definition)
 {
-    build own = build_for(demands_of(p, from));
-    return 2 * !satisfies(&own, demands_of(p, definition)) +
+    build own = build_for(requirements_of(p, from));
+    return 2 * !satisfies(&own, requirements_of(p, definition)) +
            go_is_test_path(p->path(p, definition));
 }

@@ -23,7 +23,7 @@ uint32_t go_visibility(const lowering *lx, const node *name)
     uint32_t flags = go->is_constrained && (at_top || is_method) ? DECL_CONDITIONAL : 0;
     if (!is_exported(text_of(lx, name)))
         return flags;
-    /* Even a program's members are within reach of others, by interfaces and reflection. */
+    /* Even in package main, interfaces and reflection let other packages reach the members. */
     return flags | DECL_EXPORTED | (at_top && go->is_program ? 0 : DECL_PUBLIC);
 }
 
@@ -50,8 +50,9 @@ static bool is_major_version(slice part)
     return end > 1 && end == part.len && part.ptr[0] == 'v';
 }
 
-/* The name that a package at `path` has by convention. go_resolve_free_name() finds the others. */
-static slice customary_name(slice path)
+/* The conventional name of the package at `path`: "yaml" for "a/go-yaml.v3" and for "a/yaml/v2".
+ * go_resolve_free_name() finds the packages with other names. */
+static slice conventional_name(slice path)
 {
     slice name = path_name(path);
     if (is_major_version(name) && name.len < path.len)
@@ -73,9 +74,9 @@ void go_lower_import(lowering *lx, const node *n)
     decl_spec spec = spec_of(lx, DECL_IMPORT, name, n, 0);
     op_id package = emit_import(lx, path, literal->start + 1, false);
     if (!name) {
-        spec.name = customary_name(path);
+        spec.name = conventional_name(path);
         spec.at = offset_of(lx, spec.name);
-        add_setting(lx, GO_SETTING_IMPORT, path);
+        add_setting(lx, GO_ENTRY_IMPORT, path);
     }
     if (node_kind(name) == N_dot)
         declare_wildcard(lx, spec, package);
@@ -107,7 +108,7 @@ static void lower_parameters(lowering *lx, const node *list, uint32_t flags)
     }
 }
 
-/* Named results are local variables, each of its part of `type`. */
+/* Declares named results, as in `func f() (n int, err error)`, as local variables. */
 static void declare_results(lowering *lx, const node *results, op_id type)
 {
     op tuple = *op_at(lx, type);
@@ -163,8 +164,7 @@ static bool is_test(const lowering *lx, const node *function, slice name)
 
 static bool is_entry(const lowering *lx, decl_id id, slice name)
 {
-    span doc = detail_at(lx, id)->doc;
-    slice directives = slice_cut(lx->text, doc.start, doc.end);
+    slice directives = text_in(lx, detail_at(lx, id)->doc);
     return slice_is(name, "init") || (slice_is(name, "main") && go_state_of(lx)->is_program) ||
            slice_contains(directives, "//export ") || slice_contains(directives, "//go:linkname ");
 }
@@ -172,9 +172,7 @@ static bool is_entry(const lowering *lx, decl_id id, slice name)
 /* `//go:linkname local path.name` uses that function of another package. */
 static void lower_link_name(lowering *lx, decl_id id)
 {
-    span doc = detail_at(lx, id)->doc;
-    for (slice rest = slice_cut(lx->text, doc.start, doc.end), line;
-         slice_next(&rest, '\n', &line);)
+    for (slice rest = text_in(lx, detail_at(lx, id)->doc), line; slice_next(&rest, '\n', &line);)
         if (slice_starts_with(line, "//go:linkname "))
             emit_const(lx, LITERAL_STRING, slice_trim(line), offset_of(lx, line));
 }
@@ -200,7 +198,7 @@ decl_id go_lower_closure(lowering *lx, const node *literal, const node *name, co
 
 /* Methods. */
 
-/* The brackets of a receiver declare type parameters, under names of the method's choosing. */
+/* In `func (l List[E]) f()`, the receiver's brackets declare the type parameter E. */
 static op_id lower_extension_target(lowering *lx, const node *name, const node *arguments)
 {
     op_id target = hidden(lx, emit_name(lx, name, ROLE_TYPE));
@@ -244,14 +242,14 @@ static void lower_package_clause(lowering *lx, const node *clause)
     slice name = text_of(lx, node_first_named(clause));
     go->is_program = slice_is(name, "main");
     detail_at(lx, 0)->doc = comments_above(lx, clause->start);
-    add_setting(lx, GO_SETTING_PACKAGE, name);
+    add_setting(lx, GO_ENTRY_PACKAGE, name);
     if (!go->is_program)
         add_setting(lx, SETTING_PROVIDES, go_package_label(lx->pool, name));
 
     slice constraint = go_find_constraint(lx->pool, slice_cut(lx->prepared, 0, clause->start));
     go->is_constrained = constraint.len;
     if (constraint.len)
-        add_setting(lx, GO_SETTING_BUILD, constraint);
+        add_setting(lx, GO_ENTRY_BUILD, constraint);
 }
 
 void go_lower_file(lowering *lx, const node *root)

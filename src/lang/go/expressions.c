@@ -3,8 +3,8 @@
 
 /* Calls. */
 
-/* Only what a name means tells `F[T](x)` from `table[i](x)`, so the grammar gives either form for
- * both. Their names are therefore read as values, which finds a type too. */
+/* The grammar cannot tell `F[T](x)` from `table[i](x)`, and gives either form for both. So the
+ * names in them are read as values, which finds a type too. */
 static op_id lower_value_or_type(lowering *lx, const node *n)
 {
     if (node_kind(n) == N_type_elem)
@@ -70,7 +70,7 @@ static op_id lower_callee(lowering *lx, const node *n)
     return subscript(lx, operand, LIST(lx, go_lower_expression(lx, node_field(n, F_index))));
 }
 
-/* `make` and `new` are given a value of the type that they name, and the library returns it. A
+/* `make(T)` and `new(T)` are lowered as calls with a value of type T, which library.txt returns. A
  * function that shadows one of them still gets its argument. */
 static list_id lower_arguments(lowering *lx, const node *list, bool starts_with_type)
 {
@@ -111,7 +111,8 @@ static op_id lower_cast(lowering *lx, const node *n)
 
 /* Composite literals. */
 
-/* A literal in the making. Inner literals may leave their type out. */
+/* A composite literal that is being lowered. Inner ones may leave their type out: `[]T{{1},
+ * {2}}`. */
 typedef struct {
     const node *written; /* Its type, as far as this expression shows it; else NULL. */
     op_id object;        /* A value of its type, or 0 until one is needed. */
@@ -131,7 +132,7 @@ static bool names_collection(lowering *lx, const node *type)
     return base->kind == OP_APPLY && op_at(lx, base->a)->kind == OP_BUILTIN;
 }
 
-/* Bare names as keys are fields, unless the file shows that the type is no struct. */
+/* In `T{a: 1}` the key `a` is a field, unless the file shows that T is no struct. */
 static bool keys_are_fields(lowering *lx, const node *type, const node *body)
 {
     if (node_field(type, F_element) || node_kind(type) == N_map_type)

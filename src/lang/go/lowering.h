@@ -25,8 +25,8 @@ typedef struct go_narrowing {
 typedef struct {
     bool is_program;     /* The package is `main`, which nothing imports. */
     bool is_constrained; /* The file has a build constraint. */
-    map extensions;      /* By the hash of a receiver's type as written. */
-    const node *results; /* Of the function being lowered. */
+    map extensions;      /* The extension for each receiver type, by the hash of its text. */
+    const node *results; /* The named results of the function being lowered, or NULL. */
     const go_narrowing *narrowings;
 } go_state;
 
@@ -50,7 +50,7 @@ void go_lower_method(lowering *lx, const node *n);
 /* Lowers the signature and body of `function`, which is declared as `id`. */
 void go_lower_callable(lowering *lx, decl_id id, const node *function);
 
-/* A function literal. With a `name`, it is the function that `whole` declares. */
+/* Lowers a function literal. With a `name`, it is the function that `whole` declares. */
 decl_id go_lower_closure(lowering *lx, const node *literal, const node *name, const node *whole);
 
 /* The flags that follow from a name's case and from where it is about to be declared. */
@@ -75,7 +75,7 @@ const node *go_bare_type(const node *type);
 
 /* variables.c */
 
-/* 0 for a literal, whose type depends on its use. */
+/* The type of `value`; 0 for a literal, whose type depends on its use. */
 op_id go_type_of(lowering *lx, op_id value);
 
 void go_lower_variables(lowering *lx, const node *declaration);
@@ -93,7 +93,7 @@ void go_narrow(lowering *lx, const go_narrowing *narrowing);
 
 /* statements.c */
 
-/* Takes any node at all, since broken code puts anything anywhere. */
+/* Lowers a statement, or any other node, since broken code puts anything anywhere. */
 op_id go_lower_statement(lowering *lx, const node *n);
 
 /* Lowers the children of `n` in the current scope. */

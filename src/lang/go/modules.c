@@ -24,12 +24,11 @@ static const char *space_name(arena *pool, slice folder, const char *variant)
     return arena_format(pool, "go:%.*s%s", SLICE_ARGS(folder), variant);
 }
 
-/* Beside the package that others import, a folder may hold its external tests, and programs that no
- * build includes. */
+/* A folder's `package a_test` files and its `//go:build ignore` programs each get a space apart. */
 const char *go_space_of(arena *pool, slice path, const facts *file)
 {
-    const char *package = facts_setting(file, GO_SETTING_PACKAGE, 0);
-    const char *constraint = facts_setting(file, GO_SETTING_BUILD, 0);
+    const char *package = facts_setting(file, GO_ENTRY_PACKAGE, 0);
+    const char *constraint = facts_setting(file, GO_ENTRY_BUILD, 0);
     slice name = slice_of(package ? package : "");
     const char *variant = "";
     if (go_is_test_path(path) && slice_ends_with(name, "_test"))
@@ -39,11 +38,11 @@ const char *go_space_of(arena *pool, slice path, const facts *file)
     return space_name(pool, path_folder(path), variant);
 }
 
-/* Whether `manifest` points at the folder of `module`. */
+/* Whether `manifest` has `use ./m` or `replace x => ./m` for the folder of `module`. */
 static bool uses(project *p, file_id manifest, file_id module)
 {
     const char *written;
-    for (uint32_t i = 0; (written = project_setting(p, manifest, GO_SETTING_USE, i)); i++) {
+    for (uint32_t i = 0; (written = project_setting(p, manifest, GO_ENTRY_USE, i)); i++) {
         const char *folder = path_join(p->pool, project_folder_of(p, manifest), slice_of(written));
         if (folder && slice_is(project_folder_of(p, module), folder))
             return true;
@@ -51,8 +50,9 @@ static bool uses(project *p, file_id manifest, file_id module)
     return false;
 }
 
-/* The go.mod that `own` means by the module `path`, or 0. The project's only copy of a required
- * module stands for it even with no `replace`, since that is the source that its authors edit. */
+/* The go.mod that `own` means by the module `path`, or 0. After `require a.com/m`, the project's
+ * only copy of that module is taken even with no `replace`: it is the source that its authors
+ * edit. */
 static file_id find_module(project *p, file_id own, slice path)
 {
     file_list candidates = p->providers(p, go_module_label(p->pool, path));
@@ -67,7 +67,7 @@ static file_id find_module(project *p, file_id own, slice path)
         for (uint32_t i = 0; i < candidates.len; i++)
             if (uses(p, manifests[m], candidates.items[i]))
                 return candidates.items[i];
-    bool is_required = candidates.len == 1 && project_has_setting(p, own, GO_SETTING_REQUIRE, path);
+    bool is_required = candidates.len == 1 && project_has_setting(p, own, GO_ENTRY_REQUIRE, path);
     return is_required ? candidates.items[0] : 0;
 }
 
@@ -81,8 +81,8 @@ static bool find_package(project *p, slice root, slice relative, module_ref *out
     return true;
 }
 
-/* The longest module path that starts the import path decides. *out is unknown if such a module is
- * in the project but lacks the package. */
+/* Finds "a.com/m/p" as the folder p of the module "a.com/m"; the longest module path wins. *out is
+ * unknown if such a module is in the project but lacks the package. */
 static bool find_in_modules(project *p, file_id own, slice path, module_ref *out)
 {
     for (slice prefix = path; prefix.len; prefix = path_folder(prefix)) {
@@ -93,7 +93,7 @@ static bool find_in_modules(project *p, file_id own, slice path, module_ref *out
                          out))
             return true;
         for (slice longer = path; longer.len > prefix.len; longer = path_folder(longer))
-            if (project_has_setting(p, own, GO_SETTING_REQUIRE, longer))
+            if (project_has_setting(p, own, GO_ENTRY_REQUIRE, longer))
                 return false;
         *out = (module_ref){MODULE_UNKNOWN, 0, NULL};
         return true;
@@ -101,8 +101,7 @@ static bool find_in_modules(project *p, file_id own, slice path, module_ref *out
     return false;
 }
 
-/* Packages that lie under their whole import path: in a `vendor` folder, or in the `src` folder of
- * a GOPATH tree. */
+/* Finds "a.com/p" as vendor/a.com/p above the importer, or as src/a.com/p in a GOPATH tree. */
 static bool find_in_trees(project *p, slice folder, bool in_module, slice path, module_ref *out)
 {
     slice vendored = FORMAT_SLICE(p->pool, "vendor/%.*s", SLICE_ARGS(path));
@@ -143,20 +142,20 @@ module_ref go_resolve_import(project *p, file_id from, slice specifier)
 
     /* The module of the standard library gives its packages no prefix. */
     slice root = own ? project_folder_of(p, own) : folder;
-    if ((project_has_setting(p, own, GO_SETTING_MODULE, SLICE("std")) &&
+    if ((project_has_setting(p, own, GO_ENTRY_MODULE, SLICE("std")) &&
          find_package(p, root, specifier, &found)) ||
         find_in_trees(p, root, own, specifier, &found))
         return found;
     return standard_or_external(p, specifier);
 }
 
-/* An import binds the name in its package's clause, which need not follow from its path. */
+/* `import "a.com/p"` binds the name in that package's clause, which need not be `p`. */
 module_ref go_resolve_free_name(project *p, file_id from, slice name)
 {
     file_list files = p->providers(p, go_package_label(p->pool, name));
     const char *path;
     for (uint32_t nth = 0;
-         files.len && (path = facts_setting(p->settings(p, from), GO_SETTING_IMPORT, nth)); nth++) {
+         files.len && (path = facts_setting(p->settings(p, from), GO_ENTRY_IMPORT, nth)); nth++) {
         module_ref imported = go_resolve_import(p, from, slice_of(path));
         for (uint32_t i = 0; imported.kind == MODULE_SPACE && i < files.len; i++)
             if (strcmp(imported.name,
@@ -170,6 +169,6 @@ bool go_is_private(project *p, file_id file)
 {
     if (has_part_among(project_folder_of(p, file), "internal"))
         return true;
-    const char *package = facts_setting(p->settings(p, file), GO_SETTING_PACKAGE, 0);
+    const char *package = facts_setting(p->settings(p, file), GO_ENTRY_PACKAGE, 0);
     return package && strcmp(package, "main") == 0;
 }

@@ -3,19 +3,19 @@
 
 #include "lang/language.h"
 
-/* The settings of a source file. */
-#define GO_SETTING_PACKAGE "package"
-#define GO_SETTING_IMPORT "import" /* Each path that is imported under its package's own name. */
-#define GO_SETTING_BUILD "build"   /* In the syntax of `//go:build`. */
+/* The keys of a source file's entries. */
+#define GO_ENTRY_PACKAGE "package"
+#define GO_ENTRY_IMPORT "import" /* Each path that is imported under its package's own name. */
+#define GO_ENTRY_BUILD "build"   /* In the syntax of `//go:build`. */
 
-/* The settings of go.mod and go.work. */
-#define GO_SETTING_MODULE "module"
-#define GO_SETTING_REQUIRE "require"
-#define GO_SETTING_USE "use" /* Each folder that `use` or `replace` names. */
+/* The keys of the entries of go.mod and go.work. */
+#define GO_ENTRY_MODULE "module"
+#define GO_ENTRY_REQUIRE "require"
+#define GO_ENTRY_USE "use" /* Each folder that `use` or `replace` names. */
 
 /* modules.c */
 
-/* What the files of a package, and the go.mod of a module, provide. */
+/* The values by which providers() finds the files of a package, and the go.mod of a module. */
 slice go_package_label(arena *pool, slice name);
 slice go_module_label(arena *pool, slice path);
 

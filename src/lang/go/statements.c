@@ -98,7 +98,7 @@ static void lower_return(lowering *lx, const node *n)
     emit(lx, OP_RETURN, 0, n->start, emit_if_several(lx, OP_TUPLE, list_close(lx, mark)), 0);
 }
 
-/* Sending stores into the channel, as assigning to an element stores into a slice. */
+/* `ch <- v` is lowered as `ch[i] = v`, so that the channel holds the value. */
 static void lower_send(lowering *lx, const node *n)
 {
     op_id channel = go_lower_expression(lx, node_first_named(n));

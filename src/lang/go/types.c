@@ -73,7 +73,7 @@ static void declare_field(lowering *lx, const node *name, const node *whole, op_
     describe(lx, set_type(lx, id, type), NULL);
 }
 
-/* These two declare the members of the current type, and push its bases. */
+/* These two declare the members of the current type, and add its bases to the open list. */
 
 static void lower_fields(lowering *lx, const node *list)
 {
@@ -103,7 +103,7 @@ static void lower_interface_elements(lowering *lx, const node *interface)
     }
 }
 
-/* Declares a type of its own with the structure of `type`. `spec` is NULL if it has no name. */
+/* Declares a new type with the structure of `type`. `spec` is NULL if it has no name. */
 static decl_id define_type(lowering *lx, const node *spec, const node *whole, const node *type)
 {
     const node *name = node_field(spec, F_name),
@@ -173,7 +173,7 @@ op_id go_lower_type(lowering *lx, const node *n)
     }
 }
 
-/* All are declared before any constraint is read, since one may name a later parameter. */
+/* All parameters are declared first, since a constraint may name a later one: `[S ~[]E, E any]`. */
 void go_lower_type_parameters(lowering *lx, const node *list)
 {
     decl_id next = 0;

@@ -8,7 +8,8 @@ typedef struct {
     uint32_t count;
 } value_list;
 
-/* A function literal that meets a name is left at 0: it becomes the function of that name. */
+/* With `names_functions`, a function literal is skipped: `f := func() {}` is declared as f
+ * later. */
 static value_list lower_values(lowering *lx, const node *right, bool names_functions)
 {
     bool is_list = node_kind(right) == N_expression_list;
@@ -24,7 +25,7 @@ static value_list lower_values(lowering *lx, const node *right, bool names_funct
     return values;
 }
 
-/* One call gives many names its results; any other single value gives a second name its `ok`. */
+/* In `a, b := f()` each name gets one result. In `v, ok := m[k]` the second gets a boolean. */
 static op_id nth_value(lowering *lx, const value_list *values, uint32_t nth, bool many_names)
 {
     if (values->count != 1 || !many_names)
@@ -41,8 +42,8 @@ op_id go_type_of(lowering *lx, op_id value)
 }
 
 /* A variable keeps the type of its first value, whatever is assigned to it later. */
-static decl_id declare_holder(lowering *lx, const node *name, const node *whole, uint32_t flags,
-                              op_id type, op_id value)
+static decl_id declare_value(lowering *lx, const node *name, const node *whole, uint32_t flags,
+                             op_id type, op_id value)
 {
     decl_spec spec = spec_of(lx, DECL_VARIABLE, name, whole, flags | go_visibility(lx, name));
     type = type || flags & DECL_CONSTANT ? type : go_type_of(lx, value);
@@ -54,7 +55,7 @@ static decl_id declare_holder(lowering *lx, const node *name, const node *whole,
 
 decl_id go_declare_variable(lowering *lx, const node *name, const node *whole, op_id value)
 {
-    return declare_holder(lx, name, whole, 0, 0, value);
+    return declare_value(lx, name, whole, 0, 0, value);
 }
 
 /* `var` and `const`. */
@@ -85,8 +86,8 @@ static void lower_value_spec(lowering *lx, const node *spec, const node *whole, 
         if (node_kind(value) == N_func_literal)
             go_lower_closure(lx, value, is_blank ? NULL : name, whole);
         else if (!is_blank)
-            declare_holder(lx, name, whole, is_constant ? DECL_CONSTANT : 0, last->type,
-                           nth_value(lx, &last->values, nth, many_names));
+            declare_value(lx, name, whole, is_constant ? DECL_CONSTANT : 0, last->type,
+                          nth_value(lx, &last->values, nth, many_names));
         value = node_next_named(value);
         nth++;
     }
@@ -117,7 +118,7 @@ static op_id keep_narrowing(lowering *lx, op_id assignment)
     return 0;
 }
 
-/* The operator follows the left side. */
+/* The kind of the token that follows the left side. */
 static int operator_of(const node *statement)
 {
     return node_kind(node_next(node_field(statement, F_left)));

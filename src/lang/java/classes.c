@@ -1,5 +1,4 @@
-/* classes.c: lowers classes, interfaces, enums and records, with the members that the compiler
- * supplies for them. */
+/* classes.c: lowers classes, interfaces, enums and records, with their implicit members. */
 #include "base/hash.h"
 #include "base/map.h"
 #include "lang/java/java.h"
@@ -39,7 +38,7 @@ static void lower_bases(lowering *lx, decl_id id, const node *n)
 }
 
 /* Declares something that is not written, at the name of the declaration that implies it. */
-static decl_id imply(lowering *lx, decl_id cause, decl_spec spec)
+static decl_id declare_implicit(lowering *lx, decl_id cause, decl_spec spec)
 {
     const decl *written = decl_at(lx, cause);
     slice name = builder_string(lx->out, written->name);
@@ -47,22 +46,23 @@ static decl_id imply(lowering *lx, decl_id cause, decl_spec spec)
     spec.extent = (span){written->at, written->at + name.len};
     spec.flags |= DECL_HIDDEN;
     if (!spec.name.len)
-        spec.name = slice_cut(lx->text, spec.extent.start, spec.extent.end);
+        spec.name = text_in(lx, spec.extent);
     return builder_declare(lx->out, &spec);
 }
 
-static void imply_enum_methods(lowering *lx, decl_id id)
+static void declare_enum_methods(lowering *lx, decl_id id)
 {
     decl_spec method = {.kind = DECL_METHOD, .flags = DECL_STATIC, .name = SLICE("valueOf")};
     method.type = emit_decl(lx, id);
-    builder_enter(lx->out, imply(lx, id, method));
+    builder_enter(lx->out, declare_implicit(lx, id, method));
     op_id string = shared_builtin(lx, SLICE("String"));
-    imply(lx, id, (decl_spec){.kind = DECL_PARAM, .name = SLICE("name"), .type = string});
+    declare_implicit(lx, id,
+                     (decl_spec){.kind = DECL_PARAM, .name = SLICE("name"), .type = string});
     builder_leave(lx->out);
 
     method.name = SLICE("values");
     method.type = java_generic(lx, JAVA_ARRAY, method.type);
-    imply(lx, id, method);
+    declare_implicit(lx, id, method);
 }
 
 /* Records. */
@@ -99,17 +99,18 @@ static bool writes_canonical_constructor(const lowering *lx, const node *record)
     return false;
 }
 
-/* It takes the components as parameters, runs the compact body if there is one, and stores them. */
+/* The constructor takes the components as parameters, runs any compact body, and stores them. */
 static void lower_canonical_constructor(lowering *lx, decl_id record, const node *compact)
 {
     const node *body = node_field(compact, F_body);
     decl_id id = compact ? java_declare(lx, DECL_CONSTRUCTOR, node_field(compact, F_name), compact,
                                         java_modifiers_of(lx, compact))
-                         : imply(lx, record, (decl_spec){.kind = DECL_CONSTRUCTOR});
+                         : declare_implicit(lx, record, (decl_spec){.kind = DECL_CONSTRUCTOR});
     builder_enter(lx->out, id);
     each_component(field, lx, record) {
         decl d = *decl_at(lx, field);
-        imply(lx, field, (decl_spec){DECL_PARAM, d.flags & DECL_VARIADIC, .type = d.type});
+        declare_implicit(lx, field,
+                         (decl_spec){DECL_PARAM, d.flags & DECL_VARIADIC, .type = d.type});
     }
     decl_id parameter = decl_at(lx, id)->child;
     java_statements(lx, body);
@@ -124,7 +125,7 @@ static void lower_canonical_constructor(lowering *lx, decl_id record, const node
     }
 }
 
-static void imply_accessors(lowering *lx, decl_id record, const node *body)
+static void declare_accessors(lowering *lx, decl_id record, const node *body)
 {
     map written = {0};
     each_named(member, body)
@@ -136,7 +137,8 @@ static void imply_accessors(lowering *lx, decl_id record, const node *body)
         const decl *d = decl_at(lx, field);
         if (map_get(&written, hash_text(builder_string(lx->out, d->name))))
             continue;
-        builder_enter(lx->out, imply(lx, field, (decl_spec){.kind = DECL_METHOD, .type = d->type}));
+        builder_enter(lx->out, declare_implicit(lx, field,
+                                                (decl_spec){.kind = DECL_METHOD, .type = d->type}));
         emit_on(lx, OP_RETURN, 0, emit_local(lx, field, ROLE_READ), 0);
         builder_leave(lx->out);
     }
@@ -151,7 +153,7 @@ static void lower_components(lowering *lx, decl_id record, const node *n)
         decl *field = decl_at(lx, java_variable(lx, DECL_FIELD, component));
         field->flags = (field->flags & ~DECL_PRIVATE) | flags;
     }
-    imply_accessors(lx, record, body);
+    declare_accessors(lx, record, body);
     const node *compact = node_child(body, N_compact_constructor_declaration);
     if (compact || !writes_canonical_constructor(lx, n))
         lower_canonical_constructor(lx, record, compact);
@@ -166,7 +168,7 @@ void java_class(lowering *lx, const node *n)
     java_type_parameters(lx, node_field(n, F_type_parameters));
     lower_bases(lx, id, n);
     if (n->kind == N_enum_declaration)
-        imply_enum_methods(lx, id);
+        declare_enum_methods(lx, id);
     if (n->kind == N_record_declaration)
         lower_components(lx, id, n);
     each_named(member, body)

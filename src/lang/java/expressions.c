@@ -13,7 +13,7 @@ static list_id lower_arguments(lowering *lx, const node *n)
 
 /* Literals. */
 
-/* The letters in `suffixes` give the number the type `suffixed`. */
+/* A number that ends in one of `suffixes`, as `1L` does, has the type `suffixed`. */
 static op_id lower_number(lowering *lx, const node *n, literal_kind kind, const char *suffixes,
                           slice suffixed)
 {
@@ -102,7 +102,7 @@ static op_id lower_created_type(lowering *lx, const node *n)
     return java_apply(lx, class, node_child(type, N_type_arguments));
 }
 
-/* The type that `created` calls, as a base. */
+/* A hidden copy of the `T<A>` in `new T<A>() { ... }`, as the anonymous class's base. */
 static op_id emit_base(lowering *lx, op_id created)
 {
     op applied = *op_at(lx, created);
@@ -121,7 +121,8 @@ static op_id lower_creation(lowering *lx, const node *n)
     return emit_on(lx, OP_CAST, 0, object, java_anonymous_class(lx, emit_base(lx, type), body));
 }
 
-/* A method is named as a callee is, since a field may have its name too, but it is not called. */
+/* In `A::f` the name has a callee's role, so that a field `f` is not meant, but nothing is
+ * called. */
 static op_id lower_method_reference(lowering *lx, const node *n)
 {
     const node *object = node_first_named(n), *name = node_next_named(object);

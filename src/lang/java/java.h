@@ -23,7 +23,7 @@ static inline java_state *java_state_of(const lowering *lx)
 /* The prelude's generic type `builtin` with one type argument. */
 op_id java_generic(lowering *lx, const char *builtin, op_id argument);
 
-/* 0 for `var` and for `?`, which leave the type to be inferred. */
+/* Lowers a written type. 0 for `var` and for `?`, which leave the type to be inferred. */
 op_id java_type(lowering *lx, const node *n);
 
 /* `element` inside one array for each pair of brackets among the children of `dimensions`. */
@@ -68,7 +68,7 @@ void java_variables(lowering *lx, const node *n);
 /* The one variable that `n` declares with its `name` and `type`: a parameter, a resource. */
 decl_id java_variable(lowering *lx, decl_kind kind, const node *n);
 
-/* A local variable of that type and value. */
+/* Declares a local variable of that type and value, unless `name` is `_` or missing. */
 void java_bind(lowering *lx, const node *name, op_id type, op_id value);
 
 /* statements.c */

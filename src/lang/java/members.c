@@ -1,7 +1,7 @@
 /* members.c: lowers methods, constructors, lambdas, fields, parameters and local variables. */
 #include "lang/java/java.h"
 
-/* The virtual machine and serialisation find these by name. */
+/* The methods that the virtual machine and serialisation call by name. */
 static const char runtime_methods[] = "main premain agentmain finalize readObject writeObject "
                                       "readObjectNoData readResolve writeReplace";
 

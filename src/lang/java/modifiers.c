@@ -1,7 +1,7 @@
 /* modifiers.c: turns keywords and annotations into a declaration's flags and decorators. */
 #include "lang/java/java.h"
 
-/* These speak to the compiler alone, so they are no sign that a framework calls the code. */
+/* Only the compiler reads these, so they are no sign that a framework calls the code. */
 static const char compiler_annotations[] =
     "Override SuppressWarnings Deprecated FunctionalInterface SafeVarargs";
 
@@ -20,7 +20,7 @@ static op_id lower_element(lowering *lx, const node *n, op_id annotation)
     return emit_on(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, value, intern_node(lx, key));
 }
 
-/* Elements are laid out as a call's arguments, but the name stays a use of a type. */
+/* `@A(x = 1)` is lowered like a call with a keyword argument, but A stays a use of a type. */
 op_id java_annotation(lowering *lx, const node *n)
 {
     op_id type = java_type(lx, node_field(n, F_name));
@@ -32,7 +32,7 @@ op_id java_annotation(lowering *lx, const node *n)
     return emit_on(lx, OP_CALL, CALL_PLAIN, type, list_close(lx, mark));
 }
 
-/* Pushes the annotation on the open list, and gives the flags that it implies. */
+/* Adds the annotation to the open list, and returns the flags that it implies. */
 static uint32_t add_annotation(lowering *lx, const node *n)
 {
     const node *name = node_field(n, F_name);

@@ -21,7 +21,7 @@ static const node *dotted_name_in(const node *n)
     return name ? name : node_child(n, N_identifier);
 }
 
-/* Without the white space and comments that may lie between the parts. */
+/* The text of a dotted name, without any white space and comments between its parts. */
 static slice spell(lowering *lx, const node *name)
 {
     char *text = arena_alloc(lx->pool, text_of(lx, name).len + 1), *end = text;
@@ -60,8 +60,9 @@ static bool has_capital(const lowering *lx, const node *name)
     return false;
 }
 
-/* The text does not say where the package ends. The last `members` parts are sure to lie inside
- * it, and any part from the first capital may; a member that proves to be a package still works. */
+/* `import a.b.C.D` does not say where the package ends. The last `members` parts are sure to be
+ * members, and so is taken any part from the first capital on. A member may still prove a
+ * package. */
 static op_id lower_imported(lowering *lx, const node *name, int members)
 {
     if (node_kind(name) != N_scoped_identifier || (members <= 0 && !has_capital(lx, name)))
@@ -80,7 +81,7 @@ void java_import(lowering *lx, const node *n)
         return;
     }
 
-    /* A file's own package hides what wildcards bring, so it goes before the first of them. */
+    /* A file's own package hides what `import a.*` brings, so it is imported before the first. */
     java_state *state = java_state_of(lx);
     if (!state->has_wildcards) {
         op_id own = hidden(lx, emit_import(lx, state->package, n->start, false));
@@ -115,8 +116,8 @@ bool java_is_private(project *p, file_id file)
 
 static bool is_package(project *p, slice name)
 {
-    const char *provided = arena_format(p->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(name));
-    return !name.len || p->providers(p, slice_of(provided)).len > 0;
+    slice provided = FORMAT_SLICE(p->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(name));
+    return !name.len || p->providers(p, provided).len > 0;
 }
 
 module_ref java_resolve_import(project *p, file_id from, slice specifier)
@@ -142,8 +143,7 @@ module_ref java_resolve_free_name(project *p, file_id from, slice name)
 
 const char *java_space_of(arena *pool, slice path, const facts *file)
 {
-    (void)pool;
-    (void)path;
+    (void)pool, (void)path;
     const char *package = facts_setting(file, PACKAGE_KEY, 0);
     return package ? package : "";
 }

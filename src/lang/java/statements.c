@@ -1,4 +1,4 @@
-/* statements.c: lowers statements and patterns, and hands each declaration to its own part. */
+/* statements.c: lowers statements and patterns, and dispatches declarations. */
 #include "lang/java/java.h"
 
 op_id java_statements(lowering *lx, const node *parent)
@@ -84,7 +84,7 @@ const control_rules java_control = {java_expression, java_statement, .handler = 
 
 /* Switches. */
 
-/* A constant of the subject's enum, or else one in scope. */
+/* `case RED` names a constant of the subject's enum, or else one in scope. */
 static void lower_constant(lowering *lx, const node *name, op_id subject)
 {
     if (emit_member(lx, subject, name, ROLE_READ))
@@ -131,7 +131,7 @@ static op_id lower_switch(lowering *lx, const node *n, bool gives_value)
     builder_open_block(lx->out);
     each_named(arm, node_field(n, F_body)) {
         bool has_arrow = arm->kind == N_switch_rule;
-        open_case(lx, &cases, arm, is_default(arm), !has_arrow && case_lacks_exit(lx, arm));
+        open_case(lx, &cases, arm, is_default(arm), !has_arrow && case_falls_through(lx, arm));
         lower_case(lx, arm, subject, gives_value);
         if (has_arrow) {
             builder_close_block(lx->out);

@@ -28,8 +28,7 @@ static op_id lower_qualified(lowering *lx, const node *n)
     return emit_member(lx, qualifier, name, ROLE_TYPE);
 }
 
-/* The type that follows any annotations. A wildcard stands for its bound, upper or lower: either
- * is the type that flows through it. */
+/* The type that follows any annotations. `? extends T` and `? super T` are both lowered as T. */
 static op_id lower_last_type(lowering *lx, const node *n)
 {
     op_id type = 0;

@@ -133,7 +133,7 @@ static void add_members(lowering *lx, const node *owner, const node *object, con
 /* Makes the path `base` the base of the path `class`, if that is declared here and has none. */
 static bool inherit(lowering *lx, const node *class, const node *base)
 {
-    decl_id id = class && js_is_path(base) ? js_find_nearby(lx, text_of(lx, class)) : 0;
+    decl_id id = class && js_is_path(base) ? js_find_in_scope(lx, text_of(lx, class)) : 0;
     if (decl_at(lx, id)->kind != DECL_CLASS || detail_at(lx, id)->bases)
         return false;
     builder_enter(lx->out, id);
@@ -166,7 +166,7 @@ static bool assign_prototype(lowering *lx, const node *class, const node *value,
 static decl_id extensible(lowering *lx, const node *path)
 {
     bool is_plain = node_kind(path) == N_identifier || js_is_export_target(lx, path);
-    decl_id id = is_plain ? js_find_nearby(lx, text_of(lx, last_name(path))) : 0;
+    decl_id id = is_plain ? js_find_in_scope(lx, text_of(lx, last_name(path))) : 0;
     decl_kind kind = decl_at(lx, id)->kind;
     return kind == DECL_CLASS || kind == DECL_OBJECT || kind == DECL_FUNCTION ? id : 0;
 }
@@ -194,7 +194,8 @@ static bool declare_by_assignment(lowering *lx, const node *n, const node *state
     return true;
 }
 
-/* The same, for calls that link or fill prototypes. */
+/* Lowers `inherits(A, B)`, or `Object.setPrototypeOf` or `Object.assign` on `A.prototype`. False if
+ * the call is still to be lowered as an expression. */
 static bool declare_by_call(lowering *lx, const node *n, const node *statement)
 {
     const node *first = node_first_named(node_field(n, F_arguments));
@@ -219,7 +220,7 @@ static bool declares(lowering *lx, const node *n, const node *statement)
         js_export_assignment(lx, n, statement, 0);
         return true;
     }
-    if (!js_state_of(lx)->has_jsdoc) /* TypeScript lets only a function take members this way. */
+    if (!js_state_of(lx)->has_jsdoc) /* In TypeScript, only `f.a = 1` on a function declares. */
         return assigns &&
                decl_at(lx, extensible(lx, node_field(target, F_object)))->kind == DECL_FUNCTION &&
                declare_by_assignment(lx, n, statement);

@@ -1,4 +1,4 @@
-/* classes.c: things with members: classes, interfaces and object literals. */
+/* classes.c: lowers classes, interfaces and the members of object literals. */
 #include "lang/javascript/javascript.h"
 
 static const uint32_t modifier_flags[] = {
@@ -39,7 +39,7 @@ static js_site member_site(lowering *lx, decl_kind kind, const node *first, cons
     return site;
 }
 
-static void method(lowering *lx, const node *first, const node *n, bool is_class)
+static void lower_method(lowering *lx, const node *first, const node *n, bool is_class)
 {
     js_site site = member_site(lx, DECL_FIELD, first, n);
     if (n->kind == N_method_signature && is_class)
@@ -50,7 +50,7 @@ static void method(lowering *lx, const node *first, const node *n, bool is_class
     js_function(lx, &site, constructs ? DECL_CONSTRUCTOR : DECL_METHOD, n);
 }
 
-static void field(lowering *lx, const node *first, const node *n)
+static void lower_field(lowering *lx, const node *first, const node *n)
 {
     js_site site = member_site(lx, DECL_FIELD, first, n);
     if (node_field(n, F_type))
@@ -60,14 +60,14 @@ static void field(lowering *lx, const node *first, const node *n)
     js_bind(lx, &site, node_field(n, F_value));
 }
 
-static void call_signature(lowering *lx, const node *n)
+static void lower_call_signature(lowering *lx, const node *n)
 {
     js_site site = {.spec = spec_of(lx, DECL_METHOD, NULL, n, DECL_HIDDEN | DECL_ABSTRACT)};
     site.spec.name = SLICE(JS_CALL_MEMBER);
     js_function(lx, &site, DECL_METHOD, n);
 }
 
-static void index_signature(lowering *lx, const node *n)
+static void lower_index_signature(lowering *lx, const node *n)
 {
     js_type(lx, node_field(n, F_index_type));
     js_type(lx, node_field(node_child(n, N_mapped_type_clause), F_type));
@@ -76,7 +76,7 @@ static void index_signature(lowering *lx, const node *n)
     declare_typed(lx, spec, js_type(lx, node_field(n, F_type)));
 }
 
-static void members(lowering *lx, const node *body, bool is_class)
+static void lower_members(lowering *lx, const node *body, bool is_class)
 {
     const node *first = NULL;
     each_named(n, body) {
@@ -87,26 +87,26 @@ static void members(lowering *lx, const node *body, bool is_class)
         case N_method_definition:
         case N_method_signature:
         case N_abstract_method_signature:
-            method(lx, first, n, is_class);
+            lower_method(lx, first, n, is_class);
             break;
         case N_field_definition:
         case N_public_field_definition:
         case N_property_signature:
-            field(lx, first, n);
+            lower_field(lx, first, n);
             break;
         case N_call_signature:
         case N_construct_signature:
-            call_signature(lx, n);
+            lower_call_signature(lx, n);
             break;
         case N_index_signature:
-            index_signature(lx, n);
+            lower_index_signature(lx, n);
             break;
         case N_class_static_block:
             js_statements(lx, n);
             break;
         default:
             if (n->is_error)
-                members(lx, n, is_class);
+                lower_members(lx, n, is_class);
             else
                 js_statement(lx, n);
         }
@@ -115,7 +115,7 @@ static void members(lowering *lx, const node *body, bool is_class)
 }
 
 /* `@extends {Base<T>}` repeats the clause to give it type arguments. */
-static op_id superclass(lowering *lx, const node *clause, const js_doc *doc)
+static op_id lower_superclass(lowering *lx, const node *clause, const js_doc *doc)
 {
     bool is_typed = clause->kind == N_extends_clause;
     op_id base = js_expression(lx, is_typed ? node_field(clause, F_value) : clause);
@@ -125,12 +125,12 @@ static op_id superclass(lowering *lx, const node *clause, const js_doc *doc)
     return is_typed ? js_with_type_arguments(lx, base, clause) : base;
 }
 
-static list_id heritage(lowering *lx, const node *class, const js_doc *doc)
+static list_id lower_heritage(lowering *lx, const node *class, const js_doc *doc)
 {
     uint32_t mark = list_open(lx);
     each_named(clause, node_child(class, N_class_heritage)) {
         if (clause->kind != N_implements_clause)
-            list_add_known(lx, with_role(lx, superclass(lx, clause, doc), ROLE_EXTENDS));
+            list_add_known(lx, with_role(lx, lower_superclass(lx, clause, doc), ROLE_EXTENDS));
         else
             each_named(type, clause)
                 list_add_known(lx, with_role(lx, js_type(lx, type), ROLE_IMPLEMENTS));
@@ -157,9 +157,9 @@ decl_id js_class(lowering *lx, const js_site *site, const node *n)
         js_declare_inner_name(lx, n, site, id);
     builder_enter(lx->out, id);
     js_type_parameters(lx, n, &site->doc);
-    set_bases(lx, id, heritage(lx, n, &site->doc));
+    set_bases(lx, id, lower_heritage(lx, n, &site->doc));
     state->receiver = id;
-    members(lx, body, true);
+    lower_members(lx, body, true);
     state->receiver = outer_receiver;
     builder_leave(lx->out);
     builder_close_block(lx->out);
@@ -184,7 +184,7 @@ decl_id js_interface(lowering *lx, const js_site *site, const node *n, const nod
     each_named(type, node_child(n, N_extends_type_clause))
         list_add_known(lx, with_role(lx, js_type(lx, type), ROLE_EXTENDS));
     set_bases(lx, id, list_close(lx, mark));
-    members(lx, body, false);
+    lower_members(lx, body, false);
     builder_leave(lx->out);
     return id;
 }
@@ -205,8 +205,8 @@ void js_object_member(lowering *lx, const node *entry, decl_id parent)
         js_bind(lx, &site, js_entry_value(entry));
 }
 
-/* The object is never entered, as its values are computed by the code around it. What it spreads,
- * or with `Object.create` inherits, lends it members as a base does. */
+/* The object is never entered, as its values are computed by the code around it. The `a` of
+ * `{...a}` or `Object.create(a)` becomes its base, so that it has a's members. */
 decl_id js_object(lowering *lx, const js_site *site, const node *n)
 {
     decl_id id = js_declare(lx, site, DECL_OBJECT, n);

@@ -18,7 +18,7 @@ bool js_has_usage(lowering *lx, slice name, js_usage usage)
     return usages->len && map_get(usages, builder_intern(lx->out, name)) & usage;
 }
 
-decl_id js_find_nearby(lowering *lx, slice name)
+decl_id js_find_in_scope(lowering *lx, slice name)
 {
     decl_id id = builder_find(lx->out, PLACE_BLOCK, name);
     for (decl_id in = current_id(lx); !id; in = decl_at(lx, in)->parent) {
@@ -67,7 +67,7 @@ decl_id js_declare(lowering *lx, const js_site *site, decl_kind kind, const node
     return id;
 }
 
-/* `var` may repeat a name, and then only assigns it. */
+/* The variable that a second `var x` merely assigns to, or 0. */
 static decl_id redeclared(lowering *lx, const decl_spec *spec)
 {
     decl_id id = spec->place == PLACE_FUNCTION ? builder_find(lx->out, spec->place, spec->name) : 0;
@@ -84,7 +84,7 @@ static bool keeps_first_type(lowering *lx, const decl_spec *spec, const node *va
 
 static decl_id bind_value(lowering *lx, const js_site *site, const node *value)
 {
-    /* A null stands in for the values that come later, which closures should see instead. */
+    /* `let x = null` assigns nothing here, so that closures see the values that come later. */
     bool is_null = node_is(value, N_null, N_undefined);
     op_id initial = is_null ? 0 : js_expression(lx, value);
     decl_id id = redeclared(lx, &site->spec);
@@ -99,7 +99,7 @@ static decl_id bind_value(lowering *lx, const js_site *site, const node *value)
     return initialise(lx, id, initial);
 }
 
-/* Whether the object is best seen as a named thing with methods, and not as data. */
+/* Whether `const a = {...}` is declared as an object with methods, and not as plain data. */
 static bool is_singleton(lowering *lx, const js_site *site, const node *value)
 {
     if (site->spec.type || site->spec.kind != DECL_VARIABLE)
@@ -141,7 +141,7 @@ decl_id js_bind_import(lowering *lx, const js_site *site, op_id target)
 {
     decl_spec spec = site->spec;
     spec.kind = DECL_IMPORT;
-    decl_id earlier = spec.flags & DECL_EXPORT_ONLY ? js_find_nearby(lx, spec.name) : 0;
+    decl_id earlier = spec.flags & DECL_EXPORT_ONLY ? js_find_in_scope(lx, spec.name) : 0;
     decl_id id = declare_typed(lx, spec, target);
     if (earlier)
         map_put(&js_state_of(lx)->beneath, id, earlier);
@@ -237,9 +237,9 @@ void js_destructure(lowering *lx, const node *pattern, op_id value, const decl_s
         break;
     case N_assignment_pattern:
     case N_object_assignment_pattern: {
-        op_id fallback = js_expression(lx, node_field(pattern, F_right));
+        op_id default_value = js_expression(lx, node_field(pattern, F_right));
         if (!like || like->kind != DECL_IMPORT)
-            value = emit_on(lx, OP_MIX, MIX_EITHER, 0, LIST(lx, value, fallback));
+            value = emit_on(lx, OP_MIX, MIX_EITHER, 0, LIST(lx, value, default_value));
         js_destructure(lx, node_field(pattern, F_left), value, like);
         break;
     }
@@ -260,7 +260,7 @@ decl_spec js_variable_spec(const node *keyword, uint32_t flags)
     };
 }
 
-static void declarator(lowering *lx, const node *n, const node *whole, decl_spec like)
+static void lower_declarator(lowering *lx, const node *n, const node *whole, decl_spec like)
 {
     const node *name = node_field(n, F_name), *value = node_field(n, F_value);
     js_site site = js_site_of(lx, DECL_VARIABLE, name, whole, like.flags);
@@ -280,7 +280,7 @@ static void declarator(lowering *lx, const node *n, const node *whole, decl_spec
     js_destructure(lx, name, source, &like);
 }
 
-static void variables(lowering *lx, const node *n, const node *whole, uint32_t flags)
+static void lower_variables(lowering *lx, const node *n, const node *whole, uint32_t flags)
 {
     decl_spec like = js_variable_spec(node_first(n), flags);
     each_named(child, n) {
@@ -288,14 +288,14 @@ static void variables(lowering *lx, const node *n, const node *whole, uint32_t f
             js_expression(lx, child);
             continue;
         }
-        /* The first one has the keyword, and the comment above that. */
+        /* The first declarator's extent includes the keyword, so it gets the comment above. */
         node extent = {.start = whole ? whole->start : child->start, .end = child->end, .size = 1};
-        declarator(lx, child, &extent, like);
+        lower_declarator(lx, child, &extent, like);
         whole = NULL;
     }
 }
 
-static void enumeration(lowering *lx, const js_site *site, const node *body)
+static void lower_enumeration(lowering *lx, const js_site *site, const node *body)
 {
     builder_enter(lx->out, js_declare(lx, site, DECL_ENUM, body));
     each_named(entry, body) {
@@ -308,7 +308,7 @@ static void enumeration(lowering *lx, const js_site *site, const node *body)
     builder_leave(lx->out);
 }
 
-static void type_alias(lowering *lx, const js_site *site, const node *n)
+static void lower_type_alias(lowering *lx, const js_site *site, const node *n)
 {
     const node *value = node_field(n, F_value);
     if (node_kind(value) == N_object_type) {
@@ -338,7 +338,8 @@ static uint32_t enter_namespaces(lowering *lx, const node *name, const node *who
 }
 
 /* In a script, `declare module "m"` is the module of that name; in a module it only adds to one. */
-static void namespace_declaration(lowering *lx, const node *n, const node *whole, uint32_t flags)
+static void lower_namespace_declaration(lowering *lx, const node *n, const node *whole,
+                                        uint32_t flags)
 {
     const node *name = node_field(n, F_name), *body = node_field(n, F_body);
     js_state *state = js_state_of(lx);
@@ -356,7 +357,7 @@ static void namespace_declaration(lowering *lx, const node *n, const node *whole
     state->is_module = was_module;
 }
 
-static void ambient(lowering *lx, const node *n, const node *whole, uint32_t flags)
+static void lower_ambient(lowering *lx, const node *n, const node *whole, uint32_t flags)
 {
     js_state *state = js_state_of(lx);
     bool was_ambient = state->is_ambient;
@@ -367,7 +368,7 @@ static void ambient(lowering *lx, const node *n, const node *whole, uint32_t fla
     state->is_ambient = was_ambient;
 }
 
-static void named_declaration(lowering *lx, const node *n, const node *whole, uint32_t flags)
+static void lower_named_declaration(lowering *lx, const node *n, const node *whole, uint32_t flags)
 {
     js_site site = js_site_of(lx, DECL_VARIABLE, node_field(n, F_name), whole, flags);
     switch (n->kind) {
@@ -383,10 +384,10 @@ static void named_declaration(lowering *lx, const node *n, const node *whole, ui
         js_interface(lx, &site, n, node_field(n, F_body));
         break;
     case N_enum_declaration:
-        enumeration(lx, &site, node_field(n, F_body));
+        lower_enumeration(lx, &site, node_field(n, F_body));
         break;
     case N_type_alias_declaration:
-        type_alias(lx, &site, n);
+        lower_type_alias(lx, &site, n);
         break;
     default:
         js_named_function(lx, &site, n);
@@ -401,7 +402,7 @@ bool js_declaration(lowering *lx, const node *n, const node *whole, uint32_t fla
     case N_lexical_declaration:
     case N_variable_declaration:
     case N_using_declaration:
-        variables(lx, n, whole, flags);
+        lower_variables(lx, n, whole, flags);
         return true;
     case N_function_declaration:
     case N_generator_function_declaration:
@@ -411,14 +412,14 @@ bool js_declaration(lowering *lx, const node *n, const node *whole, uint32_t fla
     case N_interface_declaration:
     case N_enum_declaration:
     case N_type_alias_declaration:
-        named_declaration(lx, n, whole, flags);
+        lower_named_declaration(lx, n, whole, flags);
         return true;
     case N_internal_module:
     case N_module:
-        namespace_declaration(lx, n, whole, flags);
+        lower_namespace_declaration(lx, n, whole, flags);
         return true;
     case N_ambient_declaration:
-        ambient(lx, n, whole, flags);
+        lower_ambient(lx, n, whole, flags);
         return true;
     case N_import_alias:
         js_import_alias(lx, n, flags);

@@ -27,14 +27,14 @@ op_id js_name(lowering *lx, const node *name, name_role role)
 {
     op_id id = emit_name(lx, name, role);
     const decl *scope = current_decl(lx);
-    /* Not even a field's initialiser sees the members beside it. */
+    /* A plain name never means a member, not even in a field's initialiser. */
     if (id && (scope->kind == DECL_CLASS || scope->kind == DECL_EXTENSION))
         op_at(lx, id)->a = scope->parent;
     return id;
 }
 
-/* Only arrow functions inherit `this`, so its scope is not always the innermost. */
-static op_id receiver(lowering *lx, op_kind kind, const node *keyword)
+/* `this` or `super`. An arrow function has the receiver of the function around it. */
+static op_id lower_receiver(lowering *lx, op_kind kind, const node *keyword)
 {
     decl_id owner = js_state_of(lx)->receiver;
     if (!owner)
@@ -48,7 +48,7 @@ static op_id receiver(lowering *lx, op_kind kind, const node *keyword)
 
 op_id js_this(lowering *lx, const node *keyword)
 {
-    return receiver(lx, OP_SELF, keyword);
+    return lower_receiver(lx, OP_SELF, keyword);
 }
 
 op_id js_element_of(lowering *lx, op_id iterable)
@@ -73,7 +73,8 @@ static op_id awaited_element(lowering *lx, const node *n)
     return js_awaited(lx, js_expression(lx, n));
 }
 
-/* Whether it is an array literal whose every element has a known place. */
+/* Whether `n` is an array literal with no spread or hole, so that each element's position is
+ * known. */
 static bool is_fixed_array(const node *n)
 {
     if (node_kind(n) != N_array || !node_first_named(n) || node_child(n, N_spread_element))
@@ -93,9 +94,9 @@ op_id js_tuple(lowering *lx, const node *n)
                              : js_expression(lx, n);
 }
 
-static op_id member(lowering *lx, const node *n)
+static op_id lower_member(lowering *lx, const node *n)
 {
-    if (js_is_member(lx, n, "module", "exports") && !js_find_nearby(lx, SLICE("module")))
+    if (js_is_member(lx, n, "module", "exports") && !js_find_in_scope(lx, SLICE("module")))
         return js_own_module(lx);
     op_id object = js_expression(lx, node_field(n, F_object));
     const node *property = node_field(n, F_property);
@@ -111,7 +112,7 @@ const node *js_symbol_key(lowering *lx, const node *subscript, node *brackets)
     const node *index = node_field(subscript, F_index);
     if (node_kind(subscript) != N_subscript_expression || node_kind(index) != N_identifier)
         return NULL;
-    decl_id id = js_find_nearby(lx, text_of(lx, index));
+    decl_id id = js_find_in_scope(lx, text_of(lx, index));
     uint32_t flags = decl_at(lx, id)->flags;
     if (!id || flags & DECL_LOCAL ||
         !(flags & DECL_CONSTANT || decl_at(lx, id)->kind == DECL_IMPORT))
@@ -120,8 +121,8 @@ const node *js_symbol_key(lowering *lx, const node *subscript, node *brackets)
     return brackets;
 }
 
-/* Only where a key is called, or used on `this`, is it more likely a symbol than an index. */
-static op_id subscript(lowering *lx, const node *n, bool is_called)
+/* `a[key]()` and `this[key]` may name the member `[key]`. Elsewhere a key is likelier an index. */
+static op_id lower_subscript(lowering *lx, const node *n, bool is_called)
 {
     const node *owner = node_field(n, F_object);
     op_id object = js_expression(lx, owner), index = js_expression(lx, node_field(n, F_index));
@@ -159,7 +160,7 @@ static void grow_array(lowering *lx, const node *function, list_id elements)
     emit_assign(lx, hidden(lx, js_name(lx, list, ROLE_WRITE)), after);
 }
 
-static op_id call(lowering *lx, const node *n)
+static op_id lower_call(lowering *lx, const node *n)
 {
     const node *function = node_field(n, n->kind == N_new_expression ? F_constructor : F_function);
     op_id module = js_loaded_module(lx, n);
@@ -167,10 +168,10 @@ static op_id call(lowering *lx, const node *n)
         return node_kind(function) == N_import ? emit_collection(lx, "Promise", LIST(lx, module))
                                                : module;
 
-    /* `Promise.all([a, b])` keeps each result in its place, which no library signature can say. */
+    /* `Promise.all([a, b])` gives a tuple of the results, which library.txt cannot express. */
     const node *first = node_first_named(node_field(n, F_arguments));
     if (is_fixed_array(first) && js_is_member(lx, function, "Promise", "all") &&
-        !js_find_nearby(lx, SLICE("Promise"))) {
+        !js_find_in_scope(lx, SLICE("Promise"))) {
         op_id results = emit_on(lx, OP_TUPLE, 0, 0, lower_each(lx, first, awaited_element));
         return emit_collection(lx, "Promise", LIST(lx, results));
     }
@@ -179,11 +180,12 @@ static op_id call(lowering *lx, const node *n)
     bool is_awaited = node_kind(function) == N_await_expression;
     if (is_awaited)
         function = node_first_named(function);
-    op_id callee = node_kind(function) == N_subscript_expression ? subscript(lx, function, true)
-                                                                 : js_expression(lx, function);
+    op_id callee = node_kind(function) == N_subscript_expression
+                       ? lower_subscript(lx, function, true)
+                       : js_expression(lx, function);
     const op *cast = op_at(lx, callee);
     if (cast->kind == OP_CAST && cast->a)
-        callee = cast->a; /* What is called stays the same, whatever it is said to be. */
+        callee = cast->a; /* `(f as T)()` still calls f. */
     callee = js_with_type_arguments(lx, callee, n);
     list_id arguments = arguments_of(lx, n);
     op_id result =
@@ -192,7 +194,7 @@ static op_id call(lowering *lx, const node *n)
     return is_awaited ? js_awaited(lx, result) : result;
 }
 
-static op_id template_string(lowering *lx, const node *n)
+static op_id lower_template_string(lowering *lx, const node *n)
 {
     if (!node_child(n, N_template_substitution))
         return emit_const(lx, LITERAL_STRING, unquoted(lx, n), n->start);
@@ -205,7 +207,7 @@ static op_id template_string(lowering *lx, const node *n)
 }
 
 /* Arithmetic turns any operand into a number, so the result carries none of their text. */
-static op_id operation(lowering *lx, const node *n)
+static op_id lower_operation(lowering *lx, const node *n)
 {
     if (is_short_circuit(lx, n))
         return lower_short_circuit(lx, &js_control, n);
@@ -217,7 +219,7 @@ static op_id operation(lowering *lx, const node *n)
                       n->start);
 }
 
-static op_id yield(lowering *lx, const node *n)
+static op_id lower_yield(lowering *lx, const node *n)
 {
     op_id value = js_expression(lx, node_first_named(n));
     return emit_yield(lx, n, "Generator", node_child(n, T_STAR) ? js_element_of(lx, value) : value);
@@ -228,7 +230,7 @@ static op_id cast(lowering *lx, op_id value, op_id type, const node *n)
     return type ? emit(lx, OP_CAST, 0, n->start, value, type) : value;
 }
 
-static op_id type_assertion(lowering *lx, const node *n)
+static op_id lower_type_assertion(lowering *lx, const node *n)
 {
     const node *first = node_first_named(n), *second = node_next_named(first);
     bool is_prefix = n->kind == N_type_assertion;
@@ -242,7 +244,7 @@ static op_id type_assertion(lowering *lx, const node *n)
     return value;
 }
 
-static op_id parenthesized(lowering *lx, const node *n)
+static op_id lower_parenthesized(lowering *lx, const node *n)
 {
     op_id value = js_expression(lx, node_first_named(n));
     js_doc doc = js_doc_before(lx, n->start);
@@ -250,13 +252,12 @@ static op_id parenthesized(lowering *lx, const node *n)
 }
 
 /* The grammar reads `a + b!.c` as `(a + b)!.c`. The assertion is really of the last operand. */
-static op_id non_null(lowering *lx, const node *n)
+static op_id lower_non_null(lowering *lx, const node *n)
 {
     const node *operand = node_first_named(n);
-    while (node_is(operand, N_unary_expression, N_binary_expression)) {
+    for (; node_is(operand, N_unary_expression, N_binary_expression);
+         operand = node_last_named(operand))
         js_expression(lx, node_field(operand, F_left));
-        operand = node_field(operand, operand->kind == N_unary_expression ? F_argument : F_right);
-    }
     return js_expression(lx, operand);
 }
 
@@ -271,18 +272,18 @@ op_id js_expression(lowering *lx, const node *n)
     case N_this:
         return js_this(lx, n);
     case N_super:
-        return receiver(lx, OP_SUPER, n);
+        return lower_receiver(lx, OP_SUPER, n);
     case N_member_expression:
-        return member(lx, n);
+        return lower_member(lx, n);
     case N_subscript_expression:
-        return subscript(lx, n, false);
+        return lower_subscript(lx, n, false);
     case N_call_expression:
     case N_new_expression:
-        return call(lx, n);
+        return lower_call(lx, n);
     case N_instantiation_expression:
         return js_with_type_arguments(lx, js_expression(lx, node_first_named(n)), n);
     case N_template_string:
-        return template_string(lx, n);
+        return lower_template_string(lx, n);
     case N_regex:
         return emit(lx, OP_MIX, MIX_OPAQUE, n->start, emit_builtin(lx, "RegExp"), 0);
     case N_array:
@@ -303,22 +304,22 @@ op_id js_expression(lowering *lx, const node *n)
         return emit_const(lx, LITERAL_INT, (slice){0}, n->start);
     case N_binary_expression:
     case N_unary_expression:
-        return operation(lx, n);
+        return lower_operation(lx, n);
     case N_ternary_expression:
         return lower_ternary(lx, &js_control, node_field(n, F_condition),
                              node_field(n, F_consequence), node_field(n, F_alternative));
     case N_await_expression:
         return js_awaited(lx, js_expression(lx, node_first_named(n)));
     case N_yield_expression:
-        return yield(lx, n);
+        return lower_yield(lx, n);
     case N_as_expression:
     case N_satisfies_expression:
     case N_type_assertion:
-        return type_assertion(lx, n);
+        return lower_type_assertion(lx, n);
     case N_parenthesized_expression:
-        return parenthesized(lx, n);
+        return lower_parenthesized(lx, n);
     case N_non_null_expression:
-        return non_null(lx, n);
+        return lower_non_null(lx, n);
     case N_jsx_element:
     case N_jsx_self_closing_element:
         return js_element(lx, n);

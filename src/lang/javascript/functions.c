@@ -1,7 +1,7 @@
 /* functions.c: functions, their parameters and decorators, and old-style constructors. */
 #include "lang/javascript/javascript.h"
 
-static op_id decorator(lowering *lx, const node *n)
+static op_id lower_decorator(lowering *lx, const node *n)
 {
     const node *expression = node_first_named(n);
     op_id value = js_expression(lx, expression);
@@ -13,13 +13,13 @@ list_id js_decorators(lowering *lx, const node *first)
     uint32_t mark = list_open(lx);
     for (const node *n = node_skip_tokens(first); node_kind(n) == N_decorator;
          n = node_next_named(n))
-        list_add(lx, decorator(lx, n));
+        list_add(lx, lower_decorator(lx, n));
     return list_close(lx, mark);
 }
 
 /* A parameter, whichever grammar it comes from. */
 typedef struct {
-    const node *whole, *pattern, *fallback;
+    const node *whole, *pattern, *default_value;
     uint32_t flags;
 } parameter;
 
@@ -28,12 +28,12 @@ static parameter read_parameter(const node *n)
     parameter p = {.whole = n, .pattern = n};
     if (node_is(n, N_required_parameter, N_optional_parameter)) {
         p.pattern = node_field(n, F_pattern);
-        p.fallback = node_field(n, F_value);
+        p.default_value = node_field(n, F_value);
     } else if (n->kind == N_assignment_pattern) {
         p.pattern = node_field(n, F_left);
-        p.fallback = node_field(n, F_right);
+        p.default_value = node_field(n, F_right);
     }
-    if (p.fallback || n->kind == N_optional_parameter)
+    if (p.default_value || n->kind == N_optional_parameter)
         p.flags |= DECL_OPTIONAL;
     if (node_kind(p.pattern) == N_rest_pattern) {
         p.flags |= DECL_VARIADIC;
@@ -90,10 +90,10 @@ static void lower_parameter(lowering *lx, const node *n, const js_doc *doc, uint
         return;
     }
     decl_id id = js_declare(lx, &site, DECL_PARAM, NULL);
-    if (p.fallback) {
-        open_optional(lx, 0, p.fallback);
-        initialise(lx, id, js_expression(lx, p.fallback));
-        close_branch(lx, p.fallback);
+    if (p.default_value) {
+        open_optional(lx, 0, p.default_value);
+        initialise(lx, id, js_expression(lx, p.default_value));
+        close_branch(lx, p.default_value);
     }
     if (!name) {
         decl_spec like = js_variable_spec(NULL, 0);
@@ -115,7 +115,7 @@ static void lower_parameters(lowering *lx, const node *function, const js_doc *d
             lower_parameter(lx, n, doc, nth++);
 }
 
-/* A setter reads as its parameter, so that either accessor gives the property's type. */
+/* A setter's result type is that of its parameter, so either accessor gives the property's type. */
 static op_id result_type(lowering *lx, const node *n, const js_doc *doc, decl_id id)
 {
     if (node_child(n, T_SET))
@@ -170,7 +170,7 @@ decl_id js_function(lowering *lx, const js_site *site, decl_kind kind, const nod
     state->function_depth--;
     state->receiver = outer_receiver;
 
-    /* A type written for the whole function is the context that types its parameters. */
+    /* In `const f: Handler = (a) => ...`, a cast to Handler gives the parameters their types. */
     if (site->spec.type)
         hidden(lx, emit_on(lx, OP_CAST, 0, hidden(lx, emit_decl(lx, id)), site->spec.type));
     return id;

@@ -11,12 +11,12 @@ static op_id module_named(lowering *lx, const node *string)
     return specifier.len ? emit_import(lx, specifier, string->start + 1, false) : 0;
 }
 
-/* A package may give `require` other files than it gives `import`. */
+/* Records a required package, whose `exports` may give `require` other files than `import`. */
 static void note_required(lowering *lx, const node *string)
 {
     slice specifier = unquoted(lx, string);
     if (!slice_starts_with(specifier, "."))
-        add_setting(lx, JS_SETTING_REQUIRED, specifier);
+        add_setting(lx, JS_ENTRY_REQUIRED, specifier);
 }
 
 op_id js_own_module(lowering *lx)
@@ -80,7 +80,8 @@ static void declare_import(lowering *lx, const node *name, op_id target, uint32_
         declare_typed(lx, spec, target);
 }
 
-/* The `a` and `b as c` between braces: members of `module`, or without one, names of this file. */
+/* Declares the `a` and `b as c` between braces: members of `module`, or if it is 0, of this
+ * file. */
 static void declare_specifiers(lowering *lx, const node *list, op_id module, uint32_t flags)
 {
     each_named(specifier, list) {
@@ -191,8 +192,8 @@ static void export_entries(lowering *lx, const node *object)
     }
 }
 
-/* Methods that use `this` need the object, so it is then exported as one value. */
-static bool is_plain_table(const node *object)
+/* Whether `object` is a literal with no `this` in it. One with `this` is exported as one value. */
+static bool is_plain_object(const node *object)
 {
     if (node_kind(object) != N_object)
         return false;
@@ -236,11 +237,12 @@ void js_export(lowering *lx, const node *n)
         declare_specifiers(lx, node_child(n, N_export_clause), module, DECL_EXPORT_ONLY);
 }
 
-/* A parameter named `exports` or `module` is taken for the real one only in an outermost function,
- * which is how files that also run in a browser wrap themselves. */
+/* Whether `exports` or `module` is the real one. As a parameter it is so only in an anonymous
+ * outermost function, the wrapper of a file that also runs in a browser: `(function (exports)
+ * {...})`. */
 static bool is_free(lowering *lx, const char *name)
 {
-    const decl *d = decl_at(lx, js_find_nearby(lx, slice_of(name)));
+    const decl *d = decl_at(lx, js_find_in_scope(lx, slice_of(name)));
     if (d->kind != DECL_PARAM)
         return d->kind == DECL_MODULE || !(d->flags & DECL_LOCAL);
     const decl *function = decl_at(lx, d->parent);
@@ -297,14 +299,14 @@ void js_export_assignment(lowering *lx, const node *assignment, const node *whol
         export_declared(lx, &site, declared);
     else if (!is_whole)
         export_value(lx, &site, value);
-    else if (is_plain_table(value) && !site.spec.type)
+    else if (is_plain_object(value) && !site.spec.type)
         export_entries(lx, value);
     else
         export_whole(lx, &site, value, whole);
 }
 
-/* Leaves DECL_PUBLIC on the members that are reached through public owners. */
-static void settle_visibility(lowering *lx, decl_id parent, bool is_reachable)
+/* Leaves DECL_PUBLIC only on what is exported, and on its public members. */
+static void mark_public(lowering *lx, decl_id parent, bool is_reachable)
 {
     each_declared(id, lx, parent) {
         decl *d = decl_at(lx, id);
@@ -314,7 +316,7 @@ static void settle_visibility(lowering *lx, decl_id parent, bool is_reachable)
             d->flags |= DECL_PUBLIC;
         if (!is_reachable || d->kind == DECL_IMPORT)
             d->flags &= ~DECL_PUBLIC;
-        settle_visibility(lx, id, d->flags & DECL_PUBLIC && !decl_is_callable(d));
+        mark_public(lx, id, d->flags & DECL_PUBLIC && !decl_is_callable(d));
     }
 }
 
@@ -323,5 +325,5 @@ void js_finish_exports(lowering *lx)
     decl_spec spec = {.kind = DECL_IMPORT, .flags = DECL_HIDDEN, .name = SLICE("exports")};
     if (js_state_of(lx)->is_commonjs && !builder_find(lx->out, PLACE_MODULE, spec.name))
         declare_typed(lx, spec, js_own_module(lx));
-    settle_visibility(lx, 0, true);
+    mark_public(lx, 0, true);
 }

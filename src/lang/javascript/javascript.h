@@ -13,7 +13,7 @@
 /* The generic type in library.txt that stands for `x is T`. Its member `$proven` is a T. */
 #define JS_PREDICATE "$Predicate"
 
-/* What a file does with a name, anywhere in it. The habits of scripts show only in such uses. */
+/* What a file does with a name, anywhere in it. Old-style scripts declare things by such uses. */
 typedef enum {
     JS_HAS_PROTOTYPE = 1 << 0, /* `Name.prototype` is written. */
     JS_GETS_METHODS = 1 << 1,  /* A function is assigned to `name.member`. */
@@ -38,7 +38,7 @@ typedef struct {
     bool is_ambient;      /* Within `declare`, where everything is exported. */
     uint32_t function_depth;
     decl_id receiver; /* The method, class or `this` parameter that gives `this` its type, or 0. */
-    map usages;       /* Of js_usage, by the name's string id. */
+    map usages;       /* A name's string id to its js_usage flags. */
     map beneath;      /* For an export that only renames: the earlier declaration of its name. */
     VEC(js_assigned_field) assigned_fields;
 } js_state;
@@ -93,17 +93,17 @@ op_id js_tuple(lowering *lx, const node *n);
 op_id js_element_of(lowering *lx, op_id iterable);
 op_id js_awaited(lowering *lx, op_id promise);
 
-/* Without the parentheses and type assertions around it. */
+/* `n` without the parentheses and type assertions around it. */
 const node *js_unwrap(const node *n);
 
 /* A top-level constant, such as a symbol, is the same key everywhere, so `a[key]` is the member
  * named `[key]`. Gives that name, kept in *brackets; NULL for any other node. */
 const node *js_symbol_key(lowering *lx, const node *subscript, node *brackets);
 
-/* Whether it is `a` or `a.b.c`. */
+/* Whether `n` is `a` or `a.b.c`. */
 bool js_is_path(const node *n);
 
-/* Whether it is written `object.property`, with these two names. */
+/* Whether `n` is written `object.property`, with these two names. */
 bool js_is_member(const lowering *lx, const node *n, const char *object, const char *property);
 
 /* literals.c */
@@ -127,18 +127,18 @@ void js_destructure(lowering *lx, const node *pattern, op_id value, const decl_s
 /* How a declaration with this keyword declares its names. */
 decl_spec js_variable_spec(const node *keyword, uint32_t flags);
 
-/* False if `n` is no declaration. `whole` is `n` with any `export` or `declare` before it. */
+/* Lowers a declaration; false if `n` is none. `whole` includes any `export` or `declare`. */
 bool js_declaration(lowering *lx, const node *n, const node *whole, uint32_t flags);
 
 /* The declaration of that name in the innermost block, function or module, or 0. */
-decl_id js_find_nearby(lowering *lx, slice name);
+decl_id js_find_in_scope(lowering *lx, slice name);
 void js_note_usage(lowering *lx, slice name, js_usage usage);
 bool js_has_usage(lowering *lx, slice name, js_usage usage);
 
 /* functions.c */
 decl_id js_function(lowering *lx, const js_site *site, decl_kind kind, const node *n);
 
-/* A function that may be an old-style class. */
+/* Lowers a function as a class if it is an old-style constructor, and else as a function. */
 decl_id js_named_function(lowering *lx, const js_site *site, const node *n);
 op_id js_closure(lowering *lx, const node *n, const node *whole);
 
@@ -177,7 +177,7 @@ void js_import(lowering *lx, const node *n);
 void js_import_alias(lowering *lx, const node *n, uint32_t flags);
 void js_export(lowering *lx, const node *n);
 
-/* Whether it is `require("m")`, `await import("m")` or a member of either. */
+/* Whether `n` is `require("m")`, `await import("m")` or a member of either. */
 bool js_is_required(const lowering *lx, const node *n);
 
 /* The target of an import: what js_is_required() or js_is_path() accepts. */
@@ -189,7 +189,7 @@ op_id js_loaded_module(lowering *lx, const node *call);
 /* The file's own module, which `module.exports` stands for. */
 op_id js_own_module(lowering *lx);
 
-/* Whether it is `module.exports`, `exports`, or a variable that holds either. */
+/* Whether `n` is `module.exports`, `exports`, or a variable that holds either. */
 bool js_is_exports_object(lowering *lx, const node *n);
 
 /* Whether assigning to `target` exports, the CommonJS way; and the lowering of that assignment.
@@ -204,7 +204,7 @@ op_id js_type(lowering *lx, const node *n);
 op_id js_with_type_arguments(lowering *lx, op_id generic, const node *owner);
 void js_type_parameters(lowering *lx, const node *owner, const js_doc *doc);
 
-/* These serve written and documented types alike. js_keyword_type() is false for other names. */
+/* These serve TypeScript's and JSDoc's types alike. js_keyword_type() is false for other names. */
 bool js_keyword_type(lowering *lx, slice name, op_id *out);
 op_id js_apply(lowering *lx, slice name, op_id generic, list_id arguments);
 op_id js_lookup_type(lowering *lx, op_id type, op_id key);

@@ -1,7 +1,7 @@
 /* jsdoc.c: splits doc comments into tags, and declares the types that they define. */
 #include "lang/javascript/javascript.h"
 
-/* Tags are searched, and a tag with an unclosed bracket reads on. These bounds keep both linear. */
+/* These bounds keep two things linear: searching tags, and reading on past an unclosed bracket. */
 enum {
     MAX_ATTACHED_TAGS = 256,
     MAX_TAG_BYTES = 4096,
@@ -36,7 +36,7 @@ static slice take_braced_type(slice *rest)
     return slice_starts_with(*rest, "{") ? js_doc_take_bracketed(rest) : (slice){rest->ptr, 0};
 }
 
-/* A name may be a path: `options.size`. */
+/* Takes a name off *rest. It may be a path: `options.size`. */
 static slice take_name(slice *rest)
 {
     slice name = js_doc_take_word(rest);
@@ -94,7 +94,7 @@ js_doc js_doc_before(lowering *lx, uint32_t offset)
             offset--;
         if (offset != comment.end)
             break;
-        slice text = slice_cut(lx->text, comment.start, comment.end);
+        slice text = text_in(lx, comment);
         if (slice_starts_with(text, "/**")) {
             js_doc doc = parse_comment(lx, text);
             bool stands_alone = js_doc_tag(&doc, TAG_TYPEDEF) || js_doc_tag(&doc, TAG_CALLBACK);
@@ -282,7 +282,7 @@ static bool defines_type(const js_tag *tag)
 void js_doc_declarations(lowering *lx)
 {
     vec_each(comment, &lx->tree->comments) {
-        slice text = slice_cut(lx->text, comment->start, comment->end);
+        slice text = text_in(lx, *comment);
         if (!slice_starts_with(text, "/**"))
             continue;
         js_doc doc = parse_comment(lx, text);

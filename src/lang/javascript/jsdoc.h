@@ -28,7 +28,7 @@ typedef struct {
     js_tag_kind kind;
     bool is_optional;
     slice type, name;
-    slice rest; /* From the name on, perhaps into later tags. */
+    slice rest; /* The comment's text from the name on, perhaps into later tags. */
 } js_tag;
 
 /* The tags of one comment. They last until the file is lowered. */

@@ -1,8 +1,8 @@
 /* literals.c: object literals and JSX elements. Their keys and props name members of the type that
- * is wanted where they stand. */
+ * is expected of them. */
 #include "lang/javascript/javascript.h"
 
-/* 0 for a key that is computed or a number. */
+/* The member of `wanted` that a key names; 0 for a key that is computed or a number. */
 static op_id key_of(lowering *lx, op_id wanted, const node *key)
 {
     if (node_kind(key) == N_string)
@@ -22,14 +22,14 @@ op_id js_object_literal(lowering *lx, const node *n)
 }
 
 /* `props` is what the component wants, or 0 for an HTML tag. */
-static op_id attribute(lowering *lx, const node *n, op_id props)
+static op_id lower_attribute(lowering *lx, const node *n, op_id props)
 {
     if (n->kind != N_jsx_attribute)
         return js_expression(lx, n);
     const node *name = node_first_named(n);
     op_id value = js_expression(lx, node_next_named(name));
-    bool is_reacts_own = slice_among(text_of(lx, name), "key ref children");
-    op_id prop = props && !is_reacts_own ? emit_member(lx, props, name, ROLE_WRITE) : 0;
+    bool is_reserved_by_react = slice_among(text_of(lx, name), "key ref children");
+    op_id prop = props && !is_reserved_by_react ? emit_member(lx, props, name, ROLE_WRITE) : 0;
 
     /* A closure or literal takes its type from the prop that it is given to. */
     if (prop && op_at(lx, value)->kind == OP_DECL)
@@ -37,7 +37,7 @@ static op_id attribute(lowering *lx, const node *n, op_id props)
     return emit(lx, OP_ARGUMENT, ARGUMENT_KEYWORD, n->start, value, intern_node(lx, name));
 }
 
-/* 0 for an HTML tag, whose name is lower-case. */
+/* The component that a tag names; 0 for an HTML tag, whose name is lower-case. */
 static op_id component_of(lowering *lx, const node *tag)
 {
     const node *name = node_field(tag, F_name);
@@ -62,7 +62,7 @@ op_id js_element(lowering *lx, const node *n)
 
     uint32_t mark = list_open(lx);
     each_field(each, tag, F_attribute)
-        list_add(lx, attribute(lx, each, wanted));
+        list_add(lx, lower_attribute(lx, each, wanted));
     each_named(child, n)
         if (tag != n && child->field != F_open_tag && (child->kind || child->is_error))
             list_add(lx, js_expression(lx, child));

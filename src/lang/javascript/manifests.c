@@ -1,5 +1,5 @@
-/* manifests.c: reads package.json and tsconfig.json into settings. A file that is no JSON, even
- * with comments and trailing commas allowed, is refused. */
+/* manifests.c: reads package.json and tsconfig.json into manifest entries. A file that is no JSON,
+ * even with comments and trailing commas allowed, is refused. */
 #include "base/jsonc.h"
 #include "base/path.h"
 #include "lang/javascript/modules.h"
@@ -32,9 +32,8 @@ static json_object *checked_manifest(const lowering *lx)
 
 static json_object *get(json_object *object, const char *key)
 {
-    json_object *value = NULL;
-    json_object_object_get_ex(object, key, &value);
-    return value;
+    json_object *value;
+    return json_object_object_get_ex(object, key, &value) ? value : NULL;
 }
 
 /* Adds a string, or each one in a list. */
@@ -72,7 +71,8 @@ static void add_mapping(lowering *lx, const char *prefix, json_object *mapping)
         add_targets(lx, arena_format(lx->pool, "%s%s", prefix, pattern), "", targets);
 }
 
-/* Otherwise `exports` gives the package's main file alone. */
+/* Whether `exports` has keys like "." and "./a". Otherwise it gives the package's main file
+ * alone. */
 static bool maps_subpaths(json_object *exports)
 {
     if (!json_object_is_type(exports, json_type_object))
@@ -96,7 +96,7 @@ static void add_dependency(lowering *lx, const char *name, slice range)
         package = slice_cut(range, 0, version - range.ptr);
         add_setting(lx, arena_format(lx->pool, JS_DEPENDENCY_NAME "%s", name), package);
     }
-    add_setting(lx, JS_SETTING_LINKED, package);
+    add_setting(lx, JS_ENTRY_LINKED, package);
 }
 
 static void add_dependencies(lowering *lx, json_object *dependencies)
@@ -128,14 +128,14 @@ void js_lower_package(lowering *lx, const node *root)
     if (json_object_is_type(name, json_type_string))
         js_provide(lx, slice_of(json_object_get_string(name)));
     for (size_t i = 0; i < COUNT_OF(mains); i++)
-        add_strings(lx, JS_SETTING_MAIN, get(package, mains[i]));
+        add_strings(lx, JS_ENTRY_MAIN, get(package, mains[i]));
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         add_dependencies(lx, get(package, needs[i]));
     if (is_private(package))
-        add_setting(lx, JS_SETTING_PRIVATE, SLICE("true"));
-    add_strings(lx, JS_SETTING_TYPE, get(package, "type"));
-    add_strings(lx, JS_SETTING_WORKSPACE, get(package, "workspaces"));
-    add_strings(lx, JS_SETTING_WORKSPACE, get(get(package, "workspaces"), "packages"));
+        add_setting(lx, JS_ENTRY_PRIVATE, SLICE("true"));
+    add_strings(lx, JS_ENTRY_TYPE, get(package, "type"));
+    add_strings(lx, JS_ENTRY_WORKSPACE, get(package, "workspaces"));
+    add_strings(lx, JS_ENTRY_WORKSPACE, get(get(package, "workspaces"), "packages"));
     add_mapping(lx, JS_MAPPING_IMPORTS, get(package, "imports"));
 
     json_object *exports = get(package, "exports");
@@ -152,13 +152,13 @@ void js_lower_tsconfig(lowering *lx, const node *root)
     static const char *const wanted[] = {JS_OPTION_BASE_URL, JS_OPTION_CONDITIONS, JS_OPTION_MODULE,
                                          JS_OPTION_PATHS, JS_OPTION_RESOLUTION};
     json_object *config = checked_manifest(lx), *options = get(config, "compilerOptions"), *value;
-    add_strings(lx, JS_SETTING_EXTENDS, get(config, "extends"));
+    add_strings(lx, JS_ENTRY_EXTENDS, get(config, "extends"));
     if (json_object_is_type(value = get(config, "references"), json_type_array))
         for (size_t i = 0; i < json_object_array_length(value); i++)
-            add_strings(lx, JS_SETTING_REFERENCE, get(json_object_array_get_idx(value, i), "path"));
+            add_strings(lx, JS_ENTRY_REFERENCE, get(json_object_array_get_idx(value, i), "path"));
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         if (json_object_object_get_ex(options, wanted[i], &value)) {
-            add_setting(lx, JS_SETTING_OPTION, slice_of(wanted[i]));
+            add_setting(lx, JS_ENTRY_OPTION, slice_of(wanted[i]));
             add_strings(lx, wanted[i], value);
         }
     }

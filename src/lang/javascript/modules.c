@@ -14,8 +14,8 @@
     ".json .css .scss .sass .less .html .svg .png .jpg .gif .webp .wasm .node .vue .svelte .md " \
     ".txt"
 
-/* The files that a written extension stands for, in TypeScript's order: an import names the file
- * that its source will be compiled to. */
+/* The files that a written extension stands for, in TypeScript's order. An import names the file
+ * that its source will be compiled to, so `import "./a.js"` may mean a.ts. */
 typedef struct {
     const char *written, *sources, *declarations;
 } extension_rule;
@@ -65,7 +65,7 @@ static file_id first_of(project *p, slice stem, const char *extensions)
     return file;
 }
 
-/* Node takes a file as it is written. TypeScript does so only for one of its own. */
+/* With both a.js and a.ts present, "./a.js" is a.js from JavaScript and a.ts from TypeScript. */
 static file_id source_file(const js_request *r, slice path)
 {
     project *p = r->p;
@@ -101,8 +101,7 @@ static file_id file_or_index(const js_request *r, slice folder, slice relative)
     return inner ? file_at(r, slice_of(inner), SLICE("index")) : file;
 }
 
-/* A manifest names built files, which are seldom indexed: `dist/esm/a.mjs` comes from `src/a.ts`.
- */
+/* A manifest names built files, which are seldom indexed: `dist/esm/a.mjs` is from `src/a.ts`. */
 file_id js_built_or_source(const js_request *r, slice folder, slice relative)
 {
     file_id file = file_or_index(r, folder, relative);
@@ -122,7 +121,7 @@ file_id js_main_file(const js_request *r, slice folder)
 {
     file_id package = project_file_in(r->p, folder, "package.json"), declarations = 0;
     for (uint32_t i = 0;; i++) {
-        const char *main = project_setting(r->p, package, JS_SETTING_MAIN, i);
+        const char *main = project_setting(r->p, package, JS_ENTRY_MAIN, i);
         file_id file = js_built_or_source(r, folder, slice_of(main ? main : "index"));
         if (file && !js_is_declaration_file(r->p->path(r->p, file)))
             return file;
@@ -194,7 +193,7 @@ js_targets js_mapped(project *p, file_id manifest, const char *mapping, slice te
     return targets;
 }
 
-/* Leaves in *specifier the name under which a miss is known. */
+/* Resolves a specifier that is no path. An `imports` mapping may change *specifier to a package. */
 static file_id bare_module(const js_request *r, slice *specifier)
 {
     file_id file = js_aliased_module(r, *specifier);
@@ -216,7 +215,7 @@ module_ref js_resolve_import(project *p, file_id from, slice specifier)
     if (is_relative) {
         file = js_relative_module(&r, project_folder_of(p, from), specifier);
     } else if (!slice_starts_with(specifier, "node:")) {
-        r.is_required = project_has_setting(p, from, JS_SETTING_REQUIRED, specifier);
+        r.is_required = project_has_setting(p, from, JS_ENTRY_REQUIRED, specifier);
         file = bare_module(&r, &specifier);
     }
     if (file)

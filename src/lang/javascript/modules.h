@@ -1,4 +1,5 @@
-/* modules.h: the settings that files and manifests leave for the module rules, and those rules. */
+/* modules.h: the entries that source files and manifests leave for the module rules, and the
+ * rules. */
 #pragma once
 
 #include "lang/common/lower.h"
@@ -10,32 +11,32 @@
 #define JS_SETTING_GLOBAL "global"
 
 /* A bare specifier that the file passes to `require`. */
-#define JS_SETTING_REQUIRED "required"
+#define JS_ENTRY_REQUIRED "required"
 
-/* Of tsconfig.json. JS_SETTING_OPTION names each option that it sets, if only to nothing. */
-#define JS_SETTING_EXTENDS "extends"
-#define JS_SETTING_REFERENCE "reference"
-#define JS_SETTING_OPTION "option"
+/* The keys of tsconfig.json. JS_ENTRY_OPTION names each option that it sets, if only to null. */
+#define JS_ENTRY_EXTENDS "extends"
+#define JS_ENTRY_REFERENCE "reference"
+#define JS_ENTRY_OPTION "option"
 #define JS_OPTION_BASE_URL "baseUrl"
 #define JS_OPTION_CONDITIONS "customConditions"
 #define JS_OPTION_MODULE "module"
 #define JS_OPTION_PATHS "paths"
 #define JS_OPTION_RESOLUTION "moduleResolution"
 
-/* Of package.json: its main files, best first; the format of its `.js` files; the globs of its
- * workspaces; and the packages that it takes from the project. */
-#define JS_SETTING_MAIN "main"
-#define JS_SETTING_TYPE "type"
-#define JS_SETTING_WORKSPACE "workspace"
-#define JS_SETTING_LINKED "linked"
+/* The keys of package.json: its main files, best first; the format of its `.js` files; the globs of
+ * its workspaces; and the packages that it takes from the project. */
+#define JS_ENTRY_MAIN "main"
+#define JS_ENTRY_TYPE "type"
+#define JS_ENTRY_WORKSPACE "workspace"
+#define JS_ENTRY_LINKED "linked"
 
-/* Of package.json, each followed by the name under which a dependency is imported: its folder, and
- * the name of its package. */
+/* Prefixes of the name under which a dependency is imported. The values are its folder, and the
+ * name of its package. */
 #define JS_DEPENDENCY_FOLDER "folder:"
 #define JS_DEPENDENCY_NAME "name:"
 
-/* Of package.json: no other project depends on the package. */
-#define JS_SETTING_PRIVATE "private"
+/* The package.json is private or an application, so no other project depends on it. */
+#define JS_ENTRY_PRIVATE "private"
 
 /* Mappings. Each key is one of these prefixes and a pattern with at most one star. Each value is
  * a target's conditions, JS_CONDITIONS_END and the target. */
@@ -61,9 +62,10 @@ bool js_is_declaration_file(slice path);
 
 /* packages.c */
 
-/* The declaration file beside a JavaScript file, or that its package gives for the same entry; else
+/* The .d.ts file beside a JavaScript file, or that its package gives for the same export; else
  * 0. */
 file_id js_declarations_of(project *p, file_id file);
 
-/* Whether the file is in a private package, and is no entry to it and no declaration file. */
+/* Whether the file is in a private package, and is neither exported by it nor a declaration
+ * file. */
 bool js_is_private(project *p, file_id file);

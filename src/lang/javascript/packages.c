@@ -31,7 +31,7 @@ static file_id package_over(project *p, file_id file)
     return project_nearest(p, project_folder_of(p, file), "package.json");
 }
 
-static const char *setting_about(project *p, file_id package, const char *topic, slice name)
+static const char *entry_about(project *p, file_id package, const char *topic, slice name)
 {
     return project_setting(p, package, arena_format(p->pool, "%s%.*s", topic, SLICE_ARGS(name)), 0);
 }
@@ -40,17 +40,18 @@ static const char *setting_about(project *p, file_id package, const char *topic,
 static bool links_to(project *p, file_id user, slice name, slice folder)
 {
     const char *value;
-    for (uint32_t i = 0; (value = project_setting(p, user, JS_SETTING_WORKSPACE, i)); i++) {
+    for (uint32_t i = 0; (value = project_setting(p, user, JS_ENTRY_WORKSPACE, i)); i++) {
         const char *glob = path_join(p->pool, project_folder_of(p, user), slice_of(value));
         if (glob && fnmatch(glob, arena_strdup(p->pool, folder), 0) == 0)
             return true;
     }
-    return project_has_setting(p, user, JS_SETTING_LINKED, name);
+    return project_has_setting(p, user, JS_ENTRY_LINKED, name);
 }
 
-/* A package's name alone is not enough: a test fixture may be named after a real dependency. It
- * must hold the importer, stand beside a package that does, or be linked by one. */
-static bool is_in_reach(project *p, file_id from, file_id package, slice name)
+/* Whether an import from `from` may mean `package`. Its name alone is not enough: a test fixture
+ * may be named "react". It must hold the importer, lie beside a package that does, or be linked by
+ * one. */
+static bool may_import(project *p, file_id from, file_id package, slice name)
 {
     slice folder = project_folder_of(p, package);
     for (file_id user = package_over(p, from); user; user = project_next_above(p, user)) {
@@ -66,12 +67,12 @@ const char *js_find_package(project *p, file_id from, slice specifier, slice *su
 {
     slice name = split_package(p->pool, specifier, subpath);
     for (file_id user = package_over(p, from); user; user = project_next_above(p, user)) {
-        const char *written = setting_about(p, user, JS_DEPENDENCY_FOLDER, name);
+        const char *written = entry_about(p, user, JS_DEPENDENCY_FOLDER, name);
         const char *folder =
             written ? path_join(p->pool, project_folder_of(p, user), slice_of(written)) : NULL;
         if (folder && p->has_folder(p, slice_of(folder)))
             return folder;
-        const char *real_name = setting_about(p, user, JS_DEPENDENCY_NAME, name);
+        const char *real_name = entry_about(p, user, JS_DEPENDENCY_NAME, name);
         if (real_name) {
             name = slice_of(real_name);
             break;
@@ -79,7 +80,7 @@ const char *js_find_package(project *p, file_id from, slice specifier, slice *su
     }
     file_list found = providers_of(p, name);
     for (uint32_t i = 0; i < found.len; i++)
-        if (is_package(p, found.items[i]) && is_in_reach(p, from, found.items[i], name))
+        if (is_package(p, found.items[i]) && may_import(p, from, found.items[i], name))
             return arena_strdup(p->pool, project_folder_of(p, found.items[i]));
     return NULL;
 }
@@ -103,7 +104,7 @@ static bool applies(const js_request *r, js_target target)
     return true;
 }
 
-/* The index of the first that applies, else their number. */
+/* The index of the first target that applies, or their number if none does. */
 static uint32_t taken_target(const js_request *r, js_targets targets)
 {
     uint32_t taken = 0;
@@ -112,7 +113,8 @@ static uint32_t taken_target(const js_request *r, js_targets targets)
     return taken;
 }
 
-/* The conditions of a target, less those that tell only its format and not which code it is. */
+/* A hash of a target's conditions, such as "browser", less those like "import" that give its
+ * format. */
 static uint64_t variant_of(js_target target)
 {
     uint64_t variant = 0;
@@ -133,8 +135,9 @@ static bool is_code(project *p, file_id file)
     return file && !js_is_declaration_file(p->path(p, file));
 }
 
-/* The target that is taken may be built, from no source that is known. The same code in another
- * format then stands in for it, and only failing that a declaration file. */
+/* The file of the target that applies. If that is built from no known source, the same code in
+ * another format is used, such as `require` for `import`, and only failing that a declaration
+ * file. */
 static file_id best_target(const js_request *r, slice folder, js_targets targets)
 {
     uint32_t taken = taken_target(r, targets);
@@ -188,14 +191,14 @@ file_id js_ambient_module(project *p, slice specifier)
     return 0;
 }
 
-/* The path in a manifest's setting that names one of its main files or `exports`, or NULL. */
+/* The path in a manifest entry that names one of its main files or `exports`, or NULL. */
 static const char *entry_path(const facts *manifest, uint32_t index)
 {
     slice key = facts_string(manifest, manifest->settings[index].key),
           value = facts_string(manifest, manifest->settings[index].value), conditions;
     if (slice_starts_with(key, JS_MAPPING_EXPORTS))
         return slice_next(&value, JS_CONDITIONS_END, &conditions) && value.len ? value.ptr : NULL;
-    return slice_is(key, JS_SETTING_MAIN) ? value.ptr : NULL;
+    return slice_is(key, JS_ENTRY_MAIN) ? value.ptr : NULL;
 }
 
 /* Whether one of the manifest's `exports`, or of its main files, is `file`. A star stands for any
@@ -216,7 +219,7 @@ static bool is_entry_file(project *p, file_id package, file_id file)
 bool js_is_private(project *p, file_id file)
 {
     file_id package = package_over(p, file);
-    return project_setting(p, package, JS_SETTING_PRIVATE, 0) && !is_entry_file(p, package, file) &&
+    return project_setting(p, package, JS_ENTRY_PRIVATE, 0) && !is_entry_file(p, package, file) &&
            !slice_contains(path_name(p->path(p, file)), ".d.");
 }
 
@@ -233,7 +236,8 @@ static file_id declarations_under(const js_request *r, file_id package, uint32_t
     return file;
 }
 
-/* A quick test, since a package may have hundreds of entries. */
+/* A cheap test of whether `entry` may be built from `path`: a package may have hundreds of
+ * exports. */
 static bool may_lead_to(const char *entry, slice path)
 {
     slice name = path_name(path), stem = name;

@@ -23,7 +23,7 @@ static bool names_type(char initial)
     return (initial >= 'A' && initial <= 'Z') || initial == '_' || initial == '$';
 }
 
-/* Unlike `out`, `in` is also an operator. */
+/* Whether `at` follows `<` or `,`, which tells the variance `in` from the operator. */
 static bool starts_item(const char *at, const char *start)
 {
     while (at > start && strchr(" \t\r\n", at[-1]))

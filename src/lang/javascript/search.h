@@ -43,12 +43,12 @@ const char *js_find_package(project *p, file_id from, slice specifier, slice *su
 file_id js_package_module(const js_request *r, slice specifier);
 file_id js_ambient_module(project *p, slice specifier);
 
-/* For "#name". If the mapping gives another package, sets *specifier to that instead. */
+/* Resolves "#name". If the mapping gives another package, sets *specifier to that and returns 0. */
 file_id js_private_import(const js_request *r, slice *specifier);
 
 /* tsconfig.c */
 
-/* By `paths` and `baseUrl`. */
+/* Resolves "@/a" and its like by `paths` and `baseUrl`. */
 file_id js_aliased_module(const js_request *r, slice specifier);
 bool js_is_custom_condition(const js_request *r, slice condition);
 bool js_is_for_bundler(project *p, file_id file);

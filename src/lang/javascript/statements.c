@@ -87,7 +87,7 @@ static op_id lower_switch(lowering *lx, const node *n)
     builder_open_block(lx->out);
     each_named(clause, node_field(n, F_body)) {
         open_case(lx, &cases, clause, clause->kind == N_switch_default,
-                  case_lacks_exit(lx, clause));
+                  case_falls_through(lx, clause));
         js_statements(lx, clause);
     }
     builder_close_block(lx->out);

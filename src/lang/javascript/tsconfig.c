@@ -37,12 +37,12 @@ static file_id base_config(project *p, file_id config, const char *target)
 
 static file_id find_option(project *p, file_id config, const char *option, uint32_t *visited)
 {
-    if (project_has_setting(p, config, JS_SETTING_OPTION, slice_of(option)))
+    if (project_has_setting(p, config, JS_ENTRY_OPTION, slice_of(option)))
         return config;
     file_id found = 0;
     const char *base;
     for (uint32_t i = 0;
-         (base = project_setting(p, config, JS_SETTING_EXTENDS, i)) && ++*visited <= MAX_CONFIGS;
+         (base = project_setting(p, config, JS_ENTRY_EXTENDS, i)) && ++*visited <= MAX_CONFIGS;
          i++) {
         file_id later = find_option(p, base_config(p, config, base), option, visited);
         found = later ? later : found;
@@ -106,14 +106,14 @@ typedef struct {
     uint32_t len;
 } config_list;
 
-/* The nearest configuration may only refer to others beside it, which hold the options. */
+/* The nearest configuration, then those around `file` that it lists under `references`. */
 static config_list configs_of(project *p, file_id file)
 {
     file_id nearest = nearest_config(p, file);
     config_list configs = {{nearest}, nearest != 0};
     const char *target;
     for (uint32_t i = 0;
-         i + 1 < MAX_CONFIGS && (target = project_setting(p, nearest, JS_SETTING_REFERENCE, i));
+         i + 1 < MAX_CONFIGS && (target = project_setting(p, nearest, JS_ENTRY_REFERENCE, i));
          i++) {
         file_id other = config_at(p, project_folder_of(p, nearest), target);
         if (other && path_is_within(p->path(p, file), project_folder_of(p, other)))
@@ -146,7 +146,7 @@ bool js_is_custom_condition(const js_request *r, slice condition)
     return project_has_setting(r->p, source, JS_OPTION_CONDITIONS, condition);
 }
 
-/* The compiler reads these values in any case. "" if the option is not set. */
+/* The value of an option for `file`, or "". The compiler ignores its case, so callers do too. */
 static const char *option_for(project *p, file_id file, const char *option)
 {
     const char *value = project_setting(p, option_source_for(p, file, option), option, 0);
@@ -169,5 +169,5 @@ bool js_compiles_to_commonjs(project *p, file_id file)
     if (strncasecmp(format, "node", strlen("node")) != 0)
         return strcasecmp(format, "commonjs") == 0;
     file_id package = project_nearest(p, project_folder_of(p, file), "package.json");
-    return !project_has_setting(p, package, JS_SETTING_TYPE, SLICE("module"));
+    return !project_has_setting(p, package, JS_ENTRY_TYPE, SLICE("module"));
 }

@@ -1,4 +1,4 @@
-/* types.c: TypeScript's written types. Computed ones come down to the types that they are made
+/* types.c: TypeScript's written types. Computed ones are lowered as the types that they are made
  * from, since only the members that a value may have matter here. */
 #include "lang/javascript/javascript.h"
 
@@ -39,7 +39,8 @@ op_id js_apply(lowering *lx, slice name, op_id generic, list_id arguments)
     if (slice_is(name, "Awaited"))
         return type_of(lx, js_awaited(lx, value_of(lx, first)));
 
-    /* React's types are seldom installed where we read, and components are mostly typed by them. */
+    /* React's types are seldom indexed and type most components, so `FC<P>` is read as `(P) =>
+     * ?`. */
     if (slice_starts_with(name, "React."))
         name = slice_cut(name, strlen("React."), name.len);
     if (slice_among(name, "FC FunctionComponent ComponentType"))
@@ -92,7 +93,7 @@ static op_id qualified_type(lowering *lx, const node *n, name_role role)
     return emit_member(lx, qualifier, node_next_named(owner), role);
 }
 
-static op_id signature(lowering *lx, const node *n)
+static op_id lower_signature(lowering *lx, const node *n)
 {
     uint32_t mark = list_open(lx);
     each_named(parameter, node_field(n, F_parameters)) {
@@ -113,7 +114,7 @@ static op_id literal_type(lowering *lx, const node *literal)
     return js_keyword_type(lx, text_of(lx, literal), &type) ? type : emit_builtin(lx, "Number");
 }
 
-static op_id lookup(lowering *lx, const node *n)
+static op_id lower_lookup(lowering *lx, const node *n)
 {
     const node *object = node_first_named(n), *key = node_next_named(object);
     op_id type = js_type(lx, object);
@@ -123,7 +124,7 @@ static op_id lookup(lowering *lx, const node *n)
     return js_lookup_type(lx, type, 0);
 }
 
-static op_id conditional(lowering *lx, const node *n)
+static op_id lower_conditional(lowering *lx, const node *n)
 {
     js_type(lx, node_field(n, F_left));
     js_type(lx, node_field(n, F_right));
@@ -161,7 +162,7 @@ op_id js_type(lowering *lx, const node *n)
     }
     case N_function_type:
     case N_constructor_type:
-        return signature(lx, n);
+        return lower_signature(lx, n);
     case N_required_parameter:
     case N_optional_parameter:
         return js_type(lx, node_field(n, F_type));
@@ -176,9 +177,9 @@ op_id js_type(lowering *lx, const node *n)
     case N_literal_type:
         return literal_type(lx, node_first(n));
     case N_lookup_type:
-        return lookup(lx, n);
+        return lower_lookup(lx, n);
     case N_conditional_type:
-        return conditional(lx, n);
+        return lower_conditional(lx, n);
     case N_index_type_query:
     case N_template_literal_type:
         lower_children(lx, n, js_type);

@@ -6,8 +6,7 @@
 static void lower_alias(lowering *lx, const node *name, const node *parameters, const node *type,
                         const node *whole)
 {
-    /* The alias is declared last, so that `Item = Optional[Item]` in a class means the outer one.
-     */
+    /* The type comes first, so that `Item = Optional[Item]` in a class means the outer Item. */
     op_id meaning = parameters ? 0 : python_type(lx, type);
     decl_id id = python_declare(lx, DECL_ALIAS, name, whole, 0);
     describe(lx, id, NULL);
@@ -32,7 +31,7 @@ void python_type_statement(lowering *lx, const node *statement)
         python_assign(lx, left, python_expression(lx, node_first(right)));
 }
 
-/* Types are written in CapWords, and constants have no small letters. */
+/* Whether a name is in CapWords, as types are. A constant has no small letters. */
 static bool is_cap_words(slice name)
 {
     size_t first = 0;
@@ -55,7 +54,7 @@ static bool looks_like_type(lowering *lx, const node *n)
            slice_among(name, "type tuple list dict set frozenset str bytes int float bool");
 }
 
-/* A TypeVar is an alias of its bound, for uses that no generic definition binds. */
+/* Lowers `X = NewType(...)` or `T = TypeVar(...)`. Outside generic definitions, T is its bound. */
 static bool calls_type_maker(lowering *lx, const node *name, const node *call, const node *whole)
 {
     slice maker = text_of(lx, python_last_name(call));

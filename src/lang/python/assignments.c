@@ -14,7 +14,7 @@ static decl_id assign_name(lowering *lx, const node *name, const node *whole, op
     return fresh;
 }
 
-/* False if `target` is no tuple or list of targets. */
+/* Binds each part of `a, *b = value`. False if `target` is no tuple or list of targets. */
 static bool unpack(lowering *lx, const node *target, op_id value, target_binder *bind)
 {
     if (!node_is(target, N_pattern_list, N_tuple_pattern, N_list_pattern, N_tuple, N_list))
@@ -50,11 +50,11 @@ void python_assign(lowering *lx, const node *target, op_id value)
         emit_assign(lx, python_expression(lx, target), value);
 }
 
-void python_assign_privately(lowering *lx, const node *target, op_id value)
+void python_assign_in_block(lowering *lx, const node *target, op_id value)
 {
     if (node_kind(target) == N_identifier)
         declare_variable(lx, target, NULL, 0, value);
-    else if (target && !unpack(lx, target, value, python_assign_privately))
+    else if (target && !unpack(lx, target, value, python_assign_in_block))
         python_assign(lx, target, value);
 }
 
@@ -96,7 +96,7 @@ static void assign_variable(lowering *lx, const node *assignment, op_id type, op
         current_decl(lx)->kind != DECL_STRUCT)
         decl_at(lx, fresh)->flags |= DECL_STATIC;
     if (fresh && !in_function(lx)) {
-        /* A statement starts where its assignment does, and comes just before it in preorder. */
+        /* The node just before an assignment, in preorder, is its statement. */
         describe(lx, fresh, NULL);
         if (assignment[-1].kind == N_expression_statement)
             python_docstring(lx, fresh, node_next(assignment - 1));

@@ -37,7 +37,7 @@ static bool names_builtin(lowering *lx, const node *callee, const char *name)
            !python_is_bound(lx, callee) && !builder_find(lx->out, PLACE_MODULE, slice_of(name));
 }
 
-/* Other libraries have a `cast` too, with other parameters. */
+/* Whether the callee is `typing.cast`. Other libraries have a `cast` too, with other parameters. */
 static bool names_cast(lowering *lx, const node *callee)
 {
     if (!text_is(lx, python_last_name(callee), "cast"))

@@ -1,5 +1,4 @@
-/* dataclasses.c: the constructors that `@dataclass` and NamedTuple generate from a class's fields.
- */
+/* dataclasses.c: the constructors that `@dataclass` and NamedTuple generate from the fields. */
 #include "lang/python/python.h"
 
 /* The decorator, as `dataclass` or `dataclass(...)`; NULL if there is none. */
@@ -12,7 +11,7 @@ static const node *dataclass_decorator(lowering *lx, const node *whole)
     return NULL;
 }
 
-static bool says(lowering *lx, const node *call, const char *keyword, int truth)
+static bool has_keyword(lowering *lx, const node *call, const char *keyword, int truth)
 {
     return node_kind(python_keyword_value(lx, call, keyword)) == truth;
 }
@@ -23,22 +22,23 @@ static uint32_t parameter_flags(lowering *lx, const node *value)
     uint32_t flags = DECL_GENERATES_CONSTRUCTOR;
     if (node_kind(value) != N_call || !text_is(lx, python_last_name(value), "field"))
         return flags | (value ? DECL_OPTIONAL : 0);
-    if (says(lx, value, "init", N_false))
+    if (has_keyword(lx, value, "init", N_false))
         return 0;
     if (python_keyword_value(lx, value, "default") ||
         python_keyword_value(lx, value, "default_factory"))
         flags |= DECL_OPTIONAL;
-    return flags | (says(lx, value, "kw_only", N_true) ? DECL_KEYWORD_ONLY : 0);
+    return flags | (has_keyword(lx, value, "kw_only", N_true) ? DECL_KEYWORD_ONLY : 0);
 }
 
 void python_generate_constructor(lowering *lx, const node *definition, const node *whole)
 {
     const node *decorator = dataclass_decorator(lx, whole);
-    if (decorator ? says(lx, decorator, "init", N_false) : current_decl(lx)->kind != DECL_STRUCT)
+    if (decorator ? has_keyword(lx, decorator, "init", N_false)
+                  : current_decl(lx)->kind != DECL_STRUCT)
         return;
     current_decl(lx)->flags |= DECL_GENERATES_CONSTRUCTOR;
 
-    uint32_t keyword_only = says(lx, decorator, "kw_only", N_true) ? DECL_KEYWORD_ONLY : 0;
+    uint32_t keyword_only = has_keyword(lx, decorator, "kw_only", N_true) ? DECL_KEYWORD_ONLY : 0;
     each_named(statement, node_field(definition, F_body)) {
         const node *field = node_first(statement), *name = node_field(field, F_left);
         slice type = text_of(lx, node_field(field, F_type));

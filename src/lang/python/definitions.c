@@ -58,8 +58,7 @@ static void lower_header(lowering *lx, decl_id id, const node *definition, const
         if (op_has_role(op_at(lx, value)))
             emit_call(lx, value, LIST(lx, emit_local(lx, id, ROLE_READ)), CALL_PLAIN);
     }
-    list_id decorators = list_close(lx, mark);
-    detail_at(lx, id)->decorators = decorators;
+    detail_at(lx, id)->decorators = list_close(lx, mark);
 }
 
 /* Parameters. */
@@ -67,7 +66,7 @@ static void lower_header(lowering *lx, decl_id id, const node *definition, const
 typedef struct {
     const node *whole, *name;
     uint32_t flags;
-    op_id type, fallback;
+    op_id type, default_value;
 } parameter;
 
 static parameter read_parameter(lowering *lx, const node *n)
@@ -87,26 +86,26 @@ static parameter read_parameter(lowering *lx, const node *n)
     if (p.flags)
         p.name = node_first_named(p.name);
 
-    const node *fallback = node_field(n, F_value);
-    if (fallback)
+    const node *default_value = node_field(n, F_value);
+    if (default_value)
         p.flags |= DECL_OPTIONAL;
-    if (node_kind(fallback) != N_none)
-        p.fallback = python_expression(lx, fallback);
+    if (node_kind(default_value) != N_none)
+        p.default_value = python_expression(lx, default_value);
     return p;
 }
 
 static decl_id declare_parameter(lowering *lx, const parameter *p)
 {
     decl_id id = set_type(lx, python_declare(lx, DECL_PARAM, p->name, p->whole, p->flags), p->type);
-    if (p->fallback && !p->type && op_at(lx, p->fallback)->kind != OP_CONST) {
+    if (p->default_value && !p->type && op_at(lx, p->default_value)->kind != OP_CONST) {
         open_optional(lx, 0, p->whole);
-        initialise(lx, id, p->fallback);
+        initialise(lx, id, p->default_value);
         close_branch(lx, p->whole);
     }
     return id;
 }
 
-/* Returns the first parameter, or 0. */
+/* Declares the parameters, and returns the first or 0. */
 static decl_id lower_parameters(lowering *lx, const node *list, bool has_receiver)
 {
     uint32_t count = 0, keyword_only = 0;
@@ -160,7 +159,8 @@ static void read_decorator(slice name, function_traits *traits)
         traits->flags |= DECL_TEST;
 }
 
-/* By the conventions of unittest and pytest. */
+/* Whether a function of that name is a test or its set-up, by unittest's and pytest's
+ * conventions. */
 static bool is_test(lowering *lx, slice name)
 {
     if (!in_class(lx))
@@ -229,7 +229,7 @@ static void lower_function(lowering *lx, const node *definition, const node *who
 
     builder_open_block(lx->out);
     python_block(lx, node_field(definition, F_body));
-    python_salvage(lx, definition);
+    python_lower_errors(lx, definition);
     builder_close_block(lx->out);
 
     /* An `async def` that yields gives its iterator at once. */
@@ -295,7 +295,7 @@ static list_id lower_bases(lowering *lx, const node *bases)
 {
     each_named(base, bases)
         if (is_marker(lx, base))
-            python_adopt_type_variables(lx, base);
+            python_bind_type_variables(lx, base);
 
     uint32_t mark = list_open(lx);
     each_named(base, bases) {
@@ -324,7 +324,7 @@ static void lower_class(lowering *lx, const node *definition, const node *whole)
     python_of(lx)->scope.holds_tests =
         slice_contains(text_of(lx, name), "Test") || slice_contains(text_of(lx, bases), "Test");
     python_block(lx, node_field(definition, F_body));
-    python_salvage(lx, definition);
+    python_lower_errors(lx, definition);
     python_generate_constructor(lx, definition, whole);
     leave(lx, &class);
 }

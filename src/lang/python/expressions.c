@@ -25,19 +25,14 @@ span python_string_content(const node *string)
     return (span){node_span(opening).end, node_span(opening).end};
 }
 
-static op_id text_constant(lowering *lx, span content, uint32_t at)
-{
-    return emit_const(lx, LITERAL_STRING, slice_cut(lx->text, content.start, content.end), at);
-}
-
-/* Pushes the pieces of an f-string, or of adjacent strings. */
+/* Adds the pieces of an f-string, or of adjacent strings, to the open list. */
 static void push_pieces(lowering *lx, const node *n)
 {
     each_named(part, n) {
         if (part->field == F_expression)
             list_add(lx, python_expression(lx, part));
         else if (part->kind == N_string_content)
-            list_add(lx, text_constant(lx, node_span(part), part->start));
+            list_add(lx, emit_const(lx, LITERAL_STRING, text_of(lx, part), part->start));
         else
             push_pieces(lx, part);
     }
@@ -46,7 +41,7 @@ static void push_pieces(lowering *lx, const node *n)
 static op_id lower_string(lowering *lx, const node *n)
 {
     if (n->kind == N_string && !node_child(n, N_interpolation))
-        return text_constant(lx, python_string_content(n), n->start);
+        return emit_const(lx, LITERAL_STRING, text_in(lx, python_string_content(n)), n->start);
     uint32_t mark = list_open(lx);
     push_pieces(lx, n);
     return emit_mix(lx, n, MIX_TEXT, list_close(lx, mark));
@@ -79,8 +74,8 @@ static void lower_clause(lowering *lx, const node *clause)
 {
     if (clause->kind == N_for_in_clause) {
         op_id iterable = python_expression(lx, node_field(clause, F_right));
-        python_assign_privately(lx, node_field(clause, F_left),
-                                python_element_of(lx, iterable, python_is_async(clause)));
+        python_assign_in_block(lx, node_field(clause, F_left),
+                               python_element_of(lx, iterable, python_is_async(clause)));
     } else if (clause->kind == N_if_clause) {
         python_expression(lx, node_first_named(clause));
         assume(lx, &python_control, node_first_named(clause), true);
@@ -152,7 +147,7 @@ static op_id lower_yield(lowering *lx, const node *n)
     return emit_yield(lx, n, "Iterator", value);
 }
 
-/* `name := value`, and `value as name` where no statement claims it. */
+/* Lowers `name := value`, and a `value as name` outside `with` and `except`. */
 static op_id lower_binding(lowering *lx, const node *target, const node *written)
 {
     op_id value = python_expression(lx, written);

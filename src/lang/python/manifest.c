@@ -1,4 +1,4 @@
-/* manifest.c: the settings of packaging tools and of pytest, read for the folders that hold a
+/* manifest.c: the configuration of packaging tools and of pytest, read for the folders that hold a
  * project's packages, and for whether they are published. */
 #include <ctype.h>
 
@@ -10,8 +10,8 @@
 void python_set_package_folder(lowering *lx, slice package, slice folder)
 {
     slice path = replace_char(lx->pool, package, '.', '/');
-    const char *key = arena_format(lx->pool, PYTHON_SETTING_PACKAGE "%s", path.ptr);
-    add_setting(lx, package.len ? key : PYTHON_SETTING_ROOT, folder);
+    const char *key = arena_format(lx->pool, PYTHON_ENTRY_PACKAGE "%s", path.ptr);
+    add_setting(lx, package.len ? key : PYTHON_ENTRY_ROOT, folder);
 }
 
 /* "My-Shop" is imported as `my_shop`. */
@@ -20,14 +20,14 @@ static void set_name(lowering *lx, slice distribution)
     char *name = arena_strdup(lx->pool, distribution);
     for (char *c = name; *c; c++)
         *c = (char)(strchr("-.", *c) ? '_' : tolower((unsigned char)*c));
-    add_setting(lx, PYTHON_SETTING_NAME, slice_of(name));
+    add_setting(lx, PYTHON_ENTRY_NAME, slice_of(name));
 }
 
 static void add_roots(lowering *lx, slice folders)
 {
     for (slice folder; slice_next(&folders, ' ', &folder);)
         if (folder.len)
-            add_setting(lx, PYTHON_SETTING_ROOT, folder);
+            add_setting(lx, PYTHON_ENTRY_ROOT, folder);
 }
 
 static slice without_last_slash(slice path)
@@ -57,7 +57,7 @@ static const char renaming_keys[] =
     "tool.hatch.build.sources.* tool.hatch.build.targets.wheel.sources.* "
     "tool.hatch.build.targets.wheel.force-include.*";
 
-/* As package indexes, Poetry and uv understand it. */
+/* Whether the entry keeps the package from being published, for package indexes, Poetry or uv. */
 static bool forbids_publishing(const toml_entry *entry)
 {
     if (toml_is_at(entry, "project.classifiers tool.poetry.classifiers"))
@@ -72,7 +72,7 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     if (toml_is_at(entry, pytest_keys) && !entry->array)
         add_roots(lx, value);
     else if (toml_is_at(entry, pytest_keys) || toml_is_at(entry, root_keys))
-        add_setting(lx, PYTHON_SETTING_ROOT, value);
+        add_setting(lx, PYTHON_ENTRY_ROOT, value);
     else if (toml_is_at(entry, "tool.setuptools.package-dir.*"))
         python_set_package_folder(lx, key, value);
     else if (toml_is_at(entry, package_keys))
@@ -82,9 +82,9 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     else if (toml_is_at(entry, "project.name tool.poetry.name"))
         set_name(lx, value);
     else if (toml_is_at(entry, "build-system.build-backend"))
-        add_setting(lx, PYTHON_SETTING_BUILT, key);
+        add_setting(lx, PYTHON_ENTRY_BUILT, key);
     else if (forbids_publishing(entry))
-        add_setting(lx, PYTHON_SETTING_PRIVATE, key);
+        add_setting(lx, PYTHON_ENTRY_PRIVATE, key);
 }
 
 static void lower_toml(lowering *lx, const node *root)
@@ -115,13 +115,13 @@ static slice take_key(slice *line)
     return key;
 }
 
-/* `value` is one line of the option's. */
+/* Reads one line of an option's value. */
 static void read_option(lowering *lx, slice section, slice option, slice value)
 {
     if (slice_among(section, "[pytest] [tool:pytest]") && slice_is(option, "pythonpath")) {
         add_roots(lx, value);
     } else if (slice_is(section, "[options.packages.find]") && slice_is(option, "where")) {
-        add_setting(lx, PYTHON_SETTING_ROOT, value);
+        add_setting(lx, PYTHON_ENTRY_ROOT, value);
     } else if (slice_is(section, "[options]") && slice_is(option, "package_dir")) {
         for (slice pair; slice_next(&value, ',', &pair);) {
             slice package = take_key(&pair);
@@ -132,7 +132,7 @@ static void read_option(lowering *lx, slice section, slice option, slice value)
     }
 }
 
-/* An indented line goes on with the value above it. */
+/* Reads an INI file, in which an indented line continues the value above it. */
 static void lower_ini(lowering *lx, const node *root)
 {
     (void)root;

@@ -8,7 +8,7 @@
 
 #include <ctype.h>
 
-/* Whether it is `patch`, `mock.patch` or `mocker.patch`, and no HTTP client's method. */
+/* Whether the callee is `patch`, `mock.patch` or `mocker.patch`, and no HTTP client's method. */
 static bool is_patch(lowering *lx, const node *callee)
 {
     if (!text_is(lx, python_last_name(callee), "patch"))
@@ -30,8 +30,7 @@ static slice dotted_name(lowering *lx, const node *string)
 {
     if (node_kind(string) != N_string || node_child(string, N_interpolation))
         return (slice){0};
-    span content = python_string_content(string);
-    slice text = slice_cut(lx->text, content.start, content.end);
+    slice text = text_in(lx, python_string_content(string));
     for (size_t i = 0; i < text.len; i++)
         if (!isalnum((unsigned char)text.ptr[i]) && text.ptr[i] != '_' && text.ptr[i] != '.')
             return (slice){0};

@@ -11,8 +11,8 @@
 
 #define LIBRARY_ROOT "/python"
 
-/* Only the project's root may shadow these: elsewhere a `types.py` or a `logging` folder is far
- * more often part of a namespace package than on `sys.path`. */
+/* Standard modules, which only the project's root may shadow. Elsewhere a `types.py` or a `logging`
+ * folder is far more often part of a namespace package than on `sys.path`. */
 static const char standard_modules[] =
     "typing os sys re collections functools itertools json logging time datetime pathlib "
     "dataclasses abc argparse array ast asyncio base64 bisect builtins calendar cmd code codecs "
@@ -39,7 +39,7 @@ static slice join(project *p, slice folder, slice name, const char *suffix)
     return slice_of(path);
 }
 
-/* A stub counts only where there is no source, so that edges end at code. */
+/* Finds a.py, or else the stub a.pyi, so that edges end at code where there is any. */
 static file_id source_or_stub(project *p, slice folder, slice name)
 {
     slice stub = join(p, folder, name, ".pyi");
@@ -64,7 +64,7 @@ static module_ref module_at(project *p, slice folder, slice relative)
     return is_folder ? (module_ref){MODULE_SPACE, 0, path.ptr} : (module_ref){MODULE_UNKNOWN};
 }
 
-/* True once the search is over. A namespace package is only kept in case nothing better follows. */
+/* Looks in one folder of `sys.path`. True if it has the file; a namespace package is only noted. */
 static bool search_root(search *s, slice root)
 {
     module_ref top = module_at(s->p, root, s->top);
@@ -77,12 +77,13 @@ static bool search_root(search *s, slice root)
     return whole.kind == MODULE_FILE;
 }
 
-/* The longest start of the name that the manifest gives a folder decides, as in setuptools. */
+/* With `package_dir={"a.b": "lib"}`, a.b.c is lib/c.py. The longest prefix wins, as in
+ * setuptools. */
 static bool search_package_folders(search *s, file_id manifest)
 {
     project *p = s->p;
     for (slice package = s->path; package.len; package = path_folder(package)) {
-        const char *key = arena_format(p->pool, PYTHON_SETTING_PACKAGE "%.*s", SLICE_ARGS(package));
+        const char *key = arena_format(p->pool, PYTHON_ENTRY_PACKAGE "%.*s", SLICE_ARGS(package));
         const char *written = project_setting(p, manifest, key, 0);
         const char *folder =
             written ? path_join(p->pool, project_folder_of(p, manifest), slice_of(written)) : NULL;
@@ -101,7 +102,7 @@ static bool search_manifest(search *s, file_id manifest)
     if (search_package_folders(s, manifest))
         return true;
     const char *written;
-    for (uint32_t i = 0; (written = project_setting(p, manifest, PYTHON_SETTING_ROOT, i)); i++) {
+    for (uint32_t i = 0; (written = project_setting(p, manifest, PYTHON_ENTRY_ROOT, i)); i++) {
         const char *root = path_join(p->pool, project_folder_of(p, manifest), slice_of(written));
         if (root && search_root(s, slice_of(root)))
             return true;
@@ -109,8 +110,8 @@ static bool search_manifest(search *s, file_id manifest)
     return false;
 }
 
-/* A `src` that is a package is no root, except for the distribution's own name: an application may
- * have `import redis` in its `src/redis.py`. */
+/* Looks in a folder, its manifests' roots, its `src` and its `lib`. A `src` with an __init__.py is
+ * a root only for the distribution's own name: `import redis` in src/redis.py means the library. */
 static bool search_distribution(search *s, slice folder)
 {
     project *p = s->p;
@@ -119,7 +120,7 @@ static bool search_distribution(search *s, slice folder)
         file_id manifest = p->file(p, join(p, folder, name, ""));
         if (manifest && search_manifest(s, manifest))
             return true;
-        is_own_name |= project_has_setting(p, manifest, PYTHON_SETTING_NAME, s->top);
+        is_own_name |= project_has_setting(p, manifest, PYTHON_ENTRY_NAME, s->top);
     }
     if (search_root(s, folder))
         return true;
@@ -168,15 +169,15 @@ static module_ref resolve_relative(project *p, slice importer, slice specifier)
     return module_at(p, folder, replace_char(p->pool, specifier, '.', '/'));
 }
 
-/* The library's files are named by their dotted names. */
-static module_ref outside(project *p, slice dotted)
+/* A module outside the project: the library's file of that dotted name, or else an external one. */
+static module_ref outside_module(project *p, slice dotted)
 {
     file_id file = p->file(p, join(p, SLICE(LIBRARY_ROOT), dotted, ".py"));
     return (module_ref){file ? MODULE_FILE : MODULE_EXTERNAL, file, arena_strdup(p->pool, dotted)};
 }
 
-/* A root that is itself a package may be installed under another name than its own, so the first
- * part of a dotted name may stand for it, if the rest is a module in it. */
+/* Whether `import x.a` may mean the project's own a.py: a root that is itself a package may be
+ * installed under any name x. */
 static bool may_mean_root(project *p, slice after_top)
 {
     return after_top.len && package_file(p, SLICE("")) &&
@@ -189,7 +190,7 @@ module_ref python_resolve_import(project *p, file_id from, slice specifier)
     if (slice_starts_with(specifier, "."))
         return resolve_relative(p, importer, specifier);
     if (path_is_within(importer, SLICE(LIBRARY_ROOT)))
-        return outside(p, specifier);
+        return outside_module(p, specifier);
 
     search s = {
         .p = p, .path = replace_char(p->pool, specifier, '.', '/'), .found.kind = MODULE_EXTERNAL};
@@ -197,7 +198,7 @@ module_ref python_resolve_import(project *p, file_id from, slice specifier)
     if (!slice_next(&rest, '/', &s.top))
         return (module_ref){MODULE_UNKNOWN};
     if (slice_among(s.top, standard_modules))
-        return search_root(&s, SLICE("")) ? s.found : outside(p, specifier);
+        return search_root(&s, SLICE("")) ? s.found : outside_module(p, specifier);
 
     if (search_above(&s, importer))
         return s.found;
@@ -208,7 +209,7 @@ module_ref python_resolve_import(project *p, file_id from, slice specifier)
         search_beside(&s, importer, SLICE("setup.cfg"));
     if (s.found.kind != MODULE_EXTERNAL)
         return s.found;
-    return may_mean_root(p, rest) ? (module_ref){MODULE_UNKNOWN} : outside(p, specifier);
+    return may_mean_root(p, rest) ? (module_ref){MODULE_UNKNOWN} : outside_module(p, specifier);
 }
 
 module_ref python_resolve_submodule(project *p, module_ref parent, slice name)
@@ -221,7 +222,8 @@ module_ref python_resolve_submodule(project *p, module_ref parent, slice name)
     slice path = p->path(p, parent.file), file_name = path_name(path);
     if (path_is_within(path, SLICE(LIBRARY_ROOT))) {
         slice module = slice_cut(file_name, 0, file_name.len - strlen(".py"));
-        return outside(p, FORMAT_SLICE(p->pool, "%.*s.%.*s", SLICE_ARGS(module), SLICE_ARGS(name)));
+        return outside_module(
+            p, FORMAT_SLICE(p->pool, "%.*s.%.*s", SLICE_ARGS(module), SLICE_ARGS(name)));
     }
     return slice_starts_with(file_name, "__init__.") ? module_at(p, path_folder(path), name)
                                                      : (module_ref){MODULE_UNKNOWN};
@@ -240,9 +242,9 @@ bool python_is_private(project *p, file_id file)
 {
     slice folder = project_folder_of(p, file);
     file_id manifest = project_nearest(p, folder, "pyproject.toml");
-    if (project_setting(p, manifest, PYTHON_SETTING_PRIVATE, 0))
+    if (project_setting(p, manifest, PYTHON_ENTRY_PRIVATE, 0))
         return true;
-    bool is_distributed = project_setting(p, manifest, PYTHON_SETTING_BUILT, 0) ||
+    bool is_distributed = project_setting(p, manifest, PYTHON_ENTRY_BUILT, 0) ||
                           project_nearest(p, folder, "setup.py");
     return !is_distributed && project_nearest(p, folder, "manage.py");
 }

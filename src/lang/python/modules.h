@@ -1,29 +1,30 @@
-/* modules.h: Python's module rules, for its family. */
+/* modules.h: Python's module rules, and the manifest entries that they read. */
 #pragma once
 
 #include "lang/language.h"
 
-/* The files that may say where packages are, in these settings. Paths are relative to the file. */
+/* The files that may give the entries below. Paths in those are relative to the file. */
 #define PYTHON_TOML_FILES "pyproject.toml pytest.toml .pytest.toml"
 #define PYTHON_INI_FILES "setup.cfg pytest.ini .pytest.ini tox.ini"
 #define PYTHON_MANIFESTS PYTHON_TOML_FILES " setup.py " PYTHON_INI_FILES
 
 /* A folder that holds top-level packages. */
-#define PYTHON_SETTING_ROOT "root"
+#define PYTHON_ENTRY_ROOT "root"
 
 /* Followed by a package's name, with slashes for dots: its folder, which may have another name. */
-#define PYTHON_SETTING_PACKAGE "package:"
+#define PYTHON_ENTRY_PACKAGE "package:"
 
-/* The name of the distribution, as that of a package. */
-#define PYTHON_SETTING_NAME "name"
+/* The name of the distribution, spelled as a package: `my_shop` for "My-Shop". */
+#define PYTHON_ENTRY_NAME "name"
 
-/* In a pyproject.toml: it says how to build a distribution; it says that none is published. */
-#define PYTHON_SETTING_BUILT "built"
-#define PYTHON_SETTING_PRIVATE "private"
+/* The pyproject.toml has a build backend; it forbids publishing. */
+#define PYTHON_ENTRY_BUILT "built"
+#define PYTHON_ENTRY_PRIVATE "private"
 
 extern const ecosystem python_ecosystem;
 
-/* An entry of setuptools' `package_dir`, in which the empty name stands for every package. */
+/* Records an item of setuptools' `package_dir`, in which the empty name stands for every
+ * package. */
 void python_set_package_folder(lowering *lx, slice package, slice folder);
 
 module_ref python_resolve_import(project *p, file_id from, slice specifier);

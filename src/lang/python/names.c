@@ -1,8 +1,8 @@
 /* names.c: Python's rules for which scope a name belongs to, and for which names are public. */
 #include "lang/python/python.h"
 
-/* In `bindings`: the name is some outer scope's. */
-static const uint64_t SHARED = UINT64_MAX;
+/* The value in `bindings` for a name that is `global` or `nonlocal`. */
+static const uint64_t IN_OUTER_SCOPE = UINT64_MAX;
 
 static uint64_t binding_key(lowering *lx, const node *name)
 {
@@ -45,7 +45,7 @@ bool python_is_bound(lowering *lx, const node *name)
 decl_id python_binding(lowering *lx, const node *name)
 {
     uint64_t found = map_get(&python_of(lx)->bindings, binding_key(lx, name));
-    return found == SHARED ? 0 : found;
+    return found == IN_OUTER_SCOPE ? 0 : found;
 }
 
 static decl_kind variable_kind(lowering *lx, slice name)
@@ -60,7 +60,8 @@ decl_id python_new_variable(lowering *lx, const node *name, const node *whole)
     /* Outside functions, assigning to an imported or defined name is a fallback or a decoration, as
      * in `f = cache(f)`: the name still means what it did. */
     uint64_t bound = map_get(&python_of(lx)->bindings, binding_key(lx, name));
-    if (bound == SHARED || (bound && (!in_function(lx) || decl_holds_value(decl_at(lx, bound)))))
+    if (bound == IN_OUTER_SCOPE ||
+        (bound && (!in_function(lx) || decl_holds_value(decl_at(lx, bound)))))
         return 0;
     return python_declare(lx, variable_kind(lx, text_of(lx, name)), name, whole, 0);
 }
@@ -121,7 +122,7 @@ const node *python_last_name(const node *n)
     return node_kind(n) == N_identifier ? n : NULL;
 }
 
-void python_share_names(lowering *lx, const node *statement)
+void python_declare_outer(lowering *lx, const node *statement)
 {
     python_state *py = python_of(lx);
     if (!current_id(lx))
@@ -129,7 +130,7 @@ void python_share_names(lowering *lx, const node *statement)
     each_named(name, statement) {
         if (name->kind != N_identifier)
             continue;
-        map_put(&py->bindings, binding_key(lx, name), SHARED);
+        map_put(&py->bindings, binding_key(lx, name), IN_OUTER_SCOPE);
         python_name(lx, name, ROLE_READ);
         if (statement->kind == N_global_statement)
             vec_push(&py->globals, name);
@@ -138,10 +139,9 @@ void python_share_names(lowering *lx, const node *statement)
 
 static void list_export(lowering *lx, const node *string)
 {
-    span content = python_string_content(string);
-    slice name = slice_cut(lx->text, content.start, content.end);
+    slice name = text_in(lx, python_string_content(string));
     map_add(&python_of(lx)->exports, builder_intern(lx->out, name));
-    emit_name_at(lx, name, content.start, ROLE_IMPORT);
+    emit_name_at(lx, name, offset_of(lx, name), ROLE_IMPORT);
 }
 
 void python_list_exports(lowering *lx, const node *names)

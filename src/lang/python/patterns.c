@@ -1,4 +1,4 @@
-/* patterns.c: `match` statements. A pattern is the assignments that it makes when it fits. */
+/* patterns.c: `match` statements. A pattern is lowered as the assignments that it makes. */
 #include "lang/python/python.h"
 
 /* Returns the type that the pattern proves its subject to have, or 0. */

@@ -1,4 +1,5 @@
-/* prepare.c: keeps from the grammar's scanner the two kinds of text that it cannot bear. */
+/* prepare.c: protects the grammar's scanner from deep indentation and from long runs of
+ * comments. */
 #include "lang/python/python.h"
 
 enum {
@@ -10,23 +11,23 @@ enum {
     MAX_COMMENT_LINES = 100,
 };
 
-/* Which lines open a block is not known before parsing, least of all in broken code. But the open
- * ones always form a run of lines of rising width, so the longest such run bounds them. */
+/* Bounds the depth of open blocks, which is not known before parsing. Their headers form a sequence
+ * of lines of rising indentation, so this tracks the longest such subsequence of all lines. */
 typedef struct {
-    uint16_t narrowest[MAX_INDENT_LEVELS]; /* The least width that ends a run of each length. */
+    uint16_t narrowest[MAX_INDENT_LEVELS]; /* Per length, the least width that ends one. */
     uint32_t levels;
-} staircase;
+} indent_sequence;
 
-/* False if the line makes the longest run too long. */
-static bool add_step(staircase *stairs, uint16_t width)
+/* Adds a line. False if that makes the longest subsequence too long. */
+static bool add_indent(indent_sequence *indents, uint16_t width)
 {
     uint32_t level = 0;
-    while (level < stairs->levels && stairs->narrowest[level] < width)
+    while (level < indents->levels && indents->narrowest[level] < width)
         level++;
     if (level == MAX_INDENT_LEVELS)
         return false;
-    stairs->narrowest[level] = width;
-    stairs->levels = MAX(stairs->levels, level + 1);
+    indents->narrowest[level] = width;
+    indents->levels = MAX(indents->levels, level + 1);
     return true;
 }
 
@@ -49,7 +50,7 @@ static uint16_t take_indentation(char **at)
     }
 }
 
-/* The line may really lie in a long string, and end it. */
+/* Blanks a comment line, unless it has triple quotes: it may really be the end of a long string. */
 static void blank_comment(char *start)
 {
     slice line = {start, strcspn(start, "\r\n")};
@@ -59,7 +60,7 @@ static void blank_comment(char *start)
 
 cg_status python_prepare(char *text, size_t len, cg_error *err)
 {
-    staircase stairs = {0};
+    indent_sequence indents = {0};
     uint32_t comment_lines = 0;
     for (char *at = text; (at = memchr(at, '\n', text + len - at));) {
         at++;
@@ -69,7 +70,7 @@ cg_status python_prepare(char *text, size_t len, cg_error *err)
                 blank_comment(at);
         } else if (*at != '\n') {
             comment_lines = 0;
-            if (width && !add_step(&stairs, width))
+            if (width && !add_indent(&indents, width))
                 return cg_fail(err, CG_ETOOBIG, "indented deeper than the limit of %d levels",
                                MAX_INDENT_LEVELS);
         }

@@ -11,10 +11,10 @@
 /* What changes on entering a definition and is put back on leaving it. */
 typedef struct {
     decl_id visible_class;   /* The class whose members plain names see here, or 0. */
-    decl_id generic;         /* The definition whose header this is: it adopts free TypeVars. */
+    decl_id generic;         /* The definition whose header this is: it binds free TypeVars. */
     decl_id receiver;        /* The `self` of the method around, or 0. */
     uint32_t branches;       /* The `if` and `try` statements around, within the definition. */
-    uint32_t comprehensions; /* Likewise. */
+    uint32_t comprehensions; /* The comprehensions around, within the definition. */
     bool holds_tests;        /* This is a class with "Test" in its name or a base's. */
     bool yields;
 } python_scope;
@@ -61,13 +61,13 @@ decl_id python_binding(lowering *lx, const node *name);
 op_id python_name_at(lowering *lx, slice name, uint32_t at, name_role role);
 op_id python_name(lowering *lx, const node *name, name_role role);
 
-/* What the module calls `name`, as its origin spells it: "Optional" after `import Optional as Opt`.
- * Empty if the file defines it. Sets *module, if given, to the specifier that it comes from. */
+/* The name that `name` was imported under: "Optional" after `import Optional as Opt`. Empty if the
+ * file defines it. Sets *module, if given, to the specifier that it comes from. */
 slice python_original_name(lowering *lx, slice name, slice *module);
 
 /* The last identifier of `a.b`, `a.b[c]` or `a.b(c)`; else NULL. */
 const node *python_last_name(const node *n);
-void python_share_names(lowering *lx, const node *statement);
+void python_declare_outer(lowering *lx, const node *statement);
 void python_list_exports(lowering *lx, const node *names);
 void python_finish_names(lowering *lx);
 
@@ -107,7 +107,7 @@ op_id python_generic_of(lowering *lx, const char *builtin, op_id argument);
 void python_type_parameters(lowering *lx, const node *list);
 
 /* Gives the current class the TypeVars in the brackets of `Generic[...]`, in their order. */
-void python_adopt_type_variables(lowering *lx, const node *subscript);
+void python_bind_type_variables(lowering *lx, const node *subscript);
 
 /* The type that a class, or a tuple of classes, stands for in `except` and isinstance(). */
 op_id python_any_of(lowering *lx, op_id classes);
@@ -125,8 +125,8 @@ op_id python_assignment(lowering *lx, const node *assignment);
 op_id python_augmented_assignment(lowering *lx, const node *assignment);
 void python_assign(lowering *lx, const node *target, op_id value);
 
-/* The same, but the names are new variables of the innermost block, as in a comprehension. */
-void python_assign_privately(lowering *lx, const node *target, op_id value);
+/* Assigns to new variables of the innermost block, as the `for` of a comprehension does. */
+void python_assign_in_block(lowering *lx, const node *target, op_id value);
 
 /* patterns.c */
 
@@ -150,19 +150,19 @@ op_id python_call(lowering *lx, const node *call);
 /* The value of a keyword argument; NULL if there is none, or `call` is no call. */
 const node *python_keyword_value(const lowering *lx, const node *call, const char *keyword);
 
-/* Takes an expression too, as broken code mixes the two, and then gives its value. */
+/* Lowers a statement, or an expression whose value it then returns: broken code mixes the two. */
 op_id python_statement(lowering *lx, const node *n);
 op_id python_block(lowering *lx, const node *block);
 
-/* Lowers the broken parts of `whole` that its own lowering had no place for. */
-void python_salvage(lowering *lx, const node *whole);
+/* Lowers the error nodes in `whole` that have not been lowered yet. */
+void python_lower_errors(lowering *lx, const node *whole);
 
 static inline bool python_is_async(const node *n)
 {
     return node_kind(node_first(n)) == T_ASYNC;
 }
 
-/* The grammar may bind the star of `*a.b()` to `a` alone, so the text decides. */
+/* Whether `n` is `*a`. The text decides, since the grammar may bind the star of `*a.b()` to `a`. */
 static inline bool python_is_starred(const lowering *lx, const node *n)
 {
     return slice_starts_with(text_of(lx, n), "*");

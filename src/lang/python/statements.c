@@ -1,7 +1,7 @@
 /* statements.c: control flow, and the dispatch of all other statements. */
 #include "lang/python/python.h"
 
-void python_salvage(lowering *lx, const node *whole)
+void python_lower_errors(lowering *lx, const node *whole)
 {
     if (!lx->tree->first_error)
         return;
@@ -14,7 +14,7 @@ op_id python_block(lowering *lx, const node *block)
 {
     each_named(statement, block) {
         python_statement(lx, statement);
-        python_salvage(lx, statement);
+        python_lower_errors(lx, statement);
     }
     return 0;
 }
@@ -180,7 +180,7 @@ op_id python_statement(lowering *lx, const node *n)
         break;
     case N_global_statement:
     case N_nonlocal_statement:
-        python_share_names(lx, n);
+        python_declare_outer(lx, n);
         break;
     case N_type_alias_statement:
         python_type_statement(lx, n);

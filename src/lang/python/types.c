@@ -23,7 +23,7 @@ typedef enum {
     FORM_NONE,
     FORM_SELF,
     FORM_UNION,
-    FORM_FIRST, /* Says something of its first argument that changes no member. */
+    FORM_FIRST, /* Stands for its first argument: `Final[int]` is `int`. */
     FORM_TYPE,
     FORM_TUPLE,
     FORM_CALLABLE,
@@ -105,8 +105,8 @@ static void skip_to_close(reader *r)
     }
 }
 
-/* TypeVars. One is declared once and shared, so each generic definition that mentions it gets a
- * parameter of its own, whose bound is the TypeVar. */
+/* TypeVars. One is declared once and shared, so each generic definition that mentions it, like `def
+ * f(x: T) -> T`, gets a type parameter of its own, whose bound is the TypeVar. */
 
 /* An imported TypeVar shows only by the naming convention: T, _KT, ModelT, T_co. */
 static bool is_type_variable(lowering *lx, slice name)
@@ -119,7 +119,7 @@ static bool is_type_variable(lowering *lx, slice name)
     return id && decl_at(lx, id)->kind == DECL_IMPORT;
 }
 
-static decl_id adopt(lowering *lx, slice name, op_id variable)
+static decl_id bind_type_variable(lowering *lx, slice name, op_id variable)
 {
     uint32_t at = op_at(lx, variable)->at;
     decl_spec spec = {
@@ -138,11 +138,11 @@ static decl_id parameter_for(lowering *lx, slice name, op_id variable, bool is_v
         if (found)
             return found;
     }
-    bool adopts = py->scope.generic && (is_variable || is_type_variable(lx, name));
-    return adopts ? adopt(lx, name, variable) : 0;
+    bool binds = py->scope.generic && (is_variable || is_type_variable(lx, name));
+    return binds ? bind_type_variable(lx, name, variable) : 0;
 }
 
-void python_adopt_type_variables(lowering *lx, const node *subscript)
+void python_bind_type_variables(lowering *lx, const node *subscript)
 {
     each_field(argument, subscript, F_subscript) {
         const node *name = argument->kind == N_list_splat ? node_first_named(argument) : argument;
@@ -248,7 +248,7 @@ static op_id read_named(reader *r)
     if (take(r, '['))
         return read_application(r, kind, kind == FORM_CLASS ? read_reference(start) : 0);
 
-    /* Without brackets, most of these names are as likely to be a project's classes. */
+    /* Without brackets, names like `Type` and `Union` are as likely to be a project's classes. */
     bool is_bare_form = kind == FORM_UNKNOWN || kind == FORM_NONE || kind == FORM_SELF ||
                         kind == FORM_CALLABLE || slice_among(last, "type Final ClassVar");
     return is_bare_form ? bare_form(r->lx, kind, start.at) : read_reference(start);

@@ -1,7 +1,7 @@
 /* attributes.c: what visibility, attributes and doc comments say about a declaration. */
 #include "lang/rust/rust.h"
 
-/* Further `cfg` attributes of one item are passed over. */
+/* Once an item's condition is this long, its further `cfg` attributes are ignored. */
 enum {
     MAX_CONDITION_BYTES = 1024
 };
@@ -56,7 +56,7 @@ bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *
     return true;
 }
 
-/* An attribute that a macro or framework reads is a decorator: a call with its string arguments. */
+/* Lowers an attribute like `#[get("/")]` as a decorator: a call with its string arguments. */
 static op_id lower_attribute(lowering *lx, const node *n)
 {
     const node *path = path_of(n);
@@ -92,8 +92,8 @@ static void lower_serde_arguments(lowering *lx, const node *arguments)
     }
 }
 
-/* A macro that we do not know may turn any name or string of its attribute into a use, as in
- * `#[arg(value_parser = port)]`. They make no edges, and keep what they name from seeming dead. */
+/* An unknown macro may turn any name or string of its attribute into a use, as in
+ * `#[arg(value_parser = port)]`. They make no edges, but keep what they name from seeming dead. */
 static void lower_unknown_arguments(lowering *lx, const node *attribute)
 {
     for (const node *n = attribute; n < attribute + attribute->size; n++) {
@@ -120,7 +120,7 @@ void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs)
     }
 }
 
-/* The members of an enum, a trait or a trait's impl have no visibility of their own. */
+/* Whether an item here is private without `pub`. Those of an enum, trait or trait impl are not. */
 static bool takes_visibility(const lowering *lx, uint32_t flags)
 {
     decl_kind owner = current_decl(lx)->kind;

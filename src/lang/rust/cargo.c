@@ -1,4 +1,4 @@
-/* cargo.c: Cargo.toml as a language whose facts are the settings that modules.h lists. */
+/* cargo.c: Cargo.toml as a language whose facts are the manifest entries that modules.h lists. */
 #include "base/hash.h"
 #include "base/map.h"
 #include "lang/common/toml.h"
@@ -57,7 +57,7 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     }
 }
 
-/* `lists` has, by a feature's name, the array of those that it turns on. Each is used up. */
+/* Adds the features that `default` turns on. `lists` has each feature's array, and is emptied. */
 static void set_default_features(lowering *lx, map *lists)
 {
     VEC(slice) pending = {0};

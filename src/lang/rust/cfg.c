@@ -6,7 +6,7 @@ enum {
     MAX_NESTING = 16
 };
 
-/* In this order, `all` is the least and `any` the greatest. */
+/* Three-valued logic, ordered so that `all` is the minimum and `any` the maximum. */
 typedef enum {
     FAILS,
     MAY_HOLD,
@@ -32,29 +32,28 @@ static truth evaluate_feature(reader *in, slice name)
     file_id manifest = rust_manifest_of(in->p, in->file);
 
     /* A package with no default features expects its users to choose some. */
-    if (!rust_setting(in->p, manifest, CARGO_FEATURE, SLICE("default")))
+    if (!rust_entry(in->p, manifest, CARGO_FEATURE, SLICE("default")))
         return MAY_HOLD;
-    return rust_setting(in->p, manifest, CARGO_FEATURE, name) ? HOLDS : FAILS;
+    return rust_entry(in->p, manifest, CARGO_FEATURE, name) ? HOLDS : FAILS;
 }
 
 static truth evaluate_pair(reader *in, slice key, slice value)
 {
-    static const word_pair target[] = {
-        {"target_os", "linux"},
-        {"target_family", "unix"},
-        {"target_env", "gnu"},
-        {"target_arch", "x86_64"},
-        {"target_pointer_width", "64"},
-        {"target_endian", "little"},
-        {0},
-    };
+    static const word_pair target[] = {{"target_os", "linux"},
+                                       {"target_family", "unix"},
+                                       {"target_env", "gnu"},
+                                       {"target_arch", "x86_64"},
+                                       {"target_pointer_width", "64"},
+                                       {"target_endian", "little"},
+                                       {0}};
     const char *actual = translate_word(target, key);
     if (actual)
         return slice_is(value, actual) ? HOLDS : FAILS;
     return slice_is(key, "feature") ? evaluate_feature(in, value) : MAY_HOLD;
 }
 
-/* Tests are part of the graph. A name that is not listed is set by hand, or by a build script. */
+/* `test` may hold, as tests are indexed too. Any other name holds only if a build script sets
+ * it. */
 static truth evaluate_name(reader *in, slice name)
 {
     if (slice_among(name, "unix debug_assertions true"))

@@ -1,4 +1,4 @@
-/* control.c: blocks, `let`, branches and loops. Each of them may have a value. */
+/* control.c: `let`, `match`, loops and jumps. All but `let` may have a value. */
 #include "lang/rust/rust.h"
 
 static bool declares_variables(lowering *lx, const node *test, bool holds)
@@ -22,8 +22,8 @@ op_id rust_lower_match(lowering *lx, const node *n)
         builder_open_block(lx->out);
         rust_bind(lx, pattern, subject);
         rust_lower_expression(lx, node_field(pattern, F_condition));
-        list_add_known(lx,
-                       rust_lower_expression(lx, arm->is_error ? arm : node_field(arm, F_value)));
+        const node *value = arm->is_error ? arm : node_field(arm, F_value);
+        list_add_known(lx, rust_lower_expression(lx, value));
         builder_close_block(lx->out);
     }
     close_switch(lx, &cases, n);
@@ -82,7 +82,7 @@ void rust_lower_let(lowering *lx, const node *n)
         close_branch(lx, n);
     }
 
-    /* What a written type leaves open, the value fills in. */
+    /* In `let v: Vec<_> = f()` the type is a cast, so that the value fills in its hole. */
     const node *name = rust_plain_binding(lx, pattern);
     if (type && (!name || rust_has_hole(lx, written))) {
         value = emit(lx, OP_CAST, 0, written->start, value, type);

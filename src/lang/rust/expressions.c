@@ -70,8 +70,8 @@ static op_id lower_operation(lowering *lx, const node *n, const node *sign)
     return emit_operation(lx, kind, n->start, lower_operands(lx, n), method);
 }
 
-/* References leave no trace, so `*` on a plain name, which mostly undoes one, does nothing. Where
- * it was a smart pointer after all, member look-up goes through that anyway. */
+/* References are erased, so `*x` on a plain name, which mostly undoes one, is just `x`. If that is
+ * a smart pointer after all, member lookup goes through it anyway. */
 static op_id lower_unary(lowering *lx, const node *n)
 {
     const node *operand = node_first_named(n);
@@ -111,14 +111,15 @@ static op_id lower_index(lowering *lx, const node *n)
     if (node_kind(second) == N_range_expression)
         return emit_via(lx, object, "__range", VIA_MEMBER_OR_SELF);
 
-    /* A bare constant would choose a field. */
+    /* The index is wrapped, since the resolver would take a bare constant for a field's
+     * position. */
     if (op_at(lx, index)->kind == OP_CONST)
         index = emit_on(lx, OP_MIX, MIX_ARITHMETIC, 0, LIST(lx, index));
     return emit_on(lx, OP_INDEX, 0, object, index);
 }
 
-/* A pin leaves no trace where a macro made it, and a projection has the fields of what is pinned.
- * So these methods give their receiver, unless its type declares them. */
+/* Whether the method may only turn one pinned view of a value into another. Pins that a macro made
+ * are erased, so `x.project()` is `x` itself, unless its type declares that method. */
 static bool may_only_repin(const lowering *lx, const node *function)
 {
     return node_kind(function) == N_field_expression &&
@@ -161,7 +162,7 @@ op_id rust_lower_expected(lowering *lx, const node *n, op_id type)
     return emit_call(lx, emit_member(lx, type, name, ROLE_CALL), 0, CALL_PLAIN);
 }
 
-/* `place` is a value of the type that is wanted. */
+/* Lowers `n` where a value of the same type as `place` is expected. */
 static op_id lower_for_place(lowering *lx, const node *n, op_id place)
 {
     op_id type = is_default_call(lx, n) ? emit_on(lx, OP_TYPEOF, 0, place, 0) : 0;

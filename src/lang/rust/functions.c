@@ -1,7 +1,8 @@
 /* functions.c: functions, methods and closures, with their parameters. */
 #include "lang/rust/rust.h"
 
-/* A parameter that is a pattern has no name, and the pattern takes it apart. */
+/* A parameter that is a pattern, like `(a, b): (A, B)`, is unnamed, and the pattern binds its
+ * parts. */
 static void declare_parameter(lowering *lx, const node *n, const node *pattern, op_id type)
 {
     const node *name = rust_plain_binding(lx, pattern);
@@ -64,7 +65,8 @@ static bool passes_parameters_on(const lowering *lx, const node *function, const
 }
 
 /* Whether a trait's method starts with `self.name(..)` or `Type::name(..)`, by its own name and
- * with its own arguments. That would never end, unless the type has a namesake that hides it. */
+ * with its own arguments. That would recurse forever, so it must mean an inherent method of that
+ * name. */
 static bool forwards_to_namesake(const lowering *lx, const node *n)
 {
     const node *call = first_call(node_first_named(node_field(n, F_body)));

@@ -19,7 +19,7 @@ static void lower_field(lowering *lx, const node *n, const rust_attributes *attr
     *flags |= DECL_GENERATES_CONSTRUCTOR | (*flags & DECL_CONDITIONAL ? DECL_OPTIONAL : 0);
 }
 
-/* A struct or variant is made by giving each of its fields. */
+/* Declares the fields of a struct or variant, which are also its constructor's parameters. */
 static void lower_fields(lowering *lx, const node *body)
 {
     rust_attributes attrs = {0};
@@ -70,7 +70,7 @@ static void lower_type_item(lowering *lx, decl_kind kind, const node *n,
     rust_declare_projections(lx, id, attrs);
 }
 
-/* It is entered even without parameters: in `type Error = Error`, the second is another. */
+/* The alias is entered even without parameters, so that in `type Error = Error` the two differ. */
 static void lower_alias(lowering *lx, const node *n, const rust_attributes *attrs)
 {
     decl_id id = rust_declare(lx, DECL_ALIAS, n, attrs);
@@ -94,8 +94,7 @@ static void lower_constant(lowering *lx, const node *n, const rust_attributes *a
     initialise(lx, id, rust_lower_expression(lx, value));
 }
 
-/* An impl that names its type by an alias is filed under the name behind it, if the file shows it.
- */
+/* After `type A = B` in the same scope, `impl A` is filed under the name B. */
 static slice unaliased(lowering *lx, slice name)
 {
     decl_id id = builder_find(lx->out, PLACE_BLOCK, name);
@@ -181,8 +180,8 @@ static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs
     builder_leave(lx->out);
 }
 
-/* The items of a wrapper macro belong to the scope around it. Whether they exist at all is up to
- * the macro, so they count as conditional. */
+/* The items of a wrapper macro, as in `cfg_net! { fn f() {} }`, belong to the scope around it.
+ * Whether they exist at all is up to the macro, so they count as conditional. */
 static void lower_wrapper(lowering *lx, const node *n, slice path)
 {
     if (!slice_contains(path, "::"))
@@ -221,7 +220,7 @@ static void lower_macro_definition(lowering *lx, const node *n, const rust_attri
     builder_leave(lx->out);
 }
 
-/* Gives a value only for an expression with no semicolon. */
+/* Lowers an item or a statement. Only an expression with no semicolon has a value. */
 static op_id lower_item(lowering *lx, const node *n, const rust_attributes *attrs)
 {
     const node *bare = n->kind == N_expression_statement ? node_first_named(n) : n;

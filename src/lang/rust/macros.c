@@ -15,7 +15,8 @@ bool rust_macro_quotes(slice name)
     return slice_among(name, "stringify cfg quote quote_spanned parse_quote");
 }
 
-/* Pushes the variables that a format string names, as in "{name}" and "{name:?}". */
+/* Adds the variables that a format string names, as in "{name}" and "{name:?}", to the open
+ * list. */
 static void push_captures(lowering *lx, const node *literal)
 {
     slice text = rust_string_content(lx, literal);
@@ -118,7 +119,7 @@ static bool claims_next_word(const node *n)
     return node_is(n, T_FN, T_LET, T_MOD, T_STRUCT, T_ENUM, T_QUOTE, T_PATH);
 }
 
-/* The start of a chain, which for a metavariable or a group is nothing known. */
+/* Lowers the first token of a chain. A metavariable or a group has no known value. */
 static op_id lower_head(lowering *lx, const node *n)
 {
     int next = node_kind(node_next(n));

@@ -30,7 +30,7 @@ static module_ref module_of(file_id file)
     return file ? (module_ref){MODULE_FILE, file, NULL} : unknown;
 }
 
-const char *rust_setting(project *p, file_id file, const char *topic, slice name)
+const char *rust_entry(project *p, file_id file, const char *topic, slice name)
 {
     return project_setting(p, file, rust_key(p->pool, topic, name).ptr, 0);
 }
@@ -77,10 +77,10 @@ static bool is_crate_root(project *p, file_id file)
     return false;
 }
 
-/* The manifest that a setting of `manifest` about `name` points at, or 0. */
+/* The manifest that `name = { path = "../a" }` or its like in `manifest` points at, or 0. */
 static file_id manifest_at(project *p, file_id manifest, const char *topic, slice name)
 {
-    const char *folder = rust_setting(p, manifest, topic, name);
+    const char *folder = rust_entry(p, manifest, topic, name);
     return folder ? project_file_in(p, project_folder_of(p, manifest),
                                     arena_format(p->pool, "%s/Cargo.toml", folder))
                   : 0;
@@ -99,12 +99,12 @@ static file_id manifest_above(project *p, file_id manifest, const char *topic, s
 
 static file_id manifest_of_dependency(project *p, file_id manifest, slice name)
 {
-    file_id found = rust_setting(p, manifest, CARGO_INHERITED, name)
+    file_id found = rust_entry(p, manifest, CARGO_INHERITED, name)
                         ? manifest_above(p, manifest, CARGO_SHARED, name)
                         : manifest_at(p, manifest, CARGO_PATH, name);
     if (found)
         return found;
-    const char *package = rust_setting(p, manifest, CARGO_RENAMED, name);
+    const char *package = rust_entry(p, manifest, CARGO_RENAMED, name);
     return manifest_above(p, manifest, CARGO_PATCH, package ? slice_of(package) : name);
 }
 
@@ -120,7 +120,8 @@ static module_ref external(project *p, slice name)
     return (module_ref){MODULE_EXTERNAL, 0, arena_strdup(p->pool, name)};
 }
 
-/* The library describes a few crates whose wrappers are as common as the standard ones. */
+/* A crate outside the project. library.txt describes a few that are as common as the standard
+ * ones. */
 static module_ref outside_crate(project *p, slice name)
 {
     const char *path = arena_format(p->pool, LIBRARY_ROOT "/crates/%.*s.rs", SLICE_ARGS(name));
@@ -133,14 +134,14 @@ static module_ref crate_named(project *p, file_id from, slice name)
     if (slice_among(name, "std core alloc"))
         return module_of(p->file(p, SLICE(STANDARD_LIBRARY)));
     file_id manifest = rust_manifest_of(p, from);
-    if (rust_setting(p, manifest, CARGO_DEPENDENCY, name)) {
+    if (rust_entry(p, manifest, CARGO_DEPENDENCY, name)) {
         file_id root = library_of(p, manifest_of_dependency(p, manifest, name));
         return root ? module_of(root) : outside_crate(p, name);
     }
     if (library_is_named(p, manifest, name))
         return module_of(library_of(p, manifest));
 
-    /* A package may give its library another name than its own. */
+    /* A package may give its library another name than its own: `[lib] name = "other"`. */
     file_list renamed = p->providers(p, rust_key(p->pool, CARGO_LIB_NAME, name));
     for (uint32_t i = 0; i < renamed.len && manifest; i++) {
         const char *package = project_setting(p, renamed.items[i], CARGO_PACKAGE, 0);
@@ -197,8 +198,8 @@ static file_id declared_under(project *p, slice folder, declaration d)
                : project_file_in(p, folder, arena_format(p->pool, "%.*s/mod.rs", SLICE_ARGS(name)));
 }
 
-/* The children of `a/b.rs` are in `a/b/`, unless it is a crate's root or was named by a path
- * attribute. Only one of the two places can hold the file in code that compiles. */
+/* `mod c;` in a/b.rs is a/b/c.rs, or a/c.rs if b.rs is a crate's root or was named by a path
+ * attribute. In code that compiles, only one of the two places can hold the file. */
 static file_id declared_file(project *p, file_id parent, declaration d)
 {
     slice path = p->path(p, parent);
@@ -214,7 +215,7 @@ static module_ref declaring_module(project *p, file_id candidate, file_id file)
 {
     slice path = p->path(p, file), name = rust_module_name(path);
     bool is_above = path_is_within(path, project_folder_of(p, candidate));
-    const char *key = rust_key(p->pool, RUST_SETTING_MOD, name).ptr, *specifier;
+    const char *key = rust_key(p->pool, RUST_ENTRY_MOD, name).ptr, *specifier;
     for (uint32_t i = 0; (specifier = project_setting(p, candidate, key, i)); i++) {
         declaration d = parse_declaration(slice_of(specifier));
         if ((is_above || d.path.len) && declared_file(p, candidate, d) == file)
@@ -223,7 +224,7 @@ static module_ref declaring_module(project *p, file_id candidate, file_id file)
     return unknown;
 }
 
-/* For a file that is new, or that a macro declares: the module that would own it by its place. */
+/* The likely parent, by its path, of a file that no `mod` names yet or that a macro declares. */
 static file_id presumed_parent(project *p, file_id file)
 {
     slice path = p->path(p, file), folder = path_folder(path);
@@ -239,11 +240,11 @@ static file_id presumed_parent(project *p, file_id file)
     return 0;
 }
 
-/* Of several files that declare one module, the first by path counts. */
+/* The module whose `mod name;` declares `file`. Of several, the first by path counts. */
 static module_ref parent_of_file(project *p, file_id file)
 {
     slice name = rust_module_name(p->path(p, file));
-    file_list candidates = p->providers(p, rust_key(p->pool, RUST_SETTING_MOD, name));
+    file_list candidates = p->providers(p, rust_key(p->pool, RUST_ENTRY_MOD, name));
     for (uint32_t i = 0; i < candidates.len; i++) {
         module_ref parent = declaring_module(p, candidates.items[i], file);
         if (parent.file)
@@ -298,8 +299,7 @@ module_ref rust_resolve_import(project *p, file_id from, slice specifier)
 
     module_ref module = module_of(from);
     if (slice_starts_with(specifier, RUST_SUPER)) {
-        const char *count =
-            arena_strdup(p->pool, slice_cut(specifier, strlen(RUST_SUPER), specifier.len));
+        const char *count = arena_strdup(p->pool, specifier) + strlen(RUST_SUPER);
         for (long levels = strtol(count, NULL, 10); levels > 0 && module.file; levels--)
             module = parent_of(p, module);
     }
@@ -310,7 +310,7 @@ module_ref rust_resolve_import(project *p, file_id from, slice specifier)
 
 static module_ref macro_in(project *p, file_id file, slice name)
 {
-    const char *inner = rust_setting(p, file, RUST_SETTING_MACRO, name);
+    const char *inner = rust_entry(p, file, RUST_ENTRY_MACRO, name);
     return inner ? module_within(p, file, slice_of(inner)) : unknown;
 }
 
@@ -318,7 +318,7 @@ static module_ref macro_in(project *p, file_id file, slice name)
  * `from` itself, else the first in its crate. */
 static module_ref macro_named(project *p, file_id from, slice name)
 {
-    file_list definers = p->providers(p, rust_key(p->pool, RUST_SETTING_MACRO, name));
+    file_list definers = p->providers(p, rust_key(p->pool, RUST_ENTRY_MACRO, name));
     if (!definers.len)
         return unknown;
     module_ref found = macro_in(p, from, name);
@@ -329,26 +329,26 @@ static module_ref macro_named(project *p, file_id from, slice name)
     return found;
 }
 
-/* An exported macro is a member of its crate's root, wherever it is written. */
+/* A `#[macro_export]` macro is `crate::name`, in whichever module it is written. */
 module_ref rust_resolve_submodule(project *p, module_ref parent, slice name)
 {
     if (parent.kind != MODULE_FILE)
         return unknown;
     slice path = p->path(p, parent.file);
     if (path_is_within(path, SLICE(LIBRARY_ROOT))) {
-        slice crate = path_name(slice_cut(path, 0, path.len - strlen(".rs")));
+        slice crate = path_without_extension(path_name(path));
         return external(p, FORMAT_SLICE(p->pool, "%.*s.%.*s", SLICE_ARGS(crate), SLICE_ARGS(name)));
     }
     return is_crate_root(p, parent.file) ? macro_named(p, parent.file, name) : unknown;
 }
 
-/* In the 2015 edition, the path of a `use` starts at the crate's root. */
+/* In the 2015 edition, `use a::b` starts at the crate's root and not at the current module. */
 static module_ref module_of_root(project *p, file_id from, slice name)
 {
     file_id manifest = rust_manifest_of(p, from);
     const char *edition = project_setting(p, manifest, CARGO_EDITION, 0);
     if (!manifest || (edition && strcmp(edition, "2015") != 0) ||
-        !p->providers(p, rust_key(p->pool, RUST_SETTING_MOD, name)).len)
+        !p->providers(p, rust_key(p->pool, RUST_ENTRY_MOD, name)).len)
         return unknown;
     return module_of(declared_file(p, root_of(p, from), (declaration){.name = name}));
 }

@@ -1,7 +1,7 @@
 /* modules.h: the module tree of a crate, and the crates of a Cargo workspace.
  *
- * A file's facts cannot say where in the tree it hangs, so they hold specifiers that are relative
- * to the file, and settings by which other files find it. */
+ * A file's facts cannot say where in the tree the file is, so they hold specifiers that are
+ * relative to it, and entries by which other files find it. */
 #pragma once
 
 #include "lang/project.h"
@@ -14,8 +14,8 @@
 #define RUST_MOD \
     "mod " /* Then "::inline::modules::name", and "=PATH" if it has a path attribute. */
 
-/* Keys of a manifest's settings. Names have `_` for `-`, and paths are relative to the manifest. */
-#define CARGO_WORKSPACE "workspace" /* The manifest is the root of one. */
+/* Keys of a manifest's entries. Names have `_` for `-`, and paths are relative to the manifest. */
+#define CARGO_WORKSPACE "workspace" /* The manifest is a workspace's root. */
 #define CARGO_PACKAGE "package"
 #define CARGO_EDITION "edition"
 #define CARGO_LIB_NAME "lib name"
@@ -23,25 +23,25 @@
 #define CARGO_UNPUBLISHED "unpublished"
 #define CARGO_TARGET "target" /* The root file of a program, test or build script. */
 
-/* Topics of settings that are about one name: see rust_key(). */
-#define RUST_SETTING_MOD "mod"        /* The specifier of a `mod name;`. */
-#define RUST_SETTING_MACRO "macro"    /* "::inline::modules::name" of a `macro_rules!`. */
-#define CARGO_DEPENDENCY "dependency" /* Any of its properties, which shows that it is one. */
+/* Topics of entries that are about one name: see rust_key(). */
+#define RUST_ENTRY_MOD "mod"          /* The specifier of a `mod name;`. */
+#define RUST_ENTRY_MACRO "macro"      /* "::inline::modules::name" of a `macro_rules!`. */
+#define CARGO_DEPENDENCY "dependency" /* Any property of a dependency. */
 #define CARGO_PATH "path"             /* A dependency's folder. */
 #define CARGO_RENAMED "renamed"       /* A dependency's package, if it has another name. */
 #define CARGO_INHERITED "inherited"   /* The dependency is the workspace's. */
 #define CARGO_SHARED "shared path"    /* The folder of a workspace's dependency. */
 #define CARGO_PATCH "patch path"      /* The folder that replaces a package from a registry. */
-#define CARGO_FEATURE "feature"       /* One that is on by default, as "default" then is. */
+#define CARGO_FEATURE "feature"       /* A default feature, or "default" itself. */
 
 enum {
     RUST_MAX_MODULE_DEPTH = 64
 };
 
-/* The key of a setting about `name`, which also serves as a SETTING_PROVIDES. A NUL follows it. */
+/* The key of an entry about `name`, by which providers() may find it too. A NUL follows it. */
 slice rust_key(arena *pool, const char *topic, slice name);
 
-/* Without the `r#` of a raw identifier. */
+/* `name` without the `r#` of a raw identifier. */
 slice rust_unraw(slice name);
 
 /* "a/b.rs" and "a/b/mod.rs" give "b". */
@@ -51,8 +51,8 @@ slice rust_module_name(slice path);
 file_id rust_manifest_of(project *p, file_id file);
 bool rust_has_build_script(project *p, file_id file);
 
-/* The setting of `file` about `name`, or NULL. `file` may be 0. */
-const char *rust_setting(project *p, file_id file, const char *topic, slice name);
+/* The entry of `file` about `name`, or NULL. `file` may be 0. */
+const char *rust_entry(project *p, file_id file, const char *topic, slice name);
 
 /* Whether the file is in a program, or in a library that is not published. */
 bool rust_is_private(project *p, file_id file);

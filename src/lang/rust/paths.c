@@ -1,5 +1,5 @@
-/* paths.c: paths, `use` trees, and declarations of modules that have their own files.
- * modules.h describes the specifiers and settings that are written here. */
+/* paths.c: paths, `use` trees, and declarations of modules that have their own files. modules.h
+ * describes the specifiers and entries that are written here. */
 #include "base/strbuf.h"
 #include "lang/rust/modules.h"
 #include "lang/rust/rust.h"
@@ -45,7 +45,8 @@ static slice name_of(const lowering *lx, const node *name)
     return slice_cut(text, 0, text.len - rust_was_macro(lx, name));
 }
 
-/* A type may have the same associated type in many impls. In one of them, its own is meant. */
+/* `Self::Item` in an impl that defines Item, which other impls of the type may define too; else
+ * 0. */
 static op_id own_associated_type(lowering *lx, const node *name, name_role role)
 {
     decl_id impl = rust_state_of(lx)->impl;
@@ -224,7 +225,7 @@ static const char *inner_name(lowering *lx, decl_id id)
     return name;
 }
 
-/* Adds a setting about `name`, and makes the file findable by its key. */
+/* Adds an entry about `name`, and makes the file findable by its key. */
 static void provide(lowering *lx, const char *topic, slice name, const char *value)
 {
     slice key = rust_key(lx->pool, topic, name);
@@ -241,7 +242,7 @@ void rust_lower_file_module(lowering *lx, const node *n, const rust_attributes *
     const char *specifier = arena_format(lx->pool, RUST_MOD "%s%s%.*s", inner_name(lx, id),
                                          attrs->path.len ? "=" : "", SLICE_ARGS(attrs->path));
     set_type(lx, id, emit_import(lx, slice_of(specifier), name->start, false));
-    provide(lx, RUST_SETTING_MOD,
+    provide(lx, RUST_ENTRY_MOD,
             attrs->path.len ? rust_module_name(attrs->path) : rust_unraw(text_of(lx, name)),
             specifier);
 }
@@ -251,6 +252,6 @@ void rust_provide_macro(lowering *lx, decl_id id)
     const decl *d = decl_at(lx, id);
     if (d->name && !(d->flags & DECL_LOCAL)) {
         slice name = slice_of(arena_strdup(lx->pool, builder_string(lx->out, d->name)));
-        provide(lx, RUST_SETTING_MACRO, name, inner_name(lx, id));
+        provide(lx, RUST_ENTRY_MACRO, name, inner_name(lx, id));
     }
 }

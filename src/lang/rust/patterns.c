@@ -7,7 +7,7 @@ const node *rust_plain_binding(const lowering *lx, const node *pattern)
     return is_name || node_kind(pattern) == N_self ? pattern : NULL;
 }
 
-/* The alternatives of a pattern bind the same names, and each name is one variable. */
+/* Declares a pattern's variable. In `A(x) | B(x)`, the second x is a write to the first. */
 static void bind_name(lowering *lx, const node *name, op_id value)
 {
     decl_id id = builder_find(lx->out, PLACE_BLOCK, text_of(lx, name));
@@ -28,7 +28,7 @@ static void bind_alternatives(lowering *lx, const node *n, op_id value)
     state->alternatives = outer;
 }
 
-/* After `..` the positions count from an end that is not known here. */
+/* Binds the parts of a tuple pattern. After `..`, as in `(a, .., z)`, the positions are unknown. */
 static void bind_elements(lowering *lx, const node *n, op_id value)
 {
     uint32_t nth = 0;

@@ -26,26 +26,26 @@ typedef enum {
     HOLDS_TOKENS, /* What is never rewritten. */
 } content;
 
-/* What lies between two brackets. */
+/* The state of one pair of brackets. */
 typedef struct {
     content holds;
     content next_body; /* What the next braces in it hold, if `knows_body`. */
     bool knows_body;
-    bool is_alien; /* It is not Rust. A macro keeps this to itself. */
+    bool is_invalid; /* It has tokens that Rust does not allow, outside any inner macro. */
     bool is_macro;
     bool in_statement;
-    bool in_static; /* So only a semicolon ends the statement. */
+    bool in_static; /* In a `static`, which only a semicolon ends. */
     bool has_for, has_bar;
     uint32_t path, bang, open; /* Where a macro's parts are. */
     uint32_t semicolon;        /* Of `[value; count]`, or 0. */
-    uint32_t first_filler;
+    uint32_t first_to_blank;
 } group;
 
 typedef struct {
     char *text;
     rust_lexer lexer; /* Over `text`, which changes only behind it. */
     VEC(group) groups;
-    VEC(span) fillers;       /* What is blanked if the conditions around it are rewritten. */
+    VEC(span) to_blank;      /* The `if`, `else` and braces to blank if a `cfg_if!` is rewritten. */
     rust_token last, before; /* The two tokens before the current one. */
     uint32_t path;           /* Where the latest path began. */
     bool path_starts_statement;
@@ -90,7 +90,7 @@ static bool fits_code(const rewriter *r, const group *g, rust_token token)
     return token.mark != '$' && token.mark != '~';
 }
 
-/* The same, in a list of expressions. */
+/* Whether `token` may follow the ones before it in a list of expressions. */
 static bool fits_arguments(const rewriter *r, const group *g, rust_token token)
 {
     rust_token last = r->last;
@@ -146,7 +146,7 @@ static bool fits(const rewriter *r, const group *g, rust_token token)
 static content content_of_macro(const rewriter *r, const group *outer, rust_token open)
 {
     slice name = text_of_token(r, r->before);
-    /* Some take a pattern, and by its capital one may well stand where a type does. */
+    /* `matches!` takes a pattern, and a macro with a capital may well stand for a type. */
     if (rust_macro_quotes(name) || slice_ends_with(name, "matches") || is_capitalised(name))
         return HOLDS_TOKENS;
     if (!r->path_starts_statement)
@@ -166,7 +166,7 @@ static void open_group(rewriter *r, rust_token open)
 {
     group *outer = &vec_last(&r->groups);
     group g = {.path = r->path, .bang = r->last.start, .open = open.start};
-    g.first_filler = r->fillers.len;
+    g.first_to_blank = r->to_blank.len;
     g.is_macro = r->last.mark == '!' && r->before.kind == TOKEN_NAME && r->before.end == g.bang;
     bool is_rules = r->before.mark == '!' && r->last.kind == TOKEN_NAME &&
                     slice_ends_with(slice_cut(r->lexer.text, 0, r->before.start), "macro_rules");
@@ -196,7 +196,7 @@ static void rewrite_as_call(rewriter *r, const group *g, uint32_t close)
         r->text[g->semicolon] = ',';
 }
 
-/* A last static that has no semicolon takes the one after the macro, and *close moves past it. */
+/* Rewrites `m!(ITEMS)` as `mod _ {ITEMS}`. In `m!(static A: T = a);` the `)` and `;` swap roles. */
 static void rewrite_as_module(rewriter *r, const group *g, rust_token *close)
 {
     size_t len = strlen(MODULE_HEAD);
@@ -211,25 +211,25 @@ static void rewrite_as_module(rewriter *r, const group *g, rust_token *close)
         *close = (rust_token){TOKEN_CLOSE, '}', semicolon.start, semicolon.end};
     }
     r->text[close->start] = '}';
-    for (uint32_t i = g->first_filler; i < r->fillers.len; i++)
-        blank_bytes(r->text, r->fillers.items[i].start, r->fillers.items[i].end);
+    for (uint32_t i = g->first_to_blank; i < r->to_blank.len; i++)
+        blank_bytes(r->text, r->to_blank.items[i].start, r->to_blank.items[i].end);
 }
 
 static void close_group(rewriter *r, rust_token *close)
 {
     group g = vec_pop(&r->groups), *outer = &vec_last(&r->groups);
-    bool is_code = !g.is_alien && g.holds < HOLDS_ATTRIBUTE;
+    bool is_code = !g.is_invalid && g.holds < HOLDS_ATTRIBUTE;
     if (!g.is_macro)
-        outer->is_alien |= g.is_alien && g.holds < HOLDS_ATTRIBUTE;
+        outer->is_invalid |= g.is_invalid && g.holds < HOLDS_ATTRIBUTE;
     else if (is_code && g.holds == HOLDS_ARGUMENTS)
         rewrite_as_call(r, &g, close->start);
     else if (is_code && r->last.start != g.open)
         rewrite_as_module(r, &g, close);
 
-    r->fillers.len = g.first_filler;
+    r->to_blank.len = g.first_to_blank;
     if (outer->holds == HOLDS_CONDITIONS && close->mark == '}') {
-        vec_push(&r->fillers, (span){g.open, g.open + 1});
-        vec_push(&r->fillers, (span){close->start, close->end});
+        vec_push(&r->to_blank, (span){g.open, g.open + 1});
+        vec_push(&r->to_blank, (span){close->start, close->end});
     }
     if (close->mark == '}' && !outer->in_static)
         outer->in_statement = false;
@@ -261,11 +261,11 @@ static void observe(rewriter *r, group *g, rust_token token)
         g->semicolon = token.start;
     }
     if (g->holds == HOLDS_CONDITIONS && !token.mark)
-        vec_push(&r->fillers, (span){token.start, token.end});
+        vec_push(&r->to_blank, (span){token.start, token.end});
 }
 
 /* The grammar knows no `~` among a macro's tokens, and takes any `&raw` for a raw borrow. */
-static void spare_grammar(rewriter *r, rust_token token)
+static void avoid_grammar_faults(rewriter *r, rust_token token)
 {
     if (token.mark == '~')
         r->text[token.start] = '^';
@@ -283,9 +283,9 @@ cg_status rust_prepare(char *text, size_t len, cg_error *err)
     vec_push(&r.groups, (group){.holds = HOLDS_ITEMS});
     for (rust_token token; (token = rust_next_token(&r.lexer)).kind != TOKEN_END;) {
         group *g = &vec_last(&r.groups);
-        g->is_alien = g->is_alien || !fits(&r, g, token);
+        g->is_invalid = g->is_invalid || !fits(&r, g, token);
         observe(&r, g, token);
-        spare_grammar(&r, token);
+        avoid_grammar_faults(&r, token);
         if (token.kind == TOKEN_OPEN)
             open_group(&r, token);
         else if (token.kind == TOKEN_CLOSE && r.groups.len > 1)
@@ -294,6 +294,6 @@ cg_status rust_prepare(char *text, size_t len, cg_error *err)
         r.last = token;
     }
     vec_free(&r.groups);
-    vec_free(&r.fillers);
+    vec_free(&r.to_blank);
     return CG_OK;
 }

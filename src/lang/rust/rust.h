@@ -12,8 +12,8 @@ typedef struct {
     decl_id impl;             /* The innermost impl, or 0. */
     decl_id loop_value;       /* What a `break` assigns to, or 0. */
     const node *alternatives; /* The outermost or-pattern being bound, or NULL. */
-    bool in_owned_impl;       /* Of a trait, for a type that is no reference. */
-    bool in_thread_local;     /* Where a static is a key to its value. */
+    bool in_owned_impl;       /* In a trait's impl for a type that is no reference. */
+    bool in_thread_local;     /* In `thread_local!`, where a static is a LocalKey. */
     bool in_matches;          /* Among the tokens of a macro that takes a pattern. */
 } rust_state;
 
@@ -31,7 +31,7 @@ cg_status rust_prepare(char *text, size_t len, cg_error *err);
 /* The attributes before an item, field or variant. Zeroed, there are none. */
 typedef struct {
     const node *first; /* The others are its next siblings. */
-    uint32_t flags;    /* Of decl_flag. */
+    uint32_t flags;    /* The declaration flags that they imply. */
     slice condition;   /* The predicates of its `cfg` attributes, with commas between. */
     slice path;        /* From `#[path = "..."]`. */
 } rust_attributes;
@@ -46,8 +46,7 @@ bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *
 /* Declares `item` by its name, with its flags, doc, signature and attributes. */
 decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_attributes *attrs);
 
-/* Lowers the names and paths in attributes that generated code may use: `#[serde(default = "f")]`.
- */
+/* Lowers the names in attributes that generated code may use, as in `#[serde(default = "f")]`. */
 void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs);
 list_id rust_lower_decorators(lowering *lx, const rust_attributes *attrs);
 void rust_set_condition(lowering *lx, decl_id id, slice condition);
@@ -70,7 +69,7 @@ op_id rust_lower_path(lowering *lx, const node *n, name_role role);
 /* The `c` of `a::b::c`. */
 const node *rust_last_segment(const node *path);
 
-/* The path that a string literal spells. Nothing is lowered past its first type arguments. */
+/* Lowers the path that a string literal spells, up to its first type arguments. */
 void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role);
 op_id rust_crate_root(lowering *lx, const node *keyword);
 void rust_lower_use(lowering *lx, const node *n, const rust_attributes *attrs);
@@ -108,7 +107,7 @@ const node *rust_plain_binding(const lowering *lx, const node *pattern);
 
 op_id rust_lower_expression(lowering *lx, const node *n);
 
-/* The same, where a value of `type` is wanted: that tells whose `Default::default()` is meant. */
+/* Lowers `n` where a `type` is expected, which tells whose `Default::default()` is meant. */
 op_id rust_lower_expected(lowering *lx, const node *n, op_id type);
 
 /* The text of a string literal, without its quotes. */
@@ -136,10 +135,10 @@ static inline bool rust_was_macro(const lowering *lx, const node *callee)
     return callee && callee->end && lx->text.ptr[callee->end - 1] == '!';
 }
 
-/* Takes such a call, or an invocation that was left as it is. */
+/* Lowers such a call, or an invocation that was left as it is. */
 op_id rust_lower_invocation(lowering *lx, const node *n);
 
-/* Finds the paths and chains of calls in tokens that have no other structure. */
+/* Lowers the paths and chains of calls in `first` and the tokens after it. */
 list_id rust_lower_tokens(lowering *lx, const node *first);
 
 /* generated.c */

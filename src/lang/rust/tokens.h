@@ -1,4 +1,4 @@
-/* tokens.h: Rust's tokens, as finely as the pass before the parse needs them. */
+/* tokens.h: Rust's tokens, with the kinds that prepare.c and cfg.c tell apart. */
 #pragma once
 
 #include "lang/common/tokenizer.h"
@@ -16,7 +16,7 @@ typedef enum {
     TOKEN_ARROW, /* `=>` */
 
     /* Keywords that start an item. */
-    TOKEN_ITEM,      /* One with no kind of its own. */
+    TOKEN_ITEM,      /* Any that is not listed below. */
     TOKEN_CONTAINER, /* `impl`, `mod`, `trait`: its body holds items. */
     TOKEN_CONST,
     TOKEN_EXTERN,

@@ -1,7 +1,7 @@
 /* types.c: written types, generic parameters and their bounds. */
 #include "lang/rust/rust.h"
 
-/* Further bounds on one parameter are references only. */
+/* A parameter keeps this many bounds. Further ones are lowered as references only. */
 enum {
     MAX_BOUNDS = 16
 };
@@ -32,7 +32,7 @@ bool rust_has_hole(const lowering *lx, const node *type)
     return false;
 }
 
-/* Pushes each trait of `A + B + 'c`. Those that only mark a type lend it no members. */
+/* Adds each trait of `A + B + 'c` to the open list, except marker traits, which have no members. */
 static void push_traits(lowering *lx, const node *sum, name_role role)
 {
     each_named(part, sum) {
@@ -58,7 +58,7 @@ static op_id lower_parameter_type(lowering *lx, const node *n)
     return rust_lower_type(lx, n->kind == N_parameter ? node_field(n, F_type) : n);
 }
 
-/* Both `fn(A) -> B` and `Fn(A) -> B`. */
+/* Lowers `fn(A) -> B` or `Fn(A) -> B`. */
 static op_id lower_signature(lowering *lx, const node *n)
 {
     if (rust_was_macro(lx, node_field(n, F_trait)))
