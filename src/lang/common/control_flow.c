@@ -1,8 +1,8 @@
 #include "lang/common/control_flow.h"
 
-/* Each operator of a chain asks about all that lies to its left, so that search needs a bound. */
 enum {
-    MAX_CONDITION_DEPTH = 12
+    MAX_CONDITION_DEPTH = 12, /* Each operator of a chain searches all that lies to its left. */
+    MAX_ELIF_DEPTH = 100,     /* Flow analysis is quadratic in the depth of branches. */
 };
 
 static void open_branch(lowering *lx, branch_kind kind, op_id condition, const node *n)
@@ -108,7 +108,7 @@ static void open_elif(lowering *lx, const control_rules *rules, const node *clau
                       const node *failed)
 {
     const node *condition = node_field(clause, F_condition);
-    bool nests = lx->branch_depth < SYNTAX_MAX_DEPTH &&
+    bool nests = lx->branch_depth < MAX_ELIF_DEPTH &&
                  ((condition && condition->has_effects) || narrows(lx, rules, failed, false));
     open_arm(lx, nests ? ARM_OTHERWISE : ARM_CASE, clause);
     assume(lx, rules, failed, false);
