@@ -1,6 +1,6 @@
 #include <ctype.h>
 
-#include "api/method.h"
+#include "api/params.h"
 #include "api/schema.h"
 #include "config/root.h"
 #include "workspace/redact.h"
@@ -81,14 +81,17 @@ bool request_next_view(request *rq, view_loop *loop, size_t start)
     return has_view;
 }
 
+cg_status unless_cancelled(const request *rq, cg_status status)
+{
+    return status == CG_OK && is_cancelled(&rq->who) ? cg_fail(rq->err, CG_ECANCELLED, "cancelled")
+                                                     : status;
+}
+
 static cg_status run_on_graph(request *rq, const method *self)
 {
     view_loop loop = {.who = &rq->who, .err = rq->err};
-    for (size_t start = rq->out->len; request_next_view(rq, &loop, start);) {
-        loop.status = self->run(rq);
-        if (loop.status == CG_OK && is_cancelled(&rq->who))
-            loop.status = cg_fail(rq->err, CG_ECANCELLED, "cancelled");
-    }
+    for (size_t start = rq->out->len; request_next_view(rq, &loop, start);)
+        loop.status = unless_cancelled(rq, self->run(rq));
     return loop.status;
 }
 
@@ -104,14 +107,16 @@ static cg_status enter_project(request *rq)
     if (status == CG_OK && root && strcmp(root, own) != 0)
         status = client->acquire(client->context, &entered, root, rq->err);
     if (status == CG_OK)
-        rq->who = (requester){entered, entered->base, client->settings, client->cancelled,
-                              entered == client->project ? client->buffers : NULL};
+        rq->who =
+            (requester){entered,           entered->base,
+                        &rq->pool,         client->settings,
+                        client->cancelled, entered == client->project ? client->buffers : NULL};
     rq->base = rq->who.base;
     free(root);
     return status;
 }
 
-static void request_free(request *rq)
+void request_finish(request *rq)
 {
     if (rq->store)
         session_store_close(rq->store);
@@ -141,11 +146,10 @@ cg_status api_call(strbuf *out, const api_client *client, const method *self, js
     rq.offset = param_int(&rq, "offset");
     if (status == CG_OK)
         status = enter_project(&rq);
-    jw_object(out, NULL);
-    if (status == CG_OK)
-        status = self->needs == NEEDS_GRAPH ? run_on_graph(&rq, self) : self->run(&rq);
-    jw_end_object(out);
-    request_free(&rq);
+    in_object(out, NULL)
+        if (status == CG_OK)
+            status = self->needs == NEEDS_GRAPH ? run_on_graph(&rq, self) : self->run(&rq);
+    request_finish(&rq);
     if (status != CG_OK) {
         strbuf_truncate(out, 0);
         redact_error(err);
@@ -153,17 +157,25 @@ cg_status api_call(strbuf *out, const api_client *client, const method *self, js
     return status;
 }
 
+void method_render(page *out, const method *self, json_object *result)
+{
+    if (member(result, "ambiguous"))
+        show_ambiguous(out, member(result, "ambiguous"));
+    else
+        self->render(out, result);
+}
+
 #define SARIF_LAYOUT (JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE)
 
 void api_render(strbuf *out, const method *self, slice result, api_text_style style)
 {
-    json_object *parsed = result_parse(result);
+    json_object *parsed = parse_json(result);
     json_object *log = member(parsed, "sarif");
     if (log) {
         strbuf_printf(out, "%s\n", json_object_to_json_string_ext(log, SARIF_LAYOUT));
     } else {
         page text = {.colour = style.colour};
-        self->render(&text, parsed);
+        method_render(&text, self, parsed);
         page_finish(&text, out, style.max_chars);
     }
     json_object_put(parsed);

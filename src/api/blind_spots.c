@@ -1,4 +1,5 @@
-#include "api/blind_spots.h"
+/* blind_spots.c: what an answer could not see. */
+#include "api/results.h"
 
 /* Of a kind, in its message. */
 enum {
@@ -71,18 +72,13 @@ static void write_spot(request *rq, blind_kind kind, const blind_spot *spot)
     jw_object(out, NULL);
     jw_string(out, "kind", wordings[kind].id);
     jw_int(out, "count", spot->count);
-    jw_array(out, "names");
-    vec_each(each, &spot->names) {
-        jw_object(out, NULL);
+    write_each(each, out, "names", &spot->names) {
         jw_string(out, "name", each->name);
         jw_int(out, "count", each->count);
-        jw_end_object(out);
     }
-    jw_end_array(out);
-    jw_array(out, "paths");
-    for (uint32_t i = 0; i < spot->path_count; i++)
-        jw_string(out, NULL, spot->paths[i].path);
-    jw_end_array(out);
+    in_array(out, "paths")
+        for (uint32_t i = 0; i < spot->path_count; i++)
+            jw_string(out, NULL, spot->paths[i].path);
     jw_string(out, "message", blind_spot_message(&rq->pool, kind, spot));
     jw_end_object(out);
 }

@@ -1,12 +1,9 @@
-#include "api/findings.h"
-
+/* findings.c: taint findings and flows. */
 #include "analysis/taint/destinations.h"
-#include "api/params.h"
-#include "api/symbols.h"
+#include "api/results.h"
 
-/* Beside the answer of another method. */
 enum {
-    MAX_BRIEF_FINDINGS = 5
+    MAX_BRIEF_FINDINGS = 5 /* In the answer of a method that is not about findings. */
 };
 
 void request_findings(request *rq, file_id only, finding_set *out)
@@ -19,27 +16,22 @@ void request_findings(request *rq, file_id only, finding_set *out)
 
 static void write_flow(request *rq, const flow_step *flow, uint32_t len, flow_detail detail)
 {
-    jw_array(rq->out, "flow");
-    for (const flow_step *step = flow; step < flow + len; step++) {
-        jw_object(rq->out, NULL);
+    VEC(const flow_step) steps = {flow, len, len};
+    write_each(step, rq->out, "flow", &steps) {
         write_place(rq, step->file, step->where.start);
         if (detail == FLOW_WITH_TEXT)
             write_line_text(rq, "text", step->file, step->where.start);
-        jw_end_object(rq->out);
     }
-    jw_end_array(rq->out);
 }
 
-void write_finding(request *rq, const finding *found, flow_detail detail)
+void write_finding_members(request *rq, const finding *found, flow_detail detail)
 {
-    jw_object(rq->out, NULL);
     jw_string(rq->out, "rule", found->rule->id);
     jw_int(rq->out, "cwe", found->rule->cwe);
     jw_string(rq->out, "severity", finding_severity_name(found->severity));
     write_place(rq, found->sink.file, found->sink.where.start);
     jw_string(rq->out, "message", found->message);
     write_flow(rq, found->flow, found->flow_len, detail);
-    jw_end_object(rq->out);
 }
 
 static void show_flow(page *out, json_object *written)
@@ -62,15 +54,13 @@ void write_findings_within(request *rq, symbol within)
     finding_set found = {0};
     request_findings(rq, within.file, &found);
     span extent = within.decl ? graph_decl(rq->graph, within)->extent : (span){0, UINT32_MAX};
-    uint32_t count = 0;
-    jw_array(rq->out, "findings");
-    for (finding_severity level = FINDING_ERROR; level <= FINDING_NOTE; level++)
-        vec_each(one, &found.list)
-            if (one->severity == level && one->sink.where.start >= extent.start &&
-                one->sink.where.start < extent.end && count++ < MAX_BRIEF_FINDINGS)
-                write_finding(rq, one, FLOW_WITH_TEXT);
-    jw_end_array(rq->out);
-    jw_int(rq->out, "findingCount", count);
+    finding_vec all = findings_by_severity(&rq->pool, &found), kept = {.items = all.items};
+    vec_each(one, &all)
+        if (one->sink.where.start >= extent.start && one->sink.where.start < extent.end)
+            kept.items[kept.len++] = *one;
+    write_each_in(one, rq->out, "findings", &kept, (window){0, MAX_BRIEF_FINDINGS})
+        write_finding_members(rq, one, FLOW_WITH_TEXT);
+    jw_int(rq->out, "findingCount", kept.len);
     finding_set_free(&found);
 }
 
@@ -116,17 +106,11 @@ cg_status write_destinations(request *rq, symbol function)
     destinations_of(rq->graph, parameter, &options, &found);
 
     jw_slice(rq->out, "parameter", graph_name(rq->graph, parameter));
-    window shown = write_window(rq, found.list.len);
-    jw_array(rq->out, "destinations");
-    for (uint32_t i = shown.start; i < shown.end; i++) {
-        const destination *one = &found.list.items[i];
-        jw_object(rq->out, NULL);
+    write_page(one, rq, "destinations", &found.list) {
         jw_string(rq->out, "kind", kinds[one->kind]);
         jw_string(rq->out, "name", one->name);
         write_flow(rq, one->flow, one->flow_len, FLOW_WITH_TEXT);
-        jw_end_object(rq->out);
     }
-    jw_end_array(rq->out);
     destination_set_free(&found);
     return CG_OK;
 }

@@ -1,12 +1,6 @@
-#include "api/mentions.h"
-
-#include <ctype.h>
-
-#include "api/blind_spots.h"
-#include "api/symbols.h"
+/* mentions.c: the places in unread files that have a symbol's name. */
+#include "api/results.h"
 #include "graph/hierarchy.h"
-#include "lang/file_types.h"
-#include "workspace/mentions.h"
 
 enum {
     MAX_PLACES = 200 /* In one result, whatever `limit` is. */
@@ -14,7 +8,8 @@ enum {
 
 typedef VEC(slice) name_vec;
 
-/* Other files call a constructor by its class, and cannot name what is local to a function. */
+/* Lists the names by which other files would mention the symbols: a constructor by its class, and
+ * a local not at all. */
 static void list_names(name_vec *out, const graph *g, const symbol_vec *symbols)
 {
     map seen = {0};
@@ -25,28 +20,6 @@ static void list_names(name_vec *out, const graph *g, const symbol_vec *symbols)
             vec_push(out, graph_name(g, s));
     }
     map_free(&seen);
-}
-
-/* Such as `run`, `Name` or `URL`, and not `get_status` or `MonitorList`. */
-static bool is_one_word(slice name)
-{
-    for (size_t i = 1; i < name.len; i++)
-        if (name.ptr[i] == '_' ||
-            (isupper((unsigned char)name.ptr[i]) && islower((unsigned char)name.ptr[i - 1])))
-            return false;
-    return true;
-}
-
-/* Whether the word may well stand there by chance. */
-static bool is_doubtful(const graph *g, slice name, const mention *place)
-{
-    if (place->looks_like_prose || !is_one_word(name))
-        return place->looks_like_prose;
-    symbol_vec namesakes = {0};
-    graph_named(g, name, &namesakes);
-    bool is_shared = namesakes.len > 1;
-    vec_free(&namesakes);
-    return is_shared || file_type_of(slice_of(place->path)) == FILE_TYPE_OTHER;
 }
 
 static void write_mention(strbuf *out, slice name, const mention *place, bool doubtful)
@@ -67,20 +40,19 @@ static void write_places(request *rq, const graph *g, const name_vec *names,
                          const mention_set *found, uint32_t max_each)
 {
     uint32_t room = MIN(rq->limit, MAX_PLACES);
-    jw_array(rq->out, "places");
-    for (int doubtful = false; doubtful <= true; doubtful++) {
-        for (uint32_t nth = 0; nth < max_each; nth++) {
-            for (uint32_t i = 0; i < names->len && room; i++) {
-                const name_mentions *each = &found->names[i];
-                if (nth >= each->place_count ||
-                    is_doubtful(g, names->items[i], &each->places[nth]) != doubtful)
-                    continue;
-                write_mention(rq->out, names->items[i], &each->places[nth], doubtful);
-                room--;
+    in_array(rq->out, "places")
+        for (int doubtful = false; doubtful <= true; doubtful++) {
+            for (uint32_t nth = 0; nth < max_each; nth++) {
+                for (uint32_t i = 0; i < names->len && room; i++) {
+                    const name_mentions *each = &found->names[i];
+                    if (nth >= each->place_count ||
+                        may_be_coincidence(g, names->items[i], &each->places[nth]) != doubtful)
+                        continue;
+                    write_mention(rq->out, names->items[i], &each->places[nth], doubtful);
+                    room--;
+                }
             }
         }
-    }
-    jw_end_array(rq->out);
 }
 
 void write_mentions(request *rq, const graph *g, const symbol_vec *symbols, uint32_t max_each)
@@ -92,12 +64,11 @@ void write_mentions(request *rq, const graph *g, const symbol_vec *symbols, uint
     int64_t total = 0;
     for (uint32_t i = 0; i < names.len; i++)
         total += found.names[i].files;
-    if (total) {
-        jw_object(rq->out, "mentions");
-        jw_int(rq->out, "total", total);
-        write_places(rq, g, &names, &found, max_each);
-        jw_end_object(rq->out);
-    }
+    if (total)
+        in_object(rq->out, "mentions") {
+            jw_int(rq->out, "total", total);
+            write_places(rq, g, &names, &found, max_each);
+        }
     blind_spots_add(&rq->unseen, BLIND_UNSEARCHED_FILE, NULL, found.first_unsearched,
                     found.unsearched);
     mention_set_free(&found);

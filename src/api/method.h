@@ -1,7 +1,8 @@
 /* method.h: what a method is made of.
  *
  * To add one: describe it in protocol/NAME.json, define it with METHOD() in a file of methods/, and
- * add NAME to METHODS in a local.mk. Dispatch, checks, help and tool lists follow from that. */
+ * add NAME to METHODS in methods/local.mk. Dispatch, checks, help and tool lists follow from that.
+ */
 #pragma once
 
 #include "analysis/structure/blind_spots.h"
@@ -21,7 +22,7 @@ typedef struct {
     strbuf *out;          /* The result's object is open: write its members. */
     arena pool;           /* Lasts as long as the call. */
     u32_vec shown;        /* The files in which the result names a place, with repeats. */
-    blind_spots unseen;   /* Code that reaches a limit adds it: see api/blind_spots.h. */
+    blind_spots unseen;   /* Code that reaches a limit adds it: see write_blind_spots(). */
     cg_error *err;
 } request;
 
@@ -47,6 +48,17 @@ struct method {
     static _Atomic(json_object *) parsed_##name; \
     const method method_##name = {#name, protocol_##name, &parsed_##name, needs, run, render}
 
+/* A method that runs as runner(rq, step), for the runners of params.h and results.h. */
+#define METHOD_VIA(name, needs, runner, step, render) \
+    static cg_status run_##name(request *rq)          \
+    {                                                 \
+        return runner(rq, step);                      \
+    }                                                 \
+    METHOD(name, needs, run_##name, render)
+
+/* Renders a result of the method, or the candidates of one that is `ambiguous`. */
+void method_render(page *out, const method *self, json_object *result);
+
 /* The description that all threads share: read it, and neither change it nor take references. */
 json_object *method_description(const method *self);
 
@@ -57,14 +69,7 @@ bool request_next_view(request *rq, view_loop *loop, size_t start);
 /* The project's session store, which is closed when the call ends. */
 session_store *request_store(request *rq);
 
-/* An absent parameter reads as "", 0 or false. */
-#define param_text(rq, key) member_text((rq)->params, key)
-#define param_int(rq, key) member_int((rq)->params, key)
-#define param_bool(rq, key) member_bool((rq)->params, key)
-#define param_texts(rq, key) member_texts(&(rq)->pool, (rq)->params, key)
+void request_finish(request *rq);
 
-/* NULL if the parameter is absent or empty. */
-static inline const char *param_optional(const request *rq, const char *key)
-{
-    return *param_text(rq, key) ? param_text(rq, key) : NULL;
-}
+/* CG_ECANCELLED if the call has been cancelled and `status` is CG_OK; else `status`. */
+cg_status unless_cancelled(const request *rq, cg_status status);

@@ -1,16 +1,10 @@
-#include "api/params.h"
-
-#include "analysis/search/lookup.h"
 #include "analysis/structure/hotspots.h"
-#include "analysis/structure/roles.h"
-#include "api/symbols.h"
+#include "api/results.h"
 
 enum {
     MAX_MATCHES = 30,
     FEW_MATCHES = 12, /* So many signatures fit on a page. */
 };
-
-#define LOOKUP(rq) (&(lookup){(rq)->base, (rq)->graph, &(rq)->pool, (rq)->err})
 
 /* Paths. */
 
@@ -58,33 +52,29 @@ bool param_selects(const request *rq, const char *key, const char *name, bool by
 
 /* Symbols. */
 
-/* Lower for what is likelier meant: the project's own code, and then a name with no owner. */
-static uint64_t unlikeliness(const graph *g, symbol s)
+/* Ranks an ambiguous match, the likeliest lowest: the project's own code comes before tests and
+ * generated files, and then a top-level name before a member. */
+static uint64_t rank_of_match(const graph *g, symbol s)
 {
-    bool is_aside = file_is_test(g, s.file) || file_is_generated(g, s.file, SLICE(""));
-    return 2 * is_aside + (graph_decl(g, s)->parent != 0);
+    bool is_secondary = file_is_test(g, s.file) || file_is_generated(g, s.file, SLICE(""));
+    return 2 * is_secondary + (graph_decl(g, s)->parent != 0);
 }
 
 static void write_ambiguous(request *rq, const char *key, const symbol_vec *matches)
 {
     u64_vec ranked = {0};
     for (uint32_t i = 0; i < matches->len; i++)
-        vec_push(&ranked, unlikeliness(rq->graph, matches->items[i]) << 32 | i);
+        vec_push(&ranked, rank_of_match(rq->graph, matches->items[i]) << 32 | i);
     u64_vec_sort_unique(&ranked);
 
     jw_object(rq->out, "ambiguous");
     jw_string(rq->out, "parameter", key);
     jw_string(rq->out, "given", param_text(rq, key));
     jw_int(rq->out, "total", matches->len);
-    jw_array(rq->out, "matches");
-    for (uint32_t i = 0; i < MIN(ranked.len, MAX_MATCHES); i++) {
-        symbol match = matches->items[(uint32_t)ranked.items[i]];
-        jw_object(rq->out, NULL);
-        write_symbol_members(rq, match);
-        write_signature(rq, match);
-        jw_end_object(rq->out);
+    write_each_in(rank, rq->out, "matches", &ranked, (window){0, MAX_MATCHES}) {
+        write_symbol_members(rq, matches->items[(uint32_t)*rank]);
+        write_signature(rq, matches->items[(uint32_t)*rank]);
     }
-    jw_end_array(rq->out);
     jw_end_object(rq->out);
     vec_free(&ranked);
 }
@@ -113,11 +103,20 @@ cg_status param_symbol(request *rq, const char *key, symbol *out)
     return status;
 }
 
-bool show_ambiguous(page *out, json_object *result)
+cg_status run_on_symbol(request *rq, cg_status (*write)(request *rq, symbol s))
 {
-    json_object *ambiguous = member(result, "ambiguous"), *matches = member(ambiguous, "matches");
-    if (!ambiguous)
-        return false;
+    symbol s;
+    cg_status status = param_symbol(rq, "symbol", &s);
+    if (status != CG_OK || !s.file)
+        return status;
+    in_object(rq->out, "symbol")
+        write_definition_members(rq, s);
+    return write(rq, s);
+}
+
+void show_ambiguous(page *out, json_object *ambiguous)
+{
+    json_object *matches = member(ambiguous, "matches");
     int total = member_int(ambiguous, "total");
     page_heading(out, "%d symbols are named %s", total, member_text(ambiguous, "given"));
     show_table(out, matches, NAME_COLUMN, PLACE_COLUMN,
@@ -125,12 +124,11 @@ bool show_ambiguous(page *out, json_object *result)
     show_more(out, total, matches);
     show(out, STYLE_PLAIN, ambiguous,
          "Ask again with a qualified name or a path:line as `{parameter}`.\n");
-    return true;
 }
 
 /* Pages. */
 
-window param_window(const request *rq, uint32_t total)
+window param_window(request *rq, uint32_t total)
 {
     uint32_t start = MIN(rq->offset, total);
     return (window){start, rq->limit ? start + MIN(rq->limit, total - start) : total};
@@ -141,18 +139,4 @@ window write_window(request *rq, uint32_t total)
     jw_int(rq->out, "total", total);
     jw_int(rq->out, "offset", rq->offset);
     return param_window(rq, total);
-}
-
-window write_list(request *rq, const char *key, uint32_t total)
-{
-    jw_object(rq->out, key);
-    window part = write_window(rq, total);
-    jw_array(rq->out, "items");
-    return part;
-}
-
-void write_list_end(request *rq)
-{
-    jw_end_array(rq->out);
-    jw_end_object(rq->out);
 }

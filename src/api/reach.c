@@ -1,7 +1,5 @@
-#include "api/reach.h"
-
-#include "analysis/structure/roles.h"
-#include "api/symbols.h"
+/* reach.c: what an impact reaches. */
+#include "api/results.h"
 
 enum {
     MAX_DEPENDENT_FILES = 10
@@ -19,34 +17,29 @@ void write_dependent(request *rq, const dependent *found)
     jw_end_object(rq->out);
 }
 
-static void write_marked(request *rq, const char *key, const impact *found, bool wants_tests)
+static void write_marked(request *rq, const impact *found, bool wants_tests)
 {
-    window part = write_list(rq, key, wants_tests ? found->tests : found->entries);
+    window part = write_window(rq, wants_tests ? found->tests : found->entries);
     uint32_t index = 0;
-    vec_each(each, &found->dependents) {
-        if (!(wants_tests ? each->is_test : each->is_entry))
-            continue;
-        if (window_holds(part, index++))
-            write_dependent(rq, each);
-    }
-    write_list_end(rq);
+    in_array(rq->out, "items")
+        vec_each(each, &found->dependents)
+            if ((wants_tests ? each->is_test : each->is_entry) && window_holds(part, index++))
+                write_dependent(rq, each);
 }
 
 void write_reached(request *rq, const impact *found)
 {
-    write_marked(rq, "tests", found, true);
-    write_marked(rq, "entryPoints", found, false);
-    window part = write_list(rq, "routes", found->routes.len);
-    for (uint32_t i = part.start; i < part.end; i++) {
-        const route *served = found->routes.items[i].route;
-        jw_object(rq->out, NULL);
-        jw_string(rq->out, "method", served->method);
-        jw_string(rq->out, "route", served->path);
-        write_place(rq, served->file, served->at);
-        jw_int(rq->out, "distance", found->routes.items[i].distance);
-        jw_end_object(rq->out);
-    }
-    write_list_end(rq);
+    in_object(rq->out, "tests")
+        write_marked(rq, found, true);
+    in_object(rq->out, "entryPoints")
+        write_marked(rq, found, false);
+    in_object(rq->out, "routes")
+        write_page(each, rq, "items", &found->routes) {
+            jw_string(rq->out, "method", each->route->method);
+            jw_string(rq->out, "route", each->route->path);
+            write_place(rq, each->route->file, each->route->at);
+            jw_int(rq->out, "distance", each->distance);
+        }
 }
 
 void write_dependent_files(request *rq, file_id file)
@@ -55,25 +48,24 @@ void write_dependent_files(request *rq, file_id file)
     impact_of(rq->graph, &(symbol){file, 0}, 1, 1, rq->who.cancelled, &found);
     uint32_t total = 0;
     jw_object(rq->out, "dependents");
-    jw_array(rq->out, "files");
-    for (int wants_tests = false; wants_tests <= true; wants_tests++) {
-        file_id last = file;
-        vec_each(each, &found.dependents) {
-            file_id user = each->symbol.file;
-            if (user == last || user == file || file_is_test(rq->graph, user) != wants_tests)
-                continue;
-            last = user;
-            if (total++ < MAX_DEPENDENT_FILES)
-                jw_string(rq->out, NULL, graph_path(rq->graph, user));
+    in_array(rq->out, "files")
+        for (int wants_tests = false; wants_tests <= true; wants_tests++) {
+            file_id last = file;
+            vec_each(each, &found.dependents) {
+                file_id user = each->symbol.file;
+                if (user == last || user == file || file_is_test(rq->graph, user) != wants_tests)
+                    continue;
+                last = user;
+                if (total++ < MAX_DEPENDENT_FILES)
+                    jw_string(rq->out, NULL, graph_path(rq->graph, user));
+            }
         }
-    }
-    jw_end_array(rq->out);
     jw_int(rq->out, "total", total);
     jw_end_object(rq->out);
     impact_free(&found);
 }
 
-/* A module is shown by the place of its use, which its name would only repeat. */
+/* A module is shown by the place of its use alone, since its name would repeat the path. */
 static void show_marked(page *out, json_object *list, const char *title)
 {
     show_list_heading(out, title, list);

@@ -3,11 +3,11 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "api/blind_spots.h"
 #include "api/line_hash.h"
+#include "api/results.h"
 #include "vcs/worktree.h"
 
-/* GitHub rejects a whole log that has more. */
+/* GitHub rejects a whole log that has more results. */
 enum {
     MAX_RESULTS = 25000
 };
@@ -21,21 +21,25 @@ typedef struct {
     line_hash_vec hashes;
 } writer;
 
-void sarif_add(sarif_log *self, sarif_result result)
+sarif_result *sarif_add(sarif_log *self, const char *rule, finding_severity level,
+                        const char *format, ...)
 {
-    result.message = arena_strdup(&self->rq->pool, slice_of(result.message));
-    vec_push(&self->results, result);
+    va_list args;
+    va_start(args, format);
+    char *message = cg_vformat(format, args);
+    va_end(args);
+    arena *pool = &self->rq->pool;
+    pool_push(pool, &self->results,
+              (sarif_result){rule, level, .message = arena_strdup(pool, slice_of(message))});
+    free(message);
+    return &vec_last(&self->results);
 }
 
 void sarif_add_finding(sarif_log *self, const finding *found)
 {
-    sarif_add(self, (sarif_result){found->rule->id, found->severity, found->message, found->sink,
-                                   found->flow, found->flow_len, found->fingerprint, NULL});
-}
-
-void sarif_notify(sarif_log *self, const char *message)
-{
-    vec_push(&self->notifications, arena_strdup(&self->rq->pool, slice_of(message)));
+    pool_push(&self->rq->pool, &self->results,
+              (sarif_result){found->rule->id, found->severity, found->message, found->sink,
+                             found->flow, found->flow_len, found->fingerprint, NULL});
 }
 
 /* In a SARIF message {0} is a placeholder and [text](target) a link, and a name may hold either. */
@@ -50,9 +54,8 @@ static void write_message(strbuf *out, const char *key, const char *text)
             strbuf_putc(&escaped, '\\');
         strbuf_putc(&escaped, *c);
     }
-    jw_object(out, key);
-    jw_slice(out, "text", strbuf_slice(&escaped));
-    jw_end_object(out);
+    in_object(out, key)
+        jw_slice(out, "text", strbuf_slice(&escaped));
     strbuf_free(&escaped);
 }
 
@@ -64,67 +67,56 @@ static void write_rule(writer *self, sarif_rule rule)
     write_message(out, "shortDescription", rule.title);
     write_message(out, "fullDescription", rule.description);
     write_message(out, "help", rule.advice);
-    if (rule.cwe) {
-        jw_object(out, "properties");
-        jw_array(out, "tags");
-        jw_string(out, NULL, "security");
-        jw_string(out, NULL, arena_format(self->pool, "external/cwe/cwe-%d", rule.cwe));
-        jw_end_array(out);
-        jw_string(out, "security-severity", rule.score);
-        jw_end_object(out);
-    }
+    if (rule.cwe)
+        in_object(out, "properties") {
+            jw_array(out, "tags");
+            jw_string(out, NULL, "security");
+            jw_string(out, NULL, arena_format(self->pool, "external/cwe/cwe-%d", rule.cwe));
+            jw_end_array(out);
+            jw_string(out, "security-severity", rule.score);
+        }
     jw_end_object(out);
 }
 
-static void write_tool(writer *self)
+static void write_driver(writer *self)
 {
-    strbuf *out = self->out;
-    jw_object(out, "tool");
-    jw_object(out, "driver");
-    jw_string(out, "name", PACKAGE_NAME);
-    jw_string(out, "version", PACKAGE_VERSION);
-    jw_array(out, "rules");
-    for (const taint_rule *rule = taint_rules; rule < taint_rules + TAINT_RULE_COUNT; rule++) {
-        const char *description =
-            arena_format(self->pool, "Untrusted data reaches %s.", rule->sink);
-        write_rule(self, (sarif_rule){rule->id, rule->title, description, rule->advice, rule->cwe,
-                                      rule->score});
+    jw_string(self->out, "name", PACKAGE_NAME);
+    jw_string(self->out, "version", PACKAGE_VERSION);
+    in_array(self->out, "rules") {
+        for (const taint_rule *rule = taint_rules; rule < taint_rules + TAINT_RULE_COUNT; rule++) {
+            const char *about = arena_format(self->pool, "Untrusted data reaches %s.", rule->sink);
+            write_rule(self, (sarif_rule){rule->id, rule->title, about, rule->advice, rule->cwe,
+                                          rule->score});
+        }
+        for (size_t i = 0; i < self->log->rule_count; i++)
+            write_rule(self, self->log->rules[i]);
     }
-    for (size_t i = 0; i < self->log->rule_count; i++)
-        write_rule(self, self->log->rules[i]);
-    jw_end_array(out);
-    jw_end_object(out);
-    jw_end_object(out);
 }
 
-static void write_uri(writer *self, const char *relative)
+static const char *uri_of(writer *self, const char *relative)
 {
-    char *path = cg_format("%s%s", self->prefix, relative);
     strbuf uri = {0};
-    for (const unsigned char *c = (const unsigned char *)path; *c; c++)
-        strbuf_printf(&uri, isalnum(*c) || strchr("/-._~", *c) ? "%c" : "%%%02X", *c);
-    jw_slice(self->out, "uri", strbuf_slice(&uri));
-    strbuf_free(&uri);
-    free(path);
+    for (const char *c = arena_format(self->pool, "%s%s", self->prefix, relative); *c; c++)
+        strbuf_printf(&uri, isalnum((uint8_t)*c) || strchr("/-._~", *c) ? "%c" : "%%%02X",
+                      (uint8_t)*c);
+    return pool_take(self->pool, &uri);
 }
 
 static void write_range(writer *self, const char *key, const char *path, position start,
                         position end)
 {
     strbuf *out = self->out;
-    jw_object(out, key);
-    jw_object(out, "physicalLocation");
-    jw_object(out, "artifactLocation");
-    write_uri(self, path);
-    jw_end_object(out);
-    jw_object(out, "region");
-    jw_int(out, "startLine", start.line + 1);
-    jw_int(out, "startColumn", start.column + 1);
-    jw_int(out, "endLine", end.line + 1);
-    jw_int(out, "endColumn", end.column + 1);
-    jw_end_object(out);
-    jw_end_object(out);
-    jw_end_object(out);
+    in_object(out, key)
+        in_object(out, "physicalLocation") {
+            in_object(out, "artifactLocation")
+                jw_string(out, "uri", uri_of(self, path));
+            in_object(out, "region") {
+                jw_int(out, "startLine", start.line + 1);
+                jw_int(out, "startColumn", start.column + 1);
+                jw_int(out, "endLine", end.line + 1);
+                jw_int(out, "endColumn", end.column + 1);
+            }
+        }
 }
 
 static void write_location(writer *self, const char *key, flow_step step)
@@ -138,25 +130,20 @@ static void write_location(writer *self, const char *key, flow_step step)
 static void write_flow(writer *self, const sarif_result *result)
 {
     strbuf *out = self->out;
-    jw_array(out, "codeFlows");
-    jw_object(out, NULL);
-    jw_array(out, "threadFlows");
-    jw_object(out, NULL);
-    jw_array(out, "locations");
-    for (uint32_t i = 0; i < result->flow_len; i++) {
-        jw_object(out, NULL);
-        write_location(self, "location", result->flow[i]);
-        jw_end_object(out);
-    }
-    jw_end_array(out);
-    jw_end_object(out);
-    jw_end_array(out);
-    jw_end_object(out);
-    jw_end_array(out);
+    VEC(const flow_step) steps = {result->flow, result->flow_len, result->flow_len};
+    in_array(out, "codeFlows")
+        in_object(out, NULL)
+            in_array(out, "threadFlows")
+                in_object(out, NULL)
+                    write_each(step, out, "locations", &steps)
+                        write_location(self, "location", *step);
 }
 
-static void write_fingerprints(writer *self, const sarif_result *result)
+/* A result about a whole file has no line to hash, so its message is hashed instead. */
+static line_hash line_hash_of(writer *self, const sarif_result *result)
 {
+    if (result->path)
+        return (line_hash){hash_text(slice_of(result->message)), 1};
     text_source texts = self->log->texts;
     if (self->hashed != result->place.file) {
         self->hashed = result->place.file;
@@ -164,67 +151,54 @@ static void write_fingerprints(writer *self, const sarif_result *result)
     }
     /* A file that has changed meanwhile has no text, and the method will run again. */
     uint32_t line = MIN(flow_step_line(self->log->graph, result->place), self->hashes.len);
-    line_hash at = self->hashes.items[line - 1];
-    jw_object(self->out, "partialFingerprints");
-    jw_string(self->out, "primaryLocationLineHash",
-              arena_format(self->pool, "%" PRIx64 ":%u", at.hash, at.occurrence));
-    if (result->fingerprint)
-        jw_string(self->out, "codegraph/v1",
-                  arena_format(self->pool, "%016" PRIx64, result->fingerprint));
-    jw_end_object(self->out);
-}
-
-/* It has no line to hash, so its message tells it from the file's other results. */
-static void write_file_fingerprint(writer *self, const sarif_result *result)
-{
-    jw_object(self->out, "partialFingerprints");
-    jw_string(self->out, "primaryLocationLineHash",
-              arena_format(self->pool, "%" PRIx64 ":1", hash_text(slice_of(result->message))));
-    jw_end_object(self->out);
+    return self->hashes.items[line - 1];
 }
 
 static void write_result(writer *self, const sarif_result *result)
 {
     strbuf *out = self->out;
-    jw_object(out, NULL);
     jw_string(out, "ruleId", result->rule);
     jw_string(out, "level", finding_severity_name(result->level));
     write_message(out, "message", result->message);
-    jw_array(out, "locations");
-    if (result->path)
-        write_range(self, NULL, result->path, (position){0}, (position){0});
-    else
-        write_location(self, NULL, result->place);
-    jw_end_array(out);
+    in_array(out, "locations") {
+        if (result->path)
+            write_range(self, NULL, result->path, (position){0}, (position){0});
+        else
+            write_location(self, NULL, result->place);
+    }
     if (result->flow_len)
         write_flow(self, result);
-    if (result->path)
-        write_file_fingerprint(self, result);
-    else
-        write_fingerprints(self, result);
-    jw_end_object(out);
+    line_hash at = line_hash_of(self, result);
+    in_object(out, "partialFingerprints") {
+        jw_string(out, "primaryLocationLineHash",
+                  arena_format(self->pool, "%" PRIx64 ":%u", at.hash, at.occurrence));
+        if (result->fingerprint)
+            jw_string(out, "codegraph/v1",
+                      arena_format(self->pool, "%016" PRIx64, result->fingerprint));
+    }
 }
 
-static void write_invocation(writer *self)
+static void write_run(writer *self)
 {
     strbuf *out = self->out;
-    jw_array(out, "invocations");
-    jw_object(out, NULL);
-    jw_bool(out, "executionSuccessful", true);
-    jw_array(out, "toolExecutionNotifications");
-    vec_each(message, &self->log->notifications) {
-        jw_object(out, NULL);
-        jw_string(out, "level", "warning");
-        write_message(out, "message", *message);
-        jw_end_object(out);
-    }
-    jw_end_array(out);
-    jw_end_object(out);
-    jw_end_array(out);
+    in_object(out, "tool")
+        in_object(out, "driver")
+            write_driver(self);
+    in_array(out, "invocations")
+        in_object(out, NULL) {
+            jw_bool(out, "executionSuccessful", true);
+            write_each(message, out, "toolExecutionNotifications", &self->log->notifications) {
+                jw_string(out, "level", "warning");
+                write_message(out, "message", *message);
+            }
+        }
+    jw_string(out, "columnKind", "unicodeCodePoints");
+    write_each(result, out, "results", &self->log->results)
+        write_result(self, result);
 }
 
-/* Keeps the most severe, in their order. */
-static void drop_excess(sarif_log *self)
+/* Keeps the MAX_RESULTS most severe results, in their order. */
+static void limit_results(sarif_log *self)
 {
     uint32_t room[FINDING_NOTE + 1] = {0}, left = MAX_RESULTS, kept = 0;
     vec_each(result, &self->results)
@@ -239,57 +213,31 @@ static void drop_excess(sarif_log *self)
             self->results.items[kept++] = *result;
         }
     }
-    sarif_notify(self,
-                 arena_format(&self->rq->pool, "Only the %u most severe of %u results are listed.",
-                              kept, self->results.len));
+    pool_push_format(&self->rq->pool, &self->notifications,
+                     "Only the %u most severe of %u results are listed.", kept, self->results.len);
     self->results.len = kept;
-}
-
-static const char *prefix_in_repository(arena *pool, const char *root)
-{
-    worktree git;
-    return worktree_around(&git, pool, root) ? worktree_prefix(&git, pool, root) : "";
-}
-
-static void notify_of_blind_spots(sarif_log *self)
-{
-    arena *pool = &self->rq->pool;
-    for (blind_kind kind = 0; kind < BLIND_KIND_COUNT; kind++) {
-        const blind_spot *spot = &self->rq->unseen.kinds[kind];
-        if (spot->count)
-            sarif_notify(self,
-                         arena_format(pool, "Not seen: %s.", blind_spot_message(pool, kind, spot)));
-    }
 }
 
 void sarif_finish(sarif_log *self)
 {
-    notify_of_blind_spots(self);
-    if (self->results.len > MAX_RESULTS)
-        drop_excess(self);
     request *rq = self->rq;
-    strbuf *out = rq->out;
-    writer to = {.log = self,
-                 .out = out,
-                 .pool = &rq->pool,
-                 .prefix = prefix_in_repository(&rq->pool, workspace_root(rq->base))};
-    jw_object(out, "sarif");
-    jw_string(out, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
-    jw_string(out, "version", "2.1.0");
-    jw_array(out, "runs");
-    jw_object(out, NULL);
-    write_tool(&to);
-    write_invocation(&to);
-    jw_string(out, "columnKind", "unicodeCodePoints");
-    jw_array(out, "results");
-    vec_each(result, &self->results)
-        write_result(&to, result);
-    jw_end_array(out);
-    jw_end_object(out);
-    jw_end_array(out);
-    jw_end_object(out);
-
+    for (blind_kind kind = 0; kind < BLIND_KIND_COUNT; kind++)
+        if (rq->unseen.kinds[kind].count)
+            pool_push_format(&rq->pool, &self->notifications, "Not seen: %s.",
+                             blind_spot_message(&rq->pool, kind, &rq->unseen.kinds[kind]));
+    if (self->results.len > MAX_RESULTS)
+        limit_results(self);
+    worktree git;
+    const char *root = workspace_root(rq->base);
+    writer to = {self, rq->out, &rq->pool, .prefix = ""};
+    if (worktree_around(&git, &rq->pool, root))
+        to.prefix = worktree_prefix(&git, &rq->pool, root);
+    in_object(rq->out, "sarif") {
+        jw_string(rq->out, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+        jw_string(rq->out, "version", "2.1.0");
+        in_array(rq->out, "runs")
+            in_object(rq->out, NULL)
+                write_run(&to);
+    }
     vec_free(&to.hashes);
-    vec_free(&self->results);
-    vec_free(&self->notifications);
 }

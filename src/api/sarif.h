@@ -31,15 +31,16 @@ typedef struct {
     size_t rule_count;
 
     VEC(sarif_result) results;
-    VEC(const char *) notifications;
+    text_vec notifications;
 } sarif_log;
 
-/* The message is copied; the flow is borrowed. */
-void sarif_add(sarif_log *self, sarif_result result);
+/* Adds a result with this message. Its place is to be set through the returned pointer, which is
+ * valid until the next is added. */
+sarif_result *sarif_add(sarif_log *self, const char *rule, finding_severity level,
+                        const char *format, ...) CG_PRINTF(4, 5);
+
+/* Borrows the finding. */
 void sarif_add_finding(sarif_log *self, const finding *found);
 
-/* A warning about the run and not about a place, such as what it could not see. It is copied. */
-void sarif_notify(sarif_log *self, const char *message);
-
-/* Writes the member `sarif` of the request's result, with its blind spots, and frees the log. */
+/* Writes the member `sarif` of the request's result, with its blind spots. */
 void sarif_finish(sarif_log *self);

@@ -2,23 +2,10 @@
 
 #include <uv.h>
 
-#include "api/json.h"
+#include "api/show.h"
 #include "base/path.h"
-#include "base/strbuf.h"
-
-enum {
-    MAX_SCHEMA_DEPTH = 64
-};
 
 extern const char protocol_common[];
-
-static json_object *parse(const char *text)
-{
-    json_tokener *tokener = json_tokener_new_ex(MAX_SCHEMA_DEPTH);
-    json_object *parsed = json_tokener_parse_ex(tokener, text, -1);
-    json_tokener_free(tokener);
-    return parsed;
-}
 
 json_object *schema_copy(json_object *schema)
 {
@@ -32,7 +19,7 @@ static json_object *definitions;
 
 static void parse_definitions(void)
 {
-    json_object *common = parse(protocol_common);
+    json_object *common = parse_json(slice_of(protocol_common));
     definitions = json_object_get(member(common, "$defs"));
     json_object_put(common);
 }
@@ -64,7 +51,7 @@ json_object *schema_parse(const char *text)
 {
     static uv_once_t once = UV_ONCE_INIT;
     uv_once(&once, parse_definitions);
-    json_object *schema = parse(text);
+    json_object *schema = parse_json(slice_of(text));
     resolve_references(schema);
     return schema;
 }

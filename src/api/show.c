@@ -1,12 +1,12 @@
 #include "api/show.h"
 
 enum {
-    MAX_RESULT_DEPTH = 512
+    MAX_JSON_DEPTH = 512
 };
 
-json_object *result_parse(slice json)
+json_object *parse_json(slice json)
 {
-    json_tokener *tokener = json_tokener_new_ex(MAX_RESULT_DEPTH);
+    json_tokener *tokener = json_tokener_new_ex(MAX_JSON_DEPTH);
     json_object *parsed = json_tokener_parse_ex(tokener, json.ptr, json.len);
     json_tokener_free(tokener);
     return parsed;

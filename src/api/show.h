@@ -12,8 +12,8 @@
 #include "api/json.h"
 #include "api/page.h"
 
-/* The caller puts the result. */
-json_object *result_parse(slice json);
+/* Parses a result or a schema. The caller puts it. */
+json_object *parse_json(slice json);
 
 /* As page_write(), page_heading() and page_cell(). */
 void show(page *out, page_style style, json_object *from, const char *template);

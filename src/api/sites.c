@@ -1,27 +1,23 @@
-#include "api/sites.h"
+/* sites.c: calls. */
+#include "api/results.h"
 
-#include "api/symbols.h"
-
-void write_sites(request *rq, const call_site_vec *sites, window part, call_end end)
+void write_sites(request *rq, const char *key, const call_site_vec *sites, call_end end)
 {
-    for (uint32_t i = part.start; i < part.end; i++) {
-        const call_site *site = &sites->items[i];
+    write_page(site, rq, key, sites) {
         uint32_t at = ref_span(graph_facts(rq->graph, site->use.file), site->use.ref).start;
-        jw_object(rq->out, NULL);
         write_place(rq, site->use.file, at);
         write_line_text(rq, "text", site->use.file, at);
         jw_string(rq->out, "confidence", confidence_name(site->confidence));
         write_symbol(rq, "symbol", end == END_CALLER ? call_site_caller(site) : site->callee);
         if (site->dispatch)
             write_symbol(rq, "through", site->callee);
-        jw_end_object(rq->out);
     }
 }
 
 void write_site_list(request *rq, const char *key, const call_site_vec *sites, call_end end)
 {
-    write_sites(rq, sites, write_list(rq, key, sites->len), end);
-    write_list_end(rq);
+    in_object(rq->out, key)
+        write_sites(rq, "items", sites, end);
 }
 
 static void show_site(page *out, json_object *site, call_end end)

@@ -1,10 +1,21 @@
-#include "api/stored.h"
+/* stored.c: what the methods on the session store share. */
+#include "api/results.h"
 
-cg_status with_store(request *rq, session_intent intent, stored_steps *steps)
+static cg_status with_store(request *rq, session_intent intent, stored_steps *steps)
 {
     session_begin(request_store(rq), intent);
     steps(rq, rq->store);
     return session_finish_for(rq->store, &rq->who, rq->view, rq->err);
+}
+
+cg_status reading_store(request *rq, stored_steps *steps)
+{
+    return with_store(rq, SESSION_READ, steps);
+}
+
+cg_status writing_store(request *rq, stored_steps *steps)
+{
+    return with_store(rq, SESSION_WRITE, steps);
 }
 
 void write_uri(request *rq, resource r)
@@ -21,15 +32,11 @@ void write_memory_state(strbuf *out, memory_state state)
 
 void write_jobs(strbuf *out, source_progress_vec sources)
 {
-    jw_array(out, "jobs");
-    vec_each(each, &sources) {
-        jw_object(out, NULL);
+    write_each(each, out, "jobs", &sources) {
         jw_string(out, "source", each->source);
         jw_int(out, "bytes", each->bytes);
         jw_int(out, "indexedBytes", each->indexed_bytes);
-        jw_end_object(out);
     }
-    jw_end_array(out);
 }
 
 void show_memory_warning(page *out, json_object *memory)

@@ -1,6 +1,5 @@
-#include "api/subject.h"
-
-#include "api/symbols.h"
+/* subject.c: the symbol that an answer is about. */
+#include "api/results.h"
 
 window subject_lines(const graph *g, symbol s)
 {
@@ -19,13 +18,6 @@ void write_definition_members(request *rq, symbol s)
     write_symbol_members(rq, s);
     jw_int(rq->out, "endLine", MAX(subject_lines(rq->graph, s).end, 1));
     write_signature(rq, s);
-}
-
-void write_subject(request *rq, symbol s)
-{
-    jw_object(rq->out, "symbol");
-    write_definition_members(rq, s);
-    jw_end_object(rq->out);
 }
 
 void write_metrics_members(request *rq, symbol s, const profile *known)
@@ -50,15 +42,11 @@ void write_metrics_members(request *rq, symbol s, const profile *known)
 
 void write_risks(request *rq, const char *key, edit_risk_vec risks)
 {
-    jw_array(rq->out, key);
-    vec_each(risk, &risks) {
-        jw_object(rq->out, NULL);
+    write_each(risk, rq->out, key, &risks) {
         jw_string(rq->out, "kind", risk->kind);
         jw_string(rq->out, "message", risk->message);
         write_symbol(rq, "symbol", risk->symbol);
-        jw_end_object(rq->out);
     }
-    jw_end_array(rq->out);
 }
 
 void show_subject(page *out, json_object *result)

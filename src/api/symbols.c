@@ -1,7 +1,5 @@
-#include "api/symbols.h"
-
-#include "analysis/navigate/present.h"
-#include "base/map.h"
+/* symbols.c: symbols, places and source. */
+#include "api/results.h"
 
 enum {
     MAX_GAPS = 5
@@ -37,9 +35,8 @@ void write_symbol_members(request *rq, symbol s)
 
 void write_symbol(request *rq, const char *key, symbol s)
 {
-    jw_object(rq->out, key);
-    write_symbol_members(rq, s);
-    jw_end_object(rq->out);
+    in_object(rq->out, key)
+        write_symbol_members(rq, s);
 }
 
 void write_signature(request *rq, symbol s)
@@ -61,10 +58,10 @@ void write_source(request *rq, const char *key, file_id file, uint32_t first, ui
     slice text = view_text(rq->view, file).ptr ? view_text(rq->view, file) : SLICE("");
     jw_object(rq->out, key);
     jw_int(rq->out, "firstLine", (int64_t)first + 1);
-    jw_array(rq->out, "lines");
-    for (uint32_t line = first; line < MIN(end, lines->count); line++)
-        jw_slice(rq->out, NULL, slice_cut(text, lines_start(lines, line), lines_end(lines, line)));
-    jw_end_array(rq->out);
+    in_array(rq->out, "lines")
+        for (uint32_t line = first; line < MIN(end, lines->count); line++)
+            jw_slice(rq->out, NULL,
+                     slice_cut(text, lines_start(lines, line), lines_end(lines, line)));
     jw_end_object(rq->out);
     vec_push(&rq->shown, file);
 }
@@ -131,13 +128,10 @@ void show_source(page *out, json_object *written)
 void show_gaps(page *out, json_object *result)
 {
     json_object *gaps = member(result, "gaps");
-    if (!gaps)
-        return;
-    page_heading(out, "The graph may miss something in these files; read them directly");
-    each_item(file, member(gaps, "files")) {
-        show_cell(out, STYLE_PLACE, file, member(file, "line") ? "{path}:{line}" : "{path}");
-        show_cell(out, STYLE_WARNING, file, "{cause}");
-        page_end_row(out);
-    }
+    if (gaps)
+        page_heading(out, "The graph may miss something in these files; read them directly");
+    each_item(file, member(gaps, "files"))
+        show_row(out, file, {STYLE_PLACE, member(file, "line") ? "{path}:{line}" : "{path}"},
+                 {STYLE_WARNING, "{cause}"});
     show_more(out, member_int(gaps, "total"), member(gaps, "files"));
 }

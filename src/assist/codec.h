@@ -56,12 +56,26 @@ static inline bool next_item(json_object *array, size_t *index, json_object **it
     for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0) \
         for (json_object * item; next_item(array, &item##_index, &item);)
 
+/* The statement that follows writes the content of an array, or of an object. It must not be left
+ * by `break` or `return`. */
+#define in_array(out, key) JSON_SCOPE(jw_array(out, key), jw_end_array(out), __COUNTER__)
+#define in_object(out, key) JSON_SCOPE(jw_object(out, key), jw_end_object(out), __COUNTER__)
+#define JSON_SCOPE(open, close, n) JSON_SCOPE_NAMED(open, close, n)
+#define JSON_SCOPE_NAMED(open, close, n) \
+    for (bool in_##n = ((open), true); in_##n; in_##n = ((close), false))
+
+/* Writes an array with an object for each item of the vector `v`. The statement that follows writes
+ * the members, with `item` as in vec_each(). */
+#define write_each(item, out, key, v) \
+    in_array(out, key)                \
+        vec_each(item, v)             \
+            in_object(out, NULL)
+
 static inline void jw_texts(strbuf *out, const char *key, text_vec texts)
 {
-    jw_array(out, key);
-    vec_each(text, &texts)
-        jw_string(out, NULL, *text);
-    jw_end_array(out);
+    in_array(out, key)
+        vec_each(text, &texts)
+            jw_string(out, NULL, *text);
 }
 
 /* Leaves the member out if `text` is NULL. */

@@ -64,6 +64,29 @@ slice line_excerpt(arena *pool, const view *v, file_id file, uint32_t offset)
                                  end < last ? "…" : ""));
 }
 
+finding_vec findings_by_severity(arena *pool, const finding_set *found)
+{
+    finding_vec sorted = {0};
+    for (finding_severity level = FINDING_ERROR; level <= FINDING_NOTE; level++)
+        vec_each(one, &found->list)
+            if (one->severity == level)
+                pool_push(pool, &sorted, *one);
+    return sorted;
+}
+
+broken_use_vec list_broken_uses(arena *pool, const breakage_vec *causes)
+{
+    broken_use_vec uses = {0};
+    vec_each(cause, causes)
+        vec_each(each, &cause->uses) {
+            char *message = broken_use_message(cause, each);
+            pool_push(pool, &uses,
+                      (struct described_use){each->at, arena_format(pool, "%s", message)});
+            free(message);
+        }
+    return uses;
+}
+
 text_vec review_reasons(arena *pool, const review *found)
 {
     text_vec reasons = {0};

@@ -24,6 +24,16 @@ const char *signature_text(arena *pool, const graph *g, symbol s, slice text);
  * borrowed from the view. */
 slice line_excerpt(arena *pool, const view *v, file_id file, uint32_t offset);
 
+/* Copies of the findings, the most severe first, and those of one severity by place. */
+finding_vec findings_by_severity(arena *pool, const finding_set *found);
+
+typedef VEC(struct described_use {
+    occurrence at;
+    const char *message;
+}) broken_use_vec;
+
+broken_use_vec list_broken_uses(arena *pool, const breakage_vec *causes);
+
 /* What raises a review's risk, as in "2 broken uses". */
 text_vec review_reasons(arena *pool, const review *found);
 symbol_vec symbols_raising(arena *pool, const review *found, concern which);

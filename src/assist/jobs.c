@@ -24,19 +24,11 @@ job_queue *job_queue_new(void)
 
 /* The static functions, apart from work(), are called with the lock held. */
 
-static background_job **place_of(job_queue *self, const background_job *job)
+static void dequeue(job_queue *self, const background_job *job)
 {
     vec_each(each, &self->waiting)
         if (*each == job)
-            return each;
-    return NULL;
-}
-
-static void dequeue(job_queue *self, const background_job *job)
-{
-    background_job **place = place_of(self, job);
-    if (place)
-        *place = vec_pop(&self->waiting);
+            *each = vec_pop(&self->waiting);
 }
 
 /* The job that is due first, of those that are not running. */
@@ -94,10 +86,9 @@ static void work(void *context)
 void job_queue_add(job_queue *self, background_job *job, uint64_t delay_ns)
 {
     uv_mutex_lock(&self->lock);
-    if (!place_of(self, job)) {
-        job->due_at = uv_hrtime() + delay_ns;
-        vec_push(&self->waiting, job);
-    }
+    dequeue(self, job);
+    job->due_at = uv_hrtime() + delay_ns;
+    vec_push(&self->waiting, job);
     keep_a_thread_free(self);
     uv_cond_broadcast(&self->changed);
     uv_mutex_unlock(&self->lock);

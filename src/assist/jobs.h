@@ -24,8 +24,8 @@ job_queue *job_queue_new(void);
 /* Waits for every job that has not been cancelled. */
 void job_queue_free(job_queue *self);
 
-/* Runs the job once, after the delay. Scheduling a job that is waiting does nothing, and one that
- * is running runs again when it has ended. While no thread can be started, jobs keep waiting. */
+/* Runs the job once, after the delay, however often it is added before that. A job that is added
+ * while it runs is run again afterwards. While no thread can be started, jobs keep waiting. */
 void job_queue_add(job_queue *self, background_job *job, uint64_t delay_ns);
 
 /* Drops the job if it is waiting, and waits for it if it is running. */

@@ -5,7 +5,7 @@ libcodegraph_a_SOURCES += \
 	src/assist/agent/events.h \
 	src/assist/agent/intent.c src/assist/agent/intent.h \
 	src/assist/agent/prompt.c \
-	src/assist/agent/record.c src/assist/agent/record.h \
+	src/assist/agent/record.c \
 	src/assist/agent/shell.c \
 	src/assist/agent/shell_line.c src/assist/agent/shell_line.h \
 	src/assist/codec.h \
@@ -30,13 +30,13 @@ libcodegraph_a_SOURCES += \
 	src/assist/sessions/sql.c src/assist/sessions/sql.h \
 	src/assist/sessions/store.c src/assist/sessions/store.h \
 	src/assist/sessions/texts.c src/assist/sessions/texts.h \
-	src/assist/workflow/advice.c src/assist/workflow/advice.h \
+	src/assist/workflow/advice.c \
 	src/assist/workflow/changes.c src/assist/workflow/changes.h \
 	src/assist/workflow/commit_review.c src/assist/workflow/commit_review.h \
 	src/assist/workflow/records.c src/assist/workflow/records.h \
 	src/assist/workflow/review_queue.c src/assist/workflow/review_queue.h \
 	src/assist/workflow/status.c src/assist/workflow/status.h \
-	src/assist/workflow/unpushed.c src/assist/workflow/unpushed.h \
+	src/assist/workflow/unpushed.c \
 	src/assist/workflow/verdict.c src/assist/workflow/verdict.h
 
 # These are not in EMBEDDED, because they shape nothing in the index.

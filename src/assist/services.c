@@ -7,25 +7,16 @@ enum {
     MAX_VIEW_ATTEMPTS = 3
 };
 
-typedef struct prewarmer {
-    services *project;
-    config settings;
-    workspace_listener listener;
-    background_job job;
-} prewarmer;
-
 static void prewarm(void *context)
 {
-    prewarmer *self = context;
-    const atomic_bool *closing = &self->project->is_closing;
+    services *self = context;
+    finding_options options = {.project_rules = &self->prewarm_settings->security_rules,
+                               .cancelled = &self->is_closing};
     view *current;
-    if (view_open(&current, self->project->base, &(view_options){.cancelled = closing}, NULL) !=
+    if (view_open(&current, self->base, &(view_options){.cancelled = &self->is_closing}, NULL) !=
         CG_OK)
         return;
-    search_index_release(search_index_acquire(&self->project->search, current, closing));
-
-    finding_options options = {.project_rules = &self->settings.security_rules,
-                               .cancelled = closing};
+    search_index_release(search_index_acquire(&self->search, current, &self->is_closing));
     finding_set found = {0};
     findings_of(view_graph(current), &options, &found);
     finding_set_free(&found);
@@ -34,23 +25,21 @@ static void prewarm(void *context)
 
 static void schedule_prewarm(void *context)
 {
-    prewarmer *self = context;
-    job_queue_add(self->project->jobs, &self->job, 0);
+    services *self = context;
+    job_queue_add(self->jobs, &self->prewarm, 0);
 }
 
 void services_prewarm(services *self, const config *settings)
 {
-    if (self->prewarmer || settings->index_mode != INDEX_FULL)
+    if (self->prewarm_settings || settings->index_mode != INDEX_FULL)
         return;
-    prewarmer *made = self->prewarmer = cg_malloc(sizeof *made);
-    *made = (prewarmer){self, .listener = {.changed = schedule_prewarm, .context = made},
-                        .job = {prewarm, made}};
-    config_copy(&made->settings, settings);
-    workspace_listen(self->base, &made->listener);
+    config_copy(self->prewarm_settings = cg_malloc(sizeof *settings), settings);
+    self->on_revision = (workspace_listener){.changed = schedule_prewarm, .context = self};
+    workspace_listen(self->base, &self->on_revision);
 
     /* The first index may have ended before the listener was added. */
     if (settings->auto_index)
-        schedule_prewarm(made);
+        schedule_prewarm(self);
 }
 
 cg_status services_open(services **out, const char *root, const config *settings,
@@ -62,7 +51,8 @@ cg_status services_open(services **out, const char *root, const config *settings
     if (status != CG_OK)
         return status;
     services *self = *out = cg_malloc(sizeof *self);
-    *self = (services){base, job_queue_new(), .backlog = {backlog_work_off, base}};
+    *self = (services){base, job_queue_new(), .backlog = {backlog_work_off, base},
+                       .prewarm = {prewarm, self}};
     search_cache_init(&self->search);
     if (mode == WORKSPACE_LIVE)
         review_queue_start(self);
@@ -74,11 +64,11 @@ void services_close(services *self)
     if (!self)
         return;
     self->is_closing = true;
-    if (self->prewarmer) {
-        workspace_unlisten(self->base, &self->prewarmer->listener);
-        job_queue_cancel(self->jobs, &self->prewarmer->job);
-        config_free(&self->prewarmer->settings);
-        free(self->prewarmer);
+    if (self->prewarm_settings) {
+        workspace_unlisten(self->base, &self->on_revision);
+        job_queue_cancel(self->jobs, &self->prewarm);
+        config_free(self->prewarm_settings);
+        free(self->prewarm_settings);
     }
     if (self->reviews)
         review_queue_free(self->reviews);
@@ -119,8 +109,9 @@ bool view_loop_next(view_loop *self)
         return false;
     view_options options = {.buffers = self->who->buffers, .cancelled = self->who->cancelled};
     self->gave_up = self->attempts++ == MAX_VIEW_ATTEMPTS;
-    self->status = self->gave_up ? cg_fail(self->err, CG_EIO,
-                                           "files kept changing while they were read; ask again")
-                                 : view_open(&self->current, self->who->base, &options, self->err);
+    if (self->gave_up)
+        cg_error_set(self->err, "files kept changing while they were read; ask again");
+    self->status =
+        self->gave_up ? CG_EIO : view_open(&self->current, self->who->base, &options, self->err);
     return self->status == CG_OK;
 }

@@ -12,7 +12,10 @@ typedef struct services {
     search_cache search;
     struct review_queue *reviews; /* NULL unless the workspace is live. */
     background_job backlog;       /* See sessions/backlog.h. */
-    struct prewarmer *prewarmer;  /* NULL until a client asks for one. */
+
+    config *prewarm_settings; /* NULL, and the next two unused, until services_prewarm() starts. */
+    workspace_listener on_revision;
+    background_job prewarm;
 } services;
 
 /* Takes the arguments of workspace_open(), and fails as it does. */
@@ -33,6 +36,7 @@ freshness freshness_of(workspace *base);
 typedef struct {
     services *project;
     workspace *base; /* The project's. */
+    arena *pool;     /* Holds the results of the functions that take a requester. */
     const config *settings;
     const atomic_bool *cancelled; /* Optional. */
     overlay *buffers;             /* Optional. */

@@ -1,5 +1,7 @@
 #include "analysis/search/lookup.h"
 
+#include <sys/stat.h>
+
 #include "analysis/navigate/locate.h"
 #include "analysis/navigate/naming.h"
 #include "analysis/navigate/present.h"
@@ -46,6 +48,18 @@ bool holds_sources(const graph *g, const char *path)
         if (path_is_within(slice_of(graph_path(g, files.items[i])), slice_of(path)))
             return true;
     return false;
+}
+
+const char *lookup_why_not_indexed(const lookup *self, const char *path)
+{
+    struct stat info;
+    if (stat(arena_format(self->pool, "%s/%s", workspace_root(self->base), path), &info) != 0)
+        return "it does not exist";
+    if (S_ISDIR(info.st_mode))
+        return "it holds no source file that is not ignored or excluded";
+    const language *lang = language_for_path(slice_of(path));
+    return lang && !lang->is_manifest ? "it is ignored or excluded"
+                                      : "it is not source in a supported language";
 }
 
 static void suggest(strbuf *list, const char *text)

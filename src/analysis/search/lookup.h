@@ -22,6 +22,9 @@ bool holds_sources(const graph *g, const char *path);
 /* Why the first skipped file at or under `path` was skipped, or NULL. */
 const char *lookup_skip_cause(const lookup *self, const char *path);
 
+/* Why a path has neither an indexed nor a skipped file. */
+const char *lookup_why_not_indexed(const lookup *self, const char *path);
+
 /* Sets *out to an indexed file. The last parts of a path are enough if only one file has them. */
 cg_status lookup_file(const lookup *self, const char *given, file_id *out);
 

@@ -1,7 +1,6 @@
 /* agent.c: the methods by which an agent's host reports the events of a conversation. Each gives
  * `text` for the model, rendered from the parts that assist/agent chooses. */
-#include "api/methods/workflow.h"
-#include "api/stored.h"
+#include "api/methods/methods.h"
 #include "assist/agent/events.h"
 
 typedef struct {
@@ -59,10 +58,10 @@ static void show_answer(reply *self, const reply_part *part)
     strbuf json = {0};
     cg_error cause;
     if (api_call(&json, self->rq->client, wanted->method, params, &cause) == CG_OK) {
-        json_object *result = result_parse(strbuf_slice(&json));
+        json_object *result = parse_json(strbuf_slice(&json));
         if (part->kind == ANSWER_FILE_TO_READ)
             json_object_object_del(result, "warnings");
-        wanted->method->render(&self->text, result);
+        method_render(&self->text, wanted->method, result);
         json_object_put(result);
     } else {
         page_heading(&self->text, "`%s` failed: %s", wanted->method->name, cause.message);
@@ -72,8 +71,11 @@ static void show_answer(reply *self, const reply_part *part)
 }
 
 /* Renderers read JSON, so the part is written as its method's result would be. */
-static void show_as_result(reply *self, const reply_part *part, const method *like)
+static void show_as_result(reply *self, const reply_part *part)
 {
+    static const method *const methods[] = {[PART_WORKFLOW] = &method_workflow,
+                                            [PART_COMMIT_REVIEW] = &method_reviewTrace,
+                                            [PART_SESSION] = &method_contextOpenSession};
     strbuf json = {0};
     request draft = {.out = &json};
     jw_object(&json, NULL);
@@ -84,64 +86,54 @@ static void show_as_result(reply *self, const reply_part *part, const method *li
     else
         write_opened_session(&draft, part->session);
     jw_end_object(&json);
-    json_object *result = result_parse(strbuf_slice(&json));
-    like->render(&self->text, result);
+    json_object *result = parse_json(strbuf_slice(&json));
+    methods[part->kind]->render(&self->text, result);
     json_object_put(result);
     arena_free(&draft.pool);
     strbuf_free(&json);
 }
 
-static void show_part(reply *self, const reply_part *part)
+static void show_cells(page *out, const reply_part *row)
 {
-    switch (part->kind) {
-    case PART_HEADING:
-        page_heading(&self->text, "%s", part->text);
-        break;
-    case PART_TEXT:
-        page_write(&self->text, STYLE_PLAIN, "%s", part->text);
-        break;
-    case PART_ROW:
-        for (size_t i = 0; i < COUNT_OF(part->cells) && part->cells[i]; i++)
-            page_cell(&self->text, STYLE_PLAIN, "%s", part->cells[i]);
-        page_end_row(&self->text);
-        break;
-    case PART_WORKFLOW:
-        show_as_result(self, part, &method_workflow);
-        break;
-    case PART_COMMIT_REVIEW:
-        show_as_result(self, part, &method_reviewTrace);
-        break;
-    case PART_SESSION:
-        show_as_result(self, part, &method_contextOpenSession);
-        break;
-    default:
-        show_answer(self, part);
-    }
+    for (size_t i = 0; i < COUNT_OF(row->cells) && row->cells[i]; i++)
+        page_cell(out, STYLE_PLAIN, "%s", row->cells[i]);
+    page_end_row(out);
 }
 
 static const char *render_parts(conversation *chat)
 {
     reply *self = (reply *)chat;
-    vec_each(part, &chat->parts)
-        show_part(self, part);
+    vec_each(part, &chat->parts) {
+        if (part->kind == PART_HEADING)
+            page_heading(&self->text, "%s", part->text);
+        else if (part->kind == PART_TEXT)
+            page_write(&self->text, STYLE_PLAIN, "%s", part->text);
+        else if (part->kind == PART_ROW)
+            show_cells(&self->text, part);
+        else
+            (part->kind <= PART_SESSION ? show_as_result : show_answer)(self, part);
+    }
     return page_text(&self->text);
 }
 
-static cg_status run_event(request *rq, void (*handle)(request *rq, conversation *chat))
+static cg_status run_event(request *rq, void (*handle)(reply *self))
 {
     reply self = {{&rq->who, param_text(rq, "hostSessionId"), request_store(rq), &rq->pool,
                    .render = render_parts},
                   .rq = rq};
-    conversation_begin(&self.chat);
-    handle(rq, &self.chat);
-    conversation_end(&self.chat);
+    conversation_load(&self.chat);
+    handle(&self);
+    conversation_flush(&self.chat);
 
+    /* The model will not read the reply to a cancelled call, so that must not count as told. */
+    if (!is_cancelled(&rq->who))
+        conversation_save(&self.chat);
     strbuf text = {0};
     page_finish(&self.text, &text, param_int(rq, "maxChars"));
     jw_optional(rq->out, "sessionId", self.chat.session_id);
     jw_slice(rq->out, "text", slice_trim(strbuf_slice(&text)));
     strbuf_free(&text);
-    return is_cancelled(&rq->who) ? cg_fail(rq->err, CG_ECANCELLED, "cancelled") : CG_OK;
+    return unless_cancelled(rq, CG_OK);
 }
 
 static void show_text(page *out, json_object *result)
@@ -149,51 +141,48 @@ static void show_text(page *out, json_object *result)
     show(out, STYLE_PLAIN, result, "{?text}\n");
 }
 
-/* Defines a method, whose body follows and has `rq` and `chat`. */
-#define EVENT_METHOD(name)                                  \
-    static void on_##name(request *rq, conversation *chat); \
-    static cg_status run_##name(request *rq)                \
-    {                                                       \
-        return run_event(rq, on_##name);                    \
-    }                                                       \
-    METHOD(name, NEEDS_NOTHING, run_##name, show_text);     \
-    static void on_##name(__attribute__((unused)) request *rq, conversation *chat)
-
-EVENT_METHOD(agentSummary)
+static void on_summary(reply *self)
 {
-    agent_summarise(chat);
+    agent_summarise(&self->chat);
 }
 
-EVENT_METHOD(agentMessage)
+static void on_message(reply *self)
 {
-    message_outcome outcome = agent_read_message(chat, param_text(rq, "text"));
-    jw_bool(rq->out, "edits", outcome.edits);
-    jw_bool(rq->out, "asksState", outcome.asks_state);
-    jw_texts(rq->out, "files", outcome.files);
-    jw_optional(rq->out, "skill", outcome.skill);
+    intent outcome = agent_read_message(&self->chat, param_text(self->rq, "text"));
+    jw_bool(self->rq->out, "edits", outcome.edits);
+    jw_bool(self->rq->out, "asksState", outcome.asks_state);
+    jw_texts(self->rq->out, "files", outcome.paths);
+    jw_optional(self->rq->out, "skill", outcome.skill);
 }
 
-EVENT_METHOD(agentEdit)
+static void on_edit(reply *self)
 {
-    agent_check_edit(chat, param_texts(rq, "paths"));
+    agent_check_edit(&self->chat, param_texts(self->rq, "paths"));
 }
 
-EVENT_METHOD(agentShell)
+static void on_shell(reply *self)
 {
-    shell_run run = {param_text(rq, "command"), param_text(rq, "output"),
-                     param_int(rq, "exitCode") != 0, param_int(rq, "waitMs")};
-    shell_outcome outcome = agent_follow_shell(chat, &run);
-    jw_string(rq->out, "kind", shell_kind_name(outcome.kind));
-    jw_bool(rq->out, "testsFailed", outcome.tests_failed);
-    jw_optional(rq->out, "source", outcome.source);
+    shell_run run = {param_text(self->rq, "command"), param_text(self->rq, "output"),
+                     param_int(self->rq, "exitCode") != 0, param_int(self->rq, "waitMs")};
+    shell_outcome outcome = agent_follow_shell(&self->chat, &run);
+    jw_string(self->rq->out, "kind", shell_kind_name(outcome.kind));
+    jw_bool(self->rq->out, "testsFailed", outcome.tests_failed);
+    jw_optional(self->rq->out, "source", outcome.source);
 }
 
-EVENT_METHOD(agentCommand)
+static void on_command(reply *self)
 {
-    agent_run_command(chat, param_text(rq, "name"), param_text(rq, "arguments"));
+    agent_run_command(&self->chat, param_text(self->rq, "name"), param_text(self->rq, "arguments"));
 }
 
-EVENT_METHOD(agentCompaction)
+static void on_compaction(reply *self)
 {
-    agent_prepare_compaction(chat);
+    agent_prepare_compaction(&self->chat);
 }
+
+METHOD_VIA(agentSummary, NEEDS_NOTHING, run_event, on_summary, show_text);
+METHOD_VIA(agentMessage, NEEDS_NOTHING, run_event, on_message, show_text);
+METHOD_VIA(agentEdit, NEEDS_NOTHING, run_event, on_edit, show_text);
+METHOD_VIA(agentShell, NEEDS_NOTHING, run_event, on_shell, show_text);
+METHOD_VIA(agentCommand, NEEDS_NOTHING, run_event, on_command, show_text);
+METHOD_VIA(agentCompaction, NEEDS_NOTHING, run_event, on_compaction, show_text);

@@ -5,45 +5,41 @@
 
 static void write_extensions(strbuf *out)
 {
-    jw_array(out, "extensions");
-    for (uint32_t i = 0; i < language_count(); i++) {
-        if (languages[i]->is_manifest || !languages[i]->extensions)
-            continue;
-        slice rest = slice_of(languages[i]->extensions);
-        for (slice extension; slice_next(&rest, ' ', &extension);)
-            jw_slice(out, NULL, extension);
-    }
-    jw_end_array(out);
+    in_array(out, "extensions")
+        for (uint32_t i = 0; i < language_count(); i++) {
+            if (languages[i]->is_manifest || !languages[i]->extensions)
+                continue;
+            slice rest = slice_of(languages[i]->extensions);
+            for (slice extension; slice_next(&rest, ' ', &extension);)
+                jw_slice(out, NULL, extension);
+        }
 }
 
 static void write_tools(strbuf *out)
 {
-    jw_array(out, "tools");
-    for (const method *const *each = api_methods; *each; each++) {
-        json_object *description = method_description(*each);
-        if (!member_bool(description, "forHosts")) {
-            char *name = api_spell(api_name(*each), SPELLING_SNAKE);
-            jw_object(out, NULL);
-            jw_string(out, "name", name);
-            jw_bool(out, "writesWorktree", member_bool(description, "writesWorktree"));
-            jw_bool(out, "destructive", member_bool(description, "destructive"));
-            jw_end_object(out);
-            free(name);
+    in_array(out, "tools")
+        for (const method *const *each = api_methods; *each; each++) {
+            json_object *description = method_description(*each);
+            if (!member_bool(description, "forHosts")) {
+                char *name = api_spell(api_name(*each), SPELLING_SNAKE);
+                jw_object(out, NULL);
+                jw_string(out, "name", name);
+                jw_bool(out, "writesWorktree", member_bool(description, "writesWorktree"));
+                jw_bool(out, "destructive", member_bool(description, "destructive"));
+                jw_end_object(out);
+                free(name);
+            }
         }
-    }
-    jw_end_array(out);
 }
 
 static void write_commands(strbuf *out)
 {
-    jw_array(out, "commands");
-    for (const slash_command *each = slash_commands; each->name; each++) {
-        jw_object(out, NULL);
-        jw_string(out, "name", each->name);
-        jw_string(out, "description", each->description);
-        jw_end_object(out);
-    }
-    jw_end_array(out);
+    in_array(out, "commands")
+        for (const slash_command *each = slash_commands; each->name; each++)
+            in_object(out, NULL) {
+                jw_string(out, "name", each->name);
+                jw_string(out, "description", each->description);
+            }
 }
 
 static cg_status write_skill(request *rq, const char *folder, const skill *each)

@@ -1,8 +1,5 @@
-/* architecture.c: the method architecture: a project's packages from several aspects, and as a
- * diagram. */
-#include "analysis/structure/structure.h"
-#include "api/diagram.h"
-#include "api/methods/project_lists.h"
+/* architecture.c: the method architecture: a project's packages from several aspects. */
+#include "api/methods/methods.h"
 
 enum {
     MAX_SHOWN_DEPENDENCIES = 12
@@ -10,26 +7,24 @@ enum {
 
 static void write_packages(request *rq, const structure *s)
 {
-    for (uint32_t i = 0; i < s->count; i++) {
-        jw_object(rq->out, NULL);
-        jw_slice(rq->out, "name", structure_name(s, i));
-        jw_int(rq->out, "files", s->packages[i].files);
-        jw_int(rq->out, "lines", s->packages[i].lines);
-        jw_end_object(rq->out);
-    }
+    for (uint32_t i = 0; i < s->count; i++)
+        in_object(rq->out, NULL) {
+            jw_slice(rq->out, "name", structure_name(s, i));
+            jw_int(rq->out, "files", s->packages[i].files);
+            jw_int(rq->out, "lines", s->packages[i].lines);
+        }
 }
 
 static void write_dependencies(request *rq, const structure *s)
 {
     dependency_vec all = structure_dependencies(s);
-    vec_each(each, &all) {
-        jw_object(rq->out, NULL);
-        jw_slice(rq->out, "from", structure_name(s, each->from));
-        jw_slice(rq->out, "to", structure_name(s, each->to));
-        jw_int(rq->out, "uses", each->uses);
-        jw_bool(rq->out, "upward", each->is_upward);
-        jw_end_object(rq->out);
-    }
+    vec_each(each, &all)
+        in_object(rq->out, NULL) {
+            jw_slice(rq->out, "from", structure_name(s, each->from));
+            jw_slice(rq->out, "to", structure_name(s, each->to));
+            jw_int(rq->out, "uses", each->uses);
+            jw_bool(rq->out, "upward", each->is_upward);
+        }
     vec_free(&all);
 }
 
@@ -37,11 +32,10 @@ static void write_set(request *rq, const structure *s, package_set set, int leas
 {
     if (__builtin_popcountll(set) < least)
         return;
-    jw_array(rq->out, NULL);
-    for (uint32_t i = 0; i < s->count; i++)
-        if (set & package_bit(i))
-            jw_slice(rq->out, NULL, structure_name(s, i));
-    jw_end_array(rq->out);
+    in_array(rq->out, NULL)
+        for (uint32_t i = 0; i < s->count; i++)
+            if (set & package_bit(i))
+                jw_slice(rq->out, NULL, structure_name(s, i));
 }
 
 static void write_layers(request *rq, const structure *s)
@@ -91,17 +85,14 @@ void write_structure(request *rq, const structure *s)
                  {"layers", write_layers},         {"cycles", write_cycles},
                  {"boundaries", write_boundaries}, {"clusters", write_clusters}};
     jw_int(rq->out, "omittedPackages", s->omitted);
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (!param_selects(rq, "aspects", lists[i].name, true))
-            continue;
-        jw_array(rq->out, lists[i].name);
-        lists[i].write(rq, s);
-        jw_end_array(rq->out);
-    }
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (param_selects(rq, "aspects", lists[i].name, true))
+            in_array(rq->out, lists[i].name)
+                lists[i].write(rq, s);
     if (param_selects(rq, "aspects", "mermaid", false))
-        diagram_write_mermaid(rq->out, s);
+        write_mermaid(rq->out, s);
     if (param_selects(rq, "aspects", "dot", false))
-        diagram_write_dot(rq->out, s);
+        write_dot(rq->out, s);
 }
 
 static cg_status run(request *rq)
@@ -150,10 +141,9 @@ static void show_dependencies(page *out, json_object *result)
     each_item(edge, all) {
         if (!left--)
             break;
-        show_cell(out, STYLE_NUMBER, edge, "{uses}");
-        page_cell(out, STYLE_NAME, "%s -> %s%s", member_text(edge, "from"), member_text(edge, "to"),
-                  member_bool(edge, "upward") ? " (upward)" : "");
-        page_end_row(out);
+        show_row(out, edge, {STYLE_NUMBER, "{uses}"},
+                 {STYLE_NAME,
+                  member_bool(edge, "upward") ? "{from} -> {to} (upward)" : "{from} -> {to}"});
     }
     if (hidden)
         page_write(out, STYLE_FAINT, "  %zu more: ask for this aspect alone.\n", hidden);

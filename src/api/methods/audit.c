@@ -1,9 +1,7 @@
 /* audit.c: the method audit. */
 #include "analysis/audit/audit.h"
 
-#include "api/blind_spots.h"
-#include "api/findings.h"
-#include "api/methods/project_lists.h"
+#include "api/methods/methods.h"
 
 static void write_dimension(request *rq, const dimension *which, const measure *taken)
 {
@@ -16,27 +14,10 @@ static void write_dimension(request *rq, const dimension *which, const measure *
     jw_string(rq->out, "rule", which->rule);
     jw_optional(rq->out, "detail", taken->detail);
     jw_optional(rq->out, "unmeasured", taken->unmeasured);
-    window shown = write_window(rq, taken->places.len);
-    jw_array(rq->out, "worst");
-    for (uint32_t i = shown.start; i < shown.end; i++) {
-        const audit_place *place = &taken->places.items[i];
-        jw_object(rq->out, NULL);
+    write_page(place, rq, "worst", &taken->places) {
         write_place(rq, place->file, place->at);
         jw_string(rq->out, "message", place->message);
-        jw_end_object(rq->out);
     }
-    jw_end_array(rq->out);
-    jw_end_object(rq->out);
-}
-
-static void write_function_tile(request *rq, symbol s)
-{
-    const facts *f = graph_facts(rq->graph, s.file);
-    jw_object(rq->out, NULL);
-    jw_string(rq->out, "name", qualified_name(&rq->pool, rq->graph, s));
-    jw_int(rq->out, "line", symbol_line(rq->graph, s));
-    jw_int(rq->out, "lines", decl_line_count(f, s.decl));
-    jw_int(rq->out, "cognitive", facts_detail(f, s.decl)->cognitive);
     jw_end_object(rq->out);
 }
 
@@ -44,28 +25,26 @@ static void write_file_tile(request *rq, const audit *subject, file_id file)
 {
     symbol_vec functions = {0};
     audit_outer_functions(subject, file, &functions);
-    jw_object(rq->out, NULL);
     jw_string(rq->out, "path", graph_path(rq->graph, file));
     jw_int(rq->out, "lines", graph_counts(rq->graph, file)->lines);
-    jw_array(rq->out, "functions");
-    vec_each(s, &functions)
-        write_function_tile(rq, *s);
-    jw_end_array(rq->out);
-    jw_end_object(rq->out);
+    write_each(s, rq->out, "functions", &functions) {
+        const facts *f = graph_facts(rq->graph, s->file);
+        jw_string(rq->out, "name", qualified_name(&rq->pool, rq->graph, *s));
+        jw_int(rq->out, "line", symbol_line(rq->graph, *s));
+        jw_int(rq->out, "lines", decl_line_count(f, s->decl));
+        jw_int(rq->out, "cognitive", facts_detail(f, s->decl)->cognitive);
+    }
     vec_free(&functions);
 }
 
 static void write_charts(request *rq, const audit *subject)
 {
-    jw_array(rq->out, "treemap");
-    vec_each(file, &subject->files)
+    write_each(file, rq->out, "treemap", &subject->files)
         write_file_tile(rq, subject, *file);
-    jw_end_array(rq->out);
 
     structure *packages = structure_of(rq->graph, &subject->files);
-    jw_object(rq->out, "architecture");
-    write_structure(rq, packages);
-    jw_end_object(rq->out);
+    in_object(rq->out, "architecture")
+        write_structure(rq, packages);
     free(packages);
 }
 
@@ -84,16 +63,15 @@ static cg_status run(request *rq)
     audit_choose_files(&subject, scope);
     jw_int(rq->out, "files", subject.files.len);
     jw_int(rq->out, "lines", subject.lines);
-    jw_array(rq->out, "dimensions");
-    for (const dimension *const *each = audit_dimensions; *each; each++) {
-        if (!param_selects(rq, "dimensions", (*each)->name, true) || is_cancelled(&rq->who))
-            continue;
-        measure taken = {0};
-        audit_measure(&subject, *each, &taken);
-        write_dimension(rq, *each, &taken);
-        measure_free(&taken);
-    }
-    jw_end_array(rq->out);
+    in_array(rq->out, "dimensions")
+        for (const dimension *const *each = audit_dimensions; *each; each++) {
+            if (!param_selects(rq, "dimensions", (*each)->name, true) || is_cancelled(&rq->who))
+                continue;
+            measure taken = {0};
+            audit_measure(&subject, *each, &taken);
+            write_dimension(rq, *each, &taken);
+            measure_free(&taken);
+        }
     if (param_bool(rq, "charts"))
         write_charts(rq, &subject);
     write_blind_spots(rq, scope, BLIND_ALL);

@@ -1,8 +1,5 @@
 /* calls.c: the methods callers and callees. */
-#include "api/mentions.h"
-#include "api/sites.h"
-#include "api/subject.h"
-#include "api/symbols.h"
+#include "api/results.h"
 
 enum {
     MAX_GUESSES_PER_CALL = 3
@@ -12,13 +9,10 @@ static void write_calls(request *rq, const call_set *calls, call_end end)
 {
     jw_int(rq->out, "symbols", calls->symbols);
     jw_int(rq->out, "unresolved", calls->unresolved);
-    window part = write_window(rq, calls->sites.len);
-    jw_array(rq->out, "sites");
-    write_sites(rq, &calls->sites, part, end);
-    jw_end_array(rq->out);
+    write_sites(rq, "sites", &calls->sites, end);
 }
 
-/* Writes where `s` is passed or stored, and how often it is used in ways that are no call. */
+/* Writes where `s` is passed or stored, and how often it is used in ways that are not calls. */
 static void write_other_uses(request *rq, symbol s)
 {
     use_vec uses = {0};
@@ -39,19 +33,14 @@ static void write_other_uses(request *rq, symbol s)
     vec_free(&uses);
 }
 
-static cg_status run_callers(request *rq)
+static cg_status write_callers(request *rq, symbol s)
 {
-    symbol s;
-    cg_status status = param_symbol(rq, "symbol", &s);
-    if (status != CG_OK || !s.file)
-        return status;
     call_set calls = {0};
     call_site_vec guesses = {0};
     calls_to(rq->graph, s, &calls);
     calls_possibly_to(rq->graph, s, &guesses);
     put_tests_last(rq->graph, &guesses);
 
-    write_subject(rq, s);
     jw_int(rq->out, "inTests", put_tests_last(rq->graph, &calls.sites));
     write_calls(rq, &calls, END_CALLER);
     write_other_uses(rq, s);
@@ -65,7 +54,7 @@ static cg_status run_callers(request *rq)
 
 /* A common name has dozens of guesses, which would bury those of other calls. Returns how many
  * were dropped. */
-static uint32_t thin_guesses(call_site_vec *guesses)
+static uint32_t limit_guesses(call_site_vec *guesses)
 {
     uint32_t kept = 0, all = guesses->len;
     vec_each(guess, guesses)
@@ -76,20 +65,15 @@ static uint32_t thin_guesses(call_site_vec *guesses)
     return all - kept;
 }
 
-static cg_status run_callees(request *rq)
+static cg_status write_callees(request *rq, symbol s)
 {
-    symbol s;
-    cg_status status = param_symbol(rq, "symbol", &s);
-    if (status != CG_OK || !s.file)
-        return status;
     call_set calls = {0};
     call_site_vec guesses = {0};
     calls_from(rq->graph, s, &calls);
     calls_possibly_from(rq->graph, s, &guesses);
 
-    write_subject(rq, s);
     write_calls(rq, &calls, END_CALLEE);
-    jw_int(rq->out, "omittedGuesses", thin_guesses(&guesses));
+    jw_int(rq->out, "omittedGuesses", limit_guesses(&guesses));
     write_site_list(rq, "possible", &guesses, END_CALLEE);
     write_gaps(rq);
     vec_free(&guesses);
@@ -118,8 +102,6 @@ static void show_summary(page *out, json_object *result, call_end end)
 
 static void show_calls(page *out, json_object *result, call_end end)
 {
-    if (show_ambiguous(out, result))
-        return;
     show_subject(out, result);
     show_summary(out, result, end);
     show_sites(out, member(result, "sites"), end);
@@ -141,5 +123,5 @@ static void render_callees(page *out, json_object *result)
     show_calls(out, result, END_CALLEE);
 }
 
-METHOD(callers, NEEDS_GRAPH, run_callers, render_callers);
-METHOD(callees, NEEDS_GRAPH, run_callees, render_callees);
+METHOD_VIA(callers, NEEDS_GRAPH, run_on_symbol, write_callers, render_callers);
+METHOD_VIA(callees, NEEDS_GRAPH, run_on_symbol, write_callees, render_callees);

@@ -1,28 +1,19 @@
 /* explain.c: the method explain. */
-#include "api/findings.h"
-#include "api/methods/workflow.h"
-#include "api/reach.h"
-#include "api/sites.h"
-#include "api/subject.h"
-#include "api/symbols.h"
+#include "api/methods/methods.h"
 
 enum {
     MAX_SOURCE_LINES = 80
 };
 
-static cg_status run(request *rq)
+static cg_status write_explanation(request *rq, symbol s)
 {
-    symbol s;
     explanation known;
-    cg_status status = param_symbol(rq, "symbol", &s);
-    if (status != CG_OK || !s.file || !explain(&known, &rq->pool, &rq->who, rq->view, s))
-        return status;
-    write_subject(rq, s);
+    if (!explain(&known, &rq->who, rq->view, s))
+        return CG_OK;
     window lines = subject_lines(rq->graph, s);
     write_source(rq, "source", s.file, lines.start, MIN(lines.end, lines.start + MAX_SOURCE_LINES));
-    jw_object(rq->out, "metrics");
-    write_metrics_members(rq, s, &known.profile);
-    jw_end_object(rq->out);
+    in_object(rq->out, "metrics")
+        write_metrics_members(rq, s, &known.profile);
     write_site_list(rq, "callers", &known.callers.sites, END_CALLER);
     write_site_list(rq, "callees", &known.callees.sites, END_CALLEE);
     write_reached(rq, &known.reach);
@@ -57,8 +48,6 @@ static void show_neighbours(page *out, json_object *list, const char *title, con
 
 static void render(page *out, json_object *result)
 {
-    if (show_ambiguous(out, result))
-        return;
     json_object *code = member(result, "source");
     show_subject(out, result);
     show_metrics(out, member(result, "metrics"));
@@ -79,4 +68,4 @@ static void render(page *out, json_object *result)
     show_workflow(out, result);
 }
 
-METHOD(explain, NEEDS_GRAPH, run, render);
+METHOD_VIA(explain, NEEDS_GRAPH, run_on_symbol, write_explanation, render);

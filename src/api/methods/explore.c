@@ -1,34 +1,7 @@
 /* explore.c: the method explore. */
 #include "analysis/search/explore.h"
 
-#include "api/symbols.h"
-
-static void write_explored(request *rq, const explored *item)
-{
-    uint32_t omitted = item->whole.end - item->whole.first;
-    jw_object(rq->out, NULL);
-    write_symbol_members(rq, item->symbol);
-    jw_bool(rq->out, "bridge", item->is_bridge);
-    jw_array(rq->out, "excerpts");
-    vec_each(range, &item->shown) {
-        write_source(rq, NULL, item->symbol.file, range->first, range->end);
-        omitted -= MIN(omitted, range->end - range->first);
-    }
-    jw_end_array(rq->out);
-    jw_int(rq->out, "omittedLines", omitted);
-    jw_end_object(rq->out);
-}
-
-static void write_call(request *rq, const call_site *site)
-{
-    jw_object(rq->out, NULL);
-    jw_string(rq->out, "from", qualified_name(&rq->pool, rq->graph, call_site_caller(site)));
-    jw_string(rq->out, "to", qualified_name(&rq->pool, rq->graph, site->callee));
-    write_use_place(rq, site->use);
-    jw_string(rq->out, "confidence", confidence_name(site->confidence));
-    jw_bool(rq->out, "dispatch", site->dispatch);
-    jw_end_object(rq->out);
-}
+#include "api/results.h"
 
 static cg_status run(request *rq)
 {
@@ -37,18 +10,27 @@ static cg_status run(request *rq)
     explore(&rq->who.project->search, rq->view, &query, param_int(rq, "maxFiles"), &found);
     jw_slice(rq->out, "query", query.text);
     jw_int(rq->out, "matches", found.matches);
-    jw_array(rq->out, "symbols");
-    vec_each(item, &found.symbols)
-        write_explored(rq, item);
-    jw_end_array(rq->out);
-    jw_array(rq->out, "calls");
-    vec_each(site, &found.calls)
-        write_call(rq, site);
-    jw_end_array(rq->out);
-    jw_array(rq->out, "others");
-    vec_each(other, &found.others)
-        write_symbol(rq, NULL, *other);
-    jw_end_array(rq->out);
+    write_each(item, rq->out, "symbols", &found.symbols) {
+        uint32_t omitted = item->whole.end - item->whole.first;
+        write_symbol_members(rq, item->symbol);
+        jw_bool(rq->out, "bridge", item->is_bridge);
+        in_array(rq->out, "excerpts")
+            vec_each(range, &item->shown) {
+                write_source(rq, NULL, item->symbol.file, range->first, range->end);
+                omitted -= MIN(omitted, range->end - range->first);
+            }
+        jw_int(rq->out, "omittedLines", omitted);
+    }
+    write_each(site, rq->out, "calls", &found.calls) {
+        jw_string(rq->out, "from", qualified_name(&rq->pool, rq->graph, call_site_caller(site)));
+        jw_string(rq->out, "to", qualified_name(&rq->pool, rq->graph, site->callee));
+        write_use_place(rq, site->use);
+        jw_string(rq->out, "confidence", confidence_name(site->confidence));
+        jw_bool(rq->out, "dispatch", site->dispatch);
+    }
+    in_array(rq->out, "others")
+        vec_each(other, &found.others)
+            write_symbol(rq, NULL, *other);
     write_gaps(rq);
     exploration_free(&found);
     return CG_OK;

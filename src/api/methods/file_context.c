@@ -1,35 +1,9 @@
 /* file_context.c: the method fileContext. */
-#include "api/findings.h"
-#include "api/reach.h"
-#include "api/subject.h"
-#include "api/symbols.h"
+#include "api/results.h"
 
 enum {
     MAX_SHOWN_WARNINGS = 15
 };
-
-typedef struct {
-    symbol symbol;
-    profile known;
-} function;
-
-typedef VEC(function) function_vec;
-
-static function_vec profile_functions(request *rq, file_id id)
-{
-    function_vec found = {0};
-    const facts *file = graph_facts(rq->graph, id);
-    usage *uses = usage_new(rq->graph, rq->view, rq->who.cancelled);
-    for (symbol s = {id, 1}; s.decl < file->decl_count && !is_cancelled(&rq->who); s.decl++) {
-        const decl *d = &file->decls[s.decl];
-        function next = {.symbol = s};
-        if (decl_is_symbol(d) && decl_is_callable(d) && !(d->flags & DECL_PROTOTYPE) &&
-            profile_of(rq->graph, uses, s, rq->who.cancelled, &next.known))
-            vec_push(&found, next);
-    }
-    usage_free(uses);
-    return found;
-}
 
 static cg_status run(request *rq)
 {
@@ -37,35 +11,21 @@ static cg_status run(request *rq)
     cg_status status = param_file(rq, "file", &file);
     if (status != CG_OK)
         return status;
-    function_vec functions = profile_functions(rq, file);
+    file_explanation known = explain_file(&rq->who, rq->view, file);
     symbol module = {file, 0};
 
     jw_string(rq->out, "path", graph_path(rq->graph, file));
     vec_push(&rq->shown, file);
     jw_string(rq->out, "language", graph_language(rq->graph, file)->name);
     jw_int(rq->out, "lines", subject_lines(rq->graph, module).end);
-    window part = write_window(rq, functions.len);
-    jw_array(rq->out, "functions");
-    for (uint32_t i = part.start; i < MIN(part.end, functions.len); i++) {
-        jw_object(rq->out, NULL);
-        write_symbol_members(rq, functions.items[i].symbol);
-        write_metrics_members(rq, functions.items[i].symbol, &functions.items[i].known);
-        jw_end_object(rq->out);
+    write_page(each, rq, "functions", &known.functions) {
+        write_symbol_members(rq, each->symbol);
+        write_metrics_members(rq, each->symbol, &each->profile);
     }
-    jw_end_array(rq->out);
-
-    edit_risk_vec risks = {0};
-    if (file_is_generated(rq->graph, file, view_text(rq->view, file)))
-        pool_push(
-            &rq->pool, &risks,
-            (edit_risk){module, "generated", "is generated or vendored, so an edit may be lost"});
-    vec_each(each, &functions)
-        add_main_risks(&risks, &rq->pool, rq->who.settings, rq->graph, each->symbol, &each->known);
-    write_risks(rq, "warnings", risks);
+    write_risks(rq, "warnings", known.risks);
     write_dependent_files(rq, file);
     write_findings_within(rq, module);
     write_gaps(rq);
-    vec_free(&functions);
     return CG_OK;
 }
 

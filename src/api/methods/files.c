@@ -1,6 +1,5 @@
 /* files.c: the method files. */
-#include "api/params.h"
-#include "api/symbols.h"
+#include "api/results.h"
 #include "base/path.h"
 #include "vcs/ignore.h"
 
@@ -86,21 +85,6 @@ static int compare_by_language(const void *left, const void *right, void *g)
     return order ? order : strcmp(a->path.ptr, b->path.ptr);
 }
 
-static void write_entry(request *rq, const entry *item)
-{
-    jw_object(rq->out, NULL);
-    jw_slice(rq->out, "path", item->path);
-    if (item->file)
-        jw_string(rq->out, "language", language_name(rq->graph, item));
-    else
-        jw_int(rq->out, "files", item->files);
-    if (param_bool(rq, "includeMetadata")) {
-        jw_int(rq->out, "lines", item->lines);
-        jw_int(rq->out, "symbols", item->symbols);
-    }
-    jw_end_object(rq->out);
-}
-
 static void write_skipped_count(request *rq, slice scope)
 {
     workspace_status now;
@@ -134,11 +118,17 @@ static cg_status run(request *rq)
     write_skipped_count(rq, scope);
     if (depth)
         jw_int(rq->out, "depth", depth);
-    window part = write_window(rq, entries.len);
-    jw_array(rq->out, "entries");
-    for (uint32_t i = part.start; i < MIN(part.end, entries.len); i++)
-        write_entry(rq, &entries.items[i]);
-    jw_end_array(rq->out);
+    write_page(each, rq, "entries", &entries) {
+        jw_slice(rq->out, "path", each->path);
+        if (each->file)
+            jw_string(rq->out, "language", language_name(rq->graph, each));
+        else
+            jw_int(rq->out, "files", each->files);
+        if (param_bool(rq, "includeMetadata")) {
+            jw_int(rq->out, "lines", each->lines);
+            jw_int(rq->out, "symbols", each->symbols);
+        }
+    }
     vec_free(&entries);
     vec_free(&files);
     return CG_OK;

@@ -1,14 +1,9 @@
 /* findings.c: the method findings. */
-#include "api/findings.h"
-
-#include "api/blind_spots.h"
-#include "api/params.h"
+#include "api/results.h"
 #include "api/sarif.h"
-#include "api/symbols.h"
 #include "base/path.h"
 
-/* `*out` stays NULL if the parameter is absent. It may be an id, or a CWE with or without "CWE-".
- */
+/* The parameter is a rule's id, or a CWE with or without "CWE-". If absent, *out stays NULL. */
 static cg_status param_rule(request *rq, const taint_rule **out)
 {
     const char *wanted = param_text(rq, "rule");
@@ -24,7 +19,7 @@ static cg_status param_rule(request *rq, const taint_rule **out)
                                       "there is no rule \"%.80s\"; the rules are %s", wanted, ids);
 }
 
-/* A row that is passed over would hide findings, so the method refuses to go on without it. */
+/* Ignoring a bad row of `securityRules` would hide findings, so the method refuses to run. */
 static cg_status check_project_rules(request *rq)
 {
     cg_error why;
@@ -47,21 +42,6 @@ static void keep_wanted(request *rq, finding_set *found, const taint_rule *rule,
             path_is_within(slice_of(graph_path(rq->graph, one->sink.file)), slice_of(scope)))
             found->list.items[kept++] = *one;
     found->list.len = kept;
-}
-
-/* The most severe come first, and those of one severity by place. */
-static void write_findings(request *rq, const finding_set *found)
-{
-    window shown = write_window(rq, found->list.len);
-    uint32_t index = 0;
-    jw_array(rq->out, "findings");
-    for (finding_severity level = FINDING_ERROR; level <= FINDING_NOTE; level++)
-        vec_each(one, &found->list)
-            if (one->severity == level && window_holds(shown, index++))
-                write_finding(rq, one, FLOW_WITH_TEXT);
-    jw_end_array(rq->out);
-    jw_int(rq->out, "suppressed", found->suppressed.len);
-    jw_int(rq->out, "cutShort", found->cut_short);
 }
 
 static void write_sarif(request *rq, const finding_set *found)
@@ -91,7 +71,11 @@ static cg_status run(request *rq)
     finding_set found = {0};
     request_findings(rq, only, &found);
     keep_wanted(rq, &found, rule, scope);
-    write_findings(rq, &found);
+    finding_vec sorted = findings_by_severity(&rq->pool, &found);
+    write_page(one, rq, "findings", &sorted)
+        write_finding_members(rq, one, FLOW_WITH_TEXT);
+    jw_int(rq->out, "suppressed", found.suppressed.len);
+    jw_int(rq->out, "cutShort", found.cut_short);
     write_blind_spots(rq, only ? graph_path(rq->graph, only) : scope, BLIND_ALL);
     if (param_bool(rq, "sarif"))
         write_sarif(rq, &found);

@@ -1,47 +1,36 @@
 /* hotspots.c: the method hotspots. */
-#include "analysis/navigate/calls.h"
-#include "api/methods/project_lists.h"
+#include "api/methods/methods.h"
 
-static void write_hotspots(request *rq, const hotspot_vec *all, window shown)
+/* Returns the number of all. `page_of` is param_window() or write_window(). */
+static uint32_t write_hotspots(request *rq, const u32_vec *files,
+                               window (*page_of)(request *, uint32_t))
 {
-    jw_array(rq->out, "hotspots");
-    for (uint32_t i = shown.start; i < MIN(shown.end, all->len) && !is_cancelled(&rq->who); i++) {
-        symbol s = all->items[i].function;
+    hotspot_vec all = {0};
+    hotspots_find(rq->graph, files, &all);
+    write_each_in(each, rq->out, "hotspots", &all, page_of(rq, all.len)) {
+        symbol s = each->function;
         call_set callers = {0};
-        if (decl_is_symbol(graph_decl(rq->graph, s)))
+        if (decl_is_symbol(graph_decl(rq->graph, s)) && !is_cancelled(&rq->who))
             calls_to(rq->graph, s, &callers);
-        jw_object(rq->out, NULL);
         write_symbol_members(rq, s);
-        jw_int(rq->out, "cyclomatic", all->items[i].detail->cyclomatic);
-        jw_int(rq->out, "cognitive", all->items[i].detail->cognitive);
+        jw_int(rq->out, "cyclomatic", each->detail->cyclomatic);
+        jw_int(rq->out, "cognitive", each->detail->cognitive);
         jw_int(rq->out, "lines", decl_line_count(graph_facts(rq->graph, s.file), s.decl));
         jw_int(rq->out, "callers", callers.symbols);
-        jw_end_object(rq->out);
         call_set_free(&callers);
     }
-    jw_end_array(rq->out);
+    free(all.items);
+    return all.len;
 }
 
 void write_top_hotspots(request *rq, const u32_vec *files)
 {
-    hotspot_vec all = {0};
-    hotspots_find(rq->graph, files, &all);
-    write_hotspots(rq, &all, param_window(rq, all.len));
-    jw_int(rq->out, "hotspotCount", all.len);
-    vec_free(&all);
+    jw_int(rq->out, "hotspotCount", write_hotspots(rq, files, param_window));
 }
 
 static void write_all_hotspots(request *rq, const u32_vec *files)
 {
-    hotspot_vec all = {0};
-    hotspots_find(rq->graph, files, &all);
-    write_hotspots(rq, &all, write_window(rq, all.len));
-    vec_free(&all);
-}
-
-static cg_status run_hotspots(request *rq)
-{
-    return run_on_own_files(rq, write_all_hotspots);
+    write_hotspots(rq, files, write_window);
 }
 
 void show_hotspots(page *out, json_object *hotspots)
@@ -61,4 +50,4 @@ static void render_hotspots(page *out, json_object *result)
     show_gaps(out, result);
 }
 
-METHOD(hotspots, NEEDS_GRAPH, run_hotspots, render_hotspots);
+METHOD_VIA(hotspots, NEEDS_GRAPH, run_on_own_files, write_all_hotspots, render_hotspots);

@@ -1,25 +1,17 @@
 /* impact.c: the method impact. */
-#include "analysis/navigate/calls.h"
-#include "api/mentions.h"
-#include "api/reach.h"
-#include "api/subject.h"
-#include "api/symbols.h"
+#include "api/results.h"
 
 /* The project's own code comes first, then the code that serves tests. */
 static void write_dependents(request *rq, const impact *found)
 {
     window part = write_window(rq, found->dependents.len - found->tests);
     uint32_t index = 0;
-    jw_array(rq->out, "dependents");
-    for (int serves_tests = false; serves_tests <= true; serves_tests++) {
-        vec_each(each, &found->dependents) {
-            if (each->is_test || each->is_test_code != serves_tests)
-                continue;
-            if (window_holds(part, index++))
-                write_dependent(rq, each);
-        }
-    }
-    jw_end_array(rq->out);
+    in_array(rq->out, "dependents")
+        for (int serves_tests = false; serves_tests <= true; serves_tests++)
+            vec_each(each, &found->dependents)
+                if (!each->is_test && each->is_test_code == serves_tests &&
+                    window_holds(part, index++))
+                    write_dependent(rq, each);
 }
 
 static void write_counts(request *rq, symbol s, const impact *found)
@@ -30,10 +22,9 @@ static void write_counts(request *rq, symbol s, const impact *found)
             vec_push(&counts, 0);
         vec_last(&counts)++;
     }
-    jw_array(rq->out, "byDistance");
-    vec_each(count, &counts)
-        jw_int(rq->out, NULL, *count);
-    jw_end_array(rq->out);
+    in_array(rq->out, "byDistance")
+        vec_each(count, &counts)
+            jw_int(rq->out, NULL, *count);
     vec_free(&counts);
 
     call_set calls = {0};
@@ -44,15 +35,10 @@ static void write_counts(request *rq, symbol s, const impact *found)
     call_set_free(&calls);
 }
 
-static cg_status run(request *rq)
+static cg_status write_impact(request *rq, symbol s)
 {
-    symbol s;
-    cg_status status = param_symbol(rq, "symbol", &s);
-    if (status != CG_OK || !s.file)
-        return status;
     impact found = {0};
     impact_of(rq->graph, &s, 1, param_int(rq, "depth"), rq->who.cancelled, &found);
-    write_subject(rq, s);
     jw_int(rq->out, "depth", param_int(rq, "depth"));
     write_counts(rq, s, &found);
     write_dependents(rq, &found);
@@ -95,8 +81,6 @@ static void show_dependent(page *out, json_object *found)
 
 static void render(page *out, json_object *result)
 {
-    if (show_ambiguous(out, result))
-        return;
     show_subject(out, result);
     show_summary(out, result);
     each_item(found, member(result, "dependents"))
@@ -107,4 +91,4 @@ static void render(page *out, json_object *result)
     show_mentions_of(out, result);
 }
 
-METHOD(impact, NEEDS_GRAPH, run, render);
+METHOD_VIA(impact, NEEDS_GRAPH, run_on_symbol, write_impact, render);

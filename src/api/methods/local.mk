@@ -13,6 +13,7 @@ libcodegraph_a_SOURCES += \
 	src/api/methods/agent.c \
 	src/api/methods/agent_manifest.c \
 	src/api/methods/architecture.c \
+	src/api/methods/architecture_diagram.c \
 	src/api/methods/audit.c \
 	src/api/methods/calls.c \
 	src/api/methods/dead_code.c \
@@ -25,20 +26,19 @@ libcodegraph_a_SOURCES += \
 	src/api/methods/hotspots.c \
 	src/api/methods/impact.c \
 	src/api/methods/memories.c \
+	src/api/methods/methods.h \
 	src/api/methods/neighbourhood.c \
 	src/api/methods/node.c \
 	src/api/methods/overview.c \
 	src/api/methods/pending_edits.c \
 	src/api/methods/project.c \
-	src/api/methods/project_lists.h \
 	src/api/methods/resources.c \
 	src/api/methods/retrieval.c \
-	src/api/methods/review.c src/api/methods/review.h \
-	src/api/methods/review_result.c \
+	src/api/methods/review.c \
 	src/api/methods/review_text.c \
 	src/api/methods/routes.c \
 	src/api/methods/search.c \
 	src/api/methods/sessions.c \
 	src/api/methods/status.c \
 	src/api/methods/trace.c \
-	src/api/methods/workflow.c src/api/methods/workflow.h
+	src/api/methods/workflow.c

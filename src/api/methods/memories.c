@@ -1,7 +1,8 @@
 /* memories.c: the methods that record used context, commit it as a memory, and confirm or deprecate
  * that. */
-#include "api/stored.h"
+#include "api/results.h"
 #include "assist/retrieval/tree.h"
+#include "assist/sessions/context.h"
 
 static void record_used(request *rq, session_store *store)
 {
@@ -66,7 +67,7 @@ static void show_memory(page *out, json_object *result)
     show_memory_warning(out, result);
 }
 
-STORED_METHOD(contextRecordUsedContext, NEEDS_GRAPH, SESSION_WRITE, record_used, show_recorded);
-STORED_METHOD(contextCommit, NEEDS_NOTHING, SESSION_WRITE, commit, show_commit);
-STORED_METHOD(contextConfirmMemory, NEEDS_GRAPH, SESSION_WRITE, confirm, show_memory);
-STORED_METHOD(contextDeprecateMemory, NEEDS_GRAPH, SESSION_WRITE, deprecate, show_memory);
+METHOD_VIA(contextRecordUsedContext, NEEDS_GRAPH, writing_store, record_used, show_recorded);
+METHOD_VIA(contextCommit, NEEDS_NOTHING, writing_store, commit, show_commit);
+METHOD_VIA(contextConfirmMemory, NEEDS_GRAPH, writing_store, confirm, show_memory);
+METHOD_VIA(contextDeprecateMemory, NEEDS_GRAPH, writing_store, deprecate, show_memory);

@@ -1,55 +1,34 @@
 /* neighbourhood.c: the method neighbourhood. */
 #include "analysis/navigate/neighbourhood.h"
 
-#include "analysis/navigate/present.h"
-#include "analysis/structure/roles.h"
-#include "api/subject.h"
-#include "api/symbols.h"
+#include "api/results.h"
 
-static void write_node(request *rq, const neighbour *near)
+static cg_status write_neighbourhood(request *rq, symbol centre)
 {
-    symbol s = near->symbol;
-    const facts *file = graph_facts(rq->graph, s.file);
-    jw_object(rq->out, NULL);
-    write_symbol_members(rq, s);
-    jw_int(rq->out, "distance", near->distance);
-    jw_int(rq->out, "moreDependents", near->more_dependents);
-    jw_int(rq->out, "moreCallees", near->more_callees);
-    jw_bool(rq->out, "test", symbol_is_test_code(rq->graph, s));
-    if (decl_is_measured(file, s.decl))
-        jw_string(rq->out, "complexity", rating_name(rating_of(facts_detail(file, s.decl))));
-    jw_end_object(rq->out);
-}
-
-static void write_edge(request *rq, const neighbour_link *link)
-{
-    jw_object(rq->out, NULL);
-    jw_int(rq->out, "from", link->from);
-    jw_int(rq->out, "to", link->to);
-    jw_string(rq->out, "use", link->dispatch ? "dispatch" : ref_kind_name(link->use.ref->kind));
-    write_use_place(rq, link->use);
-    jw_string(rq->out, "confidence", confidence_name(link->confidence));
-    jw_end_object(rq->out);
-}
-
-static cg_status run(request *rq)
-{
-    neighbourhood_query query = {
-        .depth = param_int(rq, "depth"), .width = rq->limit, .cancelled = rq->who.cancelled};
-    cg_status status = param_symbol(rq, "symbol", &query.centre);
-    if (status != CG_OK || !query.centre.file)
-        return status;
+    neighbourhood_query query = {.centre = centre,
+                                 .depth = param_int(rq, "depth"),
+                                 .width = rq->limit,
+                                 .cancelled = rq->who.cancelled};
     neighbourhood found = {0};
     neighbourhood_of(rq->graph, &query, &found);
-    write_subject(rq, query.centre);
-    jw_array(rq->out, "nodes");
-    vec_each(near, &found.nodes)
-        write_node(rq, near);
-    jw_end_array(rq->out);
-    jw_array(rq->out, "edges");
-    vec_each(link, &found.links)
-        write_edge(rq, link);
-    jw_end_array(rq->out);
+    write_each(near, rq->out, "nodes", &found.nodes) {
+        symbol s = near->symbol;
+        const facts *file = graph_facts(rq->graph, s.file);
+        write_symbol_members(rq, s);
+        jw_int(rq->out, "distance", near->distance);
+        jw_int(rq->out, "moreDependents", near->more_dependents);
+        jw_int(rq->out, "moreCallees", near->more_callees);
+        jw_bool(rq->out, "test", symbol_is_test_code(rq->graph, s));
+        if (decl_is_measured(file, s.decl))
+            jw_string(rq->out, "complexity", rating_name(rating_of(facts_detail(file, s.decl))));
+    }
+    write_each(link, rq->out, "edges", &found.links) {
+        jw_int(rq->out, "from", link->from);
+        jw_int(rq->out, "to", link->to);
+        jw_string(rq->out, "use", link->dispatch ? "dispatch" : ref_kind_name(link->use.ref->kind));
+        write_use_place(rq, link->use);
+        jw_string(rq->out, "confidence", confidence_name(link->confidence));
+    }
     write_gaps(rq);
     neighbourhood_free(&found);
     return CG_OK;
@@ -62,8 +41,6 @@ static const char *name_of_end(json_object *nodes, json_object *edge, const char
 
 static void render(page *out, json_object *result)
 {
-    if (show_ambiguous(out, result))
-        return;
     json_object *nodes = member(result, "nodes");
     show_subject(out, result);
     if (!item_count(member(result, "edges")))
@@ -82,4 +59,4 @@ static void render(page *out, json_object *result)
     show_gaps(out, result);
 }
 
-METHOD(neighbourhood, NEEDS_GRAPH, run, render);
+METHOD_VIA(neighbourhood, NEEDS_GRAPH, run_on_symbol, write_neighbourhood, render);

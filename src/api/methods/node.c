@@ -1,61 +1,29 @@
 /* node.c: the method node. */
-#include "analysis/navigate/present.h"
-#include "api/reach.h"
-#include "api/subject.h"
-#include "api/symbols.h"
+#include "api/results.h"
 #include "graph/hierarchy.h"
-
-static int compare_places(const void *left, const void *right, void *g)
-{
-    const symbol *a = left, *b = right;
-    uint32_t x = graph_decl(g, *a)->at, y = graph_decl(g, *b)->at;
-    return x != y ? COMPARE(x, y) : COMPARE(a->decl, b->decl);
-}
-
-/* What is declared in `s`, in the order of the text. Functions' locals are left out. */
-static symbol_vec outline_of(const graph *g, symbol s)
-{
-    symbol_vec found = {0};
-    const facts *file = graph_facts(g, s.file);
-    for (symbol each = {s.file, 1}; each.decl < file->decl_count; each.decl++) {
-        const decl *d = &file->decls[each.decl];
-        if (!decl_is_symbol(d) || (d->flags & DECL_LOCAL && decl_holds_value(d)))
-            continue;
-        decl_id above = d->parent;
-        while (above > s.decl)
-            above = file->decls[above].parent;
-        if (above == s.decl || symbol_equals(graph_owner(g, each), s))
-            vec_push(&found, each);
-    }
-    if (found.len)
-        qsort_r(found.items, found.len, sizeof *found.items, compare_places, (void *)g);
-    return found;
-}
 
 static void write_outline_item(request *rq, symbol s)
 {
-    jw_object(rq->out, NULL);
-    write_definition_members(rq, s);
-    jw_end_object(rq->out);
+    in_object(rq->out, NULL)
+        write_definition_members(rq, s);
 }
 
-/* A page never ends inside a line, since the next starts at one. */
-static void write_outline(request *rq, symbol s, uint32_t first_line, uint32_t limit)
+/* A page never ends between two symbols of one line, since the next page starts at a line. */
+static void write_outline(request *rq, symbol s, uint32_t first_line)
 {
     symbol_vec outline = outline_of(rq->graph, s);
     uint32_t written = 0, last_line = 0, next = 0;
-    jw_array(rq->out, "outline");
-    vec_each(each, &outline) {
-        uint32_t line = symbol_line(rq->graph, *each) - 1;
-        if (line < first_line || next)
-            continue;
-        if (written++ < limit || line == last_line)
-            write_outline_item(rq, *each);
-        else
-            next = line + 1;
-        last_line = line;
-    }
-    jw_end_array(rq->out);
+    in_array(rq->out, "outline")
+        vec_each(each, &outline) {
+            uint32_t line = symbol_line(rq->graph, *each) - 1;
+            if (line < first_line || next)
+                continue;
+            if (written++ < rq->limit || line == last_line)
+                write_outline_item(rq, *each);
+            else
+                next = line + 1;
+            last_line = line;
+        }
     jw_int(rq->out, "total", outline.len);
     if (next)
         jw_int(rq->out, "nextOffset", next);
@@ -63,29 +31,29 @@ static void write_outline(request *rq, symbol s, uint32_t first_line, uint32_t l
 }
 
 /* Methods may be declared apart from their type: in Go, in an impl block, in a C++ source file. */
-static void write_members_elsewhere(request *rq, symbol s, uint32_t limit)
+static void write_members_elsewhere(request *rq, symbol s)
 {
     symbol_vec members = {0};
     uint32_t total = 0;
     graph_members(rq->graph, s, &members);
     jw_object(rq->out, "elsewhere");
-    jw_array(rq->out, "members");
-    vec_each(each, &members)
-        if (each->file != s.file && decl_is_symbol(graph_decl(rq->graph, *each)) && total++ < limit)
-            write_outline_item(rq, *each);
-    jw_end_array(rq->out);
+    in_array(rq->out, "members")
+        vec_each(each, &members)
+            if (each->file != s.file && decl_is_symbol(graph_decl(rq->graph, *each)) &&
+                total++ < rq->limit)
+                write_outline_item(rq, *each);
     jw_int(rq->out, "total", total);
     jw_end_object(rq->out);
     vec_free(&members);
 }
 
-static cg_status write_lines(request *rq, symbol s, uint32_t first_line, uint32_t limit)
+static cg_status write_lines(request *rq, symbol s, uint32_t first_line)
 {
     window all = subject_lines(rq->graph, s);
     if (first_line && first_line >= all.end)
         return cg_fail(rq->err, CG_EINVAL, "`offset` is past line %u, the last of the %s", all.end,
                        s.decl ? "symbol" : "file");
-    uint32_t start = MAX(all.start, first_line), end = start + MIN(limit, all.end - start);
+    uint32_t start = MAX(all.start, first_line), end = start + MIN(rq->limit, all.end - start);
     write_source(rq, "source", s.file, start, end);
     jw_int(rq->out, "total", all.end - all.start);
     if (end < all.end)
@@ -103,25 +71,19 @@ static void write_doc(request *rq, symbol s)
     strbuf_free(&doc);
 }
 
-static cg_status run(request *rq)
+static cg_status write_node(request *rq, symbol s)
 {
-    symbol s;
-    cg_status status = param_symbol(rq, "symbol", &s);
-    if (status != CG_OK || !s.file)
-        return status;
-    uint32_t offset = rq->offset, limit = rq->limit;
-    if (!offset && !s.decl)
-        offset = param_int(rq, "line");
+    cg_status status = CG_OK;
+    uint32_t offset = rq->offset || s.decl ? rq->offset : (uint32_t)param_int(rq, "line");
     uint32_t first_line = offset ? offset - 1 : 0;
 
-    write_subject(rq, s);
     write_doc(rq, s);
     if (param_bool(rq, "includeCode") && !param_bool(rq, "symbolsOnly")) {
-        status = write_lines(rq, s, first_line, limit);
+        status = write_lines(rq, s, first_line);
     } else {
-        write_outline(rq, s, first_line, limit);
+        write_outline(rq, s, first_line);
         if (decl_is_class(graph_decl(rq->graph, s)))
-            write_members_elsewhere(rq, s, limit);
+            write_members_elsewhere(rq, s);
     }
     if (!s.decl)
         write_dependent_files(rq, s.file);
@@ -158,8 +120,6 @@ static void show_members_elsewhere(page *out, json_object *elsewhere)
 
 static void render(page *out, json_object *result)
 {
-    if (show_ambiguous(out, result))
-        return;
     show_subject(out, result);
     if (!member(result, "source")) {
         show(out, STYLE_PLAIN, result, "{?symbol.signature}\n");
@@ -176,4 +136,4 @@ static void render(page *out, json_object *result)
     show_gaps(out, result);
 }
 
-METHOD(node, NEEDS_GRAPH, run, render);
+METHOD_VIA(node, NEEDS_GRAPH, run_on_symbol, write_node, render);

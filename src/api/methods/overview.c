@@ -1,8 +1,5 @@
 /* overview.c: the method overview. */
-#include "analysis/structure/roles.h"
-#include "api/blind_spots.h"
-#include "api/findings.h"
-#include "api/methods/project_lists.h"
+#include "api/methods/methods.h"
 #include "assist/retrieval/project_map.h"
 
 static void write_size(strbuf *out, code_size size)
@@ -17,26 +14,22 @@ static void write_sizes(request *rq)
 {
     code_size_vec sizes = measure_languages(&rq->pool, rq->graph);
     write_size(rq->out, code_size_sum(sizes));
-    jw_array(rq->out, "languages");
-    vec_each(size, &sizes) {
-        jw_object(rq->out, NULL);
+    write_each(size, rq->out, "languages", &sizes) {
         jw_string(rq->out, "name", size->name);
         write_size(rq->out, *size);
-        jw_end_object(rq->out);
     }
-    jw_end_array(rq->out);
 }
 
 void write_entry_points(request *rq, const u32_vec *files)
 {
     window shown = param_window(rq, UINT32_MAX);
     uint32_t count = 0;
-    jw_array(rq->out, "entryPoints");
-    vec_each(file, files)
-        for (symbol s = {*file, 0}; s.decl < graph_facts(rq->graph, *file)->decl_count; s.decl++)
-            if (symbol_is_entry(rq->graph, s) && window_holds(shown, count++))
-                write_symbol(rq, NULL, s);
-    jw_end_array(rq->out);
+    in_array(rq->out, "entryPoints")
+        vec_each(file, files)
+            for (symbol s = {*file, 0}; s.decl < graph_facts(rq->graph, *file)->decl_count;
+                 s.decl++)
+                if (symbol_is_entry(rq->graph, s) && window_holds(shown, count++))
+                    write_symbol(rq, NULL, s);
     jw_int(rq->out, "entryPointCount", count);
 }
 

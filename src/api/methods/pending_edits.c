@@ -1,8 +1,7 @@
 /* pending_edits.c: the methods impactRecord, impactStatus and projectImpact. */
 #include "assist/sessions/pending_edits.h"
 
-#include "api/methods/review.h"
-#include "api/stored.h"
+#include "api/methods/methods.h"
 
 enum {
     REVIEW_LIMIT = 20 /* The default of the method review. */
@@ -19,15 +18,11 @@ static void list_pending(request *rq, session_store *store)
         expired += edit->is_expired;
     jw_int(rq->out, "pending", edits.len - expired);
     jw_int(rq->out, "expired", expired);
-    jw_array(rq->out, "paths");
-    for (uint32_t i = part.start; i < part.end; i++) {
-        jw_object(rq->out, NULL);
-        jw_string(rq->out, "path", edits.items[i].path);
-        jw_string(rq->out, "state", edits.items[i].is_expired ? "expired" : "pending");
-        jw_string(rq->out, "recordedAt", edits.items[i].recorded_at);
-        jw_end_object(rq->out);
+    write_each_in(each, rq->out, "paths", &edits, part) {
+        jw_string(rq->out, "path", each->path);
+        jw_string(rq->out, "state", each->is_expired ? "expired" : "pending");
+        jw_string(rq->out, "recordedAt", each->recorded_at);
     }
-    jw_end_array(rq->out);
 }
 
 static void record_edits(request *rq, session_store *store)
@@ -46,18 +41,15 @@ static cg_status write_edits_review(request *rq, pending_edit_vec edits)
     rq->who.buffers = NULL;
     view_loop loop = {.who = &rq->who, .err = rq->err};
     for (size_t start = rq->out->len; request_next_view(rq, &loop, start);) {
-        review_target target = review_target_of_edits(&rq->pool, &rq->who, rq->view, edits);
-        if (target.paths.len) {
-            jw_object(rq->out, "review");
-            loop.status = review_write(rq, &target);
-            jw_end_object(rq->out);
-        }
+        review_target target = review_target_of_edits(&rq->who, rq->view, edits);
+        if (target.paths.len)
+            in_object(rq->out, "review") {
+                loop.status = review_write(rq, &target);
+            }
     }
     rq->limit = limit;
     rq->offset = offset;
-    return loop.status == CG_OK && is_cancelled(&rq->who)
-               ? cg_fail(rq->err, CG_ECANCELLED, "cancelled")
-               : loop.status;
+    return unless_cancelled(rq, loop.status);
 }
 
 /* The store is not locked during the review, so edits go on being recorded. */
@@ -75,9 +67,8 @@ static cg_status run_project_impact(request *rq)
 
     session_begin(store, SESSION_WRITE);
     jw_int(rq->out, "cleared", pending_edits_clear(store, param_host(rq), edits));
-    jw_object(rq->out, "remaining");
-    list_pending(rq, store);
-    jw_end_object(rq->out);
+    in_object(rq->out, "remaining")
+        list_pending(rq, store);
     return session_finish(store, rq->err);
 }
 
@@ -99,5 +90,5 @@ static void show_project_impact(page *out, json_object *result)
 }
 
 METHOD(projectImpact, NEEDS_NOTHING, run_project_impact, show_project_impact);
-STORED_METHOD(impactRecord, NEEDS_NOTHING, SESSION_WRITE, record_edits, show_pending);
-STORED_METHOD(impactStatus, NEEDS_NOTHING, SESSION_READ, list_pending, show_pending);
+METHOD_VIA(impactRecord, NEEDS_NOTHING, writing_store, record_edits, show_pending);
+METHOD_VIA(impactStatus, NEEDS_NOTHING, reading_store, list_pending, show_pending);

@@ -1,32 +1,24 @@
 /* project.c: the methods projectLoad and projectInitialize. */
-#include "api/stored.h"
+#include "api/methods/methods.h"
 #include "assist/retrieval/project_map.h"
 
 static void write_folders(request *rq, code_size_vec folders)
 {
     jw_int(rq->out, "folderCount", folders.len);
-    jw_array(rq->out, "folders");
-    for (uint32_t i = 0; i < MIN(folders.len, rq->limit); i++) {
-        jw_object(rq->out, NULL);
-        jw_string(rq->out, "path", folders.items[i].name);
-        jw_int(rq->out, "files", folders.items[i].files);
-        jw_int(rq->out, "lines", folders.items[i].lines);
-        jw_end_object(rq->out);
+    write_each_in(folder, rq->out, "folders", &folders, (window){0, rq->limit}) {
+        jw_string(rq->out, "path", folder->name);
+        jw_int(rq->out, "files", folder->files);
+        jw_int(rq->out, "lines", folder->lines);
     }
-    jw_end_array(rq->out);
 }
 
 static void write_docs(request *rq, doc_map docs)
 {
     jw_int(rq->out, "docCount", docs.total);
-    jw_array(rq->out, "docs");
-    vec_each(doc, &docs.first) {
-        jw_object(rq->out, NULL);
+    write_each(doc, rq->out, "docs", &docs.first) {
         jw_string(rq->out, "path", doc->path);
         jw_slice(rq->out, "title", doc->title);
-        jw_end_object(rq->out);
     }
-    jw_end_array(rq->out);
 }
 
 static cg_status run_load(request *rq)
@@ -61,16 +53,14 @@ static cg_status run_initialize(request *rq)
     starter_doc docs[STARTER_DOC_COUNT];
     cg_status status = starter_docs(docs, &rq->pool, workspace_root(rq->base), rq->graph,
                                     param_bool(rq, "confirm"), rq->err);
-    jw_array(rq->out, "files");
-    for (size_t i = 0; i < COUNT_OF(docs) && status == CG_OK; i++) {
-        jw_object(rq->out, NULL);
-        jw_string(rq->out, "path", docs[i].path);
-        jw_string(rq->out, "action", actions[docs[i].action]);
-        if (docs[i].action != STARTER_KEPT)
-            jw_string(rq->out, "content", docs[i].content);
-        jw_end_object(rq->out);
-    }
-    jw_end_array(rq->out);
+    in_array(rq->out, "files")
+        for (size_t i = 0; i < COUNT_OF(docs) && status == CG_OK; i++)
+            in_object(rq->out, NULL) {
+                jw_string(rq->out, "path", docs[i].path);
+                jw_string(rq->out, "action", actions[docs[i].action]);
+                if (docs[i].action != STARTER_KEPT)
+                    jw_string(rq->out, "content", docs[i].content);
+            }
     return status;
 }
 

@@ -1,7 +1,8 @@
 /* resources.c: the methods on the codegraph:// tree: contextRead, contextBrowse, contextDelete,
  * ingest and skillList. */
-#include "api/stored.h"
+#include "api/results.h"
 #include "assist/retrieval/tree.h"
+#include "assist/sessions/erase.h"
 #include "assist/sessions/skills.h"
 
 typedef cg_status resource_step(request *rq, session_store *store, resource r);
@@ -37,13 +38,12 @@ static void write_lines(request *rq, slice text, uint32_t first_line)
     window part = write_window(rq, lines.count - ends_with_break);
     uint32_t cut = 0;
     jw_int(rq->out, "firstLine", first_line + part.start);
-    jw_array(rq->out, "lines");
-    for (uint32_t i = part.start; i < part.end; i++) {
-        slice line = slice_cut(text, lines_start(&lines, i), lines_end(&lines, i));
-        cut += line.len > TEXTS_MAX_LINE_BYTES;
-        jw_slice(rq->out, NULL, slice_cut(line, 0, TEXTS_MAX_LINE_BYTES));
-    }
-    jw_end_array(rq->out);
+    in_array(rq->out, "lines")
+        for (uint32_t i = part.start; i < part.end; i++) {
+            slice line = slice_cut(text, lines_start(&lines, i), lines_end(&lines, i));
+            cut += line.len > TEXTS_MAX_LINE_BYTES;
+            jw_slice(rq->out, NULL, slice_cut(line, 0, TEXTS_MAX_LINE_BYTES));
+        }
     jw_int(rq->out, "cutLines", cut);
     line_tables_free(&tables);
 }
@@ -60,11 +60,6 @@ static cg_status read_resource(request *rq, session_store *store, resource r)
                                 param_text(rq, "uri"));
 }
 
-static cg_status run_read(request *rq)
-{
-    return with_resource(rq, read_resource);
-}
-
 static cg_status browse_folder(request *rq, session_store *store, resource folder)
 {
     if (store && *folder.name)
@@ -72,21 +67,11 @@ static cg_status browse_folder(request *rq, session_store *store, resource folde
     resource_vec entries = tree_browse(&rq->pool, store, rq->view, folder);
     if (*folder.name && !entries.len)
         return cg_fail(rq->err, CG_ENOTFOUND, "there is nothing under %s", param_text(rq, "uri"));
-    window part = write_window(rq, entries.len);
-    jw_array(rq->out, "entries");
-    for (uint32_t i = part.start; i < part.end; i++) {
-        jw_object(rq->out, NULL);
-        write_uri(rq, entries.items[i]);
-        write_state(rq, store, entries.items[i]);
-        jw_end_object(rq->out);
+    write_page(each, rq, "entries", &entries) {
+        write_uri(rq, *each);
+        write_state(rq, store, *each);
     }
-    jw_end_array(rq->out);
     return CG_OK;
-}
-
-static cg_status run_browse(request *rq)
-{
-    return with_resource(rq, browse_folder);
 }
 
 static void ingest(request *rq, session_store *store)
@@ -110,25 +95,24 @@ static void ingest(request *rq, session_store *store)
 static void delete_target(request *rq, session_store *store)
 {
     jw_string(rq->out, "deleted", param_text(rq, "target"));
-    jw_int(rq->out, "memories", tree_delete(store, param_text(rq, "target")));
+    jw_int(rq->out, "memories", erase(store, param_text(rq, "target")));
 }
 
 static cg_status run_skills(request *rq)
 {
     const char *category = param_text(rq, "category");
     skill each;
-    jw_array(rq->out, "skills");
-    for (slice rest = skills_all(); skill_next(&rest, &each);) {
-        if (*category && !slice_is(each.category, category))
-            continue;
-        jw_object(rq->out, NULL);
-        jw_slice(rq->out, "name", each.name);
-        jw_slice(rq->out, "category", each.category);
-        jw_slice(rq->out, "summary", each.summary);
-        write_uri(rq, (resource){FOLDER_SKILLS, arena_strdup(&rq->pool, each.name)});
-        jw_end_object(rq->out);
-    }
-    jw_end_array(rq->out);
+    in_array(rq->out, "skills")
+        for (slice rest = skills_all(); skill_next(&rest, &each);) {
+            if (*category && !slice_is(each.category, category))
+                continue;
+            jw_object(rq->out, NULL);
+            jw_slice(rq->out, "name", each.name);
+            jw_slice(rq->out, "category", each.category);
+            jw_slice(rq->out, "summary", each.summary);
+            write_uri(rq, (resource){FOLDER_SKILLS, arena_strdup(&rq->pool, each.name)});
+            jw_end_object(rq->out);
+        }
     return CG_OK;
 }
 
@@ -176,8 +160,8 @@ static void show_skills(page *out, json_object *result)
                {STYLE_PLAIN, "{summary}"});
 }
 
-METHOD(contextRead, NEEDS_GRAPH, run_read, show_lines);
-METHOD(contextBrowse, NEEDS_GRAPH, run_browse, show_entries);
+METHOD_VIA(contextRead, NEEDS_GRAPH, with_resource, read_resource, show_lines);
+METHOD_VIA(contextBrowse, NEEDS_GRAPH, with_resource, browse_folder, show_entries);
 METHOD(skillList, NEEDS_NOTHING, run_skills, show_skills);
-STORED_METHOD(ingest, NEEDS_NOTHING, SESSION_WRITE, ingest, show_ingested);
-STORED_METHOD(contextDelete, NEEDS_NOTHING, SESSION_WRITE, delete_target, show_deleted);
+METHOD_VIA(ingest, NEEDS_NOTHING, writing_store, ingest, show_ingested);
+METHOD_VIA(contextDelete, NEEDS_NOTHING, writing_store, delete_target, show_deleted);

@@ -1,7 +1,6 @@
 /* retrieval.c: the methods fusedSearch and contextFetch, which have one body, and
  * contextSyncStatus. */
-#include "api/stored.h"
-#include "assist/describe.h"
+#include "api/methods/methods.h"
 
 enum {
     CONTRACT_VERSION = 1
@@ -10,14 +9,10 @@ enum {
 static void write_skipped_docs(strbuf *out, const readiness *ready)
 {
     if (ready->has_synced_docs) {
-        jw_array(out, "skipped");
-        vec_each(doc, &ready->skipped.first) {
-            jw_object(out, NULL);
+        write_each(doc, out, "skipped", &ready->skipped.first) {
             jw_string(out, "path", doc->path);
             jw_string(out, "cause", doc->cause);
-            jw_end_object(out);
         }
-        jw_end_array(out);
     }
     jw_int(out, "skippedDocs", ready->skipped.count);
 }
@@ -35,12 +30,9 @@ static void write_hit(request *rq, const fused_hit *hit)
         [FOLDER_DOCS] = "doc", [FOLDER_MEMORIES] = "memory", [FOLDER_SOURCES] = "source"};
     symbol s = hit->symbol;
     resource where = hit->text.where;
-    jw_object(rq->out, NULL);
+    const char *code_kind = hit->via ? "neighbour" : "symbol";
     jw_string(rq->out, "uri", hit->uri);
-    jw_string(rq->out, "kind",
-              hit->via ? "neighbour"
-              : s.file ? "symbol"
-                       : text_kinds[where.folder]);
+    jw_string(rq->out, "kind", !s.file ? text_kinds[where.folder] : code_kind);
     jw_double(rq->out, "score", hit->score);
     jw_optional(rq->out, "via", hit->via);
     if (s.file) {
@@ -56,27 +48,22 @@ static void write_hit(request *rq, const fused_hit *hit)
         jw_int(rq->out, "line", hit->text.line);
         jw_string(rq->out, "excerpt", hit->text.excerpt);
     }
-    jw_end_object(rq->out);
 }
 
 cg_status write_candidates(request *rq)
 {
+    static const char *const policies[] = {"current_only", "include_needs_review", "all"};
     fusion_query query = {param_text(rq, "query"), param_optional(rq, "sessionId"),
-                          param_optional(rq, "source"), rq->limit,
-                          member_is(rq->params, "memories", "all") ? MEMORY_DEPRECATED
-                          : member_is(rq->params, "memories", "include_needs_review")
-                              ? MEMORY_NEEDS_REVIEW
-                              : MEMORY_CURRENT};
+                          param_optional(rq, "source"), rq->limit, MEMORY_CURRENT};
+    if (member(rq->params, "memories"))
+        query.worst_memory = INDEX_OF(param_text(rq, "memories"), policies);
     fusion_result found;
-    cg_status status =
-        fused_search(&found, &rq->pool, request_store(rq), &rq->who, rq->view, &query, rq->err);
+    cg_status status = fused_search(&found, request_store(rq), &rq->who, rq->view, &query, rq->err);
     write_skipped_docs(rq->out, &found.store);
     write_readiness(rq->out, &found.store);
     jw_int(rq->out, "withheldMemories", found.withheld_memories);
-    jw_array(rq->out, "candidates");
-    vec_each(hit, &found.hits)
+    write_each(hit, rq->out, "candidates", &found.hits)
         write_hit(rq, hit);
-    jw_end_array(rq->out);
     return status;
 }
 

@@ -1,13 +1,10 @@
 /* review_text.c: a review for people: the verdict, what to mend, what changed, what it reaches. */
-#include "api/blind_spots.h"
-#include "api/mentions.h"
-#include "api/methods/review.h"
-#include "api/methods/workflow.h"
-#include "api/symbols.h"
+#include "api/methods/methods.h"
 
 typedef struct {
     const char *key, *title;
-    void (*show)(page *out, json_object *item);
+    column columns[4];
+    void (*show)(page *out, json_object *item); /* Optional: adds the cells instead. */
 } section;
 
 static page_style style_of_risk(const char *risk)
@@ -21,14 +18,6 @@ static void join(strbuf *out, json_object *texts)
 {
     each_item(text, texts)
         strbuf_printf(out, "%s%s", out->len ? ", " : "", json_object_get_string(text));
-}
-
-static void show_message(page *out, json_object *item)
-{
-    show_cell(out, STYLE_PLACE, item, "{path}:{line}");
-    if (member(item, "severity"))
-        show_cell(out, STYLE_WARNING, item, "{severity}");
-    show_cell(out, STYLE_PLAIN, item, "{message}");
 }
 
 static void describe_change(strbuf *out, json_object *item)
@@ -51,30 +40,20 @@ static void describe_change(strbuf *out, json_object *item)
     }
 }
 
-static void show_symbol(page *out, json_object *item)
-{
-    show_cell(out, STYLE_NAME, item, "{qualifiedName}");
-    show_cell(out, STYLE_PLACE, item, "{path}:{line}");
-}
-
 static void show_change(page *out, json_object *item)
 {
     strbuf what = {0}, why = {0};
     describe_change(&what, item);
     join(&why, member(item, "reasons"));
     show_cell(out, STYLE_PLAIN, item, "{change}");
-    show_symbol(out, member(item, member(item, "after") ? "after" : "before"));
+    json_object *subject = member(item, member(item, "after") ? "after" : "before");
+    show_cell(out, STYLE_NAME, subject, "{qualifiedName}");
+    show_cell(out, STYLE_PLACE, subject, "{path}:{line}");
     if (what.len || why.len)
         page_cell(out, why.len ? style_of_risk(member_text(item, "risk")) : STYLE_FAINT, "%s%s%s",
                   strbuf_text(&what), what.len && why.len ? "; " : "", strbuf_text(&why));
     strbuf_free(&what);
     strbuf_free(&why);
-}
-
-static void show_route(page *out, json_object *item)
-{
-    show_cell(out, STYLE_NAME, item, "{method} {route}");
-    show_cell(out, STYLE_PLACE, item, "{path}:{line}");
 }
 
 static void show_setting(page *out, json_object *item)
@@ -96,20 +75,26 @@ static void show_file(page *out, json_object *item)
         page_cell(out, STYLE_FAINT, member(item, "skipped") ? "skipped" : "not analysed");
 }
 
+#define USE_COLUMNS .columns = {PLACE_COLUMN, {STYLE_PLAIN, "{message}"}}
+#define FINDING_COLUMNS \
+    .columns = {PLACE_COLUMN, {STYLE_WARNING, "{severity}"}, {STYLE_PLAIN, "{message}"}}
+#define SYMBOL_COLUMNS .columns = {NAME_COLUMN, PLACE_COLUMN}
+
 static const section sections[] = {
-    {"brokenCallers", "Broken callers", show_message},
-    {"possiblyBroken", "Possibly broken, so check them", show_message},
-    {"newFindings", "New findings", show_message},
-    {"newlySuppressed", "Newly suppressed findings", show_message},
-    {"changedSettings", "Changed in " CONFIG_PROJECT_FILE ", and not applied here", show_setting},
-    {"symbols", "Symbols, riskiest first", show_change},
-    {"files", "Files", show_file},
-    {"newlyDead", "Newly dead", show_symbol},
-    {"fixedFindings", "Fixed findings", show_message},
-    {"routes", "Routes reached", show_route},
-    {"entryPoints", "Entry points reached", show_symbol},
-    {"dependents", "Dependents, nearest first", show_symbol},
-    {"tests", "Tests to run, nearest first", show_symbol},
+    {"brokenCallers", "Broken callers", USE_COLUMNS},
+    {"possiblyBroken", "Possibly broken, so check them", USE_COLUMNS},
+    {"newFindings", "New findings", FINDING_COLUMNS},
+    {"newlySuppressed", "Newly suppressed findings", FINDING_COLUMNS},
+    {"changedSettings", "Changed in " CONFIG_PROJECT_FILE ", and not applied here",
+     .show = show_setting},
+    {"symbols", "Symbols, riskiest first", .show = show_change},
+    {"files", "Files", .show = show_file},
+    {"newlyDead", "Newly dead", SYMBOL_COLUMNS},
+    {"fixedFindings", "Fixed findings", FINDING_COLUMNS},
+    {"routes", "Routes reached", .columns = {{STYLE_NAME, "{method} {route}"}, PLACE_COLUMN}},
+    {"entryPoints", "Entry points reached", SYMBOL_COLUMNS},
+    {"dependents", "Dependents, nearest first", SYMBOL_COLUMNS},
+    {"tests", "Tests to run, nearest first", SYMBOL_COLUMNS},
 };
 
 static void show_section(page *out, json_object *result, const section *shown)
@@ -120,8 +105,9 @@ static void show_section(page *out, json_object *result, const section *shown)
         return;
     page_heading(out, "%s (%d)", shown->title, total);
     each_item(item, items) {
-        shown->show(out, item);
-        page_end_row(out);
+        if (shown->show)
+            shown->show(out, item);
+        show_columns(out, item, shown->columns);
     }
     show_more(out, total, items);
 }

@@ -1,62 +1,44 @@
 /* routes.c: the method routes. */
 #include "analysis/web/routes.h"
 
-#include "api/blind_spots.h"
-#include "api/methods/project_lists.h"
+#include "api/methods/methods.h"
 
-static void write_route(request *rq, const route_table *table, uint32_t index)
+/* Returns the number of the routes that are declared in `files`. `page_of` is param_window() or
+ * write_window(). `table` is NULL after a cancellation. */
+static uint32_t write_routes(request *rq, const route_table *table, const u32_vec *files,
+                             window (*page_of)(request *, uint32_t))
 {
-    const route *served = &table->routes.items[index];
-    jw_object(rq->out, NULL);
-    jw_string(rq->out, "method", served->method);
-    jw_string(rq->out, "route", served->path);
-    jw_string(rq->out, "framework", served->framework);
-    write_place(rq, served->file, served->at);
-    if (served->handler.file && graph_decl(rq->graph, served->handler)->name)
-        write_symbol(rq, "handler", served->handler);
-    jw_array(rq->out, "clients");
-    vec_each(each, &served->clients) {
-        const client_call *call = &table->calls.items[*each];
-        jw_object(rq->out, NULL);
-        jw_string(rq->out, "library", call->library);
-        jw_string(rq->out, "url", call->url);
-        write_place(rq, call->caller.file, call->at);
-        jw_end_object(rq->out);
-    }
-    jw_end_array(rq->out);
-    jw_end_object(rq->out);
-}
-
-/* Appends the indexes of the routes that are declared in the files. */
-static const route_table *select_routes(request *rq, const u32_vec *files, u32_vec *out)
-{
-    const route_table *table = routes_of(rq->graph, rq->who.cancelled);
     blind_spots_add_routes(&rq->unseen, table);
     map wanted = {0};
     vec_each(file, files)
         map_add(&wanted, *file);
+    VEC(route) chosen = {0};
     for (uint32_t i = 0; table && i < table->routes.len; i++)
         if (map_get(&wanted, table->routes.items[i].file))
-            vec_push(out, i);
+            pool_push(&rq->pool, &chosen, table->routes.items[i]);
     map_free(&wanted);
-    return table;
-}
 
-static void write_routes(request *rq, const route_table *table, const u32_vec *chosen, window shown)
-{
-    jw_array(rq->out, "routes");
-    for (uint32_t i = shown.start; i < MIN(shown.end, chosen->len); i++)
-        write_route(rq, table, chosen->items[i]);
-    jw_end_array(rq->out);
+    write_each_in(served, rq->out, "routes", &chosen, page_of(rq, chosen.len)) {
+        jw_string(rq->out, "method", served->method);
+        jw_string(rq->out, "route", served->path);
+        jw_string(rq->out, "framework", served->framework);
+        write_place(rq, served->file, served->at);
+        if (served->handler.file && graph_decl(rq->graph, served->handler)->name)
+            write_symbol(rq, "handler", served->handler);
+        write_each(index, rq->out, "clients", &served->clients) {
+            const client_call *call = &table->calls.items[*index];
+            jw_string(rq->out, "library", call->library);
+            jw_string(rq->out, "url", call->url);
+            write_place(rq, call->caller.file, call->at);
+        }
+    }
+    return chosen.len;
 }
 
 void write_top_routes(request *rq, const u32_vec *files)
 {
-    u32_vec chosen = {0};
-    const route_table *table = select_routes(rq, files, &chosen);
-    write_routes(rq, table, &chosen, param_window(rq, chosen.len));
-    jw_int(rq->out, "routeCount", chosen.len);
-    vec_free(&chosen);
+    const route_table *table = routes_of(rq->graph, rq->who.cancelled);
+    jw_int(rq->out, "routeCount", write_routes(rq, table, files, param_window));
 }
 
 void show_routes(page *out, json_object *routes, int total)
@@ -74,12 +56,10 @@ void show_routes(page *out, json_object *routes, int total)
 
 static void write_all_routes(request *rq, const u32_vec *files)
 {
-    u32_vec chosen = {0};
-    const route_table *table = select_routes(rq, files, &chosen);
-    write_routes(rq, table, &chosen, write_window(rq, chosen.len));
-    jw_int(rq->out, "elsewhere", table ? table->routes.len - chosen.len : 0);
+    const route_table *table = routes_of(rq->graph, rq->who.cancelled);
+    uint32_t chosen = write_routes(rq, table, files, write_window);
+    jw_int(rq->out, "elsewhere", table ? table->routes.len - chosen : 0);
     jw_int(rq->out, "capped", table ? table->capped : 0);
-    vec_free(&chosen);
 }
 
 static cg_status run_routes(request *rq)

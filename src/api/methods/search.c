@@ -3,8 +3,7 @@
 
 #include <math.h>
 
-#include "api/params.h"
-#include "api/symbols.h"
+#include "api/results.h"
 
 /* "type" is also the name of an alias's kind, and here means every kind of type. */
 static uint32_t kinds_named(const char *name)
@@ -27,17 +26,12 @@ static cg_status run(request *rq)
     search_hit_vec hits = {0};
     jw_slice(rq->out, "query", query.text);
     search_symbols(&rq->who.project->search, rq->view, &query, &hits);
-    window asked = write_window(rq, hits.len);
-    jw_array(rq->out, "symbols");
-    for (uint32_t i = asked.start; i < asked.end; i++) {
-        jw_object(rq->out, NULL);
-        write_symbol_members(rq, hits.items[i].symbol);
-        write_signature(rq, hits.items[i].symbol);
-        jw_double(rq->out, "score", round(hits.items[i].score * 100.0) / 100);
-        jw_bool(rq->out, "test", hits.items[i].is_test);
-        jw_end_object(rq->out);
+    write_page(each, rq, "symbols", &hits) {
+        write_symbol_members(rq, each->symbol);
+        write_signature(rq, each->symbol);
+        jw_double(rq->out, "score", round(each->score * 100.0) / 100);
+        jw_bool(rq->out, "test", each->is_test);
     }
-    jw_end_array(rq->out);
     write_gaps(rq);
     vec_free(&hits);
     return CG_OK;

@@ -1,6 +1,5 @@
-/* sessions.c: opening, ending, sharing and carrying context sessions. */
-#include "api/methods/workflow.h"
-#include "api/stored.h"
+/* sessions.c: the methods that open, end, share, export and import context sessions. */
+#include "api/methods/methods.h"
 #include "assist/sessions/export.h"
 
 static void write_session(strbuf *out, const char *key, context_session session)
@@ -25,24 +24,16 @@ static void write_named_session(request *rq, session_store *store)
 
 static void write_history(strbuf *out, context_history past)
 {
-    jw_array(out, "shares");
-    vec_each(share, &past.shares) {
-        jw_object(out, NULL);
+    write_each(share, out, "shares", &past.shares) {
         jw_string(out, "user", share->user);
         jw_string(out, "access", share->is_handoff ? "handoff" : "read");
-        jw_end_object(out);
     }
-    jw_end_array(out);
-    jw_array(out, "audit");
-    vec_each(event, &past.events) {
-        jw_object(out, NULL);
+    write_each(event, out, "audit", &past.events) {
         jw_string(out, "at", event->at);
         jw_string(out, "actor", event->actor);
         jw_string(out, "action", event->action);
         jw_optional(out, "detail", event->detail);
-        jw_end_object(out);
     }
-    jw_end_array(out);
 }
 
 static void write_context_status(request *rq, const context_status *status)
@@ -54,24 +45,16 @@ static void write_context_status(request *rq, const context_status *status)
     jw_int(out, "uncommitted", status->uncommitted);
     jw_int(out, "memories", status->memories);
     jw_int(out, "pendingReview", status->pending_edits);
-    jw_array(out, "recentContext");
-    vec_each(used, &status->recent_context) {
-        jw_object(out, NULL);
+    write_each(used, out, "recentContext", &status->recent_context) {
         jw_string(out, "uri", used->uri);
         jw_optional(out, "note", used->note);
-        jw_end_object(out);
     }
-    jw_end_array(out);
     jw_end_object(out);
-    jw_array(out, "recentMemories");
-    vec_each(memory, &status->recent_memories) {
-        jw_object(out, NULL);
+    write_each(memory, out, "recentMemories", &status->recent_memories) {
         write_uri(rq, (resource){FOLDER_MEMORIES, memory->id});
         jw_string(out, "excerpt", memory->excerpt);
         write_memory_state(out, memory->state);
-        jw_end_object(out);
     }
-    jw_end_array(out);
 }
 
 void write_opened_session(request *rq, const context_status *status)
@@ -94,22 +77,12 @@ static void session_status(request *rq, session_store *store)
     write_context_status(rq, &status);
 }
 
-static cg_status resume(request *rq, session_intent intent, stored_steps *steps)
+static cg_status with_workflow(request *rq, stored_steps *steps)
 {
-    cg_status status = with_store(rq, intent, steps);
+    cg_status status = (steps == open_session ? writing_store : reading_store)(rq, steps);
     if (status == CG_OK)
         write_workflow(rq, REVIEW_IF_READY);
     return status;
-}
-
-static cg_status run_open_session(request *rq)
-{
-    return resume(rq, SESSION_WRITE, open_session);
-}
-
-static cg_status run_session_status(request *rq)
-{
-    return resume(rq, SESSION_READ, session_status);
 }
 
 static void session_metadata(request *rq, session_store *store)
@@ -125,22 +98,22 @@ static void list_sessions(request *rq, session_store *store)
     context_state state = INDEX_OF(param_text(rq, "state"), context_state_names);
     context_session_vec found = context_list(store, state, rq->limit, rq->offset, &total);
     write_window(rq, total);
-    jw_array(rq->out, "sessions");
-    vec_each(session, &found)
-        write_session(rq->out, NULL, *session);
-    jw_end_array(rq->out);
+    in_array(rq->out, "sessions")
+        vec_each(session, &found)
+            write_session(rq->out, NULL, *session);
 }
 
-static void close_session(request *rq, session_store *store)
+static cg_status changing_session(request *rq, void (*change)(session_store *store, const char *id))
 {
-    context_close(store, param_session(rq));
-    write_named_session(rq, store);
+    session_begin(request_store(rq), SESSION_WRITE);
+    change(rq->store, param_session(rq));
+    write_named_session(rq, rq->store);
+    return session_finish_for(rq->store, &rq->who, NULL, rq->err);
 }
 
-static void archive_session(request *rq, session_store *store)
+static void accept_handoff(session_store *store, const char *id)
 {
-    context_archive(store, param_session(rq));
-    write_named_session(rq, store);
+    context_answer_offer(store, id, true);
 }
 
 static void share_session(request *rq, session_store *store)
@@ -151,12 +124,6 @@ static void share_session(request *rq, session_store *store)
     if (*recipient)
         context_offer(store, param_session(rq), recipient);
     session_metadata(rq, store);
-}
-
-static void accept_handoff(request *rq, session_store *store)
-{
-    context_answer_offer(store, param_session(rq), true);
-    write_named_session(rq, store);
 }
 
 /* The actor may not be able to read the session afterwards, so only its id is given back. */
@@ -242,15 +209,15 @@ static void show_export(page *out, json_object *result)
                json_object_to_json_string_ext(result, JSON_C_TO_STRING_NOSLASHESCAPE));
 }
 
-METHOD(contextOpenSession, NEEDS_GRAPH, run_open_session, show_status);
-METHOD(contextStatus, NEEDS_GRAPH, run_session_status, show_status);
-STORED_METHOD(contextSessionMetadata, NEEDS_NOTHING, SESSION_READ, session_metadata, show_session);
-STORED_METHOD(contextListSessions, NEEDS_NOTHING, SESSION_READ, list_sessions, show_list);
-STORED_METHOD(contextCloseSession, NEEDS_NOTHING, SESSION_WRITE, close_session, show_session);
-STORED_METHOD(contextArchiveSession, NEEDS_NOTHING, SESSION_WRITE, archive_session, show_session);
-STORED_METHOD(contextShareSession, NEEDS_NOTHING, SESSION_WRITE, share_session, show_session);
-STORED_METHOD(contextAcceptHandoff, NEEDS_NOTHING, SESSION_WRITE, accept_handoff, show_session);
-STORED_METHOD(contextRejectHandoff, NEEDS_NOTHING, SESSION_WRITE, reject_handoff, show_rejected);
-STORED_METHOD(contextRevokeShare, NEEDS_NOTHING, SESSION_WRITE, revoke_share, show_session);
-STORED_METHOD(contextExportSession, NEEDS_NOTHING, SESSION_READ, export_session, show_export);
-STORED_METHOD(contextImportSession, NEEDS_NOTHING, SESSION_WRITE, import_session, show_session);
+METHOD_VIA(contextOpenSession, NEEDS_GRAPH, with_workflow, open_session, show_status);
+METHOD_VIA(contextStatus, NEEDS_GRAPH, with_workflow, session_status, show_status);
+METHOD_VIA(contextSessionMetadata, NEEDS_NOTHING, reading_store, session_metadata, show_session);
+METHOD_VIA(contextListSessions, NEEDS_NOTHING, reading_store, list_sessions, show_list);
+METHOD_VIA(contextCloseSession, NEEDS_NOTHING, changing_session, context_close, show_session);
+METHOD_VIA(contextArchiveSession, NEEDS_NOTHING, changing_session, context_archive, show_session);
+METHOD_VIA(contextShareSession, NEEDS_NOTHING, writing_store, share_session, show_session);
+METHOD_VIA(contextAcceptHandoff, NEEDS_NOTHING, changing_session, accept_handoff, show_session);
+METHOD_VIA(contextRejectHandoff, NEEDS_NOTHING, writing_store, reject_handoff, show_rejected);
+METHOD_VIA(contextRevokeShare, NEEDS_NOTHING, writing_store, revoke_share, show_session);
+METHOD_VIA(contextExportSession, NEEDS_NOTHING, reading_store, export_session, show_export);
+METHOD_VIA(contextImportSession, NEEDS_NOTHING, writing_store, import_session, show_session);

@@ -1,9 +1,5 @@
 /* status.c: the methods status and sync. */
-#include <sys/stat.h>
-
-#include "api/blind_spots.h"
-#include "api/params.h"
-#include "api/symbols.h"
+#include "api/results.h"
 #include "base/path.h"
 
 static void write_work(strbuf *out, const work_counts *work, const work_counts *since)
@@ -23,31 +19,25 @@ static void write_state(request *rq, const workspace_status *now)
     jw_string(rq->out, "freshness", freshness_name(now->freshness));
     const char *problems[] = {now->index_problem, now->store_problem, now->watch_problem,
                               now->git_problem};
-    jw_array(rq->out, "problems");
-    for (size_t i = 0; i < COUNT_OF(problems); i++)
-        if (problems[i])
-            jw_string(rq->out, NULL, problems[i]);
-    jw_end_array(rq->out);
+    in_array(rq->out, "problems")
+        for (size_t i = 0; i < COUNT_OF(problems); i++)
+            if (problems[i])
+                jw_string(rq->out, NULL, problems[i]);
 }
 
 static void write_syntax_errors(request *rq, slice scope)
 {
     u32_vec broken = {0};
     files_partly_parsed(rq->graph, scope, &broken);
-    window part = param_window(rq, broken.len);
-    jw_array(rq->out, "partlyParsed");
-    for (uint32_t i = part.start; i < part.end; i++) {
-        uint32_t first_error = graph_facts(rq->graph, broken.items[i])->first_error;
-        jw_object(rq->out, NULL);
-        write_place(rq, broken.items[i], first_error ? first_error - 1 : 0);
-        jw_end_object(rq->out);
+    write_each_in(each, rq->out, "partlyParsed", &broken, param_window(rq, broken.len)) {
+        uint32_t first_error = graph_facts(rq->graph, *each)->first_error;
+        write_place(rq, *each, first_error ? first_error - 1 : 0);
     }
-    jw_end_array(rq->out);
     jw_int(rq->out, "partlyParsedFiles", broken.len);
     vec_free(&broken);
 }
 
-/* This and the next return how many files they found. */
+/* Returns the number of files, as write_skipped() does. */
 static int64_t write_coverage(request *rq, slice scope)
 {
     file_list all = graph_sources(rq->graph);
@@ -71,31 +61,18 @@ static int64_t write_coverage(request *rq, slice scope)
 static int64_t write_skipped(request *rq, const workspace_status *now, slice scope)
 {
     int64_t files = 0;
-    jw_array(rq->out, "skipped");
-    vec_each(file, &now->skipped) {
-        if (!path_is_within(slice_of(file->path), scope) ||
-            !window_holds(param_window(rq, UINT32_MAX), files++))
-            continue;
-        jw_object(rq->out, NULL);
-        jw_string(rq->out, "path", file->path);
-        jw_string(rq->out, "cause", file->cause);
-        jw_end_object(rq->out);
-    }
-    jw_end_array(rq->out);
+    in_array(rq->out, "skipped")
+        vec_each(file, &now->skipped) {
+            if (!path_is_within(slice_of(file->path), scope) ||
+                !window_holds(param_window(rq, UINT32_MAX), files++))
+                continue;
+            jw_object(rq->out, NULL);
+            jw_string(rq->out, "path", file->path);
+            jw_string(rq->out, "cause", file->cause);
+            jw_end_object(rq->out);
+        }
     jw_int(rq->out, "skippedFiles", files);
     return files;
-}
-
-static const char *why_not_indexed(request *rq, const char *path)
-{
-    struct stat info;
-    if (stat(arena_format(&rq->pool, "%s/%s", workspace_root(rq->base), path), &info) != 0)
-        return "it does not exist";
-    if (S_ISDIR(info.st_mode))
-        return "it holds no source file that is not ignored or excluded";
-    const language *lang = language_for_path(slice_of(path));
-    return lang && !lang->is_manifest ? "it is ignored or excluded"
-                                      : "it is not source in a supported language";
 }
 
 static cg_status run_status(request *rq)
@@ -111,7 +88,7 @@ static cg_status run_status(request *rq)
     write_syntax_errors(rq, slice_of(path));
     int64_t indexed = write_coverage(rq, slice_of(path));
     if (!write_skipped(rq, &now, slice_of(path)) && !indexed)
-        jw_string(rq->out, "notIndexed", why_not_indexed(rq, path));
+        jw_string(rq->out, "notIndexed", lookup_why_not_indexed(LOOKUP(rq), path));
     if (now.sparse_files)
         jw_int(rq->out, "sparseFiles", now.sparse_files);
     write_blind_spots(rq, path, BLIND_ALL);

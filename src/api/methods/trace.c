@@ -1,9 +1,7 @@
 /* trace.c: the method trace. */
 #include "analysis/navigate/trace.h"
 
-#include "api/findings.h"
-#include "api/params.h"
-#include "api/symbols.h"
+#include "api/results.h"
 
 /* Between two symbols the paths are few; from one they multiply with each step. */
 enum {
@@ -39,9 +37,8 @@ static void write_path(request *rq, const trace *found, uint32_t end, trace_dire
     const trace_step *last = &found->steps.items[end];
     jw_object(rq->out, NULL);
     jw_string(rq->out, "direction", directions[direction]);
-    jw_array(rq->out, "steps");
-    write_steps(rq, found, last);
-    jw_end_array(rq->out);
+    in_array(rq->out, "steps")
+        write_steps(rq, found, last);
     jw_string(rq->out, "end",
               *param_text(rq, "to") ? "goal"
               : last->is_repeat     ? "repeat"
@@ -55,12 +52,11 @@ static void write_paths(request *rq, const trace traces[2])
     window part =
         write_window(rq, traces[TRACE_OUTBOUND].ends.len + traces[TRACE_INBOUND].ends.len);
     uint32_t index = 0;
-    jw_array(rq->out, "paths");
-    for (trace_direction direction = TRACE_OUTBOUND; direction <= TRACE_INBOUND; direction++)
-        vec_each(end, &traces[direction].ends)
-            if (window_holds(part, index++))
-                write_path(rq, &traces[direction], *end, direction);
-    jw_end_array(rq->out);
+    in_array(rq->out, "paths")
+        for (trace_direction direction = TRACE_OUTBOUND; direction <= TRACE_INBOUND; direction++)
+            vec_each(end, &traces[direction].ends)
+                if (window_holds(part, index++))
+                    write_path(rq, &traces[direction], *end, direction);
 }
 
 static void write_open_end(request *rq, const open_end *end)
@@ -98,10 +94,9 @@ static void write_open_ends(request *rq, const trace traces[2], const trace_quer
 
     jw_object(rq->out, "dynamic");
     jw_int(rq->out, "total", ends.len);
-    jw_array(rq->out, "calls");
-    for (uint32_t i = 0; i < MIN(ends.len, MAX_OPEN_ENDS); i++)
-        write_open_end(rq, &ends.items[i]);
-    jw_end_array(rq->out);
+    in_array(rq->out, "calls")
+        for (uint32_t i = 0; i < MIN(ends.len, MAX_OPEN_ENDS); i++)
+            write_open_end(rq, &ends.items[i]);
     jw_end_object(rq->out);
     vec_free(&ends);
     trace_free(&other);
@@ -235,8 +230,6 @@ static void show_paths(page *out, json_object *result)
 
 static void render(page *out, json_object *result)
 {
-    if (show_ambiguous(out, result))
-        return;
     (member(result, "destinations") ? show_destinations : show_paths)(out, result);
     show_gaps(out, result);
 }

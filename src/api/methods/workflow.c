@@ -1,7 +1,6 @@
 /* workflow.c: the methods workflow and reviewTrace. They answer without an index too, so neither
  * asks for the graph. */
-#include "api/methods/workflow.h"
-
+#include "api/methods/methods.h"
 #include "assist/workflow/records.h"
 
 static void write_state(strbuf *out, const workflow_advice *advice)
@@ -13,14 +12,13 @@ static void write_state(strbuf *out, const workflow_advice *advice)
 
 static void write_brief(strbuf *out, const workflow_advice *advice)
 {
-    jw_object(out, "workflow");
-    write_state(out, advice);
-    jw_end_object(out);
+    in_object(out, "workflow")
+        write_state(out, advice);
 }
 
 void write_workflow(request *rq, review_urgency urgency)
 {
-    write_brief(rq->out, workflow_advise(&rq->pool, &rq->who, rq->view, urgency));
+    write_brief(rq->out, workflow_advise(&rq->who, rq->view, urgency));
 }
 
 void write_advice(request *rq, const workflow_advice *advice)
@@ -43,8 +41,8 @@ void write_advice(request *rq, const workflow_advice *advice)
 static cg_status run_workflow(request *rq)
 {
     review_urgency urgency = param_bool(rq, "wait") ? REVIEW_NOW : REVIEW_SOON;
-    write_advice(rq, workflow_advise(&rq->pool, &rq->who, NULL, urgency));
-    return is_cancelled(&rq->who) ? cg_fail(rq->err, CG_ECANCELLED, "cancelled") : CG_OK;
+    write_advice(rq, workflow_advise(&rq->who, NULL, urgency));
+    return unless_cancelled(rq, CG_OK);
 }
 
 void show_workflow(page *out, json_object *result)
@@ -88,7 +86,7 @@ void write_commit_review(request *rq, const commit_id *commit, const commit_revi
 {
     jw_string(rq->out, "status", reviewed ? "ready" : "pending");
     if (reviewed)
-        commit_review_encode(rq->out, reviewed);
+        commit_review_encode(rq->out, &rq->pool, reviewed);
     else
         jw_string(rq->out, "commit", commit_id_text(commit, &rq->pool));
     write_brief(rq->out, advice);
@@ -108,10 +106,9 @@ static cg_status run_commit_review(request *rq)
                              : param_bool(rq, "wait")  ? REVIEW_NOW
                                                        : REVIEW_SOON;
     const commit_review *reviewed;
-    status = commit_review_get(&reviewed, &rq->pool, &rq->who, &commit, urgency, rq->err);
+    status = commit_review_get(&reviewed, &rq->who, &commit, urgency, rq->err);
     if (status == CG_OK)
-        write_commit_review(rq, &commit, reviewed,
-                            workflow_advise(&rq->pool, &rq->who, NULL, REVIEW_SOON));
+        write_commit_review(rq, &commit, reviewed, workflow_advise(&rq->who, NULL, REVIEW_SOON));
     return status;
 }
 

@@ -35,22 +35,20 @@ static void add_progress(conversation *self, const context_status *status)
     add_workflow(self);
 }
 
-/* Records the symbol that a command is about, so that a resumed session says what was looked at. */
-static void record_use(conversation *self, const view *current, void *name)
-{
-    lookup names = {self->who->base, view_graph(current), self->pool, NULL};
-    if (!self->record.session || !lookup_only_symbol(&names, name).file)
-        return;
-    session_begin(self->store, SESSION_WRITE);
-    context_require(self->store, self->record.session, NEED_WRITE);
-    tree_record_use(self->pool, self->store, current, self->record.session, name, "");
-    session_finish_for(self->store, self->who, current, NULL);
-}
-
+/* Also records the symbol as used, so that a resumed session says what was being looked at. */
 static void add_symbol_answer(conversation *self, part_kind kind, const char *name)
 {
+    const char *session = self->record.session;
     add_answer(self, kind, name);
-    conversation_with_view(self, record_use, (void *)name);
+    with_view(self, loop) {
+        lookup names = {self->who->base, view_graph(loop.current), self->pool, NULL};
+        if (!session || !lookup_only_symbol(&names, name).file)
+            continue;
+        session_begin(self->store, SESSION_WRITE);
+        context_require(self->store, session, NEED_WRITE);
+        tree_record_use(self->pool, self->store, loop.current, session, name, "");
+        session_finish_for(self->store, self->who, loop.current, NULL);
+    }
 }
 
 static part_kind review_meant_by(conversation *self, const char *word)
@@ -64,26 +62,23 @@ static part_kind review_meant_by(conversation *self, const char *word)
     return strstr(word, "..") ? ANSWER_REVIEW_RANGE : ANSWER_REVIEW_AGAINST;
 }
 
-static void review_head_if_clean(conversation *self, const view *current, void *unused)
-{
-    (void)unused;
-    change_review uncommitted;
-    bool is_clean =
-        change_review_open(&uncommitted, self->who, current, &(review_target){0}, NULL) == CG_OK;
-    vec_each(file, &uncommitted.sides.files.list)
-        is_clean &= !file->is_source;
-    if (is_clean)
-        add_answer(self, ANSWER_REVIEW_RANGE, "HEAD");
-    change_review_close(&uncommitted);
-}
-
+/* With nothing named and no source changed, the last commit is reviewed too. */
 static void gather_review(conversation *self, const char *words)
 {
     if (is_one_word(words)) {
         add_answer(self, review_meant_by(self, words), words);
-    } else {
-        add_answer(self, ANSWER_REVIEW_AGAINST, "");
-        conversation_with_view(self, review_head_if_clean, NULL);
+        return;
+    }
+    add_answer(self, ANSWER_REVIEW_AGAINST, "");
+    with_view(self, loop) {
+        change_review all;
+        bool is_clean =
+            change_review_open(&all, self->who, loop.current, &(review_target){0}, NULL) == CG_OK;
+        vec_each(file, &all.sides.files.list)
+            is_clean &= !file->is_source;
+        if (is_clean)
+            add_answer(self, ANSWER_REVIEW_RANGE, "HEAD");
+        change_review_close(&all);
     }
 }
 
@@ -151,7 +146,7 @@ static bool is_session_id(const char *word)
 static void resume(conversation *self, const char *words)
 {
     const char *id = is_session_id(words) ? words : self->record.session;
-    id = id ? id : latest_session_load(self->pool, self->store, workspace_root(self->who->base));
+    id = id ? id : latest_session_load(self);
     const context_status *status = id ? link_session(self, id) : NULL;
     add_session_line(self, status);
     if (!status) {

@@ -3,30 +3,11 @@
 #include "assist/describe.h"
 #include "assist/sessions/backlog.h"
 
-static const char *record_key(const conversation *self)
-{
-    return arena_format(self->pool, "%s\n%s", workspace_root(self->who->base), self->host_session);
-}
-
-void conversation_begin(conversation *self)
-{
-    self->record = self->stored =
-        conversation_record_load(self->pool, self->store, record_key(self));
-}
-
 const char *conversation_flush(conversation *self)
 {
     const char *text = self->render(self);
     self->parts.len = 0;
     return text;
-}
-
-/* The model will not read the reply to a cancelled call, so that must not count as told. */
-void conversation_end(conversation *self)
-{
-    conversation_flush(self);
-    if (!is_cancelled(self->who))
-        conversation_record_save(self->store, record_key(self), &self->record, &self->stored);
 }
 
 void add_place_row(conversation *self, const graph *g, file_id file, uint32_t offset,
@@ -41,18 +22,16 @@ void add_omitted(conversation *self, uint32_t total, uint32_t limit)
         add_text(self, "  and %u more\n", total - limit);
 }
 
-bool conversation_with_view(conversation *self, view_step *step, void *context)
+bool conversation_next_view(conversation *self, view_loop *loop)
 {
-    uint32_t parts = self->parts.len, told = self->record.told.len;
-    view_loop loop = {.who = self->who};
-    while (view_loop_next(&loop)) {
-        step(self, loop.current, context);
-        if (view_is_outdated(loop.current)) {
-            self->parts.len = parts;
-            self->record.told.len = told;
-        }
+    if (!loop->current) {
+        self->parts_before_view = self->parts.len;
+        self->told_before_view = self->record.told.len;
+    } else if (view_is_outdated(loop->current)) {
+        self->parts.len = self->parts_before_view;
+        self->record.told.len = self->told_before_view;
     }
-    return loop.status == CG_OK;
+    return view_loop_next(loop);
 }
 
 bool is_news(conversation *self, const char *subject)
@@ -79,8 +58,7 @@ const context_status *link_session(conversation *self, const char *id)
         return NULL;
     self->record.session = status->session.id;
     self->record.edits_owner = status->session.host_session;
-    latest_session_save(self->pool, self->store, workspace_root(self->who->base),
-                        status->session.id);
+    latest_session_save(self, status->session.id);
     return status;
 }
 
@@ -100,8 +78,7 @@ const char *edits_owner(const conversation *self)
 const workflow_advice *follow_workflow(conversation *self)
 {
     conversation_flush(self);
-    const workflow_advice *advice = workflow_advise(self->pool, self->who, NULL, REVIEW_SOON);
-    self->record.knows_workflow = true;
+    const workflow_advice *advice = workflow_advise(self->who, NULL, REVIEW_SOON);
     self->record.state = advice->state;
     self->record.head = advice->head;
     return advice;

@@ -4,8 +4,8 @@
  * nothing, so that a conversation goes on without git, or without the session store. */
 #pragma once
 
-#include "assist/agent/record.h"
 #include "assist/sessions/context.h"
+#include "assist/workflow/status.h"
 
 typedef enum {
     PART_HEADING,
@@ -45,6 +45,16 @@ typedef struct {
     const context_status *session;
 } reply_part;
 
+/* What the session store keeps from one event to the next. Each string may be NULL. */
+typedef struct {
+    const char *session;     /* The id of the linked context session. */
+    const char *edits_owner; /* The host session that opened that. */
+    const char *summary;     /* The description of the project that the model was given. */
+    u64_vec told;            /* The hashes of is_news(), the oldest first. */
+    workflow_state state;    /* As the model last heard it, like the next; STATE_COUNT if never. */
+    commit_id head;
+} conversation_record;
+
 /* Set the first group, and zero the rest. */
 typedef struct conversation {
     const requester *who;
@@ -58,12 +68,17 @@ typedef struct conversation {
     conversation_record record, stored; /* As it is, and as it was before this event. */
     const char *session_id;             /* Of the context session, if the reply has named it. */
     cg_error link_failure;
+    uint32_t parts_before_view, told_before_view;
 } conversation;
 
-void conversation_begin(conversation *self);
+/* record.c: the codec of the records. What cannot be loaded is empty, and a failure to save is
+ * ignored. Saving writes nothing unless there is a change. */
+void conversation_load(conversation *self);
+void conversation_save(conversation *self);
 
-/* Renders the rest of the reply, and saves the record. */
-void conversation_end(conversation *self);
+/* The id of the session that a conversation in this root linked last, or NULL. */
+const char *latest_session_load(conversation *self);
+void latest_session_save(conversation *self, const char *id);
 
 /* Adding to the reply. */
 
@@ -84,9 +99,11 @@ void add_omitted(conversation *self, uint32_t total, uint32_t limit);
 /* Renders the parts so far. The text of the reply up to here is borrowed until more is rendered. */
 const char *conversation_flush(conversation *self);
 
-/* Runs a step on a fresh view. What it adds is taken back if the view was outdated. */
-typedef void view_step(conversation *self, const view *current, void *context);
-bool conversation_with_view(conversation *self, view_step *step, void *context);
+/* Runs the statement that follows with a fresh view in `loop.current`, and again if that turns out
+ * to be outdated, having taken back what it added. */
+#define with_view(self, loop) \
+    for (view_loop loop = {.who = (self)->who}; conversation_next_view(self, &loop);)
+bool conversation_next_view(conversation *self, view_loop *loop);
 
 /* True only the first time that the conversation meets `subject`, or the first since compaction. */
 bool is_news(conversation *self, const char *subject);
@@ -96,8 +113,7 @@ bool is_news(conversation *self, const char *subject);
 /* Reconnects to the session `id` and links it, or gives NULL and sets `link_failure`. */
 const context_status *link_session(conversation *self, const char *id);
 
-/* Reconnects to the linked session, or if that is not active opens and links another. May be NULL.
- */
+/* Reconnects to the linked session, or else opens and links another. NULL if that fails too. */
 const context_status *linked_session(conversation *self);
 
 /* The host session whose pending edits this conversation adds to: the one it continues, if any. */

@@ -14,19 +14,14 @@ enum {
 /* Like a compiler's errors, these are repeated until they are mended. */
 static void add_broken_uses(conversation *self, const review *found)
 {
-    uint32_t total = breakage_count_uses(&found->breakages.list), listed = 0;
-    if (total)
-        add_heading(self, "Broken callers (%u)", total);
-    vec_each(cause, &found->breakages.list) {
-        for (uint32_t i = 0; i < cause->uses.len && listed++ < MAX_LISTED; i++) {
-            const broken_use *broken = &cause->uses.items[i];
-            char *message = broken_use_message(cause, broken);
-            add_place_row(self, found->delta.after, broken->at.file, broken->at.name.start,
-                          arena_strdup(self->pool, slice_of(message)));
-            free(message);
-        }
+    broken_use_vec uses = list_broken_uses(self->pool, &found->breakages.list);
+    if (uses.len)
+        add_heading(self, "Broken callers (%u)", uses.len);
+    for (uint32_t i = 0; i < MIN(uses.len, MAX_LISTED); i++) {
+        occurrence at = uses.items[i].at;
+        add_place_row(self, found->delta.after, at.file, at.name.start, uses.items[i].message);
     }
-    add_omitted(self, total, MAX_LISTED);
+    add_omitted(self, uses.len, MAX_LISTED);
 }
 
 static void add_unchecked_files(conversation *self, const review *found, const path_changes *files)
@@ -103,7 +98,7 @@ static void add_complexity_jump(conversation *self, const graph_delta *delta,
 }
 
 /* This review is not recorded, since the model sees only a part of it. */
-static void review_edit(conversation *self, const view *current, void *target)
+static void review_edit(conversation *self, const view *current, const review_target *target)
 {
     change_review edit;
     if (change_review_open(&edit, self->who, current, target, NULL) == CG_OK) {
@@ -136,5 +131,6 @@ void agent_check_edit(conversation *self, text_vec paths)
     vec_each(path, &target.paths)
         pending_edits_add(self->store, edits_owner(self), *path);
     session_finish_for(self->store, self->who, NULL, NULL);
-    conversation_with_view(self, review_edit, &target);
+    with_view(self, loop)
+        review_edit(self, loop.current, &target);
 }

@@ -2,19 +2,15 @@
 #pragma once
 
 #include "assist/agent/conversation.h"
+#include "assist/agent/intent.h"
 #include "assist/agent/shell_line.h"
 
 /* prompt.c: before the model answers. */
 
 void agent_summarise(conversation *self);
 
-typedef struct {
-    bool edits, asks_state; /* As in intent.h. */
-    text_vec files;         /* The ones that the reply describes. */
-    const char *skill;      /* The one that it suggests, or NULL. */
-} message_outcome;
-
-message_outcome agent_read_message(conversation *self, const char *message);
+/* Gives the intent, with `paths` and `skill` narrowed to what the reply describes. */
+intent agent_read_message(conversation *self, const char *message);
 
 /* edit.c: after the model has written files. */
 

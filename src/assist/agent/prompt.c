@@ -2,7 +2,6 @@
 #include "analysis/search/lookup.h"
 #include "analysis/structure/hotspots.h"
 #include "assist/agent/events.h"
-#include "assist/agent/intent.h"
 #include "assist/describe.h"
 #include "assist/retrieval/explanation.h"
 #include "assist/retrieval/project_map.h"
@@ -43,19 +42,17 @@ static void add_findings(conversation *self, const view *current)
     finding_options options = finding_options_for(self->who, current);
     findings_of(view_graph(current), &options, &found);
     add_text(self, "Security findings: %u\n", found.list.len);
-    uint32_t listed = 0;
-    for (finding_severity level = FINDING_ERROR; level <= FINDING_NOTE; level++)
-        vec_each(one, &found.list)
-            if (one->severity == level && listed++ < SUMMARY_ITEMS)
-                add_place_row(
-                    self, view_graph(current), one->sink.file, one->sink.where.start,
-                    arena_format(self->pool, "%s %s", finding_severity_name(level), one->rule->id));
+    finding_vec sorted = findings_by_severity(self->pool, &found);
+    sorted.len = MIN(sorted.len, SUMMARY_ITEMS);
+    vec_each(one, &sorted)
+        add_place_row(
+            self, view_graph(current), one->sink.file, one->sink.where.start,
+            arena_format(self->pool, "%s %s", finding_severity_name(one->severity), one->rule->id));
     finding_set_free(&found);
 }
 
-static void describe_project(conversation *self, const view *current, void *unused)
+static void describe_project(conversation *self, const view *current)
 {
-    (void)unused;
     code_size_vec sizes = measure_languages(self->pool, view_graph(current));
     add_text(self, "codegraph has a live call graph of this project: %s",
              counted(self->pool, code_size_sum(sizes).files, "file"));
@@ -72,7 +69,10 @@ void agent_summarise(conversation *self)
 {
     if (self->record.summary)
         add_text(self, "%s", self->record.summary);
-    else if (conversation_with_view(self, describe_project, NULL))
+    else
+        with_view(self, loop)
+            describe_project(self, loop.current);
+    if (self->parts.len)
         self->record.summary = arena_strdup(self->pool, slice_of(conversation_flush(self)));
     add_workflow_summary(self);
 }
@@ -81,7 +81,7 @@ static void warn_of_symbol(conversation *self, const view *current, symbol s)
 {
     const graph *g = view_graph(current);
     explanation known;
-    if (!explain(&known, self->pool, self->who, current, s))
+    if (!explain(&known, self->who, current, s))
         return;
     const call_site_vec *calls = &known.callers.sites;
     add_heading(self, "Before editing %s (%s): %s", qualified_name(self->pool, g, s),
@@ -99,50 +99,51 @@ static void warn_of_symbol(conversation *self, const view *current, symbol s)
     explanation_free(&known);
 }
 
-typedef struct {
-    intent asked;
-    text_vec files;
-} message_reading;
-
-static void describe_mentions(conversation *self, const view *current, void *context)
+static void warn_of_symbols(conversation *self, const view *current, text_vec names)
 {
-    message_reading *reading = context;
-    const intent *asked = &reading->asked;
-    lookup names = {self->who->base, view_graph(current), self->pool, NULL};
-    text_vec files = {0};
-    for (uint32_t i = 0; i < MIN(asked->paths.len, MAX_TRIED) && files.len < MAX_FILES; i++) {
-        file_id file;
-        if (lookup_file(&names, asked->paths.items[i], &file) != CG_OK ||
-            index_among(graph_path(names.graph, file), files.items, files.len) < files.len)
-            continue;
-        pool_push_format(self->pool, &files, "%s", graph_path(names.graph, file));
-        add_answer(self, asked->edits ? ANSWER_FILE_TO_EDIT : ANSWER_FILE_TO_READ,
-                   vec_last(&files));
-    }
-    reading->files = files;
-
-    for (uint32_t i = 0, shown = 0; asked->edits && i < MIN(asked->names.len, MAX_TRIED); i++) {
-        symbol s =
-            shown < MAX_SYMBOLS ? lookup_only_symbol(&names, asked->names.items[i]) : (symbol){0};
+    lookup among = {self->who->base, view_graph(current), self->pool, NULL};
+    for (uint32_t i = 0, shown = 0; i < MIN(names.len, MAX_TRIED) && shown < MAX_SYMBOLS; i++) {
+        symbol s = lookup_only_symbol(&among, names.items[i]);
         if (s.file)
             warn_of_symbol(self, current, s);
         shown += s.file != 0;
     }
 }
 
-message_outcome agent_read_message(conversation *self, const char *message)
+static text_vec add_files(conversation *self, const graph *g, text_vec paths, part_kind kind)
 {
-    message_reading reading = {.asked = intent_of(self->pool, slice_of(message))};
-    const intent *asked = &reading.asked;
-    if (asked->paths.len || (asked->edits && asked->names.len))
-        conversation_with_view(self, describe_mentions, &reading);
-    if (asked->asks_state)
+    lookup among = {self->who->base, g, self->pool, NULL};
+    text_vec files = {0};
+    for (uint32_t i = 0; i < MIN(paths.len, MAX_TRIED) && files.len < MAX_FILES; i++) {
+        file_id file;
+        if (lookup_file(&among, paths.items[i], &file) != CG_OK ||
+            index_among(graph_path(g, file), files.items, files.len) < files.len)
+            continue;
+        pool_push_format(self->pool, &files, "%s", graph_path(g, file));
+        add_answer(self, kind, vec_last(&files));
+    }
+    return files;
+}
+
+intent agent_read_message(conversation *self, const char *message)
+{
+    intent asked = intent_of(self->pool, slice_of(message));
+    part_kind kind = asked.edits ? ANSWER_FILE_TO_EDIT : ANSWER_FILE_TO_READ;
+    text_vec files = {0};
+    if (asked.paths.len || (asked.edits && asked.names.len))
+        with_view(self, loop) {
+            files = add_files(self, view_graph(loop.current), asked.paths, kind);
+            if (asked.edits)
+                warn_of_symbols(self, loop.current, asked.names);
+        }
+    asked.paths = files;
+    if (asked.asks_state)
         add_workflow(self);
     skill found;
-    bool suggests = asked->skill && skill_find(asked->skill, &found) && is_news(self, asked->skill);
-    if (suggests)
-        add_heading(self, "A skill may help: " SKILL_PREFIX "%s. %.*s", asked->skill,
+    if (asked.skill && skill_find(asked.skill, &found) && is_news(self, asked.skill))
+        add_heading(self, "A skill may help: " SKILL_PREFIX "%s. %.*s", asked.skill,
                     SLICE_ARGS(found.summary));
-    return (message_outcome){asked->edits, asked->asks_state, reading.files,
-                             suggests ? asked->skill : NULL};
+    else
+        asked.skill = NULL;
+    return asked;
 }

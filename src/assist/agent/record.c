@@ -1,7 +1,7 @@
-#include "assist/agent/record.h"
-
+/* record.c: the JSON of a conversation's records in the session store. */
 #include <inttypes.h>
 
+#include "assist/agent/conversation.h"
 #include "assist/codec.h"
 
 #define RECORD_CONVERSATION "conversation"     /* By root and host session. */
@@ -12,27 +12,31 @@ enum {
     MAX_TOLD = 200,
 };
 
+static const char *record_key(const conversation *self)
+{
+    return arena_format(self->pool, "%s\n%s", workspace_root(self->who->base), self->host_session);
+}
+
 static const char *optional_member(arena *pool, json_object *record, const char *key)
 {
     return *member_text(record, key) ? member_copy(pool, record, key) : NULL;
 }
 
-conversation_record conversation_record_load(arena *pool, session_store *store, const char *key)
+void conversation_load(conversation *self)
 {
-    json_object *json = record_parse(store, RECORD_CONVERSATION, key);
+    json_object *json = record_parse(self->store, RECORD_CONVERSATION, record_key(self));
     conversation_record record = {
-        .session = optional_member(pool, json, "session"),
-        .edits_owner = optional_member(pool, json, "impactOwner"),
-        .summary = optional_member(pool, json, "summary"),
+        .session = optional_member(self->pool, json, "session"),
+        .edits_owner = optional_member(self->pool, json, "impactOwner"),
+        .summary = optional_member(self->pool, json, "summary"),
         .state = INDEX_OF(member_text(json, "state"), workflow_state_names),
         .head = member_commit(json, "head"),
     };
-    record.knows_workflow = record.state != STATE_COUNT;
-    text_vec told = member_texts(pool, json, "told");
+    text_vec told = member_texts(self->pool, json, "told");
     vec_each(digits, &told)
-        pool_push(pool, &record.told, strtoull(*digits, NULL, 16));
+        pool_push(self->pool, &record.told, strtoull(*digits, NULL, 16));
     json_object_put(json);
-    return record;
+    self->record = self->stored = record;
 }
 
 static slice encode(arena *pool, const conversation_record *record)
@@ -42,7 +46,7 @@ static slice encode(arena *pool, const conversation_record *record)
     jw_optional(&out, "session", record->session);
     jw_optional(&out, "impactOwner", record->edits_owner);
     jw_optional(&out, "summary", record->summary);
-    if (record->knows_workflow) {
+    if (record->state != STATE_COUNT) {
         jw_string(&out, "state", workflow_state_names[record->state]);
         jw_string(&out, "head",
                   git_oid_is_zero(&record->head) ? "" : commit_id_text(&record->head, pool));
@@ -55,31 +59,29 @@ static slice encode(arena *pool, const conversation_record *record)
     return slice_of(pool_take(pool, &out));
 }
 
-void conversation_record_save(session_store *store, const char *key,
-                              const conversation_record *record, const conversation_record *stored)
+void conversation_save(conversation *self)
 {
-    arena pool = {0};
-    slice json = encode(&pool, record);
-    if (!slice_equals(json, encode(&pool, stored)))
-        record_put(store, RECORD_CONVERSATION, key, json, MAX_RECORDS, NULL);
-    arena_free(&pool);
+    slice json = encode(self->pool, &self->record);
+    if (!slice_equals(json, encode(self->pool, &self->stored)))
+        record_put(self->store, RECORD_CONVERSATION, record_key(self), json, MAX_RECORDS, NULL);
 }
 
-const char *latest_session_load(arena *pool, session_store *store, const char *root)
+const char *latest_session_load(conversation *self)
 {
-    json_object *json = record_parse(store, RECORD_LATEST_SESSION, root);
-    const char *id = json ? arena_strdup(pool, slice_of(json_object_get_string(json))) : NULL;
+    json_object *json =
+        record_parse(self->store, RECORD_LATEST_SESSION, workspace_root(self->who->base));
+    const char *id = json ? arena_strdup(self->pool, slice_of(json_object_get_string(json))) : NULL;
     json_object_put(json);
     return id;
 }
 
-void latest_session_save(arena *pool, session_store *store, const char *root, const char *id)
+void latest_session_save(conversation *self, const char *id)
 {
-    const char *known = latest_session_load(pool, store, root);
-    if (known && strcmp(known, id) == 0)
-        return;
+    const char *known = latest_session_load(self), *root = workspace_root(self->who->base);
     strbuf json = {0};
     jw_string(&json, NULL, id);
-    record_put(store, RECORD_LATEST_SESSION, root, strbuf_slice(&json), MAX_RECORDS, NULL);
+    if (!known || strcmp(known, id) != 0)
+        record_put(self->store, RECORD_LATEST_SESSION, root, strbuf_slice(&json), MAX_RECORDS,
+                   NULL);
     strbuf_free(&json);
 }

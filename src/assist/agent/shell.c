@@ -31,14 +31,14 @@ static void add_commit_review(conversation *self, commit_id head, uint32_t wait_
 {
     uint64_t deadline = uv_hrtime() + wait_ms * NS_PER_MILLISECOND;
     const commit_review *reviewed = NULL;
-    cg_status status = git_oid_is_zero(&head) ? CG_ENOTFOUND : CG_OK;
-    for (; status == CG_OK; uv_sleep(REVIEW_POLL_MS)) {
-        status = commit_review_get(&reviewed, self->pool, self->who, &head, REVIEW_SOON, NULL);
-        if (status != CG_OK || reviewed || uv_hrtime() >= deadline || is_cancelled(self->who))
+    bool can_review = !git_oid_is_zero(&head);
+    for (; can_review; uv_sleep(REVIEW_POLL_MS)) {
+        can_review = commit_review_get(&reviewed, self->who, &head, REVIEW_SOON, NULL) == CG_OK;
+        if (!can_review || reviewed || uv_hrtime() >= deadline || is_cancelled(self->who))
             break;
     }
     const workflow_advice *advice = follow_workflow(self);
-    add_part(self, status == CG_OK ? PART_COMMIT_REVIEW : PART_WORKFLOW, .advice = advice,
+    add_part(self, can_review ? PART_COMMIT_REVIEW : PART_WORKFLOW, .advice = advice,
              .review = reviewed);
 }
 
@@ -50,12 +50,12 @@ static void guide(conversation *self, shell_kind kind, const shell_run *run)
     /* HEAD says more than the exit status: `git commit && false` has committed, and
      * `git commit || true` may not have. */
     bool has_moved =
-        before.knows_workflow ? !git_oid_equal(&before.head, &now->head) : !run->has_failed;
+        before.state != STATE_COUNT ? !git_oid_equal(&before.head, &now->head) : !run->has_failed;
     if (kind == SHELL_COMMIT && has_moved)
         add_commit_review(self, now->head, run->wait_ms);
     else if (kind != SHELL_OTHER)
         add_part(self, PART_WORKFLOW, .advice = now);
-    else if (!before.knows_workflow || before.state != now->state)
+    else if (before.state != now->state)
         add_heading(self, "%s", now->summary);
 }
 

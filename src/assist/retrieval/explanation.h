@@ -1,10 +1,12 @@
-/* explanation.h: what to know of a symbol before editing it: its neighbours and its risks. */
+/* explanation.h: what to know of a symbol or a file before editing it. */
 #pragma once
 
 #include "analysis/navigate/calls.h"
 #include "analysis/navigate/impact.h"
 #include "analysis/navigate/profile.h"
+#include "analysis/review/changes.h"
 #include "assist/services.h"
+#include "workspace/mentions.h"
 
 typedef struct {
     symbol symbol;
@@ -22,12 +24,28 @@ typedef struct {
 } explanation;
 
 /* False if it was cancelled, and then there is nothing to free. */
-bool explain(explanation *out, arena *pool, const requester *who, const view *v, symbol s);
+bool explain(explanation *out, const requester *who, const view *v, symbol s);
 void explanation_free(explanation *self);
 
-/* Appends, in `pool`, the risks that are worth listing for each function of a file. */
-void add_main_risks(edit_risk_vec *out, arena *pool, const config *settings, const graph *g,
-                    symbol s, const profile *known);
+typedef struct {
+    VEC(struct profiled {
+        symbol symbol;
+        profile profile;
+    }) functions;
+    edit_risk_vec risks;
+} file_explanation;
+
+file_explanation explain_file(const requester *who, const view *v, file_id id);
+
+/* What is declared in `s`, in the order of the text, without functions' locals. The caller frees
+ * it. */
+symbol_vec outline_of(const graph *g, symbol s);
+
+/* Whether a mention of `name` may well be another word, or another symbol's name. */
+bool may_be_coincidence(const graph *g, slice name, const mention *place);
+
+/* Whether the change could break a use of the symbol's name in a file that is not indexed. */
+bool may_break_a_mention(const graph *before, const symbol_change *change);
 
 /* Moves the calls that tests make behind the others, and returns their number. */
 uint32_t put_tests_last(const graph *g, call_site_vec *sites);

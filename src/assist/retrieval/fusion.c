@@ -15,7 +15,6 @@ static const double neighbour_share = 0.5;
 
 typedef struct {
     fusion_result *out;
-    arena *pool;
     session_store *store;
     const requester *who;
     const view *view;
@@ -50,22 +49,22 @@ static double score_at(uint32_t rank)
 
 static void add_symbol(fusion *self, symbol s, double score, const char *via)
 {
-    const char *uri =
-        resource_uri(self->pool, resource_of_symbol(self->pool, view_graph(self->view), s));
+    const char *uri = resource_uri(self->who->pool,
+                                   resource_of_symbol(self->who->pool, view_graph(self->view), s));
     vec_each(known, &self->out->hits) {
         if (strcmp(known->uri, uri) == 0) {
             known->score = MAX(known->score, score);
             return;
         }
     }
-    pool_push(self->pool, &self->out->hits, (fused_hit){uri, score, s, .via = via});
+    pool_push(self->who->pool, &self->out->hits, (fused_hit){uri, score, s, .via = via});
 }
 
 static void add_neighbours(fusion *self, symbol seed, double score, bool callers)
 {
     const graph *g = view_graph(self->view);
-    const char *via =
-        arena_format(self->pool, "%s %s", callers ? "calls" : "called by", graph_name(g, seed).ptr);
+    const char *via = arena_format(self->who->pool, "%s %s", callers ? "calls" : "called by",
+                                   graph_name(g, seed).ptr);
     call_set calls = {0};
     (callers ? calls_to : calls_from)(g, seed, &calls);
     uint32_t end = self->out->hits.len + NEIGHBOURS_EACH;
@@ -94,13 +93,13 @@ static void add_code(fusion *self)
 static bool take_passage(void *context, passage found)
 {
     fusion *self = context;
-    fused_hit hit = {resource_uri(self->pool, found.where), score_at(self->passages),
+    fused_hit hit = {resource_uri(self->who->pool, found.where), score_at(self->passages),
                      .text = found};
     if (found.where.folder == FOLDER_MEMORIES)
         hit.state = memory_state_of(self->store, self->view, found.where.name);
     if (hit.state.status > self->query->worst_memory)
         return ++self->out->withheld_memories < MAX_WITHHELD;
-    pool_push(self->pool, &self->out->hits, hit);
+    pool_push(self->who->pool, &self->out->hits, hit);
     return ++self->passages < self->query->limit && !is_cancelled(self->who);
 }
 
@@ -136,11 +135,11 @@ static int compare_hits(const void *a, const void *b)
     return x->score != y->score ? COMPARE(y->score, x->score) : strcmp(y->uri, x->uri);
 }
 
-cg_status fused_search(fusion_result *out, arena *pool, session_store *store, const requester *who,
+cg_status fused_search(fusion_result *out, session_store *store, const requester *who,
                        const view *v, const fusion_query *query, cg_error *err)
 {
     *out = (fusion_result){0};
-    fusion self = {out, pool, store, who, v, query, 0};
+    fusion self = {out, store, who, v, query, 0};
     if (!query->source)
         add_code(&self);
     cg_status status = add_passages(&self, err);

@@ -1,7 +1,7 @@
 /* fusion.h: one ranking of symbols, their neighbours, docs and memories.
  *
  * The scores of code and of prose cannot be compared, so the lists are fused by reciprocal rank.
- * These run their own transactions, and their results last as long as the store and `pool`. */
+ * These run their own transactions, and their results last as long as the store and the pool. */
 #pragma once
 
 #include "assist/sessions/backlog.h"
@@ -51,5 +51,5 @@ typedef struct {
 } fusion_result;
 
 /* If the store fails, the code alone answers, unless the query is of a source. */
-cg_status fused_search(fusion_result *out, arena *pool, session_store *store, const requester *who,
+cg_status fused_search(fusion_result *out, session_store *store, const requester *who,
                        const view *v, const fusion_query *query, cg_error *err);

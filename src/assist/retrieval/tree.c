@@ -1,7 +1,6 @@
 #include "assist/retrieval/tree.h"
 
 #include "analysis/navigate/naming.h"
-#include "assist/sessions/erase.h"
 #include "assist/sessions/memory.h"
 #include "assist/sessions/skills.h"
 #include "assist/sessions/texts.h"
@@ -135,7 +134,7 @@ const char *tree_record_use(arena *pool, session_store *store, const view *v, co
     return uri;
 }
 
-/* Ingesting and deleting. */
+/* Ingesting. */
 
 /* Both the given name and the resolved one are checked, since either may be a link's. */
 static cg_status refuse_credentials(const char *root, const char *name, cg_error *err)
@@ -162,18 +161,4 @@ void tree_read_source_file(strbuf *out, session_store *store, const char *root, 
         status = text_check(strbuf_slice(out), &cause);
     if (status != CG_OK)
         session_refuse(store, status, "cannot ingest %s: %s", name, cause.message);
-}
-
-int64_t tree_delete(session_store *store, const char *target)
-{
-    resource r;
-    if (!resource_parse(&r, target))
-        return erase_session(store, target);
-    if (r.folder == FOLDER_SOURCES)
-        erase_source(store, r.name);
-    else if (r.folder == FOLDER_MEMORIES)
-        erase_memory(store, r.name);
-    else
-        session_refuse(store, CG_EINVAL, "only a source, a memory or a session can be deleted");
-    return r.folder == FOLDER_MEMORIES;
 }

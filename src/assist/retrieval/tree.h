@@ -1,4 +1,4 @@
-/* tree.h: reading, browsing, adding to and deleting from the codegraph:// tree.
+/* tree.h: reading, browsing and adding to the codegraph:// tree.
  *
  * These are steps of a transaction (sessions/store.h), but the first two need a store only for a
  * stored resource, so that the rest of the tree works when the store does not. */
@@ -22,6 +22,3 @@ const char *tree_record_use(arena *pool, session_store *store, const view *v, co
 
 /* Reads a file of the project that is to be ingested, and refuses one that holds credentials. */
 void tree_read_source_file(strbuf *out, session_store *store, const char *root, const char *name);
-
-/* Erases a source or a memory by its URI, or a session by its id. Counts the memories erased. */
-int64_t tree_delete(session_store *store, const char *target);

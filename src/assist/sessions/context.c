@@ -197,9 +197,8 @@ static context_session read_session(session_store *self, sqlite3_stmt *row)
 context_session context_get(session_store *self, const char *id)
 {
     context_session found = {0};
-    sqlite3_stmt *row = sql_query(self, VISIBLE "SELECT " COLUMNS " FROM visible WHERE id = ?3",
-                                  "tit", VIEWER(self), id);
-    while (sql_step(self, row))
+    each_row(row, self, VISIBLE "SELECT " COLUMNS " FROM visible WHERE id = ?3", "tit",
+             VIEWER(self), id)
         found = read_session(self, row);
     return found;
 }
@@ -207,16 +206,13 @@ context_session context_get(session_store *self, const char *id)
 context_history context_history_of(session_store *self, const char *id)
 {
     context_history found = {0};
-    sqlite3_stmt *row = sql_query(
-        self, "SELECT user, access = 'handoff' FROM shares WHERE session = ? ORDER BY user, access",
-        "t", id);
-    while (sql_step(self, row))
+    each_row(row, self,
+             "SELECT user, access = 'handoff' FROM shares WHERE session = ? ORDER BY user, access",
+             "t", id)
         pool_push(&self->pool, &found.shares,
                   (context_share_entry){sql_copy(self, row, 0), sqlite3_column_int(row, 1)});
-    row = sql_query(self,
-                    "SELECT at, actor, action, detail FROM events WHERE session = ? ORDER BY id",
-                    "t", id);
-    while (sql_step(self, row))
+    each_row(row, self,
+             "SELECT at, actor, action, detail FROM events WHERE session = ? ORDER BY id", "t", id)
         pool_push(&self->pool, &found.events,
                   (context_event){sql_copy(self, row, 0), sql_copy(self, row, 1),
                                   sql_copy(self, row, 2), sql_copy(self, row, 3)});
@@ -238,10 +234,9 @@ context_status context_status_of(session_store *self, const view *v, const char 
                    "tt", id, self->root),
         .recent_memories = memory_list_recent(self, v, id),
     };
-    sqlite3_stmt *row = sql_query(
-        self, "SELECT uri, note FROM used WHERE session = ? ORDER BY used_at DESC, uri LIMIT 20",
-        "t", id);
-    while (sql_step(self, row))
+    each_row(row, self,
+             "SELECT uri, note FROM used WHERE session = ? ORDER BY used_at DESC, uri LIMIT 20",
+             "t", id)
         pool_push(&self->pool, &found.recent_context,
                   (used_context){sql_copy(self, row, 0), sql_copy(self, row, 1)});
     return found;
@@ -265,10 +260,9 @@ context_session_vec context_list(session_store *self, context_state state, int64
     const char *name = state == CONTEXT_UNARCHIVED ? NULL : context_state_names[state];
     *total = sql_do(self, VISIBLE "SELECT count(*)" IN_STATE, "tit", VIEWER(self), name);
     context_session_vec found = {0};
-    sqlite3_stmt *row = sql_query(
-        self, VISIBLE "SELECT " COLUMNS IN_STATE " ORDER BY updated_at DESC, id LIMIT ?4 OFFSET ?5",
-        "titii", VIEWER(self), name, limit, offset);
-    while (sql_step(self, row))
+    each_row(row, self,
+             VISIBLE "SELECT " COLUMNS IN_STATE " ORDER BY updated_at DESC, id LIMIT ?4 OFFSET ?5",
+             "titii", VIEWER(self), name, limit, offset)
         pool_push(&self->pool, &found, read_session(self, row));
     return found;
 }

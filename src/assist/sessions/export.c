@@ -28,13 +28,11 @@ static const char *const exported_lists[][2] = {
 /* Writes an object for each row, with a member for each column that is not NULL. */
 static void encode_rows(session_store *self, strbuf *out, const char *key, sqlite3_stmt *row)
 {
-    while (sql_step(self, row)) {
-        jw_object(out, key);
-        for (int i = 0; i < sqlite3_column_count(row); i++)
-            if (sqlite3_column_type(row, i) != SQLITE_NULL)
-                jw_slice(out, sqlite3_column_name(row, i), database_bytes(row, i));
-        jw_end_object(out);
-    }
+    while (sql_step(self, row))
+        in_object(out, key)
+            for (int i = 0; i < sqlite3_column_count(row); i++)
+                if (sqlite3_column_type(row, i) != SQLITE_NULL)
+                    jw_slice(out, sqlite3_column_name(row, i), database_bytes(row, i));
 }
 
 void session_export(session_store *self, strbuf *out, const char *id)
@@ -50,11 +48,9 @@ void session_export(session_store *self, strbuf *out, const char *id)
                   " AND s.access = 'handoff') AS handoffTo FROM sessions WHERE id = ?1",
                   "tt", id, context_actor(self));
     encode_rows(self, out, "session", row);
-    for (size_t i = 0; i < COUNT_OF(exported_lists); i++) {
-        jw_array(out, exported_lists[i][0]);
-        encode_rows(self, out, NULL, sql_query(self, exported_lists[i][1], "t", id));
-        jw_end_array(out);
-    }
+    for (size_t i = 0; i < COUNT_OF(exported_lists); i++)
+        in_array(out, exported_lists[i][0])
+            encode_rows(self, out, NULL, sql_query(self, exported_lists[i][1], "t", id));
 }
 
 /* ?1 is the document and ?2 the session. The tables' constraints check what comes in, and an anchor
@@ -105,8 +101,7 @@ const char *session_import(session_store *self, const char *json)
         return NULL;
 
     insert_rows(self, json, id);
-    sqlite3_stmt *row = sql_query(self, "SELECT id FROM memories WHERE session = ?", "t", id);
-    while (sql_step(self, row))
+    each_row(row, self, "SELECT id FROM memories WHERE session = ?", "t", id)
         memory_publish(self, sql_column(row, 0));
     context_log(self, id, "imported", NULL);
     return id;

@@ -62,9 +62,7 @@ static const char *digest_of(session_store *self, const char *notes, sqlite3_stm
  * has the content that it had at the commit, since nobody has confirmed a later change. */
 static void set_anchors(session_store *self, const view *v, const char *id, bool only_awaited)
 {
-    sqlite3_stmt *row =
-        sql_query(self, "SELECT uri, awaited FROM anchors WHERE memory = ?", "t", id);
-    while (sql_step(self, row)) {
+    each_row(row, self, "SELECT uri, awaited FROM anchors WHERE memory = ?", "t", id) {
         const char *uri = sql_column(row, 0), *awaited = sql_column(row, 1);
         if (!only_awaited || (*awaited && has_content(self, uri, awaited)))
             sql_do(self, "UPDATE anchors SET fingerprint = ? WHERE memory = ? AND uri = ?", "ttt",
@@ -74,8 +72,8 @@ static void set_anchors(session_store *self, const view *v, const char *id, bool
 
     const char *notes =
         sql_string(self, sql_query(self, "SELECT notes FROM memories WHERE id = ?", "t", id));
-    row = sql_query(self, "SELECT " ANCHOR_COLUMNS " FROM anchors WHERE memory = ? ORDER BY uri",
-                    "t", id);
+    sqlite3_stmt *row = sql_query(
+        self, "SELECT " ANCHOR_COLUMNS " FROM anchors WHERE memory = ? ORDER BY uri", "t", id);
     sql_do(self, "UPDATE memories SET digest = ? WHERE id = ?", "tt",
            digest_of(self, notes ? notes : "", row), id);
 }
@@ -95,8 +93,7 @@ void memory_anchor_backlog(session_store *self, const view *v)
 
 static void note_edits_since_use(session_store *self, const char *session)
 {
-    sqlite3_stmt *row = sql_query(self, "SELECT uri" UNCOMMITTED, "t", session);
-    while (sql_step(self, row))
+    each_row(row, self, "SELECT uri" UNCOMMITTED, "t", session)
         sql_do(self, "UPDATE used SET awaited = nullif(?, content) WHERE session = ? AND uri = ?",
                "ttt", content_of(self, sql_column(row, 0)), session, sql_column(row, 0));
 }
@@ -196,11 +193,10 @@ memory_state memory_state_of(session_store *self, const view *v, const char *id)
 memory_summary_vec memory_list_recent(session_store *self, const view *v, const char *session)
 {
     memory_summary_vec recent = {0};
-    sqlite3_stmt *row = sql_query(self,
-                                  "SELECT id, substr(notes, 1, 400) FROM memories WHERE session = ?"
-                                  " ORDER BY rowid DESC LIMIT 5",
-                                  "t", session);
-    while (sql_step(self, row)) {
+    each_row(row, self,
+             "SELECT id, substr(notes, 1, 400) FROM memories WHERE session = ?"
+             " ORDER BY rowid DESC LIMIT 5",
+             "t", session) {
         const char *id = sql_copy(self, row, 0);
         pool_push(&self->pool, &recent,
                   (memory_summary){id, sql_copy(self, row, 1), memory_state_of(self, v, id)});

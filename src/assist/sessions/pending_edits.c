@@ -23,10 +23,8 @@ void pending_edits_add(session_store *self, const char *host_session, const char
 pending_edit_vec pending_edits_list(session_store *self, const char *host_session)
 {
     pending_edit_vec edits = {0};
-    sqlite3_stmt *row =
-        sql_query(self, "SELECT path, recorded_at, " SQL_IMPACT_EXPIRED OF_SESSION " ORDER BY 3, 1",
-                  "tt", self->root, host_session);
-    while (sql_step(self, row))
+    each_row(row, self, "SELECT path, recorded_at, " SQL_IMPACT_EXPIRED OF_SESSION " ORDER BY 3, 1",
+             "tt", self->root, host_session)
         pool_push(&self->pool, &edits,
                   (pending_edit){sql_copy(self, row, 0), sql_copy(self, row, 1),
                                  .is_expired = sqlite3_column_int(row, 2)});

@@ -1,9 +1,5 @@
 #include "assist/sessions/skills.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <unistd.h>
-
 #include "base/archive.h"
 #include "base/path.h"
 #include "system/file.h"
@@ -37,19 +33,6 @@ bool skill_find(const char *name, skill *out)
     return false;
 }
 
-/* Unlike file_replace(), it allows several writers at once, as several hosts may start together. */
-static cg_status replace_file(arena *pool, const char *path, const char *content, cg_error *err)
-{
-    char *draft = arena_format(pool, "%s.XXXXXX", path);
-    int fd = mkstemp(draft);
-    bool is_written = fd >= 0 && dprintf(fd, "%s", content) >= 0;
-    if (fd >= 0 && close(fd) == 0 && is_written && rename(draft, path) == 0)
-        return CG_OK;
-    cg_status status = cg_fail(err, CG_EIO, "cannot write %s: %s", path, strerror(errno));
-    unlink(draft);
-    return status;
-}
-
 cg_status skill_install(const char **path, arena *pool, const skill *self, const char *folder,
                         cg_error *err)
 {
@@ -63,6 +46,15 @@ cg_status skill_install(const char **path, arena *pool, const skill *self, const
     strbuf_free(&present);
     if (is_current)
         return CG_OK;
+
+    /* The lock is for file_replace(), since several hosts may start at once. */
+    int lock;
     cg_status status = folder_make(arena_format(pool, "%s/%s", folder, name), err);
-    return status == CG_OK ? replace_file(pool, *path, content, err) : status;
+    if (status == CG_OK)
+        status = folder_lock(&lock, folder, true, err);
+    if (status != CG_OK)
+        return status;
+    status = file_replace(*path, slice_of(content), err);
+    folder_unlock(lock);
+    return status;
 }

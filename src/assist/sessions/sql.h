@@ -33,6 +33,10 @@ struct session_store {
 #define sql_do(self, ...) database_do(&(self)->db, __VA_ARGS__)
 #define sql_step(self, statement) database_step(&(self)->db, statement)
 
+/* Runs the statement that follows for each row of a query. It must not be left early. */
+#define each_row(row, self, ...) \
+    for (sqlite3_stmt *row = sql_query(self, __VA_ARGS__); sql_step(self, row);)
+
 /* Valid until the next step. NULL reads as "". */
 const char *sql_column(sqlite3_stmt *statement, int column);
 

@@ -98,10 +98,9 @@ bool texts_read(session_store *self, strbuf *out, resource r)
 text_vec texts_list(session_store *self, resource_folder folder)
 {
     text_vec names = {0};
-    sqlite3_stmt *row = sql_query(
-        self, STORED "SELECT name FROM stored WHERE kind = ? ORDER BY added_at DESC, name", "t",
-        resource_folders[folder]);
-    while (sql_step(self, row))
+    each_row(row, self,
+             STORED "SELECT name FROM stored WHERE kind = ? ORDER BY added_at DESC, name", "t",
+             resource_folders[folder])
         pool_push(&self->pool, &names, sql_copy(self, row, 0));
     return names;
 }
@@ -127,8 +126,7 @@ static bool sync_doc(session_store *self, const doc_file *file, cg_error *err)
 static void drop_other_docs(session_store *self, const map *kept)
 {
     u64_vec gone = {0};
-    sqlite3_stmt *row = sql_query(self, "SELECT id, root, name FROM texts WHERE kind = 'docs'", "");
-    while (sql_step(self, row)) {
+    each_row(row, self, "SELECT id, root, name FROM texts WHERE kind = 'docs'", "") {
         const char *root = sql_column(row, 1);
         if (strcmp(root, self->root) == 0 ? !map_get(kept, hash_text(database_bytes(row, 2)))
                                           : access(root, F_OK) != 0)
@@ -168,12 +166,10 @@ int64_t texts_backlog(session_store *self)
 source_progress_vec texts_progress(session_store *self, const char *source_id)
 {
     source_progress_vec found = {0};
-    sqlite3_stmt *row =
-        sql_query(self,
-                  "SELECT name, bytes, next_byte FROM unindexed CROSS JOIN texts USING (id)"
-                  " WHERE kind = 'sources' AND bytes > ? AND name = coalesce(?, name)",
-                  "it", (int64_t)BATCH_BYTES, source_id);
-    while (sql_step(self, row))
+    each_row(row, self,
+             "SELECT name, bytes, next_byte FROM unindexed CROSS JOIN texts USING (id)"
+             " WHERE kind = 'sources' AND bytes > ? AND name = coalesce(?, name)",
+             "it", (int64_t)BATCH_BYTES, source_id)
         pool_push(&self->pool, &found,
                   (source_progress){sql_copy(self, row, 0), sqlite3_column_int64(row, 1),
                                     sqlite3_column_int64(row, 2)});
@@ -242,12 +238,10 @@ static size_t index_text(session_store *self, int64_t id)
 static bool index_batch(session_store *self, const char *kinds, const char *name)
 {
     u64_vec waiting = {0};
-    sqlite3_stmt *row =
-        sql_query(self,
-                  "SELECT id FROM unindexed CROSS JOIN texts USING (id)"
-                  " WHERE instr(?, kind) AND name = coalesce(?, name) ORDER BY bytes",
-                  "tt", kinds, name);
-    while (sql_step(self, row))
+    each_row(row, self,
+             "SELECT id FROM unindexed CROSS JOIN texts USING (id)"
+             " WHERE instr(?, kind) AND name = coalesce(?, name) ORDER BY bytes",
+             "tt", kinds, name)
         vec_push(&waiting, sqlite3_column_int64(row, 0));
     size_t done = 0;
     for (uint32_t i = 0; i < waiting.len && done < BATCH_BYTES; i++)

@@ -1,19 +1,19 @@
-#include "assist/workflow/advice.h"
-
+/* advice.c: the workflow status put into words. */
 #include "assist/describe.h"
+#include "assist/workflow/status.h"
 
 #define REVIEW PACKAGE_NAME " review"
+#define REVIEWED "the changes are reviewed, and hold "
 #define COMMIT "git add --all && git commit"
 
-enum {
-    MAX_STEPS = 3
-};
-
 typedef struct {
-    const char *reason; /* A clause, to follow the state's name. */
     const char *command;
-    const char *steps[MAX_STEPS];
+    const char *steps;  /* With a bar between them. */
+    const char *reason; /* A clause, to follow the state's name. */
 } next_step;
+
+#define ADVISE(command, steps, ...) \
+    ((next_step){command, steps, arena_format(now->pool, __VA_ARGS__)})
 
 static const char *short_id(const workflow_status *now, const commit_id *commit)
 {
@@ -51,56 +51,44 @@ static text_vec blocking_problems(const workflow_status *now)
 
 static next_step on_refresh_needed(const workflow_status *now)
 {
-    return (next_step){now->lag, PACKAGE_NAME " sync", {"Bring the index up to date"}};
+    return ADVISE(PACKAGE_NAME " sync", "Bring the index up to date", "%s", now->lag);
 }
 
 static next_step on_commit_review_pending(const workflow_status *now)
 {
     if (now->unpushed.is_pending)
-        return (next_step){arena_format(now->pool, "unpushed commit %s has no review trace yet",
-                                        short_id(now, &now->unpushed.commit)),
-                           PACKAGE_NAME " workflow --wait",
-                           {"Wait for the reviews of the commits to push"}};
-    return (next_step){arena_format(now->pool, "commit %s has no review trace yet",
-                                    short_id(now, &now->position.head)),
-                       PACKAGE_NAME " review-trace",
-                       {"Wait for the review of HEAD"}};
+        return ADVISE(
+            PACKAGE_NAME " workflow --wait", "Wait for the reviews of the commits to push",
+            "unpushed commit %s has no review trace yet", short_id(now, &now->unpushed.commit));
+    return ADVISE(PACKAGE_NAME " review-trace", "Wait for the review of HEAD",
+                  "commit %s has no review trace yet", short_id(now, &now->position.head));
 }
 
 static next_step on_review_required(const workflow_status *now)
 {
-    if (now->unpushed.verdict) {
-        const char *id = short_id(now, &now->unpushed.commit);
-        return (next_step){
-            arena_format(now->pool, "unpushed commit %s brought an error that still stands", id),
-            arena_format(now->pool, REVIEW " --range %s", id),
-            {"Mend the errors", "Review the fix", "Commit it"}};
-    }
-    const char *reason =
-        arena_format(now->pool, "commit %s brought %s", short_id(now, &now->position.head),
-                     counted(now->pool, now->of_head->errors, "error"));
+    const char *id =
+        short_id(now, now->unpushed.verdict ? &now->unpushed.commit : &now->position.head);
+    const char *show_errors = arena_format(now->pool, REVIEW " --range %s", id);
+    if (now->unpushed.verdict)
+        return ADVISE(show_errors, "Mend the errors|Review the fix|Commit it",
+                      "unpushed commit %s brought an error that still stands", id);
+    const char *errors = counted(now->pool, now->of_head->errors, "error");
     if (now->of_changes && !blocking_problems(now).len)
-        return (next_step){arena_format(now->pool, "%s, and the fix is not committed", reason),
-                           COMMIT,
-                           {"Commit the fix"}};
-    return (next_step){
-        reason,
-        now->changed_sources && !now->of_changes
-            ? REVIEW
-            : arena_format(now->pool, REVIEW " --range %s", short_id(now, &now->position.head)),
-        {"Mend the errors", "Review the fix", "Commit it, or amend the commit"}};
+        return ADVISE(COMMIT, "Commit the fix",
+                      "commit %s brought %s, and the fix is not committed", id, errors);
+    return ADVISE(now->changed_sources && !now->of_changes ? REVIEW : show_errors,
+                  "Mend the errors|Review the fix|Commit it, or amend the commit",
+                  "commit %s brought %s", id, errors);
 }
 
 static next_step on_changes_pending_review(const workflow_status *now)
 {
-    return (next_step){arena_format(now->pool, "the changes to %s are not reviewed",
-                                    counted(now->pool, now->changed_sources, "source file")),
-                       REVIEW,
-                       {"Review the uncommitted changes", "Mend any errors that the review finds"}};
+    return ADVISE(REVIEW, "Review the uncommitted changes|Mend any errors that the review finds",
+                  "the changes to %s are not reviewed",
+                  counted(now->pool, now->changed_sources, "source file"));
 }
 
-/* Git allows remote names that a shell would interpret. Such a name is left for the user to type.
- */
+/* A remote's name that a shell would interpret is left for the user to type. */
 static const char *shell_word(const char *name)
 {
     static const char plain[] =
@@ -126,41 +114,30 @@ static next_step on_ready_to_push(const workflow_status *now)
         reason = arena_format(now->pool, "%s (only the latest %d are reviewed)", reason,
                               MAX_LISTED_COMMITS);
     if (gap->unpulled)
-        return (next_step){
-            arena_format(now->pool, "%s and %s to pull", reason, commits(now, gap->unpulled)),
-            "git pull --rebase",
-            {"Take in the upstream's commits", "Push"}};
-    return (next_step){reason, push_command(now), {NULL}};
+        return ADVISE("git pull --rebase", "Take in the upstream's commits|Push",
+                      "%s and %s to pull", reason, commits(now, gap->unpulled));
+    return ADVISE(push_command(now), "", "%s", reason);
 }
 
 static next_step on_ready_to_continue(const workflow_status *now)
 {
-    uint32_t errors = now->of_changes ? now->of_changes->errors : 0;
+    const review_verdict *changes = now->of_changes;
     if (!now->in_git)
-        return (next_step){
-            "there is no git history to review against", PACKAGE_NAME " findings", {NULL}};
-    if (errors)
-        return (next_step){arena_format(now->pool, "the changes are reviewed, and hold %s",
-                                        counted(now->pool, errors, "error")),
-                           REVIEW,
-                           {"Mend the errors", "Review the changes again"}};
+        return ADVISE(PACKAGE_NAME " findings", "", "there is no git history to review against");
+    if (changes && changes->errors)
+        return ADVISE(REVIEW, "Mend the errors|Review the changes again", REVIEWED "%s",
+                      counted(now->pool, changes->errors, "error"));
     if (now->position.operation)
-        return (next_step){arena_format(now->pool, "a %s is in progress", now->position.operation),
-                           "git status",
-                           {NULL}};
-    if (now->of_changes && now->of_changes->warnings)
-        return (next_step){arena_format(now->pool, "the changes are reviewed, and hold %s",
-                                        counted(now->pool, now->of_changes->warnings, "warning")),
-                           COMMIT,
-                           {"Mend or accept the warnings"}};
-    if (now->of_changes)
-        return (next_step){"the changes are reviewed, and hold no error", COMMIT, {NULL}};
+        return ADVISE("git status", "", "a %s is in progress", now->position.operation);
+    if (changes && changes->warnings)
+        return ADVISE(COMMIT, "Mend or accept the warnings", REVIEWED "%s",
+                      counted(now->pool, changes->warnings, "warning"));
+    if (changes)
+        return ADVISE(COMMIT, "", REVIEWED "no error");
     if (now->modified_files)
-        return (next_step){arena_format(now->pool, "no code has changed, with %s left to commit",
-                                        counted(now->pool, now->modified_files, "file")),
-                           "git status",
-                           {NULL}};
-    return (next_step){"there is nothing to review or to push", "git status", {NULL}};
+        return ADVISE("git status", "", "no code has changed, with %s left to commit",
+                      counted(now->pool, now->modified_files, "file"));
+    return ADVISE("git status", "", "there is nothing to review or to push");
 }
 
 static next_step (*const advisers[])(const workflow_status *now) = {
@@ -207,11 +184,11 @@ static void list_obstacles(workflow_advice *out, const workflow_status *now)
         out->primary_issue = out->blockers.len ? out->blockers.items[0] : out->reason;
 }
 
-const workflow_advice *workflow_advise(arena *pool, const requester *who, const view *current,
+const workflow_advice *workflow_advise(const requester *who, const view *current,
                                        review_urgency urgency)
 {
     workflow_status now;
-    workflow_status_find(&now, pool, who, current, urgency);
+    workflow_status_find(&now, who, current, urgency);
     add_warnings(&now);
     next_step next = advisers[now.state](&now);
     workflow_advice made = {
@@ -219,7 +196,7 @@ const workflow_advice *workflow_advise(arena *pool, const requester *who, const 
         .reason = next.reason,
         .command = next.command,
         .summary = arena_format(
-            pool, "Workflow: %s: %s%s. Next: %s", workflow_state_names[now.state], next.reason,
+            who->pool, "Workflow: %s: %s%s. Next: %s", workflow_state_names[now.state], next.reason,
             now.blockers.len ? " (a store is busy or unusable)" : "", next.command),
         .warnings = now.warnings,
         .improved = latest_verdict(&now)->improved,
@@ -228,9 +205,9 @@ const workflow_advice *workflow_advise(arena *pool, const requester *who, const 
     };
     list_obstacles(&made, &now);
     if (now.blockers.len)
-        pool_push(pool, &made.steps,
+        pool_push(who->pool, &made.steps,
                   "Let the program that holds the store finish, or mend the store");
-    for (size_t i = 0; i < MAX_STEPS && next.steps[i]; i++)
-        pool_push(pool, &made.steps, next.steps[i]);
-    return arena_memdup(pool, &made, sizeof made);
+    for (slice rest = slice_of(next.steps), step; slice_next(&rest, '|', &step);)
+        pool_push(who->pool, &made.steps, arena_strdup(who->pool, step));
+    return arena_memdup(who->pool, &made, sizeof made);
 }

@@ -45,9 +45,9 @@ cg_status change_review_open(change_review *out, const requester *who, const vie
     *out = (change_review){.sides.after.kind = kind};
     history *commits = workspace_history(who->base);
     commit_id *from = &out->sides.before.commit, *to = &out->sides.after.commit;
-    cg_status status = target->range
-                           ? history_range(commits, target->range, from, to, err)
-                           : history_resolve(commits, target->base ? target->base : "", from, err);
+    const char *base = target->base ? target->base : "HEAD";
+    cg_status status = target->range ? history_range(commits, target->range, from, to, err)
+                                     : history_resolve(commits, base, from, err);
     if (status == CG_OK)
         status = review_sides_open(&out->sides, current, who->settings, err);
     if (status == CG_OK)
@@ -57,7 +57,7 @@ cg_status change_review_open(change_review *out, const requester *who, const vie
     return status;
 }
 
-review_target review_target_of_edits(arena *pool, const requester *who, const view *current,
+review_target review_target_of_edits(const requester *who, const view *current,
                                      pending_edit_vec edits)
 {
     review_target all = {0};
@@ -65,7 +65,7 @@ review_target review_target_of_edits(arena *pool, const requester *who, const vi
         change_review trial = {0};
         review_target one = {.paths = {&edit->path, 1, 1}};
         if (edit->content || change_review_open(&trial, who, current, &one, NULL) != CG_ENOTFOUND)
-            pool_push(pool, &all.paths, edit->path);
+            pool_push(who->pool, &all.paths, edit->path);
         change_review_close(&trial);
     }
     return all;
@@ -101,10 +101,10 @@ static const char *key_of(arena *pool, const commit_id *head, const review_verdi
     return arena_format(pool, "%016" PRIx64, digest);
 }
 
-const review_verdict *changes_verdict(arena *pool, const requester *who, const commit_id *head,
+const review_verdict *changes_verdict(const requester *who, const commit_id *head,
                                       const review_verdict *of_head, const graph_delta *changes)
 {
-    return verdict_load(pool, who, RECORD_CHANGES_REVIEW, key_of(pool, head, of_head, changes));
+    return verdict_load(who, RECORD_CHANGES_REVIEW, key_of(who->pool, head, of_head, changes));
 }
 
 static bool covers_all_changes(const review *found)
@@ -124,14 +124,13 @@ bool change_review_record(change_review *self, const requester *who)
         history_head(workspace_history(who->base), &head, NULL) != CG_OK ||
         !git_oid_equal(&head, &sides->before.commit))
         return false;
-    arena pool = {0};
     const commit_review *of_head = NULL;
     if (!git_oid_is_zero(&head))
-        commit_review_get(&of_head, &pool, who, &head, REVIEW_SOON, NULL);
+        commit_review_get(&of_head, who, &head, REVIEW_SOON, NULL);
     const review_verdict *earlier = commit_verdict(of_head);
     if (self->found.delta.files.len && covers_all_changes(&self->found))
-        verdict_store(who, RECORD_CHANGES_REVIEW, key_of(&pool, &head, earlier, &self->found.delta),
-                      verdict_of(&pool, &self->found, sides, earlier));
-    arena_free(&pool);
+        verdict_store(who, RECORD_CHANGES_REVIEW,
+                      key_of(who->pool, &head, earlier, &self->found.delta),
+                      verdict_of(who->pool, &self->found, sides, earlier));
     return true;
 }

@@ -32,7 +32,7 @@ cg_status change_review_open(change_review *out, const requester *who, const vie
                              const review_target *target, cg_error *err);
 
 /* The worktree's change to those files, less any that was created and deleted again. */
-review_target review_target_of_edits(arena *pool, const requester *who, const view *current,
+review_target review_target_of_edits(const requester *who, const view *current,
                                      pending_edit_vec edits);
 
 /* Fills `found`. Needs WORKER_STACK_BYTES. */
@@ -44,5 +44,5 @@ void change_review_close(change_review *self);
 bool change_review_record(change_review *self, const requester *who);
 
 /* The recorded verdict on `changes`, or NULL. `of_head` is the verdict on `head`, or NULL. */
-const review_verdict *changes_verdict(arena *pool, const requester *who, const commit_id *head,
+const review_verdict *changes_verdict(const requester *who, const commit_id *head,
                                       const review_verdict *of_head, const graph_delta *changes);

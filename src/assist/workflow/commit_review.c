@@ -103,52 +103,51 @@ static void recommend(draft *self)
                                : PACKAGE_NAME " workflow";
 }
 
-static const commit_review *summarise(arena *pool, const requester *who, const commit_note *about,
+static const commit_review *summarise(const requester *who, const commit_note *about,
                                       review_sides *sides)
 {
     review found;
     review_request asked = review_request_of(sides, NULL, who->cancelled);
     review_make(&found, &asked);
-    const review_verdict *earlier = commit_verdict(commit_review_load(pool, who, &about->parent));
+    const review_verdict *earlier = commit_verdict(commit_review_load(who, &about->parent));
     commit_review made = {sides->after.commit,
                           about->subject,
                           about->is_merge,
                           found.risk,
-                          .why_it_matters = review_reasons(pool, &found),
-                          .verdict = *verdict_of(pool, &found, sides, earlier)};
-    draft self = {pool, &found, &made};
+                          .why_it_matters = review_reasons(who->pool, &found),
+                          .verdict = *verdict_of(who->pool, &found, sides, earlier)};
+    draft self = {who->pool, &found, &made};
     list_changes(&self);
     list_reached(&self, found.routes.len, "route");
     list_reached(&self, found.entry_points.len, "entry point");
     list_reached(&self, found.reach.dependents.len - found.reach.tests, "dependent");
     recommend(&self);
     review_free(&found);
-    return arena_memdup(pool, &made, sizeof made);
+    return arena_memdup(who->pool, &made, sizeof made);
 }
 
-cg_status commit_review_make(const commit_review **out, arena *pool, const requester *who,
+cg_status commit_review_make(const commit_review **out, const requester *who,
                              const commit_id *commit, cg_error *err)
 {
     const commit_review *made = NULL;
     commit_note about;
-    requester on_disk = {who->project, who->base, who->settings, who->cancelled};
-    view_loop loop = {&on_disk, err,
-                      history_describe(workspace_history(who->base), commit, &about, pool, err)};
-    if (loop.status == CG_OK) {
-        while (view_loop_next(&loop)) {
-            review_sides sides = {.before.commit = about.parent, .after.commit = *commit};
-            loop.status = review_sides_open(&sides, loop.current, who->settings, err);
-            if (loop.status == CG_OK)
-                made = summarise(pool, who, &about, &sides);
-            review_sides_close(&sides);
-        }
+    requester on_disk = *who;
+    on_disk.buffers = NULL;
+    cg_status status =
+        history_describe(workspace_history(who->base), commit, &about, who->pool, err);
+    view_loop loop = {.who = &on_disk, .err = err, .status = status};
+    while (status == CG_OK && view_loop_next(&loop)) {
+        review_sides sides = {.before.commit = about.parent, .after.commit = *commit};
+        loop.status = review_sides_open(&sides, loop.current, who->settings, err);
+        if (loop.status == CG_OK)
+            made = summarise(who, &about, &sides);
+        review_sides_close(&sides);
     }
 
     /* CG_ECANCELLED tells the callers that a later attempt may succeed. */
+    const char *why = loop.gave_up ? "files kept changing while they were read" : "cancelled";
     if (loop.gave_up || is_cancelled(who))
-        loop.status =
-            cg_fail(err, CG_ECANCELLED,
-                    is_cancelled(who) ? "cancelled" : "files kept changing while they were read");
+        loop.status = cg_fail(err, CG_ECANCELLED, "%s", why);
     *out = loop.status == CG_OK ? made : NULL;
     return loop.status;
 }

@@ -21,6 +21,6 @@ static inline const review_verdict *commit_verdict(const commit_review *self)
     return self ? &self->verdict : NULL;
 }
 
-/* *out lives in `pool`, and is NULL after a failure. Needs WORKER_STACK_BYTES. */
-cg_status commit_review_make(const commit_review **out, arena *pool, const requester *who,
+/* *out is NULL after a failure. Needs WORKER_STACK_BYTES. */
+cg_status commit_review_make(const commit_review **out, const requester *who,
                              const commit_id *commit, cg_error *err);

@@ -23,36 +23,29 @@ const char *problem_id(arena *pool, const review_problem *problem)
     return arena_format(pool, "%s-%016" PRIx64, problem_kinds[problem->kind], problem->fingerprint);
 }
 
-static void encode_commit(strbuf *out, const char *key, const commit_id *commit)
+static const char *commit_name(arena *pool, const commit_id *commit)
 {
-    char hex[GIT_OID_HEXSZ + 1];
-    jw_string(out, key, git_oid_is_zero(commit) ? "empty" : git_oid_tostr(hex, sizeof hex, commit));
+    return git_oid_is_zero(commit) ? "empty" : commit_id_text(commit, pool);
 }
 
-static void encode_verdict(strbuf *out, const review_verdict *verdict)
+static void encode_verdict(strbuf *out, arena *pool, const review_verdict *verdict)
 {
-    arena pool = {0};
     jw_int(out, "policyVersion", POLICY_VERSION);
-    encode_commit(out, "before", &verdict->before);
+    jw_string(out, "before", commit_name(pool, &verdict->before));
     jw_int(out, "errors", verdict->errors);
     jw_int(out, "warnings", verdict->warnings);
-    jw_array(out, "problems");
-    vec_each(problem, &verdict->problems) {
-        jw_object(out, NULL);
-        jw_string(out, "id", problem_id(&pool, problem));
+    write_each(problem, out, "problems", &verdict->problems) {
+        jw_string(out, "id", problem_id(pool, problem));
         jw_string(out, "message", problem->message);
-        encode_commit(out, "since", &problem->since);
+        jw_string(out, "since", commit_name(pool, &problem->since));
         jw_string(out, "mended", problem->mended);
-        jw_end_object(out);
     }
-    jw_end_array(out);
     jw_texts(out, "improved", verdict->improved);
-    arena_free(&pool);
 }
 
-void commit_review_encode(strbuf *out, const commit_review *reviewed)
+void commit_review_encode(strbuf *out, arena *pool, const commit_review *reviewed)
 {
-    encode_commit(out, "commit", &reviewed->commit);
+    jw_string(out, "commit", commit_name(pool, &reviewed->commit));
     jw_string(out, "subject", reviewed->subject);
     jw_bool(out, "merge", reviewed->is_merge);
     jw_bool(out, "green", !reviewed->verdict.errors);
@@ -63,18 +56,19 @@ void commit_review_encode(strbuf *out, const commit_review *reviewed)
     jw_texts(out, "recommendations", reviewed->recommendations);
     jw_string(out, "nextAction", reviewed->next_action);
     jw_string(out, "nextCommand", reviewed->next_command);
-    encode_verdict(out, &reviewed->verdict);
+    encode_verdict(out, pool, &reviewed->verdict);
 }
 
 /* The record of `reviewed`, or if that is NULL of `verdict`. The caller puts it. */
-static json_object *encode(const commit_review *reviewed, const review_verdict *verdict)
+static json_object *encode(arena *pool, const commit_review *reviewed,
+                           const review_verdict *verdict)
 {
     strbuf json = {0};
     jw_object(&json, NULL);
     if (reviewed)
-        commit_review_encode(&json, reviewed);
+        commit_review_encode(&json, pool, reviewed);
     else
-        encode_verdict(&json, verdict);
+        encode_verdict(&json, pool, verdict);
     jw_end_object(&json);
     json_object *record = json_tokener_parse(json.data);
     strbuf_free(&json);
@@ -125,7 +119,7 @@ static const commit_review *decode_review(arena *pool, json_object *record)
 
 const commit_review *commit_review_copy(arena *pool, const commit_review *reviewed)
 {
-    return decode_review(pool, encode(reviewed, NULL));
+    return decode_review(pool, encode(pool, reviewed, NULL));
 }
 
 /* The store. */
@@ -159,6 +153,7 @@ static json_object *load(const requester *who, const char *kind, const char *key
     return NULL;
 }
 
+/* Takes `record`. */
 static bool save(const requester *who, const char *kind, const char *key, json_object *record)
 {
     int layout = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_NOSLASHESCAPE;
@@ -166,53 +161,48 @@ static bool save(const requester *who, const char *kind, const char *key, json_o
     session_store *store = open_store(who, WRITE_TIMEOUT_MS);
     bool is_stored = record_put(store, kind, key, json, MAX_RECORDS, NULL) == CG_OK;
     session_store_close(store);
+    json_object_put(record);
     if (is_stored)
         workspace_announce(who->base);
     return is_stored;
 }
 
-const review_verdict *verdict_load(arena *pool, const requester *who, const char *kind,
-                                   const char *key)
+const review_verdict *verdict_load(const requester *who, const char *kind, const char *key)
 {
     json_object *record = load(who, kind, key);
     if (!record)
         return NULL;
-    review_verdict verdict = decode_verdict(pool, record);
+    review_verdict verdict = decode_verdict(who->pool, record);
     json_object_put(record);
-    return arena_memdup(pool, &verdict, sizeof verdict);
+    return arena_memdup(who->pool, &verdict, sizeof verdict);
 }
 
 void verdict_store(const requester *who, const char *kind, const char *key,
                    const review_verdict *verdict)
 {
-    json_object *record = encode(NULL, verdict), *known = load(who, kind, key);
+    json_object *record = encode(who->pool, NULL, verdict), *known = load(who, kind, key);
     if (!json_object_equal(known, record))
-        save(who, kind, key, record);
+        save(who, kind, key, json_object_get(record));
     json_object_put(known);
     json_object_put(record);
 }
 
-const char *commit_review_key(arena *pool, const requester *who, const commit_id *commit)
+const char *commit_review_key(const requester *who, const commit_id *commit)
 {
     worktree tree;
     const char *root = workspace_root(who->base);
-    return arena_format(pool, "%s%s", commit_id_text(commit, pool),
-                        worktree_around(&tree, pool, root) ? root + strlen(tree.top) : "");
+    return arena_format(who->pool, "%s%s", commit_id_text(commit, who->pool),
+                        worktree_around(&tree, who->pool, root) ? root + strlen(tree.top) : "");
 }
 
-const commit_review *commit_review_load(arena *pool, const requester *who, const commit_id *commit)
+const commit_review *commit_review_load(const requester *who, const commit_id *commit)
 {
-    return decode_review(pool,
-                         load(who, RECORD_COMMIT_REVIEW, commit_review_key(pool, who, commit)));
+    return decode_review(who->pool,
+                         load(who, RECORD_COMMIT_REVIEW, commit_review_key(who, commit)));
 }
 
 bool commit_review_store(const requester *who, const commit_review *reviewed)
 {
-    arena pool = {0};
-    json_object *record = encode(reviewed, NULL);
-    bool is_stored =
-        save(who, RECORD_COMMIT_REVIEW, commit_review_key(&pool, who, &reviewed->commit), record);
-    json_object_put(record);
-    arena_free(&pool);
-    return is_stored;
+    json_object *record = encode(who->pool, reviewed, NULL);
+    return save(who, RECORD_COMMIT_REVIEW, commit_review_key(who, &reviewed->commit), record);
 }

@@ -54,12 +54,12 @@ static cg_status recall(review_queue *self, const commit_review **out, arena *po
     return status;
 }
 
-static cg_status make_and_store(const commit_review **out, arena *pool, const requester *who,
+static cg_status make_and_store(const commit_review **out, const requester *who,
                                 const commit_id *commit, cg_error *err)
 {
     review_queue *self = who->project->reviews;
     attempt made = {.commit = *commit};
-    cg_status status = commit_review_make(out, pool, who, commit, &made.failure);
+    cg_status status = commit_review_make(out, who, commit, &made.failure);
     bool is_stored = *out && commit_review_store(who, *out);
     if (self && status != CG_ECANCELLED) {
         made.review = *out ? commit_review_copy(&made.pool, *out) : NULL;
@@ -73,7 +73,7 @@ static cg_status make_and_store(const commit_review **out, arena *pool, const re
     return status == CG_OK ? CG_OK : cg_fail(err, status, "%s", made.failure.message);
 }
 
-static cg_status make_exclusively(const commit_review **out, arena *pool, const requester *who,
+static cg_status make_exclusively(const commit_review **out, const requester *who,
                                   const commit_id *commit, bool afresh, cg_error *err)
 {
     review_queue *self = who->project->reviews;
@@ -87,10 +87,10 @@ static cg_status make_exclusively(const commit_review **out, arena *pool, const 
         return cg_fail(err, CG_ECANCELLED, "cancelled");
 
     /* The thread that went first may have made this review, and perhaps failed to store it. */
-    *out = afresh ? NULL : commit_review_load(pool, who, commit);
-    if (!afresh && !*out && recall(self, out, pool, commit, NULL) == CG_OK && *out)
+    *out = afresh ? NULL : commit_review_load(who, commit);
+    if (!afresh && !*out && recall(self, out, who->pool, commit, NULL) == CG_OK && *out)
         commit_review_store(who, *out);
-    cg_status status = *out ? CG_OK : make_and_store(out, pool, who, commit, err);
+    cg_status status = *out ? CG_OK : make_and_store(out, who, commit, err);
 
     uv_mutex_lock(&self->lock);
     self->is_reviewing = false;
@@ -125,10 +125,10 @@ static void review_in_background(services *owner, commit_id commit)
 {
     config settings;
     workspace_copy_settings(owner->base, &settings);
-    requester who = {owner, owner->base, &settings, &owner->is_closing};
     arena pool = {0};
+    requester who = {owner, owner->base, &pool, &settings, &owner->is_closing, NULL};
     const commit_review *made;
-    make_exclusively(&made, &pool, &who, &commit, false, NULL);
+    make_exclusively(&made, &who, &commit, false, NULL);
     arena_free(&pool);
     config_free(&settings);
 }
@@ -217,31 +217,32 @@ void commit_review_enqueue(const requester *who, const commit_id *commit)
         enqueue(who->project->reviews, commit);
 }
 
-cg_status commit_review_get(const commit_review **out, arena *pool, const requester *who,
+cg_status commit_review_get(const commit_review **out, const requester *who,
                             const commit_id *commit, review_urgency urgency, cg_error *err)
 {
-    *out = urgency == REVIEW_AFRESH ? NULL : commit_review_load(pool, who, commit);
+    *out = urgency == REVIEW_AFRESH ? NULL : commit_review_load(who, commit);
 
     /* A commit whose parent is missing, as in a shallow clone, must fail and not stay pending. */
     commit_note about;
     cg_status status =
-        *out ? CG_OK : history_describe(workspace_history(who->base), commit, &about, pool, err);
+        *out ? CG_OK
+             : history_describe(workspace_history(who->base), commit, &about, who->pool, err);
     if (*out || status != CG_OK)
         return status;
     review_queue *self = who->project->reviews;
     if (!self)
-        return urgency == REVIEW_IF_READY ? CG_OK : make_and_store(out, pool, who, commit, err);
+        return urgency == REVIEW_IF_READY ? CG_OK : make_and_store(out, who, commit, err);
     if (urgency >= REVIEW_NOW)
-        return make_exclusively(out, pool, who, commit, urgency == REVIEW_AFRESH, err);
+        return make_exclusively(out, who, commit, urgency == REVIEW_AFRESH, err);
 
     /* A review that is only in memory is queued again, so that it is stored once that is possible.
      */
-    status = recall(self, out, pool, commit, err);
+    status = recall(self, out, who->pool, commit, err);
     if (status == CG_OK)
         enqueue(self, commit);
     if (status == CG_OK && !*out) {
         await_briefly(self, commit);
-        *out = commit_review_load(pool, who, commit);
+        *out = commit_review_load(who, commit);
     }
     return status;
 }

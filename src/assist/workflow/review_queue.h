@@ -25,7 +25,7 @@ typedef enum {
 /* Adds the commit to the project's queue, if it has one. */
 void commit_review_enqueue(const requester *who, const commit_id *commit);
 
-/* *out lives in `pool`, and is NULL while the review is pending. A failure means that the commit
+/* *out is NULL while the review is pending. A failure means that the commit
  * cannot be reviewed; an unusable store is not one. */
-cg_status commit_review_get(const commit_review **out, arena *pool, const requester *who,
+cg_status commit_review_get(const commit_review **out, const requester *who,
                             const commit_id *commit, review_urgency urgency, cg_error *err);

@@ -31,13 +31,14 @@ static const char *lag_of(const requester *who)
 }
 
 /* Gives NULL, and sets `lag`, if the index is behind. */
-static view *open_view(workflow_status *self, const requester *who, review_urgency urgency)
+static view *open_view(workflow_status *self)
 {
-    self->lag = urgency < REVIEW_NOW && who->project->reviews ? lag_of(who) : NULL;
-    view_options options = {.buffers = who->buffers, .cancelled = who->cancelled};
+    self->lag =
+        self->urgency < REVIEW_NOW && self->who->project->reviews ? lag_of(self->who) : NULL;
+    view_options options = {.buffers = self->who->buffers, .cancelled = self->who->cancelled};
     view *opened = NULL;
     cg_error cause;
-    if (!self->lag && view_open(&opened, who->base, &options, &cause) != CG_OK)
+    if (!self->lag && view_open(&opened, self->who->base, &options, &cause) != CG_OK)
         self->lag = arena_strdup(self->pool, slice_of(cause.message));
     return opened;
 }
@@ -47,15 +48,15 @@ static void warn(workflow_status *self, const char *lead, const cg_error *cause)
     pool_push_format(self->pool, &self->warnings, "%s%s", lead, cause->message);
 }
 
-static void check_stores(workflow_status *self, const requester *who)
+static void check_stores(workflow_status *self)
 {
     cg_error cause;
-    if (records_check_store(who, &cause) != CG_OK)
+    if (records_check_store(self->who, &cause) != CG_OK)
         pool_push_format(self->pool, &self->blockers,
                          "The session store is busy or unusable, so no review is recorded: %s",
                          cause.message);
     workspace_status status;
-    workspace_get_status(who->base, &status);
+    workspace_get_status(self->who->base, &status);
     if (status.store_problem)
         pool_push_format(self->pool, &self->blockers, "The index's store is busy or unusable: %s",
                          status.store_problem);
@@ -64,14 +65,14 @@ static void check_stores(workflow_status *self, const requester *who)
 
 /* False while the review is pending. A commit that cannot be reviewed only gives a warning, or it
  * would hold the state for ever. */
-static bool find_head_review(workflow_status *self, const requester *who, review_urgency urgency)
+static bool find_head_review(workflow_status *self)
 {
     if (git_oid_is_zero(&self->position.head))
         return true;
     cg_error cause;
     const commit_review *reviewed;
     cg_status status =
-        commit_review_get(&reviewed, self->pool, who, &self->position.head, urgency, &cause);
+        commit_review_get(&reviewed, self->who, &self->position.head, self->urgency, &cause);
     self->of_head = commit_verdict(reviewed);
     if (status == CG_OK || status == CG_ECANCELLED)
         return self->of_head;
@@ -79,16 +80,16 @@ static bool find_head_review(workflow_status *self, const requester *who, review
     return true;
 }
 
-static void find_changes(workflow_status *self, const requester *who, const view *current)
+static void find_changes(workflow_status *self)
 {
     cg_error cause;
     review_sides sides = {.before.commit = self->position.head, .after.kind = SIDE_WORKTREE};
-    if (review_sides_open(&sides, current, who->settings, &cause) == CG_OK) {
+    if (review_sides_open(&sides, self->current, self->who->settings, &cause) == CG_OK) {
         graph_delta changes = review_sides_delta(&sides);
         self->changed_sources = changes.files.len;
         if (changes.files.len)
             self->of_changes =
-                changes_verdict(self->pool, who, &self->position.head, self->of_head, &changes);
+                changes_verdict(self->who, &self->position.head, self->of_head, &changes);
         graph_delta_free(&changes);
     } else {
         warn(self, "Uncommitted changes are not known: ", &cause);
@@ -108,11 +109,9 @@ static bool is_ready_to_push(workflow_status *self, history *commits)
     return self->from_remote.unpushed && !self->modified_files;
 }
 
-static workflow_state decide_on_push(workflow_status *self, const requester *who,
-                                     const view *current, review_urgency urgency)
+static workflow_state decide_on_push(workflow_status *self)
 {
-    self->unpushed = unpushed_errors_of(self->pool, who, current, &self->position.head,
-                                        &self->from_remote, urgency);
+    workflow_check_unpushed(self);
     if (*self->unpushed.failure.message)
         warn(self, "A commit to push cannot be reviewed: ", &self->unpushed.failure);
     return self->unpushed.verdict      ? STATE_REVIEW_REQUIRED
@@ -120,37 +119,36 @@ static workflow_state decide_on_push(workflow_status *self, const requester *who
                                        : STATE_READY_TO_PUSH;
 }
 
-static workflow_state decide(workflow_status *self, const requester *who, const view *current,
-                             review_urgency urgency)
+static workflow_state decide(workflow_status *self)
 {
-    if (!current)
+    if (!self->current)
         return STATE_REFRESH_NEEDED;
     if (!self->in_git)
         return STATE_READY_TO_CONTINUE;
-    if (!find_head_review(self, who, urgency))
+    if (!find_head_review(self))
         return STATE_COMMIT_REVIEW_PENDING;
-    find_changes(self, who, current);
+    find_changes(self);
     if (self->of_head && self->of_head->errors)
         return STATE_REVIEW_REQUIRED;
     if (self->changed_sources && !self->of_changes)
         return STATE_CHANGES_PENDING_REVIEW;
-    return is_ready_to_push(self, workspace_history(who->base))
-               ? decide_on_push(self, who, current, urgency)
-               : STATE_READY_TO_CONTINUE;
+    return is_ready_to_push(self, workspace_history(self->who->base)) ? decide_on_push(self)
+                                                                      : STATE_READY_TO_CONTINUE;
 }
 
-void workflow_status_find(workflow_status *out, arena *pool, const requester *who,
-                          const view *current, review_urgency urgency)
+void workflow_status_find(workflow_status *out, const requester *who, const view *current,
+                          review_urgency urgency)
 {
-    *out = (workflow_status){.pool = pool};
-    view *opened = current ? NULL : open_view(out, who, urgency);
+    *out = (workflow_status){who, who->pool, current, .urgency = urgency};
+    view *opened = current ? NULL : open_view(out);
+    out->current = current ? current : opened;
     cg_error cause;
     out->in_git =
-        history_position(workspace_history(who->base), &out->position, pool, &cause) == CG_OK;
+        history_position(workspace_history(who->base), &out->position, out->pool, &cause) == CG_OK;
     if (out->in_git)
-        check_stores(out, who);
+        check_stores(out);
     else
         warn(out, "Nothing can be reviewed: ", &cause);
-    out->state = decide(out, who, current ? current : opened, urgency);
+    out->state = decide(out);
     view_close(opened);
 }

@@ -1,8 +1,7 @@
-#include "api/diagram.h"
-
+/* architecture_diagram.c: packages and their dependencies, in the notations of drawing tools. */
 #include <ctype.h>
 
-#include "base/json_writer.h"
+#include "api/methods/methods.h"
 
 /* Mermaid 11 refuses over 500 edges or 50,000 characters, and layout is slow well before that.
  * These limits also keep a diagram under the default maxOutputChars, which would cut it. */
@@ -51,7 +50,7 @@ static bool is_plain(unsigned char c)
     return isalnum(c) || c & 0x80 || c == '/' || c == '.' || c == '-';
 }
 
-/* The longest end of it that fits a label, in whole characters. */
+/* The longest end of `name` that fits a label, in whole characters. */
 static slice end_that_fits(slice name)
 {
     size_t start = name.len, bytes = 0;
@@ -107,12 +106,12 @@ static void write_diagram(strbuf *out, const structure *s, const notation *in)
     strbuf_free(&text);
 }
 
-void diagram_write_mermaid(strbuf *out, const structure *s)
+void write_mermaid(strbuf *out, const structure *s)
 {
     write_diagram(out, s, &mermaid);
 }
 
-void diagram_write_dot(strbuf *out, const structure *s)
+void write_dot(strbuf *out, const structure *s)
 {
     write_diagram(out, s, &dot);
 }
