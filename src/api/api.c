@@ -165,14 +165,12 @@ void method_render(page *out, const method *self, json_object *result)
         self->render(out, result);
 }
 
-#define SARIF_LAYOUT (JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE)
-
 void api_render(strbuf *out, const method *self, slice result, api_text_style style)
 {
     json_object *parsed = parse_json(result);
     json_object *log = member(parsed, "sarif");
     if (log) {
-        strbuf_printf(out, "%s\n", json_object_to_json_string_ext(log, SARIF_LAYOUT));
+        strbuf_printf(out, "%s\n", json_text(log));
     } else {
         page text = {.colour = style.colour};
         method_render(&text, self, parsed);

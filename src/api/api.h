@@ -27,11 +27,11 @@ typedef enum {
     SPELLING_KEBAB, /* file-context: a verb or a flag. */
 } spelling;
 
-/* For a name from outside, in any spelling. NULL if there is no such method. */
+/* Finds a method by its name in any spelling. NULL if there is none. */
 const method *api_find(const char *name);
 const char *api_name(const method *self);
 
-/* The caller frees it. */
+/* A name in another spelling. The caller frees it. */
 char *api_spell(const char *camel_name, spelling style);
 
 /* A copy of the method's description, with its references resolved. The caller puts it. */
@@ -40,7 +40,7 @@ json_object *api_describe(const method *self);
 /* Whether a call may be made again when it is unknown if the first took effect. */
 bool api_bears_repeating(const method *self);
 
-/* Who calls. All is borrowed. */
+/* The caller of a method. All is borrowed. */
 typedef struct {
     services *project;
     overlay *buffers; /* Optional. */
@@ -52,8 +52,7 @@ typedef struct {
     void (*release)(void *context, services *acquired);
     void *context;
 
-    const config_source
-        *source; /* Where the client's settings come from, if it is another process. */
+    const config_source *source; /* Of `settings`, if the client is another process. */
 } api_client;
 
 /* Writes one JSON object to `out`, which must be empty. `params` may be NULL. CG_EINVAL means that

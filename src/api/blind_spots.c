@@ -1,7 +1,7 @@
 /* blind_spots.c: what an answer could not see. */
 #include "api/results.h"
 
-/* Of a kind, in its message. */
+/* How many the message of one kind of blind spot lists. */
 enum {
     MAX_NAMES = 4,
     MAX_PATHS = 2,
@@ -43,27 +43,20 @@ static void list_paths(strbuf *out, const blind_spot *spot)
     strbuf_puts(out, spot->count > MIN(spot->path_count, MAX_PATHS) ? ", ..." : "");
 }
 
-static void describe(strbuf *out, blind_kind kind, const blind_spot *spot)
-{
-    if (kind == BLIND_LIMIT) {
-        vec_each(each, &spot->names)
-            strbuf_printf(out, "%s%s (%u)", out->len ? ", " : "", each->name, each->count);
-        return;
-    }
-    strbuf_printf(out, "%u %s (", spot->count,
-                  spot->count == 1 ? wordings[kind].one : wordings[kind].many);
-    if (!spot->names.len || (kind == BLIND_LANGUAGE && spot->count <= MAX_PATHS))
-        list_paths(out, spot);
-    else
-        list_names(out, spot, kind == BLIND_LANGUAGE && spot->names.len > 1);
-    strbuf_putc(out, ')');
-}
-
 const char *blind_spot_message(arena *pool, blind_kind kind, const blind_spot *spot)
 {
-    strbuf text = {0};
-    describe(&text, kind, spot);
-    return pool_take(pool, &text);
+    strbuf list = {0};
+    if (kind == BLIND_LIMIT) {
+        vec_each(each, &spot->names)
+            strbuf_printf(&list, "%s%s (%u)", list.len ? ", " : "", each->name, each->count);
+        return pool_take(pool, &list);
+    }
+    if (!spot->names.len || (kind == BLIND_LANGUAGE && spot->count <= MAX_PATHS))
+        list_paths(&list, spot);
+    else
+        list_names(&list, spot, kind == BLIND_LANGUAGE && spot->names.len > 1);
+    const char *noun = spot->count == 1 ? wordings[kind].one : wordings[kind].many;
+    return arena_format(pool, "%u %s (%s)", spot->count, noun, pool_take(pool, &list));
 }
 
 static void write_spot(request *rq, blind_kind kind, const blind_spot *spot)

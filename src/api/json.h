@@ -3,6 +3,8 @@
 
 #include "assist/codec.h"
 
+#define json_text(value) json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE)
+
 /* The items from `start` up to `end`. */
 typedef struct {
     uint32_t start, end;

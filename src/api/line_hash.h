@@ -1,6 +1,6 @@
 /* line_hash.h: `primaryLocationLineHash`, by which GitHub follows an alert from commit to commit.
  *
- * Its upload action computes the same value, and warns of each result that has another. */
+ * GitHub's upload action computes the same value, and warns of each result that has another. */
 #pragma once
 
 #include "base/slice.h"

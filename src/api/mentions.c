@@ -35,7 +35,7 @@ static void write_mention(strbuf *out, slice name, const mention *place, bool do
     jw_end_object(out);
 }
 
-/* Each name gets a place before any gets a second, so that a common one cannot bury the rest. */
+/* Each name gets a place before any gets a second, so that a common one cannot hide the rest. */
 static void write_places(request *rq, const graph *g, const name_vec *names,
                          const mention_set *found, uint32_t max_each)
 {

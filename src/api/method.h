@@ -1,7 +1,7 @@
 /* method.h: what a method is made of.
  *
  * To add one: describe it in protocol/NAME.json, define it with METHOD() in a file of methods/, and
- * add NAME to METHODS in methods/local.mk. Dispatch, checks, help and tool lists follow from that.
+ * add NAME to METHODS in methods/local.mk. Dispatch, help and tool lists follow from that.
  */
 #pragma once
 
@@ -18,6 +18,7 @@ typedef struct {
     uint32_t limit, offset; /* Those parameters; 0 if absent. */
     const view *view;       /* NULL, like the next, unless the method needs the graph. */
     const graph *graph;
+    const char *scope;    /* The parameter `path`, once the method has checked it. */
     session_store *store; /* NULL until request_store(). */
     strbuf *out;          /* The result's object is open: write its members. */
     arena pool;           /* Lasts as long as the call. */

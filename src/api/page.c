@@ -1,8 +1,5 @@
 #include "api/page.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "base/utf8.h"
 
 enum {
@@ -16,7 +13,7 @@ static const char *const colours[] = {
     [STYLE_GOOD] = "32",   [STYLE_WARNING] = "33", [STYLE_BAD] = "31",
 };
 
-/* C0 and C1 controls, and the marks that reorder text from right to left. */
+/* True of C0 and C1 controls, and of the marks that change the direction of text. */
 static bool is_control(slice character)
 {
     const unsigned char *b = (const unsigned char *)character.ptr;
@@ -27,10 +24,10 @@ static bool is_control(slice character)
                               : character.len == 1 && (b[0] < ' ' || b[0] == 0x7F);
 }
 
-/* Control characters in `kept` stay. The caller frees the result. */
-CG_PRINTF(2, 0) static char *format_harmless(const char *kept, const char *format, va_list args)
+/* Escapes the control characters that are not in `kept`. It frees `raw`, and the caller frees the
+ * result. */
+static char *escape(const char *kept, char *raw)
 {
-    char *raw = cg_vformat(format, args);
     strbuf safe = {0};
     for (slice rest = slice_of(raw); rest.len;) {
         slice character = slice_cut(rest, 0, MAX(utf8_width(rest), 1));
@@ -71,61 +68,54 @@ static void lay_out_table(page *self)
         column = cell->text ? column + 1 : 0;
     }
 
-    int owed = 0; /* Spaces are written only when something follows them. */
+    int pending_spaces = 0; /* Spaces are written only when something follows them. */
     column = 0;
     vec_each(cell, &self->cells) {
         if (!cell->text) {
             strbuf_putc(&self->text, '\n');
-            column = owed = 0;
+            column = pending_spaces = 0;
             continue;
         }
         size_t width = count_characters(slice_of(cell->text)),
                full = column < MAX_COLUMNS ? widths[column] : 0;
         int padding = full > width ? full - width : 0;
-        owed += (full || width ? 2 : 0) + (cell->style == STYLE_NUMBER ? padding : 0);
+        pending_spaces += (full || width ? 2 : 0) + (cell->style == STYLE_NUMBER ? padding : 0);
         if (width) {
-            strbuf_printf(&self->text, "%*s", owed, "");
+            strbuf_printf(&self->text, "%*s", pending_spaces, "");
             add_styled(self, cell->style, cell->text);
-            owed = 0;
+            pending_spaces = 0;
         }
-        owed += cell->style == STYLE_NUMBER ? 0 : padding;
+        pending_spaces += cell->style == STYLE_NUMBER ? 0 : padding;
         column++;
         free(cell->text);
     }
     self->cells.len = 0;
 }
 
-void page_write(page *self, page_style style, const char *format, ...)
+void page_take_text(page *self, page_style style, char *raw)
 {
-    va_list args;
-    va_start(args, format);
-    char *text = format_harmless("\n\t", format, args);
-    va_end(args);
+    if (!raw)
+        return;
+    char *text = escape("\n\t", raw);
     lay_out_table(self);
     add_styled(self, style, text);
     free(text);
 }
 
-void page_heading(page *self, const char *format, ...)
+void page_take_heading(page *self, char *raw)
 {
-    va_list args;
-    va_start(args, format);
-    char *text = format_harmless("", format, args);
-    va_end(args);
-    lay_out_table(self);
-    if (self->text.len)
-        strbuf_putc(&self->text, '\n');
+    if (!raw)
+        return;
+    char *text = escape("", raw);
+    strbuf_puts(&self->text, *page_text(self) ? "\n" : "");
     add_styled(self, STYLE_HEADING, text);
     strbuf_putc(&self->text, '\n');
     free(text);
 }
 
-void page_cell(page *self, page_style style, const char *format, ...)
+void page_take_cell(page *self, page_style style, char *raw)
 {
-    va_list args;
-    va_start(args, format);
-    vec_push(&self->cells, (struct page_cell){format_harmless("\t", format, args), style});
-    va_end(args);
+    vec_push(&self->cells, (struct page_cell){escape("\t", raw ? raw : cg_strdup("")), style});
 }
 
 void page_end_row(page *self)
@@ -133,8 +123,7 @@ void page_end_row(page *self)
     vec_push(&self->cells, (struct page_cell){0});
 }
 
-/* The longest start of `text`, or end, of at most `bytes`: whole lines if that keeps half of them.
- */
+/* The longest start of `text` within `bytes`, cut at a line end if that keeps half of them. */
 static slice head_of(slice text, size_t bytes)
 {
     const char *line_end = memrchr(text.ptr + bytes / 2, '\n', bytes - bytes / 2);

@@ -1,5 +1,5 @@
-/* page.h: text for people and agents. Whatever is written is made harmless for a terminal: escapes
- * and other control characters are shown, not obeyed. */
+/* page.h: text for people and agents. Control characters are written as \xNN, so that a terminal
+ * does not act on them. */
 #pragma once
 
 #include "base/strbuf.h"
@@ -27,13 +27,17 @@ typedef struct {
     }) cells;
 } page;
 
-void page_write(page *self, page_style style, const char *format, ...) CG_PRINTF(3, 4);
+/* Each page_take_X() frees its text. NULL writes nothing, or an empty cell. */
+#define page_write(self, style, ...) page_take_text(self, style, cg_format(__VA_ARGS__))
+void page_take_text(page *self, page_style style, char *raw);
 
-/* On a line of its own, after an empty one unless it comes first. */
-void page_heading(page *self, const char *format, ...) CG_PRINTF(2, 3);
+/* A heading gets a line of its own, after an empty one unless it comes first. */
+#define page_heading(self, ...) page_take_heading(self, cg_format(__VA_ARGS__))
+void page_take_heading(page *self, char *raw);
 
 /* Cells gather into an indented table, which is laid out when something else is written. */
-void page_cell(page *self, page_style style, const char *format, ...) CG_PRINTF(3, 4);
+#define page_cell(self, style, ...) page_take_cell(self, style, cg_format(__VA_ARGS__))
+void page_take_cell(page *self, page_style style, char *raw);
 void page_end_row(page *self);
 
 /* The text so far, borrowed until the next write. It ends any table. */

@@ -3,7 +3,7 @@
 
 enum {
     MAX_MATCHES = 30,
-    FEW_MATCHES = 12, /* So many signatures fit on a page. */
+    FEW_MATCHES = 12, /* Up to this many are shown with their signatures. */
 };
 
 /* Paths. */
@@ -30,14 +30,12 @@ cg_status param_file(request *rq, const char *key, file_id *out)
 
 cg_status run_on_own_files(request *rq, void (*write)(request *rq, const u32_vec *files))
 {
-    const char *scope;
-    cg_status status = param_scope(rq, "path", &scope);
+    cg_status status = param_scope(rq, "path", &rq->scope);
     if (status != CG_OK)
         return status;
     u32_vec files = {0};
-    own_files(rq->view, scope, &files);
+    own_files(rq->view, rq->scope, &files);
     write(rq, &files);
-    write_gaps(rq);
     vec_free(&files);
     return CG_OK;
 }

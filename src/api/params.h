@@ -36,8 +36,8 @@ void show_ambiguous(page *out, json_object *ambiguous);
 /* Whether the array `key` has `name`; if it is absent or empty, `by_default`. */
 bool param_selects(const request *rq, const char *key, const char *name, bool by_default);
 
-/* Runners for METHOD_VIA(). The first gives `write` the project's own files under `path`, and then
- * writes the gaps. The second writes the `symbol` that the parameters name, and gives it that. */
+/* Runners for METHOD_VIA(). The first gives `write` the project's own files under `path`. The
+ * second writes the `symbol` that the parameters name, and gives it that. */
 cg_status run_on_own_files(request *rq, void (*write)(request *rq, const u32_vec *files));
 cg_status run_on_symbol(request *rq, cg_status (*write)(request *rq, symbol s));
 

@@ -56,7 +56,7 @@ void show_subject(page *out, json_object *result);
 /* Appends the marks of written metrics, such as "entry" and "dead", with commas between them. */
 void add_marks(strbuf *out, json_object *metrics);
 
-/* sites.c: calls. */
+/* sites.c: lists of call sites. */
 
 /* Which end of a call a site names. */
 typedef enum {

@@ -7,7 +7,7 @@
 #include "api/results.h"
 #include "vcs/worktree.h"
 
-/* GitHub rejects a whole log that has more results. */
+/* GitHub rejects a whole log that has more results than this. */
 enum {
     MAX_RESULTS = 25000
 };
@@ -21,17 +21,10 @@ typedef struct {
     line_hash_vec hashes;
 } writer;
 
-sarif_result *sarif_add(sarif_log *self, const char *rule, finding_severity level,
-                        const char *format, ...)
+sarif_result *sarif_add_message(sarif_log *self, const char *rule, finding_severity level,
+                                const char *message)
 {
-    va_list args;
-    va_start(args, format);
-    char *message = cg_vformat(format, args);
-    va_end(args);
-    arena *pool = &self->rq->pool;
-    pool_push(pool, &self->results,
-              (sarif_result){rule, level, .message = arena_strdup(pool, slice_of(message))});
-    free(message);
+    pool_push(&self->rq->pool, &self->results, (sarif_result){rule, level, .message = message});
     return &vec_last(&self->results);
 }
 

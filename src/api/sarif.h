@@ -36,8 +36,10 @@ typedef struct {
 
 /* Adds a result with this message. Its place is to be set through the returned pointer, which is
  * valid until the next is added. */
-sarif_result *sarif_add(sarif_log *self, const char *rule, finding_severity level,
-                        const char *format, ...) CG_PRINTF(4, 5);
+#define sarif_add(self, rule, level, ...) \
+    sarif_add_message(self, rule, level, arena_format(&(self)->rq->pool, __VA_ARGS__))
+sarif_result *sarif_add_message(sarif_log *self, const char *rule, finding_severity level,
+                                const char *message);
 
 /* Borrows the finding. */
 void sarif_add_finding(sarif_log *self, const finding *found);

@@ -15,8 +15,10 @@ json_object *parse_json(slice json)
 /* `field` is what stands between the braces. False if it hides the template. */
 static bool fill_field(strbuf *out, json_object *value, slice field)
 {
-    bool is_required = slice_starts_with(field, "?");
-    slice noun = slice_cut(field, is_required, field.len), keys = {0};
+    bool is_condition = slice_starts_with(field, "if "),
+         is_required = slice_starts_with(field, "?");
+    slice noun = slice_cut(field, is_condition ? strlen("if ") : is_required, field.len),
+          keys = {0};
     slice_next(&noun, ' ', &keys);
     for (slice key; slice_next(&keys, '.', &key);) {
         char *name = cg_strndup(key.ptr, key.len);
@@ -25,17 +27,19 @@ static bool fill_field(strbuf *out, json_object *value, slice field)
     }
     bool is_array = json_object_is_type(value, json_type_array);
     int count = is_array ? (int)item_count(value) : json_object_get_int(value);
+    bool is_set = is_array ? count != 0 : json_object_get_boolean(value);
+    if (is_condition)
+        return is_set;
     if (is_array || noun.len)
         strbuf_printf(out, "%d", count);
     else if (value)
         strbuf_puts(out, json_object_get_string(value));
     if (noun.len)
         strbuf_printf(out, " %.*s%s", SLICE_ARGS(noun), plural(count));
-    return !is_required || (is_array ? count != 0 : json_object_get_boolean(value));
+    return !is_required || is_set;
 }
 
-/* NULL if nothing is to be shown. The caller frees the result. */
-static char *fill(json_object *from, const char *template)
+char *template_fill(json_object *from, const char *template)
 {
     strbuf text = {0};
     bool is_shown = true;
@@ -48,29 +52,6 @@ static char *fill(json_object *from, const char *template)
         return strbuf_take(&text);
     strbuf_free(&text);
     return NULL;
-}
-
-void show(page *out, page_style style, json_object *from, const char *template)
-{
-    char *text = fill(from, template);
-    if (text)
-        page_write(out, style, "%s", text);
-    free(text);
-}
-
-void show_heading(page *out, json_object *from, const char *template)
-{
-    char *text = fill(from, template);
-    if (text)
-        page_heading(out, "%s", text);
-    free(text);
-}
-
-void show_cell(page *out, page_style style, json_object *from, const char *template)
-{
-    char *text = fill(from, template);
-    page_cell(out, style, "%s", text ? text : "");
-    free(text);
 }
 
 void show_each(page *out, const char *title, page_style style, json_object *items,

@@ -6,6 +6,7 @@
  *   {symbol.name}  a member of a member
  *   {files file}   a count with its noun: "1 file", "2 files"
  *   {?total}       as {total}, but if that is missing, empty or 0, nothing at all is shown
+ *   {if total}     only that condition; it adds no text
  *   {}             the value itself, for the strings of an array */
 #pragma once
 
@@ -15,10 +16,13 @@
 /* Parses a result or a schema. The caller puts it. */
 json_object *parse_json(slice json);
 
+/* NULL if nothing is to be shown. The caller frees the result. */
+char *template_fill(json_object *from, const char *template);
+
 /* As page_write(), page_heading() and page_cell(). */
-void show(page *out, page_style style, json_object *from, const char *template);
-void show_heading(page *out, json_object *from, const char *template);
-void show_cell(page *out, page_style style, json_object *from, const char *template);
+#define show(out, style, from, template) page_take_text(out, style, template_fill(from, template))
+#define show_heading(out, from, template) page_take_heading(out, template_fill(from, template))
+#define show_cell(out, style, from, text) page_take_cell(out, style, template_fill(from, text))
 
 /* Shows the template for each of `items`, under `title` if that is not NULL and there are any. */
 void show_each(page *out, const char *title, page_style style, json_object *items,

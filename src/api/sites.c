@@ -1,4 +1,4 @@
-/* sites.c: calls. */
+/* sites.c: lists of call sites in results. */
 #include "api/results.h"
 
 void write_sites(request *rq, const char *key, const call_site_vec *sites, call_end end)
@@ -34,18 +34,14 @@ static void show_site(page *out, json_object *site, call_end end)
     page_write(out, STYLE_PLAIN, "\n");
 }
 
-static bool are_on_one_line(json_object *a, json_object *b)
-{
-    return member_int(a, "line") == member_int(b, "line") &&
-           strcmp(member_text(a, "path"), member_text(b, "path")) == 0;
-}
-
 /* The source line goes under the last of the sites on it. */
 void show_sites(page *out, json_object *sites, call_end end)
 {
     each_item(site, sites) {
         show_site(out, site, end);
-        if (!are_on_one_line(site, json_object_array_get_idx(sites, site_index)))
+        json_object *next = json_object_array_get_idx(sites, site_index);
+        if (member_int(site, "line") != member_int(next, "line") ||
+            !member_is(next, "path", member_text(site, "path")))
             show(out, STYLE_PLAIN, site, "      {text}\n");
     }
 }

@@ -24,13 +24,10 @@ void write_symbol_members(request *rq, symbol s)
     const decl *d = graph_decl(rq->graph, s);
     strbuf name = {0};
     present_name(&name, rq->graph, s);
-    jw_slice(rq->out, "name", strbuf_slice(&name));
-    strbuf_truncate(&name, 0);
-    present_qualified_name(&name, rq->graph, s);
-    jw_slice(rq->out, "qualifiedName", strbuf_slice(&name));
+    jw_string(rq->out, "name", pool_take(&rq->pool, &name));
+    jw_string(rq->out, "qualifiedName", qualified_name(&rq->pool, rq->graph, s));
     jw_string(rq->out, "kind", decl_kind_name(d->kind));
     write_place(rq, s.file, d->at);
-    strbuf_free(&name);
 }
 
 void write_symbol(request *rq, const char *key, symbol s)

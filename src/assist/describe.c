@@ -9,7 +9,7 @@ const char *counted(arena *pool, size_t count, const char *noun)
     return arena_format(pool, "%zu %s%s", count, noun, plural((long)count));
 }
 
-uint32_t line_number(const graph *g, file_id file, uint32_t offset)
+static uint32_t line_number(const graph *g, file_id file, uint32_t offset)
 {
     return lines_line_of(&graph_facts(g, file)->lines, offset) + 1;
 }

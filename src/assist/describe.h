@@ -9,7 +9,6 @@
 const char *counted(arena *pool, size_t count, const char *noun);
 
 /* Counted from 1. */
-uint32_t line_number(const graph *g, file_id file, uint32_t offset);
 uint32_t symbol_line(const graph *g, symbol s);
 
 /* "path:line". */

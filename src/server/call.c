@@ -3,9 +3,9 @@
 #include "api/json.h"
 
 enum {
-    LIKE_CALLS_AT_ONCE = 4,
+    CALLS_PER_LANE = 4,
 
-    /* The time limit is counted in ticks, each of which sees whether an index is running. */
+    /* The time limit is counted in ticks, and a tick during indexing does not count. */
     TICKS_TO_EXPIRY = 16,
 };
 
@@ -19,14 +19,14 @@ typedef struct {
     bool has_expired;
 
     uv_mutex_t lock;    /* Guards `subject`. */
-    workspace *subject; /* The one that the call is about. NULL once it has been given back. */
+    workspace *subject; /* The workspace that the call reads. NULL once it is released. */
 } timed_call;
 
 lane call_lane(const workspace *base, const method *wanted, json_object *params)
 {
     uint64_t root =
         hash_mix((uintptr_t)base, hash_text(slice_of(member_text(params, "projectPath"))));
-    return (lane){hash_mix(root, (uintptr_t)wanted), LIKE_CALLS_AT_ONCE};
+    return (lane){hash_mix(root, (uintptr_t)wanted), CALLS_PER_LANE};
 }
 
 static void set_subject(timed_call *self, workspace *subject)

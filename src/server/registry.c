@@ -54,9 +54,9 @@ void registry_free(registry *self)
     free(self);
 }
 
-/* Functions without the prefix are called with the lock held. */
+/* The next three functions are called with the lock held. */
 
-static entry *find_suitable(registry *self, const char *real_root, uint64_t digest)
+static entry *find_entry(registry *self, const char *real_root, uint64_t digest)
 {
     for (entry *each = TAILQ_FIRST(&self->entries); each; each = TAILQ_NEXT(each, by_use))
         if (each->settings_digest == digest &&
@@ -64,14 +64,6 @@ static entry *find_suitable(registry *self, const char *real_root, uint64_t dige
             !workspace_is_gone(each->project->base))
             return each;
     return NULL;
-}
-
-static entry *entry_of(registry *self, const workspace *acquired)
-{
-    entry *each = TAILQ_FIRST(&self->entries);
-    while (each->project->base != acquired)
-        each = TAILQ_NEXT(each, by_use);
-    return each;
 }
 
 static void mark_used(registry *self, entry *used)
@@ -103,7 +95,7 @@ cg_status registry_acquire(workspace **out, registry *self, const char *root,
     char *real_root = realpath(root, NULL);
     uint64_t digest = config_digest(settings, REACH_GRAPH);
     uv_mutex_lock(&self->lock);
-    entry *known = real_root ? find_suitable(self, real_root, digest) : NULL;
+    entry *known = real_root ? find_entry(self, real_root, digest) : NULL;
     services *opened = NULL;
     cg_status status = known ? CG_OK : services_open(&opened, root, settings, WORKSPACE_LIVE, err);
     if (status == CG_OK) {
@@ -123,10 +115,19 @@ cg_status registry_acquire(workspace **out, registry *self, const char *root,
     return status;
 }
 
-void registry_release(registry *self, workspace *acquired)
+/* Takes the lock, which the caller releases. */
+static entry *lock_entry(registry *self, const workspace *acquired)
 {
     uv_mutex_lock(&self->lock);
-    entry *known = entry_of(self, acquired);
+    entry *each = TAILQ_FIRST(&self->entries);
+    while (each->project->base != acquired)
+        each = TAILQ_NEXT(each, by_use);
+    return each;
+}
+
+void registry_release(registry *self, workspace *acquired)
+{
+    entry *known = lock_entry(self, acquired);
     known->users--;
     mark_used(self, known);
     uv_mutex_unlock(&self->lock);
@@ -135,23 +136,20 @@ void registry_release(registry *self, workspace *acquired)
 
 services *registry_services(registry *self, const workspace *acquired)
 {
-    uv_mutex_lock(&self->lock);
-    services *found = entry_of(self, acquired)->project;
+    services *found = lock_entry(self, acquired)->project;
     uv_mutex_unlock(&self->lock);
     return found;
 }
 
 void registry_pin(registry *self, workspace *acquired)
 {
-    uv_mutex_lock(&self->lock);
-    entry_of(self, acquired)->pins++;
+    lock_entry(self, acquired)->pins++;
     uv_mutex_unlock(&self->lock);
 }
 
 void registry_unpin(registry *self, workspace *pinned)
 {
-    uv_mutex_lock(&self->lock);
-    entry *known = entry_of(self, pinned);
+    entry *known = lock_entry(self, pinned);
     bool is_unused = !--known->pins && !known->users;
     uv_mutex_unlock(&self->lock);
     if (is_unused)
@@ -160,14 +158,13 @@ void registry_unpin(registry *self, workspace *pinned)
 
 bool registry_suits(registry *self, workspace *acquired, const config *settings)
 {
-    uv_mutex_lock(&self->lock);
     bool same_settings =
-        entry_of(self, acquired)->settings_digest == config_digest(settings, REACH_GRAPH);
+        lock_entry(self, acquired)->settings_digest == config_digest(settings, REACH_GRAPH);
     uv_mutex_unlock(&self->lock);
     return same_settings && !workspace_is_gone(acquired);
 }
 
-static void registry_unload(void *context)
+static void unload(void *context)
 {
     entry *dropped = context;
     services_close(dropped->project);
@@ -182,7 +179,7 @@ void registry_trim(registry *self)
         uv_mutex_unlock(&self->lock);
         if (!dropped)
             return;
-        lanes_add(self->unloading, (lane){1, UNLOADS_AT_ONCE}, registry_unload, dropped, NULL);
+        lanes_add(self->unloading, (lane){1, UNLOADS_AT_ONCE}, unload, dropped, NULL);
     }
 }
 

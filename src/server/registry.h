@@ -10,14 +10,14 @@ typedef struct registry registry;
 
 registry *registry_new(void);
 
-/* Has that many workspaces stay loaded after their last user, each for its idleTimeoutMs. */
+/* Keeps up to `count` workspaces loaded after their last user, each for its idleTimeoutMs. */
 void registry_keep_unused(registry *self, uint32_t count);
 
-/* Every workspace must have been given back. Waits until all are saved. */
+/* Every workspace must have been released. Waits until all are saved. */
 void registry_free(registry *self);
 
 /* The live workspace of `root`, which is any spelling of a folder. Of the settings that do not
- * shape the graph, the first user's count until another calls workspace_configure(). */
+ * affect the graph, the first user's count until another calls workspace_configure(). */
 cg_status registry_acquire(workspace **out, registry *self, const char *root,
                            const config *settings, cg_error *err);
 void registry_release(registry *self, workspace *acquired);
@@ -32,8 +32,8 @@ void registry_unpin(registry *self, workspace *pinned);
 /* False if its root is gone, or these settings need another workspace: acquire anew. */
 bool registry_suits(registry *self, workspace *acquired, const config *settings);
 
-/* Unloads the unused workspaces that are gone, overdue or too many. Saving one takes a while, so
- * that goes on in the background. */
+/* Unloads the unused workspaces that are gone, idle for too long or too many. Saving one takes a
+ * while, so that goes on in the background. */
 void registry_trim(registry *self);
 
 /* The idleTimeoutMs of the latest user, or `otherwise` if there has been none. */

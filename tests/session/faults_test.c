@@ -112,7 +112,7 @@ static void populate(void)
 static const char *content(void)
 {
     session_begin(store, SESSION_READ);
-    const char *all = sql_string(
+    const char *all = sql_first_string(
         store, sql_query(store,
                          "SELECT json_array((SELECT * FROM pragma_integrity_check),"
                          " (SELECT count(*) FROM about), (SELECT count(*) FROM unindexed),"

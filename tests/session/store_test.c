@@ -89,7 +89,7 @@ START_TEST(a_damaged_file_is_set_aside)
     assert_record("b", "2");
 }
 
-START_TEST(a_wrong_statement_condemns_nothing)
+START_TEST(a_wrong_statement_is_not_taken_for_damage)
 {
     put("a", "1");
     session_begin(store, SESSION_WRITE);
@@ -112,7 +112,7 @@ START_TEST(two_processes_write_at_once)
     ck_assert_int_eq(sql_do(store, "SELECT count(*) FROM about", ""), 1);
 }
 
-START_TEST(a_killed_writer_leaves_no_trace)
+START_TEST(a_killed_writer_changes_nothing)
 {
     put("a", "1");
     pid_t child = fork();
@@ -127,7 +127,7 @@ START_TEST(a_killed_writer_leaves_no_trace)
     assert_record("a", "1");
 }
 
-START_TEST(collecting_garbage_spares_it)
+START_TEST(collecting_garbage_keeps_the_store)
 {
     put("a", "1");
     char *cache = config_cache_folder(&settings);
@@ -143,8 +143,8 @@ SUITE(session_store)
     tcase_add_test(tests, trimming_keeps_the_records_written_last);
     tcase_add_test(tests, a_newer_version_is_refused_untouched);
     tcase_add_loop_test(tests, a_damaged_file_is_set_aside, 0, COUNT_OF(damaged_from));
-    tcase_add_test(tests, a_wrong_statement_condemns_nothing);
+    tcase_add_test(tests, a_wrong_statement_is_not_taken_for_damage);
     tcase_add_test(tests, two_processes_write_at_once);
-    tcase_add_test(tests, a_killed_writer_leaves_no_trace);
-    tcase_add_test(tests, collecting_garbage_spares_it);
+    tcase_add_test(tests, a_killed_writer_changes_nothing);
+    tcase_add_test(tests, collecting_garbage_keeps_the_store);
 }

@@ -8,7 +8,7 @@ enum {
     MAX_BRIDGES = 2,
     MAX_OTHERS = 6,
 
-    /* All the source together; each line also counts for its number. */
+    /* The budget for all excerpts; each line also costs the bytes of its number. */
     SOURCE_BYTES = 8000,
     LINE_NUMBER_BYTES = 6,
     MAX_HEAD_LINES = 8, /* Of a type, before its methods. */
@@ -32,7 +32,7 @@ static bool is_inside(const graph *g, symbol inner, symbol outer)
     return inner.file == outer.file && a.start >= b.start && a.end <= b.end;
 }
 
-/* Whether its lines would be shown twice. */
+/* Whether choosing the symbol would show some lines twice. */
 static bool overlaps(const explorer *self, symbol s)
 {
     vec_each(each, &self->out->symbols) {
@@ -45,11 +45,11 @@ static bool overlaps(const explorer *self, symbol s)
     return false;
 }
 
-static bool choose(explorer *self, symbol s, bool is_bridge)
+static void choose(explorer *self, symbol s, bool is_bridge)
 {
     bool is_new_file = !map_get(&self->files, s.file);
     if ((is_new_file && self->files.len >= self->max_files) || overlaps(self, s))
-        return false;
+        return;
     map_add(&self->files, s.file);
     map_add(&self->chosen, symbol_number(s));
     const line_map *lines = &graph_facts(self->g, s.file)->lines;
@@ -57,16 +57,6 @@ static bool choose(explorer *self, symbol s, bool is_bridge)
     line_range whole = {lines_line_of(lines, extent.start),
                         lines_line_of(lines, MAX(extent.end, extent.start + 1) - 1) + 1};
     vec_push(&self->out->symbols, (explored){s, is_bridge, .whole = whole});
-    return true;
-}
-
-static void choose_matches(explorer *self, const search_hit_vec *hits)
-{
-    vec_each(hit, hits) {
-        bool is_strong = hit->is_named || hit->score >= hits->items[0].score * LEAST_SCORE;
-        if (is_strong && self->out->symbols.len < MAX(self->max_files, MIN_SYMBOLS))
-            choose(self, hit->symbol, false);
-    }
 }
 
 static bool is_chosen(const explorer *self, symbol s)
@@ -75,7 +65,7 @@ static bool is_chosen(const explorer *self, symbol s)
 }
 
 /* Whether `middle` calls one of the chosen other than `from`. */
-static bool leads_on(const explorer *self, symbol from, symbol middle)
+static bool calls_another_chosen(const explorer *self, symbol from, symbol middle)
 {
     call_set onward = {0};
     calls_from(self->g, middle, &onward);
@@ -98,13 +88,13 @@ static void choose_bridges(explorer *self)
         vec_each(site, &calls.sites)
             if (self->out->symbols.len < matches + MAX_BRIDGES && !is_chosen(self, site->callee) &&
                 decl_is_callable(graph_decl(self->g, site->callee)) &&
-                leads_on(self, from, site->callee))
+                calls_another_chosen(self, from, site->callee))
                 choose(self, site->callee, true);
         call_set_free(&calls);
     }
 }
 
-/* From the callee's side, since that also finds the calls that reach it through a base. */
+/* Calls are found from the callee's side, which includes those that reach it through a base. */
 static void find_calls(explorer *self)
 {
     vec_each(callee, &self->out->symbols) {
@@ -170,7 +160,7 @@ static uint32_t excerpt(const graph *g, explored *item, uint32_t budget)
     return budget - left;
 }
 
-/* Most of the room is shared equally. The better symbols have the first pick of the rest. */
+/* Two thirds of the budget are shared equally. The better symbols get the rest first. */
 static void share_source(const graph *g, exploration *out)
 {
     uint32_t spare = SOURCE_BYTES, part = SOURCE_BYTES * 2 / 3 / MAX(out->symbols.len, 1);
@@ -192,7 +182,11 @@ void explore(search_cache *cache, const view *v, const search_query *query, uint
     search_symbols(cache, v, query, &hits);
     out->matches = hits.len;
     hits.len = MIN(hits.len, CANDIDATES);
-    choose_matches(&self, &hits);
+    vec_each(hit, &hits) {
+        bool is_strong = hit->is_named || hit->score >= hits.items[0].score * LEAST_SCORE;
+        if (is_strong && out->symbols.len < MAX(max_files, MIN_SYMBOLS))
+            choose(&self, hit->symbol, false);
+    }
     choose_bridges(&self);
     find_calls(&self);
     share_source(self.g, out);

@@ -5,14 +5,14 @@
 #include "analysis/navigate/calls.h"
 #include "analysis/search/search.h"
 
-/* Counted from 0, and without `end`. */
+/* Lines counted from 0; `end` is excluded. */
 typedef struct {
     uint32_t first, end;
 } line_range;
 
 typedef struct {
     symbol symbol;
-    bool is_bridge; /* It is here because it leads from one of the others to another. */
+    bool is_bridge; /* Not a match: one match calls it, and it calls another. */
     line_range whole;
     VEC(line_range) shown; /* In order. All of it, unless that would be too long. */
 } explored;
@@ -20,7 +20,7 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     VEC(explored) symbols; /* The best first. */
-    call_site_vec calls;   /* The first from each of them to each other. */
+    call_site_vec calls;   /* One call for each caller and callee among them. */
     symbol_vec others;     /* The next best matches. */
     uint32_t matches;      /* How many there are in all. */
 } exploration;

@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 
-/* What a matched character earns. */
+/* The score of a matched character. */
 enum {
     INSIDE_WORD = 1,
     STARTS_WORD = 4,
@@ -79,7 +79,7 @@ uint32_t fuzzy_score(slice pattern, slice name)
     if (pattern.len == name.len)
         return slice_equals(pattern, name) ? SCORE_SAME_NAME : SCORE_SAME_LETTERS;
 
-    /* Between equal fits, the shorter name wins. */
+    /* Between equal scores, the shorter name wins. */
     name = slice_cut(name, 0, FUZZY_MAX_NAME);
     uint32_t fit = pattern.len <= name.len ? best_alignment(pattern, name) : 0;
     return fit ? fit * FUZZY_MAX_NAME + FUZZY_MAX_NAME - name.len : 0;

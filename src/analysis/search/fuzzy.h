@@ -1,4 +1,4 @@
-/* fuzzy.h: how well a name fits what someone typed.
+/* fuzzy.h: how well a name matches what someone typed.
  *
  * The pattern's characters must all be in the name, in order and in either case. Each follows the
  * one before or starts a word, so "gr" and "getres" find `get_response` and `getResponse`, and "gs"
@@ -14,6 +14,6 @@ enum {
     FUZZY_MAX_NAME = 128
 };
 
-/* 0 if it does not fit, and higher for a better fit: the name itself, the name in another case,
- * its start, then the fewest pieces. The empty pattern fits every name alike. */
+/* 0 for no match, and higher for a better one: the name itself, the name in another case,
+ * its start, then the fewest pieces. The empty pattern matches every name alike. */
 uint32_t fuzzy_score(slice pattern, slice name);

@@ -76,8 +76,7 @@ static cg_status find_file_by_ending(const lookup *self, const char *path, file_
     file_list files = graph_sources(self->graph);
     for (uint32_t i = 0; i < files.len; i++) {
         slice candidate = slice_of(graph_path(self->graph, files.items[i]));
-        bool fits = slice_ends_with(candidate, ending);
-        if (fits && !count++)
+        if (slice_ends_with(candidate, ending) && !count++)
             *out = files.items[i];
     }
     for (uint32_t i = 0; i < files.len && count != 1; i++) {

@@ -6,11 +6,10 @@ enum {
     MAX_QUERY_TERMS = 64,
 };
 
-/* BM25's k1 and b: how soon repeating a word stops helping, and how much a long field dilutes it.
- */
+/* BM25's k1 and b: how soon repeats stop helping, and how much a long field dilutes a word. */
 static const float SATURATION = 1.2F, DILUTION = 0.6F;
 
-/* Two words of the query that stand together in a document count for this much of a word more. */
+/* The weight of two query words that are adjacent in a document, as a share of one word's. */
 static const float PAIR_WEIGHT = 0.4F;
 
 typedef struct {
@@ -19,7 +18,7 @@ typedef struct {
     float strength;    /* Below 1. */
 } posting;
 
-/* One block. The postings of terms[i] are those from starts[i] up to starts[i + 1]. */
+/* A segment is one allocation. The postings of terms[i] run from starts[i] to starts[i + 1]. */
 struct text_segment {
     uint32_t documents, term_count;
     uint32_t *starts;
@@ -39,8 +38,8 @@ void text_builder_add(text_builder *self, uint32_t document, const text_field *f
     self->documents = document + 1;
 }
 
-/* By term, and stable, so that documents stay in order. A radix sort: qsort() would take most of
- * the time of a build. */
+/* A stable radix sort by term, so that documents stay in order. qsort() would take most of the time
+ * of a build. */
 static void sort_entries(text_builder *self)
 {
     text_entry *from = self->entries.items, *to = cg_calloc(self->entries.len, sizeof *to);

@@ -8,7 +8,7 @@
 #include "analysis/search/words.h"
 
 typedef enum {
-    FIELD_HINT, /* It adds to a score, but the document is not said to be about it. */
+    FIELD_HINT, /* Adds to a score, but does not count as stating the word. */
     FIELD_TEXT,
     FIELD_TITLE,
 } field_role;
@@ -47,7 +47,7 @@ typedef struct {
 
     /* The share of the query's words that it has, from 0 to 1. */
     float coverage;
-    float stated;      /* The same, without hints. */
+    float stated;      /* The coverage, without FIELD_HINT fields. */
     uint32_t in_title; /* How many of the query's terms its title has. */
 } text_match;
 

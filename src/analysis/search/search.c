@@ -18,11 +18,11 @@ static const float WHOLE_NAME = 1.3F; /* Each word of its name is in the questio
 static const float NAMESAKE = 0.85F;  /* For each better answer of the same name. */
 static const float IN_TEST = 0.4F, GENERATED = 0.6F, LOCAL = 0.7F, DATA = 0.6F;
 
-/* What a score gains for each doubling of a function's paths, and of a symbol's users; and at most
- * for its links to other hits. */
+/* What a score gains for each doubling of a function's cyclomatic complexity and of a symbol's
+ * users, and the most that it gains for links to other hits. */
 static const float PER_PATHS = 0.12F, PER_USERS = 0.03F, FOR_LINKS = 0.5F;
 
-/* A match for a question has over this share of the words that the fullest match has. */
+/* A match for a question needs this share of the words that the fullest match has. */
 static const float LEAST_COVERAGE = 0.49F;
 
 /* The query. */
@@ -34,7 +34,7 @@ typedef struct {
 
     bool is_one_name;
     bool asks_for_tests;
-    u32_vec names; /* Folded: the names that it spells. */
+    u32_vec names; /* The names in the query, by words_fold(). */
 
     search_hit_vec *hits;
     map places; /* A symbol to 1 more than its index in `hits`. */
@@ -52,7 +52,7 @@ static slice last_name(slice token)
     return slice_cut(token, start, end);
 }
 
-/* Among words, a name shows by its parts, or by the marks of code around it. */
+/* A word of a question is taken for a name if it has several parts, a qualifier or parentheses. */
 static bool looks_like_code(slice token)
 {
     slice name = last_name(token);
@@ -82,7 +82,7 @@ static bool is_named(const search *self, const indexed_symbol *s)
 
 /* Matching. */
 
-static float standing(const search *self, const indexed_symbol *s)
+static float kind_factor(const search *self, const indexed_symbol *s)
 {
     bool is_data = s->kind >= DECL_FIELD;
     return (s->is_test && !self->asks_for_tests ? IN_TEST : 1) * (s->is_local ? LOCAL : 1) *
@@ -90,8 +90,8 @@ static float standing(const search *self, const indexed_symbol *s)
            (1 + PER_PATHS * log2f(MAX((float)s->cyclomatic, 1)));
 }
 
-/* A prototype, which often has the comment, speaks for its definition. */
-static void offer(search *self, uint32_t segment, const indexed_symbol *s, float score)
+/* A prototype often has the doc comment, so a match on it counts for its definition. */
+static void add_hit(search *self, uint32_t segment, const indexed_symbol *s, float score)
 {
     if (self->query->kinds && !(self->query->kinds >> s->kind & 1))
         return;
@@ -99,7 +99,7 @@ static void offer(search *self, uint32_t segment, const indexed_symbol *s, float
                       .is_test = s->is_test,
                       .is_named = is_named(self, s),
                       .order = self->hits->len};
-    hit.score = score * standing(self, s) * (hit.is_named ? NAMED : 1);
+    hit.score = score * kind_factor(self, s) * (hit.is_named ? NAMED : 1);
     if (s->is_prototype)
         hit.symbol = locate_definition(self->g, hit.symbol);
 
@@ -113,7 +113,7 @@ static void offer(search *self, uint32_t segment, const indexed_symbol *s, float
     }
 }
 
-/* A match for one name has all of its parts, and not merely in its body. */
+/* A query of one name matches a symbol that has all its words outside of its body. */
 static void match_words(search *self)
 {
     text_match_vec matches = {0};
@@ -128,12 +128,12 @@ static void match_words(search *self)
                                            : match->coverage >= fullest * LEAST_COVERAGE;
         bool is_whole = !self->is_one_name && match->in_title >= MAX(s->name_words, 1U);
         if (is_enough || is_whole || is_named(self, s))
-            offer(self, match->segment, s, match->score * (is_whole ? WHOLE_NAME : 1));
+            add_hit(self, match->segment, s, match->score * (is_whole ? WHOLE_NAME : 1));
     }
     vec_free(&matches);
 }
 
-/* For a name that is cut short or abbreviated, or has no letters. */
+/* The fallback for a name that is cut short or abbreviated, or has no letters. */
 static void match_letters(search *self)
 {
     slice whole = slice_trim(self->query->text), name = last_name(whole);
@@ -143,7 +143,7 @@ static void match_letters(search *self)
         vec_each(s, &self->index->files[i]->symbols) {
             slice own = facts_string(file, file->decls[s->id].name);
             if (fuzzy_score(pattern, own))
-                offer(self, i, s, (float)pattern.len / (float)own.len);
+                add_hit(self, i, s, (float)pattern.len / (float)own.len);
         }
     }
 }
@@ -182,7 +182,7 @@ static int compare_hits(const void *a, const void *b)
     return x->score != y->score ? COMPARE(y->score, x->score) : COMPARE(x->order, y->order);
 }
 
-/* Whether the query has its very name, and not merely as the start or end of a longer one. */
+/* Whether the query has the symbol's exact name, and not just as part of a longer one. */
 static bool is_spelled(const search *self, symbol s)
 {
     slice text = self->query->text, name = s.decl ? graph_name(self->g, s) : SLICE("");
@@ -194,15 +194,15 @@ static bool is_spelled(const search *self, symbol s)
     return false;
 }
 
-/* Else the overrides of one method would crowd all other answers out. */
-static void spread_namesakes(const search *self, search_hit_vec *best)
+/* Repeated names are demoted, or the overrides of one method would fill the results. */
+static void demote_namesakes(const search *self, search_hit_vec *best)
 {
-    map met = {0};
+    map seen = {0};
     vec_each(hit, best) {
-        uint64_t *earlier = map_slot(&met, hash_text(graph_name(self->g, hit->symbol)));
+        uint64_t *earlier = map_slot(&seen, hash_text(graph_name(self->g, hit->symbol)));
         hit->score *= powf(NAMESAKE, (float)(*earlier)++);
     }
-    map_free(&met);
+    map_free(&seen);
 }
 
 static void weigh_by_graph(search *self)
@@ -227,7 +227,7 @@ static void weigh_by_graph(search *self)
     }
     vec_sort(&best, compare_hits);
     if (!self->is_one_name) {
-        spread_namesakes(self, &best);
+        demote_namesakes(self, &best);
         vec_sort(self->hits, compare_hits);
     }
 }

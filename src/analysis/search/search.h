@@ -1,7 +1,7 @@
 /* search.h: symbols by name, by the parts of a name, or by plain words.
  *
  * A symbol's score is that of its words (ranking.h), scaled by what it is: one that the query names
- * comes first, code that decides something comes before data, and tests come last. The best are
+ * comes first, code with branches comes before data, and tests come last. The best are
  * then weighed by the graph: by how much they are used, and by their links to each other. */
 #pragma once
 
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     symbol symbol;
     float score;
-    uint32_t order; /* Settles ties, by path and place. */
+    uint32_t order; /* Breaks ties, by path and place. */
     bool is_test;
     bool is_named; /* The query spells its name. */
 } search_hit;

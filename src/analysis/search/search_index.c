@@ -4,7 +4,7 @@
 #include "base/path.h"
 
 enum {
-    MAX_DOC_BYTES = 600, /* A comment says first what a thing is for. */
+    MAX_DOC_BYTES = 600, /* The start of a doc comment gives the purpose. */
     MAX_BODY_BYTES = 6000,
 };
 
@@ -106,13 +106,6 @@ static indexed_file *index_file(indexer *self, const view *v, file_id file)
     return made;
 }
 
-static void indexer_free(indexer *self)
-{
-    word_reader_free(&self->words);
-    vec_free(&self->terms);
-    vec_free(&self->path_terms);
-}
-
 /* One revision. */
 
 void search_index_release(const search_index *self)
@@ -156,7 +149,9 @@ static search_index *build(const view *v, const search_index *earlier, const ato
         self->files[self->count] = file;
         self->segments[self->count] = file->words;
     }
-    indexer_free(&work);
+    word_reader_free(&work.words);
+    vec_free(&work.terms);
+    vec_free(&work.path_terms);
     map_free(&reusable);
     return self;
 }
@@ -173,16 +168,6 @@ void search_cache_free(search_cache *self)
 {
     search_index_release(self->latest);
     uv_mutex_destroy(&self->lock);
-}
-
-static void keep(search_cache *cache, const search_index *index)
-{
-    refcount_retain(&index->owners);
-    uv_mutex_lock(&cache->lock);
-    const search_index *evicted = cache->latest;
-    cache->latest = index;
-    uv_mutex_unlock(&cache->lock);
-    search_index_release(evicted);
 }
 
 const search_index *search_index_acquire(search_cache *cache, const view *v,
@@ -203,8 +188,14 @@ const search_index *search_index_acquire(search_cache *cache, const view *v,
 
     /* An outdated view may have lacked a file's text, so its index is not kept. A cancelled build
      * is kept if it got further than the last, for the next to continue. */
-    if (!view_is_outdated(v) && (is_whole || !earlier || self->count > earlier->count))
-        keep(cache, self);
+    if (!view_is_outdated(v) && (is_whole || !earlier || self->count > earlier->count)) {
+        refcount_retain(&self->owners);
+        uv_mutex_lock(&cache->lock);
+        const search_index *evicted = cache->latest;
+        cache->latest = self;
+        uv_mutex_unlock(&cache->lock);
+        search_index_release(evicted);
+    }
     search_index_release(earlier);
     if (is_whole)
         return self;

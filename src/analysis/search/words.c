@@ -6,11 +6,11 @@
 #include "base/hash.h"
 
 enum {
-    MAX_WORD_BYTES = 64, /* The rest of a longer word is not looked at. */
-    MIN_AGENT_BYTES = 6, /* A "user" is not one who uses. */
+    MAX_WORD_BYTES = 64,   /* The rest of a longer word is not looked at. */
+    MIN_ER_NOUN_BYTES = 6, /* A shorter word in -er, such as "user", is not stemmed as its verb. */
 };
 
-/* In `known`, above the term. */
+/* Flags in the values of `known`, above the 32 bits of the term. */
 #define IS_KNOWN (UINT64_C(1) << 32)
 #define IS_STOP (UINT64_C(1) << 33)
 
@@ -88,7 +88,7 @@ static void add_lowered(strbuf *out, slice word)
         strbuf_putc(out, (char)tolower((unsigned char)word.ptr[i]));
 }
 
-/* Code names a thing for what it does, so "writer" is stemmed as if it were "writed". */
+/* Maps irregular forms and nouns in -er to their verbs: "writer" is stemmed as "writed". */
 static void regularise(strbuf *word)
 {
     slice text = strbuf_slice(word);
@@ -99,11 +99,11 @@ static void regularise(strbuf *word)
         }
     }
     size_t singular = text.len - slice_ends_with(text, "s");
-    if (singular >= MIN_AGENT_BYTES && slice_ends_with(slice_cut(text, 0, singular), "er"))
+    if (singular >= MIN_ER_NOUN_BYTES && slice_ends_with(slice_cut(text, 0, singular), "er"))
         strbuf_splice(word, singular - 1, word->len, SLICE("d"));
 }
 
-static uint64_t learn(word_reader *self, slice first, slice second)
+static uint64_t stem_of(word_reader *self, slice first, slice second)
 {
     strbuf *word = &self->scratch;
     strbuf_truncate(word, 0);
@@ -112,7 +112,7 @@ static uint64_t learn(word_reader *self, slice first, slice second)
     bool is_stop = !second.len && slice_among(strbuf_slice(word), stop_words);
     regularise(word);
 
-    /* The library fails only for want of memory. */
+    /* The library fails only when out of memory. */
     if (!self->stemmer && !(self->stemmer = sb_stemmer_new("english", "UTF_8")))
         abort();
     const sb_symbol *stem =
@@ -128,7 +128,7 @@ static uint64_t look_up(word_reader *self, slice first, slice second)
     uint64_t *known =
         map_slot(&self->known,
                  second.len ? hash_mix(hash_text(first), hash_text(second)) : hash_text(first));
-    return *known ? *known : (*known = learn(self, first, second));
+    return *known ? *known : (*known = stem_of(self, first, second));
 }
 
 void words_of_prose(word_reader *self, slice text, u32_vec *terms)

@@ -8,7 +8,7 @@
 #include "base/strbuf.h"
 #include "base/vec.h"
 
-/* A zeroed one is ready. It remembers the words it has met, and is for one thread. */
+/* A zeroed one is ready. It caches the terms of words, and is for one thread. */
 typedef struct {
     struct sb_stemmer *stemmer;
     map known; /* A word's hash to its term. */
@@ -31,5 +31,5 @@ void words_of_name(word_reader *self, slice name, u32_vec *terms);
  * these "keydown", "keyDown" and "key down" find each other. */
 void word_pairs_of(word_reader *self, slice text, u32_vec *terms);
 
-/* The same for names that differ only in case and punctuation. */
+/* A hash that is equal for names that differ only in case and punctuation. */
 uint32_t words_fold(slice name);

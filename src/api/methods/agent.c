@@ -4,10 +4,12 @@
 #include "assist/agent/events.h"
 
 typedef struct {
-    conversation chat; /* First, so that render_parts() can find the rest. */
+    conversation chat; /* First, so that a pointer to it is one to the reply. */
     request *rq;
     page text;
 } reply;
+
+#define RQ(chat) (((reply *)(chat))->rq)
 
 /* The method that gives each kind of answer, the parameter for the part's text, and any `limit`. */
 static const struct answer {
@@ -116,13 +118,13 @@ static const char *render_parts(conversation *chat)
     return page_text(&self->text);
 }
 
-static cg_status run_event(request *rq, void (*handle)(reply *self))
+static cg_status run_event(request *rq, void (*handle)(conversation *chat))
 {
     reply self = {{&rq->who, param_text(rq, "hostSessionId"), request_store(rq), &rq->pool,
                    .render = render_parts},
                   .rq = rq};
     conversation_load(&self.chat);
-    handle(&self);
+    handle(&self.chat);
     conversation_flush(&self.chat);
 
     /* The model will not read the reply to a cancelled call, so that must not count as told. */
@@ -141,48 +143,38 @@ static void show_text(page *out, json_object *result)
     show(out, STYLE_PLAIN, result, "{?text}\n");
 }
 
-static void on_summary(reply *self)
+static void on_message(conversation *chat)
 {
-    agent_summarise(&self->chat);
+    intent outcome = agent_read_message(chat, param_text(RQ(chat), "text"));
+    jw_bool(RQ(chat)->out, "edits", outcome.edits);
+    jw_bool(RQ(chat)->out, "asksState", outcome.asks_state);
+    jw_texts(RQ(chat)->out, "files", outcome.paths);
+    jw_optional(RQ(chat)->out, "skill", outcome.skill);
 }
 
-static void on_message(reply *self)
+static void on_edit(conversation *chat)
 {
-    intent outcome = agent_read_message(&self->chat, param_text(self->rq, "text"));
-    jw_bool(self->rq->out, "edits", outcome.edits);
-    jw_bool(self->rq->out, "asksState", outcome.asks_state);
-    jw_texts(self->rq->out, "files", outcome.paths);
-    jw_optional(self->rq->out, "skill", outcome.skill);
+    agent_check_edit(chat, param_texts(RQ(chat), "paths"));
 }
 
-static void on_edit(reply *self)
+static void on_shell(conversation *chat)
 {
-    agent_check_edit(&self->chat, param_texts(self->rq, "paths"));
+    shell_run run = {param_text(RQ(chat), "command"), param_text(RQ(chat), "output"),
+                     param_int(RQ(chat), "exitCode") != 0, param_int(RQ(chat), "waitMs")};
+    shell_outcome outcome = agent_follow_shell(chat, &run);
+    jw_string(RQ(chat)->out, "kind", shell_kind_names[outcome.kind]);
+    jw_bool(RQ(chat)->out, "testsFailed", outcome.tests_failed);
+    jw_optional(RQ(chat)->out, "source", outcome.source);
 }
 
-static void on_shell(reply *self)
+static void on_command(conversation *chat)
 {
-    shell_run run = {param_text(self->rq, "command"), param_text(self->rq, "output"),
-                     param_int(self->rq, "exitCode") != 0, param_int(self->rq, "waitMs")};
-    shell_outcome outcome = agent_follow_shell(&self->chat, &run);
-    jw_string(self->rq->out, "kind", shell_kind_name(outcome.kind));
-    jw_bool(self->rq->out, "testsFailed", outcome.tests_failed);
-    jw_optional(self->rq->out, "source", outcome.source);
+    agent_run_command(chat, param_text(RQ(chat), "name"), param_text(RQ(chat), "arguments"));
 }
 
-static void on_command(reply *self)
-{
-    agent_run_command(&self->chat, param_text(self->rq, "name"), param_text(self->rq, "arguments"));
-}
-
-static void on_compaction(reply *self)
-{
-    agent_prepare_compaction(&self->chat);
-}
-
-METHOD_VIA(agentSummary, NEEDS_NOTHING, run_event, on_summary, show_text);
+METHOD_VIA(agentSummary, NEEDS_NOTHING, run_event, agent_summarise, show_text);
 METHOD_VIA(agentMessage, NEEDS_NOTHING, run_event, on_message, show_text);
 METHOD_VIA(agentEdit, NEEDS_NOTHING, run_event, on_edit, show_text);
 METHOD_VIA(agentShell, NEEDS_NOTHING, run_event, on_shell, show_text);
 METHOD_VIA(agentCommand, NEEDS_NOTHING, run_event, on_command, show_text);
-METHOD_VIA(agentCompaction, NEEDS_NOTHING, run_event, on_compaction, show_text);
+METHOD_VIA(agentCompaction, NEEDS_NOTHING, run_event, agent_prepare_compaction, show_text);

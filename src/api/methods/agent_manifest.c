@@ -32,16 +32,6 @@ static void write_tools(strbuf *out)
         }
 }
 
-static void write_commands(strbuf *out)
-{
-    in_array(out, "commands")
-        for (const slash_command *each = slash_commands; each->name; each++)
-            in_object(out, NULL) {
-                jw_string(out, "name", each->name);
-                jw_string(out, "description", each->description);
-            }
-}
-
 static cg_status write_skill(request *rq, const char *folder, const skill *each)
 {
     const char *path;
@@ -60,7 +50,12 @@ static cg_status run(request *rq)
 {
     write_extensions(rq->out);
     write_tools(rq->out);
-    write_commands(rq->out);
+    in_array(rq->out, "commands")
+        for (const slash_command *each = slash_commands; each->name; each++)
+            in_object(rq->out, NULL) {
+                jw_string(rq->out, "name", each->name);
+                jw_string(rq->out, "description", each->description);
+            }
 
     char *cache = config_cache_folder(rq->who.settings);
     const char *folder = arena_format(&rq->pool, "%s/skills", cache);

@@ -89,31 +89,20 @@ void write_structure(request *rq, const structure *s)
         if (param_selects(rq, "aspects", lists[i].name, true))
             in_array(rq->out, lists[i].name)
                 lists[i].write(rq, s);
-    if (param_selects(rq, "aspects", "mermaid", false))
-        write_mermaid(rq->out, s);
-    if (param_selects(rq, "aspects", "dot", false))
-        write_dot(rq->out, s);
+    write_diagrams(rq, s);
 }
 
-static cg_status run(request *rq)
+static void write_architecture(request *rq, const u32_vec *files)
 {
-    const char *scope;
-    cg_status status = param_scope(rq, "path", &scope);
-    if (status != CG_OK)
-        return status;
-    u32_vec files = {0};
-    own_files(rq->view, scope, &files);
-    structure *found = structure_of(rq->graph, &files);
+    structure *found = structure_of(rq->graph, files);
     write_structure(rq, found);
     free(found);
     if (param_selects(rq, "aspects", "entryPoints", true))
-        write_entry_points(rq, &files);
+        write_entry_points(rq, files);
     if (param_selects(rq, "aspects", "routes", true))
-        write_top_routes(rq, &files);
+        write_top_routes(rq, files);
     if (param_selects(rq, "aspects", "hotspots", true))
-        write_top_hotspots(rq, &files);
-    vec_free(&files);
-    return CG_OK;
+        write_top_hotspots(rq, files);
 }
 
 static json_object *section(page *out, json_object *result, const char *key, const char *title)
@@ -169,4 +158,4 @@ static void render(page *out, json_object *result)
     show(out, STYLE_PLAIN, result, "{mermaid}{dot}");
 }
 
-METHOD(architecture, NEEDS_GRAPH, run, render);
+METHOD_VIA(architecture, NEEDS_GRAPH, run_on_own_files, write_architecture, render);

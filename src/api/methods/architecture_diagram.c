@@ -106,12 +106,10 @@ static void write_diagram(strbuf *out, const structure *s, const notation *in)
     strbuf_free(&text);
 }
 
-void write_mermaid(strbuf *out, const structure *s)
+void write_diagrams(request *rq, const structure *s)
 {
-    write_diagram(out, s, &mermaid);
-}
-
-void write_dot(strbuf *out, const structure *s)
-{
-    write_diagram(out, s, &dot);
+    if (param_selects(rq, "aspects", mermaid.name, false))
+        write_diagram(rq->out, s, &mermaid);
+    if (param_selects(rq, "aspects", dot.name, false))
+        write_diagram(rq->out, s, &dot);
 }

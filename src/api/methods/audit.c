@@ -1,4 +1,3 @@
-/* audit.c: the method audit. */
 #include "analysis/audit/audit.h"
 
 #include "api/methods/methods.h"
@@ -50,8 +49,7 @@ static void write_charts(request *rq, const audit *subject)
 
 static cg_status run(request *rq)
 {
-    const char *scope;
-    cg_status status = param_scope(rq, "path", &scope);
+    cg_status status = param_scope(rq, "path", &rq->scope);
     if (status != CG_OK)
         return status;
     audit subject = {.view = rq->view,
@@ -60,7 +58,7 @@ static cg_status run(request *rq)
                      .unseen = &rq->unseen,
                      .security = finding_options_for(&rq->who, rq->view),
                      .cognitive_threshold = rq->who.settings->cognitive_threshold};
-    audit_choose_files(&subject, scope);
+    audit_choose_files(&subject, rq->scope);
     jw_int(rq->out, "files", subject.files.len);
     jw_int(rq->out, "lines", subject.lines);
     in_array(rq->out, "dimensions")
@@ -74,7 +72,7 @@ static cg_status run(request *rq)
         }
     if (param_bool(rq, "charts"))
         write_charts(rq, &subject);
-    write_blind_spots(rq, scope, BLIND_ALL);
+    write_blind_spots(rq, rq->scope, BLIND_ALL);
     write_gaps(rq);
     audit_free(&subject);
     return CG_OK;

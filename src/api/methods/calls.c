@@ -52,7 +52,7 @@ static cg_status write_callers(request *rq, symbol s)
     return CG_OK;
 }
 
-/* A common name has dozens of guesses, which would bury those of other calls. Returns how many
+/* A common name has dozens of guesses, which would hide those of other calls. Returns how many
  * were dropped. */
 static uint32_t limit_guesses(call_site_vec *guesses)
 {
@@ -100,8 +100,9 @@ static void show_summary(page *out, json_object *result, call_end end)
     page_write(out, STYLE_PLAIN, "\n");
 }
 
-static void show_calls(page *out, json_object *result, call_end end)
+static void render(page *out, json_object *result)
 {
+    call_end end = member(result, "asValue") ? END_CALLER : END_CALLEE;
     show_subject(out, result);
     show_summary(out, result, end);
     show_sites(out, member(result, "sites"), end);
@@ -113,15 +114,5 @@ static void show_calls(page *out, json_object *result, call_end end)
     show_mentions_of(out, result);
 }
 
-static void render_callers(page *out, json_object *result)
-{
-    show_calls(out, result, END_CALLER);
-}
-
-static void render_callees(page *out, json_object *result)
-{
-    show_calls(out, result, END_CALLEE);
-}
-
-METHOD_VIA(callers, NEEDS_GRAPH, run_on_symbol, write_callers, render_callers);
-METHOD_VIA(callees, NEEDS_GRAPH, run_on_symbol, write_callees, render_callees);
+METHOD_VIA(callers, NEEDS_GRAPH, run_on_symbol, write_callers, render);
+METHOD_VIA(callees, NEEDS_GRAPH, run_on_symbol, write_callees, render);

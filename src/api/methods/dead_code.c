@@ -1,4 +1,3 @@
-/* dead_code.c: the method deadCode. */
 #include "analysis/deadcode/usage.h"
 #include "api/results.h"
 
@@ -26,6 +25,7 @@ static void write_dead_code(request *rq, const u32_vec *files)
 
     /* A use may be anywhere in the project, whatever path was asked about. */
     write_blind_spots(rq, "", BLIND_OUT_OF_REACH);
+    write_gaps(rq);
     vec_free(&listed);
     vec_free(&all);
     usage_free(judged);

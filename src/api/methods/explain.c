@@ -1,4 +1,3 @@
-/* explain.c: the method explain. */
 #include "api/methods/methods.h"
 
 enum {
@@ -57,8 +56,7 @@ static void render(page *out, json_object *result)
     if (next <= last)
         page_write(out, STYLE_FAINT, "It goes on to line %d; node gives the rest at offset %d.\n",
                    last, next);
-    if (item_count(member(result, "risks")))
-        page_heading(out, "Risks");
+    show_heading(out, result, "{if risks}Risks");
     show_table(out, member(result, "risks"), {STYLE_WARNING, "It {message}."});
     show_findings_within(out, result);
     show_neighbours(out, member(result, "callers"), "Callers", "{path}:{line}");

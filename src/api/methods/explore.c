@@ -1,4 +1,3 @@
-/* explore.c: the method explore. */
 #include "analysis/search/explore.h"
 
 #include "api/results.h"
@@ -36,16 +35,6 @@ static cg_status run(request *rq)
     return CG_OK;
 }
 
-static void show_calls(page *out, json_object *calls)
-{
-    if (item_count(calls))
-        page_heading(out, "Calls between them");
-    each_item(call, calls)
-        show_row(out, call, {STYLE_NAME, "{from}"}, {STYLE_NAME, "-> {to}"}, PLACE_COLUMN,
-                 {STYLE_FAINT,
-                  member_bool(call, "dispatch") ? "{confidence}, by dispatch" : "{confidence}"});
-}
-
 static void show_explored(page *out, json_object *item)
 {
     page_heading(out, "%s  %s:%d  %s%s", member_text(item, "qualifiedName"),
@@ -58,17 +47,18 @@ static void show_explored(page *out, json_object *item)
 
 static void render(page *out, json_object *result)
 {
-    json_object *symbols = member(result, "symbols"), *others = member(result, "others");
-    if (item_count(symbols))
-        show_heading(out, result, "{symbols symbol} for {query}");
-    else
+    show_heading(out, result, "{?symbols symbol} for {query}");
+    if (!item_count(member(result, "symbols")))
         show(out, STYLE_PLAIN, result, "Nothing matches {query}. Try other words.\n");
-    show_calls(out, member(result, "calls"));
-    each_item(item, symbols)
+    show_heading(out, result, "{if calls}Calls between them");
+    each_item(call, member(result, "calls"))
+        show_row(out, call, {STYLE_NAME, "{from}"}, {STYLE_NAME, "-> {to}"}, PLACE_COLUMN,
+                 {STYLE_FAINT,
+                  member_bool(call, "dispatch") ? "{confidence}, by dispatch" : "{confidence}"});
+    each_item(item, member(result, "symbols"))
         show_explored(out, item);
-    if (item_count(others))
-        show_heading(out, result, "Next best of {matches} matches");
-    show_table(out, others, NAME_COLUMN, PLACE_COLUMN);
+    show_heading(out, result, "{if others}Next best of {matches} matches");
+    show_table(out, member(result, "others"), NAME_COLUMN, PLACE_COLUMN);
     show_gaps(out, result);
 }
 

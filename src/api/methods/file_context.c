@@ -1,4 +1,3 @@
-/* file_context.c: the method fileContext. */
 #include "api/results.h"
 
 enum {
@@ -45,8 +44,6 @@ static void show_function(page *out, json_object *row)
 
 static void show_warnings(page *out, json_object *warnings)
 {
-    if (item_count(warnings))
-        page_heading(out, "Before editing");
     each_item(warning, warnings) {
         if (warning_index > MAX_SHOWN_WARNINGS)
             break;
@@ -67,6 +64,7 @@ static void render(page *out, json_object *result)
     each_item(row, member(result, "functions"))
         show_function(out, row);
     show_window(out, result, "functions");
+    show_heading(out, result, "{if warnings}Before editing");
     show_warnings(out, member(result, "warnings"));
     show_findings_within(out, result);
     show_dependent_files(out, result);

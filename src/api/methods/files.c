@@ -1,4 +1,3 @@
-/* files.c: the method files. */
 #include "api/results.h"
 #include "base/path.h"
 #include "vcs/ignore.h"
@@ -13,13 +12,13 @@ typedef struct {
 
 typedef VEC(entry) entry_vec;
 
-/* As in an ignore file, a pattern that fits a folder fits all that it holds. */
-static bool fits_pattern(request *rq, const ignore_rules *pattern, slice path)
+/* As in an ignore file, a pattern that matches a folder matches all that it holds. */
+static bool matches_pattern(request *rq, const ignore_rules *pattern, slice path)
 {
-    bool fits = ignore_matches(pattern, path, false);
-    for (path = path_folder(path); path.len && !fits; path = path_folder(path))
-        fits = ignore_matches(pattern, slice_of(arena_strdup(&rq->pool, path)), true);
-    return fits;
+    bool matches = ignore_matches(pattern, path, false);
+    for (path = path_folder(path); path.len && !matches; path = path_folder(path))
+        matches = ignore_matches(pattern, slice_of(arena_strdup(&rq->pool, path)), true);
+    return matches;
 }
 
 /* A pattern may start at the root or at the scope. */
@@ -32,8 +31,8 @@ static u32_vec select_files(request *rq, slice scope)
     for (uint32_t i = 0; i < files.len; i++) {
         slice path = slice_of(graph_path(rq->graph, files.items[i]));
         if (path_is_within(path, scope) &&
-            (!typed.len || fits_pattern(rq, pattern, path) ||
-             (scope.len && fits_pattern(rq, pattern, slice_cut(path, scope.len + 1, path.len)))))
+            (!typed.len || matches_pattern(rq, pattern, path) ||
+             (scope.len && matches_pattern(rq, pattern, slice_cut(path, scope.len + 1, path.len)))))
             vec_push(&selected, files.items[i]);
     }
     return selected;
@@ -148,7 +147,7 @@ static void show_entry(page *out, json_object *item, int indent, slice name)
         page_end_row(out);
 }
 
-/* Opens those of its folders under `scope` that the entry before it does not lie in. */
+/* Shows an entry of a tree, after those of its folders that the previous entry is not in. */
 static void show_branch(page *out, json_object *item, json_object *previous, slice scope)
 {
     slice path = slice_of(member_text(item, "path")),

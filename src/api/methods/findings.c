@@ -1,4 +1,3 @@
-/* findings.c: the method findings. */
 #include "api/results.h"
 #include "api/sarif.h"
 #include "base/path.h"

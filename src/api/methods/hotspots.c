@@ -1,4 +1,3 @@
-/* hotspots.c: the method hotspots. */
 #include "api/methods/methods.h"
 
 /* Returns the number of all. `page_of` is param_window() or write_window(). */
@@ -31,6 +30,7 @@ void write_top_hotspots(request *rq, const u32_vec *files)
 static void write_all_hotspots(request *rq, const u32_vec *files)
 {
     write_hotspots(rq, files, write_window);
+    write_gaps(rq);
 }
 
 void show_hotspots(page *out, json_object *hotspots)

@@ -1,4 +1,3 @@
-/* impact.c: the method impact. */
 #include "api/results.h"
 
 /* The project's own code comes first, then the code that serves tests. */
@@ -62,29 +61,24 @@ static void show_summary(page *out, json_object *result)
     each_item(count, member(result, "byDistance"))
         page_write(out, STYLE_PLAIN, "%s %d", count_index > 1 ? "," : "",
                    json_object_get_int(count));
-    if (member_bool(result, "goesDeeper"))
-        show(out, STYLE_PLAIN, result, ", and more past depth {depth}");
+    show(out, STYLE_PLAIN, result, "{if goesDeeper}, and more past depth {depth}");
     if (member_int(result, "unresolved") || !all)
         show(out, STYLE_PLAIN, result, "; {unresolved unresolved call} of that name");
     show_mention_count(out, result);
     page_write(out, STYLE_PLAIN, "\n");
 }
 
-static void show_dependent(page *out, json_object *found)
-{
-    bool is_module = member_is(member(found, "symbol"), "kind", "module");
-    bool is_inferred = member_is(found, "confidence", "inferred");
-    show_row(out, found, {STYLE_NUMBER, "{distance}"}, PLACE_COLUMN,
-             {STYLE_NAME, is_module ? "(top level)" : "{symbol.qualifiedName}"},
-             {STYLE_FAINT, is_inferred ? "{use} {on.name}, inferred" : "{use} {on.name}"});
-}
-
 static void render(page *out, json_object *result)
 {
     show_subject(out, result);
     show_summary(out, result);
-    each_item(found, member(result, "dependents"))
-        show_dependent(out, found);
+    each_item(found, member(result, "dependents")) {
+        bool is_module = member_is(member(found, "symbol"), "kind", "module");
+        bool is_inferred = member_is(found, "confidence", "inferred");
+        show_row(out, found, {STYLE_NUMBER, "{distance}"}, PLACE_COLUMN,
+                 {STYLE_NAME, is_module ? "(top level)" : "{symbol.qualifiedName}"},
+                 {STYLE_FAINT, is_inferred ? "{use} {on.name}, inferred" : "{use} {on.name}"});
+    }
     show_window(out, result, "dependents");
     show_reached(out, result);
     show_gaps(out, result);

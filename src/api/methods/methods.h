@@ -11,9 +11,8 @@
 /* architecture.c: writes the lists that the request's `aspects` ask for; by default, all. */
 void write_structure(request *rq, const structure *s);
 
-/* architecture_diagram.c: each writes a member that is named after its notation. */
-void write_mermaid(strbuf *out, const structure *s);
-void write_dot(strbuf *out, const structure *s);
+/* architecture_diagram.c: writes the diagrams that the request's `aspects` ask for. */
+void write_diagrams(request *rq, const structure *s);
 
 /* hotspots.c, routes.c and overview.c: each writes a page of its list, and the count of all. */
 void write_top_hotspots(request *rq, const u32_vec *files);

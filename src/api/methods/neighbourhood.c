@@ -1,4 +1,3 @@
-/* neighbourhood.c: the method neighbourhood. */
 #include "analysis/navigate/neighbourhood.h"
 
 #include "api/results.h"

@@ -1,4 +1,3 @@
-/* node.c: the method node. */
 #include "api/results.h"
 #include "graph/hierarchy.h"
 
@@ -112,8 +111,7 @@ static void show_outline(page *out, json_object *outline)
 
 static void show_members_elsewhere(page *out, json_object *elsewhere)
 {
-    if (member_int(elsewhere, "total"))
-        page_heading(out, "Members in other files");
+    show_heading(out, elsewhere, "{if total}Members in other files");
     show_table(out, member(elsewhere, "members"), NAME_COLUMN, PLACE_COLUMN);
     show_more(out, member_int(elsewhere, "total"), member(elsewhere, "members"));
 }

@@ -1,4 +1,3 @@
-/* overview.c: the method overview. */
 #include "api/methods/methods.h"
 #include "assist/retrieval/project_map.h"
 
@@ -8,16 +7,6 @@ static void write_size(strbuf *out, code_size size)
     jw_int(out, "lines", size.lines);
     jw_int(out, "symbols", size.symbols);
     jw_int(out, "functions", size.functions);
-}
-
-static void write_sizes(request *rq)
-{
-    code_size_vec sizes = measure_languages(&rq->pool, rq->graph);
-    write_size(rq->out, code_size_sum(sizes));
-    write_each(size, rq->out, "languages", &sizes) {
-        jw_string(rq->out, "name", size->name);
-        write_size(rq->out, *size);
-    }
 }
 
 void write_entry_points(request *rq, const u32_vec *files)
@@ -33,19 +22,19 @@ void write_entry_points(request *rq, const u32_vec *files)
     jw_int(rq->out, "entryPointCount", count);
 }
 
-static cg_status run(request *rq)
+static void write_overview(request *rq, const u32_vec *files)
 {
     jw_string(rq->out, "root", workspace_root(rq->base));
-    write_sizes(rq);
-
-    u32_vec files = {0};
-    own_files(rq->view, "", &files);
-    write_entry_points(rq, &files);
-    write_top_hotspots(rq, &files);
+    code_size_vec sizes = measure_code(&rq->pool, rq->graph, BY_LANGUAGE);
+    write_size(rq->out, code_size_sum(sizes));
+    write_each(size, rq->out, "languages", &sizes) {
+        jw_string(rq->out, "name", size->name);
+        write_size(rq->out, *size);
+    }
+    write_entry_points(rq, files);
+    write_top_hotspots(rq, files);
     write_findings_within(rq, (symbol){0});
     write_blind_spots(rq, "", BLIND_ALL);
-    vec_free(&files);
-    return CG_OK;
 }
 
 void show_project_lists(page *out, json_object *result)
@@ -67,4 +56,4 @@ static void render(page *out, json_object *result)
     show_blind_spots(out, result);
 }
 
-METHOD(overview, NEEDS_GRAPH, run, render);
+METHOD_VIA(overview, NEEDS_GRAPH, run_on_own_files, write_overview, render);

@@ -2,30 +2,22 @@
 #include "api/methods/methods.h"
 #include "assist/retrieval/project_map.h"
 
-static void write_folders(request *rq, code_size_vec folders)
+static cg_status run_load(request *rq)
 {
+    jw_string(rq->out, "root", workspace_root(rq->base));
+    code_size_vec folders = measure_code(&rq->pool, rq->graph, BY_FOLDER);
     jw_int(rq->out, "folderCount", folders.len);
     write_each_in(folder, rq->out, "folders", &folders, (window){0, rq->limit}) {
         jw_string(rq->out, "path", folder->name);
         jw_int(rq->out, "files", folder->files);
         jw_int(rq->out, "lines", folder->lines);
     }
-}
-
-static void write_docs(request *rq, doc_map docs)
-{
+    doc_map docs = map_docs(&rq->pool, rq->base, rq->limit);
     jw_int(rq->out, "docCount", docs.total);
     write_each(doc, rq->out, "docs", &docs.first) {
         jw_string(rq->out, "path", doc->path);
         jw_slice(rq->out, "title", doc->title);
     }
-}
-
-static cg_status run_load(request *rq)
-{
-    jw_string(rq->out, "root", workspace_root(rq->base));
-    write_folders(rq, measure_folders(&rq->pool, rq->graph));
-    write_docs(rq, map_docs(&rq->pool, rq->base, rq->limit));
     if (!member(rq->params, "query"))
         return CG_OK;
     jw_object(rq->out, "focus");

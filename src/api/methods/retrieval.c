@@ -19,7 +19,7 @@ static void write_skipped_docs(strbuf *out, const readiness *ready)
 
 static void write_readiness(strbuf *out, const readiness *ready)
 {
-    jw_string(out, "readiness_mode", readiness_name(ready->mode));
+    jw_string(out, "readiness_mode", readiness_names[ready->mode]);
     if (ready->mode == READINESS_GRAPH_ONLY)
         jw_string(out, "problem", ready->problem.message);
 }

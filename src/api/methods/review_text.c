@@ -4,7 +4,7 @@
 typedef struct {
     const char *key, *title;
     column columns[4];
-    void (*show)(page *out, json_object *item); /* Optional: adds the cells instead. */
+    void (*show_cells)(page *out, json_object *item); /* Optional: adds the cells instead. */
 } section;
 
 static page_style style_of_risk(const char *risk)
@@ -58,11 +58,9 @@ static void show_change(page *out, json_object *item)
 
 static void show_setting(page *out, json_object *item)
 {
-    int layout = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
     show_cell(out, STYLE_NAME, item, "{key}");
-    page_cell(out, STYLE_WARNING, "from %s to %s",
-              json_object_to_json_string_ext(member(item, "before"), layout),
-              json_object_to_json_string_ext(member(item, "after"), layout));
+    page_cell(out, STYLE_WARNING, "from %s to %s", json_text(member(item, "before")),
+              json_text(member(item, "after")));
 }
 
 static void show_file(page *out, json_object *item)
@@ -86,9 +84,9 @@ static const section sections[] = {
     {"newFindings", "New findings", FINDING_COLUMNS},
     {"newlySuppressed", "Newly suppressed findings", FINDING_COLUMNS},
     {"changedSettings", "Changed in " CONFIG_PROJECT_FILE ", and not applied here",
-     .show = show_setting},
-    {"symbols", "Symbols, riskiest first", .show = show_change},
-    {"files", "Files", .show = show_file},
+     .show_cells = show_setting},
+    {"symbols", "Symbols, riskiest first", .show_cells = show_change},
+    {"files", "Files", .show_cells = show_file},
     {"newlyDead", "Newly dead", SYMBOL_COLUMNS},
     {"fixedFindings", "Fixed findings", FINDING_COLUMNS},
     {"routes", "Routes reached", .columns = {{STYLE_NAME, "{method} {route}"}, PLACE_COLUMN}},
@@ -105,8 +103,8 @@ static void show_section(page *out, json_object *result, const section *shown)
         return;
     page_heading(out, "%s (%d)", shown->title, total);
     each_item(item, items) {
-        if (shown->show)
-            shown->show(out, item);
+        if (shown->show_cells)
+            shown->show_cells(out, item);
         show_columns(out, item, shown->columns);
     }
     show_more(out, total, items);

@@ -1,4 +1,3 @@
-/* routes.c: the method routes. */
 #include "analysis/web/routes.h"
 
 #include "api/methods/methods.h"
@@ -60,15 +59,8 @@ static void write_all_routes(request *rq, const u32_vec *files)
     uint32_t chosen = write_routes(rq, table, files, write_window);
     jw_int(rq->out, "elsewhere", table ? table->routes.len - chosen : 0);
     jw_int(rq->out, "capped", table ? table->capped : 0);
-}
-
-static cg_status run_routes(request *rq)
-{
-    const char *scope;
-    cg_status status = run_on_own_files(rq, write_all_routes);
-    if (status == CG_OK && param_scope(rq, "path", &scope) == CG_OK)
-        write_blind_spots(rq, scope, BLIND_ALL);
-    return status;
+    write_gaps(rq);
+    write_blind_spots(rq, rq->scope, BLIND_ALL);
 }
 
 static void render_routes(page *out, json_object *result)
@@ -81,4 +73,4 @@ static void render_routes(page *out, json_object *result)
     show_blind_spots(out, result);
 }
 
-METHOD(routes, NEEDS_GRAPH, run_routes, render_routes);
+METHOD_VIA(routes, NEEDS_GRAPH, run_on_own_files, write_all_routes, render_routes);

@@ -1,4 +1,3 @@
-/* search.c: the method search. */
 #include "analysis/search/search.h"
 
 #include <math.h>

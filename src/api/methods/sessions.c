@@ -22,20 +22,6 @@ static void write_named_session(request *rq, session_store *store)
     write_session(rq->out, "session", context_get(store, param_session(rq)));
 }
 
-static void write_history(strbuf *out, context_history past)
-{
-    write_each(share, out, "shares", &past.shares) {
-        jw_string(out, "user", share->user);
-        jw_string(out, "access", share->is_handoff ? "handoff" : "read");
-    }
-    write_each(event, out, "audit", &past.events) {
-        jw_string(out, "at", event->at);
-        jw_string(out, "actor", event->actor);
-        jw_string(out, "action", event->action);
-        jw_optional(out, "detail", event->detail);
-    }
-}
-
 static void write_context_status(request *rq, const context_status *status)
 {
     strbuf *out = rq->out;
@@ -89,7 +75,17 @@ static void session_metadata(request *rq, session_store *store)
 {
     context_require(store, param_session(rq), NEED_READ);
     write_named_session(rq, store);
-    write_history(rq->out, context_history_of(store, param_session(rq)));
+    context_history past = context_history_of(store, param_session(rq));
+    write_each(share, rq->out, "shares", &past.shares) {
+        jw_string(rq->out, "user", share->user);
+        jw_string(rq->out, "access", share->is_handoff ? "handoff" : "read");
+    }
+    write_each(event, rq->out, "audit", &past.events) {
+        jw_string(rq->out, "at", event->at);
+        jw_string(rq->out, "actor", event->actor);
+        jw_string(rq->out, "action", event->action);
+        jw_optional(rq->out, "detail", event->detail);
+    }
 }
 
 static void list_sessions(request *rq, session_store *store)
@@ -168,8 +164,7 @@ static void show_session(page *out, json_object *result)
     page_heading(out, member_bool(result, "reconnected") ? "Session, reconnected" : "Session");
     show_session_row(out, member(result, "session"));
     show_each(out, "Shared with", STYLE_PLAIN, member(result, "shares"), "  {user} ({access})\n");
-    if (member(result, "audit"))
-        page_heading(out, "Audit trail");
+    show_heading(out, result, "{if audit}Audit trail");
     show_table(out, member(result, "audit"), {STYLE_FAINT, "{at}"}, {STYLE_NAME, "{actor}"},
                {STYLE_PLAIN, "{action} {detail}"});
 }
@@ -205,8 +200,7 @@ static void show_rejected(page *out, json_object *result)
 
 static void show_export(page *out, json_object *result)
 {
-    page_write(out, STYLE_PLAIN, "%s\n",
-               json_object_to_json_string_ext(result, JSON_C_TO_STRING_NOSLASHESCAPE));
+    page_write(out, STYLE_PLAIN, "%s\n", json_text(result));
 }
 
 METHOD_VIA(contextOpenSession, NEEDS_GRAPH, with_workflow, open_session, show_status);

@@ -21,8 +21,7 @@ static void write_state(request *rq, const workspace_status *now)
                               now->git_problem};
     in_array(rq->out, "problems")
         for (size_t i = 0; i < COUNT_OF(problems); i++)
-            if (problems[i])
-                jw_string(rq->out, NULL, problems[i]);
+            jw_optional(rq->out, NULL, problems[i]);
 }
 
 static void write_syntax_errors(request *rq, slice scope)
@@ -102,18 +101,6 @@ static cg_status run_status(request *rq)
     return CG_OK;
 }
 
-static void show_files_with_gaps(page *out, json_object *result)
-{
-    show(out, STYLE_FAINT, result, "Read from git, outside the sparse checkout: {?sparseFiles}.\n");
-    show_heading(out, result, "Skipped ({?skippedFiles})");
-    show_table(out, member(result, "skipped"), {STYLE_PLACE, "{path}"}, {STYLE_PLAIN, "{cause}"});
-    show_more(out, member_int(result, "skippedFiles"), member(result, "skipped"));
-    show_heading(out, result,
-                 "Parsed only in part ({?partlyParsedFiles}), with the first syntax error");
-    show_table(out, member(result, "partlyParsed"), PLACE_COLUMN);
-    show_more(out, member_int(result, "partlyParsedFiles"), member(result, "partlyParsed"));
-}
-
 static void render_status(page *out, json_object *result)
 {
     const char *path = member_text(result, "path");
@@ -126,7 +113,14 @@ static void render_status(page *out, json_object *result)
              "{files file}, {symbols} symbols, {calls} calls resolved and {unresolvedCalls} not\n");
     show(out, STYLE_FAINT, result, "index: {store.path}\n");
     show_each(out, NULL, STYLE_WARNING, member(result, "problems"), "{}\n");
-    show_files_with_gaps(out, result);
+    show(out, STYLE_FAINT, result, "Read from git, outside the sparse checkout: {?sparseFiles}.\n");
+    show_heading(out, result, "Skipped ({?skippedFiles})");
+    show_table(out, member(result, "skipped"), {STYLE_PLACE, "{path}"}, {STYLE_PLAIN, "{cause}"});
+    show_more(out, member_int(result, "skippedFiles"), member(result, "skipped"));
+    show_heading(out, result,
+                 "Parsed only in part ({?partlyParsedFiles}), with the first syntax error");
+    show_table(out, member(result, "partlyParsed"), PLACE_COLUMN);
+    show_more(out, member_int(result, "partlyParsedFiles"), member(result, "partlyParsed"));
     show_blind_spots_but(out, result, "skipped partlyParsed");
 }
 

@@ -1,9 +1,8 @@
-/* trace.c: the method trace. */
 #include "analysis/navigate/trace.h"
 
 #include "api/results.h"
 
-/* Between two symbols the paths are few; from one they multiply with each step. */
+/* The defaults are lower without a goal, since the paths then multiply with each step. */
 enum {
     DEPTH_TO_GOAL = 10,
     DEPTH_OF_TREE = 3,
@@ -73,7 +72,7 @@ static void write_open_end(request *rq, const open_end *end)
     jw_end_object(rq->out);
 }
 
-/* Once a goal is reached, other ways that end early do not matter. */
+/* Open ends are left out once a path has reached the goal. */
 static void write_open_ends(request *rq, const trace traces[2], const trace_query *asked)
 {
     bool has_goal = asked->goal.file;

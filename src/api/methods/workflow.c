@@ -119,8 +119,7 @@ static void show_commit_review(page *out, json_object *result)
     show(out, STYLE_PLAIN, result, ": {errors error}, {warnings warning}, risk {risk}");
     page_write(out, STYLE_PLAIN, "%s.\n",
                member_bool(result, "merge") ? ", against the merge's first parent" : "");
-    if (item_count(member(result, "problems")))
-        page_heading(out, "Errors");
+    show_heading(out, result, "{if problems}Errors");
     each_item(problem, member(result, "problems")) {
         bool is_own = strcmp(member_text(problem, "since"), member_text(result, "before")) == 0;
         page_write(out, is_own ? STYLE_BAD : STYLE_WARNING, "  %s%s\n",

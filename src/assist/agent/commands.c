@@ -20,9 +20,9 @@ static void add_session_line(conversation *self, const context_status *status)
     if (status)
         add_heading(self, "Context session %s (owner: %s; access: %s). Readiness: %s.",
                     status->session.id, status->session.owner,
-                    status->session.is_owned ? "owner" : "read", readiness_name(ready.mode));
+                    status->session.is_owned ? "owner" : "read", readiness_names[ready.mode]);
     else
-        add_heading(self, "No context session. Readiness: %s. %s", readiness_name(ready.mode),
+        add_heading(self, "No context session. Readiness: %s. %s", readiness_names[ready.mode],
                     ready.problem.message);
 }
 
@@ -103,40 +103,6 @@ static void gather_impact(conversation *self, const char *words)
         add_answer(self, ANSWER_REVIEW_EDITS, edits_owner(self));
 }
 
-static void gather_load(conversation *self, const char *words)
-{
-    add_answer(self, ANSWER_PROJECT_MAP, words);
-}
-
-static void gather_onboard(conversation *self, const char *words)
-{
-    add_answer(self, ANSWER_PROJECT_MAP, words);
-    add_answer(self, ANSWER_OVERVIEW, words);
-}
-
-static void gather_init(conversation *self, const char *words)
-{
-    add_answer(self, ANSWER_STARTER_DOCS, words);
-}
-
-static void gather_next(conversation *self, const char *words)
-{
-    (void)words;
-    add_workflow(self);
-}
-
-static void gather_update(conversation *self, const char *words)
-{
-    add_answer(self, ANSWER_SYNC, words);
-    add_workflow_summary(self);
-}
-
-static void gather_status(conversation *self, const char *words)
-{
-    add_answer(self, ANSWER_STATUS, words);
-    add_workflow(self);
-}
-
 static bool is_session_id(const char *word)
 {
     return strlen(word) == 16 && strspn(word, "0123456789abcdef") == 16;
@@ -160,31 +126,41 @@ static void resume(conversation *self, const char *words)
 }
 
 const slash_command slash_commands[] = {
-    {"review", "Review the uncommitted change, or a path, base or range", gather_review,
-     "Read the changed code. Report faults first, each with its path:line, then the tests to run."},
-    {"audit", "Audit the health of the code base, or of a folder", gather_audit,
-     "Check the worst places in the source, and name the three things most worth mending."},
-    {"explain", "Explain a symbol, or answer a question about the code", gather_explain,
+    {"review", "Review the uncommitted change, or a path, base or range",
+     "Read the changed code. Report faults first, each with its path:line, then the tests to run.",
+     .gather = gather_review},
+    {"audit", "Audit the health of the code base, or of a folder",
+     "Check the worst places in the source, and name the three things most worth mending.",
+     .gather = gather_audit},
+    {"explain", "Explain a symbol, or answer a question about the code",
      "Explain what it does, who relies on it and where to be careful, with a path:line for each "
-     "claim."},
-    {"onboard", "Take a tour of the code base", gather_onboard,
+     "claim.",
+     .gather = gather_explain},
+    {"onboard", "Take a tour of the code base",
      "Read the README and follow one entry point down. Then tell what the project is for, how it "
-     "is laid out, one path through it, and where to be careful."},
-    {"update", "Bring the index up to date", gather_update, "Say in a line what was done."},
-    {"status", "Show the state of the index, the session and the work", gather_status,
-     "Sum this up in a few lines, anything wrong first."},
-    {"next", "Name the one best next step", gather_next,
-     "Name the one best next step, with its reason and its command. Do not take it yet."},
-    {"continue", "Reconnect to the context session and resume", resume,
+     "is laid out, one path through it, and where to be careful.",
+     .answers = {ANSWER_PROJECT_MAP, ANSWER_OVERVIEW}},
+    {"update", "Bring the index up to date", "Say in a line what was done.",
+     .answers = {ANSWER_SYNC}, add_workflow_summary},
+    {"status", "Show the state of the index, the session and the work",
+     "Sum this up in a few lines, anything wrong first.", .answers = {ANSWER_STATUS}, add_workflow},
+    {"next", "Name the one best next step",
+     "Name the one best next step, with its reason and its command. Do not take it yet.",
+     .conclude = add_workflow},
+    {"continue", "Reconnect to the context session and resume",
      "Say whose session this is, your access and where the work stands, then go on with it. With "
-     "no session, tell the user how to recover."},
-    {"load", "Load a map of the code and docs, with an optional focus", gather_load,
-     "Say in a few lines what is where. Read only what the task needs."},
-    {"init", "Propose AGENTS.md and a docs skeleton", gather_init,
+     "no session, tell the user how to recover.",
+     .gather = resume},
+    {"load", "Load a map of the code and docs, with an optional focus",
+     "Say in a few lines what is where. Read only what the task needs.",
+     .answers = {ANSWER_PROJECT_MAP}},
+    {"init", "Propose AGENTS.md and a docs skeleton",
      "Show the user the proposal. Only if they agree, call project_initialize with `confirm`, then "
-     "fill the empty sections from the code."},
-    {"impact", "Show what this session's edits affect, or what depends on a symbol", gather_impact,
-     "Say what is affected, broken callers first, and which tests to run."},
+     "fill the empty sections from the code.",
+     .answers = {ANSWER_STARTER_DOCS}},
+    {"impact", "Show what this session's edits affect, or what depends on a symbol",
+     "Say what is affected, broken callers first, and which tests to run.",
+     .gather = gather_impact},
     {0},
 };
 
@@ -195,7 +171,13 @@ void agent_run_command(conversation *self, const char *name, const char *argumen
         command++;
     if (command->gather != resume)
         add_session_line(self, linked_session(self));
-    command->gather(self, arena_strdup(self->pool, slice_trim(slice_of(arguments))));
+    const char *words = arena_strdup(self->pool, slice_trim(slice_of(arguments)));
+    if (command->gather)
+        command->gather(self, words);
+    for (size_t i = 0; i < COUNT_OF(command->answers) && command->answers[i]; i++)
+        add_answer(self, command->answers[i], words);
+    if (command->conclude)
+        command->conclude(self);
     add_heading(self, "%s", command->task);
 }
 

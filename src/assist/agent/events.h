@@ -36,10 +36,13 @@ shell_outcome agent_follow_shell(conversation *self, const shell_run *run);
 
 typedef struct {
     const char *name, *description;
+    const char *task; /* What the model is to do with the facts. */
 
-    /* Adds the facts that the model needs. `words` are what the user typed after the name. */
+    /* The facts come from these, in order. Each is optional, and `words` are what the user typed
+     * after the name. */
     void (*gather)(conversation *self, const char *words);
-    const char *task; /* What the model is to do with them. */
+    part_kind answers[2]; /* About `words`. */
+    void (*conclude)(conversation *self);
 } slash_command;
 
 /* Ends with one that has no name. */

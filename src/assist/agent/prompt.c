@@ -53,7 +53,7 @@ static void add_findings(conversation *self, const view *current)
 
 static void describe_project(conversation *self, const view *current)
 {
-    code_size_vec sizes = measure_languages(self->pool, view_graph(current));
+    code_size_vec sizes = measure_code(self->pool, view_graph(current), BY_LANGUAGE);
     add_text(self, "codegraph has a live call graph of this project: %s",
              counted(self->pool, code_size_sum(sizes).files, "file"));
     vec_each(size, &sizes)

@@ -21,11 +21,7 @@
 /* Git's own options that take the next word. */
 #define GIT_OPTIONS "-C -c --git-dir --work-tree"
 
-const char *shell_kind_name(shell_kind kind)
-{
-    static const char *const names[] = {"other", "inspection", "test", "commit"};
-    return names[kind];
-}
+const char *const shell_kind_names[] = {"other", "inspection", "test", "commit"};
 
 /* The words of one simple command. */
 typedef struct {

@@ -11,7 +11,7 @@ typedef enum {
     SHELL_COMMIT,
 } shell_kind;
 
-const char *shell_kind_name(shell_kind kind);
+extern const char *const shell_kind_names[];
 
 /* The kinds of all its commands, as a set of bits: 1 << kind. */
 unsigned shell_line_kinds(slice line);

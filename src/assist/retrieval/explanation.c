@@ -35,7 +35,7 @@ static void add_main_risks(edit_risk_vec *out, arena *pool, const config *settin
         add_risk(pool, out, s, "dead", "is dead: %s", usage_reason_text(known->usage));
 }
 
-/* These are so common that they would bury the other warnings of a whole file. */
+/* These are so common that they would hide the other warnings of a whole file. */
 static void add_minor_risks(explanation *self, arena *pool, const graph *g, symbol s)
 {
     const profile *known = &self->profile;

@@ -22,11 +22,7 @@ typedef struct {
     uint32_t passages;
 } fusion;
 
-const char *readiness_name(readiness_mode mode)
-{
-    static const char *const names[] = {"full", "sync_pending", "graph_only"};
-    return names[mode];
-}
+const char *const readiness_names[] = {"full", "sync_pending", "graph_only"};
 
 readiness readiness_check(session_store *store, const requester *who)
 {

@@ -24,7 +24,7 @@ typedef struct {
     source_progress_vec sources;
 } readiness;
 
-const char *readiness_name(readiness_mode mode);
+extern const char *const readiness_names[];
 readiness readiness_check(session_store *store, const requester *who);
 
 typedef struct {

@@ -23,16 +23,25 @@ static int compare_sizes(const void *a, const void *b)
     return x->lines != y->lines ? COMPARE(y->lines, x->lines) : strcmp(x->name, y->name);
 }
 
-static code_size_vec measure_groups(arena *pool, const graph *g,
-                                    slice (*group_of)(const graph *, file_id))
+static slice folder_of(const graph *g, file_id file)
+{
+    slice folder = path_folder(slice_of(graph_path(g, file)));
+    for (size_t i = 0, depth = 0; i < folder.len; i++)
+        if (folder.ptr[i] == '/' && ++depth == FOLDER_DEPTH)
+            return slice_cut(folder, 0, i);
+    return folder.len ? folder : SLICE(".");
+}
+
+code_size_vec measure_code(arena *pool, const graph *g, code_grouping by)
 {
     code_size_vec sizes = {0};
     map places = {0}; /* A group's name to 1 more than its index. */
     file_list files = graph_sources(g);
     for (uint32_t i = 0; i < files.len; i++) {
-        slice group = group_of(g, files.items[i]);
+        slice group = by == BY_FOLDER ? folder_of(g, files.items[i])
+                                      : slice_of(graph_language(g, files.items[i])->name);
         uint64_t *place = map_slot(&places, hash_text(group));
-        if (!*place) {
+        if (!sizes.len || !*place) {
             pool_push(pool, &sizes,
                       (code_size){arena_strdup(pool, group), .longest = files.items[i]});
             *place = sizes.len;
@@ -49,30 +58,6 @@ static code_size_vec measure_groups(arena *pool, const graph *g,
     vec_sort(&sizes, compare_sizes);
     map_free(&places);
     return sizes;
-}
-
-static slice language_of(const graph *g, file_id file)
-{
-    return slice_of(graph_language(g, file)->name);
-}
-
-static slice folder_of(const graph *g, file_id file)
-{
-    slice folder = path_folder(slice_of(graph_path(g, file)));
-    for (size_t i = 0, depth = 0; i < folder.len; i++)
-        if (folder.ptr[i] == '/' && ++depth == FOLDER_DEPTH)
-            return slice_cut(folder, 0, i);
-    return folder.len ? folder : SLICE(".");
-}
-
-code_size_vec measure_languages(arena *pool, const graph *g)
-{
-    return measure_groups(pool, g, language_of);
-}
-
-code_size_vec measure_folders(arena *pool, const graph *g)
-{
-    return measure_groups(pool, g, folder_of);
 }
 
 code_size code_size_sum(code_size_vec parts)
@@ -138,7 +123,7 @@ doc_map map_docs(arena *pool, workspace *base, uint32_t limit)
 /* The folders as a Markdown list. A name that would break out of its code span is left out. */
 static const char *describe_layout(arena *pool, const graph *g)
 {
-    code_size_vec folders = measure_folders(pool, g);
+    code_size_vec folders = measure_code(pool, g, BY_FOLDER);
     strbuf list = {0};
     for (uint32_t i = 0; i < MIN(folders.len, MAX_PROPOSED_FOLDERS); i++) {
         const code_size *size = &folders.items[i];

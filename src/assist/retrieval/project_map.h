@@ -15,9 +15,13 @@ typedef struct {
 
 typedef VEC(code_size) code_size_vec;
 
-/* Each gives the largest first. Folders are cut to two levels. */
-code_size_vec measure_languages(arena *pool, const graph *g);
-code_size_vec measure_folders(arena *pool, const graph *g);
+typedef enum {
+    BY_LANGUAGE,
+    BY_FOLDER, /* Cut to two levels. */
+} code_grouping;
+
+/* The largest group comes first. */
+code_size_vec measure_code(arena *pool, const graph *g, code_grouping by);
 code_size code_size_sum(code_size_vec parts);
 
 typedef struct {

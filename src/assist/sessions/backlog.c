@@ -1,11 +1,12 @@
 #include "assist/sessions/backlog.h"
 
 #include "assist/sessions/memory.h"
+#include "assist/sessions/sql.h"
 #include "assist/sessions/texts.h"
 
 int64_t backlog_size(session_store *store)
 {
-    return memory_backlog(store) + texts_backlog(store);
+    return memory_backlog(store) + sql_do(store, "SELECT count(*) FROM unindexed", "");
 }
 
 /* The store is not locked while this waits for the index. */

@@ -22,10 +22,10 @@ enum {
 };
 
 typedef struct {
-    uint64_t id; /* 0 if it was made up for a store that has none: see presume_claim(). */
+    uint64_t id; /* 0 if it was inferred for a store that has none: see infer_claim(). */
     const char *store, *path;
     uint64_t stamp;
-    evidence noted;
+    evidence recorded;
     int64_t written_at; /* In nanoseconds since 1970. */
 } claim;
 
@@ -35,16 +35,16 @@ typedef struct {
     const identity *who;
     evidence own;
     VEC(claim) claims;
-} search;
+} claim_search;
 
 /* The files. */
 
-static const char *claim_path(const search *self, uint64_t id)
+static const char *claim_path(const claim_search *self, uint64_t id)
 {
     return arena_format(self->pool, "%s/" HEX CLAIM_SUFFIX, self->folder, id);
 }
 
-static int64_t time_of_writing(const char *path)
+static int64_t modified_at(const char *path)
 {
     struct stat info;
     return stat(path, &info) == 0 ? info.st_mtim.tv_sec * INT64_C(1000000000) + info.st_mtim.tv_nsec
@@ -64,19 +64,19 @@ static void parse_claim(claim *out, arena *pool, slice rest)
         else if (slice_is(key, "stamp"))
             out->stamp = number;
         else if (slice_is(key, "origin"))
-            out->noted.origin = number;
+            out->recorded.remote = number;
         else if (slice_is(key, "commit"))
-            vec_push(&out->noted.commits, cg_strndup(value.ptr, value.len));
+            vec_push(&out->recorded.commits, cg_strndup(value.ptr, value.len));
         else if (slice_is(key, "entry"))
-            vec_push(&out->noted.entries, number);
+            vec_push(&out->recorded.entries, number);
     }
 }
 
-/* Adds it to `claims`. One that is missing or damaged is passed over. */
-static cg_status read_claim(search *self, uint64_t id, cg_error *err)
+/* Adds the claim to `claims`, unless it is missing or damaged. */
+static cg_status read_claim(claim_search *self, uint64_t id, cg_error *err)
 {
     const char *path = claim_path(self, id);
-    claim found = {id, .written_at = time_of_writing(path)};
+    claim found = {id, .written_at = modified_at(path)};
     strbuf text = {0};
     cg_error cause;
     cg_status status = file_read(&text, path, MAX_CLAIM_BYTES, &cause);
@@ -85,15 +85,16 @@ static cg_status read_claim(search *self, uint64_t id, cg_error *err)
     if (found.store && found.path)
         vec_push(&self->claims, found);
     else
-        evidence_free(&found.noted);
+        evidence_free(&found.recorded);
     return status == CG_EIO ? cg_fail(err, status, "%s: %s", path, cause.message) : CG_OK;
 }
 
-static cg_status write_claim(const search *self, const char *store, uint64_t stamp, cg_error *err)
+static cg_status write_claim(const claim_search *self, const char *store, uint64_t stamp,
+                             cg_error *err)
 {
     strbuf text = {0};
     strbuf_printf(&text, "store %s\nstamp " HEX "\norigin " HEX "\n", store, stamp,
-                  self->own.origin);
+                  self->own.remote);
     vec_each(commit, &self->own.commits)
         strbuf_printf(&text, "commit %s\n", *commit);
     vec_each(entry, &self->own.entries)
@@ -104,11 +105,11 @@ static cg_status write_claim(const search *self, const char *store, uint64_t sta
     return status;
 }
 
-/* Release 0.1.0 made no claims, and named a store by a hash of its repository's path. The file
- * holds that path, and the commits that were reviewed are its evidence. */
-static void presume_claim(search *self, const char *file, const char *store)
+/* A store of release 0.1.0 has no claim, and is named by a hash of its repository's path. The store
+ * holds that path, and its reviewed commits serve as evidence. */
+static void infer_claim(claim_search *self, const char *file, const char *store)
 {
-    claim made = {0, store, "", .written_at = time_of_writing(file)};
+    claim made = {0, store, "", .written_at = modified_at(file)};
     sqlite3 *handle;
     sqlite3_stmt *row = NULL;
     sqlite3_open_v2(file, &handle, SQLITE_OPEN_READWRITE, NULL);
@@ -120,18 +121,18 @@ static void presume_claim(search *self, const char *file, const char *store)
     while (sqlite3_step(row) == SQLITE_ROW) {
         made.path = arena_format(self->pool, "%s", sqlite3_column_text(row, 0));
         if (sqlite3_column_text(row, 1))
-            vec_push(&made.noted.commits, cg_strdup((const char *)sqlite3_column_text(row, 1)));
+            vec_push(&made.recorded.commits, cg_strdup((const char *)sqlite3_column_text(row, 1)));
     }
     sqlite3_finalize(row);
     sqlite3_close(handle);
 
-    /* The name wins: after a move, its users were told to rename the file. */
+    /* The file's name overrides the stored path, since users of 0.1.0 renamed it after a move. */
     if (strtoull(store, NULL, 16) == hash_content(slice_of(self->who->path), 0).low)
         made.path = self->who->path;
     vec_push(&self->claims, made);
 }
 
-static cg_status read_all_claims(search *self, cg_error *err)
+static cg_status read_all_claims(claim_search *self, cg_error *err)
 {
     cg_status status = CG_OK;
     string_vec files = {0};
@@ -149,7 +150,7 @@ static cg_status read_all_claims(search *self, cg_error *err)
         vec_each(each, &self->claims)
             is_free &= strcmp(each->store, store) != 0;
         if (is_free)
-            presume_claim(self, *file, store);
+            infer_claim(self, *file, store);
     }
     string_vec_free(&files);
     return status;
@@ -157,23 +158,23 @@ static cg_status read_all_claims(search *self, cg_error *err)
 
 /* Choosing. */
 
-/* A store with no claim also belongs to whatever is at its path, unless that came later and lacks
- * its commits. */
-static bool fits(const claim *old, const identity *candidate, const evidence *own)
+/* A store without a claim also matches the repository at its path, unless that is newer than the
+ * store and lacks its commits. */
+static bool matches(const claim *old, const identity *candidate, const evidence *own)
 {
     bool is_older = candidate->born_at && candidate->born_at <= old->written_at;
     return (!old->id && strcmp(old->path, candidate->path) == 0 &&
-            (is_older || !old->noted.commits.len)) ||
-           evidence_fits(&old->noted, candidate, own);
+            (is_older || !old->recorded.commits.len)) ||
+           evidence_matches(&old->recorded, candidate, own);
 }
 
-static bool is_still_there(const search *self, const claim *old)
+static bool is_still_there(const claim_search *self, const claim *old)
 {
     identity there = identity_of(self->pool, old->path);
-    return old->id ? there.id == old->id : there.id && fits(old, &there, &(evidence){0});
+    return old->id ? there.id == old->id : there.id && matches(old, &there, &(evidence){0});
 }
 
-static bool is_in_use(const search *self, const char *store)
+static bool is_in_use(const claim_search *self, const char *store)
 {
     vec_each(each, &self->claims)
         if (strcmp(each->store, store) == 0 && is_still_there(self, each))
@@ -186,8 +187,9 @@ static int newest_first(const void *a, const void *b)
     return COMPARE(((const claim *)b)->written_at, ((const claim *)a)->written_at);
 }
 
-/* Its own claim; that of its folder before `git init`; one for its path; one for any other. */
-static const claim *choose(search *self)
+/* Prefers the repository's own claim, then that of its folder before `git init`, then a matching
+ * one for its path, then a matching one whose store is unused. */
+static const claim *choose(claim_search *self)
 {
     const identity *who = self->who;
     vec_sort(&self->claims, newest_first);
@@ -197,23 +199,23 @@ static const claim *choose(search *self)
             if (each->id && each->id == ids[i])
                 return each;
     vec_each(each, &self->claims)
-        if (strcmp(each->path, who->path) == 0 && fits(each, who, &self->own))
+        if (strcmp(each->path, who->path) == 0 && matches(each, who, &self->own))
             return each;
     vec_each(each, &self->claims)
-        if (!is_in_use(self, each->store) && fits(each, who, &self->own))
+        if (!is_in_use(self, each->store) && matches(each, who, &self->own))
             return each;
     return NULL;
 }
 
-static claim_result result_of(const search *self, const claim *held)
+static claim_result result_of(const claim_search *self, const claim *held)
 {
     bool has_moved =
         *held->path && strcmp(held->path, self->who->path) != 0 && !is_still_there(self, held);
     return (claim_result){held->store, has_moved ? held->path : NULL};
 }
 
-/* With the folder's lock. */
-static cg_status make_claim(claim_result *out, search *self, uint64_t stamp, cg_error *err)
+/* The caller holds the folder's lock. */
+static cg_status make_claim(claim_result *out, claim_search *self, uint64_t stamp, cg_error *err)
 {
     cg_status status = read_all_claims(self, err);
     if (status != CG_OK)
@@ -224,14 +226,14 @@ static cg_status make_claim(claim_result *out, search *self, uint64_t stamp, cg_
     *out = old ? result_of(self, old) : (claim_result){arena_format(self->pool, HEX, fresh)};
     status = write_claim(self, out->store, stamp, err);
 
-    /* The folder's own claim would else serve whichever repository is made in it next. */
+    /* The plain folder's claim is deleted, or the next repository made there would adopt it. */
     if (status == CG_OK && old && old->id != self->who->id &&
         old->id == identity_of_folder(self->who->path))
         unlink(claim_path(self, old->id));
     return old ? CG_OK : status;
 }
 
-static cg_status renew(claim_result *out, search *self, uint64_t stamp, cg_error *err)
+static cg_status renew(claim_result *out, claim_search *self, uint64_t stamp, cg_error *err)
 {
     bool is_held = self->claims.len;
     evidence_gather(&self->own, self->who);
@@ -255,7 +257,7 @@ cg_status claim_store(claim_result *out, arena *pool, const char *folder, const 
     *out = (claim_result){0};
     if (!who->id)
         return cg_fail(err, CG_EIO, "%s is gone", who->path);
-    search self = {pool, folder, who};
+    claim_search self = {pool, folder, who};
     uint64_t stamp = identity_stamp(who);
     cg_status status = read_claim(&self, who->id, err);
     const claim *held = self.claims.len ? self.claims.items : NULL;
@@ -264,7 +266,7 @@ cg_status claim_store(claim_result *out, arena *pool, const char *folder, const 
     if (status == CG_OK && (!held || held->stamp != stamp))
         status = renew(out, &self, stamp, err);
     vec_each(each, &self.claims)
-        evidence_free(&each->noted);
+        evidence_free(&each->recorded);
     vec_free(&self.claims);
     evidence_free(&self.own);
     return status;

@@ -1,7 +1,7 @@
 #include "assist/sessions/context.h"
 
-#include <pwd.h>
 #include <unistd.h>
+#include <uv.h>
 
 #include "assist/sessions/sql.h"
 #include "vcs/repository.h"
@@ -21,11 +21,12 @@ const char *const context_state_names[] = {"active", "closed", "archived"};
 
 static const char *system_user(arena *pool)
 {
-    struct passwd entry, *found = NULL;
-    char strings[4096];
-    getpwuid_r(getuid(), &entry, strings, sizeof strings, &found);
-    return found ? arena_strdup(pool, slice_of(found->pw_name))
-                 : arena_format(pool, "uid %u", getuid());
+    uv_passwd_t entry;
+    if (uv_os_get_passwd(&entry) != 0)
+        return arena_format(pool, "uid %u", getuid());
+    const char *name = arena_strdup(pool, slice_of(entry.username));
+    uv_os_free_passwd(&entry);
+    return name;
 }
 
 const char *context_actor(session_store *self)
@@ -69,14 +70,6 @@ void context_log(session_store *self, const char *id, const char *action, const 
     sql_do(self, "UPDATE sessions SET updated_at = " SQL_NOW " WHERE id = ?", "t", id);
 }
 
-static const char *find_active(session_store *self, const char *host_session)
-{
-    return sql_string(self, sql_query(self,
-                                      VISIBLE "SELECT id FROM visible WHERE host_session = ?3 AND"
-                                              " state = 'active' ORDER BY access, created_at DESC",
-                                      "tit", VIEWER(self), host_session));
-}
-
 const char *context_create(session_store *self, const char *host_session, const char *title)
 {
     const char *id = sql_new_id(self);
@@ -117,11 +110,6 @@ static void require_sharing(session_store *self, const char *id, context_need ne
     context_require(self, id, need);
 }
 
-static void grant(session_store *self, const char *id, const char *user, const char *access)
-{
-    sql_do(self, "INSERT OR IGNORE INTO shares VALUES (?, ?, ?)", "ttt", id, user, access);
-}
-
 static void require_other_user(session_store *self, const char *id, const char *user)
 {
     require_sharing(self, id, NEED_WRITE);
@@ -132,7 +120,8 @@ static void require_other_user(session_store *self, const char *id, const char *
 void context_share(session_store *self, const char *id, const char *user)
 {
     require_other_user(self, id, user);
-    grant(self, id, *user ? user : "*", "read");
+    sql_do(self, "INSERT OR IGNORE INTO shares VALUES (?, ?, 'read')", "tt", id,
+           *user ? user : "*");
     context_log(self, id, "shared", *user ? user : "*");
 }
 
@@ -140,14 +129,13 @@ void context_offer(session_store *self, const char *id, const char *user)
 {
     require_other_user(self, id, user);
     const char *waiting = sql_string(
-        self, sql_query(self, "SELECT user FROM shares WHERE session = ? AND access = 'handoff'",
-                        "t", id));
+        self, "SELECT user FROM shares WHERE session = ? AND access = 'handoff'", "t", id);
     if (waiting)
         session_refuse(self, CG_EREFUSED, "session %s is on offer to %s; revoke that first", id,
                        waiting);
     if (strcmp(user, "*") == 0)
         session_refuse(self, CG_EINVAL, "a hand-off goes to one user");
-    grant(self, id, user, "handoff");
+    sql_do(self, "INSERT OR IGNORE INTO shares VALUES (?, ?, 'handoff')", "tt", id, user);
     context_log(self, id, "handoff_offered", user);
 }
 
@@ -245,7 +233,12 @@ context_status context_status_of(session_store *self, const view *v, const char 
 context_status context_open(session_store *self, const view *v, const char *id,
                             const char *host_session, const char *title)
 {
-    id = *id ? id : find_active(self, host_session);
+    if (!*id)
+        id =
+            sql_string(self,
+                       VISIBLE "SELECT id FROM visible WHERE host_session = ?3 AND state = 'active'"
+                               " ORDER BY access, created_at DESC",
+                       "tit", VIEWER(self), host_session);
     if (id)
         context_require(self, id, NEED_ACTIVE);
     context_status opened =

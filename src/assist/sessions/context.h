@@ -57,7 +57,7 @@ typedef struct {
     memory_summary_vec recent_memories;
 } context_status;
 
-/* The configured user, else git's, else the system's. */
+/* The user who acts: the configured one, else git's, else the system's. */
 const char *context_actor(session_store *self);
 
 /* Refuses unless the session exists and the actor may do what `need` says. */
@@ -78,7 +78,7 @@ void context_answer_offer(session_store *self, const char *id, bool accept);
 /* An empty `user` revokes every share. */
 void context_revoke(session_store *self, const char *id, const char *user);
 
-/* Zeroed unless the actor may read it. */
+/* The session is zeroed unless the actor may read it. */
 context_session context_get(session_store *self, const char *id);
 context_history context_history_of(session_store *self, const char *id);
 context_status context_status_of(session_store *self, const view *v, const char *id);

@@ -1,7 +1,6 @@
 #include "assist/sessions/erase.h"
 
 #include "assist/sessions/context.h"
-#include "assist/sessions/memory.h"
 #include "assist/sessions/sql.h"
 
 /* ?1 is the id of a memory, or that of a session for all of its memories. */

@@ -1,6 +1,6 @@
 /* erase.h: deleting what a user stored, so that no byte of it stays in the file.
  *
- * It is a step of a transaction (store.h). A memory or a session is its owner's to delete. */
+ * It is a step of a transaction (store.h). Only the owner may delete a memory or a session. */
 #pragma once
 
 #include "assist/sessions/store.h"

@@ -93,8 +93,8 @@ const char *session_import(session_store *self, const char *json)
         session_refuse(self, CG_EINVAL, "this is not an exported session");
     if (version > FORMAT_VERSION)
         session_refuse(self, CG_EREFUSED, "the export is of a newer version; upgrade codegraph-ls");
-    const char *id = sql_string(
-        self, sql_query(self, "SELECT ?1 ->> '$.session.id' AS id WHERE id != ''", "t", json));
+    const char *id =
+        sql_string(self, "SELECT ?1 ->> '$.session.id' AS id WHERE id != ''", "t", json);
     if (sql_do(self, "SELECT count(*) FROM sessions WHERE id = ?", "t", id))
         session_refuse(self, CG_EREFUSED, "session %s is here already", id);
     if (session_failed(self))

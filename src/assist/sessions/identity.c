@@ -13,8 +13,8 @@ enum {
     MAX_ENTRIES = 64
 };
 
-/* Inodes are reused, so the time of birth is part of it. Where the file system keeps none, the path
- * is, with the time of a file that only `git init` writes. Devices are numbered anew at a boot. */
+/* Inodes are reused, so the id includes the time of birth; where the file system has none, the path
+ * and the time of a file that only `git init` writes. Device numbers change at a boot. */
 uint64_t identity_of_folder(const char *path)
 {
     struct stat info, description;
@@ -43,8 +43,7 @@ identity identity_of(arena *pool, const char *root)
     return self;
 }
 
-/* A time with no fraction may be one that an archive gives to all its files, so it tells nothing.
- */
+/* Times with no fraction are skipped, since an archive may give one to all its files. */
 static void add_entries(u64_vec *out, const char *folder)
 {
     string_vec paths = {0};
@@ -95,10 +94,10 @@ void evidence_gather(evidence *out, const identity *of)
 
     arena pool = {0};
     const char *url = of->git.top ? repository_setting(&of->git, &pool, "remote.origin.url") : NULL;
-    out->origin = url ? hash_text(slice_of(url)) : 0;
+    out->remote = url ? hash_text(slice_of(url)) : 0;
     arena_free(&pool);
 
-    /* HEAD, not the root commit: all that were made from one template have that in common. */
+    /* HEAD is used and not the root commit, which all repositories from one template share. */
     git_oid head;
     git_repository *repository = open_repository(of);
     if (repository && git_reference_name_to_id(&head, repository, "HEAD") == 0)
@@ -126,13 +125,13 @@ static bool has_any_commit(const identity *self, const string_vec *commits)
     return found;
 }
 
-bool evidence_fits(const evidence *noted, const identity *candidate, const evidence *own)
+bool evidence_matches(const evidence *recorded, const identity *candidate, const evidence *own)
 {
     uint32_t shared = 0;
-    vec_each(then, &noted->entries)
+    vec_each(then, &recorded->entries)
         vec_each(now, &own->entries)
             shared += *then == *now;
-    return (shared && 2 * shared >= noted->entries.len) ||
-           (noted->origin && noted->origin == own->origin) ||
-           has_any_commit(candidate, &noted->commits);
+    return (shared && 2 * shared >= recorded->entries.len) ||
+           (recorded->remote && recorded->remote == own->remote) ||
+           has_any_commit(candidate, &recorded->commits);
 }

@@ -1,4 +1,4 @@
-/* identity.h: what tells one repository from another, wherever it lies. Private to session/.
+/* identity.h: what tells one repository from another, wherever it is. Private to sessions/.
  *
  * Nothing is written into a repository to mark it. A folder without git counts as one. */
 #pragma once
@@ -14,26 +14,26 @@ typedef struct {
     int64_t born_at;  /* That folder's, in nanoseconds since 1970. 0 if it is unknown. */
 } identity;
 
-/* What a copy or a new clone of a repository would still show. A zeroed one is empty. */
+/* What a repository shares with a copy or a new clone of it. A zeroed one is empty. */
 typedef struct {
-    uint64_t origin; /* A hash of the URL, which may hold a password. 0 for none. */
+    uint64_t remote; /* A hash of origin's URL, since that may hold a password. 0 for none. */
     string_vec commits;
     u64_vec entries; /* A hash of the name and time of each entry of `path`. */
 } evidence;
 
-/* Of the repository around `root`. The strings go in `pool`. */
+/* The identity of the repository around `root`. The strings go in `pool`. */
 identity identity_of(arena *pool, const char *root);
 
 /* A number that a folder keeps through a move within its file system, and that no later folder
  * gets. 0 if there is no such folder. */
 uint64_t identity_of_folder(const char *path);
 
-/* Cheap. It changes whenever the evidence is worth gathering again. */
+/* A cheap hash that changes whenever the evidence should be gathered again. */
 uint64_t identity_stamp(const identity *self);
 
 void evidence_gather(evidence *out, const identity *of);
 void evidence_free(evidence *self);
 
-/* Whether the repository has that origin, one of those commits, or half of those entries. `own` is
+/* Whether the repository has that remote, one of those commits, or half of those entries. `own` is
  * its present evidence. */
-bool evidence_fits(const evidence *noted, const identity *candidate, const evidence *own);
+bool evidence_matches(const evidence *recorded, const identity *candidate, const evidence *own);

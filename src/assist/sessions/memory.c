@@ -70,8 +70,7 @@ static void set_anchors(session_store *self, const view *v, const char *id, bool
     }
     sql_do(self, "UPDATE anchors SET awaited = NULL WHERE memory = ?", "t", id);
 
-    const char *notes =
-        sql_string(self, sql_query(self, "SELECT notes FROM memories WHERE id = ?", "t", id));
+    const char *notes = sql_string(self, "SELECT notes FROM memories WHERE id = ?", "t", id);
     sqlite3_stmt *row = sql_query(
         self, "SELECT " ANCHOR_COLUMNS " FROM anchors WHERE memory = ? ORDER BY uri", "t", id);
     sql_do(self, "UPDATE memories SET digest = ? WHERE id = ?", "tt",
@@ -87,7 +86,7 @@ int64_t memory_backlog(session_store *self)
 
 void memory_anchor_backlog(session_store *self, const view *v)
 {
-    for (const char *id; (id = sql_string(self, sql_query(self, "SELECT memory" AWAITING, "")));)
+    for (const char *id; (id = sql_string(self, "SELECT memory" AWAITING, ""));)
         set_anchors(self, v, id, true);
 }
 
@@ -100,13 +99,12 @@ static void note_edits_since_use(session_store *self, const char *session)
 
 void memory_publish(session_store *self, const char *id)
 {
-    const char *body = sql_string(
-        self,
-        sql_query(self,
-                  "SELECT notes || coalesce((SELECT char(10) || group_concat(char(10) || '- ' ||"
-                  " uri || coalesce(': ' || note, ''), '') FROM anchors WHERE memory = ?1), '')"
-                  " FROM memories WHERE id = ?1",
-                  "t", id));
+    const char *body =
+        sql_string(self,
+                   "SELECT notes || coalesce((SELECT char(10) || group_concat(char(10) || '- ' ||"
+                   " uri || coalesce(': ' || note, ''), '') FROM anchors WHERE memory = ?1), '')"
+                   " FROM memories WHERE id = ?1",
+                   "t", id);
     if (body)
         texts_put(self, (resource){FOLDER_MEMORIES, id}, slice_trim(slice_of(body)));
 }
@@ -119,11 +117,11 @@ const char *memory_commit(session_store *self, const char *session, const char *
         self, notes,
         sql_query(self, "SELECT " ANCHOR_COLUMNS UNCOMMITTED " ORDER BY uri", "t", session));
     int64_t fresh = sql_do(self, "SELECT count(*)" UNCOMMITTED, "t", session);
-    const char *id = sql_string(
-        self, sql_query(self,
-                        "SELECT id FROM memories WHERE session = ?1 AND deprecated_at IS NULL AND"
-                        " (digest = ?2 OR (NOT ?3 AND ?4 IN ('', notes))) ORDER BY rowid DESC",
-                        "ttit", session, digest, fresh, notes));
+    const char *id =
+        sql_string(self,
+                   "SELECT id FROM memories WHERE session = ?1 AND deprecated_at IS NULL AND"
+                   " (digest = ?2 OR (NOT ?3 AND ?4 IN ('', notes))) ORDER BY rowid DESC",
+                   "ttit", session, digest, fresh, notes);
     *is_new = !id;
     if (!id && !fresh && !*notes)
         session_refuse(self, CG_EINVAL,
@@ -145,8 +143,7 @@ const char *memory_commit(session_store *self, const char *session, const char *
 /* A memory outlives its session, so the session need not be active. */
 void memory_begin_change(session_store *self, const char *id, const char *action)
 {
-    const char *session =
-        sql_string(self, sql_query(self, "SELECT session FROM memories WHERE id = ?", "t", id));
+    const char *session = sql_string(self, "SELECT session FROM memories WHERE id = ?", "t", id);
     if (!session)
         session_refuse(self, CG_ENOTFOUND, "there is no memory %s", id);
     context_require(self, session, NEED_OWNER);

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "analysis/navigate/present.h"
 #include "assist/describe.h"
 #include "assist/sessions/skills.h"
 #include "config/root.h"
@@ -45,7 +44,7 @@ static file_id project_file(const graph *g, slice path)
     return file && graph_path(g, file) && !graph_is_library(g, file) ? file : 0;
 }
 
-/* Appends the declarations that a symbol's name stands for. */
+/* Appends the declarations that a symbol resource's name refers to. */
 static void find_symbols(const graph *g, const char *name, symbol_vec *out)
 {
     /* Both a path and a qualified name may hold the separator. */
@@ -56,17 +55,13 @@ static void find_symbols(const graph *g, const char *name, symbol_vec *out)
     if (!mark)
         return;
     const facts *all = graph_facts(g, file);
-    strbuf qualified = {0};
-    for (symbol s = {file, 1}; s.decl < all->decl_count; s.decl++) {
-        if (!decl_is_symbol(&all->decls[s.decl]) ||
-            !slice_ends_with(slice_of(mark), graph_name(g, s).ptr))
-            continue;
-        strbuf_truncate(&qualified, 0);
-        present_qualified_name(&qualified, g, s);
-        if (slice_is(strbuf_slice(&qualified), mark + 1))
+    arena names = {0};
+    for (symbol s = {file, 1}; s.decl < all->decl_count; s.decl++)
+        if (decl_is_symbol(&all->decls[s.decl]) &&
+            slice_ends_with(slice_of(mark), graph_name(g, s).ptr) &&
+            strcmp(qualified_name(&names, g, s), mark + 1) == 0)
             vec_push(out, s);
-    }
-    strbuf_free(&qualified);
+    arena_free(&names);
 }
 
 /* A symbol's text, with the indentation of its first line. */

@@ -1,7 +1,7 @@
 /* resource.h: the names of the codegraph:// tree, and the resources that the worktree holds.
  *
  * A URI is the scheme, a folder and a name, with no escapes. A symbol's name is
- * PATH#QUALIFIED_NAME, which survives moved lines and stands for all overloads. */
+ * PATH#QUALIFIED_NAME, which survives moved lines and covers all overloads. */
 #pragma once
 
 #include "graph/query.h"
@@ -37,8 +37,7 @@ bool resource_parse(resource *out, const char *uri);
 const char *resource_uri(arena *pool, resource r);
 resource resource_of_symbol(arena *pool, const graph *g, symbol s);
 
-/* Appends the text of a resource that is not stored, and gives its first line; 0 if there is none.
- */
+/* Appends the text of an unstored resource, and gives its first line; 0 if it does not exist. */
 uint32_t resource_read(strbuf *out, const view *v, resource r);
 
 /* What must stay the same for a memory of the resource to hold: a symbol's text, apart from its

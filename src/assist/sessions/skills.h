@@ -1,4 +1,4 @@
-/* skills.h: short instructions for agents, which the program carries. */
+/* skills.h: short instructions for agents, built into the program. */
 #pragma once
 
 #include "base/arena.h"
@@ -14,7 +14,7 @@ typedef struct {
     slice text;
 } skill;
 
-/* All of them, for skill_next(). */
+/* The archive of all skills, for skill_next(). */
 slice skills_all(void);
 
 /* Takes the next skill off *rest. False when none is left. */

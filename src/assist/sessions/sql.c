@@ -6,7 +6,7 @@ const char *sql_column(sqlite3_stmt *statement, int column)
     return text ? text : "";
 }
 
-const char *sql_string(session_store *self, sqlite3_stmt *statement)
+const char *sql_first_string(session_store *self, sqlite3_stmt *statement)
 {
     if (!sql_step(self, statement))
         return NULL;
@@ -19,9 +19,4 @@ const char *sql_copy(session_store *self, sqlite3_stmt *statement, int column)
 {
     bool is_null = sqlite3_column_type(statement, column) == SQLITE_NULL;
     return is_null ? NULL : arena_strdup(&self->pool, database_bytes(statement, column));
-}
-
-const char *sql_new_id(session_store *self)
-{
-    return sql_string(self, sql_query(self, "SELECT lower(hex(randomblob(8)))", ""));
 }

@@ -41,10 +41,11 @@ struct session_store {
 const char *sql_column(sqlite3_stmt *statement, int column);
 
 /* The first column of the first row, in the store's pool. NULL if there is no row. */
-const char *sql_string(session_store *self, sqlite3_stmt *statement);
+#define sql_string(self, ...) sql_first_string(self, sql_query(self, __VA_ARGS__))
+const char *sql_first_string(session_store *self, sqlite3_stmt *statement);
 
 /* A column, copied into the store's pool. NULL stays NULL. */
 const char *sql_copy(session_store *self, sqlite3_stmt *statement, int column);
 
 /* Sixteen random hexadecimal digits. */
-const char *sql_new_id(session_store *self);
+#define sql_new_id(self) sql_string(self, "SELECT lower(hex(randomblob(8)))", "")

@@ -1,7 +1,8 @@
 /* store.c: the session store's file, its versions and its records.
  *
  * The file has a rollback journal and is synced at each commit. A connection lasts for one
- * transaction, so a file that was replaced or migrated meanwhile is always seen as it now is. */
+ * transaction, so a file that was replaced or migrated meanwhile is always seen in its current
+ * state. */
 #include <stdio.h>
 #include <uv.h>
 
@@ -183,8 +184,7 @@ void session_begin(session_store *self, session_intent intent)
     begin_versioned(self, intent);
 }
 
-/* Only SQLite's integrity check decides: a failed statement alone may be a fault in this program.
- */
+/* SQLite's integrity check decides, since a failed statement may be a fault in this program. */
 static bool is_damaged(const char *path)
 {
     sqlite3 *handle;
@@ -202,7 +202,7 @@ static bool is_damaged(const char *path)
     return damaged;
 }
 
-/* The folder's lock keeps a second process from renaming the sound file that took its place. */
+/* The folder's lock keeps a second process from renaming the new file that took its place. */
 static void set_aside_if_damaged(session_store *self)
 {
     int lock;

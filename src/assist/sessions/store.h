@@ -4,7 +4,7 @@
  * newer version is refused untouched, and a damaged one is renamed. Any number of processes may use
  * the file; a handle is for one thread at a time.
  *
- * Work happens between session_begin() and session_finish(). The first failure or refusal sticks,
+ * Work happens between session_begin() and session_finish(). After the first failure or refusal,
  * later steps do nothing, and session_finish() rolls back and reports it. The strings and lists
  * that a step returns last until the store is closed. */
 #pragma once
@@ -51,8 +51,7 @@ void session_refuse(session_store *self, cg_status status, const char *format, .
 /* A commit's review, by the commit's id. It is read as codegraph://reviews/ID. */
 #define RECORD_COMMIT_REVIEW "review-trace"
 
-/* Replaces any record with that kind and key, and deletes all of that kind but the `keep` newest.
- */
+/* Replaces any record with that kind and key, and keeps only the `keep` newest of the kind. */
 cg_status record_put(session_store *self, const char *kind, const char *key, slice json,
                      uint32_t keep, cg_error *err);
 

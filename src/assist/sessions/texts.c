@@ -158,11 +158,6 @@ skipped_docs texts_sync_docs(session_store *self, workspace *base)
     return skipped;
 }
 
-int64_t texts_backlog(session_store *self)
-{
-    return sql_do(self, "SELECT count(*) FROM unindexed", "");
-}
-
 source_progress_vec texts_progress(session_store *self, const char *source_id)
 {
     source_progress_vec found = {0};

@@ -1,6 +1,6 @@
 /* texts.h: full-text search over docs, memories and ingested sources.
  *
- * A text is safe once it is put, and is cut into passages and indexed later: in the background
+ * A text is stored when it is put, and is cut into passages and indexed later: in the background
  * (backlog.h), or else by the next search that needs it. Except where said, these are steps of a
  * transaction (store.h). */
 #pragma once
@@ -39,9 +39,6 @@ typedef struct {
 /* Makes the stored docs equal to the worktree's. */
 skipped_docs texts_sync_docs(session_store *self, workspace *base);
 
-/* How many texts await indexing. */
-int64_t texts_backlog(session_store *self);
-
 typedef struct {
     const char *source;
     int64_t bytes, indexed_bytes;
@@ -49,8 +46,7 @@ typedef struct {
 
 typedef VEC(source_progress) source_progress_vec;
 
-/* How far each source that takes several batches has been indexed; only `source_id`, if not NULL.
- */
+/* How far each source of several batches has been indexed; only `source_id`, if not NULL. */
 source_progress_vec texts_progress(session_store *self, const char *source_id);
 
 /* Outside a transaction: indexes that source, or with NULL every text. Each batch is a transaction,

@@ -50,22 +50,16 @@ static void list_reached(draft *self, uint32_t count, const char *noun)
 
 /* Recommendations. */
 
-static void recommend_for(draft *self, const char *action, const symbol_vec *symbols)
+static void recommend_for(draft *self, const char *action, symbol_vec symbols)
 {
     strbuf text = {0};
-    for (uint32_t i = 0; i < MIN(symbols->len, MAX_NAMES); i++)
+    for (uint32_t i = 0; i < MIN(symbols.len, MAX_NAMES); i++)
         strbuf_printf(&text, "%s %s", i ? "," : action,
-                      name_of(self->pool, self->found->delta.after, symbols->items[i]));
-    if (symbols->len > MAX_NAMES)
-        strbuf_printf(&text, " and %u more", symbols->len - MAX_NAMES);
+                      name_of(self->pool, self->found->delta.after, symbols.items[i]));
+    if (symbols.len > MAX_NAMES)
+        strbuf_printf(&text, " and %u more", symbols.len - MAX_NAMES);
     if (text.len)
         pool_push(self->pool, &self->made->recommendations, pool_take(self->pool, &text));
-}
-
-static void recommend_for_concern(draft *self, const char *action, concern which)
-{
-    symbol_vec raising = symbols_raising(self->pool, self->found, which);
-    recommend_for(self, action, &raising);
 }
 
 static void recommend_fixes(draft *self, finding_severity level)
@@ -90,10 +84,11 @@ static void recommend(draft *self)
                          cause->path);
     recommend_fixes(self, FINDING_ERROR);
     recommend_fixes(self, FINDING_WARNING);
-    recommend_for(self, "Run", &self->found->tests);
-    recommend_for_concern(self, "Add a test that reaches", CONCERN_UNTESTED);
-    recommend_for_concern(self, "Simplify", CONCERN_COMPLEX);
-    recommend_for(self, "Remove or use", &self->found->newly_dead);
+    recommend_for(self, "Run", self->found->tests);
+    recommend_for(self, "Add a test that reaches",
+                  symbols_raising(self->pool, self->found, CONCERN_UNTESTED));
+    recommend_for(self, "Simplify", symbols_raising(self->pool, self->found, CONCERN_COMPLEX));
+    recommend_for(self, "Remove or use", self->found->newly_dead);
 
     uint32_t count = made->recommendations.len =
         MIN(made->recommendations.len, MAX_RECOMMENDATIONS);

@@ -59,20 +59,20 @@ void commit_review_encode(strbuf *out, arena *pool, const commit_review *reviewe
     encode_verdict(out, pool, &reviewed->verdict);
 }
 
-/* The record of `reviewed`, or if that is NULL of `verdict`. The caller puts it. */
-static json_object *encode(arena *pool, const commit_review *reviewed,
-                           const review_verdict *verdict)
+/* Frees the text. The caller puts the result. */
+static json_object *parse_and_free(strbuf *json)
+{
+    json_object *record = json_tokener_parse(json->data);
+    strbuf_free(json);
+    return record;
+}
+
+static json_object *encode_review(arena *pool, const commit_review *reviewed)
 {
     strbuf json = {0};
-    jw_object(&json, NULL);
-    if (reviewed)
+    in_object(&json, NULL)
         commit_review_encode(&json, pool, reviewed);
-    else
-        encode_verdict(&json, pool, verdict);
-    jw_end_object(&json);
-    json_object *record = json_tokener_parse(json.data);
-    strbuf_free(&json);
-    return record;
+    return parse_and_free(&json);
 }
 
 /* Decoding. */
@@ -119,7 +119,7 @@ static const commit_review *decode_review(arena *pool, json_object *record)
 
 const commit_review *commit_review_copy(arena *pool, const commit_review *reviewed)
 {
-    return decode_review(pool, encode(pool, reviewed, NULL));
+    return decode_review(pool, encode_review(pool, reviewed));
 }
 
 /* The store. */
@@ -180,7 +180,10 @@ const review_verdict *verdict_load(const requester *who, const char *kind, const
 void verdict_store(const requester *who, const char *kind, const char *key,
                    const review_verdict *verdict)
 {
-    json_object *record = encode(who->pool, NULL, verdict), *known = load(who, kind, key);
+    strbuf json = {0};
+    in_object(&json, NULL)
+        encode_verdict(&json, who->pool, verdict);
+    json_object *record = parse_and_free(&json), *known = load(who, kind, key);
     if (!json_object_equal(known, record))
         save(who, kind, key, json_object_get(record));
     json_object_put(known);
@@ -203,6 +206,6 @@ const commit_review *commit_review_load(const requester *who, const commit_id *c
 
 bool commit_review_store(const requester *who, const commit_review *reviewed)
 {
-    json_object *record = encode(who->pool, reviewed, NULL);
+    json_object *record = encode_review(who->pool, reviewed);
     return save(who, RECORD_COMMIT_REVIEW, commit_review_key(who, &reviewed->commit), record);
 }

@@ -235,8 +235,7 @@ cg_status commit_review_get(const commit_review **out, const requester *who,
     if (urgency >= REVIEW_NOW)
         return make_exclusively(out, who, commit, urgency == REVIEW_AFRESH, err);
 
-    /* A review that is only in memory is queued again, so that it is stored once that is possible.
-     */
+    /* A review that is only in memory is queued again, to be stored once that is possible. */
     status = recall(self, out, who->pool, commit, err);
     if (status == CG_OK)
         enqueue(self, commit);

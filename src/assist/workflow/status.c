@@ -43,11 +43,6 @@ static view *open_view(workflow_status *self)
     return opened;
 }
 
-static void warn(workflow_status *self, const char *lead, const cg_error *cause)
-{
-    pool_push_format(self->pool, &self->warnings, "%s%s", lead, cause->message);
-}
-
 static void check_stores(workflow_status *self)
 {
     cg_error cause;
@@ -64,7 +59,7 @@ static void check_stores(workflow_status *self)
 }
 
 /* False while the review is pending. A commit that cannot be reviewed only gives a warning, or it
- * would hold the state for ever. */
+ * would block the workflow for ever. */
 static bool find_head_review(workflow_status *self)
 {
     if (git_oid_is_zero(&self->position.head))
@@ -76,7 +71,7 @@ static bool find_head_review(workflow_status *self)
     self->of_head = commit_verdict(reviewed);
     if (status == CG_OK || status == CG_ECANCELLED)
         return self->of_head;
-    warn(self, "HEAD cannot be reviewed: ", &cause);
+    pool_push_format(self->pool, &self->warnings, "HEAD cannot be reviewed: %s", cause.message);
     return true;
 }
 
@@ -92,7 +87,8 @@ static void find_changes(workflow_status *self)
                 changes_verdict(self->who, &self->position.head, self->of_head, &changes);
         graph_delta_free(&changes);
     } else {
-        warn(self, "Uncommitted changes are not known: ", &cause);
+        pool_push_format(self->pool, &self->warnings, "Uncommitted changes are not known: %s",
+                         cause.message);
     }
     review_sides_close(&sides);
 }
@@ -105,7 +101,8 @@ static bool is_ready_to_push(workflow_status *self, history *commits)
     self->from_remote = history_divergence(commits, &self->position);
     if (self->from_remote.unpushed &&
         history_count_modified(commits, &self->modified_files, &cause) != CG_OK)
-        warn(self, "Only source files were checked: ", &cause);
+        pool_push_format(self->pool, &self->warnings, "Only source files were checked: %s",
+                         cause.message);
     return self->from_remote.unpushed && !self->modified_files;
 }
 
@@ -113,7 +110,8 @@ static workflow_state decide_on_push(workflow_status *self)
 {
     workflow_check_unpushed(self);
     if (*self->unpushed.failure.message)
-        warn(self, "A commit to push cannot be reviewed: ", &self->unpushed.failure);
+        pool_push_format(self->pool, &self->warnings, "A commit to push cannot be reviewed: %s",
+                         self->unpushed.failure.message);
     return self->unpushed.verdict      ? STATE_REVIEW_REQUIRED
            : self->unpushed.is_pending ? STATE_COMMIT_REVIEW_PENDING
                                        : STATE_READY_TO_PUSH;
@@ -148,7 +146,7 @@ void workflow_status_find(workflow_status *out, const requester *who, const view
     if (out->in_git)
         check_stores(out);
     else
-        warn(out, "Nothing can be reviewed: ", &cause);
+        pool_push_format(out->pool, &out->warnings, "Nothing can be reviewed: %s", cause.message);
     out->state = decide(out);
     view_close(opened);
 }

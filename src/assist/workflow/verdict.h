@@ -1,10 +1,5 @@
 /* verdict.h: a review's outcome: its errors, and what became of the errors of earlier reviews.
  *
- *   commit_review.c  a commit's review, summarised    review_queue.c  makes those as HEAD moves
- *   changes.c        the reviews that a user asks for unpushed.c      errors in commits below HEAD
- *   records.c        the stored form of reviews       status.c        decides the workflow state
- *   advice.c         puts the state into words
- *
  * All analysis happens when a review is made, so finding the state mostly just reads records. */
 #pragma once
 
