@@ -1,6 +1,7 @@
 libcodegraph_a_SOURCES += \
 	src/analysis/audit/audit.c src/analysis/audit/audit.h \
 	src/analysis/audit/churn.c \
+	src/analysis/audit/counts.c \
 	src/analysis/audit/coupling.c \
 	src/analysis/audit/cycles.c \
 	src/analysis/audit/debt.c \
@@ -8,16 +9,14 @@ libcodegraph_a_SOURCES += \
 	src/analysis/audit/documentation.c \
 	src/analysis/audit/duplication.c \
 	src/analysis/audit/swallowed.c \
-	src/analysis/audit/tallies.c \
 	src/analysis/audit/test_reach.c \
-	src/analysis/deadcode/doubts.c \
 	src/analysis/deadcode/escapes.c \
 	src/analysis/deadcode/exposure.c \
+	src/analysis/deadcode/hidden_uses.c \
 	src/analysis/deadcode/liveness.c src/analysis/deadcode/liveness.h \
 	src/analysis/deadcode/names.c \
 	src/analysis/deadcode/usage.c src/analysis/deadcode/usage.h \
 	src/analysis/navigate/calls.c src/analysis/navigate/calls.h \
-	src/analysis/navigate/closures.c src/analysis/navigate/closures.h \
 	src/analysis/navigate/impact.c src/analysis/navigate/impact.h \
 	src/analysis/navigate/inheritance.h \
 	src/analysis/navigate/locate.c src/analysis/navigate/locate.h \
@@ -31,15 +30,14 @@ libcodegraph_a_SOURCES += \
 	src/analysis/review/breakage/arity.c src/analysis/review/breakage/arity.h \
 	src/analysis/review/breakage/breakage.c src/analysis/review/breakage/breakage.h \
 	src/analysis/review/breakage/calls.c \
+	src/analysis/review/breakage/certainty.c src/analysis/review/breakage/certainty.h \
 	src/analysis/review/breakage/check.h \
 	src/analysis/review/breakage/contracts.c \
-	src/analysis/review/breakage/doubts.c src/analysis/review/breakage/doubts.h \
-	src/analysis/review/breakage/fates.c src/analysis/review/breakage/fates.h \
+	src/analysis/review/breakage/decl_diffs.c src/analysis/review/breakage/decl_diffs.h \
 	src/analysis/review/breakage/imports.c \
 	src/analysis/review/breakage/messages.c \
 	src/analysis/review/breakage/names.c \
 	src/analysis/review/breakage/sites.c src/analysis/review/breakage/sites.h \
-	src/analysis/review/breakage/supply.c src/analysis/review/breakage/supply.h \
 	src/analysis/review/changes.c src/analysis/review/changes.h \
 	src/analysis/review/files.c src/analysis/review/files.h \
 	src/analysis/review/paths.c src/analysis/review/paths.h \
@@ -68,7 +66,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/taint/search.c src/analysis/taint/search.h \
 	src/analysis/taint/summary.c src/analysis/taint/summary.h \
 	src/analysis/taint/text.c \
-	src/analysis/taint/upstream.c src/analysis/taint/upstream.h \
+	src/analysis/taint/upstream.c \
 	src/analysis/web/reader.c src/analysis/web/reader.h \
 	src/analysis/web/requests.c src/analysis/web/requests.h \
 	src/analysis/web/routers.c src/analysis/web/routers.h \

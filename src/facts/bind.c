@@ -1,7 +1,7 @@
 /* bind.c: turns each OP_NAME that a local declaration binds into an OP_LOCAL. */
 #include "facts/draft.h"
 
-static bool can_be(const builder *self, const decl *d, name_role role)
+static bool can_play(const builder *self, const decl *d, name_role role)
 {
     if (d->kind == DECL_IMPORT || d->kind == DECL_CONSTRUCTOR)
         return d->kind == DECL_IMPORT;
@@ -20,14 +20,15 @@ static bool can_be(const builder *self, const decl *d, name_role role)
     }
 }
 
-/* Among those in scope at `use` the latest that precedes it wins, else the first hoisted one. */
-static decl_id pick(const builder *self, decl_id latest, op_id use)
+/* Of the namesakes in one scope, the latest that precedes `use` wins, else the first hoisted
+ * one. */
+static decl_id pick_in_scope(const builder *self, decl_id latest, op_id use)
 {
     const op *name = &self->ops.items[use];
     decl_id hoisted = 0;
     for (decl_id id = latest; id; id = self->drafts.items[id].shadows) {
         const decl *d = &self->decls.items[id];
-        if (self->drafts.items[id].visible_from > use || !can_be(self, d, name->sub))
+        if (self->drafts.items[id].visible_from > use || !can_play(self, d, name->sub))
             continue;
         if (!(d->flags & DECL_HOISTED) || d->at <= name->at)
             return id;
@@ -45,15 +46,15 @@ static decl_id find_local(const builder *self, op_id use)
             continue;
         const scope *s = &self->scopes.items[in];
         if (s->is_block || decl_is_callable(&self->decls.items[s->owner])) {
-            /* Later ones cannot win unless they are hoisted, and there may be thousands. */
+            /* Skips the declarations after the use: there may be thousands, and none is hoisted. */
             decl_id reached = map_get(&self->scratch, draft_binding_key(in, name->b));
             bool may_skip = reached && !(self->decls.items[latest].flags & DECL_HOISTED);
-            decl_id found = pick(self, may_skip ? reached : latest, use);
+            decl_id found = pick_in_scope(self, may_skip ? reached : latest, use);
             if (found)
                 return found;
         } else if (self->rules->members == MEMBERS_IMPLICIT || s->owner == name->a) {
             /* A member hides the locals around its class; the resolver chooses among members. */
-            if (can_be(self, &self->decls.items[latest], name->sub))
+            if (can_play(self, &self->decls.items[latest], name->sub))
                 return 0;
         }
     }

@@ -101,7 +101,7 @@ facts *builder_finish(builder *self, uint32_t language, uint32_t first_error)
     builder_detail(self, 0)->last_op = self->ops.len - 1;
     draft_bind_names(self);
     draft_collect_values(self);
-    draft_trace_flow(self);
+    draft_find_reaching_definitions(self);
     draft_index_decls(self);
     return write_record(self, language, first_error);
 }

@@ -18,7 +18,7 @@ static bool sections_fit(const void *record, size_t size)
            !(slots & (slots - 1)) && counts[SECTION_BY_KEY] == slots;
 }
 
-static bool strings_hold(const facts *f)
+static bool strings_are_valid(const facts *f)
 {
     size_t byte_count = f->record.ptr + f->record.len - f->string_bytes;
     for (string_id id = 0; id < f->string_count; id++) {
@@ -35,24 +35,23 @@ static bool strings_hold(const facts *f)
     return true;
 }
 
-static bool list_holds(const facts *f, list_id id, op_id limit)
+static bool list_is_valid(const facts *f, list_id id, op_id limit)
 {
     if (id >= f->list_words || f->lists[id] >= f->list_words - id)
         return false;
-    op_list list = facts_list(f, id);
-    for (uint32_t i = 0; i < list.len; i++)
-        if (list.items[i] >= limit)
+    each_op(item, f, id)
+        if (*item >= limit)
             return false;
     return true;
 }
 
-static bool operand_holds(const facts *f, op_id user, operand_kind kind, uint32_t value)
+static bool operand_is_valid(const facts *f, op_id user, operand_kind kind, uint32_t value)
 {
     switch (kind) {
     case OPERAND_OP:
         return value < user;
     case OPERAND_LIST:
-        return list_holds(f, value, user);
+        return list_is_valid(f, value, user);
     case OPERAND_STRING:
         return value < f->string_count;
     case OPERAND_DECL:
@@ -64,7 +63,7 @@ static bool operand_holds(const facts *f, op_id user, operand_kind kind, uint32_
     }
 }
 
-static bool ops_hold(const facts *f)
+static bool ops_are_valid(const facts *f)
 {
     uint32_t open = 0;
     for (op_id id = 0; id < f->op_count; id++) {
@@ -72,42 +71,43 @@ static bool ops_hold(const facts *f)
         if (o->kind >= OP_KIND_COUNT || o->at > f->lines.text_len)
             return false;
         const op_shape *shape = &op_shapes[o->kind];
-        if (o->sub >= shape->sub_count || !operand_holds(f, id, shape->a, o->a) ||
-            !operand_holds(f, id, shape->b, o->b) || (o->kind == OP_END && !open))
+        if (o->sub >= shape->sub_count || !operand_is_valid(f, id, shape->a, o->a) ||
+            !operand_is_valid(f, id, shape->b, o->b) || (o->kind == OP_END && !open))
             return false;
         open += (o->kind == OP_ENTER || o->kind == OP_BRANCH) - (o->kind == OP_END);
     }
     return !open && f->ops[0].kind == OP_NONE;
 }
 
-static bool span_holds(const facts *f, span s)
+static bool span_is_valid(const facts *f, span s)
 {
     return s.start <= s.end && s.end <= f->lines.text_len;
 }
 
 /* Links that only point forward cannot loop. */
-static bool link_holds(const facts *f, decl_id from, decl_id to)
+static bool link_is_valid(const facts *f, decl_id from, decl_id to)
 {
     return !to || (to > from && to < f->decl_count);
 }
 
-static bool decls_hold(const facts *f)
+static bool decls_are_valid(const facts *f)
 {
     for (decl_id id = 0; id < f->decl_count; id++) {
         const decl *d = &f->decls[id];
         if (d->kind >= DECL_KIND_COUNT || (d->kind == DECL_MODULE) != (id == 0) ||
-            d->name >= f->string_count || d->at > f->lines.text_len || !span_holds(f, d->extent) ||
-            d->type >= f->op_count || !list_holds(f, d->values, f->op_count) ||
-            d->parent >= MAX(id, 1) || !link_holds(f, id, d->child) ||
-            !link_holds(f, id, d->sibling) || !link_holds(f, id, d->namesake) ||
-            d->detail >= f->detail_count)
+            d->name >= f->string_count || d->at > f->lines.text_len ||
+            !span_is_valid(f, d->extent) || d->type >= f->op_count ||
+            !list_is_valid(f, d->values, f->op_count) || d->parent >= MAX(id, 1) ||
+            !link_is_valid(f, id, d->child) || !link_is_valid(f, id, d->sibling) ||
+            !link_is_valid(f, id, d->namesake) || d->detail >= f->detail_count)
             return false;
     }
     for (uint32_t i = 0; i < f->detail_count; i++) {
         const decl_detail *d = &f->details[i];
-        if (d->signature_end > f->lines.text_len || !span_holds(f, d->doc) ||
-            !list_holds(f, d->bases, f->op_count) || !list_holds(f, d->decorators, f->op_count) ||
-            d->first_op > d->last_op || d->last_op >= f->op_count || d->context >= f->op_count ||
+        if (d->signature_end > f->lines.text_len || !span_is_valid(f, d->doc) ||
+            !list_is_valid(f, d->bases, f->op_count) ||
+            !list_is_valid(f, d->decorators, f->op_count) || d->first_op > d->last_op ||
+            d->last_op >= f->op_count || d->context >= f->op_count ||
             d->condition >= f->string_count)
             return false;
     }
@@ -115,7 +115,7 @@ static bool decls_hold(const facts *f)
 }
 
 /* A search ends only at a free slot, so there must be one. */
-static bool slots_hold(const facts *f, const decl_id *slots)
+static bool slots_are_valid(const facts *f, const decl_id *slots)
 {
     bool has_free = false;
     for (uint32_t i = 0; i < f->slot_count; i++) {
@@ -126,7 +126,7 @@ static bool slots_hold(const facts *f, const decl_id *slots)
     return has_free;
 }
 
-static bool lines_hold(const line_map *lines)
+static bool lines_are_valid(const line_map *lines)
 {
     for (uint32_t line = 0; line < lines->count; line++)
         if (lines_start(lines, line) > lines_end(lines, line) ||
@@ -143,8 +143,9 @@ cg_status facts_decode(facts **out, void *record, size_t size, cg_error *err)
         return cg_fail(err, CG_ECORRUPT, "stored facts have the wrong size");
     }
     facts *f = record_view(record, size);
-    if (f->lists[0] || !strings_hold(f) || !ops_hold(f) || !decls_hold(f) ||
-        !slots_hold(f, f->by_name) || !slots_hold(f, f->by_key) || !lines_hold(&f->lines)) {
+    if (f->lists[0] || !strings_are_valid(f) || !ops_are_valid(f) || !decls_are_valid(f) ||
+        !slots_are_valid(f, f->by_name) || !slots_are_valid(f, f->by_key) ||
+        !lines_are_valid(&f->lines)) {
         facts_free(f);
         return cg_fail(err, CG_ECORRUPT, "stored facts are damaged");
     }

@@ -60,5 +60,5 @@ decl_id draft_member(const builder *self, decl_id parent, string_id name);
 /* The passes, in the order that they run. */
 void draft_bind_names(builder *self);
 void draft_collect_values(builder *self);
-void draft_trace_flow(builder *self);
+void draft_find_reaching_definitions(builder *self);
 void draft_index_decls(builder *self);

@@ -77,15 +77,21 @@ decl_id facts_find(const facts *self, decl_id parent, uint64_t name)
     }
 }
 
+uint32_t facts_parameter_index(const facts *self, decl_id parameter)
+{
+    const decl *decls = self->decls;
+    uint32_t index = 0;
+    for (decl_id id = decls[decls[parameter].parent].child; id && id != parameter;
+         id = decls[id].sibling)
+        index += decls[id].kind == DECL_PARAM && !(decls[id].flags & DECL_RECEIVER);
+    return index;
+}
+
 op_id facts_call_of(const facts *self, op_id named)
 {
-    for (op_id id = named + 1; id < self->op_count; id++) {
-        op_id callee = self->ops[id].kind == OP_CALL ? self->ops[id].a : 0;
-        while (self->ops[callee].kind == OP_APPLY)
-            callee = self->ops[callee].a;
-        if (callee == named)
+    for (op_id id = named + 1; id < self->op_count; id++)
+        if (facts_unapplied(self, self->ops[id].kind == OP_CALL ? self->ops[id].a : 0) == named)
             return id;
-    }
     return 0;
 }
 

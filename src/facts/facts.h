@@ -41,7 +41,7 @@ typedef enum {
     DECL_KIND_COUNT,
 } decl_kind;
 
-/* A set of the flags below. They are macros because an enum constant has only 31 bits. */
+/* A set of the flags below. They are macros so that the type can be wider than an enum's. */
 typedef uint32_t decl_flags;
 #define DECL_BIT(n) ((decl_flags)1 << (n))
 
@@ -74,15 +74,11 @@ typedef uint32_t decl_flags;
 #define DECL_KEYWORD_ONLY DECL_BIT(21)
 
 /* For analyses. */
-#define DECL_PUBLIC                                                               \
-    DECL_BIT(22) /* By the language's rules, code outside the project may use it. \
-                  */
+#define DECL_PUBLIC DECL_BIT(22)   /* The language lets code outside the project use it. */
 #define DECL_OVERRIDE DECL_BIT(23) /* Said to override, perhaps something outside the project. */
-#define DECL_ENTRY                                                                               \
-    DECL_BIT(24)               /* Called by the runtime: `main`, `init`, `__eq__`, a destructor. \
-                                */
-#define DECL_TEST DECL_BIT(25) /* Called by a test runner. */
-#define DECL_PRIVATE DECL_BIT(26) /* Only code near it may name it: see sees_private(). */
+#define DECL_ENTRY DECL_BIT(24)    /* Called by the runtime: `main`, `__eq__`, a destructor. */
+#define DECL_TEST DECL_BIT(25)     /* Called by a test runner. */
+#define DECL_PRIVATE DECL_BIT(26)  /* Only code near it may name it: see sees_private(). */
 
 /* A type whose constructor is generated from its fields, as a dataclass's is; and each field that
  * is a parameter of it. Such a field has the flags of a parameter too. */
@@ -92,15 +88,14 @@ typedef struct {
     uint32_t start, end;
 } span;
 
-/* Of more values than this, the first ones are taken to show a declaration's type. */
 enum {
-    DECL_MAX_VALUES = 16
+    DECL_MAX_VALUES = 16 /* A type is inferred from no more of a declaration's values. */
 };
 
 typedef struct {
     decl_flags flags;
     uint32_t kind : 6;    /* A decl_kind. */
-    uint32_t detail : 26; /* Its place among the details. */
+    uint32_t detail : 26; /* Its index in `details`. */
     string_id name;       /* 0 if anonymous. */
     uint32_t at;          /* Where the name is written. */
     span extent;          /* The whole declaration. */
@@ -113,7 +108,7 @@ typedef struct {
     uint32_t key;     /* Unique in the file and the same when lines move; 0 for local variables. */
 } decl;
 
-/* What only some declarations have. */
+/* The part of a declaration that most have no need of, kept apart to save memory. */
 typedef struct {
     uint32_t signature_end; /* The signature runs from the extent's start; 0 means to its end. */
     span doc;               /* With its comment marks or quotes. */
@@ -122,7 +117,7 @@ typedef struct {
     op_id first_op;      /* Its OP_ENTER... */
     op_id last_op;       /* ...and the matching OP_END. */
     op_id context;       /* For a closure or object literal: the op that consumes it. */
-    string_id condition; /* Under which it is compiled, for the family's may_be_built(). */
+    string_id condition; /* Under which it is compiled, for may_be_built(). */
     uint16_t cyclomatic, cognitive, nesting;
     uint16_t unused;
 } decl_detail;
@@ -136,13 +131,13 @@ typedef struct {
     string_id key, value;
 } setting;
 
-/* A setting under this key makes the file findable by the value: see project_providers(). */
+/* A setting under this key makes the file findable by the value: see project.providers(). */
 #define SETTING_PROVIDES "provides"
 
 /* A view of one record. */
 typedef struct {
     slice record;
-    uint32_t language;    /* Its place in the registry. */
+    uint32_t language;    /* Its index in `languages`. */
     uint32_t first_error; /* 1 + the offset of the first syntax error, or 0. */
     line_map lines;
 
@@ -175,6 +170,9 @@ bool facts_find_key(const facts *self, uint32_t key, decl_id *out);
 /* The `nth` value under `key`, from 0, or NULL. */
 const char *facts_setting(const facts *self, const char *key, uint32_t nth);
 
+/* The position of a parameter among its function's, not counting the receiver. */
+uint32_t facts_parameter_index(const facts *self, decl_id parameter);
+
 /* The OP_CALL whose callee is the op `named`, or 0. */
 op_id facts_call_of(const facts *self, op_id named);
 
@@ -205,6 +203,14 @@ static inline const decl_detail *facts_detail(const facts *self, decl_id id)
     return &self->details[self->decls[id].detail];
 }
 
+/* The op under any type arguments: `f` in `f<T>`. */
+static inline op_id facts_unapplied(const facts *self, op_id id)
+{
+    while (self->ops[id].kind == OP_APPLY)
+        id = self->ops[id].a;
+    return id;
+}
+
 /* The op that a callee, base or decorator is named by: `f` in `f<T>(x)`, `Base` in `*Base[T]`. */
 static inline op_id facts_callee(const facts *self, op_id id)
 {
@@ -215,7 +221,7 @@ static inline op_id facts_callee(const facts *self, op_id id)
     }
 }
 
-/* Its name, if that op is a free name or a member; else empty. */
+/* The name of facts_callee(), if that is a free name or a member; else empty. */
 static inline slice facts_callee_name(const facts *self, op_id id)
 {
     const op *o = &self->ops[facts_callee(self, id)];
@@ -258,6 +264,11 @@ static inline bool decl_holds_value(const decl *d)
 {
     return d->kind == DECL_FIELD || d->kind == DECL_VARIABLE || d->kind == DECL_PARAM;
 }
+
+/* `item` points at each op id of the list in turn. */
+#define each_op(item, self, list)                                                       \
+    for (const op_id *item = (self)->lists + (list) + 1, *item##_end = item + item[-1]; \
+         item < item##_end; item++)
 
 #define each_member(id, self, parent) \
     for (decl_id id = (self)->decls[parent].child; id; id = (self)->decls[id].sibling)

@@ -5,9 +5,8 @@
  * edges are ignored, and a nested function is an arm that never falls through. */
 #include "facts/draft.h"
 
-/* With more definitions than this, a use counts as reached by any. */
 enum {
-    MAX_DEFINITIONS = 8
+    MAX_DEFINITIONS = 8 /* With more, a use counts as reached by any. */
 };
 
 typedef struct {
@@ -18,7 +17,7 @@ typedef struct {
 typedef struct {
     uint32_t undo_mark, outcome_mark;
     uint32_t live_arms;
-    bool in_arm, left_arm, exhaustive, is_body;
+    bool in_arm, has_jumped, exhaustive, is_body;
 } frame;
 
 typedef struct {
@@ -29,19 +28,19 @@ typedef struct {
     VEC(change) undo;     /* What the open arms replaced. */
     VEC(change) outcomes; /* What the finished arms of open branches left. */
     VEC(frame) frames;
-} tracer;
+} flow_pass;
 
-static void define(tracer *t, decl_id local, list_id definitions)
+static void define(flow_pass *t, decl_id local, list_id definitions)
 {
     vec_push(&t->undo, (change){local, t->current.items[local]});
     t->current.items[local] = definitions;
 }
 
-static void close_arm(tracer *t, frame *f)
+static void close_arm(flow_pass *t, frame *f)
 {
     if (!f->in_arm)
         return;
-    bool falls_through = !f->left_arm && !f->is_body;
+    bool falls_through = !f->has_jumped && !f->is_body;
     f->live_arms += falls_through;
     t->stamp++;
     while (t->undo.len > f->undo_mark) {
@@ -53,12 +52,12 @@ static void close_arm(tracer *t, frame *f)
     }
 }
 
-static void open_arm(tracer *t, frame *f, arm_kind kind)
+static void open_arm(flow_pass *t, frame *f, arm_kind kind)
 {
     close_arm(t, f);
     f->undo_mark = t->undo.len;
     f->in_arm = true;
-    f->left_arm = false;
+    f->has_jumped = false;
     f->exhaustive |= kind == ARM_OTHERWISE;
 }
 
@@ -82,13 +81,13 @@ static int compare_changes(const void *a, const void *b)
                                 : COMPARE(x->definitions, y->definitions);
 }
 
-static void leave_arm(tracer *t)
+static void leave_arm(flow_pass *t)
 {
     if (t->frames.len)
-        vec_last(&t->frames).left_arm = true;
+        vec_last(&t->frames).has_jumped = true;
 }
 
-static void close_branch(tracer *t)
+static void close_branch(flow_pass *t)
 {
     close_arm(t, &vec_last(&t->frames));
     frame f = vec_pop(&t->frames);
@@ -114,7 +113,7 @@ static void close_branch(tracer *t)
     t->outcomes.len = f.outcome_mark;
 }
 
-static void trace_definition(tracer *t, op_id id)
+static void add_definition(flow_pass *t, op_id id)
 {
     builder *b = t->draft;
     const op *o = &b->ops.items[id], *target = &b->ops.items[o->a];
@@ -135,9 +134,9 @@ static void trace_definition(tracer *t, op_id id)
     define(t, target->a, builder_list_close(b, mark));
 }
 
-void draft_trace_flow(builder *self)
+void draft_find_reaching_definitions(builder *self)
 {
-    tracer t = {.draft = self};
+    flow_pass t = {.draft = self};
     vec_zero(&t.current, self->decls.len);
     vec_zero(&t.seen_in, self->decls.len);
     for (op_id id = 1; id < self->ops.len; id++) {
@@ -148,7 +147,7 @@ void draft_trace_flow(builder *self)
             break;
         case OP_ASSIGN:
         case OP_NARROW:
-            trace_definition(&t, id);
+            add_definition(&t, id);
             break;
         case OP_RETURN:
         case OP_THROW:

@@ -11,7 +11,7 @@ static bool needs_key(const decl *d)
     return !(d->flags & DECL_LOCAL) || !decl_holds_value(d);
 }
 
-/* A key hashes the parent's key, the name, the kind and how many such came before. */
+/* A key hashes the parent's key, the name, the kind and the number of earlier ones like it. */
 static void assign_key(builder *self, decl_id id)
 {
     decl *decls = self->decls.items, *d = &decls[id];

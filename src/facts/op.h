@@ -22,16 +22,16 @@ typedef enum {
     OP_MEMBER,  /* object, name; role */
     OP_SELF,    /* scope, name; role. The receiver, or as a type the receiver's type. */
     OP_SUPER,   /* scope, name; role */
-    OP_BUILTIN, /* -, name. A name of the family's prelude that nothing shadows. */
+    OP_BUILTIN, /* -, name. A name of the prelude that nothing shadows. */
     OP_IMPORT,  /* import; role. A module. */
     OP_DECL,    /* declaration. A closure, class expression, object literal or unnamed type. */
 
     /* Values. */
-    OP_CONST,    /* type if not the family's usual one, text; literal_kind */
+    OP_CONST,    /* type if not the language's usual one, text; literal_kind */
     OP_CALL,     /* callee, arguments; call_kind */
     OP_ARGUMENT, /* value, keyword; argument_kind. Wraps an argument that is not positional. */
     OP_INDEX,    /* object, index. A tuple's element, a struct's nth field, a member named by a
-                  * string constant, a generic type applied, or else the family's index member. */
+                  * string constant, a generic type applied, or else the language's index member. */
     OP_VIA,      /* object, name; via_kind. That member's value, called if it is a method. */
     OP_CAST,     /* value, type */
     OP_MIX,      /* type, operands; mix_kind. Operators, collections and unknown syntax. */

@@ -1,5 +1,5 @@
-/* values.c: files under each declaration what is assigned to it or returned from it, and notes
- * where each closure is used. Types that nobody wrote are inferred from these. */
+/* values.c: lists for each declaration what is assigned to it or returned from it, and notes where
+ * each closure is used. Types that nobody wrote are inferred from these. */
 #include "facts/draft.h"
 
 /* The class whose instance `object` is, when that is plainly the receiver of a method; else 0. */

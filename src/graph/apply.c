@@ -1,17 +1,15 @@
 /* apply.c: makes the next revision.
  *
  *   1. Changed files publish what they offer, and are compared with their last version.
- *   2. Imports are resolved for them, and for files whose imports asked about something that
- * changed.
- *   3. All those are linked, with every file whose link asked about something that changed.
+ *   2. Imports are resolved for them, and for files whose imports looked up a changed key.
+ *   3. All those are linked, with every file whose linking looked up a changed key.
  *
  * Linking reads facts and resolved imports, never another file's edges, so nothing cascades
  * further, and the files of a step are independent of each other.
  *
- * Shelved facts are loaded as a step touches them. Such a step runs in rounds, and between two,
- * while no worker holds a pointer into them, they can be dropped again. */
+ * Evicted facts are loaded as a step touches them. Such a step runs in rounds, and between two
+ * rounds, while no worker holds a pointer into the facts, they can be evicted again. */
 #include "base/archive.h"
-#include "base/map.h"
 #include "graph/link.h"
 #include "lang/extract.h"
 #include "system/parallel.h"
@@ -34,13 +32,13 @@ typedef struct {
     worker_state *workers;
     u32_vec files; /* Those with a new unit, or with none any more. */
     u32_vec changed_keys;
-    bool has_unchanged_files; /* If not, there is nobody to tell of changes. */
+    bool has_unchanged_files; /* If not, no file needs to hear of changed keys. */
     bool paths_changed;
     file_id last_free_id;
     atomic_uint linked;
 
-    VEC(source *) shelved; /* No other thread knows of these. */
-    size_t loaded_when_shelved;
+    VEC(source *) evicted; /* This update alone uses them, so it may evict them. */
+    size_t loaded_at_eviction;
 } update;
 
 typedef struct {
@@ -55,8 +53,7 @@ static void replace_unit(update *u, file_id file, const unit *fresh)
     vec_push(&u->files, file);
 }
 
-/* An id that is freed in this step is not reused in it: stale edges to it must stay recognisable.
- */
+/* An id that this update frees is not reused in it, so that stale edges to it stay recognisable. */
 static file_id unused_id(update *u)
 {
     do
@@ -102,12 +99,12 @@ static void add_library(update *u, const ecosystem *rules)
     extractor_free(parser);
 }
 
-static void adopt_shelved(update *u, source *content)
+static void adopt_evicted(update *u, source *content)
 {
-    if (!u->next->from)
-        u->next->from = origin_new(u->options.reader);
-    content->from = origin_share(u->next->from);
-    vec_push(&u->shelved, content);
+    if (!u->next->loader)
+        u->next->loader = blob_loader_new(u->options.reader);
+    content->loader = blob_loader_share(u->next->loader);
+    vec_push(&u->evicted, content);
 }
 
 static void place_changes(update *u, const graph_change *changes, uint32_t count)
@@ -115,8 +112,8 @@ static void place_changes(update *u, const graph_change *changes, uint32_t count
     map ecosystems = {0};
     for (uint32_t i = 0; i < count; i++) {
         const source *content = changes[i].content;
-        if (content && !content->facts && !content->from)
-            adopt_shelved(u, (source *)content);
+        if (content && !content->facts && !content->loader)
+            adopt_evicted(u, (source *)content);
         if (content && !content->lang->is_manifest &&
             map_add(&ecosystems, (uintptr_t)content->lang->ecosystem))
             add_library(u, content->lang->ecosystem);
@@ -150,7 +147,7 @@ static void publish_file(void *context, uint32_t index, unsigned worker)
     if (fresh)
         unit_publish(fresh, &u->workers[worker].pool);
 
-    /* Readers reach a file through what it publishes, so one that comes or goes needs no more. */
+    /* A file that is added or removed needs no diff, since its published keys all change. */
     if (fresh && old)
         unit_diff_facts(old, fresh, &u->workers[worker].changed_keys);
 }
@@ -192,23 +189,23 @@ static void step_in_round(void *context, uint32_t index, unsigned worker)
     round->step(round->all, round->first + index, worker);
 }
 
-static void return_loans(update *u)
+static void evict_if_over_budget(update *u)
 {
-    size_t loaded = u->shelved.len ? u->next->from->facts_loaded : 0;
-    if (loaded - u->loaded_when_shelved <= u->options.loan_bytes)
+    size_t loaded = u->evicted.len ? u->next->loader->facts_loaded : 0;
+    if (loaded - u->loaded_at_eviction <= u->options.max_loaded_bytes)
         return;
-    vec_each(content, &u->shelved)
+    vec_each(content, &u->evicted)
         source_evict(*content);
-    u->loaded_when_shelved = loaded;
+    u->loaded_at_eviction = loaded;
 }
 
 static void for_each_file(update *u, parallel_body *step)
 {
     unsigned workers = u->files.len <= FEW_FILES ? 1 : u->options.workers;
-    uint32_t size = u->shelved.len ? workers * ROUND_FILES_PER_WORKER : u->files.len;
+    uint32_t size = u->evicted.len ? workers * ROUND_FILES_PER_WORKER : u->files.len;
     for (round_of_files round = {u, step, 0}; round.first < u->files.len; round.first += size) {
         parallel_for(MIN(size, u->files.len - round.first), workers, step_in_round, &round);
-        return_loans(u);
+        evict_if_over_budget(u);
     }
     for (unsigned i = 0; i < u->options.workers; i++) {
         u32_vec *keys = &u->workers[i].changed_keys;
@@ -232,7 +229,7 @@ static void add_dependents(update *u, bool by_imports)
     u32_vec_sort_unique(&u->files);
 }
 
-static void dismiss_workers(update *u)
+static void free_workers(update *u)
 {
     for (unsigned i = 0; i < u->options.workers; i++) {
         arena_free(&u->workers[i].pool);
@@ -248,7 +245,7 @@ static void finish(update *u)
         const unit *fresh = open_unit(u, i);
         u->next->relinked += fresh && !unit_is_library(fresh) && !fresh->content->lang->is_manifest;
     }
-    vec_free(&u->shelved);
+    vec_free(&u->evicted);
     vec_free(&u->files);
     vec_free(&u->changed_keys);
 }
@@ -270,7 +267,7 @@ graph *graph_apply(const graph *base, const graph_change *changes, uint32_t coun
     add_dependents(&u, false);
     for_each_file(&u, link_file);
     for_each_file(&u, seal_file);
-    dismiss_workers(&u);
+    free_workers(&u);
     graph_index_edges(u.next, base, (file_list){u.files.items, u.files.len}, workers);
     finish(&u);
     return u.next;

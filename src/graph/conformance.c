@@ -1,4 +1,3 @@
-/* conformance.c: see conformance.h. */
 #include "graph/conformance.h"
 
 #include "graph/resolve/resolver.h"
@@ -33,28 +32,28 @@ static bool takes_as_many(resolver *r, symbol given, symbol required)
 }
 
 /* An abstract member implements nothing, unless it is embedded: `struct{ io.Reader }` has Read. */
-static bool supplies(resolver *r, symbol given, symbol required)
+static bool implements(resolver *r, symbol given, symbol required)
 {
     bool is_abstract = decl_of(r, given)->flags & DECL_ABSTRACT || is_field_requirement(r, given);
     return (!is_abstract || semantics_in(r, given.file)->inheritance == INHERITS_BY_EMBEDDING) &&
            takes_as_many(r, given, required);
 }
 
-static bool class_supplies(resolver *r, symbol class, symbol required)
+static bool class_implements(resolver *r, symbol class, symbol required)
 {
-    const lineage *ancestors = lineage_of(r, class);
-    gathering g;
-    gathering_start(&g);
+    const mro *ancestors = mro_of(r, class);
+    candidate_set g;
+    candidates_start(&g);
     for (uint32_t i = 0; i < ancestors->len; i++)
         if (ancestors->items[i]->kind == TYPE_INSTANCE)
-            gather_declared(r, &g, ancestors->items[i], name_of(r, required), ROLE_IMPORT);
+            gather_declared_members(r, &g, ancestors->items[i], name_of(r, required), ROLE_IMPORT);
     for (uint32_t i = 0; i < g.len; i++)
-        if (supplies(r, g.items[i].sym, required))
+        if (implements(r, g.items[i].sym, required))
             return true;
     return g.value || r->hit_cap;
 }
 
-static bool extension_supplies(resolver *r, symbol extension, symbol required)
+static bool extension_implements(resolver *r, symbol extension, symbol required)
 {
     each_namesake(id, facts_in(r, extension.file), extension.decl, name_of(r, required).hash)
         if (takes_as_many(r, (symbol){extension.file, id}, required))
@@ -64,29 +63,32 @@ static bool extension_supplies(resolver *r, symbol extension, symbol required)
 
 /* `wanted` is an instance of the base or interface. An extension implements that one alone, and a
  * class all that it inherits too. */
-static void add_lacks(resolver *r, symbol heir, const type *wanted, op_id at, lack_vec *out)
+static void add_missing(resolver *r, symbol subtype, const type *wanted, op_id at,
+                        missing_member_vec *out)
 {
-    bool is_extension = decl_of(r, heir)->kind == DECL_EXTENSION;
-    const lineage *parts = lineage_of(r, wanted->sym);
+    bool is_extension = decl_of(r, subtype)->kind == DECL_EXTENSION;
+    const mro *parts = mro_of(r, wanted->sym);
     for (uint32_t i = 0; i < (is_extension ? 1 : parts->len); i++) {
         symbol part = parts->items[i]->sym;
         if (parts->items[i]->kind != TYPE_INSTANCE)
             continue;
         each_member(id, facts_in(r, part.file), part.decl) {
             symbol required = {part.file, id};
-            if (is_required(r, required) && !(is_extension ? extension_supplies(r, heir, required)
-                                                           : class_supplies(r, heir, required)))
-                vec_push(out, (lack){heir, required, at});
+            if (is_required(r, required) &&
+                !(is_extension ? extension_implements(r, subtype, required)
+                               : class_implements(r, subtype, required)))
+                vec_push(out, (missing_member){subtype, required, at});
         }
     }
 }
 
-/* Only a superclass has bodies to lend: an interface that we cannot see has none that matter. */
+/* Whether a class may inherit bodies that we cannot see. An unknown interface has none that
+ * count. */
 static bool may_inherit_unseen(resolver *r, symbol class)
 {
     const facts *f = facts_in(r, class.file);
     op_list bases = facts_list(f, facts_detail(f, class.decl)->bases);
-    if (!descend(r))
+    if (!recursion_enter(r))
         return true;
     bool may = class_generates_members(r, class);
     for (uint32_t i = 0; i < bases.len && !may; i++) {
@@ -98,27 +100,26 @@ static bool may_inherit_unseen(resolver *r, symbol class)
                   ? may_inherit_unseen(r, base->sym)
                   : class_is_open(r, base);
     }
-    ascend(r);
+    recursion_leave(r);
     return may;
 }
 
-void conformance_to_bases(resolver *r, symbol heir, lack_vec *out)
+void conformance_to_bases(resolver *r, symbol subtype, missing_member_vec *out)
 {
-    resolver_visit(r, heir.file);
-    const facts *f = facts_in(r, heir.file);
-    const decl *d = &f->decls[heir.decl];
+    resolver_visit(r, subtype.file);
+    const facts *f = facts_in(r, subtype.file);
+    const decl *d = &f->decls[subtype.decl];
     bool is_concrete = d->kind == DECL_CLASS || d->kind == DECL_STRUCT;
     if (d->kind == DECL_EXTENSION
-            ? facts_count_macros(f, heir.decl) > 0
+            ? facts_count_macros(f, subtype.decl) > 0
             : !is_concrete || d->flags & DECL_ABSTRACT ||
-                  semantics_in(r, heir.file)->inheritance == INHERITS_BY_EMBEDDING ||
-                  may_inherit_unseen(r, heir))
+                  semantics_in(r, subtype.file)->inheritance == INHERITS_BY_EMBEDDING ||
+                  may_inherit_unseen(r, subtype))
         return;
-    op_list bases = facts_list(f, facts_detail(f, heir.decl)->bases);
-    for (uint32_t i = 0; i < bases.len; i++) {
-        const type *base = written_type(r, heir.file, bases.items[i]);
+    each_op(base_op, f, facts_detail(f, subtype.decl)->bases) {
+        const type *base = written_type(r, subtype.file, *base_op);
         if (base->kind == TYPE_INSTANCE)
-            add_lacks(r, heir, base, facts_callee(f, bases.items[i]), out);
+            add_missing(r, subtype, base, facts_callee(f, *base_op), out);
     }
 }
 
@@ -134,7 +135,7 @@ static bool is_structural(resolver *r, const type *t)
            decl_is_structural(semantics_in(r, t->sym.file), decl_of(r, t->sym));
 }
 
-static void check_value(resolver *r, op_id value, const type *wanted, lack_vec *out)
+static void check_value(resolver *r, op_id value, const type *wanted, missing_member_vec *out)
 {
     if (!value || !wanted || wanted->inferred || !is_structural(r, wanted))
         return;
@@ -143,10 +144,10 @@ static void check_value(resolver *r, op_id value, const type *wanted, lack_vec *
     if (d && (d->kind == DECL_CLASS || d->kind == DECL_STRUCT) && !given->meta &&
         !(d->flags & DECL_ABSTRACT) && !in_library(r, given->sym) &&
         !may_inherit_unseen(r, given->sym))
-        add_lacks(r, given->sym, wanted, value, out);
+        add_missing(r, given->sym, wanted, value, out);
 }
 
-static void check_arguments(resolver *r, op_id id, lack_vec *out)
+static void check_arguments(resolver *r, op_id id, missing_member_vec *out)
 {
     const facts *f = facts_in(r, r->home);
     op_list arguments = facts_list(f, f->ops[id].b);
@@ -158,8 +159,8 @@ static void check_arguments(resolver *r, op_id id, lack_vec *out)
         check_value(r, arguments.items[i], expected_at(r, r->home, id, i), out);
 }
 
-/* Several results are checked one by one. */
-static void check_result(resolver *r, op_id value, const type *wanted, lack_vec *out)
+/* In `return a, b`, each value is checked against its own result type. */
+static void check_result(resolver *r, op_id value, const type *wanted, missing_member_vec *out)
 {
     const facts *f = facts_in(r, r->home);
     bool is_several = wanted->kind == TYPE_TUPLE && f->ops[value].kind == OP_TUPLE;
@@ -170,7 +171,7 @@ static void check_result(resolver *r, op_id value, const type *wanted, lack_vec 
 }
 
 /* The elements of `[]Shape{a, b}`. */
-static void check_elements(resolver *r, const op *literal, lack_vec *out)
+static void check_elements(resolver *r, const op *literal, missing_member_vec *out)
 {
     const type *whole = written_type(r, r->home, literal->a);
     const type *element = whole->count ? element_type(r, whole) : NULL;
@@ -179,7 +180,7 @@ static void check_elements(resolver *r, const op *literal, lack_vec *out)
         check_value(r, values.items[i], element, out);
 }
 
-void conformance_of_values(resolver *r, file_id file, lack_vec *out)
+void conformance_of_values(resolver *r, file_id file, missing_member_vec *out)
 {
     const facts *f = graph_facts(r->revision, file);
     for (op_id id = 1; id < f->op_count; id++) {

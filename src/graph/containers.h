@@ -1,4 +1,4 @@
-/* containers.h: a binary search and a multimap. */
+/* containers.h: a binary search, a filter for vectors, and a multimap. */
 #pragma once
 
 #include "base/map.h"
@@ -19,6 +19,16 @@
         (index) = low_;                                 \
     } while (0)
 
+/* Keeps the items of a vector for which `is_kept`, an expression in the pointer `item`, holds. */
+#define vec_keep(item, v, is_kept)           \
+    do {                                     \
+        uint32_t kept_ = 0;                  \
+        vec_each(item, v)                    \
+            if (is_kept)                     \
+                (v)->items[kept_++] = *item; \
+        (v)->len = kept_;                    \
+    } while (0)
+
 typedef struct {
     uint64_t value;
     uint32_t next; /* 1 + the index of the key's next entry, or 0. */
@@ -37,13 +47,14 @@ static inline void multimap_add(multimap *self, uint64_t key, uint64_t value)
     *first = self->entries.len;
 }
 
-/* The key's entry after `previous`, or its first if that is NULL. NULL if there is none. */
-static inline const multimap_entry *multimap_next(const multimap *self, uint64_t key,
-                                                  const multimap_entry *previous)
+static inline const multimap_entry *multimap_at(const multimap *self, uint32_t number)
 {
-    uint32_t number = previous ? previous->next : map_get(&self->firsts, key);
     return number ? &self->entries.items[number - 1] : NULL;
 }
+
+#define each_value(entry, self, key)                                                            \
+    for (const multimap_entry *entry = multimap_at(self, map_get(&(self)->firsts, key)); entry; \
+         entry = multimap_at(self, entry->next))
 
 static inline void multimap_free(multimap *self)
 {

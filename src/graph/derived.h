@@ -12,9 +12,9 @@ typedef struct {
     void (*free)(void *data);
 } derivation;
 
-/* Borrowed from the graph: it is freed with the revision. */
+/* Gives the data, making it on first use. It is freed with the revision. */
 void *graph_derived(const graph *g, const derivation *kind, void *context);
 
-/* The same for data that rests on one file and what it links to. Revisions share it until the file
- * is linked again, so it must name other files' declarations by key, and borrow nothing. */
+/* Gives data that rests on one file and what it links to. Revisions share it until the file is
+ * linked again, so it must name other files' declarations by key, and borrow nothing. */
 void *graph_file_derived(const graph *g, file_id file, const derivation *kind, void *context);

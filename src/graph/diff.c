@@ -3,16 +3,15 @@
  * Each key that a reader can record gets a digest of all that the reader could have seen under it.
  * Digests hold no positions, and of a body only the ops that a type is inferred from, so moving
  * lines or editing other statements changes none. One version adds its digests and the other
- * subtracts: what is not 0 has changed. Nothing here is stored, so a cold index pays nothing for
- * it. */
-#include "base/map.h"
+ * subtracts its own, so a key whose sum is not 0 has changed. A cold index computes none of this.
+ */
 #include "graph/revision.h"
 
 typedef struct {
     map sums;
     u32_vec keys;
     uint64_t sign;
-} ledger;
+} digest_sums;
 
 typedef struct {
     const unit *of;
@@ -21,22 +20,22 @@ typedef struct {
     uint64_t *trees;      /* Per op: it and its operands. */
 } digester;
 
-static void enter_digest(ledger *book, lookup_key key, uint64_t digest)
+static void add_digest(digest_sums *totals, lookup_key key, uint64_t digest)
 {
-    *map_slot(&book->sums, key) += book->sign * digest;
-    vec_push(&book->keys, key);
+    *map_slot(&totals->sums, key) += totals->sign * digest;
+    vec_push(&totals->keys, key);
 }
 
-static void close_ledger(ledger *book, u32_vec *changed_keys)
+static void list_changed_keys(digest_sums *totals, u32_vec *changed_keys)
 {
-    vec_each(key, &book->keys) {
-        if (map_get(&book->sums, *key)) {
+    vec_each(key, &totals->keys) {
+        if (map_get(&totals->sums, *key)) {
             vec_push(changed_keys, *key);
-            map_put(&book->sums, *key, 0);
+            map_put(&totals->sums, *key, 0);
         }
     }
-    map_free(&book->sums);
-    vec_free(&book->keys);
+    map_free(&totals->sums);
+    vec_free(&totals->keys);
 }
 
 static uint64_t host_place(const digester *d, decl_id id)
@@ -102,7 +101,7 @@ static uint64_t digest_header(const digester *d, decl_id id)
     return hash_mix(typed, digest_operand(d, OPERAND_LIST, facts_detail(d->file, id)->bases));
 }
 
-static void enter_decl(const digester *d, ledger *book, decl_id id)
+static void add_decl(const digester *d, digest_sums *totals, decl_id id)
 {
     const facts *f = d->file;
     const decl *each = &f->decls[id];
@@ -119,15 +118,15 @@ static void enter_decl(const digester *d, ledger *book, decl_id id)
     bool is_seen = each->key || each->type || each->values;
     uint64_t place = host_place(d, id), name = f->string_hashes[each->name];
     if (is_seen) {
-        enter_digest(book, key_of(KEY_SHAPE, place, name), shape);
-        enter_digest(book, key_of(KEY_VALUES, place, name), values);
+        add_digest(totals, key_of(KEY_SHAPE, place, name), shape);
+        add_digest(totals, key_of(KEY_VALUES, place, name), values);
     }
     if (decl_is_class(each) || each->kind == DECL_VARIANT)
-        enter_digest(book, key_of(KEY_MEMBERS, place_in_file(d->of->path_hash, each->key), 0),
-                     members);
+        add_digest(totals, key_of(KEY_MEMBERS, place_in_file(d->of->path_hash, each->key), 0),
+                   members);
 }
 
-static void enter_facts(ledger *book, const unit *of)
+static void add_facts(digest_sums *totals, const unit *of)
 {
     const facts *f = source_facts(of->content);
     digester d = {of, f, cg_calloc(f->decl_count, sizeof(uint64_t)),
@@ -135,18 +134,18 @@ static void enter_facts(ledger *book, const unit *of)
     identify_decls(&d);
     digest_ops(&d);
     for (decl_id id = 1; id < f->decl_count; id++)
-        enter_decl(&d, book, id);
+        add_decl(&d, totals, id);
 
     uint64_t settings = d.identities[0];
     for (uint32_t i = 0; i < f->setting_count; i++)
         settings = hash_mix(hash_mix(settings, f->string_hashes[f->settings[i].key]),
                             f->string_hashes[f->settings[i].value]);
-    enter_digest(book, key_of(KEY_SETTINGS, of->path_hash, 0), settings);
+    add_digest(totals, key_of(KEY_SETTINGS, of->path_hash, 0), settings);
     free(d.identities);
     free(d.trees);
 }
 
-static void enter_imports(ledger *book, const unit *of)
+static void add_imports(digest_sums *totals, const unit *of)
 {
     const facts *f = source_facts(of->content);
     uint64_t includes = 0;
@@ -154,33 +153,33 @@ static void enter_imports(ledger *book, const unit *of)
         module_ref target = of->imports.items[i];
         uint64_t digest = hash_mix((uint64_t)target.file << 8 | target.kind,
                                    hash_text(slice_of(target.name ? target.name : "")));
-        enter_digest(book,
-                     key_of(KEY_IMPORT, of->path_hash, f->string_hashes[f->imports[i].specifier]),
-                     digest);
+        add_digest(totals,
+                   key_of(KEY_IMPORT, of->path_hash, f->string_hashes[f->imports[i].specifier]),
+                   digest);
         if (of->is_textual[i] && target.kind != MODULE_EXTERNAL)
             includes += digest;
     }
-    enter_digest(book, key_of(KEY_INCLUDES, of->path_hash, 0), includes);
+    add_digest(totals, key_of(KEY_INCLUDES, of->path_hash, 0), includes);
 }
 
-static void diff(const unit *before, const unit *after, void (*enter)(ledger *, const unit *),
+static void diff(const unit *before, const unit *after, void (*add)(digest_sums *, const unit *),
                  u32_vec *changed_keys)
 {
-    ledger book = {.sign = 1};
+    digest_sums totals = {.sign = 1};
     if (before)
-        enter(&book, before);
-    book.sign = -1;
+        add(&totals, before);
+    totals.sign = -1;
     if (after)
-        enter(&book, after);
-    close_ledger(&book, changed_keys);
+        add(&totals, after);
+    list_changed_keys(&totals, changed_keys);
 }
 
 void unit_diff_facts(const unit *before, const unit *after, u32_vec *changed_keys)
 {
-    diff(before, after, enter_facts, changed_keys);
+    diff(before, after, add_facts, changed_keys);
 }
 
 void unit_diff_imports(const unit *before, const unit *after, u32_vec *changed_keys)
 {
-    diff(before, after, enter_imports, changed_keys);
+    diff(before, after, add_imports, changed_keys);
 }

@@ -10,7 +10,7 @@ static void page_release(unit_page *page)
     free(page);
 }
 
-static void listing_release(listing *order)
+static void path_order_release(path_order *order)
 {
     if (!order || !refcount_release(&order->owners))
         return;
@@ -51,7 +51,7 @@ graph *graph_fork(const graph *base)
         refcount_retain(&(*page)->owners);
     self->order = base->order;
     refcount_retain(&self->order->owners);
-    self->from = base->from ? origin_share(base->from) : NULL;
+    self->loader = base->loader ? blob_loader_share(base->loader) : NULL;
     return self;
 }
 
@@ -68,10 +68,10 @@ void graph_release(const graph *self)
     vec_each(page, &self->pages)
         page_release(*page);
     free(self->pages.items);
-    listing_release(self->order);
+    path_order_release(self->order);
     postings_release(self->exports);
     postings_release(self->edges);
-    origin_release(self->from);
+    blob_loader_release(self->loader);
     free((void *)self);
 }
 
@@ -81,7 +81,7 @@ void graph_put(graph *self, file_id file, const unit *file_unit)
         vec_push(&self->pages, cg_calloc(1, sizeof(unit_page)));
     self->file_limit = MAX(self->file_limit, file + 1);
 
-    /* The base is alive, so a page that it shares has another owner. */
+    /* Copy on write: `owners` counts the other revisions that share the page. */
     unit_page **page = &self->pages.items[file / PAGE_UNITS];
     if ((*page)->owners) {
         unit_page *copy = cg_calloc(1, sizeof *copy);
@@ -113,8 +113,8 @@ void graph_sort_paths(graph *self)
             vec_push(&files, (listed_file){graph_unit(self, id), id});
     vec_sort(&files, compare_paths);
 
-    listing_release(self->order);
-    listing *order = self->order = cg_calloc(1, sizeof *order);
+    path_order_release(self->order);
+    path_order *order = self->order = cg_calloc(1, sizeof *order);
     vec_zero(&order->ranks, self->file_limit);
     vec_each(file, &files) {
         order->ranks.items[file->id] = order->by_rank.len;

@@ -23,7 +23,7 @@ void source_retain(const source *self);
 void source_release(const source *self);
 content_key source_key(const source *self);
 
-/* Loads them on first use. */
+/* Loads the facts on first use. */
 const facts *source_facts(const source *self);
 
 /* Drops the facts of a source that is in no graph yet. graph_apply() must then be given a reader
@@ -41,10 +41,10 @@ typedef struct {
 typedef struct {
     unsigned workers; /* 0 means 1. */
 
-    /* For shelved sources: where their facts are, and about how many bytes of those may be in
-     * memory at once. */
+    /* For evicted sources: where their facts are, and about how many bytes of them may be loaded.
+     */
     struct blob_reader *reader;
-    size_t loan_bytes;
+    size_t max_loaded_bytes;
 
     /* Optional. Called on any worker as files are linked. */
     void (*progress)(void *context, uint32_t done, uint32_t total);
@@ -53,16 +53,18 @@ typedef struct {
 
 graph *graph_new(void);
 
-/* For a new or restored graph that no one else has seen. Its later revisions keep the name. */
+/* Sets the name of the root folder, in a new or restored graph that no one else has seen. Later
+ * revisions keep the name. */
 void graph_name_root(graph *self, slice name);
 
-/* A change to the key that a path already has only swaps its source. `options` may be NULL. */
+/* Makes the next revision. A change whose content the path already has links nothing. `options` may
+ * be NULL. */
 graph *graph_apply(const graph *base, const graph_change *changes, uint32_t count,
                    const graph_options *options);
 void graph_retain(const graph *self);
 void graph_release(const graph *self);
 
-/* Unique in the process: derived data may be cached under it. */
+/* A number that is unique in the process, so that derived data may be cached under it. */
 uint64_t graph_revision(const graph *self);
 
 /* How many files were linked to make this revision from its base. */
@@ -75,6 +77,11 @@ file_id graph_file(const graph *self, slice path);
 
 /* The project's source files, sorted by path: no manifests and no library tables. */
 file_list graph_sources(const graph *self);
+
+/* `file` points at each of their ids in turn. */
+#define each_source(file, g)                           \
+    for (const file_id *file = graph_sources(g).items; \
+         file && file < graph_sources(g).items + graph_sources(g).len; file++)
 
 /* NULL for an id that is not in use. The others below need one that is. */
 const char *graph_path(const graph *self, file_id file);
@@ -92,7 +99,7 @@ static inline const semantics *graph_semantics(const graph *self, file_id file)
     return &graph_language(self, file)->semantics;
 }
 
-/* Known without loading the file's facts. */
+/* The figures of a file, which are known without loading its facts. */
 typedef struct {
     uint32_t bytes, lines;
     uint32_t symbols, functions;
@@ -102,7 +109,7 @@ typedef struct {
 
 const file_counts *graph_counts(const graph *self, file_id file);
 
-/* Loads them on first use. */
+/* Loads the facts on first use. */
 const facts *graph_facts(const graph *self, file_id file);
 
 /* What each of the file's imports names, in the order of its facts. */

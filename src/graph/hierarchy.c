@@ -2,29 +2,29 @@
 
 #include "graph/resolve/resolver.h"
 
-/* A walk over symbols that adds each to `out` once. */
+/* A search that adds each symbol to `out` once. */
 typedef struct {
     const graph *revision;
     resolver *r;
     symbol_vec *out;
     map seen;
-} survey;
+} hierarchy_search;
 
-static survey survey_start(const graph *revision, symbol subject, symbol_vec *out)
+static hierarchy_search search_start(const graph *revision, symbol subject, symbol_vec *out)
 {
-    survey s = {revision, resolver_new(revision), out, {0}};
+    hierarchy_search s = {revision, resolver_new(revision), out, {0}};
     resolver_start(s.r, subject.file);
     map_add(&s.seen, symbol_number(subject));
     return s;
 }
 
-static void survey_end(survey *s)
+static void search_end(hierarchy_search *s)
 {
     resolver_free(s->r);
     map_free(&s->seen);
 }
 
-static void add(survey *s, symbol found)
+static void add(hierarchy_search *s, symbol found)
 {
     if (found.file && !in_library(s->r, found) && map_add(&s->seen, symbol_number(found)))
         vec_push(s->out, found);
@@ -46,9 +46,9 @@ symbol graph_owner(const graph *self, symbol member)
     symbol parent = {member.file, graph_decl(self, member)->parent};
     if (graph_decl(self, parent)->kind != DECL_EXTENSION)
         return parent;
-    survey s = survey_start(self, member, NULL);
+    hierarchy_search s = search_start(self, member, NULL);
     symbol owner = owner_of(s.r, member);
-    survey_end(&s);
+    search_end(&s);
     return owner;
 }
 
@@ -57,7 +57,7 @@ symbol graph_called_as(const graph *self, symbol s)
     return graph_decl(self, s)->kind == DECL_CONSTRUCTOR ? graph_owner(self, s) : s;
 }
 
-static void add_members(survey *s, symbol container)
+static void add_members(hierarchy_search *s, symbol container)
 {
     const facts *f = graph_facts(s->revision, container.file);
     each_member(id, f, container.decl)
@@ -67,12 +67,12 @@ static void add_members(survey *s, symbol container)
 
 void graph_members(const graph *self, symbol class, symbol_vec *out)
 {
-    survey s = survey_start(self, class, out);
+    hierarchy_search s = search_start(self, class, out);
     add_members(&s, class);
     symbol_list extensions = extension_entries(s.r, generic_instance(s.r, class), EXTENSION_ANY);
     for (uint32_t i = 0; i < extensions.len; i++)
         add_members(&s, extensions.items[i]);
-    survey_end(&s);
+    search_end(&s);
 }
 
 /* The method with which `class` meets a requirement, or none. */
@@ -101,7 +101,7 @@ static bool is_implicit_interface(resolver *r, symbol s)
 
 static bool satisfies(resolver *r, symbol class, symbol interface)
 {
-    const lineage *ancestors = lineage_of(r, interface);
+    const mro *ancestors = mro_of(r, interface);
     bool requires_any = false;
     for (uint32_t i = 0; i < ancestors->len; i++) {
         symbol part = ancestors->items[i]->sym;
@@ -124,9 +124,9 @@ typedef enum {
     DOWN
 } direction;
 
-/* Adds, of the methods with the name of `method`, those whose types stand in an implicit relation
- * to `class`: either the methods or their types. */
-static void add_structural(survey *s, symbol class, symbol method, direction way,
+/* Finds the types that implicitly implement `class` (DOWN) or that it implements (UP), among the
+ * owners of the namesakes of `method`. Adds those types, or else their methods. */
+static void add_structural(hierarchy_search *s, symbol class, symbol method, direction way,
                            bool wants_methods)
 {
     resolver *r = s->r;
@@ -148,12 +148,12 @@ static void add_structural(survey *s, symbol class, symbol method, direction way
     vec_free(&namesakes);
 }
 
-/* The methods of a class and of its ancestors. */
-static void add_structural_types(survey *s, symbol class, direction way)
+/* Runs add_structural() for each method of a class and of its ancestors. */
+static void add_structural_types(hierarchy_search *s, symbol class, direction way)
 {
     if (!implements_implicitly(s->r, class))
         return;
-    const lineage *ancestors = lineage_of(s->r, class);
+    const mro *ancestors = mro_of(s->r, class);
     symbol_vec members = {0};
     for (uint32_t i = 0; i < ancestors->len; i++)
         if (ancestors->items[i]->kind == TYPE_INSTANCE &&
@@ -167,25 +167,24 @@ static void add_structural_types(survey *s, symbol class, direction way)
 
 void graph_supertypes(const graph *self, symbol class, symbol_vec *out)
 {
-    survey s = survey_start(self, class, out);
-    const lineage *ancestors = lineage_of(s.r, class);
+    hierarchy_search s = search_start(self, class, out);
+    const mro *ancestors = mro_of(s.r, class);
     for (uint32_t i = 1; i < ancestors->len; i++)
         if (ancestors->distances[i] == 1 && ancestors->items[i]->kind == TYPE_INSTANCE)
             add(&s, ancestors->items[i]->sym);
     add_structural_types(&s, class, UP);
-    survey_end(&s);
+    search_end(&s);
 }
 
 /* The declaration that has the op among its bases, or 0. */
-static decl_id heir_at(const facts *f, op_id base)
+static decl_id subtype_at(const facts *f, op_id base)
 {
     for (decl_id id = 1; id < f->decl_count; id++) {
         if (!f->decls[id].detail ||
             (!decl_is_class(&f->decls[id]) && f->decls[id].kind != DECL_EXTENSION))
             continue;
-        op_list bases = facts_list(f, facts_detail(f, id)->bases);
-        for (uint32_t i = 0; i < bases.len; i++)
-            if (facts_callee(f, bases.items[i]) == base)
+        each_op(base_op, f, facts_detail(f, id)->bases)
+            if (facts_callee(f, *base_op) == base)
                 return id;
     }
     return 0;
@@ -193,23 +192,23 @@ static decl_id heir_at(const facts *f, op_id base)
 
 void graph_subtypes(const graph *self, symbol class, symbol_vec *out)
 {
-    survey s = survey_start(self, class, out);
+    hierarchy_search s = search_start(self, class, out);
     use_vec uses = {0};
     graph_uses(self, class, &uses);
     vec_each(each, &uses) {
         if (each->ref->kind != REF_EXTENDS && each->ref->kind != REF_IMPLEMENTS)
             continue;
-        symbol heir = {each->file, heir_at(graph_facts(self, each->file), each->ref->op)};
-        if (heir.decl)
-            add(&s,
-                graph_decl(self, heir)->kind == DECL_EXTENSION ? self_type(s.r, heir)->sym : heir);
+        symbol subtype = {each->file, subtype_at(graph_facts(self, each->file), each->ref->op)};
+        if (subtype.decl)
+            add(&s, graph_decl(self, subtype)->kind == DECL_EXTENSION ? self_type(s.r, subtype)->sym
+                                                                      : subtype);
     }
     vec_free(&uses);
     add_structural_types(&s, class, DOWN);
-    survey_end(&s);
+    search_end(&s);
 }
 
-static void add_overridden_by(survey *s, symbol method)
+static void add_overridden_by(hierarchy_search *s, symbol method)
 {
     ref_list edges = graph_opless_refs(s->revision, method);
     for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
@@ -219,7 +218,7 @@ static void add_overridden_by(survey *s, symbol method)
 
 /* One step up or down. Where a method is declared in its class and defined elsewhere, it is the
  * prototype that says what it overrides. */
-static void add_neighbours(survey *s, symbol method, direction way)
+static void add_direct_overrides(hierarchy_search *s, symbol method, direction way)
 {
     const graph *g = s->revision;
     if (way == UP)
@@ -243,14 +242,14 @@ static void walk_overrides(const graph *self, symbol method, direction way, symb
     if (graph_decl(self, method)->kind != DECL_METHOD &&
         graph_decl(self, method)->kind != DECL_FUNCTION)
         return;
-    survey s = survey_start(self, method, out);
+    hierarchy_search s = search_start(self, method, out);
     uint32_t next = out->len;
-    add_neighbours(&s, method, way);
+    add_direct_overrides(&s, method, way);
     for (; next < out->len; next++)
-        add_neighbours(&s, out->items[next], way);
+        add_direct_overrides(&s, out->items[next], way);
     if (implements_implicitly(s.r, method) && decl_is_class(decl_of(s.r, owner_of(s.r, method))))
         add_structural(&s, owner_of(s.r, method), method, way, true);
-    survey_end(&s);
+    search_end(&s);
 }
 
 void graph_overridden(const graph *self, symbol method, symbol_vec *out)
@@ -263,11 +262,11 @@ void graph_overriders(const graph *self, symbol method, symbol_vec *out)
     walk_overrides(self, method, DOWN, out);
 }
 
-static void add_types_in(survey *s, const type *t)
+static void add_types_in(hierarchy_search *s, const type *t)
 {
-    if (t->kind == TYPE_FUNCTION && descend(s->r)) {
+    if (t->kind == TYPE_FUNCTION && recursion_enter(s->r)) {
         add_types_in(s, result_of(s->r, t->sym));
-        ascend(s->r);
+        recursion_leave(s->r);
     } else if (t->kind == TYPE_INSTANCE) {
         add(s, t->sym);
     }
@@ -277,17 +276,17 @@ static void add_types_in(survey *s, const type *t)
 
 void graph_types_of_op(const graph *self, file_id file, op_id id, symbol_vec *out)
 {
-    survey s = survey_start(self, (symbol){file, 0}, out);
+    hierarchy_search s = search_start(self, (symbol){file, 0}, out);
     add_types_in(&s, without_module(s.r, type_of(s.r, file, id)));
-    survey_end(&s);
+    search_end(&s);
 }
 
 void graph_types_of_symbol(const graph *self, symbol subject, symbol_vec *out)
 {
-    survey s = survey_start(self, (symbol){subject.file, 0}, out);
+    hierarchy_search s = search_start(self, (symbol){subject.file, 0}, out);
     bool is_function = decl_is_callable(graph_decl(self, subject));
     add_types_in(&s, is_function ? result_of(s.r, subject) : type_of_decl(s.r, subject));
-    survey_end(&s);
+    search_end(&s);
 }
 
 typedef void relation(const graph *self, symbol class, symbol_vec *out);

@@ -12,7 +12,7 @@ symbol graph_called_as(const graph *self, symbol s);
 /* A type's members, those of its extensions too. */
 void graph_members(const graph *self, symbol class, symbol_vec *out);
 
-/* Direct ones, with the structural interfaces that a type satisfies. */
+/* A type's direct bases and subtypes. An implicit interface counts for each type that fits it. */
 void graph_supertypes(const graph *self, symbol class, symbol_vec *out);
 void graph_subtypes(const graph *self, symbol class, symbol_vec *out);
 

@@ -1,10 +1,8 @@
 /* indexes.c: what files publish, and the two indexes of a revision. */
-#include "base/path.h"
 #include "graph/revision.h"
 
-/* Marks the postings of folders, of which readers ask only whether there is any. */
 enum {
-    FOLDER_ITEM = 0
+    FOLDER_ITEM = 0 /* The item of a folder's postings. Readers ask only whether it has any. */
 };
 
 typedef struct {

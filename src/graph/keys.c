@@ -1,9 +1,7 @@
-/* keys.c: see keys.h. */
 #include "graph/keys.h"
 
-/* Up to here, a search for each beats a walk through a file's lookups. */
 enum {
-    FEW_KEYS = 16
+    FEW_KEYS = 16 /* Up to here, a binary search for each beats a scan of a file's lookups. */
 };
 
 key_set key_set_of(u32_vec *keys)

@@ -8,8 +8,7 @@ struct linker {
     const facts *facts;
     file_counts *counts;
     VEC(ref) refs;
-    u32_vec
-        users; /* Per op: the call that it is the callee of, or the assignment that stores it. */
+    u32_vec users;  /* Per op: the call that calls it, or the assignment that stores it. */
     u32_vec owners; /* Per open ENTER or BRANCH: the `from` of the edges in it. */
 };
 
@@ -58,16 +57,18 @@ void linker_resolve_imports(linker *self, file_id file, unit *out, arena *pool)
     out->import_lookups = keep_keys(pool, &r->lookups);
 }
 
-/* The field that a hidden method is the accessor of: both have one name, written once. */
+/* The field that a hidden accessor stands for: `p.x()` reads the `x` of `record P(int x)`. */
 static decl_id field_behind(resolver *r, symbol method)
 {
     const decl *decls = facts_in(r, method.file)->decls, *d = &decls[method.decl];
     if (d->kind != DECL_METHOD || !(d->flags & DECL_HIDDEN))
         return 0;
-    decl_id first = see_members(r, parent_of(r, method), name_of(r, method));
+    decl_id first = read_members(r, parent_of(r, method), name_of(r, method));
     return decls[first].kind == DECL_FIELD && decls[first].at == d->at ? first : 0;
 }
 
+/* Adds an edge, unless its target is a library's, a local or a type parameter: `len(x)` has
+ * none. */
 static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inferred)
 {
     decl_id field = id ? field_behind(l->r, target) : 0;
@@ -75,7 +76,7 @@ static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inf
         target.decl = field;
         kind = REF_READ;
     }
-    const decl *d = see_decl(l->r, target);
+    const decl *d = read_decl(l->r, target);
     if (in_library(l->r, target) ||
         (target.decl && (!d->key || d->kind == DECL_TYPE_PARAM || d->flags & DECL_HIDDEN)))
         return;
@@ -99,7 +100,7 @@ static void add_unresolved(linker *l, op_id id)
     vec_push(&l->refs, edge);
 }
 
-/* Links a method to the nearest that it overrides along one base. */
+/* Links a method to the nearest one that it overrides along one base: `class B(A): def f`. */
 static void link_override(linker *l, symbol method, const type *base)
 {
     resolver *r = l->r;
@@ -115,6 +116,7 @@ static void link_override(linker *l, symbol method, const type *base)
     }
 }
 
+/* Links `int f(void);` to its definition, and a method to what it overrides. */
 static void link_declaration(linker *l, decl_id id)
 {
     resolver *r = l->r;
@@ -130,11 +132,11 @@ static void link_declaration(linker *l, decl_id id)
     if (d->kind != DECL_METHOD || !d->name ||
         semantics_in(r, l->file)->inheritance == INHERITS_BY_EMBEDDING)
         return;
-    op_list bases = facts_list(l->facts, facts_detail(l->facts, d->parent)->bases);
-    for (uint32_t i = 0; i < bases.len; i++)
-        link_override(l, own, written_type(r, l->file, bases.items[i]));
+    each_op(base_op, l->facts, facts_detail(l->facts, d->parent)->bases)
+        link_override(l, own, written_type(r, l->file, *base_op));
 }
 
+/* `Row(1)` calls the class's own constructor, or the class if it has none written. */
 static void link_construction(linker *l, op_id id, const call *c, bool inferred)
 {
     resolver *r = l->r;
@@ -153,6 +155,7 @@ static void link_construction(linker *l, op_id id, const call *c, bool inferred)
                                inferred);
 }
 
+/* `f()` calls f. `self.on_done()` calls what the field holds, and the function if that is known. */
 static void link_call(linker *l, op_id id, op_id call_id)
 {
     resolver *r = l->r;
@@ -160,7 +163,7 @@ static void link_call(linker *l, op_id id, op_id call_id)
     bool is_receiver = o->kind == OP_SELF || o->kind == OP_SUPER;
     const binding *named = is_receiver ? &no_binding : binding_of(r, l->file, id);
     bool inferred = false;
-    symbol holder = named->len ? choose(r, named, ROLE_CALL, &inferred).sym : (symbol){0};
+    symbol holder = named->len ? choose_namesake(r, named, ROLE_CALL, &inferred).sym : (symbol){0};
     const decl *d = holder.file ? decl_of(r, holder) : NULL;
     bool is_held = d && (decl_holds_value(d) || d->flags & DECL_PROPERTY);
 
@@ -169,7 +172,7 @@ static void link_call(linker *l, op_id id, op_id call_id)
         return;
     }
 
-    /* What a parameter holds is the caller's choice. */
+    /* In `def run(cb): cb()` the caller chooses the function, so the call gets no edge. */
     if (is_held && d->kind == DECL_PARAM && !(d->flags & DECL_RECEIVER))
         return;
     if (is_held)
@@ -191,6 +194,7 @@ static void link_call(linker *l, op_id id, op_id call_id)
         add_unresolved(l, id);
 }
 
+/* Records that a function is stored in a field: `ops.read = f`, or by position in `{f, g}`. */
 static void link_store(linker *l, op_id value, op_id assignment)
 {
     resolver *r = l->r;
@@ -227,7 +231,7 @@ static ref_kind kind_of_use(const decl *target, name_role role)
     }
 }
 
-/* A name that stands for a module is a use of what the module stands for, if anything. */
+/* `const f = require("./f"); use(f)` uses what the module stands for, if anything. */
 static void link_module_use(linker *l, op_id id, const type *module)
 {
     const op *o = &l->facts->ops[id];
@@ -239,7 +243,7 @@ static void link_module_use(linker *l, op_id id, const type *module)
                  value->inferred);
 }
 
-/* A callee that is not called is a reference to a method, or to a class's constructor. */
+/* The target of a method reference: `Row::size`, or the constructor in `Row::new`. */
 static symbol referenced_callee(linker *l, op_id id, const binding *found, bool *inferred)
 {
     const type *named = type_of(l->r, l->file, id);
@@ -251,6 +255,7 @@ static symbol referenced_callee(linker *l, op_id id, const binding *found, bool 
     return decl_of(l->r, chosen)->flags & DECL_HIDDEN ? named->sym : chosen;
 }
 
+/* Links a name that is not called: `x: Row`, `a.size = 1`, `map(f)`. */
 static void link_use(linker *l, op_id id)
 {
     const op *o = &l->facts->ops[id];
@@ -265,7 +270,7 @@ static void link_use(linker *l, op_id id)
     }
     bool inferred = found->inferred;
     symbol target = o->sub == ROLE_CALL ? referenced_callee(l, id, found, &inferred)
-                                        : choose(l->r, found, o->sub, &inferred).sym;
+                                        : choose_namesake(l->r, found, o->sub, &inferred).sym;
     ref_kind kind =
         is_typedef_prototype(l->r, target) ? REF_VALUE : kind_of_use(decl_of(l->r, target), o->sub);
     add_edge_to_definition(l, id, kind, target, inferred);

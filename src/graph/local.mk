@@ -24,8 +24,8 @@ libcodegraph_a_SOURCES += \
 	src/graph/resolve/extensions.c \
 	src/graph/resolve/generics.c \
 	src/graph/resolve/infer.c \
-	src/graph/resolve/lineage.c \
 	src/graph/resolve/members.c \
+	src/graph/resolve/mro.c \
 	src/graph/resolve/overloads.c \
 	src/graph/resolve/published.c \
 	src/graph/resolve/resolver.h \

@@ -1,4 +1,3 @@
-/* meaning.c: see meaning.h. */
 #include "graph/meaning.h"
 
 #include "graph/hierarchy.h"
@@ -14,18 +13,18 @@ static bool declares(resolver *r, const type *object, const char *member)
 /* In a dynamic language, a base class or mixin may use what only its subclasses have. */
 static bool subclass_declares(resolver *r, symbol class, name wanted)
 {
-    symbol_vec heirs = {0};
+    symbol_vec subclasses = {0};
     bool found = false;
-    if (!descend(r))
+    if (!recursion_enter(r))
         return true;
-    graph_subtypes(r->revision, class, &heirs);
-    for (uint32_t i = 0; i < heirs.len && !found; i++) {
-        const type *heir = generic_instance(r, heirs.items[i]);
-        found = declares(r, heir, wanted.text) || class_is_open(r, heir) ||
-                subclass_declares(r, heirs.items[i], wanted);
+    graph_subtypes(r->revision, class, &subclasses);
+    for (uint32_t i = 0; i < subclasses.len && !found; i++) {
+        const type *subclass = generic_instance(r, subclasses.items[i]);
+        found = declares(r, subclass, wanted.text) || class_is_open(r, subclass) ||
+                subclass_declares(r, subclasses.items[i], wanted);
     }
-    vec_free(&heirs);
-    ascend(r);
+    vec_free(&subclasses);
+    recursion_leave(r);
     return found;
 }
 
@@ -98,8 +97,9 @@ static meaning_state absence_from(resolver *r, const type *object, name wanted)
     }
 }
 
-/* A name that nothing in scope declares may be built in, or a member of a class around it. That a
- * library's wildcard has it too is unlikely, or the project would not have declared it. */
+/* A name that nothing in scope declares may be built in, or a member of a class around it. A
+ * library's wildcard import is not counted, since the name is one that the project once
+ * declared. */
 static meaning_state absence_from_scope(resolver *r, symbol scope, name wanted)
 {
     if (word_is_listed(slice_of(wanted.text), r->ecosystem->builtin_names))
@@ -167,7 +167,7 @@ meaning meaning_of(resolver *r, file_id file, op_id named)
     name wanted = name_in(f, o->kind == OP_NAME || o->kind == OP_MEMBER ? o->b : 0);
 
     if (found->len) {
-        symbol chosen = choose(r, found, o->sub, &is_inferred).sym;
+        symbol chosen = choose_namesake(r, found, o->sub, &is_inferred).sym;
         result.state = in_library(r, chosen) ? MEANING_OUTSIDE : MEANING_FOUND;
         result.target = in_library(r, chosen) ? (symbol){0} : chosen;
     } else if (found->is_unbound) {
@@ -213,7 +213,7 @@ static bool list_generated(resolver *r, const call *c, call_meaning *out)
     symbol class = c->constructs ? c->callee->sym : c->target.sym;
     if (!class.file || in_library(r, class))
         return false;
-    const lineage *ancestors = lineage_of(r, class);
+    const mro *ancestors = mro_of(r, class);
     symbol writer = c->constructs && c->target.sym.file ? parent_of(r, c->target.sym) : (symbol){0};
     uint32_t first = 0;
     for (; first < ancestors->len; first++) {
@@ -286,7 +286,7 @@ bool meaning_mismatches_types(resolver *r, file_id file, op_id call_id)
     resolver_visit(r, file);
     const facts *f = facts_in(r, file);
     const call *c = call_of(r, file, call_id);
-    call_site site = {file, facts_list(f, f->ops[call_id].b), f->ops[call_id].a};
+    call_ops site = {file, facts_list(f, f->ops[call_id].b), f->ops[call_id].a};
     return r->ecosystem->conversion_cost && c->target.sym.file &&
            fits_no_overload(r, c, overloads_of(r, c), site);
 }

@@ -6,7 +6,7 @@
 
 #include "graph/query.h"
 
-/* Answers on one thread. Questions about one file in a row share their work. */
+/* A resolver serves one thread. Questions about one file in a row share its cache. */
 typedef struct resolver resolver;
 
 resolver *resolver_new(const graph *revision);
@@ -17,7 +17,7 @@ typedef enum {
     MEANING_FOUND,    /* A declaration, module or package of the project. */
     MEANING_OUTSIDE,  /* Something of a library, or a mere value. */
     MEANING_MISSING,  /* The scope, module or class where it is sought has no such name. */
-    MEANING_UNLISTED, /* The same, but that place may have names that we cannot see. */
+    MEANING_UNLISTED, /* Not found, but that place may have names that we cannot see. */
 } meaning_state;
 
 typedef struct {
@@ -27,10 +27,10 @@ typedef struct {
     bool is_inferred;
 } meaning;
 
-/* `named` is an op that has a role. */
+/* What the op `named`, which must have a role, resolves to. */
 meaning meaning_of(resolver *r, file_id file, op_id named);
 
-/* A zeroed one is empty. */
+/* What a call may run, and how its arguments are passed. A zeroed one is empty. */
 typedef struct {
     /* The functions that the call may mean, the chosen one first. For a generated constructor, the
      * class alone. Empty if nothing of the project says what it takes. */

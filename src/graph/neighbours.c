@@ -1,6 +1,6 @@
 #include "graph/neighbours.h"
 
-#include "base/map.h"
+#include "graph/containers.h"
 #include "graph/hierarchy.h"
 
 static bool is_followed(unsigned follow, const ref *edge, const decl *target)
@@ -22,18 +22,14 @@ static symbol_vec constructors_of(const hop_query *query, symbol s)
     symbol_vec members = {0};
     if (query->follow & FOLLOW_CONSTRUCTORS && decl_is_class(graph_decl(query->graph, s)))
         graph_members(query->graph, s, &members);
-    uint32_t kept = 0;
-    vec_each(member, &members)
-        if (graph_decl(query->graph, *member)->kind == DECL_CONSTRUCTOR)
-            members.items[kept++] = *member;
-    members.len = kept;
+    vec_keep(member, &members, graph_decl(query->graph, *member)->kind == DECL_CONSTRUCTOR);
     return members;
 }
 
 /* Dispatch. */
 
 /* The types by which an object with a certain method can be known. A class may have hundreds of
- * subclasses, so those and their other bases are sought only once its ancestors have not done. */
+ * subclasses, so those and their other bases are sought only if no ancestor fits. */
 typedef struct {
     symbol method;
     map numbers;

@@ -1,4 +1,3 @@
-/* origin.c: asks the resolver, and spells its answers. */
 #include "graph/origin.h"
 
 #include <fnmatch.h>
@@ -10,27 +9,6 @@ enum {
     MAX_TEXT_PARTS = 64, /* Of one string. */
     MAX_MATCHED_NAME = 1024,
 };
-
-struct origins {
-    resolver *r;
-};
-
-origins *origins_new(const graph *g)
-{
-    return cg_memdup(&(origins){resolver_new(g)}, sizeof(origins));
-}
-
-void origins_free(origins *self)
-{
-    if (self)
-        resolver_free(self->r);
-    free(self);
-}
-
-void origins_start(origins *self, file_id home)
-{
-    resolver_start(self->r, home);
-}
 
 static const op *op_at(const resolver *r, op_ref at)
 {
@@ -97,12 +75,11 @@ static symbol named_symbol(resolver *r, op_ref at)
         return (symbol){0};
     const binding *found = binding_of(r, at.file, at.op);
     bool inferred = false;
-    return found->len ? choose(r, found, o->sub, &inferred).sym : (symbol){0};
+    return found->len ? choose_namesake(r, found, o->sub, &inferred).sym : (symbol){0};
 }
 
-const char *origin_name(origins *self, op_ref at)
+const char *origin_name(resolver *r, op_ref at)
 {
-    resolver *r = self->r;
     symbol named = named_symbol(r, at);
     if (named.file && in_library(r, named))
         return library_name(r, named);
@@ -130,16 +107,15 @@ bool origin_name_matches(const char *dotted_name, const char *patterns)
     return false;
 }
 
-bool origin_matches(origins *self, op_ref at, const char *patterns)
+bool origin_matches(resolver *r, op_ref at, const char *patterns)
 {
-    const char *found = origin_name(self, at);
+    const char *found = origin_name(r, at);
     if (origin_name_matches(found, patterns))
         return true;
-    const facts *f = facts_in(self->r, at.file);
-    for (decl_id id = *found ? facts_find(f, 0, self->r->star.hash) : 0; id;
-         id = f->decls[id].namesake) {
-        const char *module = origin_name(self, (op_ref){at.file, f->decls[id].type});
-        if (*module && origin_name_matches(dotted(self->r, module, found), patterns))
+    const facts *f = facts_in(r, at.file);
+    for (decl_id id = *found ? facts_find(f, 0, r->star.hash) : 0; id; id = f->decls[id].namesake) {
+        const char *module = origin_name(r, (op_ref){at.file, f->decls[id].type});
+        if (*module && origin_name_matches(dotted(r, module, found), patterns))
             return true;
     }
     return false;
@@ -150,19 +126,18 @@ static symbol in_project(resolver *r, symbol s)
     return s.file && !in_library(r, s) ? s : (symbol){0};
 }
 
-symbol origin_symbol(origins *self, op_ref at)
+symbol origin_symbol(resolver *r, op_ref at)
 {
-    resolver *r = self->r;
     const type *t = without_module(r, type_of(r, at.file, at.op));
     bool is_itself =
         t->kind == TYPE_FUNCTION || t->kind == TYPE_MODULE || (t->kind == TYPE_INSTANCE && t->meta);
     return in_project(r, is_itself ? t->sym : named_symbol(r, at));
 }
 
-symbol origin_class(origins *self, op_ref at)
+symbol origin_class(resolver *r, op_ref at)
 {
-    const type *t = type_of(self->r, at.file, at.op);
-    return t->kind == TYPE_INSTANCE && !t->meta ? in_project(self->r, t->sym) : (symbol){0};
+    const type *t = type_of(r, at.file, at.op);
+    return t->kind == TYPE_INSTANCE && !t->meta ? in_project(r, t->sym) : (symbol){0};
 }
 
 /* A declaration whose type is written lists no values, so they are sought among the ops: what a
@@ -207,12 +182,12 @@ static op_ref value_of_module(resolver *r, op_ref at)
 {
     const binding *found =
         op_at(r, at)->kind == OP_IMPORT
-            ? module_binding(r, *see_import(r, at.file, op_at(r, at)->a), ROLE_IMPORT)
+            ? module_binding(r, *read_import(r, at.file, op_at(r, at)->a), ROLE_IMPORT)
             : binding_of(r, at.file, at.op);
     const type *module = found->value;
     if (!module || module->kind != TYPE_MODULE || !module->sym.file || !r->module_value.text)
         return (op_ref){0};
-    decl_id value = see_members(r, module->sym, r->module_value);
+    decl_id value = read_members(r, module->sym, r->module_value);
     return value ? only_value(r, (symbol){module->sym.file, value}) : (op_ref){0};
 }
 
@@ -255,10 +230,10 @@ static op_ref step_to_value(resolver *r, op_ref at)
     }
 }
 
-op_ref origin_value(origins *self, op_ref at)
+op_ref origin_value(resolver *r, op_ref at)
 {
     for (uint32_t hops = 0; hops < MAX_HOPS; hops++) {
-        op_ref next = step_to_value(self->r, at);
+        op_ref next = step_to_value(r, at);
         if (!next.op)
             break;
         at = next;
@@ -266,10 +241,10 @@ op_ref origin_value(origins *self, op_ref at)
     return at;
 }
 
-static bool add_text(origins *self, op_ref at, strbuf *out, uint32_t *parts)
+static bool add_text(resolver *r, op_ref at, strbuf *out, uint32_t *parts)
 {
-    at = origin_value(self, at);
-    const facts *f = facts_in(self->r, at.file);
+    at = origin_value(r, at);
+    const facts *f = facts_in(r, at.file);
     const op *o = &f->ops[at.op];
     if (o->kind == OP_CONST && o->sub == LITERAL_STRING) {
         strbuf_add(out, facts_string(f, o->b));
@@ -286,7 +261,7 @@ static bool add_text(origins *self, op_ref at, strbuf *out, uint32_t *parts)
     bool is_constant = true;
     for (uint32_t i = 0; i < operands.len; i++) {
         size_t start = out->len;
-        is_constant &= add_text(self, (op_ref){at.file, operands.items[i]}, out, parts);
+        is_constant &= add_text(r, (op_ref){at.file, operands.items[i]}, out, parts);
         slice added = slice_cut(strbuf_slice(out), start, out->len);
         if (!i && o->sub == MIX_TEXT &&
             (slice_contains(added, "%s") || slice_contains(added, "%d")))
@@ -295,27 +270,26 @@ static bool add_text(origins *self, op_ref at, strbuf *out, uint32_t *parts)
     return is_constant;
 }
 
-bool origin_text(origins *self, op_ref at, strbuf *out)
+bool origin_text(resolver *r, op_ref at, strbuf *out)
 {
     uint32_t parts = 0;
-    return add_text(self, at, out, &parts);
+    return add_text(r, at, out, &parts);
 }
 
-file_id origin_module(origins *self, file_id from, slice specifier)
+file_id origin_module(resolver *r, file_id from, slice specifier)
 {
-    module_ref found = self->r->ecosystem->resolve_import(&self->r->rules_view, from, specifier);
-    return found.kind == MODULE_FILE ? in_project(self->r, (symbol){found.file, 0}).file : 0;
+    module_ref found = r->ecosystem->resolve_import(&r->rules_view, from, specifier);
+    return found.kind == MODULE_FILE ? in_project(r, (symbol){found.file, 0}).file : 0;
 }
 
-project *origins_project(origins *self)
+project *resolver_project(resolver *r)
 {
-    return &self->r->rules_view;
+    return &r->rules_view;
 }
 
-bool origin_has_foreign_base(origins *self, symbol class)
+bool origin_has_foreign_base(resolver *r, symbol class)
 {
-    resolver *r = self->r;
-    const lineage *ancestors = lineage_of(r, class);
+    const mro *ancestors = mro_of(r, class);
     symbol root = prelude_type(r, r->ecosystem->root_class)->sym;
     for (uint32_t i = 1; i < ancestors->len; i++) {
         const type *base = ancestors->items[i];

@@ -1,6 +1,7 @@
 #include "graph/postings.h"
 
 #include "base/refcount.h"
+#include "graph/containers.h"
 #include "system/parallel.h"
 
 enum {
@@ -136,15 +137,9 @@ void postings_release(const postings *self)
 
 static uint32_t count_below(const shard *in, uint64_t key)
 {
-    uint32_t low = 0;
-    for (uint32_t high = in->len; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (in->items[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t count;
+    lower_bound(count, in->len, in->items[count].key < key);
+    return count;
 }
 
 posting_list postings_find(const postings *self, lookup_key key)

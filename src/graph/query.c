@@ -1,10 +1,8 @@
-#include "base/map.h"
 #include "graph/containers.h"
 #include "graph/revision.h"
 
-/* In a file with no more edges than this, a scan beats sorting them by target. */
 enum {
-    FEW_EDGES = 256
+    FEW_EDGES = 256 /* Up to here, a scan of a file's edges beats sorting them by target. */
 };
 
 const char *ref_kind_name(ref_kind kind)

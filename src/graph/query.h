@@ -91,7 +91,7 @@ slice graph_name(const graph *self, symbol s);
 /* The name of the declaration around it, which for an extension is its type's. */
 slice graph_owner_name(const graph *self, symbol s);
 
-/* Sorted by op, so those with none come first. */
+/* A file's edges, sorted by op, so those with none come first. */
 ref_list graph_refs(const graph *self, file_id file);
 
 /* The edges of the ops from `first` to `last`. A function's are those from its first_op to its
@@ -101,8 +101,7 @@ ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id 
 const ref *graph_ref_at(const graph *self, file_id file, op_id id, ref_kind kind);
 symbol graph_target(const graph *self, const ref *edge);
 
-/* Where the edge's name is written: the specifier of an import, the name of `from` if it has no op.
- */
+/* Where the edge's name is written: an import's specifier, or with no op the name of `from`. */
 span ref_span(const facts *file, const ref *edge);
 slice ref_name(const facts *file, const ref *edge);
 
@@ -112,12 +111,11 @@ static inline bool ref_names_target(const ref *edge)
     return edge->op && edge->kind != REF_STORES;
 }
 
-/* Appends the other files whose linking looked at any of these declarations, with an edge or not.
- */
+/* Appends the other files whose linking looked up any of these declarations. */
 void graph_readers(const graph *self, const symbol *declared, uint32_t count, u32_vec *out);
 
-/* Whether a file has the same edges and imports in two graphs. False may be wrong, where the graphs
- * are not related. */
+/* Whether a file has the same edges and imports in two graphs. If the graphs number their files
+ * differently, it may say no although they are the same. */
 bool graph_links_alike(const graph *self, file_id file, const graph *other, file_id other_file);
 
 /* A number for the package that the file's top-level names are in; 0 if there is none. */
@@ -141,6 +139,5 @@ void graph_unresolved_calls(const graph *self, slice name, use_vec *out);
 /* Every symbol of the project with exactly that name. */
 void graph_named(const graph *self, slice name, symbol_vec *out);
 
-/* What a REF_UNRESOLVED might call by its name, or a REF_INDIRECT by what is stored in its field.
- */
+/* What a REF_UNRESOLVED may call, by its name; or a REF_INDIRECT, by what its field is given. */
 void graph_possible_targets(const graph *self, use call, symbol_vec *out);

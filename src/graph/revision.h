@@ -20,7 +20,7 @@ typedef struct {
     u32_vec sources;
     u32_vec ranks;   /* Per file id: its place among all paths. */
     u32_vec by_rank; /* The reverse. */
-} listing;
+} path_order;
 
 struct graph {
     refcount owners;
@@ -29,10 +29,10 @@ struct graph {
     uint32_t relinked;
     file_id file_limit;
     VEC(unit_page *) pages;
-    listing *order;
+    path_order *order;
     const postings *exports; /* Of every unit's `exports`. */
     const postings *edges;   /* Of every unit's `targets`. */
-    origin *from;            /* NULL unless it descends from a restored graph. */
+    blob_loader *loader;     /* NULL if every source came with its facts and none was evicted. */
     _Atomic(struct derived *) derived;
 };
 
@@ -43,8 +43,7 @@ static inline const unit *graph_unit(const graph *self, file_id file)
                                    : NULL;
 }
 
-/* A revision with the files of `base`, to be changed before anyone else sees it. It has no indexes.
- */
+/* A copy of `base` without indexes, to be changed before anyone else sees it. */
 graph *graph_fork(const graph *base);
 
 /* Takes `file_unit`, which may be NULL. */

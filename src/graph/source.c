@@ -1,4 +1,3 @@
-#include "facts/builder.h"
 #include "graph/unit.h"
 
 source *source_new(content_key key, facts *file_facts, slice text)
@@ -22,7 +21,7 @@ void source_release(const source *self)
     if (!self || !refcount_release(&self->owners))
         return;
     facts_free(self->facts);
-    origin_release(self->from);
+    blob_loader_release(self->loader);
     free((void *)self->text.ptr);
     free((void *)self);
 }
@@ -42,20 +41,20 @@ void source_evict(source *self)
     facts_free(atomic_exchange(&self->facts, NULL));
 }
 
-origin *origin_new(blob_reader *reader)
+blob_loader *blob_loader_new(blob_reader *reader)
 {
-    origin *self = cg_calloc(1, sizeof *self);
+    blob_loader *self = cg_calloc(1, sizeof *self);
     self->reader = reader;
     return self;
 }
 
-origin *origin_share(origin *self)
+blob_loader *blob_loader_share(blob_loader *self)
 {
     refcount_retain(&self->owners);
     return self;
 }
 
-void origin_release(origin *self)
+void blob_loader_release(blob_loader *self)
 {
     if (self && refcount_release(&self->owners))
         free(self);
@@ -77,11 +76,11 @@ const facts *source_facts(const source *self)
         return present;
 
     size_t size = 0;
-    void *record = self->from->reader->read(self->from->reader, BLOB_FACTS, self->key, &size);
-    self->from->facts_loaded += size;
+    void *record = self->loader->reader->read(self->loader->reader, BLOB_FACTS, self->key, &size);
+    self->loader->facts_loaded += size;
     facts *loaded;
     if (!record || facts_decode(&loaded, record, size, NULL) != CG_OK) {
-        self->from->damaged = true;
+        self->loader->damaged = true;
         loaded = empty_facts(self->lang);
     }
     if (atomic_compare_exchange_strong(&((source *)self)->facts, &present, loaded))

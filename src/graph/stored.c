@@ -1,14 +1,13 @@
 #include "graph/revision.h"
 #include "system/parallel.h"
 
-/* Ids are reused, so real ones stay near the largest number of files that the graph has held. */
 enum {
-    MAX_STORED_ID = 1 << 24
+    MAX_STORED_ID = 1 << 24 /* Ids are reused, so a sound one is near the number of files. */
 };
 
 typedef struct {
     const stored_file *files;
-    origin *from;
+    blob_loader *loader;
     unit **units;
 } restoration;
 
@@ -36,7 +35,7 @@ static void restore_unit(void *context, uint32_t index, unsigned worker)
 {
     (void)worker;
     restoration *r = context;
-    r->units[index] = unit_restore(&r->files[index], r->from);
+    r->units[index] = unit_restore(&r->files[index], r->loader);
 }
 
 static bool imports_exist(const graph *self, const unit *u)
@@ -52,8 +51,8 @@ cg_status graph_restore(graph **out, const stored_file *files, uint32_t count, b
 {
     unsigned workers = options ? MAX(options->workers, 1) : 1;
     graph *empty = graph_new(), *self = graph_new();
-    self->from = origin_new(reader);
-    restoration r = {files, self->from, cg_calloc(count, sizeof *r.units)};
+    self->loader = blob_loader_new(reader);
+    restoration r = {files, self->loader, cg_calloc(count, sizeof *r.units)};
     parallel_for(count, workers, restore_unit, &r);
 
     u32_vec ids = {0};
@@ -86,5 +85,5 @@ cg_status graph_restore(graph **out, const stored_file *files, uint32_t count, b
 
 bool graph_is_damaged(const graph *self)
 {
-    return self->from && self->from->damaged;
+    return self->loader && self->loader->damaged;
 }

@@ -2,7 +2,7 @@
  *
  * A file is three blobs: its facts, its edges, and a summary of what it offers and what it looked
  * up. Restoring reads only the summaries and links nothing; the rest is fetched when first needed.
- * Equal keys mean equal blobs, so snapshots share them. Blobs suit only the build that made them.
+ * Equal keys mean equal blobs, so snapshots share them. Only the build that made them reads them.
  */
 #pragma once
 
@@ -35,6 +35,6 @@ slice graph_blob(const graph *self, file_id file, blob_kind kind);
 cg_status graph_restore(graph **out, const stored_file *files, uint32_t count, blob_reader *reader,
                         const graph_options *options, cg_error *err);
 
-/* Whether a later read has failed, in this revision or any that shares its origin. The file then
+/* Whether a later read has failed, in this revision or any that shares its loader. The file then
  * reads as empty, so whatever was computed since is wrong: build a new graph from the sources. */
 bool graph_is_damaged(const graph *self);

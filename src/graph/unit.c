@@ -58,7 +58,7 @@ void unit_release(const unit *self)
     free((void *)self->summary.ptr);
     edge_set_free(self->edges);
     derived_free(self->derived);
-    origin_release(self->from);
+    blob_loader_release(self->loader);
     source_release(self->content);
     free(self->path);
     free((void *)self);
@@ -154,11 +154,11 @@ void unit_seal(unit *self)
     self->summary_key = hash_content(self->summary, BLOB_SUMMARY);
 }
 
-unit *unit_restore(const stored_file *file, origin *from)
+unit *unit_restore(const stored_file *file, blob_loader *loader)
 {
     size_t size = 0;
     summary_header *h =
-        from->reader->read(from->reader, BLOB_SUMMARY, file->keys[BLOB_SUMMARY], &size);
+        loader->reader->read(loader->reader, BLOB_SUMMARY, file->keys[BLOB_SUMMARY], &size);
     if (!h || size < sizeof *h || summary_size(h) != size || h->language >= language_count()) {
         free(h);
         return NULL;
@@ -166,11 +166,11 @@ unit *unit_restore(const stored_file *file, origin *from)
     source *content = cg_calloc(1, sizeof *content);
     content->key = file->keys[BLOB_FACTS];
     content->lang = languages[h->language];
-    content->from = origin_share(from);
+    content->loader = blob_loader_share(loader);
 
     unit *self = unit_new(file->path, content);
     source_release(content);
-    self->from = origin_share(from);
+    self->loader = blob_loader_share(loader);
     self->edges_key = file->keys[BLOB_EDGES];
     self->summary_key = file->keys[BLOB_SUMMARY];
     if (adopt_summary(self, (slice){(const char *)h, size}))
@@ -195,10 +195,11 @@ edge_set *unit_edges(const unit *self)
         return present;
 
     size_t size = 0;
-    ref *items = self->from->reader->read(self->from->reader, BLOB_EDGES, self->edges_key, &size);
+    ref *items =
+        self->loader->reader->read(self->loader->reader, BLOB_EDGES, self->edges_key, &size);
     edge_set *loaded = edge_set_new(items ? items : cg_malloc(0), size / sizeof(ref));
     if (!items || !refs_fit(items, loaded->len, source_facts(self->content))) {
-        self->from->damaged = true;
+        self->loader->damaged = true;
         loaded->len = 0;
     }
     if (atomic_compare_exchange_strong(&((unit *)self)->edges, &present, loaded))

@@ -9,20 +9,20 @@
 #include "graph/query.h"
 #include "graph/stored.h"
 
-/* Where a graph's lazy loads go. */
+/* Loads facts and edges on first use, for all the revisions that descend from one graph. */
 typedef struct {
     refcount owners;
     blob_reader *reader;
     atomic_bool damaged;
     atomic_size_t facts_loaded; /* In bytes, ever. */
-} origin;
+} blob_loader;
 
 struct source {
     refcount owners;
     content_key key;
     const language *lang;
     _Atomic(facts *) facts;
-    origin *from; /* NULL if the facts were there from the start. */
+    blob_loader *loader; /* NULL if the facts were there from the start. */
     slice text;
 };
 
@@ -54,7 +54,7 @@ typedef struct {
     key_list targets;          /* Its keys in the index of edges. */
 
     _Atomic(edge_set *) edges;
-    origin *from;
+    blob_loader *loader;
     content_key edges_key, summary_key;
     slice summary; /* Empty until sealed. */
     _Atomic(struct derived *) derived;
@@ -62,9 +62,9 @@ typedef struct {
 
 void derived_free(struct derived *list);
 
-origin *origin_new(blob_reader *reader);
-origin *origin_share(origin *self);
-void origin_release(origin *self);
+blob_loader *blob_loader_new(blob_reader *reader);
+blob_loader *blob_loader_share(blob_loader *self);
+void blob_loader_release(blob_loader *self);
 
 unit *unit_new(const char *path, const source *content);
 
@@ -77,7 +77,7 @@ void unit_set_edges(unit *self, ref_list refs);
 void unit_seal(unit *self);
 
 /* NULL if the summary is missing or damaged. */
-unit *unit_restore(const stored_file *file, origin *from);
+unit *unit_restore(const stored_file *file, blob_loader *loader);
 edge_set *unit_edges(const unit *self);
 
 static inline bool unit_is_library(const unit *self)

@@ -6,7 +6,6 @@
 
 #include "base/path.h"
 #include "lang/frameworks.h"
-#include "lang/project.h"
 #include "lang/usage.h"
 
 /* How files see each other's names. Languages that share spaces must agree on this. */

@@ -11,19 +11,19 @@
 
 enum {
     MAX_PARSE_SECONDS = 30,
-    MAX_TOKENS = 4000000, /* A syntax tree takes about 200 bytes for each. */
+    MAX_TOKENS = 4000000, /* Bounds memory: a syntax tree takes about 200 bytes a token. */
 };
 
 /* A text as the parser got it, and its tree. */
 typedef struct {
     strbuf text;
     syntax tree;
-} reading;
+} parse_result;
 
 struct extractor {
     TSParser *parser;
     syntax_table **tables; /* Per language, made on first use. */
-    reading chosen, trial;
+    parse_result chosen, trial;
     repair_plan plan;
     builder *out;
     arena pool;
@@ -44,7 +44,7 @@ extractor *extractor_new(void)
     return self;
 }
 
-static void reading_free(reading *self)
+static void parse_result_free(parse_result *self)
 {
     strbuf_free(&self->text);
     syntax_free(&self->tree);
@@ -58,8 +58,8 @@ void extractor_free(extractor *self)
     for (uint32_t i = 0; i < language_count(); i++)
         syntax_table_free(self->tables[i]);
     free(self->tables);
-    reading_free(&self->chosen);
-    reading_free(&self->trial);
+    parse_result_free(&self->chosen);
+    parse_result_free(&self->trial);
     repair_plan_free(&self->plan);
     builder_free(self->out);
     arena_free(&self->pool);
@@ -106,8 +106,7 @@ static TSPoint point_at(slice text, size_t offset)
     return point;
 }
 
-/* Whatever the edits were, they are one replacement between what both versions share at each end.
- */
+/* All edits as one replacement of what lies between the common prefix and suffix of both texts. */
 static TSInputEdit edit_between(slice before, slice after)
 {
     size_t shortest = MIN(before.len, after.len), head = 0, tail = 0;
@@ -151,7 +150,7 @@ static uint32_t decode_squeezing_spaces(const uint8_t *bytes, uint32_t len, int3
     return MAX(width, 1);
 }
 
-static bool is_overdue(TSParseState *state)
+static bool is_past_deadline(TSParseState *state)
 {
     return uv_hrtime() > *(const uint64_t *)state->payload;
 }
@@ -165,9 +164,9 @@ static TSTree *run_parser(extractor *self, const language *lang, slice text, con
         input.decode = decode_squeezing_spaces;
     }
     TSTree *tree = ts_parser_parse_with_options(self->parser, old, input,
-                                                (TSParseOptions){&deadline, is_overdue});
+                                                (TSParseOptions){&deadline, is_past_deadline});
     if (!tree)
-        ts_parser_reset(self->parser); /* Or the next parse would resume this one. */
+        ts_parser_reset(self->parser); /* Without this, the next parse would resume this one. */
     return tree;
 }
 
@@ -176,8 +175,8 @@ static bool has_errors(const TSTree *tree)
     return ts_node_has_error(ts_tree_root_node(tree));
 }
 
-/* A parser that reuses a tree with errors may keep a reading that a cold parse would not choose.
- * So code without errors is parsed only from a tree without, or from none. */
+/* A parser that reuses a tree with errors may keep a structure that a cold parse would not choose.
+ * So code without errors is parsed only from a tree without errors, or from none. */
 static TSTree *reparse(extractor *self, slice text, const parse_cache *cache)
 {
     TSTree *old = ts_tree_copy(cache->tree);
@@ -191,8 +190,8 @@ static TSTree *reparse(extractor *self, slice text, const parse_cache *cache)
     return run_parser(self, cache->lang, text, NULL);
 }
 
-/* Takes `tree`. The last one without errors is kept until another comes. */
-static void remember(parse_cache *cache, const language *lang, slice text, TSTree *tree)
+/* Takes `tree`. A cached tree without errors is replaced only by another such. */
+static void cache_tree(parse_cache *cache, const language *lang, slice text, TSTree *tree)
 {
     if (!cache || !tree || (cache->lang == lang && has_errors(tree) && !has_errors(cache->tree))) {
         ts_tree_delete(tree);
@@ -204,8 +203,8 @@ static void remember(parse_cache *cache, const language *lang, slice text, TSTre
     strbuf_splice(&cache->text, 0, cache->text.len, text);
 }
 
-/* Gives `out` the tree of its text. `cache` may be NULL. */
-static cg_status parse(extractor *self, const language *lang, reading *out, parse_cache *cache,
+/* Parses `out->text` into `out->tree`. `cache` may be NULL. */
+static cg_status parse(extractor *self, const language *lang, parse_result *out, parse_cache *cache,
                        cg_error *err)
 {
     if (!ts_parser_set_language(self->parser, lang->grammar()))
@@ -221,7 +220,7 @@ static cg_status parse(extractor *self, const language *lang, reading *out, pars
     cg_status status =
         tree ? syntax_flatten(&out->tree, tree, *table, err)
              : cg_fail(err, CG_ETOOBIG, "parsing took over the limit of %d s", MAX_PARSE_SECONDS);
-    remember(cache, lang, text, tree);
+    cache_tree(cache, lang, text, tree);
     return status;
 }
 
@@ -231,12 +230,12 @@ static cg_status prepare(const language *lang, strbuf *text, cg_error *err)
     return lang->prepare ? lang->prepare(text->data, text->len, err) : CG_OK;
 }
 
-/* Parses `text` as the plan repairs it, and keeps that reading if it spills less than `limit`.
- * Returns the lesser of the two. */
+/* Parses `text` as the plan repairs it, and keeps that tree if its recover_spill() is below
+ * `limit`. Returns the lesser of the two. */
 static uint32_t try_plan(extractor *self, const language *lang, slice text, parse_cache *cache,
                          uint32_t limit)
 {
-    reading *trial = &self->trial;
+    parse_result *trial = &self->trial;
     recover_apply(&self->plan, text, &trial->text);
     if (prepare(lang, &trial->text, NULL) != CG_OK ||
         parse(self, lang, trial, cache, NULL) != CG_OK)
@@ -245,14 +244,14 @@ static uint32_t try_plan(extractor *self, const language *lang, slice text, pars
     uint32_t spill = recover_spill(&self->plan, &trial->tree);
     if (spill >= limit)
         return limit;
-    reading loser = self->chosen;
+    parse_result replaced = self->chosen;
     self->chosen = *trial;
-    *trial = loser;
+    *trial = replaced;
     return spill;
 }
 
-/* Faults are sought in the prepared text, where a language has already evened out what is only
- * unbalanced to the eye, such as the branches of an `#if`. */
+/* Errors are sought in the prepared text, where a language has already balanced the brackets that
+ * only look unbalanced, such as those in the branches of an `#if`. */
 static void recover(extractor *self, const language *lang, slice text, parse_cache *cache)
 {
     repair_plan *plan = &self->plan;
@@ -261,7 +260,7 @@ static void recover(extractor *self, const language *lang, slice text, parse_cac
     if (!plan->repairs.len && !plan->damage.len)
         return;
 
-    /* A parser closes a brace at the end of the file unseen, so a tie goes to the repairs. */
+    /* The parser silently closes a brace at the end of the file, so a tie goes to the repairs. */
     uint32_t first_error = tree->first_error, spill = recover_spill(plan, tree);
     if (plan->repairs.len) {
         uint32_t mended_spill = try_plan(self, lang, text, cache, spill + 1);

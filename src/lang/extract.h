@@ -16,14 +16,13 @@ void extractor_free(extractor *self);
 parse_cache *parse_cache_new(void);
 void parse_cache_free(parse_cache *cache);
 
-/* Code with syntax errors still gives facts. A failure means that the file is skipped, and `err`
- * gives the cause: it is not text, or it passes a limit. `cache` may be NULL. The caller owns *out.
- */
+/* Code with syntax errors still gives facts. On failure the file is skipped, and `err` says why: it
+ * is not text, or it passes a limit. `cache` may be NULL. The caller owns *out. */
 cg_status extract_facts(facts **out, extractor *self, const language *lang, slice text,
                         parse_cache *cache, cg_error *err);
 
-/* Words and punctuation marks, which tell how much memory extraction takes. Those in comments and
- * strings count too, since the text may not parse. */
+/* Counts words and punctuation marks, which tell how much memory extraction takes. Those in
+ * comments and strings count too, since the text may not parse. */
 size_t extract_count_tokens(slice text);
 
 /* Equal keys mean equal facts, within one build of the program. */

@@ -1,4 +1,3 @@
-/* file_types.c: see file_types.h. Names are compared in lower case. */
 #include "lang/file_types.h"
 
 #include <ctype.h>
@@ -13,7 +12,7 @@ enum {
     MAX_NAME_BYTES = 255
 };
 
-/* Extensions and whole names. */
+/* Extensions and whole file names, in lower case. */
 static const char *const listed[] = {
     [FILE_TYPE_CODE] =
         ".adb .ads .aj .apex .asm .ascx .aspx .astro .bash .cbl .cfc .cfm .cjsx .clj .cljc .cljs "

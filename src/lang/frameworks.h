@@ -26,7 +26,7 @@ typedef struct {
     const char *path, *target;
     const char *method; /* The argument that names one HTTP method or several. */
 
-    /* Failing that. If NULL, it is the HTTP method that the last name starts with, else any. */
+    /* Used without that argument. If NULL: the method that the last name starts with, else any. */
     const char *default_method;
     bool replaces_prefix; /* A mount's path takes the place of its router's own. */
     bool joins_receiver;  /* A group lies under the router that makes it. */
@@ -34,7 +34,7 @@ typedef struct {
 } web_rule;
 
 typedef struct framework {
-    const char *name;      /* NULL ends a family's list. */
+    const char *name;      /* NULL ends a list of frameworks. */
     const char *modules;   /* The import specifiers or free names that show it in use in a file. */
     const web_rule *rules; /* The first that fits is taken. One with no names ends them. */
 } framework;

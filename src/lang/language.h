@@ -76,7 +76,7 @@ struct language {
      * to. Both lists are space-separated. */
     const char *compiled_from, *output_folders;
 
-    /* Optional. The language that this text is really in: a `.h` file may be C++. */
+    /* Optional. Gives the language that a text is really in: a `.h` file may be C++. */
     const language *(*refine)(slice text);
 
     /* If `grammar` is NULL nothing is parsed, and lower() reads the text itself. */
@@ -102,9 +102,8 @@ uint32_t language_index(const language *lang);
 /* NULL for a file that is not ours. */
 const language *language_for_path(slice path);
 
-/* No more of a file than this decides on its language. */
 enum {
-    LANGUAGE_SNIFF_BYTES = 4096
+    LANGUAGE_SNIFF_BYTES = 4096 /* No more of a file than this decides on its language. */
 };
 
 /* For a file that has no language by its path: whether its text may give it one. */
@@ -113,8 +112,8 @@ bool language_needs_text(slice path);
 /* Whether the file is a manifest by its path, or its text may show it to be. */
 bool language_may_be_manifest(slice path);
 
-/* By its path, else by its text. NULL for a file that is not ours. */
+/* The language by the file's path, else by its text. NULL for a file that is not ours. */
 const language *language_for_file(slice path, slice text);
 
-/* For a file with no extension, given its first bytes. */
+/* The language that a `#!` line names, given a file's first bytes; or NULL. */
 const language *language_for_script(slice text);

@@ -1,6 +1,5 @@
 #include <ctype.h>
 
-#include "base/path.h"
 #include "base/text.h"
 #include "lang/file_types.h"
 #include "lang/language.h"

@@ -21,17 +21,16 @@ typedef struct project project;
 struct project {
     arena *pool; /* For the rule's own strings. */
 
-    /* Paths are relative to the root. A library file's is "/FAMILY/" and its name in the archive.
-     */
+    /* Paths are relative to the root. A library file's is "/ECOSYSTEM/NAME". */
     file_id (*file)(project *self, slice path);
     slice (*path)(project *self, file_id file);
 
     /* Whether an indexed file lies in the folder, at any depth. */
     bool (*has_folder)(project *self, slice path);
-    bool (*root_is_named)(project *self, slice name); /* See `package_file` in language.h. */
+    bool (*root_is_named)(project *self, slice name); /* See `package_file` in ecosystem.h. */
     file_list (*files_named)(project *self, slice name);
 
-    /* The files with a SETTING_PROVIDES of that value. Prefix values with the family's name. */
+    /* The files with a SETTING_PROVIDES of that value. Prefix values with the ecosystem's name. */
     file_list (*providers)(project *self, slice value);
 
     /* A file's facts, of which a rule may read the settings alone. */

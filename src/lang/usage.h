@@ -1,4 +1,4 @@
-/* usage.h: the ways in which a family's code is used where no edge shows it.
+/* usage.h: the ways in which an ecosystem's code is used where no edge shows it.
  *
  * Any member may be left out. Lists are space-separated, and "*" in a pattern is any text. */
 #pragma once

@@ -60,12 +60,12 @@ static bool is_audited_function(const audit *self, symbol s)
     return decl_is_measured(graph_facts(self->graph, s.file), s.decl) && audit_covers(self, s);
 }
 
-void audit_functions(const audit *self, file_id file, symbol_vec *out)
+void audit_functions(const audit *self, symbol_vec *out)
 {
-    const facts *f = graph_facts(self->graph, file);
-    for (symbol s = {file, 1}; s.decl < f->decl_count; s.decl++)
-        if (is_audited_function(self, s))
-            vec_push(out, s);
+    vec_each(file, &self->files)
+        for (symbol s = {*file, 1}; s.decl < graph_facts(self->graph, *file)->decl_count; s.decl++)
+            if (is_audited_function(self, s))
+                vec_push(out, s);
 }
 
 void audit_outer_functions(const audit *self, file_id file, symbol_vec *out)
@@ -98,10 +98,8 @@ void measure_add_symbol(measure *self, const graph *g, symbol s, uint64_t weight
     va_start(args, format);
     char *predicate = cg_vformat(format, args);
     va_end(args);
-    strbuf name = {0};
-    present_qualified_name(&name, g, s);
-    measure_add(self, s.file, graph_decl(g, s)->at, weight, "%s %s", strbuf_text(&name), predicate);
-    strbuf_free(&name);
+    measure_add(self, s.file, graph_decl(g, s)->at, weight, "%s %s",
+                present_qualified_name_in(&self->pool, g, s), predicate);
     free(predicate);
 }
 
@@ -130,7 +128,7 @@ static int compare_places(const void *left, const void *right, void *g)
 
 void audit_measure(const audit *self, const dimension *which, measure *out)
 {
-    which->take(self, out);
+    which->compute(self, out);
     if (out->places.len)
         qsort_r(out->places.items, out->places.len, sizeof(audit_place), compare_places,
                 (void *)self->graph);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/structure/blind_spots.h"
-#include "workspace/view.h"
 
 /* What is audited. */
 typedef struct {
@@ -15,7 +14,7 @@ typedef struct {
 
     /* Set by audit_choose_files(). */
     u32_vec files;    /* Sorted by path. */
-    u32_vec project;  /* The project's other own files, then those. */
+    u32_vec project;  /* The project's own files, with the audited ones last. */
     bool *is_audited; /* Per file id. */
     uint32_t lines;
 } audit;
@@ -40,20 +39,20 @@ typedef struct {
     const char *name, *title;
     const char *unit, *unit_of_one; /* The second is optional. */
     const char *rule;
-    void (*take)(const audit *subject, measure *out);
+    void (*compute)(const audit *subject, measure *out);
 } dimension;
 
 /* Ends with NULL. */
 extern const dimension *const audit_dimensions[];
 
-/* The project's own files under `scope`: see own_files(). */
+/* Sets the files to the project's own under `scope`: see own_files(). */
 void audit_choose_files(audit *self, const char *scope);
 void audit_free(audit *self);
 
-/* Appends a file's measured functions, named or not, except tests that lie among other code. */
-void audit_functions(const audit *self, file_id file, symbol_vec *out);
+/* Appends the audited files' measured functions, named or not, except tests among other code. */
+void audit_functions(const audit *self, symbol_vec *out);
 
-/* The same without those inside another, whose lines and cognitive complexity include theirs. */
+/* Appends those of one file that lie in no other, whose figures include their inner functions'. */
 void audit_outer_functions(const audit *self, file_id file, symbol_vec *out);
 
 /* Fills an empty `out`. Needs WORKER_STACK_BYTES. */

@@ -7,21 +7,21 @@
 
 enum {
     MAX_COMMITS = 1000,
-    SWEEPING_FILES = 100, /* A commit that edits more reformats or relicenses them. */
+    MAX_EDITED_FILES = 100, /* A commit that edits more reformats or relicenses them. */
 };
 
 typedef struct {
-    map files;         /* A path's hash, as of the commit that is next, to its file of today. */
+    map files;         /* From a path's hash, as of the commit in hand, to its file of today. */
     uint32_t *changes; /* Per file id. */
     uint32_t commits;
-} tally;
+} edit_counts;
 
 static uint64_t path_key(const char *path)
 {
     return hash_text(slice_of(path));
 }
 
-static void count_commit(tally *t, const tree_diff *diff)
+static void count_commit(edit_counts *t, const tree_diff *diff)
 {
     uint32_t edited = 0;
     vec_each(each, &diff->files)
@@ -30,7 +30,7 @@ static void count_commit(tally *t, const tree_diff *diff)
         file_id file = map_get(&t->files, path_key(each->path));
         if (!file)
             continue;
-        t->changes[file] += each->is_edited && edited <= SWEEPING_FILES;
+        t->changes[file] += each->is_edited && edited <= MAX_EDITED_FILES;
         map_put(&t->files, path_key(each->path), 0);
         if (each->old_path)
             map_put(&t->files, path_key(each->old_path), file);
@@ -38,13 +38,13 @@ static void count_commit(tally *t, const tree_diff *diff)
     t->commits++;
 }
 
-static cg_status read_history(const audit *subject, tally *t, cg_error *err)
+static cg_status read_history(const audit *subject, edit_counts *t, cg_error *err)
 {
     history *past = workspace_history(view_workspace(subject->view));
     commit_id commit;
     cg_status status = history_head(past, &commit, err);
     while (status == CG_OK && !git_oid_is_zero(&commit) && t->commits < MAX_COMMITS &&
-           !audit_is_cancelled(subject)) {
+           !is_cancelled(subject->cancelled)) {
         tree_diff diff = {0};
         status = history_step_back(past, &commit, &diff, err);
         count_commit(t, &diff);
@@ -53,8 +53,8 @@ static cg_status read_history(const audit *subject, tally *t, cg_error *err)
     return status;
 }
 
-/* The place is the file's most complex function. */
-static void weigh_file(const audit *subject, file_id file, uint32_t changes, measure *out)
+/* Adds a file's churn, placed at its most complex function. */
+static void score_file(const audit *subject, file_id file, uint32_t changes, measure *out)
 {
     const facts *f = graph_facts(subject->graph, file);
     symbol_vec functions = {0};
@@ -80,9 +80,9 @@ static void weigh_file(const audit *subject, file_id file, uint32_t changes, mea
     out->figure = MAX(out->figure, product);
 }
 
-static void take_churn(const audit *subject, measure *out)
+static void measure_churn(const audit *subject, measure *out)
 {
-    tally t = {.changes = cg_calloc(graph_file_limit(subject->graph) + 1, sizeof *t.changes)};
+    edit_counts t = {.changes = cg_calloc(graph_file_limit(subject->graph) + 1, sizeof *t.changes)};
     vec_each(file, &subject->files)
         map_put(&t.files, path_key(graph_path(subject->graph, *file)), *file);
     cg_error err;
@@ -94,7 +94,7 @@ static void take_churn(const audit *subject, measure *out)
         out->detail = arena_format(&out->pool, "over the last %u commits", t.commits);
         vec_each(file, &subject->files)
             if (t.changes[*file])
-                weigh_file(subject, *file, t.changes[*file], out);
+                score_file(subject, *file, t.changes[*file], out);
     }
     map_free(&t.files);
     free(t.changes);
@@ -106,5 +106,5 @@ const dimension dimension_churn = {
     .unit = "in the hottest file",
     .rule = "A file's edits in the last 1000 commits, times the cognitive complexity of its "
             "functions. A commit that edits over 100 files does not count.",
-    .take = take_churn,
+    .compute = measure_churn,
 };

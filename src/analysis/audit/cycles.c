@@ -1,9 +1,7 @@
 /* cycles.c: modules that depend on each other.
  *
- * A tangle is a set of modules that all reach each other. Modules and links are numbered from 1. */
+ * A component is a strongly connected set of modules. Modules and links are numbered from 1. */
 #include "analysis/audit/dimensions.h"
-#include "base/map.h"
-#include "base/path.h"
 
 enum {
     MAX_SPELLED_LINKS = 6,
@@ -20,24 +18,24 @@ typedef struct {
     slice name;
     bool is_audited;
     uint32_t links, link_count;
-    uint32_t unwalked, order, lowest; /* For Tarjan's walk. */
-    uint32_t tangle;                  /* Its first module, once it is known. */
-    uint32_t reached_by;              /* The link, in the search for a cycle. */
+    uint32_t next_link, order, lowest; /* For Tarjan's walk. */
+    uint32_t component;                /* Its first module, once it is known. */
+    uint32_t reached_by;               /* The link, in the search for a cycle. */
 } module;
 
 typedef struct {
     const audit *subject;
     VEC(module) modules;
     VEC(module_link) links;
-    uint32_t *homes; /* Per file id: its module. */
+    uint32_t *file_modules; /* Per file id: its module. */
     uint32_t walked;
-    u32_vec unplaced; /* Walked, and in no tangle yet. */
-    uint32_t tangled; /* Of the audited modules. */
+    u32_vec stack;      /* Walked, and in no component yet. */
+    uint32_t in_cycles; /* Of the audited modules. */
     measure *out;
-} web;
+} module_graph;
 
 /* The files of a package see each other without asking, so they are one module. */
-static void find_modules(web *w)
+static void find_modules(module_graph *w)
 {
     const graph *g = w->subject->graph;
     map numbers = {0};
@@ -54,7 +52,7 @@ static void find_modules(web *w)
             *number = w->modules.len;
             vec_push(&w->modules, (module){.name = name.len ? name : SLICE(".")});
         }
-        w->homes[*file] = *number;
+        w->file_modules[*file] = *number;
         w->modules.items[*number].is_audited |= w->subject->is_audited[*file];
     }
     map_free(&numbers);
@@ -65,7 +63,7 @@ static bool is_header(const graph *g, file_id file)
     return ecosystem_is_header(graph_ecosystem(g, file), graph_path(g, file));
 }
 
-/* A member that is reached through a value ties nobody to its module. */
+/* Only a top-level name makes a module a dependency; a member reached through a value does not. */
 static bool is_top_level(const graph *g, symbol s)
 {
     const decl *decls = graph_facts(g, s.file)->decls;
@@ -111,23 +109,23 @@ static bool is_named_through_type(const graph *g, use at, symbol target)
            !decl_is_type(graph_decl(g, target));
 }
 
-static bool links_modules(const web *w, use at)
+static bool links_modules(const module_graph *w, use at)
 {
     const graph *g = w->subject->graph;
     const ref *edge = at.ref;
-    uint32_t to = ref_is_use(edge) ? w->homes[edge->target_file] : 0;
-    if (!to || to == w->homes[at.file] || edge->confidence != CONFIDENCE_EXACT ||
+    uint32_t to = ref_is_use(edge) ? w->file_modules[edge->target_file] : 0;
+    if (!to || to == w->file_modules[at.file] || edge->confidence != CONFIDENCE_EXACT ||
         !is_use_as_value(g, at))
         return false;
 
-    /* A header only promises what other files define. */
+    /* A header's prototype does not make it depend on the file with the definition. */
     symbol target = graph_target(g, edge);
     return target.file && (is_top_level(g, target) || is_named_through_type(g, at, target)) &&
            (!is_header(g, at.file) || is_header(g, target.file)) &&
            audit_covers(w->subject, (symbol){at.file, edge->from});
 }
 
-static void find_links(web *w)
+static void find_links(module_graph *w)
 {
     map numbers = {0};
     vec_each(file, &w->subject->project) {
@@ -135,7 +133,7 @@ static void find_links(web *w)
         for (use at = {*file, refs.items}; refs.len; refs.len--, at.ref++) {
             if (!links_modules(w, at))
                 continue;
-            uint32_t from = w->homes[*file], to = w->homes[at.ref->target_file];
+            uint32_t from = w->file_modules[*file], to = w->file_modules[at.ref->target_file];
             uint64_t *number = map_slot(&numbers, (uint64_t)from << 32 | to);
             if (!*number) {
                 *number = w->links.len;
@@ -150,7 +148,7 @@ static void find_links(web *w)
 }
 
 /* Appends the links of a shortest cycle through `start`, from the last to the first. */
-static void find_cycle(web *w, uint32_t start, u32_vec *out)
+static void find_cycle(module_graph *w, uint32_t start, u32_vec *out)
 {
     module *modules = w->modules.items;
     u32_vec queue = {0};
@@ -158,7 +156,7 @@ static void find_cycle(web *w, uint32_t start, u32_vec *out)
     for (uint32_t i = 0; i < queue.len && !modules[start].reached_by; i++) {
         for (uint32_t id = modules[queue.items[i]].links; id; id = w->links.items[id].next) {
             uint32_t to = w->links.items[id].to;
-            if (modules[to].tangle == modules[start].tangle && !modules[to].reached_by) {
+            if (modules[to].component == modules[start].component && !modules[to].reached_by) {
                 modules[to].reached_by = id;
                 vec_push(&queue, to);
             }
@@ -170,8 +168,8 @@ static void find_cycle(web *w, uint32_t start, u32_vec *out)
     while (w->links.items[vec_last(out)].from != start);
 }
 
-/* Shows one cycle of a tangle, at the audited link that is the least work to cut. */
-static void report_tangle(web *w, uint32_t start, uint32_t size)
+/* Shows one cycle of a component, at the audited link that is the least work to cut. */
+static void report_component(module_graph *w, uint32_t start, uint32_t size)
 {
     u32_vec cycle = {0};
     find_cycle(w, start, &cycle);
@@ -201,25 +199,25 @@ static void report_tangle(web *w, uint32_t start, uint32_t size)
 }
 
 /* The cycle to show starts at the busiest audited module, which tends to have a short one. */
-static void close_tangle(web *w, uint32_t root)
+static void close_component(module_graph *w, uint32_t root)
 {
     module *modules = w->modules.items;
     uint32_t size = 0, audited = 0, start = 0;
     for (uint32_t id = 0; id != root; size++) {
-        id = vec_pop(&w->unplaced);
-        modules[id].tangle = root;
+        id = vec_pop(&w->stack);
+        modules[id].component = root;
         audited += modules[id].is_audited;
         if (modules[id].is_audited && modules[id].link_count > modules[start].link_count)
             start = id;
     }
     if (size > 1 && audited) {
-        w->tangled += audited;
-        report_tangle(w, start, size);
+        w->in_cycles += audited;
+        report_component(w, start, size);
     }
 }
 
 /* Tarjan's algorithm, with a stack of its own since a chain may be as long as the project. */
-static void walk_from(web *w, uint32_t start)
+static void walk_from(module_graph *w, uint32_t start)
 {
     module *modules = w->modules.items;
     u32_vec path = {0};
@@ -228,30 +226,31 @@ static void walk_from(web *w, uint32_t start)
         module *at = &modules[vec_last(&path)];
         if (!at->order) {
             at->order = at->lowest = ++w->walked;
-            at->unwalked = at->links;
-            vec_push(&w->unplaced, vec_last(&path));
+            at->next_link = at->links;
+            vec_push(&w->stack, vec_last(&path));
         }
-        const module_link *link = &w->links.items[at->unwalked];
-        if (!at->unwalked) {
+        const module_link *link = &w->links.items[at->next_link];
+        if (!at->next_link) {
             uint32_t done = vec_pop(&path);
             if (at->lowest == at->order)
-                close_tangle(w, done);
+                close_component(w, done);
         } else if (!modules[link->to].order) {
             vec_push(&path, link->to);
         } else {
-            if (!modules[link->to].tangle)
+            if (!modules[link->to].component)
                 at->lowest = MIN(at->lowest, modules[link->to].lowest);
-            at->unwalked = link->next;
+            at->next_link = link->next;
         }
     }
     vec_free(&path);
 }
 
-static void take_cycles(const audit *subject, measure *out)
+static void measure_cycles(const audit *subject, measure *out)
 {
-    web w = {.subject = subject,
-             .homes = cg_calloc(graph_file_limit(subject->graph) + 1, sizeof *w.homes),
-             .out = out};
+    module_graph w = {.subject = subject,
+                      .file_modules =
+                          cg_calloc(graph_file_limit(subject->graph) + 1, sizeof *w.file_modules),
+                      .out = out};
     vec_zero(&w.modules, 1);
     vec_zero(&w.links, 1);
     find_modules(&w);
@@ -262,11 +261,11 @@ static void take_cycles(const audit *subject, measure *out)
         if (!w.modules.items[id].order)
             walk_from(&w, id);
     }
-    measure_share(out, w.tangled, audited, "modules");
+    measure_share(out, w.in_cycles, audited, "modules");
     vec_free(&w.modules);
     vec_free(&w.links);
-    vec_free(&w.unplaced);
-    free(w.homes);
+    vec_free(&w.stack);
+    free(w.file_modules);
 }
 
 const dimension dimension_cycles = {
@@ -275,5 +274,5 @@ const dimension dimension_cycles = {
     .unit = "% of modules in a cycle",
     .rule = "Modules that use each other's names in a circle, other than as types. A module is a "
             "file, or a package where its files share their names.",
-    .take = take_cycles,
+    .compute = measure_cycles,
 };

@@ -72,12 +72,12 @@ static bool may_have_marker(slice text)
     return false;
 }
 
-static void take_debt_markers(const audit *subject, measure *out)
+static void measure_debt_markers(const audit *subject, measure *out)
 {
     span_vec comments = {0};
     vec_each(file, &subject->files) {
         slice text = view_text(subject->view, *file);
-        if (audit_is_cancelled(subject) || !may_have_marker(text))
+        if (is_cancelled(subject->cancelled) || !may_have_marker(text))
             continue;
         comments_find(&comments, &graph_language(subject->graph, *file)->lexical, text);
         vec_each(comment, &comments)
@@ -93,5 +93,5 @@ const dimension dimension_debt_markers = {
     .unit = "markers",
     .unit_of_one = "marker",
     .rule = "Comments marked FIXME, HACK, XXX or TODO, in that order.",
-    .take = take_debt_markers,
+    .compute = measure_debt_markers,
 };

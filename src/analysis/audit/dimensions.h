@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/audit/audit.h"
+#include "graph/neighbours.h"
 
 extern const dimension dimension_security, dimension_complexity, dimension_size,
     dimension_duplication, dimension_dead_code, dimension_coupling, dimension_cycles,
@@ -11,7 +12,7 @@ extern const dimension dimension_security, dimension_complexity, dimension_size,
 void measure_add(measure *self, file_id file, uint32_t at, uint64_t weight, const char *format, ...)
     CG_PRINTF(5, 6);
 
-/* The same at a symbol, whose name starts the message. */
+/* Adds a place at a symbol, whose name starts the message. */
 void measure_add_symbol(measure *self, const graph *g, symbol s, uint64_t weight,
                         const char *format, ...) CG_PRINTF(5, 6);
 
@@ -25,9 +26,4 @@ bool audit_covers(const audit *self, symbol s);
 static inline bool ref_is_use(const ref *edge)
 {
     return edge->kind != REF_UNRESOLVED && edge->kind != REF_IMPORT && edge->kind != REF_DECLARES;
-}
-
-static inline bool audit_is_cancelled(const audit *self)
-{
-    return self->cancelled && *self->cancelled;
 }

@@ -1,24 +1,24 @@
-/* documentation.c: public functions and types that say nothing of themselves. */
+/* documentation.c: public functions and types that have no doc comment. */
 #include "analysis/audit/dimensions.h"
-#include "base/map.h"
 #include "graph/hierarchy.h"
 #include "lang/comments.h"
 
-/* A name in a scope: its overloads, accessors and prototypes are one piece of the API. */
+/* A name in a scope: its overloads, accessors and prototypes are one entry of the API. */
 typedef struct {
     symbol first;
     bool is_documented;
-    bool is_covered; /* Its base, or its prototype, speaks for it. */
+    bool is_covered; /* It needs no doc of its own: it overrides, or has a prototype. */
     file_id last_user;
     uint32_t users; /* Other files. */
-} piece;
+} api_entry;
 
 typedef struct {
     const audit *subject;
-    VEC(piece) pieces;
-    map places;   /* The key of a name in a scope to 1 + the index of its piece. */
-    map promised; /* The names of the methods of interfaces that types satisfy without saying so. */
-} interface;
+    VEC(api_entry) entries;
+    map places;            /* The key of a name in a scope to 1 + the index of its entry. */
+    map interface_methods; /* The names of the methods of interfaces that types satisfy without
+                              saying so. */
+} api_table;
 
 static uint64_t key_of(const graph *g, symbol s)
 {
@@ -27,13 +27,13 @@ static uint64_t key_of(const graph *g, symbol s)
     return hash_mix(symbol_number((symbol){s.file, d->parent}), f->string_hashes[d->name]);
 }
 
-static piece *piece_of(const interface *api, symbol s)
+static api_entry *entry_of(const api_table *api, symbol s)
 {
     uint64_t place = s.decl ? map_get(&api->places, key_of(api->subject->graph, s)) : 0;
-    return place ? &api->pieces.items[place - 1] : NULL;
+    return place ? &api->entries.items[place - 1] : NULL;
 }
 
-/* A constructor is described with its class, and what the runtime calls by the language. */
+/* Leaves out constructors, which are documented with their class, and what the runtime calls. */
 static bool is_api(const graph *g, symbol s)
 {
     const decl *d = graph_decl(g, s);
@@ -48,7 +48,7 @@ static bool is_api(const graph *g, symbol s)
     return is_function || !(d->flags & DECL_PROTOTYPE);
 }
 
-/* A type may be declared by a doc comment alone. */
+/* A type that is declared in a doc comment, as by `@typedef`, is documented. */
 static bool has_doc(const audit *subject, symbol s)
 {
     const facts *f = graph_facts(subject->graph, s.file);
@@ -60,7 +60,7 @@ static bool has_doc(const audit *subject, symbol s)
                             .len);
 }
 
-static void add_pieces(interface *api, file_id file)
+static void add_entries(api_table *api, file_id file)
 {
     const graph *g = api->subject->graph;
     const facts *f = graph_facts(g, file);
@@ -69,51 +69,51 @@ static void add_pieces(interface *api, file_id file)
             continue;
         uint64_t *place = map_slot(&api->places, key_of(g, s));
         if (!*place) {
-            vec_push(&api->pieces, (piece){.first = s});
-            *place = api->pieces.len;
+            vec_push(&api->entries, (api_entry){.first = s});
+            *place = api->entries.len;
         }
-        api->pieces.items[*place - 1].is_documented |= has_doc(api->subject, s);
+        api->entries.items[*place - 1].is_documented |= has_doc(api->subject, s);
     }
 }
 
 /* A function's prototype stands for it, with the documentation of either. */
-static void join_prototype(interface *api, symbol prototype, symbol definition)
+static void join_prototype(api_table *api, symbol prototype, symbol definition)
 {
     const graph *g = api->subject->graph;
-    piece *declared = piece_of(api, prototype), *defined = piece_of(api, definition);
+    api_entry *declared = entry_of(api, prototype), *defined = entry_of(api, definition);
     if (declared)
         declared->is_documented |= has_doc(api->subject, definition);
     if (defined && defined != declared)
         defined->is_covered = true;
     if (declared)
-        map_put(&api->places, key_of(g, definition), declared - api->pieces.items + 1);
+        map_put(&api->places, key_of(g, definition), declared - api->entries.items + 1);
 }
 
-static void read_declarations(interface *api, file_id file)
+static void read_declarations(api_table *api, file_id file)
 {
     const graph *g = api->subject->graph;
     const facts *f = graph_facts(g, file);
     for (const decl *d = f->decls + 1; d < f->decls + f->decl_count; d++)
         if (d->kind == DECL_METHOD && f->decls[d->parent].flags & DECL_STRUCTURAL)
-            map_add(&api->promised, f->string_hashes[d->name]);
+            map_add(&api->interface_methods, f->string_hashes[d->name]);
 
     ref_list refs = graph_refs_between(g, file, 0, 0);
     for (const ref *edge = refs.items; refs.len; refs.len--, edge++) {
         symbol from = {file, edge->from}, target = graph_target(g, edge);
-        if (edge->kind == REF_OVERRIDES && piece_of(api, from))
-            piece_of(api, from)->is_covered = true;
+        if (edge->kind == REF_OVERRIDES && entry_of(api, from))
+            entry_of(api, from)->is_covered = true;
         if (edge->kind == REF_DECLARES && target.file)
             join_prototype(api, from, target);
     }
 }
 
-static void count_users(interface *api, file_id file)
+static void count_users(api_table *api, file_id file)
 {
     const graph *g = api->subject->graph;
     ref_list refs = graph_refs(g, file);
     for (const ref *edge = refs.items; refs.len; refs.len--, edge++) {
         bool is_use = edge->op && edge->kind != REF_UNRESOLVED && edge->target_file != file;
-        piece *used = is_use ? piece_of(api, graph_target(g, edge)) : NULL;
+        api_entry *used = is_use ? entry_of(api, graph_target(g, edge)) : NULL;
         if (used && used->last_user != file) {
             used->last_user = file;
             used->users++;
@@ -121,26 +121,26 @@ static void count_users(interface *api, file_id file)
     }
 }
 
-static bool may_implement(const interface *api, symbol s)
+static bool may_implement(const api_table *api, symbol s)
 {
     const facts *f = graph_facts(api->subject->graph, s.file);
     const decl *d = &f->decls[s.decl];
     return d->kind == DECL_METHOD && !(f->decls[d->parent].flags & DECL_STRUCTURAL) &&
-           map_get(&api->promised, f->string_hashes[d->name]);
+           map_get(&api->interface_methods, f->string_hashes[d->name]);
 }
 
-static void take_documentation(const audit *subject, measure *out)
+static void measure_documentation(const audit *subject, measure *out)
 {
-    interface api = {.subject = subject};
+    api_table api = {.subject = subject};
     vec_each(file, &subject->files)
-        add_pieces(&api, *file);
+        add_entries(&api, *file);
     vec_each(file, &subject->project)
         read_declarations(&api, *file);
     vec_each(file, &subject->project)
         count_users(&api, *file);
 
     uint32_t count = 0;
-    vec_each(each, &api.pieces) {
+    vec_each(each, &api.entries) {
         if (each->is_covered || may_implement(&api, each->first))
             continue;
         count++;
@@ -150,9 +150,9 @@ static void take_documentation(const audit *subject, measure *out)
                                plural(each->users));
     }
     measure_share(out, count - out->places.len, count, "public functions and types");
-    vec_free(&api.pieces);
+    vec_free(&api.entries);
     map_free(&api.places);
-    map_free(&api.promised);
+    map_free(&api.interface_methods);
 }
 
 const dimension dimension_documentation = {
@@ -161,5 +161,5 @@ const dimension dimension_documentation = {
     .unit = "% documented",
     .rule = "Public functions and types with a doc comment, leaving out constructors and "
             "overrides. The most used of the rest come first.",
-    .take = take_documentation,
+    .compute = measure_documentation,
 };

@@ -2,9 +2,8 @@
  *
  * The ops of all function bodies make one sequence of tokens, which is read once, as a compressor
  * would. Every STRIDE-th window is remembered and every window is looked up, so a repeat of
- * MIN_TOKENS holds a window that is known. It is stretched both ways, and then passed over. */
+ * MIN_TOKENS holds a window that is known. It is extended both ways, and then skipped. */
 #include "analysis/audit/dimensions.h"
-#include "base/map.h"
 #include "lang/comments.h"
 
 enum {
@@ -19,16 +18,16 @@ enum {
 
 typedef struct {
     file_id file;
-    uint32_t at : 30; /* The furthest that its function's text has come. */
+    uint32_t at : 30; /* The furthest offset in its function so far. */
     uint32_t starts_line : 1;
     uint32_t is_name : 1; /* Or a constant. */
-} token_origin;
+} token_place;
 
 typedef struct {
     const audit *subject;
     u32_vec tokens;
-    VEC(token_origin) origins; /* Per token. */
-    uint32_t audited_from;     /* The tokens of the audited files come last. */
+    VEC(token_place) places; /* Per token. */
+    uint32_t audited_from;   /* The tokens of the audited files come last. */
     map names;
 } sequence;
 
@@ -83,7 +82,7 @@ static void add_function(sequence *all, const facts *f, symbol function)
             line_end = lines_end(&f->lines, lines_line_of(&f->lines, at)) + 1;
         vec_push(&all->tokens,
                  token_of(f, o) + (is_operand && text.ptr ? operator_before(f, text, o->at) : 0));
-        vec_push(&all->origins, (token_origin){function.file, at, starts_line, is_name(o)});
+        vec_push(&all->places, (token_place){function.file, at, starts_line, is_name(o)});
     }
 }
 
@@ -102,11 +101,11 @@ static void add_file(sequence *all, file_id file)
 
     /* No repeat runs on into the next file: this token is like no other. */
     vec_push(&all->tokens, (uint32_t)hash_text(slice_of(graph_path(all->subject->graph, file))));
-    vec_push(&all->origins, (token_origin){.file = file});
+    vec_push(&all->places, (token_place){.file = file});
 }
 
-/* Stretches it over equal tokens, but not into itself, nor back before `floor`. */
-static void stretch(const sequence *all, repeat *r, uint32_t floor)
+/* Extends a repeat over equal tokens, but not into itself, nor back before `floor`. */
+static void extend_repeat(const sequence *all, repeat *r, uint32_t floor)
 {
     const uint32_t *tokens = all->tokens.items;
     uint32_t room = r->copy - r->original;
@@ -122,7 +121,7 @@ static uint32_t count_lines(const sequence *all, uint32_t start, uint32_t len)
 {
     uint32_t count = 0;
     for (uint32_t i = start; i < start + len; i++)
-        count += all->origins.items[i].starts_line;
+        count += all->places.items[i].starts_line;
     return count;
 }
 
@@ -131,14 +130,14 @@ static bool has_enough_names(sequence *all, repeat r)
     map_clear(&all->names);
     uint32_t count = 0;
     for (uint32_t i = r.copy; i < r.copy + r.len && count < MIN_NAMES; i++)
-        count += all->origins.items[i].is_name && map_add(&all->names, all->tokens.items[i]);
+        count += all->places.items[i].is_name && map_add(&all->names, all->tokens.items[i]);
     return count == MIN_NAMES;
 }
 
 /* From the first line that starts in the tokens, of which there must be one, to the last. */
 static span span_of(const sequence *all, uint32_t start, uint32_t len)
 {
-    const token_origin *first = &all->origins.items[start], *last = first + len - 1;
+    const token_place *first = &all->places.items[start], *last = first + len - 1;
     while (!first->starts_line)
         first++;
     while (!last->starts_line)
@@ -159,7 +158,7 @@ static uint32_t report(sequence *all, repeat r, measure *out)
         !has_enough_names(all, r))
         return 0;
     const graph *g = all->subject->graph;
-    file_id here = all->origins.items[r.copy].file, there = all->origins.items[r.original].file;
+    file_id here = all->places.items[r.copy].file, there = all->places.items[r.original].file;
     span copy = span_of(all, r.copy, r.len), original = span_of(all, r.original, r.len);
     measure_add(out, here, copy.start, lines, "lines %u-%u repeat %s:%u-%u",
                 line_at(g, here, copy.start), line_at(g, here, copy.end), graph_path(g, there),
@@ -172,7 +171,8 @@ static uint32_t find_repeats(sequence *all, measure *out)
 {
     map windows = {0}; /* A window's hash to 1 + where it first stood. */
     uint32_t lines = 0, floor = all->audited_from;
-    for (uint32_t i = 0; i + WINDOW <= all->tokens.len && !audit_is_cancelled(all->subject); i++) {
+    for (uint32_t i = 0; i + WINDOW <= all->tokens.len && !is_cancelled(all->subject->cancelled);
+         i++) {
         uint64_t window =
             hash_text((slice){(const char *)(all->tokens.items + i), WINDOW * sizeof(uint32_t)});
         uint32_t known = map_get(&windows, window);
@@ -181,7 +181,7 @@ static uint32_t find_repeats(sequence *all, measure *out)
         if (!known || i < floor)
             continue;
         repeat r = {known - 1, i, 0};
-        stretch(all, &r, floor);
+        extend_repeat(all, &r, floor);
         if (r.len >= MIN_TOKENS) {
             lines += report(all, r, out);
             floor = r.copy + r.len;
@@ -191,7 +191,7 @@ static uint32_t find_repeats(sequence *all, measure *out)
     return lines;
 }
 
-static void take_duplication(const audit *subject, measure *out)
+static void measure_duplication(const audit *subject, measure *out)
 {
     sequence all = {.subject = subject};
     vec_each(file, &subject->project) {
@@ -204,7 +204,7 @@ static void take_duplication(const audit *subject, measure *out)
                   count_lines(&all, all.audited_from, all.tokens.len - all.audited_from),
                   "lines of code in functions");
     vec_free(&all.tokens);
-    vec_free(&all.origins);
+    vec_free(&all.places);
     map_free(&all.names);
 }
 
@@ -214,5 +214,5 @@ const dimension dimension_duplication = {
     .unit = "% of lines copied",
     .rule = "Runs of at least 6 lines and 50 operations that repeat other code, whatever their "
             "layout, comments and names of local variables.",
-    .take = take_duplication,
+    .compute = measure_duplication,
 };

@@ -1,9 +1,7 @@
-/* swallowed.c: errors that are thrown away with no word of why.
+/* swallowed.c: errors that are thrown away with no comment to say why.
  *
- * The ops show a handler that does nothing, or a result that nobody reads. The text then has its
- * say: a comment excuses either. */
+ * The ops show a handler that does nothing, or a result that nobody reads. */
 #include "analysis/audit/dimensions.h"
-#include "base/map.h"
 #include "graph/containers.h"
 #include "lang/comments.h"
 
@@ -17,27 +15,27 @@ enum {
 };
 
 typedef enum {
-    WEIGHT_DISCARDED, /* Its author wrote that it goes. */
+    WEIGHT_DISCARDED, /* The code discards it on purpose. */
     WEIGHT_STATUS,
     WEIGHT_DROPPED,
     WEIGHT_HANDLER,
 } swallow_weight;
 
 typedef enum {
-    SETTING_EXPRESSION, /* Or a word stands before it, as when it is deferred. */
-    SETTING_STATEMENT,
-    SETTING_DISCARDED, /* It is assigned to `_`. */
-} call_setting;
+    CALL_IN_EXPRESSION, /* Or a word stands before it, as when it is deferred. */
+    CALL_AS_STATEMENT,
+    CALL_DISCARDED, /* It is assigned to `_`. */
+} call_context;
 
 typedef struct {
     uint8_t parts_read; /* 1 + the last element of it that is read, or READ_WHOLE. */
     bool is_tested;
-} op_fate;
+} result_use;
 
 /* What the callers of one function do with its result. */
 typedef struct {
     uint32_t calls, tests, drops;
-} habit;
+} caller_stats;
 
 typedef struct {
     symbol callee;
@@ -48,8 +46,8 @@ typedef struct {
 typedef struct {
     const audit *subject;
     measure *out;
-    VEC(habit) habits;
-    map habit_places; /* A function's number to 1 + the index of its habit. */
+    VEC(caller_stats) stats;
+    map stats_places; /* A function's number to 1 + the index of its caller_stats. */
     map fallible;     /* A function's number to 1 + whether it returns errors. */
     VEC(dropped_status) dropped;
 
@@ -57,9 +55,9 @@ typedef struct {
     file_id file;
     const facts *f;
     const error_idioms *idioms;
-    VEC(op_fate) fates;    /* Per op. */
-    VEC(bool) tested_next; /* Per declaration. */
-    span_vec comments;     /* Found on first use. */
+    VEC(result_use) result_uses; /* Per op. */
+    VEC(bool) tested_next;       /* Per declaration. */
+    span_vec comments;           /* Found on first use. */
     bool has_comments;
 } search;
 
@@ -117,8 +115,8 @@ static bool ends_arm(const op *o)
     return o->kind == OP_ARM || o->kind == OP_END;
 }
 
-/* By custom, the name that a handler gives to its error can say that it is meant to go. */
-static bool waives_by_name(slice handler)
+/* By custom, `catch (Exception ignored)` says that the error is meant to be dropped. */
+static bool is_ignored_by_name(slice handler)
 {
     static const char *const names[] = {" ignore", "(ignore", " expected", "(expected", " unused"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -140,7 +138,7 @@ static void check_catch(search *s, const op *arm)
     if (!ends_arm(o) || (s->idioms->catch_alls && names_type && !names_all))
         return;
     slice handler = slice_trim(text_between(s, arm->at, o->at));
-    if (!waives_by_name(handler) && is_unexplained(s, (span){arm->at, arm->at + handler.len}))
+    if (!is_ignored_by_name(handler) && is_unexplained(s, (span){arm->at, arm->at + handler.len}))
         measure_add(s->out, s->file, arm->at, WEIGHT_HANDLER,
                     "the handler does nothing with what it catches");
 }
@@ -180,23 +178,23 @@ static void note_read(search *s, op_id id, const op *reader)
     unsigned long parts = index->kind == OP_CONST && index->sub == LITERAL_INT
                               ? strtoul(facts_string(s->f, index->b).ptr, NULL, 10) + 1
                               : READ_WHOLE;
-    op_fate *fate = &s->fates.items[id];
-    fate->parts_read = MAX(fate->parts_read, MIN(parts, READ_WHOLE));
+    result_use *usage = &s->result_uses.items[id];
+    usage->parts_read = MAX(usage->parts_read, MIN(parts, READ_WHOLE));
     if (reader->kind == OP_BRANCH || (reader->kind == OP_MIX && reader->sub == MIX_TEST))
-        fate->is_tested = true;
+        usage->is_tested = true;
     else if (reader->kind == OP_ASSIGN)
-        fate->is_tested |= s->fates.items[reader - s->f->ops].is_tested;
+        usage->is_tested |= s->result_uses.items[reader - s->f->ops].is_tested;
 }
 
 /* An assignment is tested if the next thing done with its variable is a test. */
 static void follow_variable(search *s, const op *o)
 {
-    op_fate *fate = &s->fates.items[o - s->f->ops];
+    result_use *usage = &s->result_uses.items[o - s->f->ops];
     if (o->kind == OP_LOCAL && o->sub != ROLE_WRITE) {
-        s->tested_next.items[o->a] = fate->is_tested;
+        s->tested_next.items[o->a] = usage->is_tested;
     } else if (o->kind == OP_ASSIGN && s->f->ops[o->a].kind == OP_LOCAL) {
         bool *is_tested_next = &s->tested_next.items[s->f->ops[o->a].a];
-        fate->is_tested |= *is_tested_next;
+        usage->is_tested |= *is_tested_next;
         *is_tested_next = false;
     }
 }
@@ -210,10 +208,10 @@ static void note_operand(search *s, const op *reader, operand_kind kind, uint32_
         note_read(s, list.items[i], reader);
 }
 
-/* Backwards, so that an op's fate is known before its operands'. */
-static void find_fates(search *s)
+/* Goes backwards, so that how an op is used is known before its operands are reached. */
+static void find_result_uses(search *s)
 {
-    vec_zero(&s->fates, s->f->op_count);
+    vec_zero(&s->result_uses, s->f->op_count);
     vec_zero(&s->tested_next, s->f->decl_count);
     for (const op *o = s->f->ops + s->f->op_count - 1; o > s->f->ops; o--) {
         follow_variable(s, o);
@@ -242,7 +240,7 @@ static uint32_t error_rank(const search *s, symbol function)
     return 0;
 }
 
-/* One that only fits an interface returns no error but the null one. */
+/* A function that has an error result only to fit an interface returns none but null. */
 static bool returns_errors(const graph *g, symbol function)
 {
     const facts *f = graph_facts(g, function.file);
@@ -262,7 +260,7 @@ static bool returns_errors(const graph *g, symbol function)
 }
 
 /* A lowering may leave a value unread that the code does use, so the text must agree. */
-static call_setting setting_of(const search *s, const op *call)
+static call_context context_of(const search *s, const op *call)
 {
     const op *first = call;
     while (op_shapes[first->kind].a == OPERAND_OP && first->kind != OP_CONST && first->a)
@@ -271,23 +269,23 @@ static call_setting setting_of(const search *s, const op *call)
         slice_trim(text_between(s, first->at - MIN(first->at, MAX_HEAD_BYTES), first->at));
     for (size_t i = 0; i < COUNT_OF(s->idioms->discards); i++)
         if (s->idioms->discards[i] && slice_ends_with(before, s->idioms->discards[i]))
-            return SETTING_DISCARDED;
+            return CALL_DISCARDED;
     const char *last = before.len ? &before.ptr[before.len - 1] : ";";
     uint32_t line_start = lines_start(&s->f->lines, lines_line_of(&s->f->lines, first->at));
     bool starts_line = first->at - line_start <= MAX_HEAD_BYTES &&
                        !slice_trim(text_between(s, line_start, first->at)).len;
-    return strchr("{};", *last) || (starts_line && !strchr(",([=?&|", *last)) ? SETTING_STATEMENT
-                                                                              : SETTING_EXPRESSION;
+    return strchr("{};", *last) || (starts_line && !strchr(",([=?&|", *last)) ? CALL_AS_STATEMENT
+                                                                              : CALL_IN_EXPRESSION;
 }
 
-static habit *habit_of(search *s, symbol function)
+static caller_stats *stats_of(search *s, symbol function)
 {
-    uint64_t *place = map_slot(&s->habit_places, symbol_number(function));
+    uint64_t *place = map_slot(&s->stats_places, symbol_number(function));
     if (!*place) {
-        vec_push(&s->habits, (habit){0});
-        *place = s->habits.len;
+        vec_push(&s->stats, (caller_stats){0});
+        *place = s->stats.len;
     }
-    return &s->habits.items[*place - 1];
+    return &s->stats.items[*place - 1];
 }
 
 static bool can_fail(search *s, symbol function)
@@ -300,13 +298,13 @@ static bool can_fail(search *s, symbol function)
 
 static void note_status(search *s, const op *call, symbol callee)
 {
-    op_fate fate = s->fates.items[call - s->f->ops];
+    result_use usage = s->result_uses.items[call - s->f->ops];
     uint32_t at = s->f->ops[call->a].at;
-    bool drops = !fate.parts_read && setting_of(s, call) == SETTING_STATEMENT;
-    habit *usual = habit_of(s, callee);
-    usual->calls++;
-    usual->tests += fate.is_tested;
-    usual->drops += drops;
+    bool drops = !usage.parts_read && context_of(s, call) == CALL_AS_STATEMENT;
+    caller_stats *callers = stats_of(s, callee);
+    callers->calls++;
+    callers->tests += usage.is_tested;
+    callers->drops += drops;
     if (drops && is_unexplained(s, (span){at, at}))
         vec_push(&s->dropped, (dropped_status){callee, s->file, at});
 }
@@ -322,14 +320,14 @@ static void check_result(search *s, const op *call)
     uint32_t rank = error_rank(s, callee), at = s->f->ops[call->a].at;
     if (!rank && s->idioms->has_status_codes)
         note_status(s, call, callee);
-    if (s->fates.items[call - s->f->ops].parts_read >= rank)
+    if (s->result_uses.items[call - s->f->ops].parts_read >= rank)
         return;
-    call_setting how = setting_of(s, call);
-    if (how != SETTING_EXPRESSION && can_fail(s, callee) && is_unexplained(s, (span){at, at}))
+    call_context how = context_of(s, call);
+    if (how != CALL_IN_EXPRESSION && can_fail(s, callee) && is_unexplained(s, (span){at, at}))
         measure_add(s->out, s->file, at,
-                    how == SETTING_STATEMENT ? WEIGHT_DROPPED : WEIGHT_DISCARDED,
+                    how == CALL_AS_STATEMENT ? WEIGHT_DROPPED : WEIGHT_DISCARDED,
                     "the error that %s returns is %s", graph_name(g, callee).ptr,
-                    how == SETTING_STATEMENT ? "never read" : "discarded");
+                    how == CALL_AS_STATEMENT ? "never read" : "discarded");
 }
 
 static void check_call(search *s, const op *call)
@@ -342,8 +340,8 @@ static void check_call(search *s, const op *call)
         return;
     if (!word_is_listed(member, s->idioms->discard_member))
         check_result(s, call);
-    else if (!s->fates.items[call - s->f->ops].parts_read &&
-             setting_of(s, call) == SETTING_STATEMENT &&
+    else if (!s->result_uses.items[call - s->f->ops].parts_read &&
+             context_of(s, call) == CALL_AS_STATEMENT &&
              is_unexplained(s, (span){callee->at, callee->at}))
         measure_add(s->out, s->file, callee->at, WEIGHT_DISCARDED, "the error is discarded");
 }
@@ -355,7 +353,7 @@ static void check_file(search *s, file_id file)
     s->idioms = &graph_language(s->subject->graph, file)->errors;
     s->has_comments = false;
     if (s->idioms->error_types)
-        find_fates(s);
+        find_result_uses(s);
     for (const op *o = s->f->ops + 1; o < s->f->ops + s->f->op_count; o++) {
         if (o->kind == OP_ENTER && !audit_covers(s->subject, (symbol){file, o->a}))
             o = MAX(o, s->f->ops + facts_detail(s->f, o->a)->last_op);
@@ -368,26 +366,27 @@ static void check_file(search *s, file_id file)
     }
 }
 
-static void take_swallowed_errors(const audit *subject, measure *out)
+static void measure_swallowed_errors(const audit *subject, measure *out)
 {
     search s = {.subject = subject, .out = out};
     vec_each(file, &subject->project)
-        if (!audit_is_cancelled(subject))
+        if (!is_cancelled(subject->cancelled))
             check_file(&s, *file);
     vec_each(each, &s.dropped) {
-        const habit *usual = habit_of(&s, each->callee);
-        if (usual->tests >= MIN_TESTS && usual->tests >= usual->drops * USES_PER_DROP)
+        const caller_stats *callers = stats_of(&s, each->callee);
+        if (callers->tests >= MIN_TESTS && callers->tests >= callers->drops * USES_PER_DROP)
             measure_add(out, each->file, each->at, WEIGHT_STATUS,
                         "the result of %s is never read, though %u of its %u calls test it",
-                        graph_name(subject->graph, each->callee).ptr, usual->tests, usual->calls);
+                        graph_name(subject->graph, each->callee).ptr, callers->tests,
+                        callers->calls);
     }
     out->figure = out->places.len;
 
-    vec_free(&s.habits);
-    map_free(&s.habit_places);
+    vec_free(&s.stats);
+    map_free(&s.stats_places);
     map_free(&s.fallible);
     vec_free(&s.dropped);
-    vec_free(&s.fates);
+    vec_free(&s.result_uses);
     vec_free(&s.tested_next);
     vec_free(&s.comments);
 }
@@ -399,5 +398,5 @@ const dimension dimension_swallowed_errors = {
     .unit_of_one = "place",
     .rule = "Handlers that do nothing, and errors from the project's functions that nobody reads, "
             "with no comment to say why.",
-    .take = take_swallowed_errors,
+    .compute = measure_swallowed_errors,
 };

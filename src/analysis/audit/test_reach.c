@@ -4,7 +4,6 @@
  * takes those that are only possible too, so that what is left is safely called untested. */
 #include "analysis/audit/dimensions.h"
 #include "analysis/structure/roles.h"
-#include "base/map.h"
 #include "graph/containers.h"
 #include "graph/hierarchy.h"
 #include "graph/walk.h"
@@ -48,8 +47,7 @@ static void add_parent_and_members(const hop_query *query, symbol from, hop_vec 
     if (f->decls[from.decl].kind != DECL_EXTENSION)
         each_member(id, f, from.decl)
             add_member(query->graph, (symbol){from.file, id}, out);
-    for (const multimap_entry *each = NULL;
-         (each = multimap_next(&self->extension_members, symbol_number(from), each));)
+    each_value(each, &self->extension_members, symbol_number(from))
         add_member(query->graph, symbol_of_number(each->value), out);
 }
 
@@ -57,8 +55,7 @@ static void add_parent_and_members(const hop_query *query, symbol from, hop_vec 
 static void follow_name(reach_search *self, uint64_t name)
 {
     if (map_add(&self->followed_names, name))
-        for (const multimap_entry *each = NULL;
-             (each = multimap_next(&self->functions, name, each));)
+        each_value(each, &self->functions, name)
             vec_push(&self->possible, symbol_of_number(each->value));
 }
 
@@ -104,7 +101,7 @@ static void add_file(reach_search *self, file_id file)
     }
 }
 
-static void take_test_reach(const audit *subject, measure *out)
+static void measure_test_reach(const audit *subject, measure *out)
 {
     const graph *g = subject->graph;
     reach_search search = {g};
@@ -118,7 +115,7 @@ static void take_test_reach(const audit *subject, measure *out)
                                                .context = &search,
                                                .cancelled = subject->cancelled};
     file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len && !audit_is_cancelled(subject); i++)
+    for (uint32_t i = 0; i < files.len && !is_cancelled(subject->cancelled); i++)
         add_file(&search, files.items[i]);
     follow_known_hops(&search);
     uint32_t known_steps = search.walk.steps.len;
@@ -126,8 +123,7 @@ static void take_test_reach(const audit *subject, measure *out)
         if (walk_add_root(&search.walk, vec_pop(&search.possible)))
             follow_known_hops(&search);
     symbol_vec functions = {0};
-    vec_each(file, &subject->files)
-        audit_functions(subject, *file, &functions);
+    audit_functions(subject, &functions);
     uint32_t known = 0, reached = 0;
     vec_each(s, &functions) {
         uint32_t cognitive = facts_detail(graph_facts(g, s->file), s->decl)->cognitive;
@@ -158,5 +154,5 @@ const dimension dimension_test_reach = {
     .unit = "% of functions reached",
     .rule = "Functions to which the graph leads from a test. No test is run, so this is not "
             "coverage. Those that not even a guess reaches are listed, the most complex first.",
-    .take = take_test_reach,
+    .compute = measure_test_reach,
 };

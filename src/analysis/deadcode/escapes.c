@@ -36,9 +36,10 @@ static void add_escape(liveness *self, symbol holder, escape level)
     vec_free(&relatives);
 }
 
-/* The edges follow an instance within the project, so there `level` is ESCAPE_NONE. They follow no
- * class or module that is a value. */
-static void hand_over(scan *self, op_id value, escape level)
+/* Notes that a value is passed on. For an instance that stays in the project, `level` is
+ * ESCAPE_NONE, since the edges follow it. They follow no class or module that is used as a
+ * value. */
+static void pass_value(scan *self, op_id value, escape level)
 {
     const op *o = &self->facts->ops[value];
     if (o->kind == OP_ARGUMENT)
@@ -46,19 +47,18 @@ static void hand_over(scan *self, op_id value, escape level)
     if (!value || o->kind == OP_CONST || o->kind == OP_DECL)
         return;
     op_ref at = {self->file, value};
-    symbol class = origin_class(self->all->asked, at);
-    symbol itself = class.file ? (symbol){0} : origin_symbol(self->all->asked, at);
+    symbol class = origin_class(self->all->resolver, at);
+    symbol itself = class.file ? (symbol){0} : origin_symbol(self->all->resolver, at);
     if (class.file && level)
         add_escape(self->all, class, level);
     if (itself.file && (!itself.decl || decl_is_class(graph_decl(self->all->graph, itself))))
         add_escape(self->all, itself, MAX(level, ESCAPE_PUBLIC));
 }
 
-static void hand_over_all(scan *self, list_id values, escape level)
+static void pass_values(scan *self, list_id values, escape level)
 {
-    op_list list = facts_list(self->facts, values);
-    for (uint32_t i = 0; i < list.len; i++)
-        hand_over(self, list.items[i], level);
+    each_op(item, self->facts, values)
+        pass_value(self, *item, level);
 }
 
 static bool has_edge(const scan *self, op_id id, ref_kind kind)
@@ -78,10 +78,9 @@ static void scan_call(scan *self, const op *call)
         add_escape(self->all, (symbol){self->file, 0}, ESCAPE_ALL);
     } else if (word_is_listed(name, self->rules->member_functions) && arguments.len > 1) {
         if (f->ops[arguments.items[1]].kind != OP_CONST)
-            hand_over(self, arguments.items[0], ESCAPE_ALL);
+            pass_value(self, arguments.items[0], ESCAPE_ALL);
     } else if (!word_is_listed(name, self->rules->inert_functions)) {
-        hand_over_all(self, call->b,
-                      has_edge(self, call->a, REF_CALL) ? ESCAPE_NONE : ESCAPE_PUBLIC);
+        pass_values(self, call->b, has_edge(self, call->a, REF_CALL) ? ESCAPE_NONE : ESCAPE_PUBLIC);
     }
 }
 
@@ -108,20 +107,20 @@ static void scan_op(scan *self, const op *o)
     case OP_MIX:
     case OP_TUPLE:
         if (o->kind == OP_TUPLE || o->sub == MIX_COLLECTION || o->sub == MIX_OPAQUE)
-            hand_over_all(self, o->b, ESCAPE_PUBLIC);
+            pass_values(self, o->b, ESCAPE_PUBLIC);
         else if (o->sub == MIX_EITHER)
-            hand_over_all(self, o->b, ESCAPE_NONE);
+            pass_values(self, o->b, ESCAPE_NONE);
         break;
     case OP_ASSIGN:
         if (is_beyond_edges(self, o->a))
-            hand_over(self, o->b, ESCAPE_PUBLIC);
+            pass_value(self, o->b, ESCAPE_PUBLIC);
         break;
     case OP_RETURN:
-        hand_over(self, o->a, self->all->exposures[self->file] ? ESCAPE_PUBLIC : ESCAPE_NONE);
+        pass_value(self, o->a, self->all->exposures[self->file] ? ESCAPE_PUBLIC : ESCAPE_NONE);
         break;
     case OP_INDEX:
         if (!self->rules->member_functions && self->facts->ops[o->b].kind != OP_CONST)
-            hand_over(self, o->a, ESCAPE_ALL);
+            pass_value(self, o->a, ESCAPE_ALL);
         break;
     default:
         break;
@@ -142,34 +141,33 @@ static bool touches(const graph *g, file_id file, const bool *files)
 }
 
 /* Per file id: whether it has unreached code, or may pass on the names of a file that has. */
-static bool *find_files_in_question(const liveness *self)
+static bool *find_relevant_files(const liveness *self)
 {
-    bool *in_question = cg_calloc(graph_file_limit(self->graph), sizeof *in_question);
+    bool *is_relevant = cg_calloc(graph_file_limit(self->graph), sizeof *is_relevant);
     vec_each(s, &self->unreached)
-        in_question[s->file] = true;
-    file_list files = graph_sources(self->graph);
-    for (uint32_t i = 0; i < files.len; i++) {
-        const facts *f = graph_facts(self->graph, files.items[i]);
+        is_relevant[s->file] = true;
+    each_source(file, self->graph) {
+        const facts *f = graph_facts(self->graph, *file);
         each_member(id, f, 0)
-            in_question[files.items[i]] |= (f->decls[id].flags & DECL_WILDCARD) != 0;
+            is_relevant[*file] |= (f->decls[id].flags & DECL_WILDCARD) != 0;
     }
-    return in_question;
+    return is_relevant;
 }
 
-/* Working out types costs as much as linking, so only the users of files in question are read. */
+/* Working out types costs as much as linking, so only the users of relevant files are read. */
 void escapes_find(liveness *self)
 {
     const graph *g = self->graph;
-    bool *in_question = find_files_in_question(self);
+    bool *is_relevant = find_relevant_files(self);
     file_list files = graph_sources(g);
     for (uint32_t i = 0; i < files.len && !is_cancelled(self->cancelled); i++) {
         file_id file = files.items[i];
         scan found = {self, file, graph_facts(g, file), usage_rules_of(g, file)};
-        if (!semantics_is_duck_typed(graph_semantics(g, file)) || !touches(g, file, in_question))
+        if (!semantics_is_duck_typed(graph_semantics(g, file)) || !touches(g, file, is_relevant))
             continue;
-        origins_start(self->asked, file);
+        resolver_start(self->resolver, file);
         for (op_id id = 1; id < found.facts->op_count; id++)
             scan_op(&found, &found.facts->ops[id]);
     }
-    free(in_question);
+    free(is_relevant);
 }

@@ -1,13 +1,11 @@
 /* exposure.c: what code outside the project can name.
  *
- * A public name in a private package is public in name only. Two things open such a file all the
- * same: a public interface that leads to one of its types, and a loader that finds it by its path.
- */
+ * A private package hides its public names. Two things expose such a file all the same: a public
+ * interface that leads to one of its types, and a loader that finds it by its path. */
 #include <ctype.h>
 
 #include "analysis/deadcode/liveness.h"
 #include "analysis/structure/roles.h"
-#include "base/path.h"
 #include "graph/hierarchy.h"
 
 /* The module whose names an import passes on whole, as `export * from` does; else 0. */
@@ -161,11 +159,10 @@ static bool may_be_loaded(const liveness *self, file_id file, const map *path_en
 static void find_loaded(liveness *self)
 {
     const graph *g = self->graph;
-    file_list files = graph_sources(g);
     u32_vec modules = {0};
-    for (uint32_t i = 0; i < files.len; i++)
-        if (usage_rules_of(g, files.items[i])->loads_by_path && !file_is_test(g, files.items[i]))
-            vec_push(&modules, files.items[i]);
+    each_source(file, g)
+        if (usage_rules_of(g, *file)->loads_by_path && !file_is_test(g, *file))
+            vec_push(&modules, *file);
     map path_ends = {0};
     vec_each(file, &modules)
         note_paths(g, *file, &path_ends);
@@ -179,11 +176,10 @@ static void find_loaded(liveness *self)
 static void find_leaks(liveness *self)
 {
     const graph *g = self->graph;
-    file_list files = graph_sources(g);
     symbol_vec pending = {0};
-    for (uint32_t i = 0; i < files.len; i++)
-        if (self->exposures[files.items[i]] == EXPOSURE_PUBLIC && !file_is_test(g, files.items[i]))
-            add_leaks(self, files.items[i], graph_refs(g, files.items[i]), &pending);
+    each_source(file, g)
+        if (self->exposures[*file] == EXPOSURE_PUBLIC && !file_is_test(g, *file))
+            add_leaks(self, *file, graph_refs(g, *file), &pending);
     while (pending.len && !is_cancelled(self->cancelled))
         follow_leak(self, vec_pop(&pending), &pending);
     vec_free(&pending);
@@ -197,8 +193,8 @@ void exposure_find(liveness *self)
     for (uint32_t i = 0; i < files.len && !is_cancelled(self->cancelled); i++) {
         file_id file = files.items[i];
         const usage_rules *rules = usage_rules_of(g, file);
-        origins_start(self->asked, file);
-        if (rules->is_private && rules->is_private(origins_project(self->asked), file))
+        resolver_start(self->resolver, file);
+        if (rules->is_private && rules->is_private(resolver_project(self->resolver), file))
             has_private = true;
         else
             exposure_raise(self, file, EXPOSURE_PUBLIC);

@@ -38,7 +38,7 @@ static symbol class_used_by(const graph *g, symbol member)
 
 static void add_hops(const multimap *targets, uint64_t key, hop_vec *out)
 {
-    for (const multimap_entry *each = NULL; (each = multimap_next(targets, key, each));)
+    each_value(each, targets, key)
         vec_push(out, (hop){symbol_of_number(each->value), HOP_ADDED});
 }
 
@@ -54,8 +54,7 @@ static void add_all_uses(const hop_query *query, symbol from, hop_vec *out)
     usage_walk *self = query->context;
     add_implied_uses(query, from, out);
     vec_push(out, (hop){class_used_by(query->graph, from), HOP_ADDED});
-    for (const multimap_entry *name = NULL;
-         (name = multimap_next(&self->table->written_names, symbol_number(from), name));)
+    each_value(name, &self->table->written_names, symbol_number(from))
         if (map_add(&self->followed_names, name->value))
             add_hops(&self->table->namesakes, name->value, out);
 }
@@ -106,7 +105,7 @@ static void add_use(liveness *self, symbol from, symbol to)
     multimap_add(&self->table.implied_uses, symbol_number(from), symbol_number(to));
 }
 
-/* The edges may lead to compiled code, which cannot be made again without its source. */
+/* Makes each declaration of compiled code use its twin in the source that it was compiled from. */
 static void link_to_source(liveness *self, symbol compiled, symbol original)
 {
     const facts *f = graph_facts(self->graph, compiled.file);
@@ -160,7 +159,7 @@ static bool is_outside_class(const decl *decls, const decl *d)
 
 /* What runs whatever else does: the top of a file, and what the runtime calls. What is not judged
  * counts as used, unless it is part of a type. */
-static usage_reason first_reason(liveness *self, symbol s)
+static usage_reason root_reason(liveness *self, symbol s)
 {
     const facts *f = graph_facts(self->graph, s.file);
     const decl *d = &f->decls[s.decl], *parent = &f->decls[d->parent];
@@ -226,7 +225,7 @@ static usage_reason public_reason(liveness *self, symbol s)
                                                                              : REASON_UNUSED;
 }
 
-/* A module that has escaped is exposed by now. */
+/* Asks public_reason() again, since escapes_find() may have exposed more modules. */
 static usage_reason outside_reason(liveness *self, symbol s)
 {
     if (graph_decl(self->graph, s)->flags & DECL_PUBLIC && may_be_used_outside(self, s))
@@ -248,11 +247,7 @@ static void run_pass(liveness *self, usage_reason (*reason_for)(liveness *self, 
             usage_walk_mark(&self->walk, *s, reason);
     }
     usage_walk_run(&self->walk, passed_on);
-    uint32_t kept = 0;
-    vec_each(s, &self->unreached)
-        if (!is_reached(&self->table, *s))
-            self->unreached.items[kept++] = *s;
-    self->unreached.len = kept;
+    vec_keep(s, &self->unreached, !is_reached(&self->table, *s));
 }
 
 /* Tells the unreached symbols that other unreached code uses from those that nothing does. */
@@ -273,8 +268,7 @@ static void follow_used_names(liveness *self)
 {
     while (self->used_names.len) {
         used_name used = vec_pop(&self->used_names);
-        for (const multimap_entry *each = NULL;
-             (each = multimap_next(&self->table.namesakes, used.name, each));)
+        each_value(each, &self->table.namesakes, used.name)
             if (!is_reached(&self->table, symbol_of_number(each->value)))
                 usage_walk_mark(&self->walk, symbol_of_number(each->value), used.reason);
         usage_walk_run(&self->walk, REASON_UNKNOWN_USER);
@@ -284,7 +278,7 @@ static void follow_used_names(liveness *self)
 static void run_passes(liveness *self)
 {
     exposure_find(self);
-    run_pass(self, first_reason, REASON_USED);
+    run_pass(self, root_reason, REASON_USED);
     run_pass(self, spared_reason, REASON_USED);
     mark_dead_users(self);
     run_pass(self, public_reason, REASON_USED);
@@ -293,7 +287,7 @@ static void run_passes(liveness *self)
     escapes_find(self);
     run_pass(self, outside_reason, REASON_USED);
     names_link(self);
-    run_pass(self, doubt_about, REASON_UNKNOWN_USER);
+    run_pass(self, hidden_use_of, REASON_UNKNOWN_USER);
     follow_used_names(self);
 }
 
@@ -312,7 +306,7 @@ static void *make_table(const graph *g, void *cancelled)
 {
     liveness self = {.graph = g,
                      .cancelled = cancelled,
-                     .asked = origins_new(g),
+                     .resolver = resolver_new(g),
                      .table = {g, cg_calloc(graph_file_limit(g), sizeof *self.table.first_decls)},
                      .exposures = cg_calloc(graph_file_limit(g), sizeof *self.exposures),
                      .is_imported = cg_calloc(graph_file_limit(g), sizeof *self.is_imported)};
@@ -322,7 +316,7 @@ static void *make_table(const graph *g, void *cancelled)
         add_file(&self, files.items[i]);
     run_passes(&self);
     usage_walk_free(&self.walk);
-    origins_free(self.asked);
+    resolver_free(self.resolver);
     free(self.exposures);
     free(self.is_imported);
     vec_free(&self.unreached);
@@ -331,7 +325,7 @@ static void *make_table(const graph *g, void *cancelled)
     map_free(&self.escapes);
     map_free(&self.affixes);
     map_free(&self.interface_names);
-    map_free(&self.alike);
+    map_free(&self.sibling_counts);
 
     usage_table *table = cg_memdup(&self.table, sizeof self.table);
     if (!is_cancelled(cancelled))

@@ -1,12 +1,12 @@
 /* liveness.h: what the parts of the dead-code analysis share.
  *
- *   liveness.c  spreads life along the graph's edges   exposure.c  what outside code can name
- *   names.c     uses that have only a name to go by    escapes.c   what is handed to unseen code
- *   doubts.c    the other reasons not to be sure       usage.c     adds mentions in unread files */
+ *   liveness.c     walks the graph from what is in use  exposure.c  what outside code can name
+ *   names.c        uses that have only a name to go by  escapes.c   what is handed to unseen code
+ *   hidden_uses.c  other uses that no edge shows        usage.c     adds mentions in unread files
+ */
 #pragma once
 
 #include "analysis/deadcode/usage.h"
-#include "base/map.h"
 #include "graph/containers.h"
 #include "graph/origin.h"
 #include "graph/walk.h"
@@ -51,7 +51,7 @@ typedef enum {
 typedef struct {
     const graph *graph;
     const atomic_bool *cancelled;
-    origins *asked;
+    resolver *resolver;
     usage_table table;
     usage_walk walk;
     symbol_vec unreached; /* After the last pass. */
@@ -66,8 +66,8 @@ typedef struct {
     map affixes;         /* The constant starts and ends of names that are built at run time. */
     map interface_names; /* The members of interfaces. */
 
-    file_id counted; /* The file that the next two are about. */
-    map alike;       /* How many members of one parent have a name, or a place. */
+    file_id counted;    /* The file that the next two are about. */
+    map sibling_counts; /* How many members of one parent have a name, or a place. */
     bool has_exports;
 } liveness;
 
@@ -97,7 +97,7 @@ void usage_walk_mark(usage_walk *self, symbol s, usage_reason reason);
 void usage_walk_run(usage_walk *self, usage_reason reason);
 void usage_walk_free(usage_walk *self);
 
-/* Whether it is a function or type that gets a verdict. */
+/* Whether it is a function or type that is judged at all. */
 bool decl_is_judged(const decl *d);
 
 /* The project's class that a member belongs to, or file 0. */
@@ -111,7 +111,7 @@ void exposure_find(liveness *self);
 /* Raises a file's exposure, and that of the files whose names it passes on. */
 void exposure_raise(liveness *self, file_id file, exposure level);
 
-/* Whether code outside the project, or a loader, can name it. */
+/* Whether code outside the project, or a loader, can name the symbol. */
 bool is_exposed(const liveness *self, symbol s);
 
 /* names.c */
@@ -119,17 +119,17 @@ bool is_exposed(const liveness *self, symbol s);
 /* Fills the table's names, `used_names` and the sets of names. */
 void names_link(liveness *self);
 
-/* Whether its name may be put together from a string or by a macro. */
+/* Whether a symbol's name may be put together from a string or by a macro. */
 bool names_may_build(const liveness *self, symbol s);
 
 /* escapes.c */
 
 void escapes_find(liveness *self);
 
-/* doubts.c */
+/* hidden_uses.c */
 
-/* Whether a library or a framework might call it, though it cannot name it. */
+/* Whether a library or a framework might call the symbol, though it cannot name it. */
 bool may_be_used_outside(liveness *self, symbol s);
 
 /* Why an unreached declaration might yet be used, or REASON_UNUSED. */
-usage_reason doubt_about(liveness *self, symbol s);
+usage_reason hidden_use_of(liveness *self, symbol s);

@@ -57,7 +57,7 @@ static void add_use(scan *self, uint64_t name, uint64_t key, usage_reason reason
 {
     liveness *all = self->all;
     usage_table *table = &all->table;
-    if (!multimap_next(&table->namesakes, key, NULL) || map_get(&all->walk.followed_names, key))
+    if (!map_get(&table->namesakes.firsts, key) || map_get(&all->walk.followed_names, key))
         return;
     if (is_reached(table, self->user)) {
         map_add(&all->walk.followed_names, key);
@@ -65,8 +65,7 @@ static void add_use(scan *self, uint64_t name, uint64_t key, usage_reason reason
     } else if (hash_text(graph_name(all->graph, self->user)) != name) {
         multimap_add(&table->written_names, symbol_number(self->user), key);
         if (key == name && map_add(&self->dead_names, key))
-            for (const multimap_entry *each = NULL;
-                 (each = multimap_next(&table->namesakes, key, each));)
+            each_value(each, &table->namesakes, key)
                 *reason_of(table, symbol_of_number(each->value)) = REASON_DEAD_USER;
     }
 }
@@ -83,7 +82,7 @@ static bool is_name_byte(char c)
 
 /* A word of a string may name code if it stands as code would: alone, as in `a,b`, as a part of a
  * path, as in `{{.Title}}` or `tasks:run`, or called, as in `onclick="close()"`. */
-static bool stands_as_code(slice text, size_t start, size_t end)
+static bool looks_like_code(slice text, size_t start, size_t end)
 {
     char before = start ? text.ptr[start - 1] : ',', after = end < text.len ? text.ptr[end] : ',';
     return before == '.' || before == ':' || before == '#' || after == '(' ||
@@ -123,7 +122,7 @@ static void note_words(scan *self, slice text, join joined)
             continue;
         uint64_t word = hash_text(slice_cut(text, start, end));
         note_affix(self, text, start, end, joined);
-        if (stands_as_code(text, start, end))
+        if (looks_like_code(text, start, end))
             add_name_use(self, word, REASON_NAME_IN_STRING);
 
         /* A nested class is loaded as `Outer$Inner`. */
@@ -178,7 +177,7 @@ static void scan_ops(scan *self, file_id file)
         } else if (o->kind == OP_CONST && o->sub == LITERAL_STRING) {
             note_words(self, facts_string(f, o->b), joins[id]);
         } else if ((o->kind == OP_NAME || o->kind == OP_MEMBER || o->kind == OP_VIA) &&
-                   multimap_next(&self->all->table.namesakes, f->string_hashes[o->b], NULL) &&
+                   map_get(&self->all->table.namesakes.firsts, f->string_hashes[o->b]) &&
                    !is_resolved(g, file, id)) {
             add_name_use(self, f->string_hashes[o->b], REASON_NAME_USED);
         }

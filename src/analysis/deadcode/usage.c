@@ -1,10 +1,10 @@
-/* usage.c: the verdicts of the graph, less what files that are not indexed mention. */
+/* usage.c: the graph's usage table, corrected by what files that are not indexed mention. */
 #include "analysis/deadcode/liveness.h"
 #include "lang/file_types.h"
 #include "workspace/mentions.h"
 
 enum {
-    MAX_PLACES = 8 /* Of one name, among which one in configuration is sought. */
+    MAX_PLACES = 8 /* How many mentions of a name are searched for one in configuration. */
 };
 
 struct usage {
@@ -75,13 +75,13 @@ static bool can_be_mentioned(const graph *g, symbol s)
     return d->parent || d->flags & DECL_PUBLIC || !usage_rules_of(g, s.file)->has_scripts;
 }
 
-/* A word among others may be an import or a tag, which only a public name can be the subject of. */
+/* A word in prose may be an import or a tag, but only of a public name. */
 static bool is_mentioned(const decl *d, const name_mentions *found)
 {
     return found->place_count && (d->flags & DECL_PUBLIC || !found->places[0].looks_like_prose);
 }
 
-/* A container that is told to make a class calls what methods it likes. */
+/* A framework that is configured to make a class may call any of its methods. */
 static bool is_configured(const name_mentions *class)
 {
     for (uint32_t i = 0; i < class->place_count; i++)
@@ -93,10 +93,9 @@ static bool is_configured(const name_mentions *class)
 
 static void list_dead(const usage *self, symbol_vec *out)
 {
-    file_list files = graph_sources(self->graph);
-    for (uint32_t i = 0; i < files.len; i++) {
-        uint32_t count = graph_facts(self->graph, files.items[i])->decl_count;
-        for (symbol s = {files.items[i], 1}; s.decl < count; s.decl++)
+    each_source(file, self->graph) {
+        uint32_t count = graph_facts(self->graph, *file)->decl_count;
+        for (symbol s = {*file, 1}; s.decl < count; s.decl++)
             if (!is_reached(&self->table, s) && can_be_mentioned(self->graph, s))
                 vec_push(out, s);
     }

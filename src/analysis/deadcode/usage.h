@@ -1,7 +1,6 @@
 /* usage.h: which functions and types are in use, and why the rest may or may not be deleted.
  *
- * "Dead" claims that deleting is safe, so whatever might reach a symbol makes it unknown instead.
- */
+ * "Dead" claims that deleting is safe, so a symbol that anything might reach is unknown. */
 #pragma once
 
 #include "graph/query.h"
@@ -50,9 +49,8 @@ typedef enum {
     REASON_COUNT,
 } usage_reason;
 
-/* The verdicts of one request. What the graph alone shows is worked out once for each revision.
- * Unread files change without one, so they are searched here, when a verdict first depends on it.
- */
+/* The usage of symbols, for one request. What the graph shows is worked out once for each revision.
+ * Unread files change without one, so they are searched when an answer first depends on them. */
 typedef struct usage usage;
 
 /* `files` gives the unread files; if it is NULL, none are searched. `g` is any revision of the same

@@ -35,7 +35,7 @@ void calls_to(const graph *g, symbol callee, call_set *out);
 void calls_from(const graph *g, symbol caller, call_set *out);
 void call_set_free(call_set *self);
 
-/* The guesses, all CONFIDENCE_POSSIBLE: by the name alone, or by what is stored in a field. */
+/* These append the guesses, all CONFIDENCE_POSSIBLE: by name, or by what is stored in a field. */
 void calls_possibly_to(const graph *g, symbol callee, call_site_vec *out);
 void calls_possibly_from(const graph *g, symbol caller, call_site_vec *out);
 

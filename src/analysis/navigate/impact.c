@@ -1,8 +1,6 @@
-/* impact.c: a breadth-first walk against the edges. */
 #include "analysis/navigate/impact.h"
 
 #include "analysis/structure/roles.h"
-#include "base/map.h"
 #include "graph/hierarchy.h"
 #include "graph/walk.h"
 

@@ -18,7 +18,7 @@ static bool holds(span where, uint32_t offset)
     return where.start <= offset && offset < where.end;
 }
 
-/* An op may have an edge to a class and one to its constructor: the call says more. */
+/* An op may have an edge to a class and one to its constructor, and then the call is taken. */
 static const ref *edge_of_op(const graph *g, file_id file, op_id id)
 {
     ref_list edges = graph_refs_between(g, file, id, id);

@@ -113,10 +113,10 @@ void naming_find(const graph *g, slice typed, file_id only, symbol_vec *out)
     vec_each(s, &fits)
         map_add(&matched, symbol_number(*s));
     vec_each(s, &fits) {
-        bool has_stand_in = graph_decl(g, *s)->kind == DECL_CONSTRUCTOR &&
-                            map_get(&matched, symbol_number(graph_owner(g, *s)));
+        bool has_class = graph_decl(g, *s)->kind == DECL_CONSTRUCTOR &&
+                         map_get(&matched, symbol_number(graph_owner(g, *s)));
         symbol definition = locate_definition(g, *s);
-        if (!has_stand_in && definition.file && map_add(&added, symbol_number(definition)))
+        if (!has_class && definition.file && map_add(&added, symbol_number(definition)))
             vec_push(out, definition);
     }
     map_free(&matched);
@@ -137,7 +137,7 @@ static uint64_t distance_from_line(const facts *file, decl_id id, uint32_t line)
     return is_around ? (uint64_t)LINES_MAX_TEXT + d->extent.end - d->extent.start : UINT64_MAX;
 }
 
-/* Of the nearest of its declarations. All names on the line are equally near. */
+/* The distance of a symbol's nearest declaration. All names on the line are equally near. */
 static uint64_t distance_of_symbol(const graph *g, symbol s, file_id only, uint32_t line)
 {
     symbol_vec declarations = {0};
@@ -209,7 +209,7 @@ static uint32_t count_errors(slice a, slice b)
     return cost[a.len][b.len];
 }
 
-/* 0 if `name` is not near, and higher for nearer: a slip of the finger before a part of a name. */
+/* 0 if `name` is not near, and higher for nearer: a typing error beats a part of a name. */
 static uint32_t nearness(slice typed, slice name)
 {
     size_t allowed = MIN(MAX_ERRORS, (typed.len + 1) / LETTERS_PER_ERROR),

@@ -12,7 +12,7 @@ typedef enum {
 /* A way from a node to a symbol one step further out. */
 typedef struct {
     uint32_t node;
-    uint32_t turn; /* Among that node's steps. */
+    uint32_t rank; /* Its index among that node's steps. */
     bool serves_tests;
     symbol far_end;
     neighbour_link link; /* Without its ends. */
@@ -26,55 +26,55 @@ typedef struct {
     neighbourhood *out;
     map numbers; /* From a symbol to its index plus one. */
     map linked;
-} walk;
+} drawing;
 
-static void gather_dependents(walk *w, uint32_t from, step_vec *out)
+static void gather_dependents(drawing *w, uint32_t from, step_vec *out)
 {
     /* A type or a file stands for all its members, of which only one led here. */
     symbol s = w->out->nodes.items[from].symbol;
     if (from && (!s.decl || decl_is_type(graph_decl(w->g, s))))
         return;
     impact found = {0};
-    uint32_t turn = 0;
+    uint32_t rank = 0;
     impact_of(w->g, &s, 1, 1, w->query->cancelled, &found);
     vec_each(each, &found.dependents) {
         neighbour_link link = {.use = each->edge, each->confidence, each->dispatch};
-        vec_push(out, (step){from, turn++, each->is_test_code, each->symbol, link});
+        vec_push(out, (step){from, rank++, each->is_test_code, each->symbol, link});
     }
     impact_free(&found);
 }
 
-static void gather_callees(walk *w, uint32_t from, step_vec *out)
+static void gather_callees(drawing *w, uint32_t from, step_vec *out)
 {
     call_set calls = {0};
     map seen = {0};
-    uint32_t turn = 0;
+    uint32_t rank = 0;
     calls_from(w->g, w->out->nodes.items[from].symbol, &calls);
     vec_each(site, &calls.sites) {
         neighbour_link link = {.use = site->use, site->confidence, site->dispatch};
         if (map_add(&seen, symbol_number(site->callee)))
-            vec_push(out, (step){from, turn++, false, site->callee, link});
+            vec_push(out, (step){from, rank++, false, site->callee, link});
     }
     map_free(&seen);
     call_set_free(&calls);
 }
 
-/* Tests come last, and nodes take turns, so that one with many steps leaves room for the others. */
+/* Tests come last. Nodes go round robin, so that one with many steps leaves room for the others. */
 static int compare_steps(const void *left, const void *right)
 {
     const step *a = left, *b = right;
     if (a->serves_tests != b->serves_tests)
         return COMPARE(a->serves_tests, b->serves_tests);
-    return a->turn != b->turn ? COMPARE(a->turn, b->turn) : COMPARE(a->node, b->node);
+    return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->node, b->node);
 }
 
-static uint64_t add_node(walk *w, symbol s, int32_t distance)
+static uint64_t add_node(drawing *w, symbol s, int32_t distance)
 {
     vec_push(&w->out->nodes, (neighbour){.symbol = s, .distance = distance});
     return *map_slot(&w->numbers, symbol_number(s)) = w->out->nodes.len;
 }
 
-static void add_link(walk *w, neighbour_link link, uint32_t from, uint32_t to)
+static void add_link(drawing *w, neighbour_link link, uint32_t from, uint32_t to)
 {
     link.from = from;
     link.to = to;
@@ -84,7 +84,7 @@ static void add_link(walk *w, neighbour_link link, uint32_t from, uint32_t to)
 
 /* Goes one step out from the nodes at `reached` steps on that side, and returns how many it adds.
  * At the greatest depth it only links the nodes that are there, and counts the rest. */
-static uint32_t grow(walk *w, side towards, uint32_t reached)
+static uint32_t grow(drawing *w, side towards, uint32_t reached)
 {
     int32_t distance = towards * (int32_t)reached;
     step_vec steps = {0};
@@ -114,7 +114,7 @@ static uint32_t grow(walk *w, side towards, uint32_t reached)
 
 void neighbourhood_of(const graph *g, const neighbourhood_query *query, neighbourhood *out)
 {
-    walk w = {.g = g, .query = query, .out = out};
+    drawing w = {.g = g, .query = query, .out = out};
     add_node(&w, query->centre, 0);
     for (uint32_t reached = 0, added = 1; added; reached++) {
         added = grow(&w, SIDE_DEPENDENTS, reached);

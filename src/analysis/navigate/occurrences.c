@@ -1,5 +1,5 @@
-/* occurrences.c: see occurrences.h. Most are edges. Locals, keywords and the members of unnamed
- * types have none, and are found in the ops. */
+/* occurrences.c: most occurrences are edges. Locals, keywords and the members of unnamed types have
+ * none, and are found in the ops. */
 #include "analysis/navigate/occurrences.h"
 
 #include "analysis/navigate/calls.h"

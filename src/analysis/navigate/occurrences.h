@@ -35,11 +35,10 @@ typedef VEC(occurrence) occurrence_vec;
 
 const char *occurrence_kind_name(occurrence_kind kind);
 
-/* The occurrence that an op with a role is. `target` is what it names, or NULL if that is unknown.
- */
+/* The occurrence at an op with a role. `target` is what it names, or NULL if that is unknown. */
 occurrence occurrence_at(const graph *g, file_id file, op_id named, const decl *target);
 
-/* The occurrence that a keyword argument, an OP_ARGUMENT, is. */
+/* The occurrence at a keyword argument, an OP_ARGUMENT. */
 occurrence occurrence_of_keyword(const graph *g, file_id file, op_id argument);
 
 /* Fills `out` with each place that names `s` or whose call may dispatch to it, once, sorted by path

@@ -1,15 +1,75 @@
 #include "analysis/navigate/present.h"
 
-#include "analysis/navigate/closures.h"
 #include "base/text.h"
 #include "graph/hierarchy.h"
 #include "lang/comments.h"
 #include "lang/common/tokenizer.h"
 
-/* Extensions can make types each other's owners. */
 enum {
-    MAX_QUALIFIERS = 32
+    MAX_QUALIFIERS = 32, /* Bounds a cycle: extensions can make types each other's owners. */
+    MAX_PATH_PARTS = 2,  /* In a closure's name. */
 };
+
+/* Names. */
+
+static const op *context_of(const facts *f, decl_id closure)
+{
+    return &f->ops[facts_detail(f, closure)->context];
+}
+
+/* The string that a call has as its first argument, or 0. */
+static string_id title_of(const facts *f, const op *call)
+{
+    op_list arguments = facts_list(f, call->kind == OP_CALL ? call->b : 0);
+    const op *first = &f->ops[arguments.len ? arguments.items[0] : 0];
+    return first->kind == OP_CONST && first->sub == LITERAL_STRING ? first->b : 0;
+}
+
+/* Whether a closure counts as a function of its own: it lies in no other, or it is registered under
+ * a string, as the handler of a route or an event is. Any other is only a part of its function. */
+static bool closure_stands_alone(const facts *file, decl_id closure)
+{
+    decl_id around = file->decls[closure].parent;
+    while (around && !decl_is_callable(&file->decls[around]))
+        around = file->decls[around].parent;
+    return !around || title_of(file, context_of(file, closure));
+}
+
+/* The last names of a path such as `a.b.c`. Returns whether it wrote any. */
+static bool add_path(strbuf *out, const facts *f, op_id id, int parts)
+{
+    const op *o = &f->ops[id];
+    while (o->kind == OP_APPLY)
+        o = &f->ops[o->a];
+    string_id name = o->kind == OP_LOCAL ? f->decls[o->a].name : op_has_role(o) ? o->b : 0;
+    if (!name)
+        return false;
+    if (o->kind == OP_MEMBER && parts > 1 && add_path(out, f, o->a, parts - 1))
+        strbuf_putc(out, '.');
+    strbuf_add(out, facts_string(f, name));
+    return true;
+}
+
+/* A title is cut at its first line break. */
+static void add_call(strbuf *out, const facts *f, const op *call)
+{
+    const char *title = facts_string(f, title_of(f, call)).ptr;
+    if (*title)
+        strbuf_printf(out, "(\"%.*s\")", (int)strcspn(title, "\r\n"), title);
+    strbuf_puts(out, " callback");
+}
+
+/* Appends a name such as `app.get("/users") callback` or `window.onload`. */
+static void closure_name(strbuf *out, const facts *file, decl_id closure)
+{
+    const op *context = context_of(file, closure);
+    bool has_path = (context->kind == OP_CALL || context->kind == OP_ASSIGN) &&
+                    add_path(out, file, context->a, MAX_PATH_PARTS);
+    if (!has_path)
+        strbuf_puts(out, context->kind == OP_RETURN ? "returned function" : "unnamed function");
+    else if (context->kind == OP_CALL)
+        add_call(out, file, context);
+}
 
 void present_name(strbuf *out, const graph *g, symbol s)
 {
@@ -39,6 +99,15 @@ void present_qualified_name(strbuf *out, const graph *g, symbol s)
         if (count)
             strbuf_putc(out, '.');
     }
+}
+
+const char *present_qualified_name_in(arena *pool, const graph *g, symbol s)
+{
+    strbuf text = {0};
+    present_qualified_name(&text, g, s);
+    const char *name = arena_strdup(pool, strbuf_slice(&text));
+    strbuf_free(&text);
+    return name;
 }
 
 /* Cuts what was written since `start` down to `limit` bytes, between characters. */
@@ -105,6 +174,8 @@ void present_signature(strbuf *out, const facts *file, decl_id id, slice text)
     size_t start = out->len, end = 0; /* `end` is that of the last token. */
     for (lexeme next;
          out->len - start <= PRESENT_MAX_SIGNATURE && tokenizer_next(&reader, &next);) {
+        if (next.kind == LEXEME_COMMENT && next.missing.len)
+            break; /* The signature ends inside a comment, as that of a `@typedef` does. */
         if (next.kind == LEXEME_COMMENT || next.kind == LEXEME_LINE_END ||
             next.kind == LEXEME_SPLICE)
             continue;

@@ -26,11 +26,12 @@ void present_name(strbuf *out, const graph *g, symbol s);
 /* The names of its owners and its own, joined by dots in every language: "Outer.Inner.method".
  * Those of a closure's owners follow its name. */
 void present_qualified_name(strbuf *out, const graph *g, symbol s);
+const char *present_qualified_name_in(arena *pool, const graph *g, symbol s);
 
-/* On one line, without decorators, comments or the start of the body. */
+/* The signature on one line, without decorators, comments or the start of the body. */
 void present_signature(strbuf *out, const facts *file, decl_id id, slice text);
 
-/* Without comment marks, quotes and common indentation. Lines end in LF, except the last. */
+/* The documentation without comment marks, quotes and common indentation. Lines end in LF. */
 void present_doc(strbuf *out, const facts *file, decl_id id, slice text);
 
 /* Whether it has a body whose complexity was counted, and is more than a part of another. */

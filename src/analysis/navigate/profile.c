@@ -28,7 +28,7 @@ static void count_calls(const graph *g, symbol s, profile *out)
     call_set_free(&calls);
 }
 
-static void find_relatives(const graph *g, symbol method, profile *out)
+static void find_overrides(const graph *g, symbol method, profile *out)
 {
     symbol_vec relatives = {0};
     graph_overriders(g, method, &relatives);
@@ -40,18 +40,17 @@ static void find_relatives(const graph *g, symbol method, profile *out)
     vec_free(&relatives);
 }
 
-bool profile_of(const graph *g, usage *verdicts, symbol s, const atomic_bool *cancelled,
-                profile *out)
+bool profile_of(const graph *g, usage *usages, symbol s, const atomic_bool *cancelled, profile *out)
 {
     const route_table *web = routes_of(g, cancelled);
-    if (!verdicts || !web)
+    if (!usages || !web)
         return false;
     *out = (profile){.is_test = symbol_is_test(g, s),
                      .is_entry = symbol_is_entry(g, s),
-                     .usage = usage_reason_of(verdicts, s)};
+                     .usage = usage_reason_of(usages, s)};
     count_calls(g, s, out);
     if (graph_decl(g, s)->kind == DECL_METHOD)
-        find_relatives(g, s, out);
+        find_overrides(g, s, out);
     vec_each(served, &web->routes)
         if (!out->route && served->handler.file == s.file && route_is_handled_by(g, served, s))
             out->route = served;

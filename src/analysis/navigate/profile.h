@@ -18,6 +18,6 @@ typedef struct {
     usage_reason usage;
 } profile;
 
-/* False if it was cancelled, as it was if `verdicts` is NULL. `cancelled` may be NULL. */
-bool profile_of(const graph *g, usage *verdicts, symbol s, const atomic_bool *cancelled,
+/* False if it was cancelled, as it was if `usages` is NULL. `cancelled` may be NULL. */
+bool profile_of(const graph *g, usage *usages, symbol s, const atomic_bool *cancelled,
                 profile *out);

@@ -1,11 +1,8 @@
-/* trace.c: a breadth-first walk along calls. */
 #include "analysis/navigate/trace.h"
 
 #include "analysis/navigate/calls.h"
 #include "analysis/navigate/impact.h"
 #include "analysis/web/requests.h"
-#include "base/hash.h"
-#include "base/map.h"
 #include "graph/hierarchy.h"
 #include "graph/walk.h"
 

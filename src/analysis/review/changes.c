@@ -1,12 +1,12 @@
-/* changes.c: pairs the symbols before with those after, in rounds from the surest likeness to the
- * least. What is left over was removed or added. */
+/* changes.c: pairs the symbols before with those after, in rounds from the strictest match to the
+ * loosest. What is left over was removed or added. */
 #include "analysis/review/changes.h"
 
 #include "lang/digests.h"
 
 enum {
     /* Shorter symbols are alike too often for one to be taken for the other, renamed. */
-    MIN_TELLING_TOKENS = 12
+    MIN_DISTINCTIVE_TOKENS = 12
 };
 
 typedef struct entry {
@@ -26,7 +26,7 @@ typedef enum {
     BY_NAME = 1 << 1,
     BY_SIGNATURE = 1 << 2,
     BY_BODY = 1 << 3,
-} likeness;
+} match_criterion;
 
 static const unsigned rounds[] = {
     BY_PATH | BY_NAME | BY_SIGNATURE | BY_BODY,
@@ -45,12 +45,12 @@ static void list_file(entry_vec *out, const graph *g, file_id file, const char *
     const facts *f = graph_facts(g, file);
     symbol_digest *digests =
         digests_of(f, graph_language(g, file), texts.text_of(texts.context, file));
-    uint64_t *lineages = cg_calloc(f->decl_count, sizeof *lineages);
+    uint64_t *qualified_names = cg_calloc(f->decl_count, sizeof *qualified_names);
     uint64_t path = hash_text(slice_of(moved_to ? moved_to : graph_path(g, file)));
     for (decl_id id = 0; id < f->decl_count; id++) {
         const decl *d = &f->decls[id];
-        uint64_t owner = lineages[d->parent], name = id ? f->string_hashes[d->name] : 0;
-        lineages[id] = hash_mix(owner, name);
+        uint64_t owner = qualified_names[d->parent], name = id ? f->string_hashes[d->name] : 0;
+        qualified_names[id] = hash_mix(owner, name);
         if (decl_has_digest(f, id))
             vec_push(out, (entry){{file, id},
                                   digests[id],
@@ -59,38 +59,38 @@ static void list_file(entry_vec *out, const graph *g, file_id file, const char *
                                   .name = hash_mix(name, d->kind),
                                   .file_has_moved = moved_to});
     }
-    free(lineages);
+    free(qualified_names);
     free(digests);
 }
 
 /* 0 if it takes no part in the round. */
-static uint64_t key_in_round(const entry *e, unsigned likenesses)
+static uint64_t key_in_round(const entry *e, unsigned criteria)
 {
-    bool is_telling = e->symbol.decl && e->digest.tokens >= MIN_TELLING_TOKENS;
-    if (e->partner || (!is_telling && !(likenesses & BY_NAME)) ||
-        (!e->symbol.decl && !e->digest.tokens && !(likenesses & BY_PATH)) ||
-        (!e->digest.signature && !(likenesses & (BY_PATH | BY_BODY))))
+    bool is_distinctive = e->symbol.decl && e->digest.tokens >= MIN_DISTINCTIVE_TOKENS;
+    if (e->partner || (!is_distinctive && !(criteria & BY_NAME)) ||
+        (!e->symbol.decl && !e->digest.tokens && !(criteria & BY_PATH)) ||
+        (!e->digest.signature && !(criteria & (BY_PATH | BY_BODY))))
         return 0;
-    uint64_t key = hash_mix(e->owner, likenesses & BY_PATH ? e->path : 0);
-    key = hash_mix(key, likenesses & BY_NAME ? e->name : 0);
-    key = hash_mix(key, likenesses & BY_SIGNATURE ? e->digest.signature : 0);
-    return hash_mix(key, likenesses & BY_BODY ? e->digest.body : 0);
+    uint64_t key = hash_mix(e->owner, criteria & BY_PATH ? e->path : 0);
+    key = hash_mix(key, criteria & BY_NAME ? e->name : 0);
+    key = hash_mix(key, criteria & BY_SIGNATURE ? e->digest.signature : 0);
+    return hash_mix(key, criteria & BY_BODY ? e->digest.body : 0);
 }
 
 /* Those that are alike pair off in order. */
-static void pair_off(entry_vec *before, entry_vec *after, unsigned likenesses)
+static void pair_off(entry_vec *before, entry_vec *after, unsigned criteria)
 {
     map waiting = {0};
     for (uint32_t i = before->len; i--;) {
         entry *old = &before->items[i];
-        uint64_t key = key_in_round(old, likenesses);
+        uint64_t key = key_in_round(old, criteria);
         if (!key)
             continue;
         old->next_alike = map_get_pointer(&waiting, key);
         map_put_pointer(&waiting, key, old);
     }
     vec_each(new, after) {
-        uint64_t key = key_in_round(new, likenesses);
+        uint64_t key = key_in_round(new, criteria);
         entry *old = key ? map_get_pointer(&waiting, key) : NULL;
         if (!old)
             continue;
@@ -147,7 +147,7 @@ void changes_of(const graph_delta *delta, text_source before, text_source after,
 {
     entry_vec old = {0}, new = {0};
     vec_each(pair, &delta->files) {
-        file_id moved = map_get(&delta->destinations, pair->before);
+        file_id moved = map_get(&delta->moved_to, pair->before);
         if (pair->before)
             list_file(&old, delta->before, pair->before,
                       moved ? graph_path(delta->after, moved) : NULL, before);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/review/files.h"
-#include "base/map.h"
 
 /* Where the texts of a graph's files come from. */
 typedef struct {

@@ -1,7 +1,4 @@
-/* files.c: see files.h. */
 #include "analysis/review/files.h"
-
-#include "base/path.h"
 
 bool file_pair_is_unchanged(const graph_delta *self, file_pair pair)
 {
@@ -10,7 +7,7 @@ bool file_pair_is_unchanged(const graph_delta *self, file_pair pair)
     return a == b || content_key_equals(source_key(a), source_key(b));
 }
 
-/* Related graphs share most paths as they do their files, so this is cheap enough for each key. */
+/* Related graphs share most of their path strings, so equal pointers spare most comparisons. */
 static int compare_paths(const graph_delta *self, file_pair pair)
 {
     if (!pair.before || !pair.after)
@@ -21,8 +18,8 @@ static int compare_paths(const graph_delta *self, file_pair pair)
 
 void graph_delta_add_move(graph_delta *self, file_pair move)
 {
-    map_put(&self->destinations, move.before, move.after);
-    map_put(&self->origins, move.after, move.before);
+    map_put(&self->moved_to, move.before, move.after);
+    map_put(&self->moved_from, move.after, move.before);
 }
 
 static uint64_t move_key(const graph *g, file_id file, bool by_name)
@@ -32,21 +29,21 @@ static uint64_t move_key(const graph *g, file_id file, bool by_name)
                              : (slice){(const char *)&content, sizeof content});
 }
 
-/* A key that several new files have tells nothing. */
+/* Pairs removed and added files by content or name, unless several new files share that. */
 static void find_moves(graph_delta *self, bool by_name)
 {
     map arrivals = {0};
     vec_each(pair, &self->files) {
-        if (pair->before || map_get(&self->origins, pair->after))
+        if (pair->before || map_get(&self->moved_from, pair->after))
             continue;
         uint64_t *only = map_slot(&arrivals, move_key(self->after, pair->after, by_name));
         *only = *only ? UINT64_MAX : pair->after;
     }
     vec_each(pair, &self->files) {
-        if (pair->after || map_get(&self->destinations, pair->before))
+        if (pair->after || map_get(&self->moved_to, pair->before))
             continue;
         uint64_t found = map_get(&arrivals, move_key(self->before, pair->before, by_name));
-        if (found && found != UINT64_MAX && !map_get(&self->origins, found))
+        if (found && found != UINT64_MAX && !map_get(&self->moved_from, found))
             graph_delta_add_move(self, (file_pair){pair->before, found});
     }
     map_free(&arrivals);
@@ -76,8 +73,8 @@ void graph_delta_free(graph_delta *self)
 {
     vec_free(&self->files);
     vec_free(&self->relinked);
-    map_free(&self->destinations);
-    map_free(&self->origins);
+    map_free(&self->moved_to);
+    map_free(&self->moved_from);
     map_free(&self->superseded);
 }
 

@@ -14,11 +14,12 @@ typedef struct {
     VEC(file_pair) files;    /* Sorted by path. */
     VEC(file_pair) relinked; /* Those that are as they were, and link or import otherwise. */
 
-    /* Between the files that went and those that came: by their content, or else their name. */
-    map destinations, origins;
+    /* From a removed file to the added one that it became, and back: by content, or else by
+     * name. */
+    map moved_to, moved_from;
 
-    /* The files that went, and that one which we do not read may stand in for. The graphs cannot
-     * tell, so their owner adds them. */
+    /* The removed files that an unread one may replace. The graphs cannot tell, so the caller adds
+     * them. */
     map superseded;
 } graph_delta;
 
@@ -32,7 +33,7 @@ void graph_delta_add_move(graph_delta *self, file_pair move);
 bool file_pair_is_unchanged(const graph_delta *delta, file_pair pair);
 const char *file_pair_path(const graph_delta *delta, file_pair pair);
 
-/* Whether the change has put a syntax error in it, so that its declarations may be misread. */
+/* Whether the change has put a syntax error in the file, so that it may be misread. */
 bool file_pair_is_garbled(const graph_delta *delta, file_pair pair);
 
 /* The file of `to` that has the path of `file` in `from`, or 0. */

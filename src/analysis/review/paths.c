@@ -1,11 +1,11 @@
-/* paths.c: compares what git records of the two project states, and takes the word of the graphs
- * for the files that they hold, since those may be unsaved. A file has moved if one that is gone
- * had its content or, as git has it, half of its lines. */
+/* paths.c: compares what git records of the two project states, but trusts the graphs for the files
+ * that they hold, since those may be unsaved. A file has moved if a removed one had its content or,
+ * by git's rule, half of its lines. */
 #include "analysis/review/paths.h"
 
 #include <git2/sys/hashsig.h>
 
-#include "base/path.h"
+#include "graph/containers.h"
 #include "system/file.h"
 #include "workspace/baseline.h"
 #include "workspace/listing.h"
@@ -62,12 +62,12 @@ typedef struct {
 
 typedef VEC(candidate) candidate_vec;
 
-/* The old entry is dropped later. */
-static void join(path_change *gone, path_change *come)
+/* Turns an added file into a move. The removed file's entry is dropped later. */
+static void mark_moved(path_change *gone, path_change *added)
 {
-    come->change = CHANGE_MOVED;
-    come->old_path = gone->path;
-    come->ids.before = gone->ids.before;
+    added->change = CHANGE_MOVED;
+    added->old_path = gone->path;
+    added->ids.before = gone->ids.before;
     gone->path = NULL;
 }
 
@@ -82,7 +82,7 @@ static uint64_t key_of(const blob_listing *files, const char *path, bool by_name
 }
 
 /* With `by_name`, only files that have kept their name, which tells equal files apart. */
-static void join_equals(comparison *self, bool by_name)
+static void find_equal_moves(comparison *self, bool by_name)
 {
     map gone = {0};
     vec_each(file, &self->out->list)
@@ -94,7 +94,7 @@ static void join_equals(comparison *self, bool by_name)
         uint64_t key = key_of(self->new, file->path, by_name);
         path_change *equal = key ? map_get_pointer(&gone, key) : NULL;
         if (equal && equal->path)
-            join(equal, file);
+            mark_moved(equal, file);
     }
     map_free(&gone);
 }
@@ -148,7 +148,7 @@ static void free_candidates(candidate_vec *files)
 }
 
 typedef struct {
-    path_change *gone, *come;
+    path_change *gone, *added;
     int similarity;
 } likely_move;
 
@@ -156,21 +156,21 @@ static int likeliest_first(const void *left, const void *right)
 {
     const likely_move *a = left, *b = right;
     return a->similarity != b->similarity ? COMPARE(b->similarity, a->similarity)
-           : a->come != b->come           ? COMPARE(a->come, b->come)
+           : a->added != b->added         ? COMPARE(a->added, b->added)
                                           : COMPARE(a->gone, b->gone);
 }
 
-static void join_similar(comparison *self)
+static void find_similar_moves(comparison *self)
 {
     candidate_vec gone = candidates_of(self, CHANGE_REMOVED);
-    candidate_vec come = candidates_of(self, CHANGE_ADDED);
-    if (gone.len && come.len) {
+    candidate_vec added = candidates_of(self, CHANGE_ADDED);
+    if (gone.len && added.len) {
         read_candidates(self, &gone);
-        read_candidates(self, &come);
+        read_candidates(self, &added);
     }
     VEC(likely_move) moves = {0};
     vec_each(old, &gone) {
-        vec_each(new, &come) {
+        vec_each(new, &added) {
             int similarity =
                 old->lines && new->lines ? git_hashsig_compare(old->lines, new->lines) : 0;
             if (similarity >= MIN_SIMILARITY)
@@ -179,14 +179,14 @@ static void join_similar(comparison *self)
     }
     vec_sort(&moves, likeliest_first);
     vec_each(move, &moves)
-        if (move->gone->path && move->come->change == CHANGE_ADDED)
-            join(move->gone, move->come);
+        if (move->gone->path && move->added->change == CHANGE_ADDED)
+            mark_moved(move->gone, move->added);
     vec_free(&moves);
     free_candidates(&gone);
-    free_candidates(&come);
+    free_candidates(&added);
 }
 
-/* The whole. */
+/* The comparison. */
 
 static bool is_source(const graph *g, file_id file)
 {
@@ -221,19 +221,15 @@ static void compare(comparison *self)
         consider(self, graph_path(self->after, sources.items[i]));
     vec_sort(&out->list, by_path);
 
-    join_equals(self, true);
-    join_equals(self, false);
-    join_similar(self);
-    uint32_t kept = 0;
+    find_equal_moves(self, true);
+    find_equal_moves(self, false);
+    find_similar_moves(self);
+    vec_keep(file, &out->list, file->path);
     vec_each(file, &out->list) {
-        if (!file->path)
-            continue;
         file->is_source =
             is_source(self->before, file->ids.before) || is_source(self->after, file->ids.after);
         file->skipped = why_skipped(self, file);
-        out->list.items[kept++] = *file;
     }
-    out->list.len = kept;
 }
 
 void path_changes_of(path_changes *out, const paths_request *request)
@@ -283,8 +279,8 @@ void path_changes_inform(const path_changes *self, graph_delta *delta)
 {
     map unread_stems = {0};
     string_vec ignore_files = {0}; /* Borrowed. */
-    map_clear(&delta->destinations);
-    map_clear(&delta->origins);
+    map_clear(&delta->moved_to);
+    map_clear(&delta->moved_from);
     vec_each(file, &self->list) {
         if (file->old_path && file->ids.before && file->ids.after)
             graph_delta_add_move(delta, file->ids);
@@ -296,7 +292,7 @@ void path_changes_inform(const path_changes *self, graph_delta *delta)
     }
     vec_each(pair, &delta->files) {
         const char *path = file_pair_path(delta, *pair);
-        if (!pair->after && !map_get(&delta->destinations, pair->before) &&
+        if (!pair->after && !map_get(&delta->moved_to, pair->before) &&
             (map_get(&unread_stems, stem_of(path)) || may_be_ignored_now(&ignore_files, path)))
             map_add(&delta->superseded, pair->before);
     }

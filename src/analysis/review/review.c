@@ -5,8 +5,7 @@
 #include "analysis/navigate/locate.h"
 #include "analysis/navigate/present.h"
 #include "analysis/structure/roles.h"
-#include "base/map.h"
-#include "base/path.h"
+#include "graph/containers.h"
 #include "graph/neighbours.h"
 
 /* Scope. */
@@ -38,19 +37,13 @@ static void list_symbols(review *self, const review_request *rq)
 /* A broken use is in scope if either of its ends is. */
 static void narrow_breakages(const review_request *rq, breakage_vec *causes)
 {
-    uint32_t left = 0;
     vec_each(cause, causes) {
-        uint32_t kept = 0;
-        vec_each(each, &cause->uses)
-            if (is_in_scope(rq, cause->path) || holds_file(rq, rq->after, each->at.file))
-                cause->uses.items[kept++] = *each;
-        cause->uses.len = kept;
-        if (kept)
-            causes->items[left++] = *cause;
-        else
+        if (!is_in_scope(rq, cause->path))
+            vec_keep(each, &cause->uses, holds_file(rq, rq->after, each->at.file));
+        if (!cause->uses.len)
             vec_free(&cause->uses);
     }
-    causes->len = left;
+    vec_keep(cause, causes, cause->uses.len);
 }
 
 static void list_breakages(review *self, const review_request *rq)
@@ -62,11 +55,7 @@ static void list_breakages(review *self, const review_request *rq)
 
 static void narrow_files(review *self, const review_request *rq)
 {
-    uint32_t kept = 0;
-    vec_each(pair, &self->delta.files)
-        if (is_in_scope(rq, file_pair_path(&self->delta, *pair)))
-            self->delta.files.items[kept++] = *pair;
-    self->delta.files.len = kept;
+    vec_keep(pair, &self->delta.files, is_in_scope(rq, file_pair_path(&self->delta, *pair)));
 }
 
 /* Reach. */
@@ -90,8 +79,8 @@ static bool has_test(const graph *g, const impact *found)
     return false;
 }
 
-/* A test is mostly near, and a search without a bound may cross the whole project. */
-static void trace(reviewed_symbol *self, const review_request *rq)
+/* Searches ever deeper, since a test is mostly near and a full search may cross the project. */
+static void find_tests(reviewed_symbol *self, const review_request *rq)
 {
     static const uint32_t depths[] = {1, 2, 4, 0};
     symbol s = self->change.after;
@@ -118,7 +107,7 @@ static symbol_vec seeds_of(review *self, const review_request *rq)
             continue;
         vec_push(&seeds, each->change.after);
         if (seeds.len <= REVIEW_MAX_TRACED)
-            trace(each, rq);
+            find_tests(each, rq);
         else
             self->untraced++;
     }
@@ -214,14 +203,13 @@ static bool may_leave_dead_code(const review *self)
     return false;
 }
 
-/* File 0 if it is new. */
-static symbol former_self(const review *self, symbol s)
+/* The symbol that `s` was before the change; file 0 if it is new. */
+static symbol symbol_before(const review *self, symbol s)
 {
-    const graph *before = self->delta.before, *after = self->delta.after;
     vec_each(each, &self->symbols)
         if (symbol_equals(each->change.after, s))
             return each->change.before;
-    return symbol_counterpart(after, s, before);
+    return symbol_counterpart(self->delta.after, s, self->delta.before);
 }
 
 static void find_newly_dead(review *self, const review_request *rq)
@@ -236,7 +224,7 @@ static void find_newly_dead(review *self, const review_request *rq)
         for (symbol s = {files.items[i], 1}; s.decl < f->decl_count; s.decl++) {
             if (!decl_is_symbol(&f->decls[s.decl]) || usage_verdict_of(now, s) != USAGE_DEAD)
                 continue;
-            symbol old = former_self(self, s);
+            symbol old = symbol_before(self, s);
             if ((!old.file || usage_verdict_of(then, old) != USAGE_DEAD) &&
                 holds_file(rq, rq->after, s.file))
                 vec_push(&self->newly_dead, s);
@@ -248,8 +236,8 @@ static void find_newly_dead(review *self, const review_request *rq)
 
 /* Findings. */
 
-/* The same for a finding whose function has moved to another file. */
-static uint64_t likeness_of(const graph *g, const finding *found)
+/* A fingerprint that stays the same when the finding's function moves to another file. */
+static uint64_t loose_fingerprint(const graph *g, const finding *found)
 {
     symbol function = {found->sink.file, found->function};
     return hash_mix(hash_mix(found->rule->cwe, found->severity),
@@ -264,31 +252,31 @@ static bool touches_scope(const review_request *rq, const graph *g, const findin
     return holds_file(rq, g, found->sink.file);
 }
 
-/* The findings of `own` that `other` has neither by fingerprint nor, among the rest, by likeness.
- */
+/* Lists the findings of `own` that `other` has by neither fingerprint, the loose one last. */
 static void subtract(const review_request *rq, const graph *g, const finding_vec *own,
                      const graph *other_graph, const finding_vec *other, finding_refs *out)
 {
-    map own_prints = {0}, other_prints = {0}, unclaimed = {0};
+    map own_fingerprints = {0}, other_fingerprints = {0}, unmatched = {0};
     vec_each(each, own)
-        map_add(&own_prints, hash_mix(each->fingerprint, each->severity));
+        map_add(&own_fingerprints, hash_mix(each->fingerprint, each->severity));
     vec_each(each, other) {
-        uint64_t print = hash_mix(each->fingerprint, each->severity);
-        map_add(&other_prints, print);
-        *map_slot(&unclaimed, likeness_of(other_graph, each)) += !map_get(&own_prints, print);
+        uint64_t fingerprint = hash_mix(each->fingerprint, each->severity);
+        map_add(&other_fingerprints, fingerprint);
+        *map_slot(&unmatched, loose_fingerprint(other_graph, each)) +=
+            !map_get(&own_fingerprints, fingerprint);
     }
     vec_each(each, own) {
-        if (map_get(&other_prints, hash_mix(each->fingerprint, each->severity)))
+        if (map_get(&other_fingerprints, hash_mix(each->fingerprint, each->severity)))
             continue;
-        uint64_t *alike = map_slot(&unclaimed, likeness_of(g, each));
+        uint64_t *alike = map_slot(&unmatched, loose_fingerprint(g, each));
         if (*alike)
             --*alike;
         else if (touches_scope(rq, g, each))
             vec_push(out, each);
     }
-    map_free(&own_prints);
-    map_free(&other_prints);
-    map_free(&unclaimed);
+    map_free(&own_fingerprints);
+    map_free(&other_fingerprints);
+    map_free(&unmatched);
 }
 
 static void find_findings(const review_request *rq, const graph *g, text_source texts,
@@ -311,12 +299,12 @@ static void compare_findings(review *self, const review_request *rq)
              &self->newly_suppressed);
 
     /* To suppress a finding is not to fix it. */
-    finding_vec standing = {0};
-    vec_append(&standing, new->list.items, new->list.len);
+    finding_vec remaining = {0};
+    vec_append(&remaining, new->list.items, new->list.len);
     vec_each(each, &self->newly_suppressed)
-        vec_push(&standing, **each);
-    subtract(rq, rq->before, &old->list, rq->after, &standing, &self->fixed_findings);
-    vec_free(&standing);
+        vec_push(&remaining, **each);
+    subtract(rq, rq->before, &old->list, rq->after, &remaining, &self->fixed_findings);
+    vec_free(&remaining);
 }
 
 void review_make(review *out, const review_request *request)

@@ -2,23 +2,20 @@
  *
  *   files.c     the source files that differ   changes.c   the symbols that do
  *   paths.c     all the files that do          settings.c  what the change is judged by
- *   digests.c   digests blind to formatting    review.c    what the change reaches
- *   risk.c      how much that matters
+ *   review.c    what the change reaches        risk.c      how much that matters
  *
  * Symbols and files are those of the graph after, unless they are said to be from before. */
 #pragma once
 
 #include "analysis/navigate/impact.h"
 #include "analysis/review/breakage/breakage.h"
-#include "analysis/review/changes.h"
 #include "analysis/review/paths.h"
 #include "analysis/review/settings.h"
 #include "analysis/taint/findings.h"
-#include "analysis/web/routes.h"
 #include "workspace/view.h"
 
 enum {
-    /* Each takes a search of its own, so the reach of any more is not traced. */
+    /* The dependents and tests of each symbol take a search, so no more than this get one. */
     REVIEW_MAX_TRACED = 300,
 };
 

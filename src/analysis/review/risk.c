@@ -3,7 +3,6 @@
 #include "analysis/navigate/present.h"
 #include "analysis/review/review.h"
 #include "analysis/structure/roles.h"
-#include "base/map.h"
 #include "lang/file_types.h"
 
 enum {

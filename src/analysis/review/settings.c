@@ -1,4 +1,3 @@
-/* settings.c: see settings.h. */
 #include "analysis/review/settings.h"
 
 #include "base/path.h"
@@ -32,7 +31,7 @@ static bool read_stored(workspace *base, const blob_listing *files, strbuf *out)
     return true;
 }
 
-/* False if there is none, or git ignores it. */
+/* Reads the project's file from disk. False if there is none, or git ignores it. */
 static bool read_worktree(workspace *base, const blob_listing *before, strbuf *out)
 {
     read_disk(base, out);
@@ -59,7 +58,7 @@ static bool head_has_file(workspace *base)
     return has;
 }
 
-/* A file on disk that no commit has a part in is the user's own, or was written by their CI. */
+/* Whether the file is on disk and not in HEAD: it is then the user's own, or their CI wrote it. */
 static bool has_local_file(workspace *base)
 {
     strbuf text = {0};

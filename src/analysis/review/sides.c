@@ -1,4 +1,3 @@
-/* sides.c: see sides.h. */
 #include "analysis/review/sides.h"
 
 #include "workspace/filter.h"

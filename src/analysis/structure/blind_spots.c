@@ -1,10 +1,9 @@
-/* blind_spots.c: see blind_spots.h. No file is opened, and no facts are loaded. */
+/* blind_spots.c: this runs for many answers, so it opens no file and loads no facts. */
 #include "analysis/structure/blind_spots.h"
 
 #include <sys/stat.h>
 
 #include "analysis/structure/roles.h"
-#include "base/path.h"
 #include "config/root.h"
 #include "graph/origin.h"
 #include "workspace/unread.h"
@@ -68,9 +67,8 @@ void blind_spots_add(blind_spots *self, blind_kind kind, const char *name, const
 
 static bool has_source_in(const graph *g, slice folder)
 {
-    file_list all = graph_sources(g);
-    for (uint32_t i = 0; i < all.len; i++)
-        if (path_is_within(slice_of(graph_path(g, all.items[i])), folder))
+    each_source(file, g)
+        if (path_is_within(slice_of(graph_path(g, *file)), folder))
             return true;
     return false;
 }
@@ -89,7 +87,7 @@ static bool may_lead_to_code(const view *current, const char *link)
     return may;
 }
 
-/* BLIND_KIND_COUNT if it is no blind spot. */
+/* The kind of blind spot that an unread entry is, or BLIND_KIND_COUNT if it is none. */
 static blind_kind kind_of(const unread_entry *entry)
 {
     static const blind_kind kinds[] = {
@@ -165,9 +163,9 @@ static void add_frameworks(blind_spots *self, const graph *g, slice scope)
     file_list sources = graph_sources(g);
     if (!sources.len)
         return;
-    origins *asked = origins_new(g);
-    origins_start(asked, sources.items[0]);
-    project *files = origins_project(asked);
+    resolver *asked = resolver_new(g);
+    resolver_start(asked, sources.items[0]);
+    project *files = resolver_project(asked);
     map labels = {0}, counted = {0};
     for (uint32_t i = 0; i < language_count(); i++) {
         for (const framework *each = languages[i]->ecosystem->frameworks; each && each->name;
@@ -179,7 +177,7 @@ static void add_frameworks(blind_spots *self, const graph *g, slice scope)
     }
     map_free(&labels);
     map_free(&counted);
-    origins_free(asked);
+    resolver_free(asked);
 }
 
 void blind_spots_find(blind_spots *self, const view *current, const graph *g, slice scope,

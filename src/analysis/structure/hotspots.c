@@ -2,17 +2,15 @@
 
 #include "analysis/navigate/present.h"
 #include "analysis/structure/roles.h"
-#include "base/path.h"
 #include "graph/derived.h"
 
-/* Per file id. A generator's mark is in the text, which is worth reading only once. */
+/* Marks the project's own files, per file id. It reads their text, so the result is cached. */
 static void *mark_own_files(const graph *g, void *context)
 {
     const view *from = context;
     bool *is_own = cg_calloc(graph_file_limit(g) + 1, sizeof *is_own);
-    file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len; i++) {
-        file_id file = files.items[i];
+    each_source(each, g) {
+        file_id file = *each;
         is_own[file] = !file_is_test(g, file) && !file_compiled_from(g, file) &&
                        !file_is_generated(g, file, view_text(from, file));
     }

@@ -3,7 +3,6 @@
 
 #include <strings.h>
 
-#include "base/path.h"
 #include "base/strbuf.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "graph/query.h"
 
-/* By its family's conventions for paths. */
+/* Whether the file holds tests, by its ecosystem's conventions for paths. */
 bool file_is_test(const graph *g, file_id file);
 
 /* The file of the project that it was compiled from, as `a.ts` for `a.js`, or 0. That

@@ -80,28 +80,28 @@ static void choose_packages(grouping *by)
 /* Per file id: 1 + the index of its package, or 0. The caller frees it. */
 static uint8_t *place_files(const structure *self, const grouping *by)
 {
-    uint8_t *homes = cg_calloc(graph_file_limit(by->graph) + 1, 1);
+    uint8_t *file_packages = cg_calloc(graph_file_limit(by->graph) + 1, 1);
     vec_each(file, by->files) {
         slice name = package_name(by, *file);
         for (uint32_t i = 0; i < self->count; i++)
             if (slice_equals(self->packages[i].name, name))
-                homes[*file] = i + 1;
+                file_packages[*file] = i + 1;
     }
-    return homes;
+    return file_packages;
 }
 
 static void count_uses(structure *self, const grouping *by)
 {
-    uint8_t *homes = place_files(self, by);
+    uint8_t *file_packages = place_files(self, by);
     uint64_t most[MAX_PACKAGES] = {0};
     map counts = {0};
     vec_each(file, by->files) {
-        ref_list refs = homes[*file] ? graph_refs(by->graph, *file) : (ref_list){0};
+        ref_list refs = file_packages[*file] ? graph_refs(by->graph, *file) : (ref_list){0};
         for (const ref *edge = refs.items; refs.len; refs.len--, edge++) {
-            uint32_t to = homes[edge->target_file];
-            if (!to || to == homes[*file] || edge->kind == REF_DECLARES)
+            uint32_t to = file_packages[edge->target_file];
+            if (!to || to == file_packages[*file] || edge->kind == REF_DECLARES)
                 continue;
-            self->uses[homes[*file] - 1][--to]++;
+            self->uses[file_packages[*file] - 1][--to]++;
             symbol target = graph_target(by->graph, edge);
             uint64_t count = target.decl ? ++*map_slot(&counts, symbol_number(target)) : 0;
             self->packages[to].exposed += count == 1;
@@ -112,7 +112,7 @@ static void count_uses(structure *self, const grouping *by)
         }
     }
     map_free(&counts);
-    free(homes);
+    free(file_packages);
 }
 
 /* Keeps `reach` closed under the new dependency. */
@@ -126,22 +126,22 @@ static void add_reach(package_set *reach, uint32_t from, uint32_t to)
 /* Takes dependencies from the heaviest down. One that would close a cycle points upward. */
 static void find_layers(structure *self)
 {
-    u64_vec weighed = {0};
+    u64_vec by_weight = {0};
     for (uint32_t from = 0; from < self->count; from++)
         for (uint32_t to = 0; to < self->count; to++)
             if (self->uses[from][to])
-                vec_push(&weighed, (uint64_t)self->uses[from][to] << 16 | from << 8 | to);
-    u64_vec_sort_unique(&weighed);
+                vec_push(&by_weight, (uint64_t)self->uses[from][to] << 16 | from << 8 | to);
+    u64_vec_sort_unique(&by_weight);
     package_set reach[MAX_PACKAGES] = {0}, below[MAX_PACKAGES] = {0};
-    while (weighed.len) {
-        uint32_t pair = vec_pop(&weighed), from = pair >> 8 & 0xFF, to = pair & 0xFF;
+    while (by_weight.len) {
+        uint32_t pair = vec_pop(&by_weight), from = pair >> 8 & 0xFF, to = pair & 0xFF;
         add_reach(reach, from, to);
         if (below[to] & package_bit(from))
             self->packages[from].upward |= package_bit(to);
         else
             add_reach(below, from, to);
     }
-    vec_free(&weighed);
+    vec_free(&by_weight);
 
     for (uint32_t round = 0; round < self->count; round++) {
         for (uint32_t from = 0; from < self->count; from++) {
@@ -202,19 +202,19 @@ structure *structure_of(const graph *g, const u32_vec *files)
 
 dependency_vec structure_dependencies(const structure *s)
 {
-    u64_vec weighed = {0};
+    u64_vec by_weight = {0};
     for (uint32_t from = 0; from < s->count; from++)
         for (uint32_t to = 0; to < s->count; to++)
             if (s->uses[from][to])
-                vec_push(&weighed, (uint64_t)~s->uses[from][to] << 16 | from << 8 | to);
-    u64_vec_sort_unique(&weighed);
+                vec_push(&by_weight, (uint64_t)~s->uses[from][to] << 16 | from << 8 | to);
+    u64_vec_sort_unique(&by_weight);
 
     dependency_vec all = {0};
-    vec_each(each, &weighed) {
+    vec_each(each, &by_weight) {
         uint32_t from = *each >> 8 & 0xFF, to = *each & 0xFF;
         bool is_upward = s->packages[from].upward & package_bit(to);
         vec_push(&all, (package_dependency){from, to, s->uses[from][to], is_upward});
     }
-    vec_free(&weighed);
+    vec_free(&by_weight);
     return all;
 }

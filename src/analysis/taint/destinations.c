@@ -3,16 +3,6 @@
 #include "analysis/navigate/present.h"
 #include "analysis/taint/search.h"
 
-static const char *name_of_symbol(const graph *g, symbol s, arena *pool)
-{
-    strbuf text = {0};
-    if (s.file)
-        present_qualified_name(&text, g, s);
-    const char *name = arena_strdup(pool, strbuf_slice(&text));
-    strbuf_free(&text);
-    return name;
-}
-
 /* `seen` holds the places and kinds that are listed already. */
 static void add_destination(flow_search *search, flow_exit exit, symbol function, map *seen,
                             destination_set *out)
@@ -39,7 +29,8 @@ static void add_destination(flow_search *search, flow_exit exit, symbol function
     if (!map_add(seen, hash_mix((uint64_t)at.file << 32 | place, found.kind)))
         return;
     found.name = link->kind == LINK_SINK ? summary->sinks.items[link->nth].name
-                                         : name_of_symbol(search->g, named, &out->pool);
+                 : named.file            ? present_qualified_name_in(&out->pool, search->g, named)
+                                         : "";
     found.flow =
         search_flow(search, exit.visit, (flow_step){at.file, summary->nodes.items[place].where},
                     &out->pool, &found.flow_len);

@@ -1,5 +1,4 @@
-/* destinations.h: where the value of a parameter goes, whether or not it is made safe on the way.
- */
+/* destinations.h: where the value of a parameter goes, even if it is made safe on the way. */
 #pragma once
 
 #include "analysis/taint/findings.h"

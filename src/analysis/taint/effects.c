@@ -3,11 +3,9 @@
  * A library call that no row knows passes on its receiver and not its arguments, so that what is
  * looked up by a tainted key is not tainted itself. */
 #include "analysis/taint/interpreter.h"
-#include "base/path.h"
 
-/* Of the words of a command, so many are searched for a shell. */
 enum {
-    MAX_COMMAND_WORDS = 32
+    MAX_COMMAND_WORDS = 32 /* How many words of a command are searched for a shell. */
 };
 
 typedef struct {
@@ -40,9 +38,8 @@ static void add_words(const facts *f, op_id id, command_words *out, int room)
     } else if (room && (is_list || (o->kind == OP_CALL && room > MAX_COMMAND_WORDS / 2))) {
         if (!is_list && f->ops[o->a].kind == OP_MEMBER && f->ops[f->ops[o->a].a].kind == OP_CALL)
             add_words(f, f->ops[o->a].a, out, room - 1);
-        op_list parts = facts_list(f, o->b);
-        for (uint32_t i = 0; i < parts.len; i++)
-            add_words(f, parts.items[i], out, MIN(room - 1, MAX_COMMAND_WORDS / 2));
+        each_op(part, f, o->b)
+            add_words(f, *part, out, MIN(room - 1, MAX_COMMAND_WORDS / 2));
     } else if (out->len < MAX_COMMAND_WORDS) {
         out->items[out->len++] = id;
     }
@@ -138,7 +135,7 @@ static void apply_guard(interpreter *in, const call_parts *c, const row *r)
 static bool apply_row(interpreter *in, const call_parts *c, match found)
 {
     const row *r = found.row;
-    bool is_guess = found.is_written && c->edge; /* The callee's own code knows better. */
+    bool is_guess = found.is_written && c->edge; /* The row matched only the written name. */
     if (r->kind == ROW_SOURCE)
         apply_source(in, c, found);
     else if (r->kind == ROW_CLEAN)
@@ -228,9 +225,7 @@ void interpret_operator(interpreter *in, op_id id)
 void interpret_call(interpreter *in, op_id id)
 {
     const facts *f = in->f;
-    call_parts c = {id, f->ops[id].a, .arguments = facts_list(f, f->ops[id].b)};
-    while (f->ops[c.callee].kind == OP_APPLY)
-        c.callee = f->ops[c.callee].a;
+    call_parts c = {id, facts_unapplied(f, f->ops[id].a), .arguments = facts_list(f, f->ops[id].b)};
     const op *callee = &f->ops[c.callee];
     if (!op_has_role(callee)) {
         /* A conversion to an unnamed type, such as a slice of bytes. */

@@ -1,7 +1,7 @@
 #include "analysis/taint/findings.h"
 
 #include "analysis/navigate/locate.h"
-#include "analysis/taint/upstream.h"
+#include "analysis/taint/search.h"
 #include "analysis/web/routes.h"
 #include "lang/comments.h"
 
@@ -132,7 +132,7 @@ static void check_sink(finder *self, flow_exit exit, source_class from)
             add_finding(self, exit.visit, sink, rule, from);
 }
 
-/* Data never passes from one family of languages to another. */
+/* Data never passes from one ecosystem to another. */
 static bool may_hold_sources(finder *self, file_id file)
 {
     file_id only = self->search.options->only;
@@ -141,7 +141,7 @@ static bool may_hold_sources(finder *self, file_id file)
     if (only && graph_ecosystem(self->g, file) != graph_ecosystem(self->g, only))
         return false;
     need_routes(self);
-    return search_survey(&self->search, file)->sources || map_get(&self->with_handler, file);
+    return search_prefilter(&self->search, file)->sources || map_get(&self->with_handler, file);
 }
 
 static void follow_sources(finder *self, source_class from)
@@ -206,7 +206,7 @@ static void finish(finder *self)
     finding_set *out = self->out;
     if (out->list.len)
         qsort_r(out->list.items, out->list.len, sizeof(finding), compare_findings, (void *)self->g);
-    map turns = {0};
+    map counts = {0};
     uint32_t kept = 0;
     vec_each(found, &out->list) {
         bool is_silent = is_suppressed(self, found);
@@ -214,20 +214,20 @@ static void finish(finder *self)
             hash_mix(hash_text(slice_of(graph_path(self->g, found->sink.file))),
                      graph_facts(self->g, found->sink.file)->decls[found->function].key);
         uint64_t kind = hash_mix(found->fingerprint, place) + is_silent;
-        found->fingerprint = hash_mix(kind, ++*map_slot(&turns, kind));
+        found->fingerprint = hash_mix(kind, ++*map_slot(&counts, kind));
         if (is_silent)
             vec_push(&out->suppressed, *found);
         else
             out->list.items[kept++] = *found;
     }
     out->list.len = kept;
-    map_free(&turns);
+    map_free(&counts);
 }
 
-/* Those that the declaration has a sink under. */
+/* The rules that the declaration has a sink under. */
 static taint_bits rules_within(finder *self, file_id file, decl_id id)
 {
-    if (!search_survey(&self->search, file)->sinks)
+    if (!search_prefilter(&self->search, file)->sinks)
         return 0;
     span extent = id ? graph_facts(self->g, file)->decls[id].extent : WHOLE_FILE;
     return summary_rules(search_summary(&self->search, file), extent);

@@ -54,8 +54,8 @@ typedef struct {
     const flow_step *flow; /* From the source to the sink, one step a line. */
     uint32_t flow_len;
 
-    /* The same in another revision while the rule, the path, the function, the sink's name and its
-     * turn among the function's like findings are. */
+    /* Stays the same across revisions while the rule, the path, the function, the sink's name and
+     * the finding's position among its like in the function do. */
     uint64_t fingerprint;
 } finding;
 

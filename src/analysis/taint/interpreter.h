@@ -20,7 +20,7 @@ typedef struct {
     uint32_t live_arms;
     decl_id function;       /* The innermost one... */
     node_id function_start; /* ...and its first_node. */
-    bool in_arm, left_arm, exhaustive, is_body, is_loop;
+    bool in_arm, has_jumped, exhaustive, is_body, is_loop;
 } flow_frame;
 
 /* What the constant parts of a string show. */
@@ -65,8 +65,10 @@ void add_sink(interpreter *in, op_id value, match sink, taint_bits needs, op_id 
 
 void clear_if_harmless(interpreter *in, node_id target, op_id type);
 
-/* The edge of that kind from an op, or NULL. */
-const ref *edge_at(const interpreter *in, op_id id, ref_kind kind);
+static inline const ref *edge_at(const interpreter *in, op_id id, ref_kind kind)
+{
+    return graph_ref_at(in->g, in->m->file, id, kind);
+}
 
 static inline node_id value_of(const interpreter *in, op_id id)
 {

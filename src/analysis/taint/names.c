@@ -2,9 +2,8 @@
 
 #include <fnmatch.h>
 
-/* Only the end of a longer chain of members is spelled. */
 enum {
-    MAX_CHAIN = 6
+    MAX_CHAIN = 6 /* Only the end of a longer chain of members is spelled. */
 };
 
 slice written_name(const facts *f, op_id id)
@@ -13,15 +12,6 @@ slice written_name(const facts *f, op_id id)
     if (o->kind == OP_LOCAL)
         return facts_string(f, f->decls[o->a].name);
     return facts_string(f, o->kind >= OP_NAME && o->kind <= OP_BUILTIN ? o->b : 0);
-}
-
-uint32_t parameter_place(const facts *f, decl_id id)
-{
-    uint32_t place = 0;
-    for (decl_id other = f->decls[f->decls[id].parent].child; other && other != id;
-         other = f->decls[other].sibling)
-        place += f->decls[other].kind == DECL_PARAM && !(f->decls[other].flags & DECL_RECEIVER);
-    return place;
 }
 
 /* A pattern of one word fits a whole name, and one with a dot fits its end too. */
@@ -52,20 +42,20 @@ static void spell(strbuf *out, const facts *f, op_id id, decl_id *handler, int r
     if (handler && o->kind == OP_LOCAL && f->decls[o->a].kind == DECL_PARAM &&
         !(f->decls[o->a].flags & DECL_RECEIVER)) {
         *handler = f->decls[o->a].parent;
-        strbuf_printf(out, "$%u", parameter_place(f, o->a));
+        strbuf_printf(out, "$%u", facts_parameter_index(f, o->a));
     } else {
         strbuf_add(out, written_name(f, id).len ? written_name(f, id) : SLICE("?"));
     }
 }
 
-/* For a member of what a library's object hands out, as in `with connect() as c`: that object,
- * which mostly hands out itself. Else 0. */
+/* For `c.execute` after `with connect() as c`, gives the op of `connect()`, since a library's
+ * context manager mostly yields itself. Else 0. */
 static op_id value_behind_member(const matcher *m, op_id id)
 {
     const op *o = &m->facts->ops[id];
     if (o->kind != OP_MEMBER || m->facts->ops[o->a].kind != OP_LOCAL)
         return 0;
-    op_ref made = origin_value(m->resolved, (op_ref){m->file, o->a});
+    op_ref made = origin_value(m->resolver, (op_ref){m->file, o->a});
     return made.file == m->file && m->facts->ops[made.op].kind == OP_VIA ? m->facts->ops[made.op].a
                                                                          : 0;
 }
@@ -73,9 +63,9 @@ static op_id value_behind_member(const matcher *m, op_id id)
 /* Appends the name that the op resolves to, without the marks of calls. */
 static void spell_resolved(strbuf *out, const matcher *m, op_id id)
 {
-    const char *name = origin_name(m->resolved, (op_ref){m->file, id});
+    const char *name = origin_name(m->resolver, (op_ref){m->file, id});
     op_id managed = *name ? 0 : value_behind_member(m, id);
-    for (const char *c = managed ? origin_name(m->resolved, (op_ref){m->file, managed}) : name; *c;
+    for (const char *c = managed ? origin_name(m->resolver, (op_ref){m->file, managed}) : name; *c;
          c++)
         if (*c != '(' && *c != ')')
             strbuf_putc(out, *c);
@@ -156,15 +146,6 @@ void match_op(const matcher *m, op_id id, bool may_be_alias, match_list *out)
     strbuf_free(&s.by_place);
 }
 
-/* The name of a type or decorator, less its arguments. */
-static op_id head_of(const facts *f, op_id id)
-{
-    while (f->ops[id].kind == OP_APPLY || f->ops[id].kind == OP_CALL ||
-           f->ops[id].kind == OP_INDEX || f->ops[id].kind == OP_POINTER)
-        id = f->ops[id].a;
-    return id;
-}
-
 bool is_harmless_type(const matcher *m, op_id type)
 {
     const op *o = &m->facts->ops[type];
@@ -178,9 +159,8 @@ bool is_harmless_type(const matcher *m, op_id type)
 
 static bool is_decorated(const facts *f, decl_id id, const char *name)
 {
-    op_list decorators = facts_list(f, facts_detail(f, id)->decorators);
-    for (uint32_t i = 0; i < decorators.len; i++)
-        if (slice_is(written_name(f, head_of(f, decorators.items[i])), name))
+    each_op(decorator, f, facts_detail(f, id)->decorators)
+        if (slice_is(written_name(f, facts_callee(f, *decorator)), name))
             return true;
     return false;
 }
@@ -198,10 +178,10 @@ static bool has_type(const matcher *m, op_id type, const char *glob)
     const op *o = &m->facts->ops[type];
     if (o->kind == OP_UNION && facts_list(m->facts, o->b).len)
         return has_type(m, facts_list(m->facts, o->b).items[0], glob);
-    op_id head = head_of(m->facts, type);
+    op_id head = facts_callee(m->facts, type);
     if (!slice_equals(written_name(m->facts, head), last_name(slice_of(glob))))
         return false;
-    return !strchr(glob, '.') || (fits(glob, origin_name(m->resolved, (op_ref){m->file, head})) &&
+    return !strchr(glob, '.') || (fits(glob, origin_name(m->resolver, (op_ref){m->file, head})) &&
                                   !wraps_harmless_type(m, type));
 }
 
@@ -220,7 +200,7 @@ static bool fits_parameter(const matcher *m, decl_id id, const char *glob)
     return function->flags & DECL_ENTRY &&
            (function->kind != DECL_METHOD || function->flags & DECL_STATIC) &&
            slice_equals(facts_string(f, function->name), (slice){glob, place.ptr - glob - 1}) &&
-           parameter_place(f, id) + '0' == (uint32_t)*place.ptr;
+           facts_parameter_index(f, id) + '0' == (uint32_t)*place.ptr;
 }
 
 const row *match_parameter(const matcher *m, decl_id id)
@@ -264,7 +244,7 @@ static bool mentions(const matcher *m, op_id id, slice word)
     }
     slice text = o->kind == OP_CONST ? facts_string(f, o->b)
                  : slice_contains(word, ".")
-                     ? slice_of(origin_name(m->resolved, (op_ref){m->file, id}))
+                     ? slice_of(origin_name(m->resolver, (op_ref){m->file, id}))
                  : o->kind == OP_LOCAL ? SLICE("")
                                        : written_name(f, id);
     return memmem(text.ptr, text.len, word.ptr, word.len);
@@ -285,7 +265,7 @@ bool row_applies(const matcher *m, const row *self, op_list arguments)
            !mentions_any(m, arguments, self->forbidden);
 }
 
-static bool holds_string(const facts *f, uint64_t hash)
+static bool has_string(const facts *f, uint64_t hash)
 {
     for (string_id id = 1; id < f->string_count; id++)
         if (f->string_hashes[id] == hash)
@@ -301,15 +281,15 @@ static bool may_hold_parameter(const taint_table *table, const facts *f)
             continue;
         slice glob = slice_of(p->glob + (*p->glob == '@')), name = last_name(glob);
         if (*p->glob == '=' ||
-            holds_string(f, hash_text(name.len == 1 ? slice_cut(glob, 0, glob.len - 2) : name)))
+            has_string(f, hash_text(name.len == 1 ? slice_cut(glob, 0, glob.len - 2) : name)))
             return true;
     }
     return false;
 }
 
-file_survey survey_file(const taint_table *table, const facts *f)
+taint_prefilter prefilter_file(const taint_table *table, const facts *f)
 {
-    file_survey found = {.sources = may_hold_parameter(table, f)};
+    taint_prefilter found = {.sources = may_hold_parameter(table, f)};
     for (const pattern *p = table->open_ended; p; p = p->next) {
         found.sources |= p->owner->kind == ROW_SOURCE;
         found.sinks |= p->owner->kind == ROW_SINK;
@@ -319,7 +299,7 @@ file_survey survey_file(const taint_table *table, const facts *f)
         for (; p; p = p->next) {
             found.sinks |= p->owner->kind == ROW_SINK;
             found.sources |= !found.sources && p->owner->kind == ROW_SOURCE && *p->glob != '$' &&
-                             (!p->qualifier || holds_string(f, p->qualifier));
+                             (!p->qualifier || has_string(f, p->qualifier));
         }
     }
 

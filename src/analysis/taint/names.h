@@ -8,7 +8,7 @@ typedef struct {
     const taint_table *table;
     file_id file;
     const facts *facts;
-    origins *resolved;
+    resolver *resolver;
 } matcher;
 
 typedef struct {
@@ -26,8 +26,8 @@ typedef struct {
     uint32_t len;
 } match_list;
 
-/* Each row once, in the order of the table. `may_be_alias` has a plain name resolved even if no
- * pattern ends in it. */
+/* Lists the rows that an op matches, once each and in the order of the table. With `may_be_alias`,
+ * a plain name is resolved even if no pattern ends in it. */
 void match_op(const matcher *m, op_id id, bool may_be_alias, match_list *out);
 
 /* The first row that fits, or NULL. */
@@ -48,12 +48,9 @@ bool row_applies(const matcher *m, const row *self, op_list arguments);
 /* What a name op is written as; empty for any other. */
 slice written_name(const facts *f, op_id id);
 
-/* The place of a parameter among its function's. */
-uint32_t parameter_place(const facts *f, decl_id id);
-
-/* What a file could hold, going by its strings alone. */
+/* Whether a file could hold sources and sinks, going by its strings alone. */
 typedef struct {
     bool sources, sinks;
-} file_survey;
+} taint_prefilter;
 
-file_survey survey_file(const taint_table *table, const facts *f);
+taint_prefilter prefilter_file(const taint_table *table, const facts *f);

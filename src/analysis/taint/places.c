@@ -5,9 +5,8 @@
  * assignments that reach a local too, but not for typed ones, members or what a call changes. */
 #include "analysis/taint/interpreter.h"
 
-/* A longer path of members is no place. */
 enum {
-    MAX_PATH_LENGTH = 8
+    MAX_PATH_LENGTH = 8 /* A longer path of members is no place. */
 };
 
 place_key member_place(const interpreter *in, place_key object, uint64_t name)
@@ -73,8 +72,7 @@ node_id replace_place(interpreter *in, place_key key, node_id value)
     return version;
 }
 
-/* The nearest place that a value comes from: `a` in `a.trim()`, `&a[i]`, `a << b` or `normal(a)`.
- */
+/* The nearest place that a value comes from: `a` in `a.trim()`, `&a[i]`, `a << b` or `f(a)`. */
 static op_id subject_of(const interpreter *in, op_id id, bool through_arguments)
 {
     while (id && !place_of(in, id)) {
@@ -136,7 +134,7 @@ static void close_arm(interpreter *in, flow_frame *frame)
         return;
     if (frame->is_loop)
         close_loop(in, frame);
-    bool falls_through = !frame->left_arm && !frame->is_body;
+    bool falls_through = !frame->has_jumped && !frame->is_body;
     frame->live_arms += falls_through;
 
     map seen = {0};
@@ -161,7 +159,7 @@ static void close_branch(interpreter *in)
     close_arm(in, &vec_last(&in->frames));
     flow_frame frame = vec_pop(&in->frames);
     uint32_t paths = frame.live_arms + !frame.exhaustive, end = in->outcomes.len;
-    vec_last(&in->frames).left_arm |= !paths;
+    vec_last(&in->frames).has_jumped |= !paths;
     place_version *outcomes = in->outcomes.items;
     if (end > frame.outcome_mark)
         qsort(outcomes + frame.outcome_mark, end - frame.outcome_mark, sizeof *outcomes,
@@ -211,9 +209,9 @@ void follow_control(interpreter *in, const op *o)
         close_arm(in, frame);
         frame->undo_mark = in->undo.len;
         frame->in_arm = true;
-        frame->left_arm = false;
+        frame->has_jumped = false;
         frame->exhaustive |= o->sub == ARM_OTHERWISE;
     } else {
-        frame->left_arm = true;
+        frame->has_jumped = true;
     }
 }

@@ -3,9 +3,8 @@
 
 #include <ctype.h>
 
-/* Of one word of a row. Braces multiply, so a short word could stand for millions. */
 enum {
-    MAX_EXPANSIONS = 256
+    MAX_EXPANSIONS = 256 /* Of one word. Braces multiply, so a short one could mean millions. */
 };
 
 const taint_rule taint_rules[TAINT_RULE_COUNT] = {
@@ -66,7 +65,7 @@ static bool read_place(slice word, int *out)
     return word.len && *out <= MAX_PLACE;
 }
 
-static bool read_setting(arena *pool, row *out, slice key, slice value)
+static bool read_keyed_option(arena *pool, row *out, slice key, slice value)
 {
     if (slice_is(key, "if") || slice_is(key, "unless")) {
         add_word(pool, slice_is(key, "if") ? &out->required : &out->forbidden, value);
@@ -85,7 +84,7 @@ static bool read_option(arena *pool, row *out, slice word)
 {
     slice value = word, key;
     if (slice_contains(word, "=") && slice_next(&value, '=', &key))
-        return read_setting(pool, out, key, value);
+        return read_keyed_option(pool, out, key, value);
 
     int flag = place_among(
         word, "self program script assigned returned route bounded replaces argv element");

@@ -81,12 +81,12 @@ typedef struct pattern {
     struct pattern *next; /* In the order of the table. */
 } pattern;
 
-/* A family's rows after the project's. It never changes and lasts as long as the process. */
+/* An ecosystem's rows after the project's. It never changes and lasts as long as the process. */
 typedef struct taint_table {
     map by_name;         /* The first pattern that ends in that name, by its hash. */
     pattern *open_ended; /* Those that end in a wildcard. */
     pattern *parameters;
-    derivation summaries, surveys; /* What a file's data under this table is filed by. */
+    derivation summaries, prefilters; /* The keys of a file's derived data under this table. */
 
     const ecosystem *rules;
     uint64_t project_hash;

@@ -17,24 +17,24 @@ static void *make_summary(const graph *g, void *context)
 {
     const file_request *wanted = context;
     flow_search *self = wanted->search;
-    if (!self->resolved)
-        self->resolved = origins_new(g);
-    origins_start(self->resolved, wanted->file);
+    if (!self->resolver)
+        self->resolver = resolver_new(g);
+    resolver_start(self->resolver, wanted->file);
     return summary_new(
-        g, &(matcher){wanted->table, wanted->file, graph_facts(g, wanted->file), self->resolved});
+        g, &(matcher){wanted->table, wanted->file, graph_facts(g, wanted->file), self->resolver});
 }
 
-static void *make_survey(const graph *g, void *context)
+static void *make_prefilter(const graph *g, void *context)
 {
     const file_request *wanted = context;
-    file_survey found = survey_file(wanted->table, graph_facts(g, wanted->file));
+    taint_prefilter found = prefilter_file(wanted->table, graph_facts(g, wanted->file));
     return cg_memdup(&found, sizeof found);
 }
 
 static file_request request_for(flow_search *self, file_id file)
 {
     static const taint_table model = {.summaries = {make_summary, summary_free},
-                                      .surveys = {make_survey, free}};
+                                      .prefilters = {make_prefilter, free}};
     const ecosystem *rules = graph_ecosystem(self->g, file);
     const taint_table *table = map_get_pointer(&self->tables, (uintptr_t)rules);
     if (!table) {
@@ -50,10 +50,10 @@ const flow_summary *search_summary(flow_search *self, file_id file)
     return graph_file_derived(self->g, file, &wanted.table->summaries, &wanted);
 }
 
-const file_survey *search_survey(flow_search *self, file_id file)
+const taint_prefilter *search_prefilter(flow_search *self, file_id file)
 {
     file_request wanted = request_for(self, file);
-    return graph_file_derived(self->g, file, &wanted.table->surveys, &wanted);
+    return graph_file_derived(self->g, file, &wanted.table->prefilters, &wanted);
 }
 
 void search_start(flow_search *self, const graph *g, const finding_options *options)
@@ -71,7 +71,7 @@ void search_reset(flow_search *self)
 
 void search_free(flow_search *self)
 {
-    origins_free(self->resolved);
+    resolver_free(self->resolver);
     vec_free(&self->visits);
     vec_free(&self->exits);
     map_free(&self->seen);
@@ -119,8 +119,8 @@ static taint_bits result_of_call(flow_search *self, const flow_link *call, taint
                                  uint32_t depth);
 
 /* What a function returns of the data at `start`, one of its parameters. */
-static taint_bits trace_to_result(flow_search *self, flow_visit start, decl_id function,
-                                  uint32_t depth)
+static taint_bits follow_to_result(flow_search *self, flow_visit start, decl_id function,
+                                   uint32_t depth)
 {
     const flow_summary *summary = search_summary(self, start.file);
     VEC(flow_visit) open = {0};
@@ -162,7 +162,7 @@ static taint_bits result_of_call(flow_search *self, const flow_link *call, taint
     }
     if (!map_get(&self->results, key)) {
         map_put(&self->results, key, RESULT_KNOWN);
-        taint_bits returned = trace_to_result(self, start, callee.decl, depth + 1);
+        taint_bits returned = follow_to_result(self, start, callee.decl, depth + 1);
         map_put(&self->results, key, RESULT_KNOWN | returned);
     }
     return (map_get(&self->results, key) & ~RESULT_KNOWN) | (bits & TAINT_MAY_RETURN);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/taint/summary.h"
+#include "graph/neighbours.h"
 
 enum {
     MAX_FIELDS_PASSED = 2 /* Each may join two different objects. */
@@ -35,10 +36,10 @@ typedef struct {
     VEC(flow_visit) visits;
     VEC(flow_exit) exits;
     uint32_t cut_short, past_fields; /* As in finding_set. */
-    bool follows_safe_data;          /* Nothing clears it. */
+    bool follows_safe_data;          /* Sanitisers do not stop the data. */
     const flow_region *region;       /* If it is set, no other node is visited. */
 
-    origins *resolved;
+    resolver *resolver;
     uint32_t done; /* The visits up to this one have been followed. */
     map seen, results, tables;
 } flow_search;
@@ -50,7 +51,7 @@ void search_free(flow_search *self);
 
 /* Both are borrowed from the graph. */
 const flow_summary *search_summary(flow_search *self, file_id file);
-const file_survey *search_survey(flow_search *self, file_id file);
+const taint_prefilter *search_prefilter(flow_search *self, file_id file);
 
 /* Adds a visit, unless the data is harmless there or has been there already. */
 void search_add(flow_search *self, flow_visit at);
@@ -68,6 +69,10 @@ flow_step *search_flow(flow_search *self, uint32_t visit, flow_step last, arena 
 /* What a LINK_ARGUMENT or LINK_STORE leads to. File 0 for any other. */
 symbol search_target(const graph *g, const flow_link *link);
 
+/* Fills the empty `out` with the nodes from which data might reach the sinks of one file. False if
+ * there are too many for that to save time. */
+bool upstream_of(flow_search *search, file_id file, flow_region *out);
+
 static inline uint64_t node_key(file_id file, node_id id)
 {
     return (uint64_t)file << 32 | id;
@@ -80,5 +85,5 @@ static inline bool search_admits(const flow_search *self, file_id file, node_id 
 
 static inline bool search_is_cancelled(const flow_search *self)
 {
-    return self->options->cancelled && *self->options->cancelled;
+    return is_cancelled(self->options->cancelled);
 }

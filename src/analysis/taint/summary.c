@@ -52,15 +52,6 @@ void add_sink(interpreter *in, op_id value, match sink, taint_bits needs, op_id 
     vec_push(&in->out->sinks, added);
 }
 
-const ref *edge_at(const interpreter *in, op_id id, ref_kind kind)
-{
-    ref_list edges = id ? graph_refs_between(in->g, in->m->file, id, id) : (ref_list){0};
-    for (uint32_t i = 0; i < edges.len; i++)
-        if (edges.items[i].kind == kind)
-            return &edges.items[i];
-    return NULL;
-}
-
 void clear_if_harmless(interpreter *in, node_id target, op_id type)
 {
     if (is_harmless_type(in->m, type))
@@ -174,7 +165,8 @@ static void assign_fields(interpreter *in, place_key key, decl_id literal)
     }
 }
 
-/* The same for the constants of a map. Its keys are no operands, but each precedes its value. */
+/* A map's constant entries keep their values too. Its keys are no operands, but each is the op
+ * before its value. */
 static void assign_entries(interpreter *in, place_key key, op_list values)
 {
     for (uint32_t i = 0; i < values.len; i++) {
@@ -215,8 +207,7 @@ static void interpret_assignment(interpreter *in, op_id id)
     store(in, o->a, o->b, version);
 }
 
-/* A value that is compared with a word, or sought in a collection, is taken to have been checked.
- */
+/* A value that is compared with a word, or sought in a collection, counts as checked. */
 static void interpret_test(interpreter *in, op_list operands)
 {
     if (operands.len != 2)
@@ -297,10 +288,9 @@ static void interpret_literal(interpreter *in, op_id id, decl_id literal)
 {
     if (in->f->decls[literal].kind != DECL_OBJECT)
         return;
-    op_list spread = facts_list(in->f, facts_detail(in->f, literal)->bases);
-    for (uint32_t i = 0; i < spread.len; i++)
-        if (in->f->ops[spread.items[i]].kind == OP_TYPEOF)
-            add_flow(in, value_of(in, in->f->ops[spread.items[i]].a), id);
+    each_op(base_op, in->f, facts_detail(in->f, literal)->bases)
+        if (in->f->ops[*base_op].kind == OP_TYPEOF)
+            add_flow(in, value_of(in, in->f->ops[*base_op].a), id);
     each_member(field, in->f, literal) {
         op_list values = facts_list(in->f, in->f->decls[field].values);
         if (in->f->decls[field].kind == DECL_FIELD && values.len)

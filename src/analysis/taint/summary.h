@@ -65,7 +65,7 @@ void summary_free(void *summary);
 
 #define WHOLE_FILE ((span){0, UINT32_MAX})
 
-/* Those that it has a sink under, in that part of the file. */
+/* The rules that the summary has a sink under, in that part of the file. */
 taint_bits summary_rules(const flow_summary *self, span within);
 
 static inline node_id node_of_decl(const facts *f, decl_id id)

@@ -1,4 +1,6 @@
-#include "analysis/taint/upstream.h"
+/* upstream.c: takes each kind of step of search.c backwards, and errs only by including too much. A
+ * search that keeps to these nodes gives the same findings for a file, and reads less code. */
+#include "analysis/taint/search.h"
 
 #include "graph/hierarchy.h"
 
@@ -9,7 +11,7 @@ enum {
 typedef struct {
     file_id file;
     node_id node;
-    uint8_t fields;    /* That lie between it and the sink. */
+    uint8_t fields;    /* How many lie between the node and the sink. */
     bool has_returned; /* It leaves its function as the result, so no caller has passed it in. */
 } step;
 
@@ -19,9 +21,9 @@ typedef struct {
     taint_bits rules; /* Of the sinks. */
     VEC(step) steps;
     map seen;
-} ascent;
+} backward_search;
 
-static void add_step(ascent *self, step next)
+static void add_step(backward_search *self, step next)
 {
     uint64_t state = next.fields << 1 | next.has_returned;
     if (map_add(&self->seen, hash_mix(node_key(next.file, next.node), state)))
@@ -33,7 +35,7 @@ static void add_step(ascent *self, step next)
              (summary)->links.items + (summary)->nodes.items[id].first_arrival; \
          link != (summary)->links.items; link = (summary)->links.items + link->next_arrival)
 
-static void retrace_store(ascent *self, step at, file_id file, const flow_link *store)
+static void back_over_store(backward_search *self, step at, file_id file, const flow_link *store)
 {
     uint8_t fields = at.fields + !store->is_exact;
     if (fields <= MAX_FIELDS_PASSED)
@@ -41,7 +43,7 @@ static void retrace_store(ascent *self, step at, file_id file, const flow_link *
 }
 
 /* To what is passed for the parameter at that place in each call of the function. */
-static void retrace_calls(ascent *self, step at, symbol function, uint32_t place)
+static void back_to_callers(backward_search *self, step at, symbol function, uint32_t place)
 {
     use_vec uses = {0};
     graph_uses(self->g, function, &uses);
@@ -56,22 +58,22 @@ static void retrace_calls(ascent *self, step at, symbol function, uint32_t place
     vec_free(&uses);
 }
 
-static void retrace_parameter(ascent *self, step at, const facts *f, decl_id id)
+static void back_from_parameter(backward_search *self, step at, const facts *f, decl_id id)
 {
     symbol function = {at.file, f->decls[id].parent};
     if (!f->decls[function.decl].key)
         return;
-    retrace_calls(self, at, function, parameter_place(f, id));
+    back_to_callers(self, at, function, facts_parameter_index(f, id));
     symbol_vec others = {0};
     graph_overridden(self->g, function, &others);
     vec_each(other, &others)
         if (graph_decl(self->g, *other)->flags & DECL_ABSTRACT)
-            retrace_calls(self, at, *other, parameter_place(f, id));
+            back_to_callers(self, at, *other, facts_parameter_index(f, id));
     vec_free(&others);
 }
 
 /* The stores of its own file arrive at the variable's node, and the others at their ops. */
-static void retrace_variable(ascent *self, step at, symbol variable)
+static void back_from_variable(backward_search *self, step at, symbol variable)
 {
     use_vec uses = {0};
     graph_uses(self->g, variable, &uses);
@@ -81,12 +83,12 @@ static void retrace_variable(ascent *self, step at, symbol variable)
         const flow_summary *summary = search_summary(self->search, one->file);
         each_arrival(link, summary, one->ref->op)
             if (link->kind == LINK_STORE)
-                retrace_store(self, at, one->file, link);
+                back_over_store(self, at, one->file, link);
     }
     vec_free(&uses);
 }
 
-static void retrace_edges(ascent *self, step at)
+static void back_over_edges(backward_search *self, step at)
 {
     ref_list edges = graph_refs_between(self->g, at.file, at.node, at.node);
     for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
@@ -99,7 +101,7 @@ static void retrace_edges(ascent *self, step at)
     }
 }
 
-static void retrace(ascent *self, step at, flow_region *out)
+static void step_back(backward_search *self, step at, flow_region *out)
 {
     const flow_summary *summary = search_summary(self->search, at.file);
     if (!(self->rules & ~summary->nodes.items[at.node].clears))
@@ -108,7 +110,7 @@ static void retrace(ascent *self, step at, flow_region *out)
     map_add(&out->files, at.file);
     each_arrival(link, summary, at.node) {
         if (link->kind == LINK_STORE)
-            retrace_store(self, at, at.file, link);
+            back_over_store(self, at, at.file, link);
         else
             add_step(self, (step){at.file, link->from, at.fields, at.has_returned});
     }
@@ -116,23 +118,24 @@ static void retrace(ascent *self, step at, flow_region *out)
     const facts *f = graph_facts(self->g, at.file);
     decl_id id = at.node - f->op_count;
     if (at.node < f->op_count)
-        retrace_edges(self, at);
+        back_over_edges(self, at);
     else if (id < f->decl_count && f->decls[id].kind == DECL_PARAM && !at.has_returned)
-        retrace_parameter(self, at, f, id);
+        back_from_parameter(self, at, f, id);
     else if (id < f->decl_count && f->decls[id].key && decl_holds_value(&f->decls[id]))
-        retrace_variable(self, at, (symbol){at.file, id});
+        back_from_variable(self, at, (symbol){at.file, id});
 }
 
 bool upstream_of(flow_search *search, file_id file, flow_region *out)
 {
     const flow_summary *summary = search_summary(search, file);
-    ascent self = {.search = search, .g = search->g, .rules = summary_rules(summary, WHOLE_FILE)};
+    backward_search self = {
+        .search = search, .g = search->g, .rules = summary_rules(summary, WHOLE_FILE)};
     vec_each(link, &summary->links)
         if (link->kind == LINK_SINK)
             add_step(&self, (step){.file = file, .node = link->from});
     for (uint32_t i = 0;
          i < self.steps.len && self.steps.len < MAX_STEPS && !search_is_cancelled(search); i++)
-        retrace(&self, self.steps.items[i], out);
+        step_back(&self, self.steps.items[i], out);
     bool is_whole = self.steps.len < MAX_STEPS;
     vec_free(&self.steps);
     map_free(&self.seen);

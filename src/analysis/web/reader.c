@@ -28,7 +28,7 @@ void web_reader_open(web_reader *self, file_id file)
                 add_words(&self->names, rule->names);
         }
     }
-    origins_start(self->asked, file);
+    resolver_start(self->resolver, file);
 }
 
 bool web_names_framework(const web_reader *self, const facts *f)
@@ -48,18 +48,14 @@ void web_reader_free(web_reader *self)
 
 static op_id callee_of(const facts *f, op_id id)
 {
-    id = f->ops[id].kind == OP_CALL ? f->ops[id].a : id;
-    while (f->ops[id].kind == OP_APPLY)
-        id = f->ops[id].a;
-    return id;
+    return facts_unapplied(f, f->ops[id].kind == OP_CALL ? f->ops[id].a : id);
 }
 
 static bool has_slash(const facts *f, op_id id)
 {
     const op *o = &f->ops[id];
-    op_list parts = facts_list(f, o->kind == OP_MIX ? o->b : 0);
-    for (uint32_t i = 0; i < parts.len; i++)
-        if (f->ops[parts.items[i]].kind == OP_CONST && has_slash(f, parts.items[i]))
+    each_op(part, f, o->kind == OP_MIX ? o->b : 0)
+        if (f->ops[*part].kind == OP_CONST && has_slash(f, *part))
             return true;
     return o->kind == OP_CONST && slice_contains(facts_string(f, o->b), "/");
 }
@@ -89,7 +85,7 @@ static bool fits(web_reader *self, const web_rule *rule, op_ref callee, slice na
         strbuf_printf(patterns, "%.*s.%.*s ", SLICE_ARGS(owner), SLICE_ARGS(name));
     if (!rule->owners)
         strbuf_add(patterns, name);
-    return origin_matches(self->asked, callee, strbuf_text(patterns));
+    return origin_matches(self->resolver, callee, strbuf_text(patterns));
 }
 
 web_call web_read(web_reader *self, op_ref at, const decl *decorated)
@@ -100,7 +96,7 @@ web_call web_read(web_reader *self, op_ref at, const decl *decorated)
     if (o->kind != OP_CALL && !decorated)
         return (web_call){.at = at};
 
-    const char *dotted = origin_name(self->asked, callee), *dot = strrchr(dotted, '.');
+    const char *dotted = origin_name(self->resolver, callee), *dot = strrchr(dotted, '.');
     web_call call = {.at = at,
                      .receiver = {at.file, named->kind == OP_MEMBER ? named->a : 0},
                      .arguments = facts_list(f, o->kind == OP_CALL ? o->b : 0),
@@ -136,7 +132,7 @@ static op_ref argument_at(const facts *f, const web_call *call, slice where)
 
 static op_ref field_of(web_reader *self, op_ref object, slice name)
 {
-    object = origin_value(self->asked, object);
+    object = origin_value(self->resolver, object);
     const facts *f = graph_facts(self->graph, object.file);
     const op *o = &f->ops[object.op];
     decl_id field = o->kind == OP_DECL ? facts_find(f, o->a, hash_text(name)) : 0;
@@ -172,12 +168,12 @@ const char *web_text(web_reader *self, op_ref at)
 {
     if (!at.op)
         return "";
-    web_call format = web_read(self, origin_value(self->asked, at), NULL);
+    web_call format = web_read(self, origin_value(self->resolver, at), NULL);
     if (format.rule && format.rule->role == WEB_FORMAT)
         at = format.rule->path ? web_argument(self, &format, format.rule->path) : format.receiver;
     strbuf_truncate(&self->text, 0);
     if (at.op)
-        origin_text(self->asked, at, &self->text);
+        origin_text(self->resolver, at, &self->text);
     return arena_strdup(self->pool, strbuf_slice(&self->text));
 }
 
@@ -191,11 +187,11 @@ const char *web_method_starting(slice text)
     return NULL;
 }
 
-/* It is a string, or a library's constant whose name ends in it. */
+/* The HTTP method that an op gives: a string, or a library's constant whose name ends in it. */
 static const char *method_in(web_reader *self, op_ref at)
 {
     const char *text = web_text(self, at);
-    slice name = slice_of(strcmp(text, ORIGIN_HOLE) != 0 ? text : origin_name(self->asked, at));
+    slice name = slice_of(strcmp(text, ORIGIN_HOLE) != 0 ? text : origin_name(self->resolver, at));
     for (size_t i = 0; i < COUNT_OF(http_methods); i++) {
         size_t len = strlen(http_methods[i]);
         if (name.len >= len && strcasecmp(name.ptr + name.len - len, http_methods[i]) == 0)
@@ -209,7 +205,7 @@ method_list web_methods(web_reader *self, const web_call *call)
     method_list methods = {.len = 0};
     op_ref given = web_argument(self, call, call->rule->method);
     if (given.op) {
-        given = origin_value(self->asked, given);
+        given = origin_value(self->resolver, given);
         op_list each = web_elements(self, &given);
         self->cut_short += each.len > MAX_WEB_METHODS;
         for (; methods.len < MIN(each.len, MAX_WEB_METHODS); methods.len++)

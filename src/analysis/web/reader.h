@@ -4,10 +4,10 @@
 #include "base/map.h"
 #include "graph/origin.h"
 
-/* All but `asked` and `pool` are its own. Start it with web_reader_open() on each file. */
+/* All but `resolver` and `pool` are its own. Start it with web_reader_open() on each file. */
 typedef struct {
     const graph *graph;
-    origins *asked;
+    resolver *resolver;
     arena *pool; /* For the strings that it gives. */
     const framework *frameworks;
     map names;   /* The last names in their rules, by hash. */
@@ -38,11 +38,11 @@ typedef struct {
 void web_reader_open(web_reader *self, file_id file);
 void web_reader_free(web_reader *self);
 
-/* Whether the open file names one of its family's frameworks. */
+/* Whether the open file names one of its ecosystem's frameworks. */
 bool web_names_framework(const web_reader *self, const facts *f);
 
 /* A quick test of whether web_read() might find a rule. Where no framework is named, a router or
- * client can only have come from another file, and a literal path is asked for as evidence. */
+ * client can only have come from another file, and a literal path is resolver for as evidence. */
 bool web_may_read(const web_reader *self, op_ref at, bool names_framework);
 
 /* `at` is a call, or a decorator that is a bare name. `decorated` may be NULL. */
@@ -54,10 +54,10 @@ op_ref web_argument(web_reader *self, const web_call *call, const char *where);
 /* The elements of a list or tuple that is written out, or else the value alone. */
 op_list web_elements(const web_reader *self, const op_ref *value);
 
-/* With ORIGIN_HOLE for what is not constant, and "" for op 0. */
+/* The text of an op, with ORIGIN_HOLE for what is not constant, and "" for op 0. */
 const char *web_text(web_reader *self, op_ref at);
 
-/* At least one. */
+/* The HTTP methods of a route or request: at least one. */
 method_list web_methods(web_reader *self, const web_call *call);
 
 /* The HTTP method that starts a text, in any case, or NULL. */

@@ -26,10 +26,7 @@ static void follow_parameter(router_tree *self, web_reader *reader, symbol param
 {
     const facts *f = graph_facts(reader->graph, parameter.file);
     symbol function = {parameter.file, f->decls[parameter.decl].parent};
-    uint32_t nth = 0;
-    each_member(id, f, function.decl)
-        nth += id < parameter.decl && f->decls[id].kind == DECL_PARAM &&
-               !(f->decls[id].flags & DECL_RECEIVER);
+    uint32_t nth = facts_parameter_index(f, parameter.decl);
 
     use_vec uses = {0};
     if (decl_is_symbol(&f->decls[function.decl]))
@@ -51,14 +48,14 @@ static void follow_parameter(router_tree *self, web_reader *reader, symbol param
 
 router_id routers_find(router_tree *self, web_reader *reader, op_ref value)
 {
-    web_call made = web_read(reader, origin_value(reader->asked, value), NULL);
+    web_call made = web_read(reader, origin_value(reader->resolver, value), NULL);
     for (uint32_t i = 0; i < MAX_CHAIN && returns_receiver(&made); i++)
-        made = web_read(reader, origin_value(reader->asked, made.receiver), NULL);
+        made = web_read(reader, origin_value(reader->resolver, made.receiver), NULL);
     reader->cut_short += returns_receiver(&made);
 
     symbol holder = web_op(reader, made.at)->kind == OP_CALL
                         ? (symbol){0}
-                        : origin_symbol(reader->asked, made.at);
+                        : origin_symbol(reader->resolver, made.at);
     router_id router = holder.file ? router_in(holder) : router_at(made.at);
     if (!map_add(&self->seen, router))
         return router;
@@ -84,11 +81,11 @@ router_id routers_receiver(router_tree *self, web_reader *reader, const web_call
 static void mount_value(router_tree *self, web_reader *reader, op_ref value, struct mount where,
                         uint32_t depth)
 {
-    value = origin_value(reader->asked, value);
+    value = origin_value(reader->resolver, value);
     const facts *f = graph_facts(reader->graph, value.file);
     const op *o = &f->ops[value.op];
     if (o->kind == OP_CONST) {
-        file_id module = origin_module(reader->asked, value.file, facts_string(f, o->b));
+        file_id module = origin_module(reader->resolver, value.file, facts_string(f, o->b));
         if (module)
             add_mount(self, router_in((symbol){module, 0}), where);
     } else if (o->kind == OP_MIX || o->kind == OP_TUPLE) {
@@ -115,10 +112,10 @@ void routers_mount(router_tree *self, web_reader *reader, op_ref value, struct m
 typedef struct {
     const router_tree *tree;
     arena *pool;
-    router_id way[MAX_NESTING];
+    router_id ancestors[MAX_NESTING];
     uint32_t steps;
     prefix_list paths;
-} ascent;
+} prefix_search;
 
 static void add_path(prefix_list *paths, const char *path)
 {
@@ -131,38 +128,38 @@ static void add_path(prefix_list *paths, const char *path)
         paths->is_capped = true;
 }
 
-static bool is_on_way(const ascent *a, uint32_t depth, router_id router)
+static bool is_on_path(const prefix_search *a, uint32_t depth, router_id router)
 {
     for (uint32_t i = 0; i <= depth; i++)
-        if (a->way[i] == router)
+        if (a->ancestors[i] == router)
             return true;
     return false;
 }
 
-static void climb(ascent *a, router_id router, const char *path, uint32_t depth)
+static void add_prefixes(prefix_search *a, router_id router, const char *path, uint32_t depth)
 {
     if (depth == MAX_NESTING || ++a->steps > MAX_PREFIXES * MAX_NESTING) {
         a->paths.is_capped = true;
         return;
     }
-    a->way[depth] = router;
+    a->ancestors[depth] = router;
     const char *own = map_get_pointer(&a->tree->prefixes, router);
     const char *whole = own ? url_join(a->pool, own, path) : path;
     uint32_t next = map_get(&a->tree->first_mounts, router);
     router_id module = router_in((symbol){router >> 32, 0});
-    if (!next && !is_on_way(a, depth, module)) {
-        climb(a, module, whole, depth + 1);
+    if (!next && !is_on_path(a, depth, module)) {
+        add_prefixes(a, module, whole, depth + 1);
         return;
     }
 
     bool is_root = true;
     for (const struct mount *m; next; next = m->next) {
         m = &a->tree->mounts.items[next - 1];
-        if (is_on_way(a, depth, m->parent))
+        if (is_on_path(a, depth, m->parent))
             continue;
         is_root = false;
-        climb(a, m->parent, url_join(a->pool, m->prefix, m->replaces_prefix ? path : whole),
-              depth + 1);
+        add_prefixes(a, m->parent, url_join(a->pool, m->prefix, m->replaces_prefix ? path : whole),
+                     depth + 1);
     }
     if (is_root)
         add_path(&a->paths, whole);
@@ -170,8 +167,8 @@ static void climb(ascent *a, router_id router, const char *path, uint32_t depth)
 
 prefix_list routers_paths(const router_tree *self, arena *pool, router_id router, const char *path)
 {
-    ascent a = {.tree = self, .pool = pool};
-    climb(&a, router, url_join(pool, "", path), 0);
+    prefix_search a = {.tree = self, .pool = pool};
+    add_prefixes(&a, router, url_join(pool, "", path), 0);
     if (!a.paths.len)
         add_path(&a.paths, path);
     return a.paths;

@@ -51,6 +51,6 @@ router_id routers_receiver(router_tree *self, web_reader *reader, const web_call
 /* Mounts what `value` stands for: a router, a list of routes, a module or the name of one. */
 void routers_mount(router_tree *self, web_reader *reader, op_ref value, struct mount where);
 
-/* One for each way from a root to the router. `path` ends each. */
+/* The whole paths of a route: one for each way from a root to the router, ending in `path`. */
 prefix_list routers_paths(const router_tree *self, arena *pool, router_id router, const char *path);
 void routers_free(router_tree *self);

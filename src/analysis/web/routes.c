@@ -7,6 +7,7 @@
 #include "analysis/web/url.h"
 #include "graph/derived.h"
 #include "graph/hierarchy.h"
+#include "graph/neighbours.h"
 
 enum {
     MAX_WRAPPERS = 16 /* Around a handler. */
@@ -51,20 +52,20 @@ static bool can_handle(const graph *g, symbol s)
  * that makes a handler stands for it. */
 static symbol handler_in(web_reader *reader, op_ref at, uint32_t depth)
 {
-    symbol named = origin_symbol(reader->asked, at);
+    symbol named = origin_symbol(reader->resolver, at);
     bool is_call = web_op(reader, at)->kind == OP_CALL;
     if (!is_call && can_handle(reader->graph, named))
         return named;
-    at = is_call ? at : origin_value(reader->asked, at);
+    at = is_call ? at : origin_value(reader->resolver, at);
     const facts *f = graph_facts(reader->graph, at.file);
     const op *o = &f->ops[at.op];
     reader->cut_short += o->kind == OP_CALL && depth == MAX_WRAPPERS;
     if (o->kind != OP_CALL || depth == MAX_WRAPPERS)
-        return origin_class(reader->asked, at);
+        return origin_class(reader->resolver, at);
 
     const op *callee = &f->ops[o->a];
-    named =
-        origin_symbol(reader->asked, (op_ref){at.file, callee->kind == OP_MEMBER ? callee->a : 0});
+    named = origin_symbol(reader->resolver,
+                          (op_ref){at.file, callee->kind == OP_MEMBER ? callee->a : 0});
     if (can_handle(reader->graph, named))
         return named;
     op_list arguments = facts_list(f, o->b);
@@ -73,7 +74,7 @@ static symbol handler_in(web_reader *reader, op_ref at, uint32_t depth)
         if (named.file && decl_is_callable(graph_decl(reader->graph, named)))
             return named;
     }
-    named = origin_symbol(reader->asked, (op_ref){at.file, o->a});
+    named = origin_symbol(reader->resolver, (op_ref){at.file, o->a});
     return can_handle(reader->graph, named) ? named : (symbol){0};
 }
 
@@ -103,7 +104,7 @@ static void add_routes(collector *c, local_route model, op_ref paths, method_lis
         add_route(c, model, "", methods);
         return;
     }
-    paths = origin_value(c->reader.asked, paths);
+    paths = origin_value(c->reader.resolver, paths);
     op_list each = web_elements(&c->reader, &paths);
     for (uint32_t i = 0; i < each.len; i++)
         add_route(c, model, web_text(&c->reader, (op_ref){paths.file, each.items[i]}), methods);
@@ -163,9 +164,9 @@ static void read_route(collector *c, const web_call *call, decl_id decorated)
         return;
     }
 
-    /* With no handler, the same name may read a setting. */
+    /* With no handler, the same method may do something else, as `app.get("port")` does. */
     web_call inner =
-        web_read(reader, target.op ? origin_value(reader->asked, target) : call->at, NULL);
+        web_read(reader, target.op ? origin_value(reader->resolver, target) : call->at, NULL);
     if (!target.op || web_op(reader, inner.at)->kind == OP_CONST)
         return;
     if (inner.rule && inner.rule->role == WEB_NESTED) {
@@ -222,9 +223,8 @@ static void *find_candidates(const graph *g, void *context)
     bool names_framework = web_names_framework(wanted->reader, f);
     map decorated = {0};
     for (decl_id id = 1; id < f->decl_count; id++) {
-        op_list decorators = facts_list(f, facts_detail(f, id)->decorators);
-        for (uint32_t i = 0; i < decorators.len; i++)
-            map_put(&decorated, decorators.items[i], id);
+        each_op(decorator, f, facts_detail(f, id)->decorators)
+            map_put(&decorated, *decorator, id);
     }
     candidate_vec *found = cg_calloc(1, sizeof *found);
     for (op_id id = 1; id < f->op_count; id++) {
@@ -338,9 +338,9 @@ static void *make_table(const graph *g, void *context)
 {
     const atomic_bool *cancelled = context;
     route_table *table = cg_calloc(1, sizeof *table);
-    collector c = {.reader = {.graph = g, .asked = origins_new(g), .pool = &table->pool}};
+    collector c = {.reader = {.graph = g, .resolver = resolver_new(g), .pool = &table->pool}};
     file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len && !(cancelled && *cancelled); i++)
+    for (uint32_t i = 0; i < files.len && !is_cancelled(cancelled); i++)
         if (graph_ecosystem(g, files.items[i])->frameworks)
             read_file(&c, files.items[i]);
 
@@ -348,12 +348,12 @@ static void *make_table(const graph *g, void *context)
     place_calls(table, &c);
 
     table->cut_short = c.reader.cut_short;
-    origins_free(c.reader.asked);
+    resolver_free(c.reader.resolver);
     web_reader_free(&c.reader);
     routers_free(&c.routers);
     vec_free(&c.routes);
     vec_free(&c.calls);
-    if (!(cancelled && *cancelled))
+    if (!is_cancelled(cancelled))
         return table;
     free_table(table);
     return NULL;

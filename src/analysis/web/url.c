@@ -1,6 +1,5 @@
 #include "analysis/web/url.h"
 
-#include "base/hash.h"
 #include "graph/origin.h"
 
 static slice without_anchors(slice path)

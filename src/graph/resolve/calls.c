@@ -3,26 +3,27 @@
 
 static const call no_call = {.callee = &unknown_type};
 
-static call_site site_of(const resolver *r, file_id file, op_id id)
+static call_ops ops_of_call(const resolver *r, file_id file, op_id id)
 {
     const facts *f = facts_in(r, file);
-    return (call_site){file, facts_list(f, f->ops[id].b), f->ops[id].a};
+    return (call_ops){file, facts_list(f, f->ops[id].b), f->ops[id].a};
 }
 
+/* What `Row(1)` may run: `__init__`, even an inherited one, or the members named `Row`. */
 const binding *constructors_of(resolver *r, const type *class)
 {
     const char *constructor = semantics_in(r, class->sym.file)->constructor;
     if (constructor)
         return member_of(r, class, name_from(constructor), ROLE_CALL);
-    gathering g;
-    gathering_start(&g);
+    candidate_set g;
+    candidates_start(&g);
     const decl *decls = facts_in(r, class->sym.file)->decls;
-    for (decl_id id = see_members(r, class->sym, name_of(r, class->sym));
+    for (decl_id id = read_members(r, class->sym, name_of(r, class->sym));
          id && g.len < MAX_CANDIDATES; id = decls[id].namesake)
         if (decls[id].kind == DECL_CONSTRUCTOR)
             g.items[g.len++] = (candidate){{class->sym.file, id}, class};
     r->hit_cap |= g.len == MAX_CANDIDATES;
-    return gathered(r, &g, class);
+    return finish_binding(r, &g, class);
 }
 
 /* The members that make an instance callable: `__call__`, `operator()`. */
@@ -32,7 +33,7 @@ static const binding *call_operators(resolver *r, const type *instance)
     return member ? member_of(r, instance, name_from(member), ROLE_CALL) : &no_binding;
 }
 
-/* The alternative of a union that is most worth an edge. */
+/* In `(a if c else b)()`, the first alternative that is a function or class of the project. */
 static const type *callee_among(resolver *r, const type *t)
 {
     const type *best = t->args[0];
@@ -43,14 +44,15 @@ static const type *callee_among(resolver *r, const type *t)
     return type_inferred(&r->pool, best, true);
 }
 
-static void call_functions(resolver *r, call *c, const binding *found, call_site site)
+static void call_functions(resolver *r, call *c, const binding *found, call_ops site)
 {
     c->receiver = found->receiver;
     c->inferred |= found->inferred;
     choose_overload(r, c, found, site);
 }
 
-static void resolve_call(resolver *r, call *c, const type *callee, call_site site)
+/* `f()` calls a function, `Row()` constructs, and `obj()` calls the object's call member. */
+static void resolve_call(resolver *r, call *c, const type *callee, call_ops site)
 {
     callee = without_module(r, callee);
     if (callee->kind == TYPE_UNION)
@@ -71,8 +73,8 @@ static void resolve_call(resolver *r, call *c, const type *callee, call_site sit
     }
 }
 
-/* The first argument's own implementation of an external interface's method. */
-static const type *implementation_for(resolver *r, const type *callee, call_site site)
+/* `Clone::clone(&row)` runs the first argument's implementation of an external interface. */
+static const type *implementation_for(resolver *r, const type *callee, call_ops site)
 {
     if (!callee->base || !site.arguments.len)
         return callee;
@@ -80,24 +82,24 @@ static const type *implementation_for(resolver *r, const type *callee, call_site
     symbol_list methods = object->kind == TYPE_INSTANCE && !object->meta
                               ? extension_entries(r, object, callee->label.hash)
                               : (symbol_list){0};
-    gathering g;
-    gathering_start(&g);
+    candidate_set g;
+    candidates_start(&g);
     g.inferred = object->inferred;
     for (uint32_t i = 0; i < methods.len; i++) {
         const type *interface = interface_of_extension(r, parent_of(r, methods.items[i]));
         if (interface->kind == TYPE_EXTERNAL && interface->label.hash == callee->base->label.hash &&
-            !(see_decl(r, methods.items[i])->flags & DECL_STATIC))
-            gather(r, &g, methods.items[i], object, ROLE_CALL);
+            !(read_decl(r, methods.items[i])->flags & DECL_STATIC))
+            gather_candidate(r, &g, methods.items[i], object, ROLE_CALL);
     }
-    return g.len ? type_of_binding(r, gathered(r, &g, type_meta(&r->pool, object)), ROLE_CALL)
+    return g.len ? type_of_binding(r, finish_binding(r, &g, type_meta(&r->pool, object)), ROLE_CALL)
                  : callee;
 }
 
-/* A function that is not in scope may lie in the namespace of an argument's class. */
-static const type *function_beside_arguments(resolver *r, const type *callee, call_site site)
+/* Argument-dependent lookup: `swap(ns::A{}, b)` finds `ns::swap`, though it is not in scope. */
+static const type *function_by_adl(resolver *r, const type *callee, call_ops site)
 {
-    gathering g;
-    gathering_start(&g);
+    candidate_set g;
+    candidates_start(&g);
     for (uint32_t i = 0; i < MIN(site.arguments.len, MAX_TYPE_ARGS); i++) {
         const type *given = type_of(r, site.file, site.arguments.items[i]);
         if (given->kind != TYPE_INSTANCE || in_library(r, given->sym))
@@ -108,10 +110,10 @@ static const type *function_beside_arguments(resolver *r, const type *callee, ca
         if (around.decl)
             gather_from_space(r, &g, space_of_namespace(r, around), callee->label, ROLE_CALL);
     }
-    return g.len ? type_of_binding(r, gathered(r, &g, NULL), ROLE_CALL) : callee;
+    return g.len ? type_of_binding(r, finish_binding(r, &g, NULL), ROLE_CALL) : callee;
 }
 
-static const type *callee_of(resolver *r, call_site site)
+static const type *callee_of(resolver *r, call_ops site)
 {
     const type *callee = type_of(r, site.file, site.callee);
     if (callee->kind != TYPE_EXTERNAL)
@@ -119,7 +121,7 @@ static const type *callee_of(resolver *r, call_site site)
     const op *ops = facts_in(r, site.file)->ops, *o = &ops[site.callee];
     callee_rule rule = semantics_in(r, site.file)->callees;
     if (rule == CALLEES_BY_ADL && o->kind == OP_NAME)
-        return function_beside_arguments(r, callee, site);
+        return function_by_adl(r, callee, site);
     if (rule == CALLEES_BY_FIRST_ARGUMENT && o->kind == OP_MEMBER && op_has_role(&ops[o->a]) &&
         ops[o->a].sub == ROLE_QUALIFIER)
         return implementation_for(r, callee, site);
@@ -133,7 +135,7 @@ const call *call_of(resolver *r, file_id file, op_id id)
     if (!entry)
         return found ? found : &no_call;
     call *c = arena_alloc(&r->pool, sizeof *c);
-    call_site site = site_of(r, file, id);
+    call_ops site = ops_of_call(r, file, id);
     resolve_call(r, c, callee_of(r, site), site);
     return memo_end(r, entry, c);
 }
@@ -150,9 +152,9 @@ static void bind_call(resolver *r, substitution *sub, const call *c)
     }
 
     /* A receiver with a written type, like `self: T`, binds variables as an argument does. */
-    decl_id first = parameter_for(r, c->target.sym, 0, (call_site){0}, 0);
+    decl_id first = parameter_for(r, c->target.sym, 0, (call_ops){0}, 0);
     if (c->skipped && first && c->receiver && decl_of(r, (symbol){c->target.sym.file, first})->type)
-        unify(r, sub, parameter_type(r, (symbol){c->target.sym.file, first}), c->receiver);
+        unify_types(r, sub, parameter_type(r, (symbol){c->target.sym.file, first}), c->receiver);
 }
 
 static bool has_free_variable(const substitution *sub)
@@ -171,16 +173,16 @@ static decl_id literal_in(const facts *f, op_id argument)
     return o->kind == OP_DECL ? o->a : 0;
 }
 
-static const type *argument_type(resolver *r, call_site site, uint32_t nth)
+static const type *argument_type(resolver *r, call_ops site, uint32_t nth)
 {
     const type *t = without_module(r, type_of(r, site.file, site.arguments.items[nth]));
     bool spreads = semantics_in(r, site.file)->arguments == ARGUMENTS_FROM_RESULTS;
     return spreads && t->kind == TYPE_TUPLE ? type_arg(t, 0) : t;
 }
 
-/* Plain arguments come first, since closures may take their types from them. Of the closures, only
- * those before the argument `until` count. */
-static void bind_arguments(resolver *r, substitution *sub, const call *c, call_site site,
+/* In `map(rows, r => r.id)`, `rows` binds T first, since the closure takes its type from that. Of
+ * the closures, only those before the argument `until` count. */
+static void bind_arguments(resolver *r, substitution *sub, const call *c, call_ops site,
                            uint32_t until)
 {
     const type *whole = whole_collection(r, c->target.sym, c->skipped, site);
@@ -196,12 +198,12 @@ static void bind_arguments(resolver *r, substitution *sub, const call *c, call_s
                     ? whole
                     : argument_pattern(r, (symbol){c->target.sym.file, parameter});
             if (pattern->is_open)
-                unify(r, sub, pattern, argument_type(r, site, i));
+                unify_types(r, sub, pattern, argument_type(r, site, i));
         }
     }
 }
 
-/* What no argument has bound takes its default. */
+/* A variable that no argument has bound takes its default: `function f<T = Row>(): T`. */
 static void bind_defaults(resolver *r, substitution *sub)
 {
     for (uint32_t i = 0; i < sub->len; i++) {
@@ -211,7 +213,8 @@ static void bind_defaults(resolver *r, substitution *sub)
     }
 }
 
-static const type *result_of_construction(resolver *r, const call *c, call_site site)
+/* `new Box(row)` is a `Box<Row>`: the arguments bind what is not written. */
+static const type *result_of_construction(resolver *r, const call *c, call_ops site)
 {
     const type *made = type_instance(&r->pool, c->callee);
     if (decl_of(r, made->sym)->kind == DECL_VARIANT)
@@ -224,10 +227,10 @@ static const type *result_of_construction(resolver *r, const call *c, call_site 
     bind_call(r, &sub, c);
     sub.self = NULL;
     bind_arguments(r, &sub, c, site, UINT32_MAX);
-    return type_inferred(&r->pool, substitute(r, &sub, generic), made->inferred);
+    return type_inferred(&r->pool, substitute_type(r, &sub, generic), made->inferred);
 }
 
-static const type *result_of_resolved(resolver *r, const call *c, call_site site)
+static const type *result_of_resolved(resolver *r, const call *c, call_ops site)
 {
     const type *callee = c->callee;
     if (c->constructs)
@@ -239,7 +242,7 @@ static const type *result_of_resolved(resolver *r, const call *c, call_site site
             bind_call(r, &sub, c);
             bind_arguments(r, &sub, c, site, UINT32_MAX);
             bind_defaults(r, &sub);
-            result = substitute(r, &sub, result);
+            result = substitute_type(r, &sub, result);
         }
         return type_inferred(&r->pool, result, c->inferred || c->is_ambiguous);
     }
@@ -253,17 +256,16 @@ const type *result_of_call(resolver *r, file_id file, op_id id)
 {
     const call *c = call_of(r, file, id);
     if (c->callee->kind != TYPE_EXTERNAL)
-        return result_of_resolved(r, c, site_of(r, file, id));
+        return result_of_resolved(r, c, ops_of_call(r, file, id));
 
-    /* What a library function returns may well be of the project's own types; what it constructs is
-     * not. */
+    /* `new Lib()` is external for sure, but `lib.load()` may return one of the project's types. */
     bool constructs = facts_in(r, file)->ops[id].sub == CALL_NEW;
     return constructs
                ? c->callee
                : type_inferred(&r->pool, type_external(&r->pool, c->callee, (name){0}), true);
 }
 
-const type *result_of_method(resolver *r, const binding *found, call_site site)
+const type *result_of_method(resolver *r, const binding *found, call_ops site)
 {
     call c = no_call;
     call_functions(r, &c, found, site);
@@ -273,7 +275,7 @@ const type *result_of_method(resolver *r, const binding *found, call_site site)
 const type *expected_at(resolver *r, file_id file, op_id id, uint32_t nth)
 {
     const call *c = call_of(r, file, id);
-    call_site site = site_of(r, file, id);
+    call_ops site = ops_of_call(r, file, id);
     if (!c->target.sym.file) {
         const type *signature = signature_of(r, c->callee);
         return signature ? type_arg(signature, nth) : &unknown_type;
@@ -293,18 +295,19 @@ const type *expected_at(resolver *r, file_id file, op_id id, uint32_t nth)
     bind_call(r, &sub, c);
     bind_arguments(r, &sub, c, site, nth);
 
-    /* What the arguments leave open may follow from where the result goes. */
+    /* In `Key<Row> k = by(r -> r.id)`, the target binds what the arguments leave open. */
     const type *wanted = has_free_variable(&sub) ? expected_of(r, file, id) : &unknown_type;
     if (type_is_known(wanted) && (c->constructs || decl_of(r, c->target.sym)->type))
-        unify(r, &sub,
-              c->constructs ? generic_instance(r, c->callee->sym) : result_of(r, c->target.sym),
-              wanted);
-    return substitute(r, &sub, pattern);
+        unify_types(r, &sub,
+                    c->constructs ? generic_instance(r, c->callee->sym)
+                                  : result_of(r, c->target.sym),
+                    wanted);
+    return substitute_type(r, &sub, pattern);
 }
 
 const type *expected_argument(resolver *r, file_id file, op_id id, decl_id literal)
 {
-    op_list arguments = site_of(r, file, id).arguments;
+    op_list arguments = ops_of_call(r, file, id).arguments;
     uint32_t nth = 0;
     while (nth < arguments.len && literal_in(facts_in(r, file), arguments.items[nth]) != literal)
         nth++;
@@ -318,7 +321,7 @@ static const type *signature_of_function(resolver *r, candidate function, const 
     type_list parameters;
     parameters.len = 0;
 
-    /* Named through its class, a method takes its receiver first. */
+    /* Named through its class, as in `Row::size`, a method takes its receiver first. */
     const decl *d = &f->decls[function.sym.decl];
     if (semantics_in(r, function.sym.file)->conversions == CONVERTS_FUNCTIONS && receiver &&
         receiver->meta && d->kind == DECL_METHOD && !(d->flags & DECL_STATIC))
@@ -336,10 +339,11 @@ static const type *signature_of_function(resolver *r, candidate function, const 
                                                       .base = result_of(r, function.sym)});
     substitution sub;
     bind_member(r, &sub, function, receiver);
-    signature = substitute(r, &sub, signature);
+    signature = substitute_type(r, &sub, signature);
     return signature->kind == TYPE_SIGNATURE ? signature : NULL;
 }
 
+/* `Function<String, Row> f = Row::parse` means the overload that takes a String. */
 symbol referenced_function(resolver *r, op_id id, const binding *found, bool *inferred)
 {
     const type *wanted = found->len > 1 ? signature_of(r, expected_of(r, r->home, id)) : NULL;
@@ -363,17 +367,17 @@ symbol referenced_function(resolver *r, op_id id, const binding *found, bool *in
     return best;
 }
 
-/* The one abstract method, not counting those that every object has. */
+/* The one abstract method of `interface Task { void run(); }`, not counting the root class's. */
 static const type *signature_of_interface(resolver *r, const type *t)
 {
     const type *root = prelude_type(r, r->ecosystem->root_class);
-    const lineage *ancestors = lineage_of(r, t->sym);
+    const mro *ancestors = mro_of(r, t->sym);
     for (uint32_t i = 0; i < ancestors->len; i++) {
         const type *ancestor = ancestors->items[i];
         if (ancestor->kind != TYPE_INSTANCE)
             continue;
         const facts *f = facts_in(r, ancestor->sym.file);
-        see_member_list(r, ancestor->sym);
+        record_member_list(r, ancestor->sym);
         symbol only = {0};
         each_member(id, f, ancestor->sym.decl) {
             symbol method = {ancestor->sym.file, id};
@@ -399,7 +403,7 @@ static const type *signature_of_instance(resolver *r, const type *t)
     if (operators->len && decl_is_callable(decl_of(r, operators->items[0].sym)))
         return signature_of_function(r, operators->items[0], t);
 
-    const lineage *ancestors = lineage_of(r, t->sym);
+    const mro *ancestors = mro_of(r, t->sym);
     for (uint32_t i = 1; i < ancestors->len; i++)
         if (ancestors->items[i]->kind == TYPE_SIGNATURE ||
             ancestors->items[i]->kind == TYPE_VARIABLE)
@@ -413,19 +417,19 @@ static const type *signature_of_instance(resolver *r, const type *t)
 
 const type *signature_of(resolver *r, const type *t)
 {
-    if (t->kind == TYPE_SIGNATURE || !descend(r))
+    if (t->kind == TYPE_SIGNATURE || !recursion_enter(r))
         return t->kind == TYPE_SIGNATURE ? t : NULL;
     const type *signature = NULL;
     bool inferred = false;
     if (t->kind == TYPE_FUNCTION)
-        signature =
-            signature_of_function(r, choose(r, t->found, ROLE_CALL, &inferred), t->found->receiver);
+        signature = signature_of_function(r, choose_namesake(r, t->found, ROLE_CALL, &inferred),
+                                          t->found->receiver);
     else if (t->kind == TYPE_INSTANCE)
         signature = signature_of_instance(r, t);
     else if (t->kind == TYPE_VARIABLE)
         signature = signature_of(r, bounds_of(r, t->sym));
     for (uint32_t i = 0; t->kind == TYPE_UNION && i < t->count && !signature; i++)
         signature = signature_of(r, t->args[i]);
-    ascend(r);
+    recursion_leave(r);
     return signature;
 }

@@ -1,5 +1,4 @@
-/* context.c: the resolver's memory, its record of what it has read, and the view for module rules.
- */
+/* context.c: the resolver's cache, its recorded lookups, and the view for module rules. */
 #include "base/archive.h"
 #include "graph/link.h"
 #include "graph/resolve/resolver.h"
@@ -7,11 +6,12 @@
 enum {
     MAX_DEPTH = 250,   /* Of answers that wait for other answers. */
     MAX_STEPS = 50000, /* Of answers worked out for one question from outside. */
-    NO_CUT = MAX_DEPTH,
+    NO_CYCLE = MAX_DEPTH,
 };
 
-/* An answer that leant on one still being worked out is provisional: it holds until that one is
- * done, and is then forgotten. So a cycle is walked once, and leaves no half answers behind. */
+/* A cached answer. One that used an unfinished answer is provisional: it holds until that one is
+ * done, and is then dropped. So a cycle, as in `a = b; b = a`, is walked once and leaves no partial
+ * answers behind. */
 struct memo {
     const void *answer;
     enum {
@@ -20,34 +20,34 @@ struct memo {
         MEMO_PROVISIONAL,
         MEMO_DONE
     } state;
-    uint32_t cut; /* While open, its own depth; while provisional, the least that it leant on. */
-    uint32_t outer_cut, first_provisional;
+    uint32_t depth; /* While open, its own depth; while provisional, its cycle_depth. */
+    uint32_t outer_cycle_depth, first_provisional;
     bool hit_cap; /* While open, the resolver's flag before it; then whether its answer hit one. */
 };
 
 const binding no_binding;
 
-bool descend(resolver *r)
+bool recursion_enter(resolver *r)
 {
     if (!r->depth)
-        r->fuel = MAX_STEPS;
-    if (r->depth == MAX_DEPTH || !r->fuel) {
-        r->lowest_cut = 0;
+        r->steps_left = MAX_STEPS;
+    if (r->depth == MAX_DEPTH || !r->steps_left) {
+        r->cycle_depth = 0;
         r->hit_cap = true;
         return false;
     }
-    r->fuel--;
+    r->steps_left--;
     r->depth++;
     return true;
 }
 
-void ascend(resolver *r)
+void recursion_leave(resolver *r)
 {
     if (--r->depth)
         return;
     while (r->provisional.len)
         *vec_pop(&r->provisional) = (memo){0};
-    r->lowest_cut = NO_CUT;
+    r->cycle_depth = NO_CYCLE;
 }
 
 memo *memo_begin(resolver *r, memo_kind kind, uint64_t subject, uint64_t detail, const void **known)
@@ -60,14 +60,14 @@ memo *memo_begin(resolver *r, memo_kind kind, uint64_t subject, uint64_t detail,
     if (entry->state != MEMO_EMPTY) {
         r->hit_cap |= entry->state != MEMO_OPEN && entry->hit_cap;
         if (entry->state != MEMO_DONE)
-            r->lowest_cut = MIN(r->lowest_cut, entry->cut);
+            r->cycle_depth = MIN(r->cycle_depth, entry->depth);
         return NULL;
     }
 
-    if (!descend(r))
+    if (!recursion_enter(r))
         return NULL;
-    *entry = (memo){NULL, MEMO_OPEN, r->depth - 1, r->lowest_cut, r->provisional.len, r->hit_cap};
-    r->lowest_cut = NO_CUT;
+    *entry = (memo){NULL, MEMO_OPEN, r->depth - 1, r->cycle_depth, r->provisional.len, r->hit_cap};
+    r->cycle_depth = NO_CYCLE;
     r->hit_cap = false;
     return entry;
 }
@@ -78,21 +78,21 @@ const void *memo_end(resolver *r, memo *entry, const void *answer)
     bool hit_cap_before = entry->hit_cap;
     entry->hit_cap = r->hit_cap;
     r->hit_cap |= hit_cap_before;
-    if (r->lowest_cut < --r->depth) {
+    if (r->cycle_depth < --r->depth) {
         entry->state = MEMO_PROVISIONAL;
-        entry->cut = r->lowest_cut;
+        entry->depth = r->cycle_depth;
         vec_push(&r->provisional, entry);
-        r->lowest_cut = MIN(r->lowest_cut, entry->outer_cut);
+        r->cycle_depth = MIN(r->cycle_depth, entry->outer_cycle_depth);
         return answer;
     }
     while (r->provisional.len > entry->first_provisional)
         *vec_pop(&r->provisional) = (memo){0};
     entry->state = MEMO_DONE;
-    r->lowest_cut = entry->outer_cut;
+    r->cycle_depth = entry->outer_cycle_depth;
     return answer;
 }
 
-void record(resolver *r, lookup_key key)
+void record_lookup(resolver *r, lookup_key key)
 {
     uint32_t *recent = &r->recent_lookups[key % COUNT_OF(r->recent_lookups)];
     if (*recent != key || !key)
@@ -100,7 +100,8 @@ void record(resolver *r, lookup_key key)
     *recent = key;
 }
 
-/* The home file is linked again whenever it changes, and library tables never change. */
+/* Needs no record for the home file, which is linked again whenever it changes, or for a library
+ * table, which never changes. */
 static void record_in_file(resolver *r, key_kind kind, symbol parent, uint64_t name_hash)
 {
     const unit *u = graph_unit(r->revision, parent.file);
@@ -108,16 +109,16 @@ static void record_in_file(resolver *r, key_kind kind, symbol parent, uint64_t n
         return;
     const decl *decls = source_facts(u->content)->decls;
     decl_id host = kind == KEY_MEMBERS ? parent.decl : decl_host(decls, parent.decl);
-    record(r, key_of(kind, place_in_file(u->path_hash, decls[host].key), name_hash));
+    record_lookup(r, key_of(kind, place_in_file(u->path_hash, decls[host].key), name_hash));
 }
 
-decl_id see_members(resolver *r, symbol parent, name wanted)
+decl_id read_members(resolver *r, symbol parent, name wanted)
 {
     record_in_file(r, KEY_SHAPE, parent, wanted.hash);
     return facts_find(facts_in(r, parent.file), parent.decl, wanted.hash);
 }
 
-const decl *see_decl(resolver *r, symbol s)
+const decl *read_decl(resolver *r, symbol s)
 {
     const facts *f = facts_in(r, s.file);
     const decl *d = &f->decls[s.decl];
@@ -129,29 +130,30 @@ const decl *see_decl(resolver *r, symbol s)
     return d;
 }
 
-void see_values(resolver *r, symbol s)
+void record_values(resolver *r, symbol s)
 {
     record_in_file(r, KEY_VALUES, parent_of(r, s), name_of(r, s).hash);
 }
 
-void see_member_list(resolver *r, symbol s)
+void record_member_list(resolver *r, symbol s)
 {
     record_in_file(r, KEY_MEMBERS, s, 0);
 }
 
-const module_ref *see_import(resolver *r, file_id file, uint32_t index)
+const module_ref *read_import(resolver *r, file_id file, uint32_t index)
 {
     static const module_ref unknown;
     const unit *u = graph_unit(r->revision, file);
     const facts *f = facts_in(r, file);
     if (file != r->home)
-        record(r, key_of(KEY_IMPORT, u->path_hash, f->string_hashes[f->imports[index].specifier]));
+        record_lookup(
+            r, key_of(KEY_IMPORT, u->path_hash, f->string_hashes[f->imports[index].specifier]));
     return index < u->imports.len ? &u->imports.items[index] : &unknown;
 }
 
-static posting_list see_postings(resolver *r, lookup_key key)
+static posting_list read_postings(resolver *r, lookup_key key)
 {
-    record(r, key);
+    record_lookup(r, key);
     return postings_find(r->revision->exports, key);
 }
 
@@ -163,7 +165,7 @@ name name_from(const char *text)
 static file_id view_file(project *view, slice path)
 {
     resolver *r = (resolver *)view;
-    record(r, key_of(KEY_PATH, hash_text(path), 0));
+    record_lookup(r, key_of(KEY_PATH, hash_text(path), 0));
     return graph_file(r->revision, path);
 }
 
@@ -175,7 +177,7 @@ static slice view_path(project *view, file_id file)
 
 static bool view_has_folder(project *view, slice path)
 {
-    return !path.len || see_postings((resolver *)view, key_of(KEY_FOLDER, hash_text(path), 0)).len;
+    return !path.len || read_postings((resolver *)view, key_of(KEY_FOLDER, hash_text(path), 0)).len;
 }
 
 static bool view_root_is_named(project *view, slice text)
@@ -187,7 +189,7 @@ static file_list files_publishing(resolver *r, key_kind kind, slice text)
 {
     uint64_t hash = hash_text(text);
     u64_vec ranked = {0};
-    graph_rank_postings(r->revision, see_postings(r, key_of(kind, hash, 0)), &ranked);
+    graph_rank_postings(r->revision, read_postings(r, key_of(kind, hash, 0)), &ranked);
     file_id *files = arena_alloc(&r->pool, ranked.len * sizeof *files);
     uint32_t count = 0;
     vec_each(each, &ranked)
@@ -210,7 +212,7 @@ static file_list view_providers(project *view, slice value)
 static const facts *view_settings(project *view, file_id file)
 {
     resolver *r = (resolver *)view;
-    record(r, key_of(KEY_SETTINGS, graph_unit(r->revision, file)->path_hash, 0));
+    record_lookup(r, key_of(KEY_SETTINGS, graph_unit(r->revision, file)->path_hash, 0));
     return facts_in(r, file);
 }
 
@@ -239,10 +241,10 @@ void resolver_free(resolver *r)
     map_free(&r->memos);
     vec_free(&r->provisional);
     vec_free(&r->included);
-    vec_each(crowd, &r->crowds)
-        vec_free(crowd);
-    vec_free(&r->crowds);
-    map_free(&r->crowd_places);
+    vec_each(sorted, &r->common_postings)
+        vec_free(sorted);
+    vec_free(&r->common_postings);
+    map_free(&r->common_keys);
     free(r);
 }
 
@@ -264,7 +266,7 @@ void resolver_start(resolver *r, file_id home)
     memset(r->recent_lookups, 0, sizeof r->recent_lookups);
     arena_reset(&r->pool);
     map_clear(&r->memos);
-    r->lowest_cut = NO_CUT;
+    r->cycle_depth = NO_CYCLE;
     r->knows_includes = r->hit_cap = false;
 
     const ecosystem *rules = unit_ecosystem(graph_unit(r->revision, home));

@@ -1,7 +1,7 @@
 /* conversions.c: how well a value of one type does where another is wanted. */
 #include "graph/resolve/resolver.h"
 
-/* A base class costs its distance, and the family's own conversions are on the same scale. */
+/* A base class costs its distance, and the ecosystem's own conversions are on the same scale. */
 enum {
     COST_NULL = 5,
     COST_VARIABLE = 12,
@@ -35,7 +35,7 @@ bool widens_to(resolver *r, const type *from, const type *to)
     return amount && (!back || amount < back);
 }
 
-/* Library types with no members and no bases are the numbers and their like. */
+/* A library type with no members and no bases is a primitive: `int`, `bool`. */
 static bool is_primitive(resolver *r, const type *t)
 {
     return !t->pointers && in_library(r, t->sym) && decl_of(r, t->sym)->kind != DECL_INTERFACE &&
@@ -43,7 +43,7 @@ static bool is_primitive(resolver *r, const type *t)
            !facts_detail(facts_in(r, t->sym.file), t->sym.decl)->bases;
 }
 
-/* Whether it must be wrapped to pass as an object, or as a type variable. */
+/* Whether the value must be boxed to pass as an object or a type variable: `list.add(1)`. */
 static bool boxes(resolver *r, const type *t)
 {
     return t->kind == TYPE_INSTANCE && is_primitive(r, t) && r->ecosystem->root_class;
@@ -60,6 +60,7 @@ static bool is_root_class(resolver *r, const type *t)
            symbol_equals(t->sym, prelude_type(r, r->ecosystem->root_class)->sym);
 }
 
+/* `f(null)` fits any reference, but not `f(int)`, nor a class that is passed by value. */
 static cost cost_of_null(resolver *r, const type *wanted)
 {
     int listed = wanted->kind == TYPE_INSTANCE ? conversion_cost(r, &null_type, wanted) : 0;
@@ -70,12 +71,13 @@ static cost cost_of_null(resolver *r, const type *wanted)
     return is_value ? mismatch : (cost){COST_NULL, false};
 }
 
+/* `run(() -> 1)` fits a parameter that can be called with as many arguments. */
 static cost cost_of_callable(resolver *r, const type *given, const type *wanted)
 {
     const type *signature = signature_of(r, wanted);
     if (!signature)
-        return wanted->kind == TYPE_INSTANCE && !lineage_of(r, wanted->sym)->is_open ? mismatch
-                                                                                     : unsure;
+        return wanted->kind == TYPE_INSTANCE && !mro_of(r, wanted->sym)->is_open ? mismatch
+                                                                                 : unsure;
     if (given->kind != TYPE_FUNCTION || decl_of(r, given->sym)->name)
         return exact;
     argument_rule rule = semantics_in(r, given->sym.file)->arguments;
@@ -88,13 +90,14 @@ static cost cost_of_callable(resolver *r, const type *given, const type *wanted)
     return count == signature->count ? exact : mismatch;
 }
 
+/* `f("a")` fits `f(Path)` through `Path(const char *)`, unless that is `explicit`. */
 static bool converts_by_constructor(resolver *r, const type *given, const type *wanted)
 {
     const binding *constructors = constructors_of(r, wanted);
     for (uint32_t i = 0; i < constructors->len; i++) {
         symbol each = constructors->items[i].sym;
-        symbol first = {each.file, parameter_for(r, each, 0, (call_site){0}, 0)};
-        symbol second = {each.file, parameter_for(r, each, 0, (call_site){0}, 1)};
+        symbol first = {each.file, parameter_for(r, each, 0, (call_ops){0}, 0)};
+        symbol second = {each.file, parameter_for(r, each, 0, (call_ops){0}, 1)};
         if (decl_of(r, each)->flags & DECL_EXPLICIT || !first.decl ||
             (second.decl && !(decl_of(r, second)->flags & DECL_OPTIONAL)))
             continue;
@@ -106,7 +109,9 @@ static bool converts_by_constructor(resolver *r, const type *given, const type *
     return false;
 }
 
-static cost cost_of_arguments(resolver *r, const type *given, const type *wanted, uint32_t distance)
+/* Compares type arguments: a `List<Row>` does not fit a `List<String>`. */
+static cost cost_of_type_arguments(resolver *r, const type *given, const type *wanted,
+                                   uint32_t distance)
 {
     cost total = {distance, false};
     for (uint32_t i = 0; i < MIN(given->count, wanted->count); i++) {
@@ -132,9 +137,9 @@ static cost cost_of_instance(resolver *r, const type *given, const type *wanted)
         given->pointers == wanted->pointers ? as_ancestor(r, given, wanted->sym, &distance) : NULL;
     bool to_root = is_root_class(r, wanted);
     if (ancestor && !(distance && is_primitive(r, given)))
-        return cost_of_arguments(r, ancestor, wanted,
-                                 distance && to_root ? COST_ROOT_CLASS
-                                                     : MIN(distance, COST_VARIABLE - 1));
+        return cost_of_type_arguments(r, ancestor, wanted,
+                                      distance && to_root ? COST_ROOT_CLASS
+                                                          : MIN(distance, COST_VARIABLE - 1));
 
     int listed = in_library(r, wanted->sym) ? conversion_cost(r, given, wanted) : 0;
     if (listed)
@@ -150,7 +155,7 @@ static cost cost_of_instance(resolver *r, const type *given, const type *wanted)
     bool is_structural =
         decl_of(r, wanted->sym)->flags & DECL_STRUCTURAL && !is_primitive(r, given);
     bool may_inherit = in_library(r, wanted->sym) && !is_primitive(r, wanted) &&
-                       lineage_of(r, given->sym)->is_open &&
+                       mro_of(r, given->sym)->is_open &&
                        decl_of(r, wanted->sym)->kind == DECL_INTERFACE;
     return is_structural || may_inherit ? unsure : mismatch;
 }
@@ -158,7 +163,7 @@ static cost cost_of_instance(resolver *r, const type *given, const type *wanted)
 static cost cost_with_external(resolver *r, const type *given, const type *wanted)
 {
     if (given->kind == wanted->kind) {
-        /* A type's constant is most often of that type. */
+        /* A type's constant is most often of that type: `Color.RED` is a `Color`. */
         bool is_own =
             given->inferred && given->label.text && given->base && type_equals(given->base, wanted);
         return is_own ? (cost){COST_UNSURE / 2, true} : unsure;
@@ -175,7 +180,7 @@ static cost cost_with_external(resolver *r, const type *given, const type *wante
     }
     if (given->kind != TYPE_INSTANCE)
         return unsure;
-    const lineage *ancestors = lineage_of(r, given->sym);
+    const mro *ancestors = mro_of(r, given->sym);
     for (uint32_t i = 1; i < ancestors->len; i++)
         if (ancestors->items[i]->kind == TYPE_EXTERNAL &&
             ancestors->items[i]->label.hash == wanted->label.hash)
@@ -198,7 +203,7 @@ static cost cheapest(resolver *r, const type *given, const type *wanted)
     return best;
 }
 
-/* A value that may be any of several types needs a parameter that takes them all. */
+/* `f(c ? a : b)` needs a parameter that takes both types. */
 static cost cost_of_alternatives(resolver *r, const type *given, const type *wanted)
 {
     cost worst = exact;
@@ -213,6 +218,7 @@ static cost cost_of_alternatives(resolver *r, const type *given, const type *wan
     return worst;
 }
 
+/* `f(row)` fits `<T extends Base> f(T)` if a Row meets the bound. */
 static cost cost_of_binding(resolver *r, const type *given, const type *variable)
 {
     const type *bounds = bounds_of(r, variable->sym);
@@ -227,7 +233,7 @@ static cost cost_of_binding(resolver *r, const type *given, const type *variable
     return (cost){boxes(r, given) ? 3 * COST_VARIABLE : COST_VARIABLE, false};
 }
 
-/* Of passing a value whose type is a variable with these bounds. */
+/* In `<T extends Base> void g(T t) { f(t); }`, `t` is passed as a Base. */
 static cost cost_of_bounds(resolver *r, const type *bounds, const type *wanted)
 {
     if (bounds->kind == TYPE_UNION)
@@ -266,9 +272,9 @@ static cost compare_types(resolver *r, const type *given, const type *wanted)
 
 cost cost_of_passing(resolver *r, const type *given, const type *wanted)
 {
-    if (!descend(r))
+    if (!recursion_enter(r))
         return unsure;
     cost result = compare_types(r, given, wanted);
-    ascend(r);
+    recursion_leave(r);
     return result;
 }

@@ -1,5 +1,4 @@
-/* declared.c: the type of a declaration: as written, or else inferred from its values and context.
- */
+/* declared.c: the type of a declaration: as written, or inferred from its values and context. */
 #include "graph/resolve/resolver.h"
 
 const type *module_type(resolver *r, module_ref module)
@@ -19,7 +18,7 @@ const type *module_type(resolver *r, module_ref module)
 
 static const type *type_of_self(resolver *r, symbol owner)
 {
-    const decl *d = see_decl(r, owner);
+    const decl *d = read_decl(r, owner);
     const type *own = d->kind == DECL_EXTENSION ? written_type(r, owner.file, d->type)
                                                 : generic_instance(r, owner);
     if (own->kind != TYPE_INSTANCE)
@@ -57,10 +56,11 @@ static bool is_injected(const facts *f, const decl *field)
     return field->kind == DECL_FIELD && values.len < DECL_MAX_VALUES;
 }
 
+/* After `x = A()` and `x = B()`, `x` is an A or a B. A function gives what it returns. */
 static const type *union_of_values(resolver *r, symbol s)
 {
     const facts *f = facts_in(r, s.file);
-    see_values(r, s);
+    record_values(r, s);
     op_list values = facts_list(f, f->decls[s.decl].values);
     type_list types;
     types.len = 0;
@@ -73,23 +73,17 @@ static const type *union_of_values(resolver *r, symbol s)
     return type_inferred(&r->pool, type_union(&r->pool, &types), !is_fixed && !is_injected(f, d));
 }
 
+/* In `rows.map(r => r.id)`, `r` has the type that `map` passes. */
 static const type *parameter_from_context(resolver *r, symbol parameter)
 {
-    const facts *f = facts_in(r, parameter.file);
-    symbol function = parent_of(r, parameter);
-    const type *expected = signature_of(r, expected_type(r, function));
+    const type *expected = signature_of(r, expected_type(r, parent_of(r, parameter)));
     if (!expected)
         return &unknown_type;
-    uint32_t nth = 0;
-    each_member(id, f, function.decl) {
-        if (id == parameter.decl)
-            break;
-        nth += f->decls[id].kind == DECL_PARAM && !(f->decls[id].flags & DECL_RECEIVER);
-    }
+    uint32_t nth = facts_parameter_index(facts_in(r, parameter.file), parameter.decl);
     return type_inferred(&r->pool, type_arg(expected, nth), true);
 }
 
-/* What the method that this one overrides declares for its parameter of the same name. */
+/* `def save(self, row)` takes the type of `row` from the method that it overrides. */
 static const type *parameter_from_base(resolver *r, symbol parameter)
 {
     symbol method = parent_of(r, parameter);
@@ -97,7 +91,7 @@ static const type *parameter_from_base(resolver *r, symbol parameter)
     if (decl_of(r, method)->kind != DECL_METHOD || self->kind != TYPE_INSTANCE)
         return &unknown_type;
     const binding *found = inherited_member(r, self, name_of(r, method), ROLE_CALL);
-    if (!found->len || !decl_is_callable(see_decl(r, found->items[0].sym)))
+    if (!found->len || !decl_is_callable(read_decl(r, found->items[0].sym)))
         return &unknown_type;
 
     symbol base = found->items[0].sym;
@@ -108,14 +102,14 @@ static const type *parameter_from_base(resolver *r, symbol parameter)
             continue;
         substitution sub;
         bind_member(r, &sub, found->items[0], self);
-        return type_inferred(&r->pool, substitute(r, &sub, parameter_type(r, other)), true);
+        return type_inferred(&r->pool, substitute_type(r, &sub, parameter_type(r, other)), true);
     }
     return &unknown_type;
 }
 
 const type *parameter_type(resolver *r, symbol parameter)
 {
-    const decl *d = see_decl(r, parameter);
+    const decl *d = read_decl(r, parameter);
     if (d->type || !(d->flags & DECL_RECEIVER))
         return written_type(r, parameter.file, d->type);
     const type *self = self_type(r, parameter);
@@ -136,7 +130,7 @@ static const type *type_of_holder(resolver *r, symbol s)
 
 static const type *compute_type(resolver *r, symbol s)
 {
-    const decl *d = see_decl(r, s);
+    const decl *d = read_decl(r, s);
     bool inferred = false;
     switch (d->kind) {
     case DECL_NAMESPACE:
@@ -176,16 +170,17 @@ const type *type_of_decl(resolver *r, symbol s)
     return found ? found : &unknown_type;
 }
 
+/* A function's written result, or else what it returns; `async def f(): return a` wraps that. */
 static const type *compute_result(resolver *r, symbol function)
 {
-    const decl *d = see_decl(r, function);
+    const decl *d = read_decl(r, function);
     if (d->kind == DECL_VARIANT)
         return type_of_decl(r, function);
     if (d->type)
         return written_type(r, function.file, d->type);
     const type *returned = union_of_values(r, function);
 
-    /* What a function returns only when it has nothing better says little of the rest. */
+    /* `def get(self): return None` is mostly a default, which says little of the overrides. */
     if (returned->kind == TYPE_NULL)
         returned = &unknown_type;
     if (!(d->flags & DECL_ASYNC))

@@ -2,9 +2,8 @@
  * parameters, and the keys of an object literal the members that they name. */
 #include "graph/resolve/resolver.h"
 
-/* In ops: how far from a value its use is sought. */
 enum {
-    MAX_USER_DISTANCE = 512
+    MAX_USER_DISTANCE = 512 /* How many ops after a value its use is sought. */
 };
 
 /* In `const all: Record<string, Row> = { first: {...} }`, any key wants a Row. */
@@ -16,7 +15,7 @@ static const type *expected_member(resolver *r, symbol literal, name key)
     return element ? element : type_of_binding(r, found, ROLE_READ);
 }
 
-/* What the place that an assignment writes to is declared to hold. */
+/* In `handler = (e) => ...`, the closure is wanted as what `handler` is declared to hold. */
 static const type *expected_by_target(resolver *r, file_id file, op_id target)
 {
     const binding *found = binding_of(r, file, target);
@@ -34,7 +33,7 @@ static const type *expected_by_target(resolver *r, file_id file, op_id target)
 /* An `async` function that gives a `Promise<Row>` returns a Row. */
 static const type *expected_return(resolver *r, symbol function)
 {
-    const decl *d = see_decl(r, function);
+    const decl *d = read_decl(r, function);
     const type *context = d->type ? NULL : signature_of(r, expected_type(r, function));
     const type *result = context ? type_inferred(&r->pool, context->base, true)
                                  : written_type(r, function.file, d->type);
@@ -66,7 +65,7 @@ static const type *expected_by_mix(resolver *r, file_id file, op_id id)
 static const type *expected_by_context(resolver *r, symbol literal)
 {
     const facts *f = facts_in(r, literal.file);
-    see_values(r, literal);
+    record_values(r, literal);
     op_id context = facts_detail(f, literal.decl)->context;
     const op *user = &f->ops[context];
     symbol parent = parent_of(r, literal);
@@ -121,7 +120,7 @@ const type *type_of_expectation(resolver *r, file_id file, const op *o)
     return subject->kind == OP_DECL ? expected_type(r, (symbol){file, subject->a}) : &unknown_type;
 }
 
-/* What the function that the op lies in is meant to return. */
+/* In `Task make() { return Job::run; }`, the value is wanted as the function's result. */
 static const type *expected_result(resolver *r, op_id id)
 {
     const op *ops = facts_in(r, r->home)->ops;
@@ -156,12 +155,12 @@ const type *expected_by(resolver *r, op_id user, op_id value)
 /* No digest covers the ops around a value, so only the home file's are read. */
 const type *expected_of(resolver *r, file_id file, op_id value)
 {
-    if (file != r->home || !descend(r))
+    if (file != r->home || !recursion_enter(r))
         return &unknown_type;
     const type *expected = NULL;
     op_id end = MIN(facts_in(r, file)->op_count, value + MAX_USER_DISTANCE);
     for (op_id user = value + 1; user < end && !expected; user++)
         expected = expected_by(r, user, value);
-    ascend(r);
+    recursion_leave(r);
     return expected ? expected : &unknown_type;
 }

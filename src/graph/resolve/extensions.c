@@ -13,8 +13,8 @@ static bool extends(resolver *r, symbol extension, const type *target)
     return own->kind == TYPE_VARIABLE || symbol_equals(own->sym, target->sym);
 }
 
-/* An extension may lie in a file with other includes than the home file's, so that its target
- * cannot be seen from here. Then it is enough that the two are written in the same place. */
+/* `void C::f() {}` may lie in a file with other includes than the home file's, so that its C does
+ * not resolve from here. Then it is enough that both are in the same namespace. */
 static bool lies_beside(resolver *r, symbol extension, const type *target)
 {
     return r->ecosystem->modules == MODULES_INCLUDES && target->sym.file &&
@@ -33,12 +33,12 @@ symbol_list extension_entries(resolver *r, const type *target, uint64_t what)
     lookup_key any = key_of(KEY_EXTENDS, subject, EXTENSION_ANY);
     if (!type_name || !postings_find(r->revision->exports, any).len) {
         /* Most types have none, and one key then stands for all the questions about them. */
-        record(r, any);
+        record_lookup(r, any);
         return (symbol_list){0};
     }
     lookup_key key = key_of(KEY_EXTENDS, subject, what);
-    symbol_list found = what == EXTENSION_ANY ? see_published(r, key, NULL)
-                                              : see_published_near(r, key, target->sym.file);
+    symbol_list found = what == EXTENSION_ANY ? read_published(r, key, NULL)
+                                              : read_published_near(r, key, target->sym.file);
 
     symbol *kept = (symbol *)found.items;
     uint32_t count = 0;
@@ -57,7 +57,7 @@ symbol_list extension_entries(resolver *r, const type *target, uint64_t what)
 const type *interface_of_extension(resolver *r, symbol extension)
 {
     const facts *f = facts_in(r, extension.file);
-    see_decl(r, extension);
+    read_decl(r, extension);
     op_list bases = facts_list(f, facts_detail(f, extension.decl)->bases);
     return written_type(r, extension.file, bases.len ? bases.items[0] : 0);
 }
@@ -67,30 +67,32 @@ static bool is_for_interface(const resolver *r, symbol member)
     return facts_detail(facts_in(r, member.file), decl_of(r, member)->parent)->bases;
 }
 
-/* Another build may declare a type where the default one imports it. */
-static bool is_for_stand_in(resolver *r, symbol member, const type *extended)
+/* `#[cfg(x)] impl Lock` is for another build's own Lock, if the default build imports that name. */
+static bool is_for_other_build(resolver *r, symbol member, const type *extended)
 {
-    return extended->kind == TYPE_EXTERNAL && is_dormant(r, member);
+    return extended->kind == TYPE_EXTERNAL && is_unbuilt(r, member);
 }
 
-void gather_extended(resolver *r, gathering *g, const type *ancestor, name wanted, name_role role)
+/* `a.f()` finds the `f` of `impl A` before that of `impl Trait for A`. */
+void gather_extension_members(resolver *r, candidate_set *g, const type *ancestor, name wanted,
+                              name_role role)
 {
     symbol_list extra = extension_entries(r, ancestor, wanted.hash);
-    bool is_hidden_by_unseen = false;
+    bool is_hidden_by_external = false;
     for (uint32_t i = 0; i < extra.len; i++) {
         symbol member = extra.items[i];
         if (is_for_interface(r, member))
-            is_hidden_by_unseen |= (see_decl(r, member)->flags & DECL_EXPLICIT) != 0;
-        else if (!is_for_stand_in(r, member, ancestor))
-            gather(r, g, member, ancestor, role);
+            is_hidden_by_external |= (read_decl(r, member)->flags & DECL_EXPLICIT) != 0;
+        else if (!is_for_other_build(r, member, ancestor))
+            gather_candidate(r, g, member, ancestor, role);
     }
     if (g->len)
         return;
-    if (is_hidden_by_unseen) {
+    if (is_hidden_by_external) {
         g->value = type_external(&r->pool, NULL, wanted);
         return;
     }
     for (uint32_t i = 0; i < extra.len; i++)
         if (is_for_interface(r, extra.items[i]))
-            gather(r, g, extra.items[i], ancestor, role);
+            gather_candidate(r, g, extra.items[i], ancestor, role);
 }

@@ -1,4 +1,4 @@
-/* generics.c: binds type variables, and puts their values in. */
+/* generics.c: binds type variables, and substitutes their values. */
 #include "graph/resolve/resolver.h"
 
 static int index_of(const substitution *sub, symbol variable)
@@ -29,13 +29,13 @@ void bind_parameters(resolver *r, substitution *sub, symbol generic, const type 
         generic = parent_of(r, generic);
     const facts *f = facts_in(r, generic.file);
     uint32_t nth = 0;
-    see_decl(r, generic);
+    read_decl(r, generic);
     each_type_parameter(id, f, generic.decl) {
         symbol variable = {generic.file, id};
         const type *value = nth < count ? args[nth] : NULL;
         nth++;
 
-        /* Of an argument that is not known, the bounds still are. */
+        /* An unknown argument is left unbound, so that the variable's bounds still apply. */
         if (value && value->kind == TYPE_UNKNOWN && facts_detail(f, id)->bases)
             value = NULL;
         if (sub->len == MAX_SUBSTITUTIONS) {
@@ -51,7 +51,7 @@ int type_parameter_place(resolver *r, symbol generic, name wanted)
 {
     const facts *f = facts_in(r, generic.file);
     int place = 0;
-    see_decl(r, generic);
+    read_decl(r, generic);
     each_type_parameter(id, f, generic.decl) {
         if (f->string_hashes[f->decls[id].name] == wanted.hash)
             return place;
@@ -67,7 +67,7 @@ void bind_member(resolver *r, substitution *sub, candidate member, const type *r
         receiver && receiver->kind != TYPE_MODULE ? type_instance(&r->pool, receiver) : NULL;
     const type *owner = member.owner;
 
-    /* A class named without arguments leaves its own variables to be inferred. */
+    /* A class named without arguments, as in `Box::new(x)`, leaves its variables to be inferred. */
     bool is_bare =
         owner && receiver && !receiver->count && symbol_equals(owner->sym, receiver->sym);
     if (owner && owner->kind == TYPE_INSTANCE)
@@ -76,7 +76,7 @@ void bind_member(resolver *r, substitution *sub, candidate member, const type *r
     if (decl_of(r, parent)->kind == DECL_EXTENSION) {
         bind_parameters(r, sub, parent, NULL, 0);
         if (owner && !is_bare)
-            unify(r, sub, self_type(r, parent), owner);
+            unify_types(r, sub, self_type(r, parent), owner);
     }
 }
 
@@ -94,13 +94,13 @@ static void unify_variable(resolver *r, substitution *sub, const type *variable,
     /* `F: Fn(A) -> R` binds R through F. */
     const type *bounds = bounds_of(r, variable->sym);
     if (bounds->is_open)
-        unify(r, sub, bounds, actual);
+        unify_types(r, sub, bounds, actual);
 }
 
 static void unify_each(resolver *r, substitution *sub, const type *pattern, const type *actual)
 {
     for (uint32_t i = 0; i < MIN(pattern->count, actual->count); i++)
-        unify(r, sub, pattern->args[i], actual->args[i]);
+        unify_types(r, sub, pattern->args[i], actual->args[i]);
 }
 
 static void unify_callable(resolver *r, substitution *sub, const type *pattern, const type *actual)
@@ -112,25 +112,26 @@ static void unify_callable(resolver *r, substitution *sub, const type *pattern, 
     /* The parameters of a closure may be waiting for this very call, so only its result counts. */
     if (actual->kind == TYPE_FUNCTION && !decl_of(r, actual->sym)->name) {
         if (wanted->base->is_open)
-            unify(r, sub, wanted->base, result_of(r, actual->sym));
+            unify_types(r, sub, wanted->base, result_of(r, actual->sym));
         return;
     }
     const type *given = signature_of(r, actual);
     if (given) {
-        unify(r, sub, wanted->base, given->base);
+        unify_types(r, sub, wanted->base, given->base);
         unify_each(r, sub, wanted, given);
     }
 }
 
+/* Passing an `ArrayList<Row>` as a `List<T>` binds T to Row. */
 static void unify_instance(resolver *r, substitution *sub, const type *pattern, const type *actual)
 {
     if (actual->kind == TYPE_VARIABLE)
         actual = bounds_of(r, actual->sym);
     if (actual->kind == TYPE_TUPLE && pattern->count == 1 && actual->count) {
-        unify(r, sub, pattern->args[0], actual->args[0]);
+        unify_types(r, sub, pattern->args[0], actual->args[0]);
     } else if (actual->kind == TYPE_UNION) {
         for (uint32_t i = 0; i < actual->count; i++)
-            unify(r, sub, pattern, actual->args[i]);
+            unify_types(r, sub, pattern, actual->args[i]);
     } else {
         const type *ancestor = as_ancestor(r, actual, pattern->sym, NULL);
         const type *inner =
@@ -138,15 +139,15 @@ static void unify_instance(resolver *r, substitution *sub, const type *pattern, 
         if (ancestor)
             unify_each(r, sub, pattern, ancestor);
         else if (inner)
-            unify(r, sub, pattern, inner);
+            unify_types(r, sub, pattern, inner);
         else if (actual->kind != TYPE_INSTANCE || actual->meta)
             unify_callable(r, sub, pattern, actual);
     }
 }
 
-void unify(resolver *r, substitution *sub, const type *pattern, const type *actual)
+void unify_types(resolver *r, substitution *sub, const type *pattern, const type *actual)
 {
-    if (!pattern->is_open || !type_is_known(actual) || !descend(r))
+    if (!pattern->is_open || !type_is_known(actual) || !recursion_enter(r))
         return;
     switch (pattern->kind) {
     case TYPE_VARIABLE:
@@ -167,15 +168,15 @@ void unify(resolver *r, substitution *sub, const type *pattern, const type *actu
         for (int bare = 0; bare <= 1; bare++)
             for (uint32_t i = 0; i < pattern->count; i++)
                 if ((pattern->args[i]->kind == TYPE_VARIABLE) == bare)
-                    unify(r, sub, pattern->args[i], actual);
+                    unify_types(r, sub, pattern->args[i], actual);
         break;
     default:
         break;
     }
-    ascend(r);
+    recursion_leave(r);
 }
 
-/* `value` in the place of `slot`, with the levels that were written on the slot. */
+/* `value` with the levels that were written on `slot`: `T*` becomes `Row*`. */
 static const type *in_place_of(resolver *r, const type *slot, const type *value)
 {
     for (int level = 0; level < slot->meta; level++)
@@ -184,6 +185,7 @@ static const type *in_place_of(resolver *r, const type *slot, const type *value)
                          slot->inferred);
 }
 
+/* `I::Item` is Row if I is an `Iterator<Item = Row>`. */
 const type *associated_type(resolver *r, const type *t, name wanted)
 {
     for (uint32_t i = 0; t->kind == TYPE_UNION && i < t->count; i++) {
@@ -191,7 +193,7 @@ const type *associated_type(resolver *r, const type *t, name wanted)
         if (found)
             return found;
     }
-    const lineage *ancestors = t->kind == TYPE_INSTANCE ? lineage_of(r, t->sym) : NULL;
+    const mro *ancestors = t->kind == TYPE_INSTANCE ? mro_of(r, t->sym) : NULL;
     for (uint32_t i = 0; ancestors && i < ancestors->len; i++) {
         const type *ancestor = ancestors->items[i];
         bool is_trait =
@@ -205,7 +207,7 @@ const type *associated_type(resolver *r, const type *t, name wanted)
     return NULL;
 }
 
-const type *substitute(resolver *r, const substitution *sub, const type *t)
+const type *substitute_type(resolver *r, const substitution *sub, const type *t)
 {
     if (!t->is_open)
         return t;
@@ -220,14 +222,14 @@ const type *substitute(resolver *r, const substitution *sub, const type *t)
     type_list args;
     args.len = 0;
     for (uint32_t i = 0; i < t->count; i++)
-        type_list_add(&args, substitute(r, sub, t->args[i]));
+        type_list_add(&args, substitute_type(r, sub, t->args[i]));
     if (t->kind == TYPE_UNION)
         return type_inferred(&r->pool, type_union(&r->pool, &args), t->inferred);
     type copy = *t;
     copy.args = args.items;
     copy.is_self &= !self;
     if (t->base && t->kind != TYPE_EXTERNAL)
-        copy.base = substitute(r, sub, t->base);
+        copy.base = substitute_type(r, sub, t->base);
     if (t->kind != TYPE_PROJECTION || copy.base->kind == TYPE_VARIABLE)
         return type_new(&r->pool, copy);
     const type *member =
@@ -243,7 +245,7 @@ const type *seen_from(resolver *r, const type *instance, const type *t)
     sub.len = 0;
     sub.self = NULL;
     bind_parameters(r, &sub, instance->sym, instance->args, instance->count);
-    return substitute(r, &sub, t);
+    return substitute_type(r, &sub, t);
 }
 
 const type *generic_instance(resolver *r, symbol class)
@@ -251,8 +253,8 @@ const type *generic_instance(resolver *r, symbol class)
     const facts *f = facts_in(r, class.file);
     type_list variables;
     variables.len = 0;
-    symbol generic = see_decl(r, class)->kind == DECL_VARIANT ? parent_of(r, class) : class;
-    see_decl(r, generic);
+    symbol generic = read_decl(r, class)->kind == DECL_VARIANT ? parent_of(r, class) : class;
+    read_decl(r, generic);
     each_type_parameter(id, f, generic.decl)
         type_list_add(&variables,
                       type_new(&r->pool, (type){.kind = TYPE_VARIABLE, .sym = {class.file, id}}));

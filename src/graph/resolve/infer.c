@@ -10,7 +10,7 @@ static const type *type_of_candidate(resolver *r, const binding *found, candidat
     if (is_function && !(d->flags & DECL_PROPERTY))
         return type_new(&r->pool, (type){.kind = TYPE_FUNCTION, .sym = chosen.sym, .found = found});
 
-    /* A variant's fields are reached through its name, with the enum's type arguments. */
+    /* In the pattern `Some(x)`, a variant is a type with fields and the enum's type arguments. */
     if (d->kind == DECL_VARIANT && d->child && (role == ROLE_TYPE || role == ROLE_QUALIFIER))
         return type_new(&r->pool, (type){.kind = TYPE_INSTANCE, .meta = 1, .sym = chosen.sym});
 
@@ -18,7 +18,7 @@ static const type *type_of_candidate(resolver *r, const binding *found, candidat
     if (t->is_open && found->receiver && d->kind != DECL_TYPE_PARAM) {
         substitution sub;
         bind_member(r, &sub, chosen, found->receiver);
-        t = substitute(r, &sub, t);
+        t = substitute_type(r, &sub, t);
     }
     bool may_describe =
         d->kind == DECL_FIELD && d->flags & DECL_STATIC && t->kind == TYPE_INSTANCE && !t->meta;
@@ -34,10 +34,9 @@ const type *type_of_binding(resolver *r, const binding *found, name_role role)
         return found->value ? type_inferred(&r->pool, found->value, found->inferred)
                             : &unknown_type;
     bool inferred = found->inferred;
-    candidate chosen = choose(r, found, role, &inferred);
+    candidate chosen = choose_namesake(r, found, role, &inferred);
 
-    /* A field that is only assigned yields to a namesake whose type is written, or is known at all.
-     */
+    /* `self.db = None` yields to a namesake whose type is written or known: `db: Database`. */
     const decl *d = decl_of(r, chosen.sym);
     bool may_yield = decl_holds_value(d) && !d->type && found->len > 1;
     for (uint32_t i = 0; may_yield && i < found->len; i++) {
@@ -53,7 +52,7 @@ const type *type_of_binding(resolver *r, const binding *found, name_role role)
     return type_inferred(&r->pool, t, inferred);
 }
 
-static const type *call_member(resolver *r, const type *object, name member, call_site site)
+static const type *call_member(resolver *r, const type *object, name member, call_ops site)
 {
     const binding *found = member.text ? member_of(r, object, member, ROLE_IMPORT) : &no_binding;
     if (!found->len)
@@ -67,7 +66,7 @@ static const type *call_member(resolver *r, const type *object, name member, cal
 
 const type *type_via(resolver *r, const type *object, const char *member)
 {
-    return call_member(r, object, name_from(member), (call_site){.file = file_of_type(r, object)});
+    return call_member(r, object, name_from(member), (call_ops){.file = file_of_type(r, object)});
 }
 
 const type *deref_type(resolver *r, const type *object)
@@ -90,7 +89,7 @@ static const type *type_of_via(resolver *r, file_id file, const op *o)
     results.len = 0;
     for (uint32_t i = 0; i < (object->kind == TYPE_UNION ? object->count : 1); i++) {
         const type *one = object->kind == TYPE_UNION ? object->args[i] : object;
-        const type *result = call_member(r, one, member, (call_site){.file = file});
+        const type *result = call_member(r, one, member, (call_ops){.file = file});
         if (result || o->sub == VIA_MEMBER_OR_SELF)
             type_list_add(&results, result ? result : one);
     }
@@ -102,12 +101,13 @@ static bool is_narrowing(const op *o, narrow_kind kind)
     return o->kind == OP_NARROW && o->sub == kind;
 }
 
+/* A local has the types of the assignments that reach it: `x = A(); x = B(); x` is a B. */
 static const type *type_of_local(resolver *r, file_id file, op_id id)
 {
     const facts *f = facts_in(r, file);
     const op *o = &f->ops[id];
     symbol local = {file, o->a};
-    const decl *d = see_decl(r, local);
+    const decl *d = read_decl(r, local);
     if (!decl_holds_value(d))
         return type_of_binding(r, binding_of(r, file, id), o->sub);
 
@@ -127,14 +127,14 @@ static const type *type_of_local(resolver *r, file_id file, op_id id)
             type_list_add(&types, type_of_decl(r, local));
     }
 
-    /* Where a narrowed path joins others, their wider types have the first say. */
+    /* After `if isinstance(x, B): ...`, the other paths' wider types come before B. */
     for (uint32_t i = 0; i < definitions.len; i++)
         if (is_narrowing(&f->ops[definitions.items[i]], NARROW_TO))
             type_list_add(&types, type_of(r, file, definitions.items[i]));
     const type *reaching = type_union(&r->pool, &types);
     if (!type_is_known(reaching))
         return type_inferred(&r->pool, type_of_decl(r, local), definitions.len && !d->type);
-    see_values(r, local);
+    record_values(r, local);
     return type_inferred(&r->pool, reaching,
                          inferred || d->kind == DECL_PARAM || facts_list(f, d->values).len > 1);
 }
@@ -149,7 +149,7 @@ static bool passes_test(resolver *r, const type *t, const type *tested)
     return false;
 }
 
-/* The alternatives that are left once a test has failed. */
+/* In the `else` of `isinstance(x, A)`, an `A | B` is a B. */
 static const type *type_except(resolver *r, const type *before, const type *tested)
 {
     type_list left;
@@ -173,7 +173,7 @@ static const type *type_of_narrowing(resolver *r, file_id file, const op *o)
     if (o->sub == NARROW_EXCEPT)
         return type_except(r, before, tested);
 
-    /* A test for a base class loses nothing that was known. */
+    /* `isinstance(row, Base)` leaves a Row a Row. */
     for (uint32_t i = 0;
          tested->kind == TYPE_INSTANCE && i < (before->kind == TYPE_UNION ? before->count : 1);
          i++) {
@@ -190,6 +190,7 @@ static void add_written_types(resolver *r, type_list *out, file_id file, op_list
         type_list_add(out, written_type(r, file, ops.items[i]));
 }
 
+/* `Box<Row>`, and `Pair<Row>` where `type Pair<T> = [T, T]`. */
 static const type *apply_arguments(resolver *r, file_id file, op_id generic, const type_list *args)
 {
     const type *t = type_of(r, file, generic);
@@ -198,7 +199,7 @@ static const type *apply_arguments(resolver *r, file_id file, op_id generic, con
     if (named->len && decl_of(r, named->items[0].sym)->kind == DECL_ALIAS && t->is_open) {
         substitution sub = {.self = NULL};
         bind_parameters(r, &sub, named->items[0].sym, args->items, args->len);
-        return substitute(r, &sub, t);
+        return substitute_type(r, &sub, t);
     }
     t = without_module(r, t);
     if (t->kind != TYPE_INSTANCE && t->kind != TYPE_FUNCTION)
@@ -218,18 +219,19 @@ static const type *nth_field(resolver *r, const type *object, uint32_t nth)
 const binding *field_at(resolver *r, const type *object, uint32_t nth)
 {
     const facts *f = facts_in(r, object->sym.file);
-    see_member_list(r, object->sym);
+    record_member_list(r, object->sym);
     each_member(id, f, object->sym.decl) {
         if (f->decls[id].kind != DECL_FIELD || f->decls[id].flags & DECL_STATIC || nth--)
             continue;
-        gathering g;
-        gathering_start(&g);
-        gather(r, &g, (symbol){object->sym.file, id}, object, ROLE_IMPORT);
-        return gathered(r, &g, object);
+        candidate_set g;
+        candidates_start(&g);
+        gather_candidate(r, &g, (symbol){object->sym.file, id}, object, ROLE_IMPORT);
+        return finish_binding(r, &g, object);
     }
     return &no_binding;
 }
 
+/* `p[i]` undoes a pointer, `t[0]` is a tuple's element, and `o["id"]` is the member `id`. */
 static const type *index_into(resolver *r, file_id file, const op *o, const type *object)
 {
     const facts *f = facts_in(r, file);
@@ -250,7 +252,7 @@ static const type *index_into(resolver *r, file_id file, const op *o, const type
             return type_of_binding(r, member, ROLE_READ);
     }
     name indexer = name_from(semantics_in(r, file)->index_member);
-    const type *element = call_member(r, object, indexer, (call_site){file, {&o->b, 1}, o->a});
+    const type *element = call_member(r, object, indexer, (call_ops){file, {&o->b, 1}, o->a});
     if (!element && is_number && object->kind == TYPE_INSTANCE)
         element = nth_field(r, object, nth);
     return element ? element : &unknown_type;
@@ -283,6 +285,7 @@ static const type *literal_type(resolver *r, file_id file, literal_kind kind)
                                 : prelude_type(r, semantics_in(r, file)->literal_types[kind]);
 }
 
+/* `1 + 2.0` is of the widest operand's type, and `1 + "a"` is a string. */
 static const type *type_of_arithmetic(resolver *r, file_id file, const type_list *operands,
                                       bool may_join_text)
 {
@@ -301,7 +304,7 @@ static const type *type_of_arithmetic(resolver *r, file_id file, const type_list
             widest = t;
     }
 
-    /* Narrower numbers are promoted. */
+    /* Narrower numbers are promoted: `'a' + 'b'` is an int. */
     bool is_number = widest->kind == TYPE_INSTANCE && in_library(r, widest->sym) &&
                      r->ecosystem->conversion_cost;
     if (!is_number || type_equals(widest, literal_type(r, file, LITERAL_BOOL)))
@@ -310,14 +313,14 @@ static const type *type_of_arithmetic(resolver *r, file_id file, const type_list
     return widens_to(r, widest, integer) ? integer : widest;
 }
 
-/* What an operator gives for a class of the project, or NULL for any other first operand. Where no
- * overload tells, the result is likeliest of that class again. */
+/* What `a + b` gives if `a` is of a class of the project, else NULL. Where no overload tells, the
+ * result is likeliest of that class again. */
 static const type *type_of_overload(resolver *r, file_id file, const op *via, op_list operands)
 {
     const type *first = type_of(r, file, via->a);
     if (first->kind != TYPE_INSTANCE || first->meta || first->pointers || in_library(r, first->sym))
         return NULL;
-    call_site site = {.file = file, .arguments = {operands.items + 1, operands.len - 1}};
+    call_ops site = {.file = file, .arguments = {operands.items + 1, operands.len - 1}};
     const type *result = call_member(r, first, name_in(facts_in(r, file), via->b), site);
     return result && type_is_known(result) ? result : type_inferred(&r->pool, first, true);
 }
@@ -360,7 +363,7 @@ static const type *type_of_mix(resolver *r, file_id file, const op *o)
     return type_new(&r->pool, collection);
 }
 
-/* Moves each type argument that is given by name to its parameter's place. */
+/* Moves each named type argument to its parameter's position: `Iterator<Item = Row>`. */
 static void place_named_arguments(resolver *r, file_id file, const op *apply, type_list *args)
 {
     const facts *f = facts_in(r, file);
@@ -398,11 +401,11 @@ static const type *as_relative(resolver *r, const type *value, symbol class)
         return NULL;
     substitution sub = {.self = NULL};
     bind_parameters(r, &sub, class, NULL, 0);
-    unify(r, &sub, shared, value);
-    return substitute(r, &sub, own);
+    unify_types(r, &sub, shared, value);
+    return substitute_type(r, &sub, own);
 }
 
-/* The type arguments that a cast leaves out are the value's. A variant has those of its enum. */
+/* `(List) rows` keeps the type arguments of `rows`. A variant has those of its enum. */
 static const type *type_of_cast(resolver *r, file_id file, const op *o)
 {
     const type *target = written_type(r, file, o->b);
@@ -456,12 +459,12 @@ static const type *type_of_list(resolver *r, file_id file, const op *o)
     return type_new(&r->pool, model);
 }
 
-/* In a static member, and where it is named as a type, the receiver is the class itself. */
+/* `this` is an instance; in a static member, and as the type `Self`, it is the class itself. */
 static const type *type_of_receiver(resolver *r, symbol scope, const op *o)
 {
     const type *self = self_type(r, scope);
     if (o->kind == OP_SUPER && self->kind == TYPE_INSTANCE) {
-        const lineage *ancestors = lineage_of(r, self->sym);
+        const mro *ancestors = mro_of(r, self->sym);
         self = ancestors->len > 1 ? ancestors->items[1] : &unknown_type;
     }
     const decl *decls = facts_in(r, scope.file)->decls;
@@ -488,7 +491,7 @@ static const type *evaluate(resolver *r, file_id file, op_id id)
     case OP_SUPER:
         return type_of_receiver(r, (symbol){file, o->a}, o);
     case OP_IMPORT:
-        return type_of_binding(r, module_binding(r, *see_import(r, file, o->a), ROLE_IMPORT),
+        return type_of_binding(r, module_binding(r, *read_import(r, file, o->a), ROLE_IMPORT),
                                o->sub);
     case OP_CONST:
         return o->a ? written_type(r, file, o->a) : literal_type(r, file, o->sub);

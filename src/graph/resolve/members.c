@@ -5,6 +5,7 @@ enum {
     MAX_DEREFS = 4
 };
 
+/* An importer sees `export function f`, and the file itself does not see `export { f as g }`. */
 static bool is_visible(const resolver *r, file_id file, const decl *d, bool from_outside)
 {
     if (d->kind == DECL_TYPE_PARAM)
@@ -16,36 +17,38 @@ static bool is_visible(const resolver *r, file_id file, const decl *d, bool from
     return d->kind != DECL_IMPORT || r->ecosystem->modules != MODULES_PACKAGES;
 }
 
-void gather_own(resolver *r, gathering *g, symbol container, name wanted, name_role role,
-                bool from_outside)
+/* Of `#[cfg(a)] fn f` and `#[cfg(not(a))] fn f`, one that is not built counts only if no other
+ * does. */
+void gather_own_members(resolver *r, candidate_set *g, symbol container, name wanted,
+                        name_role role, bool from_outside)
 {
     const decl *decls = facts_in(r, container.file)->decls;
-    decl_id first = see_members(r, container, wanted);
-    bool has_rivals = first && decls[first].namesake, has_dormant = false;
-    for (int dormant = 0; dormant <= (has_dormant && !gathering_has_any(g)); dormant++) {
+    decl_id first = read_members(r, container, wanted);
+    bool has_namesakes = first && decls[first].namesake, has_unbuilt = false;
+    for (int unbuilt = 0; unbuilt <= (has_unbuilt && !has_candidates(g)); unbuilt++) {
         for (decl_id id = first; id && g->len < MAX_CANDIDATES; id = decls[id].namesake) {
             symbol s = {container.file, id};
-            if ((has_rivals && is_dormant(r, s)) != dormant)
-                has_dormant = true;
+            if ((has_namesakes && is_unbuilt(r, s)) != unbuilt)
+                has_unbuilt = true;
             else if (is_visible(r, container.file, &decls[id], from_outside))
-                gather(r, g, s, NULL, role);
+                gather_candidate(r, g, s, NULL, role);
         }
     }
-    g->inferred |= has_dormant;
+    g->inferred |= has_unbuilt;
 }
 
-/* Whether the module declares the name and keeps it from wildcard imports. */
+/* Whether the module keeps the name from wildcard imports, as `def _helper` or `__all__` does. */
 static bool withholds(resolver *r, symbol module, name wanted)
 {
     bool filters = module.file && semantics_in(r, module.file)->visibility == VISIBLE_BY_CONVENTION;
-    decl_id first = filters ? see_members(r, module, wanted) : 0;
-    return first && !(see_decl(r, (symbol){module.file, first})->flags & DECL_PUBLIC);
+    decl_id first = filters ? read_members(r, module, wanted) : 0;
+    return first && !(read_decl(r, (symbol){module.file, first})->flags & DECL_PUBLIC);
 }
 
-static void gather_from_wildcard(resolver *r, gathering *g, symbol wildcard, name wanted,
+static void gather_from_wildcard(resolver *r, candidate_set *g, symbol wildcard, name wanted,
                                  name_role role)
 {
-    const type *from = type_of(r, wildcard.file, see_decl(r, wildcard)->type);
+    const type *from = type_of(r, wildcard.file, read_decl(r, wildcard)->type);
     if (from->kind == TYPE_MODULE) {
         if (!withholds(r, from->sym, wanted))
             gather_binding(r, g, wildcard.file, module_member(r, from, wanted, role), role);
@@ -56,27 +59,26 @@ static void gather_from_wildcard(resolver *r, gathering *g, symbol wildcard, nam
     }
 }
 
-/* Overloads from several wildcards add up, and where a later definition wins, a later import does.
- */
-static bool wants_more(const resolver *r, file_id importer, const gathering *g)
+/* Whether a further `import a.*` matters: it adds overloads, or replaces if the last one wins. */
+static bool wants_more(const resolver *r, file_id importer, const candidate_set *g)
 {
     const semantics *rules = semantics_in(r, importer);
-    return !gathering_has_any(g) || rules->overloads == OVERLOADS_LAST_WINS ||
+    return !has_candidates(g) || rules->overloads == OVERLOADS_LAST_WINS ||
            (semantics_resolves_overloads(rules) && g->len &&
             decl_is_callable(decl_of(r, g->items[0].sym)));
 }
 
-void gather_wildcards(resolver *r, gathering *g, symbol container, name wanted, name_role role,
+void gather_wildcards(resolver *r, candidate_set *g, symbol container, name wanted, name_role role,
                       bool from_outside)
 {
     const decl *decls = facts_in(r, container.file)->decls;
-    decl_id first = see_members(r, container, r->star);
-    for (int dormant = 0; dormant <= !!r->ecosystem->may_be_built; dormant++) {
+    decl_id first = read_members(r, container, r->star);
+    for (int unbuilt = 0; unbuilt <= !!r->ecosystem->may_be_built; unbuilt++) {
         for (decl_id id = first; id && wants_more(r, container.file, g); id = decls[id].namesake) {
             symbol s = {container.file, id};
             if (decls[id].kind == DECL_IMPORT &&
                 is_visible(r, container.file, &decls[id], from_outside) &&
-                is_dormant(r, s) == dormant)
+                is_unbuilt(r, s) == unbuilt)
                 gather_from_wildcard(r, g, s, wanted, role);
         }
     }
@@ -112,15 +114,15 @@ const binding *module_member(resolver *r, const type *module, name wanted, name_
     if (!entry)
         return known ? known : &no_binding;
 
-    gathering g;
-    gathering_start(&g);
+    candidate_set g;
+    candidates_start(&g);
     if (module->sym.file && !(module->space && r->ecosystem->modules == MODULES_INCLUDES))
-        gather_own(r, &g, module->sym, wanted, role, true);
-    if (!gathering_has_any(&g))
+        gather_own_members(r, &g, module->sym, wanted, role, true);
+    if (!has_candidates(&g))
         gather_from_space(r, &g, module->space, wanted, role);
-    if (!gathering_has_any(&g) && module->sym.file)
+    if (!has_candidates(&g) && module->sym.file)
         gather_wildcards(r, &g, module->sym, wanted, role, true);
-    const binding *found = gathered(r, &g, NULL);
+    const binding *found = finish_binding(r, &g, NULL);
     return memo_end(r, entry,
                     binding_has_any(found) ? found : declared_type(r, module->sym, wanted, role));
 }
@@ -130,12 +132,12 @@ const type *without_module(resolver *r, const type *t)
     for (int hops = 0;
          hops < MAX_DEREFS && t->kind == TYPE_MODULE && r->module_value.text && t->sym.file;
          hops++) {
-        gathering g;
-        gathering_start(&g);
-        gather_own(r, &g, t->sym, r->module_value, ROLE_IMPORT, true);
-        if (!gathering_has_any(&g))
+        candidate_set g;
+        candidates_start(&g);
+        gather_own_members(r, &g, t->sym, r->module_value, ROLE_IMPORT, true);
+        if (!has_candidates(&g))
             break;
-        t = type_of_binding(r, gathered(r, &g, NULL), ROLE_READ);
+        t = type_of_binding(r, finish_binding(r, &g, NULL), ROLE_READ);
     }
     return t;
 }
@@ -144,7 +146,7 @@ const type *without_module(resolver *r, const type *t)
 static symbol inner_module(resolver *r, symbol outer, slice wanted)
 {
     const decl *decls = facts_in(r, outer.file)->decls;
-    decl_id id = see_members(r, outer, name_from(arena_strdup(&r->pool, wanted)));
+    decl_id id = read_members(r, outer, name_from(arena_strdup(&r->pool, wanted)));
     while (id && decls[id].kind != DECL_NAMESPACE && decls[id].kind != DECL_MACRO)
         id = decls[id].namesake;
     return id ? (symbol){outer.file, id} : (symbol){0};
@@ -161,11 +163,11 @@ const binding *module_binding(resolver *r, module_ref module, name_role role)
     symbol inner = {module.file, 0};
     for (slice part; inner.file && slice_next(&path, ':', &part);)
         inner = part.len ? inner_module(r, inner, part) : inner;
-    gathering g;
-    gathering_start(&g);
+    candidate_set g;
+    candidates_start(&g);
     if (inner.file)
-        gather(r, &g, inner, NULL, role);
-    return gathered(r, &g, NULL);
+        gather_candidate(r, &g, inner, NULL, role);
+    return finish_binding(r, &g, NULL);
 }
 
 static const binding *external_member(resolver *r, const type *object, name wanted)
@@ -173,6 +175,7 @@ static const binding *external_member(resolver *r, const type *object, name want
     return value_binding(r, type_external(&r->pool, object, wanted));
 }
 
+/* `a.b` is a name in the module, a member of what the module stands for, or a submodule. */
 static const binding *member_of_module(resolver *r, const type *module, name wanted, name_role role)
 {
     const binding *found = module_member(r, module, wanted, role);
@@ -201,27 +204,27 @@ static const binding *member_of_module(resolver *r, const type *module, name wan
     return external_member(r, type_external(&r->pool, NULL, name_from(label ? label : "")), wanted);
 }
 
-void gather_declared(resolver *r, gathering *g, const type *ancestor, name wanted, name_role role)
+void gather_declared_members(resolver *r, candidate_set *g, const type *ancestor, name wanted,
+                             name_role role)
 {
     if (ancestor->kind == TYPE_INSTANCE) {
         const decl *decls = facts_in(r, ancestor->sym.file)->decls;
-        for (decl_id id = see_members(r, ancestor->sym, wanted); id && g->len < MAX_CANDIDATES;
+        for (decl_id id = read_members(r, ancestor->sym, wanted); id && g->len < MAX_CANDIDATES;
              id = decls[id].namesake)
             if (decls[id].kind != DECL_TYPE_PARAM)
-                gather(r, g, (symbol){ancestor->sym.file, id}, ancestor, role);
+                gather_candidate(r, g, (symbol){ancestor->sym.file, id}, ancestor, role);
     }
 
-    /* Where a class lists all its members, what lies outside it are their definitions, which count
-     * only for a member that a macro listed. */
+    /* `void C::f() {}` only defines what the class lists. It counts if a macro did the listing. */
     if (semantics_in(r, file_of_type(r, ancestor))->extensions == EXTENSIONS_DEFINE_MEMBERS &&
         (g->len || role != ROLE_CALL))
         return;
-    gather_extended(r, g, ancestor, wanted, role);
+    gather_extension_members(r, g, ancestor, wanted, role);
     keep_own_build(r, g);
 }
 
-/* A field that is only assigned may have its type, or be a method, further up. */
-static bool search_goes_on(const resolver *r, const gathering *g)
+/* Whether the bases matter too: for more overloads, or for the type of `self.db = db`. */
+static bool search_goes_on(const resolver *r, const candidate_set *g)
 {
     if (!g->len)
         return !g->value;
@@ -232,12 +235,12 @@ static bool search_goes_on(const resolver *r, const gathering *g)
                                : d->kind == DECL_FIELD && !d->type;
 }
 
-/* Private members are not inherited, though `super` may name them. */
-static void gather_inherited(resolver *r, gathering *g, const type *ancestor, name wanted,
+/* A base's `private void f()` is not inherited, though `super.f()` may name it. */
+static void gather_inherited(resolver *r, candidate_set *g, const type *ancestor, name wanted,
                              name_role role, bool through_super)
 {
     uint32_t kept = g->len;
-    gather_declared(r, g, ancestor, wanted, role);
+    gather_declared_members(r, g, ancestor, wanted, role);
     if (through_super || semantics_in(r, ancestor->sym.file)->visibility != VISIBLE_UNLESS_PRIVATE)
         return;
     for (uint32_t i = kept; i < g->len; i++)
@@ -246,8 +249,8 @@ static void gather_inherited(resolver *r, gathering *g, const type *ancestor, na
     g->len = kept;
 }
 
-/* Whether an external ancestor, whose members we cannot see, would win over the `nth`. */
-static bool may_be_hidden(const resolver *r, const lineage *ancestors, uint32_t nth)
+/* In `class C(Lib, Base)`, the external Lib may have a member that wins over Base's. */
+static bool may_be_hidden(const resolver *r, const mro *ancestors, uint32_t nth)
 {
     inheritance_rule order = semantics_in(r, ancestors->items[0]->sym.file)->inheritance;
     for (uint32_t i = 1; i < nth; i++)
@@ -258,7 +261,7 @@ static bool may_be_hidden(const resolver *r, const lineage *ancestors, uint32_t 
     return false;
 }
 
-/* Owners are in terms of the class's own type variables. */
+/* The owners of the candidates are in terms of the class's own type variables. */
 static const binding *class_member(resolver *r, symbol class, name wanted, name_role role,
                                    bool skip_own)
 {
@@ -268,13 +271,13 @@ static const binding *class_member(resolver *r, symbol class, name wanted, name_
     if (!entry)
         return known ? known : &no_binding;
 
-    /* The class's own members need no lineage, which may be waiting for this very name. */
-    gathering g;
-    gathering_start(&g);
+    /* Own members come without the MRO, which may need this very name: `class A extends A.B`. */
+    candidate_set g;
+    candidates_start(&g);
     if (!skip_own)
-        gather_declared(r, &g, generic_instance(r, class), wanted, role);
+        gather_declared_members(r, &g, generic_instance(r, class), wanted, role);
     if (search_goes_on(r, &g)) {
-        const lineage *ancestors = lineage_of(r, class);
+        const mro *ancestors = mro_of(r, class);
         for (uint32_t i = 1; i < ancestors->len && search_goes_on(r, &g); i++) {
             bool had_any = g.len;
             if (ancestors->items[i]->kind == TYPE_INSTANCE)
@@ -282,7 +285,7 @@ static const binding *class_member(resolver *r, symbol class, name wanted, name_
             g.inferred |= g.len && !had_any && may_be_hidden(r, ancestors, i);
         }
     }
-    return memo_end(r, entry, gathered(r, &g, NULL));
+    return memo_end(r, entry, finish_binding(r, &g, NULL));
 }
 
 static const binding *on_receiver(resolver *r, const binding *found, const type *object)
@@ -300,10 +303,10 @@ static const binding *on_receiver(resolver *r, const binding *found, const type 
     return own;
 }
 
-/* For a member that no known ancestor has. */
+/* A member that no known ancestor has may be an external base's, or come from `__getattr__`. */
 static const binding *member_beyond(resolver *r, const type *object, name wanted, name_role role)
 {
-    const lineage *ancestors = lineage_of(r, object->sym);
+    const mro *ancestors = mro_of(r, object->sym);
     for (uint32_t i = 1; i < ancestors->len; i++) {
         const type *base = ancestors->items[i];
         if (base->kind == TYPE_VARIABLE && object->count)
@@ -331,6 +334,7 @@ static bool is_only_static(const resolver *r, const binding *found)
     return found->len;
 }
 
+/* `boxed.len()` is sought in the class, then in what it dereferences to, then in blanket impls. */
 static const binding *member_of_instance(resolver *r, const type *object, name wanted,
                                          name_role role)
 {
@@ -355,8 +359,8 @@ static const binding *member_of_instance(resolver *r, const type *object, name w
     const type *associated = names_type ? associated_type(r, object, wanted) : NULL;
     if (associated)
         return value_binding(r, type_meta(&r->pool, associated));
-    const binding *lent = blanket_member(r, object, wanted, role);
-    return lent->len ? lent : member_beyond(r, object, wanted, role);
+    const binding *blanket = blanket_member(r, object, wanted, role);
+    return blanket->len ? blanket : member_beyond(r, object, wanted, role);
 }
 
 const binding *inherited_member(resolver *r, const type *object, name wanted, name_role role)
@@ -366,7 +370,8 @@ const binding *inherited_member(resolver *r, const type *object, name wanted, na
                                   : member_beyond(r, object, wanted, role);
 }
 
-/* The first alternative whose member is the project's, else the first that has one at all. */
+/* In `(a or b).f`, the first alternative whose `f` is the project's, else the first that has
+ * one. */
 static const binding *member_of_union(resolver *r, const type *object, name wanted, name_role role,
                                       bool is_choice)
 {
@@ -384,6 +389,7 @@ static const binding *member_of_union(resolver *r, const type *object, name want
     return own;
 }
 
+/* `T::Item` waits for T to be bound, and `t.f()` is sought in the bounds of T. */
 static const binding *member_of_variable(resolver *r, const type *object, name wanted,
                                          name_role role)
 {
@@ -407,7 +413,7 @@ static const binding *member_of_variable(resolver *r, const type *object, name w
                : member_of(r, type_inferred(&r->pool, bounds, object->inferred), wanted, role);
 }
 
-/* An associated type that nothing has fixed has the members of its bounds. */
+/* An associated type that nothing has bound has the members of its bounds: `type Item: Shape`. */
 static const binding *member_of_projection(resolver *r, const type *object, name wanted,
                                            name_role role)
 {
@@ -423,14 +429,15 @@ static const binding *member_of_external(resolver *r, const type *object, name w
 {
     if (wanted.hash == r->module_default.hash && !object->base)
         return value_binding(r, object);
-    gathering g;
-    gathering_start(&g);
-    gather_declared(r, &g, object, wanted, role);
+    candidate_set g;
+    candidates_start(&g);
+    gather_declared_members(r, &g, object, wanted, role);
     const binding *found =
-        g.len ? gathered(r, &g, object) : blanket_member(r, object, wanted, role);
+        g.len ? finish_binding(r, &g, object) : blanket_member(r, object, wanted, role);
     return found->len ? found : external_member(r, object, wanted);
 }
 
+/* `[a, b].map` is the member of a sequence of either element's type. */
 static const binding *member_of_tuple(resolver *r, const type *object, name wanted, name_role role)
 {
     type_list elements;
@@ -447,16 +454,16 @@ static const binding *member_of_tuple(resolver *r, const type *object, name want
     return member_of(r, type_new(&r->pool, sequence), wanted, role);
 }
 
-/* A function may be given members of its own. */
+/* A function may be given members of its own: `parse.cache = {}`. */
 static const binding *member_of_function(resolver *r, const type *object, name wanted,
                                          name_role role)
 {
-    gathering g;
-    gathering_start(&g);
+    candidate_set g;
+    candidates_start(&g);
     symbol_list extra = extension_entries(r, object, wanted.hash);
     for (uint32_t i = 0; i < extra.len; i++)
-        gather(r, &g, extra.items[i], NULL, role);
-    return g.len ? gathered(r, &g, NULL) : external_member(r, NULL, wanted);
+        gather_candidate(r, &g, extra.items[i], NULL, role);
+    return g.len ? finish_binding(r, &g, NULL) : external_member(r, NULL, wanted);
 }
 
 static const binding *member_by_kind(resolver *r, const type *object, name wanted, name_role role)
@@ -487,16 +494,16 @@ static const binding *member_by_kind(resolver *r, const type *object, name wante
 
 const binding *member_of(resolver *r, const type *object, name wanted, name_role role)
 {
-    if (!descend(r))
+    if (!recursion_enter(r))
         return &no_binding;
     const binding *found = member_by_kind(r, object, wanted, role);
 
-    /* Named through its type, a method is a value like any other. */
+    /* Named through its type, a method is a value like any other: `map(Row::id)`. */
     if (!found->len && object->meta && role == ROLE_READ &&
         semantics_in(r, file_of_type(r, object))->namespaces == NAMESPACES_CALLS_APART) {
         const binding *method = member_by_kind(r, object, wanted, ROLE_CALL);
         found = method->len ? method : found;
     }
-    ascend(r);
+    recursion_leave(r);
     return found;
 }

@@ -1,7 +1,7 @@
-/* overloads.c: the choice among namesakes: by kind, by the number of arguments, then by their
- * types. */
+/* overloads.c: overload resolution: by kind, then by the number and types of the arguments. */
 #include "graph/resolve/resolver.h"
 
+/* Scores a namesake for a use: `stat(p)` prefers the function to `struct stat`. */
 static int preference(const resolver *r, const binding *found, symbol s, name_role role)
 {
     const decl *d = decl_of(r, s);
@@ -15,8 +15,7 @@ static int preference(const resolver *r, const binding *found, symbol s, name_ro
     else
         score += is_only_type ? 0 : 32;
 
-    /* A variable beside a function or class is its fallback or its rebinding, and a macro its
-     * variant. */
+    /* A macro yields to a function: `#define getc(f)`. So does a variable: `f = cache(f)`. */
     score += d->kind == DECL_MACRO || d->kind == DECL_NAMESPACE ? 0 : 16;
     if (found->receiver)
         score += !found->receiver->meta == !(d->flags & DECL_STATIC) ? 8 : 0;
@@ -30,7 +29,7 @@ static bool same_owner(candidate a, candidate b)
     return a.owner == b.owner || (a.owner && b.owner && symbol_equals(a.owner->sym, b.owner->sym));
 }
 
-candidate choose(resolver *r, const binding *found, name_role role, bool *inferred)
+candidate choose_namesake(resolver *r, const binding *found, name_role role, bool *inferred)
 {
     candidate best = found->items[0];
     int best_score = found->len > 1 ? preference(r, found, best.sym, role) : 0;
@@ -53,7 +52,7 @@ candidate choose(resolver *r, const binding *found, name_role role, bool *inferr
     return best;
 }
 
-/* A variant takes its fields as a function takes parameters. */
+/* A variant takes its fields as a function takes parameters: `Some(1)`. */
 static bool is_parameter(const decl *d)
 {
     return d->kind == DECL_PARAM || d->kind == DECL_FIELD;
@@ -75,16 +74,16 @@ static decl_id next_parameter(const facts *f, decl_id id)
 uint32_t skipped_parameters(resolver *r, symbol function, const type *receiver, bool constructs)
 {
     const facts *f = facts_in(r, function.file);
-    const decl *d = see_decl(r, function);
+    const decl *d = read_decl(r, function);
     decl_id first = next_parameter(f, d->child);
     if (!first || !(f->decls[first].flags & DECL_RECEIVER))
         return 0;
 
-    /* Through its class, a method takes its receiver as the first argument. */
+    /* In `Base.f(self)`, the receiver is written as the first argument. */
     return constructs || d->flags & DECL_STATIC || !receiver || !receiver->meta;
 }
 
-decl_id parameter_for(resolver *r, symbol function, uint32_t skipped, call_site site, uint32_t nth)
+decl_id parameter_for(resolver *r, symbol function, uint32_t skipped, call_ops site, uint32_t nth)
 {
     const facts *f = facts_in(r, function.file);
     const facts *caller = nth < site.arguments.len ? facts_in(r, site.file) : NULL;
@@ -113,7 +112,7 @@ const type *argument_pattern(resolver *r, symbol parameter)
     return t->kind == TYPE_INSTANCE && t->count ? t->args[t->count - 1] : &unknown_type;
 }
 
-const type *whole_collection(resolver *r, symbol function, uint32_t skipped, call_site site)
+const type *whole_collection(resolver *r, symbol function, uint32_t skipped, call_ops site)
 {
     if (!site.arguments.len || semantics_in(r, site.file)->arguments != ARGUMENTS_FROM_COLLECTION)
         return NULL;
@@ -130,7 +129,7 @@ const type *whole_collection(resolver *r, symbol function, uint32_t skipped, cal
                : NULL;
 }
 
-static cost cost_of_arity(resolver *r, symbol function, uint32_t skipped, call_site site)
+static cost cost_of_arity(resolver *r, symbol function, uint32_t skipped, call_ops site)
 {
     const facts *f = facts_in(r, function.file);
     uint32_t required = 0, given = site.arguments.len + skipped;
@@ -153,7 +152,7 @@ static cost cost_of_arity(resolver *r, symbol function, uint32_t skipped, call_s
                   false};
 }
 
-/* An external name that is read is a value of some type, and not the type of that name. */
+/* In `f(lib.LIMIT)`, the external name is a value of some type, and not a type itself. */
 static const type *given_type(resolver *r, file_id file, op_id id)
 {
     const type *t = without_module(r, type_of(r, file, id));
@@ -163,7 +162,7 @@ static const type *given_type(resolver *r, file_id file, op_id id)
 }
 
 static cost cost_of_arguments(resolver *r, candidate function, const call *c, uint32_t skipped,
-                              call_site site)
+                              call_ops site)
 {
     substitution sub;
     bind_member(r, &sub, function, c->receiver);
@@ -182,14 +181,14 @@ static cost cost_of_arguments(resolver *r, candidate function, const call *c, ui
         const type *pattern =
             whole && i + 1 == site.arguments.len ? whole : argument_pattern(r, parameter);
         cost one = cost_of_passing(r, given_type(r, site.file, site.arguments.items[i]),
-                                   substitute(r, &sub, pattern));
+                                   substitute_type(r, &sub, pattern));
         total.amount += one.amount;
         total.is_unsure |= one.is_unsure;
     }
     return total;
 }
 
-/* Whether `b` would take whatever `a` takes. */
+/* Whether `b` takes whatever `a` takes: `f(String)` is more specific than `f(Object)`. */
 static bool is_more_specific(resolver *r, candidate a, candidate b)
 {
     const facts *fa = facts_in(r, a.sym.file), *fb = facts_in(r, b.sym.file);
@@ -210,7 +209,7 @@ typedef struct {
     candidate function;
     uint32_t skipped;
     cost fit;
-} contender;
+} overload;
 
 static bool has_prototype(const resolver *r, const binding *found)
 {
@@ -221,10 +220,10 @@ static bool has_prototype(const resolver *r, const binding *found)
 }
 
 /* The functions that the number of arguments allows, or failing that all of them. */
-static uint32_t list_contenders(resolver *r, const call *c, const binding *found, call_site site,
-                                contender *out)
+static uint32_t list_overloads(resolver *r, const call *c, const binding *found, call_ops site,
+                               overload *out)
 {
-    /* A body that only implements the signatures before it cannot be called by itself. */
+    /* After `function f(a: A);`, the body `function f(a) {}` cannot be called by itself. */
     bool signatures_only =
         semantics_in(r, site.file)->overloads == OVERLOADS_SIGNATURES && has_prototype(r, found);
 
@@ -232,7 +231,7 @@ static uint32_t list_contenders(resolver *r, const call *c, const binding *found
     bool any_fits = false;
     for (uint32_t i = 0; i < found->len; i++) {
         candidate each = found->items[i];
-        const decl *d = see_decl(r, each.sym);
+        const decl *d = read_decl(r, each.sym);
         bool is_private = d->kind != DECL_FUNCTION && d->flags & DECL_INTERNAL &&
                           each.sym.file != site.file &&
                           semantics_in(r, each.sym.file)->visibility == VISIBLE_UNLESS_PRIVATE;
@@ -244,7 +243,7 @@ static uint32_t list_contenders(resolver *r, const call *c, const binding *found
         if (fits && !any_fits)
             count = 0;
         if (fits || !any_fits)
-            out[count++] = (contender){each, skipped, fit};
+            out[count++] = (overload){each, skipped, fit};
         any_fits |= fits;
     }
     return count;
@@ -259,17 +258,17 @@ static bool are_one_function(resolver *r, candidate a, candidate b)
     return match_parameters(r, a, b) >= PARAMETERS_COMPATIBLE;
 }
 
-/* Extensions may implement two interfaces with the same method, or one interface twice. */
-static bool are_rival_implementations(const resolver *r, candidate a, candidate b)
+/* `impl From<A> for C` and `impl From<B> for C` give two functions, though they look alike. */
+static bool are_separate_implementations(const resolver *r, candidate a, candidate b)
 {
     symbol first = parent_of(r, a.sym), second = parent_of(r, b.sym);
     return decl_of(r, first)->kind == DECL_EXTENSION && !symbol_equals(first, second) &&
            facts_detail(facts_in(r, first.file), first.decl)->bases;
 }
 
-/* Whether the object of a call is reached from a constant local, or is part of `this` in a constant
- * method. What a field points to is no part of it. */
-static bool is_on_constant(resolver *r, call_site site)
+/* Whether `a.f()` wants `f() const`: its object is reached from a constant local, or is part of
+ * `this` in a constant method. What a field points to is no part of it. */
+static bool is_on_constant(resolver *r, call_ops site)
 {
     const facts *f = facts_in(r, site.file);
     const op *root = &f->ops[site.callee];
@@ -281,11 +280,10 @@ static bool is_on_constant(resolver *r, call_site site)
     }
     bool is_own = root->kind == OP_NAME && root->sub != ROLE_QUALIFIER && step != OP_VIA;
     return (is_own || root->kind == OP_SELF || root->kind == OP_LOCAL) &&
-           see_decl(r, (symbol){site.file, root->a})->flags & DECL_CONSTANT;
+           read_decl(r, (symbol){site.file, root->a})->flags & DECL_CONSTANT;
 }
 
-static contender best_contender(resolver *r, call *c, contender *all, uint32_t count,
-                                call_site site)
+static overload best_overload(resolver *r, call *c, overload *all, uint32_t count, call_ops site)
 {
     uint32_t distinct = 1;
     for (uint32_t i = 1; i < count; i++)
@@ -296,7 +294,7 @@ static contender best_contender(resolver *r, call *c, contender *all, uint32_t c
         all[i].fit = (cost){all[i].fit.amount + types.amount, types.is_unsure};
     }
 
-    contender best = all[0];
+    overload best = all[0];
     for (uint32_t i = 1; i < count; i++) {
         bool is_tied = all[i].fit.amount == best.fit.amount;
         if (is_tied && are_one_function(r, best.function, all[i].function)) {
@@ -304,7 +302,7 @@ static contender best_contender(resolver *r, call *c, contender *all, uint32_t c
             c->inferred |= (d->flags | held->flags) & DECL_CONDITIONAL &&
                            !((d->flags | held->flags) & DECL_PROTOTYPE);
             c->is_ambiguous |= !((d->flags | held->flags) & DECL_CONDITIONAL) &&
-                               are_rival_implementations(r, best.function, all[i].function);
+                               are_separate_implementations(r, best.function, all[i].function);
             if ((d->flags ^ held->flags) & DECL_CONSTANT &&
                 is_on_constant(r, site) == !!(d->flags & DECL_CONSTANT))
                 best = all[i];
@@ -322,13 +320,13 @@ static contender best_contender(resolver *r, call *c, contender *all, uint32_t c
     return best;
 }
 
-/* Whether the receiver may inherit overloads that no table lists. */
+/* `class Out extends PrintStream` may inherit overloads that the library table does not list. */
 static bool has_unlisted_overloads(resolver *r, const call *c)
 {
     if (c->constructs || !c->receiver || c->receiver->kind != TYPE_INSTANCE ||
         semantics_in(r, c->receiver->sym.file)->hiding != HIDES_BY_SIGNATURE)
         return false;
-    const lineage *ancestors = lineage_of(r, c->receiver->sym);
+    const mro *ancestors = mro_of(r, c->receiver->sym);
     for (uint32_t i = 1; i + 1 < ancestors->len; i++)
         if (ancestors->items[i]->kind == TYPE_INSTANCE && in_library(r, ancestors->items[i]->sym) &&
             decl_of(r, ancestors->items[i]->sym)->child)
@@ -336,23 +334,23 @@ static bool has_unlisted_overloads(resolver *r, const call *c)
     return ancestors->is_open;
 }
 
-static bool fits_badly(resolver *r, const call *c, call_site site)
+static bool may_call_unlisted(resolver *r, const call *c, call_ops site)
 {
     return c->target.sym.file && has_unlisted_overloads(r, c) &&
            cost_of_arity(r, c->target.sym, c->skipped, site).amount >= COST_WRONG_ARITY;
 }
 
-void choose_overload(resolver *r, call *out, const binding *found, call_site site)
+void choose_overload(resolver *r, call *out, const binding *found, call_ops site)
 {
     const semantics *rules = semantics_in(r, site.file);
-    contender all[MAX_CANDIDATES];
-    bool competes = found->len > 1 && semantics_resolves_overloads(rules) &&
-                    (semantics_compares_parameters(rules) || has_prototype(r, found) ||
-                     in_library(r, found->items[0].sym) ||
-                     decl_of(r, found->items[0].sym)->flags & DECL_ABSTRACT);
-    uint32_t count = competes ? list_contenders(r, out, found, site, all) : 0;
+    overload all[MAX_CANDIDATES];
+    bool needs_resolution = found->len > 1 && semantics_resolves_overloads(rules) &&
+                            (semantics_compares_parameters(rules) || has_prototype(r, found) ||
+                             in_library(r, found->items[0].sym) ||
+                             decl_of(r, found->items[0].sym)->flags & DECL_ABSTRACT);
+    uint32_t count = needs_resolution ? list_overloads(r, out, found, site, all) : 0;
     if (count) {
-        contender best = count > 1 ? best_contender(r, out, all, count, site) : all[0];
+        overload best = count > 1 ? best_overload(r, out, all, count, site) : all[0];
         out->target = best.function;
         out->skipped = best.skipped;
 
@@ -362,22 +360,22 @@ void choose_overload(resolver *r, call *out, const binding *found, call_site sit
 
         /* Signatures or versions of one function are no different targets. */
         out->is_ambiguous &= rules->overloads == OVERLOADS_PARAMETERS;
-        out->is_ambiguous |= fits_badly(r, out, site);
+        out->is_ambiguous |= may_call_unlisted(r, out, site);
         return;
     }
-    candidate chosen = choose(r, found, ROLE_CALL, &out->inferred);
-    const decl *d = see_decl(r, chosen.sym);
+    candidate chosen = choose_namesake(r, found, ROLE_CALL, &out->inferred);
+    const decl *d = read_decl(r, chosen.sym);
     if (decl_is_callable(d) || d->kind == DECL_MACRO || d->kind == DECL_VARIANT) {
         out->target = chosen;
         out->skipped = skipped_parameters(r, chosen.sym, out->receiver, out->constructs);
-        out->is_ambiguous |= fits_badly(r, out, site);
+        out->is_ambiguous |= may_call_unlisted(r, out, site);
     }
 }
 
-bool fits_no_overload(resolver *r, const call *c, const binding *found, call_site site)
+bool fits_no_overload(resolver *r, const call *c, const binding *found, call_ops site)
 {
-    contender all[MAX_CANDIDATES];
-    uint32_t count = list_contenders(r, c, found, site, all);
+    overload all[MAX_CANDIDATES];
+    uint32_t count = list_overloads(r, c, found, site, all);
     for (uint32_t i = 0; i < count; i++)
         if (cost_of_arguments(r, all[i].function, c, all[i].skipped, site).amount < COST_MISMATCH)
             return false;
@@ -403,7 +401,7 @@ parameter_match match_parameters(resolver *r, candidate a, candidate b)
 {
     const facts *fa = facts_in(r, a.sym.file), *fb = facts_in(r, b.sym.file);
     bool same_constness =
-        !((see_decl(r, a.sym)->flags ^ see_decl(r, b.sym)->flags) & DECL_CONSTANT);
+        !((read_decl(r, a.sym)->flags ^ read_decl(r, b.sym)->flags) & DECL_CONSTANT);
     parameter_match match = same_constness ? PARAMETERS_SAME : PARAMETERS_COMPATIBLE;
     decl_id x = past_receiver(fa, a.sym.decl), y = past_receiver(fb, b.sym.decl);
     for (; x && y; x = next_parameter(fa, fa->decls[x].sibling),
@@ -421,6 +419,7 @@ parameter_match match_parameters(resolver *r, candidate a, candidate b)
     return x || y ? PARAMETERS_DIFFER : match;
 }
 
+/* `void f(int n)` overrides by its parameters where those tell overloads apart, else by name. */
 bool may_override(resolver *r, candidate method, candidate inherited)
 {
     const decl *d = decl_of(r, inherited.sym);

@@ -1,13 +1,12 @@
 /* published.c: the declarations that other files publish under a key.
  *
- * Thousands of programs in one tree may each define the same name. Weighing them all for each would
- * be quadratic, and the one that is meant lies close by, so of such a crowd only the neighbours
- * count. */
+ * Thousands of programs in one tree may each define `int probe(void)`. Comparing them all for each
+ * call would be quadratic, so only those near the caller in the order of paths are taken. */
+#include "graph/containers.h"
 #include "graph/resolve/resolver.h"
 
-/* In files, on either side in the order of paths. */
 enum {
-    NEIGHBOURS = 24
+    NEIGHBOURS = 24 /* How many files count as near, on either side. */
 };
 
 static symbol_list declarations_of(resolver *r, u64_vec *ranked)
@@ -29,9 +28,9 @@ static symbol_list declarations_of(resolver *r, u64_vec *ranked)
     return list;
 }
 
-symbol_list see_published(resolver *r, lookup_key key, file_filter *wanted)
+symbol_list read_published(resolver *r, lookup_key key, file_filter *wanted)
 {
-    record(r, key);
+    record_lookup(r, key);
     posting_list found = postings_find(r->revision->exports, key);
     u64_vec ranked = {0};
     for (const posting *each = found.items; found.len--; each++)
@@ -41,48 +40,42 @@ symbol_list see_published(resolver *r, lookup_key key, file_filter *wanted)
     return declarations_of(r, &ranked);
 }
 
-/* It depends on the revision alone, so it is kept from one home file to the next. */
-static const u64_vec *crowd_of(resolver *r, lookup_key key, posting_list found)
+/* The order depends on the revision alone, so it is cached from one home file to the next. */
+static const u64_vec *sorted_postings(resolver *r, lookup_key key, posting_list found)
 {
-    uint64_t *place = map_slot(&r->crowd_places, key);
+    uint64_t *place = map_slot(&r->common_keys, key);
     if (!*place) {
-        vec_push(&r->crowds, (u64_vec){0});
-        graph_rank_postings(r->revision, found, &vec_last(&r->crowds));
-        *place = r->crowds.len;
+        vec_push(&r->common_postings, (u64_vec){0});
+        graph_rank_postings(r->revision, found, &vec_last(&r->common_postings));
+        *place = r->common_postings.len;
     }
-    return &r->crowds.items[*place - 1];
+    return &r->common_postings.items[*place - 1];
 }
 
-static void add_neighbours(const resolver *r, const u64_vec *crowd, file_id centre, u64_vec *out)
+static void add_neighbours(const resolver *r, const u64_vec *sorted, file_id centre, u64_vec *out)
 {
-    const uint64_t *items = crowd->items;
-    uint32_t start = 0;
-    for (uint32_t high = crowd->len; start < high;) {
-        uint32_t middle = start + (high - start) / 2;
-        if (items[middle] >> 32 < r->revision->order->ranks.items[centre])
-            start = middle + 1;
-        else
-            high = middle;
-    }
+    const uint64_t *items = sorted->items;
+    uint32_t start;
+    lower_bound(start, sorted->len, items[start] >> 32 < r->revision->order->ranks.items[centre]);
     uint32_t end = start;
     for (uint32_t files = 0; start && files < NEIGHBOURS; start--)
         files += start == 1 || items[start - 1] >> 32 != items[start - 2] >> 32;
-    for (uint32_t files = 0; end < crowd->len && files < NEIGHBOURS; end++)
-        files += end + 1 == crowd->len || items[end] >> 32 != items[end + 1] >> 32;
+    for (uint32_t files = 0; end < sorted->len && files < NEIGHBOURS; end++)
+        files += end + 1 == sorted->len || items[end] >> 32 != items[end + 1] >> 32;
     vec_append(out, items + start, end - start);
 }
 
-symbol_list see_published_near(resolver *r, lookup_key key, file_id subject)
+symbol_list read_published_near(resolver *r, lookup_key key, file_id subject)
 {
     posting_list found = postings_find(r->revision->exports, key);
     if (found.len <= 4 * NEIGHBOURS)
-        return see_published(r, key, NULL);
-    record(r, key);
+        return read_published(r, key, NULL);
+    record_lookup(r, key);
     r->hit_cap = true;
-    const u64_vec *crowd = crowd_of(r, key, found);
+    const u64_vec *sorted = sorted_postings(r, key, found);
     u64_vec ranked = {0};
-    add_neighbours(r, crowd, r->home, &ranked);
+    add_neighbours(r, sorted, r->home, &ranked);
     if (subject && subject != r->home)
-        add_neighbours(r, crowd, subject, &ranked);
+        add_neighbours(r, sorted, subject, &ranked);
     return declarations_of(r, &ranked);
 }

@@ -1,25 +1,24 @@
 /* resolver.h: what names mean and what types values have, for every language.
  *
  * A resolver works for one file at a time, its home, and evaluates ops on demand, in other files
- * too. It starts each file with an empty memory. So a file's edges are a pure function of the
+ * too. Its cache is cleared before each file. So a file's edges are a pure function of the
  * revision, even where a cycle or a cap cuts an answer short, and all that they rest on is in
  * `lookups`. The price is that each file works out again the few foreign types that it uses; the
  * gain is that files link in parallel with no lock.
  *
  * The one rule: whatever is read from another file must first be recorded under a key whose digest
- * covers it (see diff.c). That is what the see_*() functions do.
+ * covers it (see diff.c). That is what the read_*() functions do.
  *
- *   context.c    memory, recording, and what module rules may ask
+ *   context.c    the cache, recorded lookups, and what module rules may ask
  *   scopes.c     a name, from the inside out       spaces.c     names that span files
- *   members.c    a member of a type or module      lineage.c    a class's ancestors
+ *   members.c    a member of a type or module      mro.c        a class's ancestors
  *   infer.c      the type of an op                 declared.c   the type of a declaration
  *   calls.c      a call's target and result        overloads.c  the choice among namesakes
  *   generics.c   type variables                    conversions.c  an argument's fit
  *   extensions.c members outside their type        blankets.c   extensions of many types
- *   expected.c   the type that a context wants */
+ *   expected.c   the type that a context wants     published.c  what other files publish */
 #pragma once
 
-#include "base/map.h"
 #include "graph/meaning.h"
 #include "graph/resolve/type.h"
 #include "graph/revision.h"
@@ -45,13 +44,13 @@ enum {
     MAX_CANDIDATES = 64
 };
 
-/* A binding in the making. */
+/* The candidates of a binding while they are gathered. */
 typedef struct {
     candidate items[MAX_CANDIDATES];
     uint32_t len;
     bool inferred;
     const type *value;
-} gathering;
+} candidate_set;
 
 typedef struct memo memo;
 
@@ -66,14 +65,15 @@ struct resolver {
     arena pool;
     map memos;
     VEC(memo *) provisional;
-    uint32_t depth, lowest_cut, fuel;
+    uint32_t depth, steps_left;
+    uint32_t cycle_depth; /* The least depth of an unfinished answer that the current one used. */
 
-    /* Set when a cap cuts an answer short, and again when such an answer is remembered. The linker
-     * clears it before each name, and gives no exact edge while it is set. */
+    /* Set when a cap cuts an answer short, and again when such an answer comes from the cache. The
+     * linker clears it before each name, and gives no exact edge while it is set. */
     bool hit_cap;
 
-    VEC(u64_vec) crowds;
-    map crowd_places;
+    VEC(u64_vec) common_postings; /* The postings of very common keys, in order of path. */
+    map common_keys;
 
     file_id prelude;
     u32_vec included; /* Per file id: the stamp of the last home that includes it. */
@@ -85,10 +85,10 @@ struct resolver {
 
 /* context.c */
 
-/* Forgets everything, and ends every type and binding. */
+/* Clears the cache, which frees every type and binding. */
 void resolver_start(resolver *r, file_id home);
 
-/* Begins a question about a file, and keeps the memory if the last was about that file too. */
+/* Begins a question about a file, and keeps the cache if the last was about that file too. */
 void resolver_visit(resolver *r, file_id home);
 
 typedef enum {
@@ -97,7 +97,7 @@ typedef enum {
     MEMO_CALL,
     MEMO_DECL_TYPE,
     MEMO_RESULT,
-    MEMO_LINEAGE,
+    MEMO_MRO,
     MEMO_SCOPE,
     MEMO_MODULE_MEMBER,
     MEMO_CLASS_MEMBER,
@@ -113,33 +113,33 @@ memo *memo_begin(resolver *r, memo_kind kind, uint64_t subject, uint64_t detail,
                  const void **known);
 const void *memo_end(resolver *r, memo *entry, const void *answer);
 
-/* For recursion that has no memo to bound it: false past a cap, else to be matched by ascend(). */
-bool descend(resolver *r);
-void ascend(resolver *r);
+/* Counts a level of recursion: false past a cap, else to be matched by recursion_leave(). */
+bool recursion_enter(resolver *r);
+void recursion_leave(resolver *r);
 
-void record(resolver *r, lookup_key key);
+/* Notes that the home file's edges depend on the key. */
+void record_lookup(resolver *r, lookup_key key);
 
-/* The first member of that name. */
-decl_id see_members(resolver *r, symbol parent, name wanted);
+/* The first member of that name, or 0. */
+decl_id read_members(resolver *r, symbol parent, name wanted);
 
-/* Covers its flags, written type, bases and parameters. */
-const decl *see_decl(resolver *r, symbol s);
-void see_values(resolver *r, symbol s);
-void see_member_list(resolver *r, symbol s);
-const module_ref *see_import(resolver *r, file_id file, uint32_t index);
+/* Records a lookup of the declaration's flags, written type, bases and parameters. */
+const decl *read_decl(resolver *r, symbol s);
+void record_values(resolver *r, symbol s);
+void record_member_list(resolver *r, symbol s);
+const module_ref *read_import(resolver *r, file_id file, uint32_t index);
 
-/* The declarations that were published under the key, in order of path. Lasts as long as the types.
- */
 typedef struct {
     const symbol *items;
     uint32_t len;
 } symbol_list;
 
 typedef bool file_filter(resolver *r, file_id file);
-symbol_list see_published(resolver *r, lookup_key key, file_filter *wanted);
+/* The declarations that were published under the key, in order of path. */
+symbol_list read_published(resolver *r, lookup_key key, file_filter *wanted);
 
-/* Of very many, only those near the home file or `subject`, which may be 0. */
-symbol_list see_published_near(resolver *r, lookup_key key, file_id subject);
+/* If very many were, gives only those near the home file or `subject`, which may be 0. */
+symbol_list read_published_near(resolver *r, lookup_key key, file_id subject);
 
 static inline const facts *facts_in(const resolver *r, file_id file)
 {
@@ -157,7 +157,7 @@ static inline file_id file_of_type(const resolver *r, const type *t)
     return t->sym.file ? t->sym.file : r->home;
 }
 
-/* For a declaration that has been seen already, or its ancestors' kinds and flags. */
+/* Records nothing: use it after read_decl(), or for the kinds and flags of the parents. */
 static inline const decl *decl_of(const resolver *r, symbol s)
 {
     return &facts_in(r, s.file)->decls[s.decl];
@@ -187,14 +187,14 @@ name name_from(const char *text);
 
 /* scopes.c */
 
-static inline void gathering_start(gathering *g)
+static inline void candidates_start(candidate_set *g)
 {
     g->len = 0;
     g->inferred = false;
     g->value = NULL;
 }
 
-static inline bool gathering_has_any(const gathering *g)
+static inline bool has_candidates(const candidate_set *g)
 {
     return g->len || g->value;
 }
@@ -204,12 +204,12 @@ static inline bool binding_has_any(const binding *b)
     return b->len || b->value;
 }
 
-/* Adds `s` if it can play the role; for an import, what it leads to. */
-void gather(resolver *r, gathering *g, symbol s, const type *owner, name_role role);
+/* Adds `s` if it can play the role; for an import, adds what that leads to. */
+void gather_candidate(resolver *r, candidate_set *g, symbol s, const type *owner, name_role role);
 /* Adds what an import in `importer` leads to. */
-void gather_binding(resolver *r, gathering *g, file_id importer, const binding *found,
+void gather_binding(resolver *r, candidate_set *g, file_id importer, const binding *found,
                     name_role role);
-const binding *gathered(resolver *r, const gathering *g, const type *receiver);
+const binding *finish_binding(resolver *r, const candidate_set *g, const type *receiver);
 const binding *value_binding(resolver *r, const type *value);
 
 const binding *binding_of(resolver *r, file_id file, op_id id);
@@ -218,14 +218,14 @@ const type *prelude_type(resolver *r, const char *type_name);
 /* spaces.c */
 
 uint64_t space_of_namespace(resolver *r, symbol container);
-void gather_from_space(resolver *r, gathering *g, uint64_t space, name wanted, name_role role);
+void gather_from_space(resolver *r, candidate_set *g, uint64_t space, name wanted, name_role role);
 symbol_list space_wildcards(resolver *r, uint64_t space);
 
 /* Of namesakes that are each for another build, keeps those that are built with the home file. */
-void keep_own_build(resolver *r, gathering *g);
+void keep_own_build(resolver *r, candidate_set *g);
 
 /* Whether the default build surely lacks `s`, by its own condition or its extension's. */
-bool is_dormant(resolver *r, symbol s);
+bool is_unbuilt(resolver *r, symbol s);
 
 /* Whether it is the prototype that `handler f;` makes after `typedef int handler(int);`. Its own
  * file cannot tell that from a variable. */
@@ -238,37 +238,39 @@ symbol definition_of(resolver *r, symbol declared, bool *inferred);
 
 const binding *member_of(resolver *r, const type *object, name wanted, name_role role);
 
-/* The same, passing over what the object's own class declares. */
+/* A member as `super` finds it: without what the object's own class declares. */
 const binding *inherited_member(resolver *r, const type *object, name wanted, name_role role);
 
 /* These look at a module, namespace or function body: as its own code does, or as importers do. */
-void gather_own(resolver *r, gathering *g, symbol container, name wanted, name_role role,
-                bool from_outside);
-void gather_wildcards(resolver *r, gathering *g, symbol container, name wanted, name_role role,
+void gather_own_members(resolver *r, candidate_set *g, symbol container, name wanted,
+                        name_role role, bool from_outside);
+void gather_wildcards(resolver *r, candidate_set *g, symbol container, name wanted, name_role role,
                       bool from_outside);
 
 /* The members that one ancestor itself declares, in its body or in extensions. */
-void gather_declared(resolver *r, gathering *g, const type *ancestor, name wanted, name_role role);
+void gather_declared_members(resolver *r, candidate_set *g, const type *ancestor, name wanted,
+                             name_role role);
 
 /* What a module declares or passes on. */
 const binding *module_member(resolver *r, const type *module, name wanted, name_role role);
 
-/* What a module rule has answered, as far as it can play the role. */
+/* The binding for a module rule's answer, as far as it can play the role. */
 const binding *module_binding(resolver *r, module_ref module, name_role role);
 
 /* What a module stands for, if it says so; any other type as it is. */
 const type *without_module(resolver *r, const type *t);
 
-/* lineage.c */
+/* mro.c */
 
+/* The method resolution order: a class's ancestors, in the order that members are sought. */
 typedef struct {
-    const type *const *items; /* The class first. In terms of its own type variables. */
+    const type *const *items; /* The class first; each in terms of its type variables. */
     const uint8_t *distances;
     uint32_t len;
     bool is_open; /* An ancestor is unknown or external, so it may have any member. */
-} lineage;
+} mro;
 
-const lineage *lineage_of(resolver *r, symbol class);
+const mro *mro_of(resolver *r, symbol class);
 
 /* `t` seen as its ancestor `class`, or NULL. `distance` may be NULL. */
 const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *distance);
@@ -289,22 +291,23 @@ symbol_list extension_entries(resolver *r, const type *target, uint64_t what);
 const type *interface_of_extension(resolver *r, symbol extension);
 
 /* What extensions add to the type itself, or else for an interface. */
-void gather_extended(resolver *r, gathering *g, const type *ancestor, name wanted, name_role role);
+void gather_extension_members(resolver *r, candidate_set *g, const type *ancestor, name wanted,
+                              name_role role);
 
 /* blankets.c */
 
-/* Each extends a type variable, and has a base. */
+/* The extensions that each implement an interface for a type variable. */
 symbol_list blanket_extensions(resolver *r);
 
 typedef struct {
     uint32_t met, unmet;
     uint32_t unseen; /* External, and not among the ancestors. */
-} bounds_tally;
+} bounds_count;
 
-bounds_tally tally_bounds(resolver *r, symbol blanket, const type *const *ancestors,
+bounds_count count_bounds(resolver *r, symbol blanket, const type *const *ancestors,
                           uint32_t count);
 
-/* The member that one blanket extension alone may lend to an instance or an external type. */
+/* The member that exactly one blanket extension may give an instance or an external type. */
 const binding *blanket_member(resolver *r, const type *object, name wanted, name_role role);
 
 /* generics.c */
@@ -328,8 +331,8 @@ void bind_parameters(resolver *r, substitution *sub, symbol generic, const type 
 void bind_member(resolver *r, substitution *sub, candidate member, const type *receiver);
 
 /* Binds the free variables in `pattern` to the matching parts of `actual`. */
-void unify(resolver *r, substitution *sub, const type *pattern, const type *actual);
-const type *substitute(resolver *r, const substitution *sub, const type *t);
+void unify_types(resolver *r, substitution *sub, const type *pattern, const type *actual);
+const type *substitute_type(resolver *r, const substitution *sub, const type *t);
 
 /* `t`, which is in terms of the type variables of the instance's class, with their values. */
 const type *seen_from(resolver *r, const type *instance, const type *t);
@@ -378,13 +381,13 @@ const type *module_type(resolver *r, module_ref module);
  * unless a compiler would check the literal against it. */
 const type *expected_type(resolver *r, symbol literal);
 
-/* As OP_EXPECTED. */
+/* The type of an OP_EXPECTED. */
 const type *type_of_expectation(resolver *r, file_id file, const op *o);
 
 /* The type that the call, assignment, cast or return which takes a value expects of it. */
 const type *expected_of(resolver *r, file_id file, op_id value);
 
-/* The same for one such op of the home file; NULL if it does not take the value. */
+/* What one op of the home file expects of a value; NULL if it does not take the value. */
 const type *expected_by(resolver *r, op_id user, op_id value);
 
 /* calls.c */
@@ -393,7 +396,7 @@ typedef struct {
     file_id file;
     op_list arguments;
     op_id callee;
-} call_site;
+} call_ops;
 
 typedef struct {
     candidate target;   /* What runs, if that is known: a function, a macro or a bare class. */
@@ -408,7 +411,7 @@ const call *call_of(resolver *r, file_id file, op_id id);
 const type *result_of_call(resolver *r, file_id file, op_id id);
 
 /* The result of calling a method with arguments that need no choice of overload. */
-const type *result_of_method(resolver *r, const binding *found, call_site site);
+const type *result_of_method(resolver *r, const binding *found, call_ops site);
 
 /* The type that the call expects of its `nth` argument, or of the closure or object `literal`. */
 const type *expected_at(resolver *r, file_id file, op_id id, uint32_t nth);
@@ -424,20 +427,20 @@ const binding *constructors_of(resolver *r, const type *class);
 /* overloads.c */
 
 /* Among namesakes, the one that a plain use means. */
-candidate choose(resolver *r, const binding *found, name_role role, bool *inferred);
+candidate choose_namesake(resolver *r, const binding *found, name_role role, bool *inferred);
 
-/* Sets the call's target, `skipped` and doubts. */
-void choose_overload(resolver *r, call *out, const binding *found, call_site site);
+/* Sets the call's `target`, `skipped`, `inferred` and `is_ambiguous`. */
+void choose_overload(resolver *r, call *out, const binding *found, call_ops site);
 
 /* Whether each overload has a parameter that its argument's type does not convert to. */
-bool fits_no_overload(resolver *r, const call *c, const binding *found, call_site site);
+bool fits_no_overload(resolver *r, const call *c, const binding *found, call_ops site);
 
 /* The parameter that the `nth` argument fills, or 0, and the type that it must have. */
-decl_id parameter_for(resolver *r, symbol function, uint32_t skipped, call_site site, uint32_t nth);
+decl_id parameter_for(resolver *r, symbol function, uint32_t skipped, call_ops site, uint32_t nth);
 const type *argument_pattern(resolver *r, symbol parameter);
 
 /* The type of the variadic parameter, if the last argument fills it whole; else NULL. */
-const type *whole_collection(resolver *r, symbol function, uint32_t skipped, call_site site);
+const type *whole_collection(resolver *r, symbol function, uint32_t skipped, call_ops site);
 uint32_t skipped_parameters(resolver *r, symbol function, const type *receiver, bool constructs);
 
 typedef enum {
@@ -465,5 +468,5 @@ typedef struct {
 
 cost cost_of_passing(resolver *r, const type *given, const type *wanted);
 
-/* For two of the library's number types. */
+/* Whether one of the library's number types converts to a wider one. */
 bool widens_to(resolver *r, const type *from, const type *to);

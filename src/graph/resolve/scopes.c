@@ -6,6 +6,7 @@ static bool keeps_calls_apart(const resolver *r, file_id file)
     return semantics_in(r, file)->namespaces == NAMESPACES_CALLS_APART;
 }
 
+/* Whether a declaration can be meant by a name in that role: `x: T` needs a type. */
 static bool can_play(const resolver *r, symbol s, name_role role)
 {
     const decl *d = decl_of(r, s);
@@ -35,7 +36,7 @@ static bool can_play(const resolver *r, symbol s, name_role role)
     }
 }
 
-static void add_candidate(resolver *r, gathering *g, candidate found, name_role role)
+static void add_candidate(resolver *r, candidate_set *g, candidate found, name_role role)
 {
     if (g->len == MAX_CANDIDATES || !can_play(r, found.sym, role))
         return;
@@ -46,7 +47,7 @@ static void add_candidate(resolver *r, gathering *g, candidate found, name_role 
     r->hit_cap |= g->len == MAX_CANDIDATES;
 }
 
-void gather_binding(resolver *r, gathering *g, file_id importer, const binding *found,
+void gather_binding(resolver *r, candidate_set *g, file_id importer, const binding *found,
                     name_role role)
 {
     uint32_t before = g->len;
@@ -54,41 +55,43 @@ void gather_binding(resolver *r, gathering *g, file_id importer, const binding *
         add_candidate(r, g, found->items[i], role);
     g->inferred |= g->len > before && found->inferred;
 
-    /* Where calls have a namespace of their own, an imported module is not in it. */
+    /* Where calls have a namespace of their own, `log()` does not mean the module of
+     * `use a::log`. */
     bool is_module = found->value && found->value->kind == TYPE_MODULE;
     if (!g->value && !(is_module && (role == ROLE_MACRO ||
                                      (role == ROLE_CALL && keeps_calls_apart(r, importer)))))
         g->value = found->value;
 }
 
-void gather(resolver *r, gathering *g, symbol s, const type *owner, name_role role)
+void gather_candidate(resolver *r, candidate_set *g, symbol s, const type *owner, name_role role)
 {
-    const decl *d = see_decl(r, s);
+    const decl *d = read_decl(r, s);
     if (d->kind == DECL_CONSTRUCTOR && !semantics_in(r, s.file)->constructor)
         return;
     if (d->kind != DECL_IMPORT) {
         add_candidate(r, g, (candidate){s, owner}, role);
         return;
     }
-    /* The import that is being followed yields nothing, and the search goes on past it. */
-    uint32_t outer_cut = r->lowest_cut;
-    r->lowest_cut = UINT32_MAX;
+    /* An import that leads back to itself yields nothing, and the search goes on past it. */
+    uint32_t outer_cycle_depth = r->cycle_depth;
+    r->cycle_depth = UINT32_MAX;
     const binding *target = binding_of(r, s.file, d->type);
-    bool is_cyclic = r->lowest_cut < r->depth;
-    r->lowest_cut = MIN(r->lowest_cut, outer_cut);
+    bool is_cyclic = r->cycle_depth < r->depth;
+    r->cycle_depth = MIN(r->cycle_depth, outer_cycle_depth);
     gather_binding(r, g, s.file, target, role);
 
-    /* One that leads nowhere still hides what lies further out. */
+    /* `from missing import open` leads nowhere, and still hides the names further out. */
     if (!binding_has_any(target) && !is_cyclic && !g->value)
         g->value = &unknown_type;
 }
 
-const binding *gathered(resolver *r, const gathering *g, const type *receiver)
+const binding *finish_binding(resolver *r, const candidate_set *g, const type *receiver)
 {
-    if (!gathering_has_any(g))
+    if (!has_candidates(g))
         return &no_binding;
 
-    /* Where calls have a namespace of their own, one import may bring a function and a module. */
+    /* `use a::parse` may bring both a function and a module, where calls have their own
+     * namespace. */
     bool keeps_value = !g->len || (g->value && g->value->kind == TYPE_MODULE &&
                                    keeps_calls_apart(r, g->items[0].sym.file));
     binding found = {.items = arena_memdup(&r->pool, g->items, g->len * sizeof *g->items),
@@ -104,18 +107,17 @@ const binding *value_binding(resolver *r, const type *value)
     return arena_memdup(&r->pool, &(binding){.value = value}, sizeof(binding));
 }
 
-static void gather_type_parameters(resolver *r, gathering *g, symbol scope, name wanted,
+static void gather_type_parameters(resolver *r, candidate_set *g, symbol scope, name wanted,
                                    name_role role)
 {
     const facts *f = facts_in(r, scope.file);
-    see_decl(r, scope);
+    read_decl(r, scope);
     each_namesake(id, f, scope.decl, wanted.hash)
         if (f->decls[id].kind == DECL_TYPE_PARAM && !(f->decls[id].flags & DECL_EXPORT_ONLY))
-            gather(r, g, (symbol){scope.file, id}, NULL, role);
+            gather_candidate(r, g, (symbol){scope.file, id}, NULL, role);
 }
 
-/* What is missing from an open class is more likely to lie further out, so only declarations count.
- */
+/* `size` for `this.size`. Only a declaration counts: an unknown name likelier lies further out. */
 static const binding *implicit_member(resolver *r, const type *object, name wanted, name_role role)
 {
     const binding *found = member_of(r, object, wanted, role);
@@ -127,27 +129,27 @@ static const binding *implicit_member(resolver *r, const type *object, name want
 
 static const binding *find_in_namespace(resolver *r, symbol scope, name wanted, name_role role)
 {
-    gathering g;
-    gathering_start(&g);
-    gather_own(r, &g, scope, wanted, role, false);
+    candidate_set g;
+    candidates_start(&g);
+    gather_own_members(r, &g, scope, wanted, role, false);
 
     /* Overloads and definitions of one name may be spread over what the file includes. */
-    bool may_have_more = !gathering_has_any(&g);
+    bool may_have_more = !has_candidates(&g);
     for (uint32_t i = 0; i < g.len && r->ecosystem->modules == MODULES_INCLUDES; i++) {
         const decl *d = decl_of(r, g.items[i].sym);
         may_have_more |= decl_is_callable(d) && !(d->flags & DECL_INTERNAL);
     }
     if (may_have_more)
         gather_from_space(r, &g, space_of_namespace(r, scope), wanted, role);
-    if (!gathering_has_any(&g))
+    if (!has_candidates(&g))
         gather_wildcards(r, &g, scope, wanted, role, false);
-    return gathering_has_any(&g) ? gathered(r, &g, NULL) : NULL;
+    return has_candidates(&g) ? finish_binding(r, &g, NULL) : NULL;
 }
 
 static const binding *find_in_scope(resolver *r, symbol scope, name wanted, name_role role,
                                     bool is_innermost);
 
-/* A member defined outside its class sees the class, and what surrounds the class. */
+/* The body of `void ns::C::f() {}` sees the members of C, and then those of ns. */
 static const binding *find_through_extension(resolver *r, symbol extension, name wanted,
                                              name_role role)
 {
@@ -168,8 +170,8 @@ static const binding *find_in_scope(resolver *r, symbol scope, name wanted, name
     if (d->kind == DECL_MODULE || d->kind == DECL_NAMESPACE)
         return d->flags & DECL_TRANSPARENT ? NULL : find_in_namespace(r, scope, wanted, role);
 
-    gathering g;
-    gathering_start(&g);
+    candidate_set g;
+    candidates_start(&g);
     if (!decl_is_callable(d))
         gather_type_parameters(r, &g, scope, wanted, role);
     else if (facts_find(f, scope.decl, r->star.hash))
@@ -179,9 +181,9 @@ static const binding *find_in_scope(resolver *r, symbol scope, name wanted, name
     bool implicit = members == MEMBERS_IMPLICIT;
     if (!implicit && is_innermost && decl_is_class(d) &&
         (members == MEMBERS_IN_CLASS_BODY || d->kind == DECL_ENUM) && role != ROLE_EXTENDS)
-        gather_own(r, &g, scope, wanted, role, false);
-    if (gathering_has_any(&g))
-        return gathered(r, &g, NULL);
+        gather_own_members(r, &g, scope, wanted, role, false);
+    if (has_candidates(&g))
+        return finish_binding(r, &g, NULL);
 
     if (implicit && d->kind == DECL_EXTENSION)
         return find_through_extension(r, scope, wanted, role);
@@ -201,6 +203,7 @@ static const binding *find_in_prelude(resolver *r, name wanted, name_role role)
         r, entry, r->prelude ? find_in_namespace(r, (symbol){r->prelude, 0}, wanted, role) : NULL);
 }
 
+/* A name that no scope has is a crate or package, as `std`; or in the prelude; or external. */
 static const binding *find_global(resolver *r, file_id file, name wanted, name_role role)
 {
     const binding *found = &no_binding;
@@ -217,9 +220,8 @@ static const binding *find_global(resolver *r, file_id file, name wanted, name_r
     return arena_memdup(&r->pool, &unbound, sizeof unbound);
 }
 
-/* Under `#if`, a macro or a prototype with no body may stand in where a platform lacks a function.
- */
-static bool is_stand_in(resolver *r, symbol s)
+/* Under `#if`, `#define strdup _strdup` or a bare prototype only fills a platform's gap. */
+static bool is_platform_fallback(resolver *r, symbol s)
 {
     bool inferred = false;
     const decl *d = decl_of(r, s);
@@ -228,37 +230,37 @@ static bool is_stand_in(resolver *r, symbol s)
             (d->flags & DECL_PROTOTYPE && symbol_equals(definition_of(r, s, &inferred), s)));
 }
 
-/* The library shares the global space. The project's namesakes hide its functions, unless they only
- * stand in for them. */
-static const binding *settle_with_library(resolver *r, const binding *found, name wanted,
-                                          name_role role)
+/* The library shares the global space. A project's own `strdup` hides the library's, unless it is
+ * only a platform's fallback. */
+static const binding *choose_against_library(resolver *r, const binding *found, name wanted,
+                                             name_role role)
 {
     symbol prelude = {r->prelude, 0};
-    decl_id standard = found->len && r->prelude ? see_members(r, prelude, wanted) : 0;
+    decl_id standard = found->len && r->prelude ? read_members(r, prelude, wanted) : 0;
     if (!standard || !decl_is_callable(decl_of(r, (symbol){r->prelude, standard})))
         return found;
-    gathering own;
-    gathering_start(&own);
+    candidate_set own;
+    candidates_start(&own);
     own.inferred = found->inferred;
     bool is_real = false;
     for (uint32_t i = 0; i < found->len; i++) {
         if (in_library(r, found->items[i].sym))
             continue;
         own.items[own.len++] = found->items[i];
-        is_real |= !is_stand_in(r, found->items[i].sym);
+        is_real |= !is_platform_fallback(r, found->items[i].sym);
     }
     if (!is_real) {
-        gathering_start(&own);
-        gather_own(r, &own, prelude, wanted, role, false);
+        candidates_start(&own);
+        gather_own_members(r, &own, prelude, wanted, role, false);
     }
-    return gathered(r, &own, NULL);
+    return finish_binding(r, &own, NULL);
 }
 
 static const binding *find_name(resolver *r, symbol scope, name wanted, name_role role,
                                 bool is_innermost);
 
-/* An enclosing class's method is only a likely target from a class whose external base may have one
- * too. */
+/* In `new Thread() { void run() { stop(); } }`, the outer class's `stop` is only inferred, since
+ * the external base may have one too. */
 static const binding *find_further_out(resolver *r, symbol scope, name wanted, name_role role)
 {
     const binding *found = find_name(r, parent_of(r, scope), wanted, role, false);
@@ -266,18 +268,18 @@ static const binding *find_further_out(resolver *r, symbol scope, name wanted, n
         semantics_in(r, scope.file)->scopes.members != MEMBERS_IMPLICIT ||
         !decl_is_class(decl_of(r, scope)))
         return found;
-    const lineage *ancestors = lineage_of(r, scope);
+    const mro *ancestors = mro_of(r, scope);
     if (ancestors->len < 2 || ancestors->items[1]->kind != TYPE_EXTERNAL)
         return found;
-    binding *doubted = arena_memdup(&r->pool, found, sizeof *found);
-    doubted->inferred = true;
-    return doubted;
+    binding *unsure = arena_memdup(&r->pool, found, sizeof *found);
+    unsure->inferred = true;
+    return unsure;
 }
 
 static const binding *find_name(resolver *r, symbol scope, name wanted, name_role role,
                                 bool is_innermost)
 {
-    /* The binder has dealt with functions, but for their wildcard imports. */
+    /* Locals were bound in the facts, so a function's scope matters only for `use a::*` in it. */
     const facts *f = facts_in(r, scope.file);
     while (decl_is_callable(&f->decls[scope.decl]) && !facts_find(f, scope.decl, r->star.hash)) {
         scope.decl = f->decls[scope.decl].parent;
@@ -290,11 +292,10 @@ static const binding *find_name(resolver *r, symbol scope, name wanted, name_rol
     if (known)
         return known;
 
-    /* A question that waits on itself came through an import, which a second search will pass by.
-     */
+    /* No entry means a cycle through an import. The search runs again, and skips that import. */
     const binding *found = find_in_scope(r, scope, wanted, role, is_innermost);
     if (found && !scope.decl && r->ecosystem->modules == MODULES_INCLUDES)
-        found = settle_with_library(r, found, wanted, role);
+        found = choose_against_library(r, found, wanted, role);
     const decl *d = &f->decls[scope.decl];
     bool is_outermost =
         !scope.decl || (d->kind == DECL_NAMESPACE && r->ecosystem->modules == MODULES_TREE &&
@@ -318,15 +319,15 @@ static const binding *resolve_op(resolver *r, file_id file, op_id id)
 {
     const facts *f = facts_in(r, file);
     const op *o = &f->ops[id];
-    gathering g;
+    candidate_set g;
     switch (o->kind) {
     case OP_NAME:
         return find_name(r, (symbol){file, o->a}, name_in(f, o->b), o->sub, true);
     case OP_LOCAL:
-        gathering_start(&g);
-        gather(r, &g, (symbol){file, o->a}, NULL,
-               f->decls[o->a].kind == DECL_IMPORT ? o->sub : ROLE_IMPORT);
-        return gathered(r, &g, NULL);
+        candidates_start(&g);
+        gather_candidate(r, &g, (symbol){file, o->a}, NULL,
+                         f->decls[o->a].kind == DECL_IMPORT ? o->sub : ROLE_IMPORT);
+        return finish_binding(r, &g, NULL);
     case OP_MEMBER:
         if (f->ops[o->a].kind == OP_SUPER)
             return member_of_super(r, (symbol){file, f->ops[o->a].a}, name_in(f, o->b), o->sub);
@@ -334,9 +335,9 @@ static const binding *resolve_op(resolver *r, file_id file, op_id id)
     case OP_BUILTIN:
         return find_in_prelude(r, name_in(f, o->b), o->sub);
     case OP_DECL:
-        gathering_start(&g);
-        gather(r, &g, (symbol){file, o->a}, NULL, ROLE_IMPORT);
-        return gathered(r, &g, NULL);
+        candidates_start(&g);
+        gather_candidate(r, &g, (symbol){file, o->a}, NULL, ROLE_IMPORT);
+        return finish_binding(r, &g, NULL);
     default:
         return id ? value_binding(r, type_of(r, file, id)) : NULL;
     }

@@ -1,5 +1,4 @@
 /* spaces.c: names that span files: packages, namespaces, includes and linkage. */
-#include "base/path.h"
 #include "graph/resolve/resolver.h"
 
 uint64_t space_of_namespace(resolver *r, symbol container)
@@ -13,8 +12,7 @@ uint64_t space_of_namespace(resolver *r, symbol container)
     return d->flags & DECL_TRANSPARENT ? outer : space_within(outer, name_of(r, container).hash);
 }
 
-/* Visibility is that of the home file as a translation unit, in whichever header a name is written.
- */
+/* Marks the files that the home file includes. A name in any header is resolved among them. */
 static void follow_includes(resolver *r)
 {
     if (!r->included.len)
@@ -27,7 +25,7 @@ static void follow_includes(resolver *r)
     vec_push(&pending, r->home);
     while (pending.len) {
         const unit *u = graph_unit(r->revision, vec_pop(&pending));
-        record(r, key_of(KEY_INCLUDES, u->path_hash, 0));
+        record_lookup(r, key_of(KEY_INCLUDES, u->path_hash, 0));
         for (uint32_t i = 0; i < u->imports.len; i++) {
             module_ref target = u->imports.items[i];
             r->misses_includes |= u->is_textual[i] && target.kind == MODULE_UNKNOWN;
@@ -63,7 +61,7 @@ static size_t shared_folders(const char *a, const char *b)
     return count;
 }
 
-/* Lower is better: the family's rank, then nearness to the home file. */
+/* Lower is better: the ecosystem's rank, then nearness to the home file. */
 static int64_t rank_of(resolver *r, file_id file)
 {
     const char *home = graph_path(r->revision, r->home), *path = graph_path(r->revision, file);
@@ -74,8 +72,8 @@ static int64_t rank_of(resolver *r, file_id file)
     return file == r->home ? INT64_MIN : rank * 1024 - (int64_t)shared_folders(home, path);
 }
 
-/* Drops all but the best-placed candidates. */
-static void keep_nearest(resolver *r, gathering *g)
+/* Keeps the best-ranked candidates: `main.c` calls the `init` of its own program. */
+static void keep_nearest(resolver *r, candidate_set *g)
 {
     int64_t best = INT64_MAX;
     uint32_t kept = 0;
@@ -90,18 +88,18 @@ static void keep_nearest(resolver *r, gathering *g)
     g->len = kept ? kept : g->len;
 }
 
-/* Drops the dormant candidates, unless all are. */
-static void keep_built(resolver *r, gathering *g)
+/* Drops the candidates that the default build lacks, as under `#[cfg(windows)]`, unless all are. */
+static void keep_built(resolver *r, candidate_set *g)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < g->len; i++)
-        if (!is_dormant(r, g->items[i].sym))
+        if (!is_unbuilt(r, g->items[i].sym))
             g->items[kept++] = g->items[i];
     g->inferred |= kept < g->len;
     g->len = kept ? kept : g->len;
 }
 
-void keep_own_build(resolver *r, gathering *g)
+void keep_own_build(resolver *r, candidate_set *g)
 {
     if (r->ecosystem->may_be_built && g->len > 1)
         keep_built(r, g);
@@ -111,22 +109,22 @@ void keep_own_build(resolver *r, gathering *g)
     g->inferred |= g->items[0].sym.file != r->home;
 }
 
-bool is_dormant(resolver *r, symbol s)
+bool is_unbuilt(resolver *r, symbol s)
 {
-    if (!r->ecosystem->may_be_built || !(see_decl(r, s)->flags & DECL_CONDITIONAL))
+    if (!r->ecosystem->may_be_built || !(read_decl(r, s)->flags & DECL_CONDITIONAL))
         return false;
     const facts *f = facts_in(r, s.file);
     string_id condition = facts_detail(f, s.decl)->condition;
     if (condition &&
         !r->ecosystem->may_be_built(&r->rules_view, s.file, facts_string(f, condition)))
         return true;
-    return decl_of(r, parent_of(r, s))->kind == DECL_EXTENSION && is_dormant(r, parent_of(r, s));
+    return decl_of(r, parent_of(r, s))->kind == DECL_EXTENSION && is_unbuilt(r, parent_of(r, s));
 }
 
-static void gather_published(resolver *r, gathering *g, lookup_key key, file_filter *wanted,
+static void gather_published(resolver *r, candidate_set *g, lookup_key key, file_filter *wanted,
                              name sought, name_role role)
 {
-    symbol_list found = wanted ? see_published(r, key, wanted) : see_published_near(r, key, 0);
+    symbol_list found = wanted ? read_published(r, key, wanted) : read_published_near(r, key, 0);
     bool has_namespace = false;
     for (uint32_t i = 0; i < found.len; i++) {
         symbol s = found.items[i];
@@ -136,11 +134,11 @@ static void gather_published(resolver *r, gathering *g, lookup_key key, file_fil
         has_namespace |= is_namespace;
         if (g->len == MAX_CANDIDATES)
             keep_nearest(r, g);
-        gather(r, g, s, NULL, role);
+        gather_candidate(r, g, s, NULL, role);
     }
 }
 
-void gather_from_space(resolver *r, gathering *g, uint64_t space, name wanted, name_role role)
+void gather_from_space(resolver *r, candidate_set *g, uint64_t space, name wanted, name_role role)
 {
     if (!space)
         return;
@@ -150,11 +148,11 @@ void gather_from_space(resolver *r, gathering *g, uint64_t space, name wanted, n
     if (!textual && g->len > 1 && r->ecosystem->linkage_rank)
         keep_nearest(r, g);
     keep_own_build(r, g);
-    if (!textual || gathering_has_any(g) || !postings_find(r->revision->exports, key).len)
+    if (!textual || has_candidates(g) || !postings_find(r->revision->exports, key).len)
         return;
 
-    /* Not declared in sight. A call still links; and a header, or a file with an include that we
-     * cannot find, sees more than we do. */
+    /* No included file declares the name, but `f()` still links. And a header, or a file with an
+     * include that was not found, may see more headers than we do. */
     if (role == ROLE_CALL)
         gather_published(r, g, key_of(KEY_LINKAGE, space, wanted.hash), NULL, wanted, role);
     if (!g->len && (r->misses_includes || is_header(r, r->home)))
@@ -167,8 +165,8 @@ symbol_list space_wildcards(resolver *r, uint64_t space)
 {
     if (!space || r->ecosystem->modules == MODULES_PACKAGES)
         return (symbol_list){0};
-    return see_published(r, key_of(KEY_IN_SPACE, space, r->star.hash),
-                         r->ecosystem->modules == MODULES_INCLUDES ? is_included : NULL);
+    return read_published(r, key_of(KEY_IN_SPACE, space, r->star.hash),
+                          r->ecosystem->modules == MODULES_INCLUDES ? is_included : NULL);
 }
 
 static bool is_bare_signature(resolver *r, file_id file, op_id id)
@@ -177,17 +175,17 @@ static bool is_bare_signature(resolver *r, file_id file, op_id id)
     if (o->kind != OP_NAME && o->kind != OP_MEMBER)
         return o->kind == OP_SIGNATURE && o->sub == SIGNATURE_BARE;
     const binding *found = binding_of(r, file, id);
-    const decl *named = found->len ? see_decl(r, found->items[0].sym) : NULL;
-    if (!named || named->kind != DECL_ALIAS || !descend(r))
+    const decl *named = found->len ? read_decl(r, found->items[0].sym) : NULL;
+    if (!named || named->kind != DECL_ALIAS || !recursion_enter(r))
         return false;
     bool is_bare = is_bare_signature(r, found->items[0].sym.file, named->type);
-    ascend(r);
+    recursion_leave(r);
     return is_bare;
 }
 
 bool is_typedef_prototype(resolver *r, symbol s)
 {
-    const decl *d = see_decl(r, s);
+    const decl *d = read_decl(r, s);
     return d->kind == DECL_VARIABLE && d->key &&
            semantics_in(r, s.file)->visibility == VISIBLE_BY_LINKAGE &&
            is_bare_signature(r, s.file, d->type);
@@ -195,7 +193,7 @@ bool is_typedef_prototype(resolver *r, symbol s)
 
 static bool defines(resolver *r, symbol s, symbol declared)
 {
-    const decl *d = see_decl(r, s), *prototype = decl_of(r, declared);
+    const decl *d = read_decl(r, s), *prototype = decl_of(r, declared);
     if (is_typedef_prototype(r, declared))
         return d->kind == DECL_FUNCTION && !(d->flags & DECL_PROTOTYPE);
     return !(d->flags & DECL_PROTOTYPE) && decl_is_callable(d) == decl_is_callable(prototype) &&
@@ -203,7 +201,7 @@ static bool defines(resolver *r, symbol s, symbol declared)
            decl_holds_value(d) == decl_holds_value(prototype);
 }
 
-static void add_definition(resolver *r, gathering *g, symbol s, symbol prototype)
+static void add_definition(resolver *r, candidate_set *g, symbol s, symbol prototype)
 {
     if (name_of(r, s).hash != name_of(r, prototype).hash || !defines(r, s, prototype))
         return;
@@ -216,13 +214,14 @@ static void add_definition(resolver *r, gathering *g, symbol s, symbol prototype
         g->items[g->len++] = (candidate){s, NULL};
 }
 
-static void add_definitions(resolver *r, gathering *g, symbol_list found, symbol prototype)
+static void add_definitions(resolver *r, candidate_set *g, symbol_list found, symbol prototype)
 {
     for (uint32_t i = 0; i < found.len; i++)
         add_definition(r, g, found.items[i], prototype);
 }
 
-static void gather_definitions(resolver *r, gathering *g, symbol prototype)
+/* `int f(void);` is defined in its own scope, in an extension, or in any file with linkage. */
+static void gather_definitions(resolver *r, candidate_set *g, symbol prototype)
 {
     const facts *f = facts_in(r, prototype.file);
     const decl *d = decl_of(r, prototype);
@@ -231,7 +230,7 @@ static void gather_definitions(resolver *r, gathering *g, symbol prototype)
     while (d->flags & DECL_LOCAL && container.decl && decl_of(r, container)->kind != DECL_NAMESPACE)
         container = parent_of(r, container);
 
-    for (decl_id id = see_members(r, container, wanted); id; id = f->decls[id].namesake)
+    for (decl_id id = read_members(r, container, wanted); id; id = f->decls[id].namesake)
         add_definition(r, g, (symbol){prototype.file, id}, prototype);
     if (container.decl)
         add_definitions(
@@ -243,17 +242,17 @@ static void gather_definitions(resolver *r, gathering *g, symbol prototype)
     if (!space || r->ecosystem->modules != MODULES_INCLUDES || (g->len && d->flags & DECL_INTERNAL))
         return;
     lookup_key in_space = key_of(KEY_IN_SPACE, space, wanted.hash);
-    add_definitions(r, g, see_published(r, in_space, is_included), prototype);
+    add_definitions(r, g, read_published(r, in_space, is_included), prototype);
     if (decl_is_class(d) && !g->len)
-        add_definitions(r, g, see_published_near(r, in_space, prototype.file), prototype);
+        add_definitions(r, g, read_published_near(r, in_space, prototype.file), prototype);
     else if (!(d->flags & DECL_INTERNAL))
         add_definitions(
-            r, g, see_published_near(r, key_of(KEY_LINKAGE, space, wanted.hash), prototype.file),
+            r, g, read_published_near(r, key_of(KEY_LINKAGE, space, wanted.hash), prototype.file),
             prototype);
 }
 
-/* Keeps the definitions whose parameters are most like the prototype's. */
-static void keep_matching(resolver *r, gathering *g, symbol prototype)
+/* Keeps the definitions whose parameters are most like the prototype's: `void f(int);`. */
+static void keep_matching(resolver *r, candidate_set *g, symbol prototype)
 {
     /* A class may declare an overload that nothing defines, and then no other will do. */
     bool is_member = decl_is_class(decl_of(r, parent_of(r, prototype)));
@@ -276,18 +275,18 @@ static void keep_matching(resolver *r, gathering *g, symbol prototype)
 symbol definition_of(resolver *r, symbol declared, bool *inferred)
 {
     if (in_library(r, declared) ||
-        !(see_decl(r, declared)->flags & DECL_PROTOTYPE || is_typedef_prototype(r, declared)))
+        !(read_decl(r, declared)->flags & DECL_PROTOTYPE || is_typedef_prototype(r, declared)))
         return declared;
     const void *known;
     memo *entry = memo_begin(r, MEMO_DEFINITION, symbol_number(declared), 0, &known);
     if (entry) {
-        gathering g;
-        gathering_start(&g);
+        candidate_set g;
+        candidates_start(&g);
         gather_definitions(r, &g, declared);
         keep_matching(r, &g, declared);
         g.inferred = g.len > 1;
         keep_nearest(r, &g);
-        known = memo_end(r, entry, gathered(r, &g, NULL));
+        known = memo_end(r, entry, finish_binding(r, &g, NULL));
     }
     const binding *found = known;
     if (!found || !found->len)

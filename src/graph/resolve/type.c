@@ -1,8 +1,7 @@
 #include "graph/resolve/type.h"
 
-/* Types share parts, so `T = Pair<T, T>` over and over would double the work of every walk. */
 enum {
-    MAX_TYPE_SIZE = 200
+    MAX_TYPE_SIZE = 200 /* Without a cap, each `Pair<T, T>` would double the work of every walk. */
 };
 
 const type unknown_type = {.kind = TYPE_UNKNOWN, .size = 1};
@@ -122,7 +121,7 @@ const type *type_with_pointers(arena *pool, const type *t, int more)
     return copy;
 }
 
-/* A qualifier may be written in full, in part or not at all. */
+/* `std::string` and `string` agree: a qualifier may be written in full, in part or not at all. */
 static bool qualifiers_agree(const type *a, const type *b)
 {
     if (!a || !b || a->kind != TYPE_EXTERNAL || b->kind != TYPE_EXTERNAL || !a->label.text ||

@@ -4,7 +4,6 @@
  * name of a class gives its instance type with `meta` 1, and an annotation takes that level off. */
 #pragma once
 
-#include "base/arena.h"
 #include "graph/query.h"
 
 typedef struct {
@@ -21,9 +20,8 @@ typedef enum {
     TYPE_INSTANCE,   /* Of the class `sym`, with `args` for the first of its type parameters. */
     TYPE_VARIABLE,   /* The type parameter `sym`. */
     TYPE_PROJECTION, /* The type member `label` of `base`, a type variable. */
-    TYPE_FUNCTION,  /* The function `sym`, as `found` with its namesakes; `args` are type arguments.
-                     */
-    TYPE_SIGNATURE, /* Takes `args` and gives `base`. */
+    TYPE_FUNCTION,   /* The function `sym`, among the namesakes `found`, with type `args`. */
+    TYPE_SIGNATURE,  /* Takes `args` and gives `base`. */
     TYPE_TUPLE,
     TYPE_UNION,
 } type_kind;
@@ -32,7 +30,7 @@ typedef struct type type;
 
 struct type {
     uint8_t kind;
-    uint8_t meta;
+    uint8_t meta; /* 1 for the class itself, as opposed to an instance. */
     uint8_t pointers;
     bool inferred : 1; /* Edges through it are not exact. */
     bool is_self : 1;  /* Stands for the receiver, which may be of a subclass. */
@@ -52,9 +50,8 @@ struct type {
     };
 };
 
-/* More elements or alternatives than this are dropped. */
 enum {
-    MAX_TYPE_ARGS = 24
+    MAX_TYPE_ARGS = 24 /* Further elements or alternatives are dropped. */
 };
 
 typedef struct {

@@ -83,7 +83,7 @@ static void lower_file(lowering *lx, const node *root)
     lx->state = NULL;
 }
 
-/* Whether it includes a header with no extension, as C++'s own are. */
+/* Whether a directive includes a header with no extension, as C++'s standard ones are. */
 static bool includes_cpp_header(lexer line)
 {
     return c_read_directive(&line) == DIRECTIVE_INCLUDE && c_next_token(&line).kind == '<' &&
@@ -146,7 +146,7 @@ static cg_status prepare_cpp(char *text, size_t len, cg_error *err)
     return c_rewrite(text, len, true, err);
 }
 
-/* From 1 for the narrowest number; 0 for any other type. */
+/* The rank of a number type, from 1 for the narrowest; 0 for any other type. */
 static int width_of(slice type)
 {
     slice rest = SLICE("bool char unsigned_char short unsigned_short int unsigned_int long "
@@ -160,8 +160,7 @@ static int width_of(slice type)
 
 static int conversion_cost(slice from, slice to)
 {
-    /* A template that fits exactly beats them all, so they start above the resolver's cost of one.
-     */
+    /* These costs start above COST_VARIABLE, since a template that fits beats any conversion. */
     enum {
         PROMOTION = 13,
         WIDENING,

@@ -15,9 +15,8 @@ static const char taint_table[] = {
 
 /* Conversions. */
 
-/* Any overload that fits without boxing beats any that needs it. */
 enum {
-    BOXING_COST = 30
+    BOXING_COST = 30 /* Any overload that fits without boxing beats any that needs it. */
 };
 
 /* Each widens to those of greater width, except that nothing widens to `char`. */

@@ -145,7 +145,7 @@ const language language_javascript = {
     DIALECT(true, ARGUMENTS_UNCOUNTED, TYPING_LOOSE),
 };
 
-/* It comes before TypeScript in the registry, whose extensions would take its files. */
+/* This must precede TypeScript in the registry, whose extensions would take its files. */
 const language language_typescript_declarations = {
     .name = "typescript-declarations",
     .claims = js_is_declaration_file,

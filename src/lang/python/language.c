@@ -43,42 +43,30 @@ static void lower(lowering *lx, const node *root)
     vec_free(&py.globals);
 }
 
+static const uint8_t constructs[] = {
+    [N_if_statement] = CONSTRUCT_IF,
+    [N_conditional_expression] = CONSTRUCT_IF,
+    [N_elif_clause] = CONSTRUCT_ELSE_IF,
+    [N_else_clause] = CONSTRUCT_ELSE,
+    [N_for_statement] = CONSTRUCT_LOOP,
+    [N_while_statement] = CONSTRUCT_LOOP,
+    [N_match_statement] = CONSTRUCT_SWITCH,
+    [N_for_in_clause] = CONSTRUCT_CASE,
+    [N_if_clause] = CONSTRUCT_CASE,
+    [N_except_clause] = CONSTRUCT_CATCH,
+    [T_AND] = CONSTRUCT_AND,
+    [T_OR] = CONSTRUCT_OR,
+    [N_boolean_operator] = CONSTRUCT_LOGICAL,
+    [N_parenthesized_expression] = CONSTRUCT_LOGICAL,
+    [N_lambda] = CONSTRUCT_LAMBDA,
+    [N_function_definition] = CONSTRUCT_FUNCTION,
+};
+
 static construct construct_of(const node *n)
 {
-    switch (n->kind) {
-    case N_if_statement:
-    case N_conditional_expression:
-        return CONSTRUCT_IF;
-    case N_elif_clause:
-        return CONSTRUCT_ELSE_IF;
-    case N_else_clause:
-        return CONSTRUCT_ELSE;
-    case N_for_statement:
-    case N_while_statement:
-        return CONSTRUCT_LOOP;
-    case N_match_statement:
-        return CONSTRUCT_SWITCH;
-    case N_case_clause:
+    if (n->kind == N_case_clause)
         return python_is_default_case(n) ? CONSTRUCT_NONE : CONSTRUCT_CASE;
-    case N_for_in_clause:
-    case N_if_clause:
-        return CONSTRUCT_CASE;
-    case N_except_clause:
-        return CONSTRUCT_CATCH;
-    case T_AND:
-        return CONSTRUCT_AND;
-    case T_OR:
-        return CONSTRUCT_OR;
-    case N_boolean_operator:
-    case N_parenthesized_expression:
-        return CONSTRUCT_LOGICAL;
-    case N_lambda:
-        return CONSTRUCT_LAMBDA;
-    case N_function_definition:
-        return CONSTRUCT_FUNCTION;
-    default:
-        return CONSTRUCT_NONE;
-    }
+    return n->kind < COUNT_OF(constructs) ? constructs[n->kind] : CONSTRUCT_NONE;
 }
 
 static int classify(const node *n, const node *parent)

@@ -4,21 +4,20 @@
 
 typedef bool use_filter(const breakage_check *self, symbol target, use user);
 
-static void report_uses(breakage_check *self, const fate *changed, symbol target,
+static void report_uses(breakage_check *self, const decl_diff *changed, symbol target,
                         use_filter *is_refused, const char *problem, bool is_sure)
 {
     bool is_alone = !check_has_namesake(self, graph_name(self->after, target), target);
     use_vec uses = {0};
     graph_uses(self->after, target, &uses);
     vec_each(each, &uses) {
-        if (!ref_names_target(each->ref) || check_is_garbled(self, each->file) ||
+        if (!ref_names_target(each->ref) || check_has_new_error(self, each->file) ||
             !is_refused(self, target, *each))
             continue;
         occurrence at =
             occurrence_at(self->after, each->file, each->ref->op, graph_decl(self->after, target));
-        bool is_in_macro =
-            graph_decl(self->after, (symbol){each->file, each->ref->from})->kind == DECL_MACRO;
-        check_report(self, cause_of_fate(changed), (broken_use){at, problem},
+        bool is_in_macro = graph_decl(self->after, use_owner(*each))->kind == DECL_MACRO;
+        check_report(self, cause_of_diff(changed), (broken_use){at, problem},
                      is_sure && !is_in_macro &&
                          (is_alone || each->ref->confidence == CONFIDENCE_EXACT));
     }
@@ -65,8 +64,8 @@ static bool is_another_files_own(const breakage_check *self, symbol was, symbol 
            file_counterpart(self->before, was.file, self->after) != namesake.file;
 }
 
-/* Where files include each other, a name needs both a prototype and a definition. */
-static void check_linkage(breakage_check *self, const fate *changed)
+/* With linkage, a use needs both a prototype in sight and a definition somewhere. */
+static void check_linkage(breakage_check *self, const decl_diff *changed)
 {
     const decl *was = graph_decl(self->before, changed->before);
     symbol_vec named = {0};
@@ -77,9 +76,10 @@ static void check_linkage(breakage_check *self, const fate *changed)
                       (!(graph_decl(self->after, *each)->flags & DECL_INTERNAL) ||
                        !is_another_files_own(self, changed->before, *each));
 
-    /* What is conditional, or goes with its file, may stand in for a library's. */
+    /* A conditional declaration, or one that went with its file, may have been a library's
+     * fallback. */
     bool is_sure =
-        changed->kind == FATE_RENAMED || !(was->flags & (DECL_CONDITIONAL | DECL_PROTOTYPE) ||
+        changed->kind == DIFF_RENAMED || !(was->flags & (DECL_CONDITIONAL | DECL_PROTOTYPE) ||
                                            map_get(&self->delta->superseded, changed->before.file));
     vec_each(each, &named) {
         decl_flags flags = graph_decl(self->after, *each)->flags & (DECL_PROTOTYPE | DECL_ABSTRACT);
@@ -99,13 +99,13 @@ static void check_linkage(breakage_check *self, const fate *changed)
 
 void check_access(breakage_check *self)
 {
-    vec_each(each, &self->fates.list) {
+    vec_each(each, &self->diffs.list) {
         const decl *was = graph_decl(self->before, each->before);
         bool has_linkage = decl_is_callable(was) || was->kind == DECL_VARIABLE;
         if (graph_semantics(self->before, each->before.file)->visibility != VISIBLE_BY_LINKAGE) {
             if (each->is_hidden)
                 report_uses(self, each, each->after, is_out_of_sight, NULL, true);
-        } else if (has_linkage && (each->kind != FATE_KEPT || each->is_hidden)) {
+        } else if (has_linkage && (each->kind != DIFF_KEPT || each->is_hidden)) {
             check_linkage(self, each);
         }
     }

@@ -1,8 +1,6 @@
 /* arity.c: binds arguments to parameters as the languages do. Whatever is unsure fits. */
 #include "analysis/review/breakage/arity.h"
 
-#include "base/hash.h"
-
 #define SHAPING_FLAGS \
     (DECL_RECEIVER | DECL_OPTIONAL | DECL_VARIADIC | DECL_KEYWORDS | DECL_KEYWORD_ONLY)
 
@@ -19,7 +17,7 @@ typedef struct {
 typedef struct {
     parameter items[MAX_PARAMETERS];
     uint32_t len, positional;
-    decl_flags flags; /* Of them all. */
+    decl_flags flags; /* Those of all parameters together. */
 } parameters;
 
 typedef struct {
@@ -44,7 +42,7 @@ uint64_t arity_digest(const facts *file, decl_id called)
     return digest;
 }
 
-/* False if there are too many. */
+/* False if there are more than MAX_PARAMETERS. */
 static bool add_parameter(parameters *self, const facts *file, decl_id id)
 {
     const decl *d = &file->decls[id];
@@ -90,7 +88,7 @@ static arguments read_arguments(const facts *file, op_id call, uint32_t spread_r
     return given;
 }
 
-static bool refuse_count(const parameters *taken, const arguments *given, misfit *why)
+static bool refuse_count(const parameters *taken, const arguments *given, arity_error *why)
 {
     uint32_t required = 0;
     for (uint32_t i = 0; i < taken->positional; i++)
@@ -107,14 +105,14 @@ static bool refuse_count(const parameters *taken, const arguments *given, misfit
     return false;
 }
 
-static bool refuse(misfit *why, const char *before, slice name, const char *after)
+static bool refuse(arity_error *why, const char *before, slice name, const char *after)
 {
     strbuf_printf(&why->problem, "%s`%.*s`%s", before, SLICE_ARGS(name), after);
     return false;
 }
 
 static bool bind_keywords(const parameters *taken, const arguments *given, uint64_t *filled,
-                          misfit *why)
+                          arity_error *why)
 {
     for (uint32_t i = 0; i < given->items.len; i++) {
         const op *o = &given->file->ops[given->items.items[i]];
@@ -127,7 +125,7 @@ static bool bind_keywords(const parameters *taken, const arguments *given, uint6
         why->keyword = given->items.items[i];
         uint64_t bit = nth < taken->len ? UINT64_C(1) << nth : 0;
 
-        /* A collector also takes the name of a parameter that is positional only. */
+        /* `**kwargs` also takes the name of a parameter that is positional only. */
         if (!(taken->flags & DECL_KEYWORDS) && !bit)
             return refuse(why, "it has no parameter ", keyword, "");
         if (!(taken->flags & DECL_KEYWORDS) && *filled & bit)
@@ -138,7 +136,7 @@ static bool bind_keywords(const parameters *taken, const arguments *given, uint6
     return true;
 }
 
-static bool bind(const parameters *taken, const arguments *given, misfit *why)
+static bool bind(const parameters *taken, const arguments *given, arity_error *why)
 {
     if (given->positional > taken->positional && !(taken->flags & DECL_VARIADIC))
         return refuse_count(taken, given, why);
@@ -168,7 +166,7 @@ static bool may_be_wrapped(const facts *file, decl_id function, const semantics 
 }
 
 static bool fits(const graph *g, symbol function, const arguments *given, const call_meaning *found,
-                 misfit *why)
+                 arity_error *why)
 {
     const facts *file = graph_facts(g, function.file);
     const semantics *rules = graph_semantics(g, function.file);
@@ -185,8 +183,8 @@ static bool fits(const graph *g, symbol function, const arguments *given, const 
            !read_parameters(&taken, g, function, found) || bind(&taken, given, why);
 }
 
-bool arity_misfits(const graph *g, file_id file, op_id call, const call_meaning *found,
-                   symbol linked, misfit *why)
+bool arity_is_wrong(const graph *g, file_id file, op_id call, const call_meaning *found,
+                    symbol linked, arity_error *why)
 {
     const semantics *rules = graph_semantics(g, file);
     if (rules->arguments == ARGUMENTS_UNCOUNTED || !found->signatures.len)

@@ -11,9 +11,9 @@ uint64_t arity_digest(const facts *file, decl_id called);
 typedef struct {
     strbuf problem; /* "the argument `limit` is missing" */
     op_id keyword;  /* The argument at fault, if it is a keyword; else 0. */
-} misfit;
+} arity_error;
 
 /* Whether `call`, an OP_CALL in `file`, surely fits nothing that it may mean. If so, replaces the
  * content of `why`. `linked` is the target of its edge, if any. */
-bool arity_misfits(const graph *g, file_id file, op_id call, const call_meaning *found,
-                   symbol linked, misfit *why);
+bool arity_is_wrong(const graph *g, file_id file, op_id call, const call_meaning *found,
+                    symbol linked, arity_error *why);

@@ -3,9 +3,9 @@
  * An edit within a body bears on its own file alone, and resolves only the names that it adds. */
 #include "analysis/review/breakage/check.h"
 
-cause cause_of_fate(const fate *what)
+cause cause_of_diff(const decl_diff *what)
 {
-    cause_kind kind = what->kind != FATE_KEPT ? CAUSE_GONE
+    cause_kind kind = what->kind != DIFF_KEPT ? CAUSE_GONE
                       : what->is_hidden       ? CAUSE_HIDDEN
                                               : CAUSE_RESHAPED;
     return (cause){kind, what->before, what->after};
@@ -29,7 +29,7 @@ const report *check_report_at(const breakage_check *self, file_id file, op_id na
     return nth ? &self->reports.items[nth - 1] : NULL;
 }
 
-bool check_is_garbled(const breakage_check *self, file_id file)
+bool check_has_new_error(const breakage_check *self, file_id file)
 {
     file_pair pair = {file_counterpart(self->after, file, self->before), file};
     return file_pair_is_garbled(self->delta, pair);
@@ -52,14 +52,13 @@ static void add_file(breakage_check *self, map *added, file_pair pair)
         vec_push(&self->files, pair);
 }
 
-/* A use with no edge, such as that of an unnamed type's member, shows only in what its file read.
- */
+/* A use with no edge, as of an unnamed type's member, shows only in its file's lookups. */
 static void add_readers(breakage_check *self, map *added)
 {
     symbol_vec gone = {0};
     u32_vec readers = {0};
-    vec_each(each, &self->fates.list)
-        if (each->kind != FATE_KEPT && each->before.decl)
+    vec_each(each, &self->diffs.list)
+        if (each->kind != DIFF_KEPT && each->before.decl)
             vec_push(&gone, each->before);
     graph_readers(self->before, gone.items, gone.len, &readers);
     vec_each(file, &readers)
@@ -73,8 +72,8 @@ static void list_files(breakage_check *self)
 {
     map added = {0};
     vec_each(pair, &self->delta->files) {
-        file_id origin = pair->before ? pair->before : map_get(&self->delta->origins, pair->after);
-        add_file(self, &added, (file_pair){origin, pair->after});
+        file_id old = pair->before ? pair->before : map_get(&self->delta->moved_from, pair->after);
+        add_file(self, &added, (file_pair){old, pair->after});
     }
     vec_each(pair, &self->delta->relinked)
         add_file(self, &added, *pair);
@@ -130,7 +129,7 @@ void breakages_of(const graph_delta *delta, breakage_set *out)
         .now = resolver_new(delta->after),
         .pool = &out->pool,
     };
-    fates_of(delta, &self.fates);
+    decl_diffs_of(delta, &self.diffs);
     list_files(&self);
     check_imports(&self);
     check_names(&self);
@@ -142,8 +141,8 @@ void breakages_of(const graph_delta *delta, breakage_set *out)
 
     resolver_free(self.then);
     resolver_free(self.now);
-    fate_table_free(&self.fates);
-    supply_free(&self.supply);
+    decl_diff_table_free(&self.diffs);
+    map_free(&self.new_imports);
     vec_free(&self.files);
     map_free(&self.replaced_files);
     vec_free(&self.reports);

@@ -1,6 +1,6 @@
 /* calls.c: the calls that no longer fit what they call.
  *
- * A call that fits no overload may have lost its edge, so the calls to judge are found by their
+ * A call that fits no overload may have lost its edge, so the calls to check are found by their
  * names, in the files that had or have an edge to the function. */
 #include "analysis/navigate/locate.h"
 #include "analysis/review/breakage/arity.h"
@@ -9,29 +9,28 @@
 #include "graph/hierarchy.h"
 
 typedef enum {
-    FITTED = 1 << 0,
-    MISFITTED = 1 << 1,
+    DID_FIT = 1 << 0,
+    DID_NOT_FIT = 1 << 1,
     MISMATCHED = 1 << 2, /* By its types. */
 } old_fit;
 
 /* The calls of one function or class. */
 typedef struct {
     breakage_check *check;
-    const fate *changed;
+    const decl_diff *changed;
     map names;     /* That it is called by. */
     u32_vec files; /* In the graph after. */
     map old_calls; /* From the shape of each call before to its old_fit. */
     bool has_lost_overload;
     call_meaning found;
-    misfit why;
+    arity_error why;
 } call_check;
 
 static uint64_t shape_of(const facts *f, op_id call)
 {
     uint64_t digest = site_spelling(f, f->ops[call].a);
-    op_list arguments = facts_list(f, f->ops[call].b);
-    for (uint32_t i = 0; i < arguments.len; i++) {
-        const op *o = &f->ops[arguments.items[i]];
+    each_op(argument, f, f->ops[call].b) {
+        const op *o = &f->ops[*argument];
         digest = hash_mix(digest, o->kind == OP_ARGUMENT ? f->string_hashes[o->b] : 0);
     }
     return digest;
@@ -41,9 +40,7 @@ static uint64_t shape_of(const facts *f, op_id call)
  * component one value, which the component need not take. */
 static op_id callee_named(const call_check *self, const facts *f, op_id id)
 {
-    op_id named = f->ops[id].kind == OP_CALL ? f->ops[id].a : 0;
-    while (f->ops[named].kind == OP_APPLY)
-        named = f->ops[named].a;
+    op_id named = facts_unapplied(f, f->ops[id].kind == OP_CALL ? f->ops[id].a : 0);
     const op *o = &f->ops[named];
     return op_has_role(o) && !(o->flags & (OP_HIDDEN | OP_MARKUP)) &&
                    map_get(&self->names, hash_text(site_name(f, named)))
@@ -51,21 +48,15 @@ static op_id callee_named(const call_check *self, const facts *f, op_id id)
                : 0;
 }
 
-static symbol linked_target(const graph *g, file_id file, op_id named)
-{
-    ref_list edges = graph_refs_between(g, file, named, named);
-    for (uint32_t i = 0; i < edges.len; i++)
-        if (edges.items[i].kind == REF_CALL)
-            return graph_target(g, &edges.items[i]);
-    return (symbol){0};
-}
-
-/* Leaves the callee in `found`, and the reason for a misfit in `why`. */
-static bool misfits(call_check *self, const graph *g, file_id file, op_id named, op_id call)
+/* Leaves the callee in `found`, and the reason why the arguments do not fit in `why`. */
+static bool has_wrong_arguments(call_check *self, const graph *g, file_id file, op_id named,
+                                op_id call)
 {
     breakage_check *check = self->check;
     meaning_of_call(g == check->after ? check->now : check->then, file, call, &self->found);
-    return arity_misfits(g, file, call, &self->found, linked_target(g, file, named), &self->why);
+    const ref *edge = graph_ref_at(g, file, named, REF_CALL);
+    return arity_is_wrong(g, file, call, &self->found, edge ? graph_target(g, edge) : (symbol){0},
+                          &self->why);
 }
 
 /* Appends the edges to a function and its overloads. An edge goes to the class where the
@@ -115,7 +106,8 @@ static void note_old_calls(call_check *self)
         for (op_id id = 1, named; id < f->op_count; id++) {
             if (!(named = callee_named(self, f, id)))
                 continue;
-            old_fit fit = misfits(self, before, *file, named, id) ? MISFITTED : FITTED;
+            old_fit fit =
+                has_wrong_arguments(self, before, *file, named, id) ? DID_NOT_FIT : DID_FIT;
             if (self->has_lost_overload && meaning_mismatches_types(self->check->then, *file, id))
                 fit = MISMATCHED;
             *map_slot(&self->old_calls, shape_of(f, id)) |= fit;
@@ -127,12 +119,12 @@ static void note_old_calls(call_check *self)
     vec_free(&files);
 }
 
-/* Whether the call may mean what has changed, or a namesake that it has given way to. Any
- * construction that is named so does. */
+/* Whether the call may mean what has changed, or a namesake that now takes its place. Any
+ * construction by that name does. */
 static bool means_changed(const call_check *self)
 {
     const graph *before = self->check->before, *g = self->check->after;
-    const fate *changed = self->changed;
+    const decl_diff *changed = self->changed;
     vec_each(each, &self->found.signatures) {
         const decl *d = graph_decl(g, *each);
         if (!decl_is_callable(graph_decl(before, changed->before))
@@ -148,22 +140,22 @@ static bool means_changed(const call_check *self)
 /* Types are trusted only where they fitted an overload, and that one is gone. */
 static bool has_lost_its_overload(call_check *self, file_id file, op_id call, old_fit then)
 {
-    if (!self->has_lost_overload || then != FITTED ||
+    if (!self->has_lost_overload || then != DID_FIT ||
         !meaning_mismatches_types(self->check->now, file, call))
         return false;
     strbuf_printf(&self->why.problem, "no overload takes these arguments");
     return true;
 }
 
-static void judge_call(call_check *self, file_id file, op_id named, op_id call)
+static void check_call(call_check *self, file_id file, op_id named, op_id call)
 {
     breakage_check *check = self->check;
     const graph *g = check->after;
     const facts *f = graph_facts(g, file);
     old_fit then = map_get(&self->old_calls, shape_of(f, call));
-    bool is_misfit = misfits(self, g, file, named, call);
-    if (then & MISFITTED || !means_changed(self) || (!self->changed->is_reshaped && !then) ||
-        !(is_misfit || has_lost_its_overload(self, file, call, then)))
+    bool is_wrong = has_wrong_arguments(self, g, file, named, call);
+    if (then & DID_NOT_FIT || !means_changed(self) || (!self->changed->is_reshaped && !then) ||
+        !(is_wrong || has_lost_its_overload(self, file, call, then)))
         return;
 
     /* The keys of a struct literal are names, and are judged as such. */
@@ -172,7 +164,7 @@ static void judge_call(call_check *self, file_id file, op_id named, op_id call)
     occurrence at = self->why.keyword ? occurrence_of_keyword(g, file, self->why.keyword)
                                       : occurrence_at(g, file, named, NULL);
     at.kind = self->why.keyword ? at.kind : OCCURRENCE_CALL;
-    const fate *changed = self->changed;
+    const decl_diff *changed = self->changed;
     bool is_sure = !self->found.is_inferred ||
                    (!semantics_is_dynamic(graph_semantics(g, file)) &&
                     !check_has_namesake(check, site_name(f, named), changed->after));
@@ -185,14 +177,13 @@ static void judge_call(call_check *self, file_id file, op_id named, op_id call)
 
 /* A class with no constructor that we can see, such as a library's model, takes its fields as
  * keywords. */
-static void judge_keywords(call_check *self, file_id file, op_id named, op_id call)
+static void check_keywords(call_check *self, file_id file, op_id named, op_id call)
 {
     (void)named;
     breakage_check *check = self->check;
     const facts *f = graph_facts(check->after, file);
-    op_list arguments = facts_list(f, f->ops[call].sub == CALL_PLAIN ? f->ops[call].b : 0);
-    for (uint32_t i = 0; i < arguments.len; i++) {
-        const op *o = &f->ops[arguments.items[i]];
+    each_op(argument, f, f->ops[call].sub == CALL_PLAIN ? f->ops[call].b : 0) {
+        const op *o = &f->ops[*argument];
         if (o->kind != OP_ARGUMENT ||
             !slice_equals(facts_string(f, o->b), graph_name(check->before, self->changed->before)))
             continue;
@@ -200,24 +191,23 @@ static void judge_keywords(call_check *self, file_id file, op_id named, op_id ca
         symbol runs = self->found.signatures.len ? self->found.signatures.items[0] : (symbol){0};
         if (!runs.file || graph_is_library(check->after, runs.file) ||
             !decl_is_callable(graph_decl(check->after, runs)))
-            check_report(
-                check, cause_of_fate(self->changed),
-                (broken_use){occurrence_of_keyword(check->after, file, arguments.items[i])}, true);
+            check_report(check, cause_of_diff(self->changed),
+                         (broken_use){occurrence_of_keyword(check->after, file, *argument)}, true);
     }
 }
 
-typedef void call_judge(call_check *self, file_id file, op_id named, op_id call);
+typedef void call_checker(call_check *self, file_id file, op_id named, op_id call);
 
-static void judge_calls(call_check *self, symbol called, call_judge *judge)
+static void check_each_call(call_check *self, symbol called, call_checker *checker)
 {
     if (called.file)
         note_uses(self, self->check->after, called, &self->files);
     vec_each(file, &self->files) {
         const facts *f = graph_facts(self->check->after, *file);
-        bool is_garbled = check_is_garbled(self->check, *file);
-        for (op_id id = 1, named; id < f->op_count && !is_garbled; id++)
+        bool has_new_error = check_has_new_error(self->check, *file);
+        for (op_id id = 1, named; id < f->op_count && !has_new_error; id++)
             if ((named = callee_named(self, f, id)))
-                judge(self, *file, named, id);
+                checker(self, *file, named, id);
     }
     map_clear(&self->names);
     map_clear(&self->old_calls);
@@ -235,25 +225,25 @@ static uint32_t count_overloads(const graph *g, symbol first)
 void check_calls(breakage_check *self)
 {
     call_check calls = {self};
-    vec_each(each, &self->fates.list) {
+    vec_each(each, &self->diffs.list) {
         calls.changed = each;
         const decl *d = graph_decl(self->before, each->before);
-        if (each->kind == FATE_RENAMED && d->kind == DECL_FIELD &&
+        if (each->kind == DIFF_RENAMED && d->kind == DECL_FIELD &&
             semantics_is_dynamic(graph_semantics(self->before, each->before.file)))
-            judge_calls(&calls, graph_owner(self->after, each->after), judge_keywords);
+            check_each_call(&calls, graph_owner(self->after, each->after), check_keywords);
     }
-    vec_each(each, &self->fates.list) {
+    vec_each(each, &self->diffs.list) {
         calls.changed = each;
-        bool gives_way =
-            each->kind != FATE_KEPT && decl_is_callable(graph_decl(self->before, each->before)) &&
+        bool is_replaced =
+            each->kind != DIFF_KEPT && decl_is_callable(graph_decl(self->before, each->before)) &&
             check_has_namesake(self, graph_name(self->before, each->before), each->after);
-        if (!each->is_reshaped && !gives_way)
+        if (!each->is_reshaped && !is_replaced)
             continue;
         calls.has_lost_overload =
             !each->is_reshaped ||
             count_overloads(self->after, each->after) < count_overloads(self->before, each->before);
         note_old_calls(&calls);
-        judge_calls(&calls, each->is_reshaped ? each->after : (symbol){0}, judge_call);
+        check_each_call(&calls, each->is_reshaped ? each->after : (symbol){0}, check_call);
     }
     map_free(&calls.names);
     map_free(&calls.old_calls);

@@ -8,12 +8,11 @@
 #pragma once
 
 #include "analysis/review/breakage/breakage.h"
-#include "analysis/review/breakage/fates.h"
-#include "analysis/review/breakage/supply.h"
+#include "analysis/review/breakage/decl_diffs.h"
 #include "graph/meaning.h"
 
 typedef enum {
-    CAUSE_GONE, /* Removed, renamed or moved, as its fate says. */
+    CAUSE_GONE, /* Removed, renamed or moved, as its decl_diff says. */
     CAUSE_HIDDEN,
     CAUSE_RESHAPED,
     CAUSE_UNREACHABLE, /* It is as it was, and something on the way to it has changed. */
@@ -39,11 +38,11 @@ typedef struct {
     const graph_delta *delta;
     const graph *before, *after;
     resolver *then, *now;
-    fate_table fates;
-    new_supply supply;
+    decl_diff_table diffs;
+    map new_imports; /* Per file after: a cache for certainty.c. */
 
-    /* The files whose names may resolve otherwise. `before` is 0 for a new one, and is its origin
-     * for one that has moved. None is garbled. */
+    /* The files whose names may resolve differently. `before` is 0 for a new file, and the old file
+     * for one that has moved. None has a new syntax error. */
     VEC(file_pair) files;
 
     map replaced_files; /* Those before, that are gone and may come from elsewhere now. */
@@ -63,10 +62,10 @@ void check_report(breakage_check *self, cause why, broken_use broken, bool is_su
 /* NULL if there is none at that op of the graph after. */
 const report *check_report_at(const breakage_check *self, file_id file, op_id named);
 
-cause cause_of_fate(const fate *what);
+cause cause_of_diff(const decl_diff *what);
 
 /* Whether the change has put a syntax error in a file of the graph after. */
-bool check_is_garbled(const breakage_check *self, file_id file);
+bool check_has_new_error(const breakage_check *self, file_id file);
 
 /* Whether any symbol in the graph after has the name, apart from `except`, which may be none. */
 bool check_has_namesake(const breakage_check *self, slice name, symbol except);
@@ -78,9 +77,6 @@ void check_calls(breakage_check *self);
 void check_contracts(breakage_check *self);
 
 /* messages.c */
-
-/* The symbol's qualified name, in `pool`. */
-const char *breakage_name(arena *pool, const graph *g, symbol s);
 
 /* Fills all of `out` but its uses. */
 void breakage_describe(const breakage_check *check, cause why, breakage *out);

@@ -9,12 +9,12 @@
 
 typedef struct {
     breakage_check *check;
-    map members;         /* The names of those that are gone, reshaped, or new and abstract. */
-    map owners;          /* The types that have them, in the graph after. */
-    u32_vec heir_files;  /* Where those types and their descendants are declared or extended. */
-    u32_vec value_files; /* Where their values may be used as an interface. */
-    lack_vec lacks;
-    map old_lacks;
+    map members;           /* The names of those that are gone, reshaped, or new and abstract. */
+    map owners;            /* The types that have them, in the graph after. */
+    u32_vec subtype_files; /* Where those types and their descendants are declared or extended. */
+    u32_vec value_files;   /* Where their values may be used as an interface. */
+    missing_member_vec missing;
+    map old_missing;
 } contract_check;
 
 /* Whether an interface that types satisfy without naming it may have a member of that name. */
@@ -38,7 +38,7 @@ static void add_value_files(contract_check *self, const use_vec *uses)
     map seen = {0};
     use_vec further = {0};
     vec_each(each, uses) {
-        symbol from = {each->file, each->ref->from};
+        symbol from = use_owner(*each);
         vec_push(&self->value_files, each->file);
         if (from.decl && map_add(&seen, symbol_number(from)))
             graph_uses(g, from, &further);
@@ -61,12 +61,12 @@ static void add_member(contract_check *self, symbol owner, slice name)
     vec_push(&types, owner);
     type_descendants(g, owner, &types);
     vec_each(each, &types) {
-        vec_push(&self->heir_files, each->file);
+        vec_push(&self->subtype_files, each->file);
         graph_uses(g, *each, &uses);
     }
     vec_each(each, &uses)
         if (each->ref->kind == REF_EXTENDS || each->ref->kind == REF_IMPLEMENTS)
-            vec_push(&self->heir_files, each->file);
+            vec_push(&self->subtype_files, each->file);
     if (is_by_shape)
         add_value_files(self, &uses);
     vec_free(&uses);
@@ -84,20 +84,20 @@ static bool is_member(const graph *g, symbol s)
 static void list_members(contract_check *self)
 {
     const breakage_check *check = self->check;
-    vec_each(each, &check->fates.list) {
+    vec_each(each, &check->diffs.list) {
         if (!is_member(check->before, each->before) ||
-            (each->kind == FATE_KEPT && !each->is_reshaped))
+            (each->kind == DIFF_KEPT && !each->is_reshaped))
             continue;
         symbol owner = symbol_counterpart(check->before, graph_owner(check->before, each->before),
                                           check->after);
         file_id file = file_counterpart(check->before, each->before.file, check->after);
         if (file)
-            vec_push(&self->heir_files, file);
+            vec_push(&self->subtype_files, file);
         map_add(&self->members, hash_text(graph_name(check->before, each->before)));
         if (owner.file)
             add_member(self, owner, graph_name(check->before, each->before));
     }
-    vec_each(each, &check->fates.newcomers) {
+    vec_each(each, &check->diffs.added) {
         const decl *d = graph_decl(check->after, *each);
         symbol owner = {each->file, d->parent};
         if (is_member(check->after, *each) &&
@@ -105,11 +105,12 @@ static void list_members(contract_check *self)
             (d->flags & DECL_ABSTRACT || graph_decl(check->after, owner)->kind == DECL_INTERFACE))
             add_member(self, owner, graph_name(check->after, *each));
     }
-    u32_vec_sort_unique(&self->heir_files);
+    u32_vec_sort_unique(&self->subtype_files);
     u32_vec_sort_unique(&self->value_files);
 }
 
-static void list_lacks(const graph *g, resolver *r, file_id file, bool of_values, lack_vec *out)
+static void list_missing(const graph *g, resolver *r, file_id file, bool of_values,
+                         missing_member_vec *out)
 {
     const facts *f = graph_facts(g, file);
     out->len = 0;
@@ -120,21 +121,23 @@ static void list_lacks(const graph *g, resolver *r, file_id file, bool of_values
             conformance_to_bases(r, (symbol){file, id}, out);
 }
 
-static uint64_t lack_number(const graph *g, lack missing)
+static uint64_t missing_key(const graph *g, missing_member missing)
 {
     return hash_mix(hash_text(graph_name(g, missing.type)),
                     hash_text(graph_name(g, missing.required)));
 }
 
 /* The type's own loss is the likeliest cause, then a change of what is required. */
-static cause cause_of_lack(const breakage_check *check, lack missing)
+static cause cause_of_missing(const breakage_check *check, missing_member missing)
 {
-    const fate *best = NULL;
+    const decl_diff *best = NULL;
     symbol_vec types = {0};
     vec_push(&types, missing.type);
     type_ancestors(check->after, missing.type, &types);
     uint32_t nearest = UINT32_MAX;
-    each_fate_named(each, &check->fates, hash_text(graph_name(check->after, missing.required))) {
+    each_value(index, &check->diffs.by_name,
+               hash_text(graph_name(check->after, missing.required))) {
+        const decl_diff *each = &check->diffs.list.items[index->value];
         slice owner = graph_owner_name(check->before, each->before);
         uint32_t nth = 0;
         while (nth < types.len && !slice_equals(graph_name(check->after, types.items[nth]), owner))
@@ -145,28 +148,29 @@ static cause cause_of_lack(const breakage_check *check, lack missing)
         }
     }
     vec_free(&types);
-    vec_each(each, &check->fates.list)
+    vec_each(each, &check->diffs.list)
         if (symbol_equals(each->after, missing.required))
             best = each;
     symbol owner = {missing.required.file, graph_decl(check->after, missing.required)->parent};
-    return best ? cause_of_fate(best)
+    return best ? cause_of_diff(best)
                 : (cause){CAUSE_REQUIRED, symbol_counterpart(check->after, owner, check->before),
                           missing.required};
 }
 
-static const char *problem_of(const breakage_check *check, lack missing)
+static const char *problem_of(const breakage_check *check, missing_member missing)
 {
     slice type = graph_name(check->after, missing.type);
     return arena_format(check->pool, "`%s` does not implement `%s`",
                         type.len ? type.ptr : "(anonymous)",
-                        breakage_name(check->pool, check->after, missing.required));
+                        present_qualified_name_in(check->pool, check->after, missing.required));
 }
 
-static void report_lack(breakage_check *check, file_id file, lack missing, bool of_values)
+static void report_missing(breakage_check *check, file_id file, missing_member missing,
+                           bool of_values)
 {
     const graph *g = check->after;
-    cause why = cause_of_lack(check, missing);
-    if (!why.before.file || check_is_garbled(check, missing.type.file))
+    cause why = cause_of_missing(check, missing);
+    if (!why.before.file || check_has_new_error(check, missing.type.file))
         return;
     const char *problem = problem_of(check, missing);
     if (of_values || graph_semantics(g, file)->interfaces != INTERFACES_ABSTRACT_BASES) {
@@ -184,26 +188,26 @@ static void report_lack(breakage_check *check, file_id file, lack missing, bool 
     vec_free(&places);
 }
 
-static void check_lacks(contract_check *self, file_id file, bool of_values)
+static void check_missing(contract_check *self, file_id file, bool of_values)
 {
     breakage_check *check = self->check;
-    if (check_is_garbled(check, file))
+    if (check_has_new_error(check, file))
         return;
-    lack_vec found = {0};
-    list_lacks(check->after, check->now, file, of_values, &self->lacks);
-    vec_each(each, &self->lacks)
+    missing_member_vec found = {0};
+    list_missing(check->after, check->now, file, of_values, &self->missing);
+    vec_each(each, &self->missing)
         if (map_get(&self->members, hash_text(graph_name(check->after, each->required))))
             vec_push(&found, *each);
 
     file_id old = found.len ? file_counterpart(check->after, file, check->before) : 0;
     if (old) {
-        list_lacks(check->before, check->then, old, of_values, &self->lacks);
-        vec_each(each, &self->lacks)
-            map_add(&self->old_lacks, lack_number(check->before, *each));
+        list_missing(check->before, check->then, old, of_values, &self->missing);
+        vec_each(each, &self->missing)
+            map_add(&self->old_missing, missing_key(check->before, *each));
     }
     vec_each(each, &found)
-        if (!map_get(&self->old_lacks, lack_number(check->after, *each)))
-            report_lack(check, file, *each, of_values);
+        if (!map_get(&self->old_missing, missing_key(check->after, *each)))
+            report_missing(check, file, *each, of_values);
     vec_free(&found);
 }
 
@@ -221,24 +225,24 @@ static void check_old_overrides(breakage_check *self, file_id old)
 {
     ref_list edges = graph_refs_between(self->before, old, 0, 0);
     for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
-        const fate *base = edge->kind == REF_OVERRIDES
-                               ? fate_of(&self->fates, graph_target(self->before, edge))
-                               : NULL;
-        if (!base || base->kind != FATE_RENAMED)
+        const decl_diff *base = edge->kind == REF_OVERRIDES
+                                    ? decl_diff_of(&self->diffs, graph_target(self->before, edge))
+                                    : NULL;
+        if (!base || base->kind != DIFF_RENAMED)
             continue;
         symbol method = symbol_counterpart(self->before, (symbol){old, edge->from}, self->after);
         if (method.file && !graph_override_target(self->after, method).file)
-            report_override(self, method, cause_of_fate(base), NULL);
+            report_override(self, method, cause_of_diff(base), NULL);
     }
 }
 
 /* What has happened to a method, or else to one of its name; NULL if nothing has. */
-static const fate *fate_near(const breakage_check *self, symbol method)
+static const decl_diff *diff_near(const breakage_check *self, symbol method)
 {
-    vec_each(each, &self->fates.list)
-        if (each->kind == FATE_RENAMED && symbol_equals(each->after, method))
+    vec_each(each, &self->diffs.list)
+        if (each->kind == DIFF_RENAMED && symbol_equals(each->after, method))
             return each;
-    return fates_named(&self->fates, hash_text(graph_name(self->after, method)));
+    return decl_diff_named(&self->diffs, hash_text(graph_name(self->after, method)));
 }
 
 static void check_stated_override(breakage_check *self, symbol method)
@@ -249,17 +253,17 @@ static void check_stated_override(breakage_check *self, symbol method)
         !overrides_nothing(self->now, method, had_base) ||
         (twin.file && !had_base && overrides_nothing(self->then, twin, false)))
         return;
-    const fate *changed = fate_near(self, method);
+    const decl_diff *changed = diff_near(self, method);
     symbol owner = {method.file, graph_decl(self->after, method)->parent};
     cause why = {CAUSE_NO_MEMBER, symbol_counterpart(self->after, owner, self->before), method,
                  graph_name(self->after, method)};
     if (changed || why.before.file)
-        report_override(self, method, changed ? cause_of_fate(changed) : why,
+        report_override(self, method, changed ? cause_of_diff(changed) : why,
                         "it overrides nothing");
 }
 
 /* `self->members` has the names that are gone or reshaped. */
-static void check_overrides(const contract_check *self, file_pair files, const map *newcomers)
+static void check_overrides(const contract_check *self, file_pair files, const map *added)
 {
     const facts *f = graph_facts(self->check->after, files.after);
     if (files.before)
@@ -269,7 +273,7 @@ static void check_overrides(const contract_check *self, file_pair files, const m
         symbol method = {files.after, id};
         if (d->flags & DECL_OVERRIDE && decl_is_callable(d) &&
             (map_get(&self->members, f->string_hashes[d->name]) ||
-             map_get(newcomers, symbol_number(method))))
+             map_get(added, symbol_number(method))))
             check_stated_override(self->check, method);
     }
 }
@@ -277,21 +281,21 @@ static void check_overrides(const contract_check *self, file_pair files, const m
 void check_contracts(breakage_check *self)
 {
     contract_check contracts = {self};
-    map newcomers = {0};
+    map added = {0};
     list_members(&contracts);
-    vec_each(each, &self->fates.newcomers)
-        map_add(&newcomers, symbol_number(*each));
-    for (uint32_t i = 0; (contracts.members.len || newcomers.len) && i < self->files.len; i++)
-        check_overrides(&contracts, self->files.items[i], &newcomers);
-    map_free(&newcomers);
-    vec_each(file, &contracts.heir_files)
-        check_lacks(&contracts, *file, false);
+    vec_each(each, &self->diffs.added)
+        map_add(&added, symbol_number(*each));
+    for (uint32_t i = 0; (contracts.members.len || added.len) && i < self->files.len; i++)
+        check_overrides(&contracts, self->files.items[i], &added);
+    map_free(&added);
+    vec_each(file, &contracts.subtype_files)
+        check_missing(&contracts, *file, false);
     vec_each(file, &contracts.value_files)
-        check_lacks(&contracts, *file, true);
+        check_missing(&contracts, *file, true);
     map_free(&contracts.members);
     map_free(&contracts.owners);
-    vec_free(&contracts.heir_files);
+    vec_free(&contracts.subtype_files);
     vec_free(&contracts.value_files);
-    vec_free(&contracts.lacks);
-    map_free(&contracts.old_lacks);
+    vec_free(&contracts.missing);
+    map_free(&contracts.old_missing);
 }

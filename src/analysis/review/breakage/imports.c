@@ -2,7 +2,6 @@
  * removed or moved, the importer was moved, or a manifest has changed. */
 #include "analysis/review/breakage/check.h"
 #include "analysis/review/breakage/sites.h"
-#include "base/path.h"
 
 static bool is_in_project(const graph *g, module_ref module)
 {
@@ -54,8 +53,8 @@ static bool may_be_replaced(const breakage_check *self, file_id importer, module
 static cause cause_of_import(const breakage_check *self, file_pair importer, module_ref was,
                              slice specifier)
 {
-    const fate *gone = was.file ? fate_of(&self->fates, (symbol){was.file, 0}) : NULL;
-    return gone ? cause_of_fate(gone)
+    const decl_diff *gone = was.file ? decl_diff_of(&self->diffs, (symbol){was.file, 0}) : NULL;
+    return gone ? cause_of_diff(gone)
                 : (cause){
                       CAUSE_NO_MODULE, {was.file ? was.file : importer.before}, .name = specifier};
 }

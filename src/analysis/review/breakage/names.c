@@ -1,13 +1,12 @@
-/* names.c: the names that had a meaning before a change, and have none after it.
+/* names.c: the names that resolved before a change, and do not after it.
  *
- * A name that resolves to nothing has no edge, so the names to judge are those without one, of
- * which a file has more than it had or which the change has removed. Each is resolved again on both
- * sides. Its twin before tells what it meant, and that it was not as wrong already. */
-#include "analysis/review/breakage/check.h"
-#include "analysis/review/breakage/doubts.h"
+ * Such a name has no edge. So the names to check are those without one, of which a file has more
+ * than it had, or which the change has removed. Each is resolved again on both sides: its
+ * counterpart before tells what it meant, and whether it was already broken. */
+#include "analysis/review/breakage/certainty.h"
 
 enum {
-    MAX_TWINS = 32 /* Of one spelling in one function, that are resolved. */
+    MAX_COUNTERPARTS = 32 /* Of one spelling in one function, that are resolved. */
 };
 
 typedef struct {
@@ -21,7 +20,7 @@ typedef struct {
     u32_vec earlier; /* ...and per old site, the same for the one before it. */
 } file_check;
 
-/* Twins. */
+/* Counterparts. */
 
 static void index_spellings(file_check *self)
 {
@@ -58,16 +57,16 @@ static meaning meaning_before(file_check *self, const site *at, meaning now)
     bool is_best_gone = false;
     uint32_t nth = map_get(&self->spellings, site_spelling(self->new, at->id)), tried[2] = {0};
     for (; nth; nth = self->earlier.items[nth - 1]) {
-        const site *twin = &self->old_sites.items[nth - 1];
-        bool is_near = twin->scope_key == at->scope_key;
-        if (tried[is_near]++ >= MAX_TWINS)
+        const site *counterpart = &self->old_sites.items[nth - 1];
+        bool is_near = counterpart->scope_key == at->scope_key;
+        if (tried[is_near]++ >= MAX_COUNTERPARTS)
             continue;
-        meaning then = meaning_of(check->then, self->files.before, twin->id);
+        meaning then = meaning_of(check->then, self->files.before, counterpart->id);
         if (is_absent(then) &&
             slice_equals(owner_name(check->before, then), owner_name(check->after, now)) &&
             (is_near || now.owner.file))
             return then;
-        bool is_gone = then.target.file && fate_of(&check->fates, then.target);
+        bool is_gone = then.target.file && decl_diff_of(&check->diffs, then.target);
         if (is_gone ||
             (is_near && !is_best_gone && !is_absent(then) && then.state != MEANING_UNKNOWN))
             best = then;
@@ -97,30 +96,32 @@ static bool was_in_reach(const breakage_check *check, symbol was, symbol owner, 
             graph_space(check->after, files.after) == graph_space(check->before, was.file));
 }
 
-/* The fate of what the name meant, or of an import that led to it. A use that is new has no twin,
- * and is judged by what its owner has lost. */
-static const fate *fate_behind(const file_check *self, op_id id, meaning then, meaning now)
+/* The decl_diff of what the name meant, or of an import that led to it. A use that is new has no
+ * counterpart, and is judged by what its owner has lost. */
+static const decl_diff *diff_behind(const file_check *self, op_id id, meaning then, meaning now)
 {
-    const fate_table *fates = &self->check->fates;
-    const fate *of_target = then.target.file ? fate_of(fates, then.target) : NULL;
-    if (of_target && (of_target->kind != FATE_KEPT || of_target->is_hidden))
+    const decl_diff_table *diffs = &self->check->diffs;
+    const decl_diff *of_target = then.target.file ? decl_diff_of(diffs, then.target) : NULL;
+    if (of_target && (of_target->kind != DIFF_KEPT || of_target->is_hidden))
         return of_target;
     if (self->new->ops[id].kind == OP_MEMBER && !now.owner.file)
         return NULL;
-    each_fate_named(each, fates, hash_text(site_name(self->new, id)))
-        if ((each->kind != FATE_KEPT || each->is_hidden) &&
+    each_value(index, &diffs->by_name, hash_text(site_name(self->new, id))) {
+        const decl_diff *each = &diffs->list.items[index->value];
+        if ((each->kind != DIFF_KEPT || each->is_hidden) &&
             was_in_reach(self->check, each->before, now.owner, self->files))
             return each;
+    }
     return NULL;
 }
 
 /* A new import of what a module does not have, and never had. Only a compiler's view is sure. */
-static void judge_new_import(const file_check *self, const site *at, meaning now)
+static void check_new_import(const file_check *self, const site *at, meaning now)
 {
     breakage_check *check = self->check;
     const op *o = &self->new->ops[at->id];
     if (o->sub != ROLE_IMPORT || now.state != MEANING_MISSING || !now.owner.file ||
-        now.owner.decl || at->is_guarded || check_is_garbled(check, now.owner.file))
+        now.owner.decl || at->is_guarded || check_has_new_error(check, now.owner.file))
         return;
     file_id module = file_counterpart(check->after, now.owner.file, check->before);
     const semantics *rules = graph_semantics(check->after, now.owner.file);
@@ -132,7 +133,7 @@ static void judge_new_import(const file_check *self, const site *at, meaning now
                  broken, rules->visibility == VISIBLE_IF_EXPORTED && !semantics_is_dynamic(rules));
 }
 
-static void judge(file_check *self, site at)
+static void check_name(file_check *self, site at)
 {
     breakage_check *check = self->check;
     const op *o = &self->new->ops[at.id];
@@ -142,22 +143,22 @@ static void judge(file_check *self, site at)
     if (now.state == MEANING_UNKNOWN && o->kind == OP_MEMBER) {
         const op *object = &self->new->ops[at.id = o->a];
         if ((object->kind == OP_MEMBER || object->kind == OP_NAME) && !(object->flags & OP_HIDDEN))
-            judge(self, at);
+            check_name(self, at);
         return;
     }
-    if (!is_absent(now) || (now.owner.file && check_is_garbled(check, now.owner.file)))
+    if (!is_absent(now) || (now.owner.file && check_has_new_error(check, now.owner.file)))
         return;
     meaning then = self->old ? meaning_before(self, &at, now) : (meaning){MEANING_UNKNOWN};
-    const fate *lost = is_absent(then) ? NULL : fate_behind(self, at.id, then, now);
+    const decl_diff *lost = is_absent(then) ? NULL : diff_behind(self, at.id, then, now);
     if (!lost && !then.target.file) {
         if (then.state == MEANING_UNKNOWN && !self->is_unchanged)
-            judge_new_import(self, &at, now);
+            check_new_import(self, &at, now);
         return;
     }
 
     symbol was = lost ? lost->before : then.target;
     file_id definer = file_counterpart(check->before, was.file, check->after);
-    if (definer && check_is_garbled(check, definer))
+    if (definer && check_has_new_error(check, definer))
         return;
     const decl *target = graph_decl(check->before, then.target.file ? then.target : was);
     dangling_name name = {
@@ -170,11 +171,11 @@ static void judge(file_check *self, site at)
         .is_gone = lost || !graph_decl(check->before, was)->key ||
                    !symbol_counterpart(check->before, was, check->after).file,
     };
-    certainty verdict = certainty_of(check, &name);
+    certainty level = certainty_of(check, &name);
     cause why =
-        lost ? cause_of_fate(lost) : (cause){name.is_gone ? CAUSE_GONE : CAUSE_UNREACHABLE, was};
-    if (verdict != NOT_BROKEN)
-        check_report(check, why, (broken_use){name.written}, verdict == SURELY_BROKEN);
+        lost ? cause_of_diff(lost) : (cause){name.is_gone ? CAUSE_GONE : CAUSE_UNREACHABLE, was};
+    if (level != NOT_BROKEN)
+        check_report(check, why, (broken_use){name.written}, level == SURELY_BROKEN);
 }
 
 /* What an import binds is as broken as the import. */
@@ -199,11 +200,11 @@ static void follow_imports(const file_check *self)
         if (!binder || at->is_linked || (kind != OP_NAME && kind != OP_LOCAL) ||
             meaning_of(check->now, self->files.after, at->id).state == MEANING_FOUND)
             continue;
-        report origin = *check_report_at(check, self->files.after, binder);
-        const decl *target = graph_decl(check->before, origin.cause.before);
-        if (origin.is_sure && !origin.use.problem)
+        report first = *check_report_at(check, self->files.after, binder);
+        const decl *target = graph_decl(check->before, first.cause.before);
+        if (first.is_sure && !first.use.problem)
             check_report(
-                check, origin.cause,
+                check, first.cause,
                 (broken_use){occurrence_at(check->after, self->files.after, at->id, target)}, true);
     }
     map_free(&broken);
@@ -238,15 +239,15 @@ static void check_file(file_check *self, file_pair files)
             continue;
         uint64_t name = self->new->string_hashes[o->b];
         bool has_lost_edge = (int64_t)map_get(&self->unlinked, name) > 0;
-        if (fates_named(&check->fates, name) ||
+        if (decl_diff_named(&check->diffs, name) ||
             (has_lost_edge && (self->old || o->sub == ROLE_IMPORT)))
-            judge(self, *at);
+            check_name(self, *at);
     }
     follow_imports(self);
 }
 
 /* `obj.name = value` gives an object of a dynamic language what its class no longer does. */
-static void doubt_assigned_members(breakage_check *self)
+static void demote_assigned_members(breakage_check *self)
 {
     map assigned = {0};
     vec_each(each, &self->reports)
@@ -269,7 +270,7 @@ static bool is_distinctive(slice name)
 
 /* A call on an object of unknown type may be of a method that nothing declares any more. Where
  * types are written, such an object is nearly always a library's. */
-static void list_unresolved_calls(breakage_check *self, const fate *gone)
+static void list_unresolved_calls(breakage_check *self, const decl_diff *gone)
 {
     const decl *d = graph_decl(self->before, gone->before);
     const language *lang = graph_language(self->before, gone->before.file);
@@ -281,7 +282,7 @@ static void list_unresolved_calls(breakage_check *self, const fate *gone)
     occurrence_vec calls = {0};
     occurrences_unresolved(self->after, name, lang->ecosystem, &calls);
     vec_each(call, &calls)
-        check_report(self, cause_of_fate(gone), (broken_use){*call}, false);
+        check_report(self, cause_of_diff(gone), (broken_use){*call}, false);
     vec_free(&calls);
 }
 
@@ -290,9 +291,9 @@ void check_names(breakage_check *self)
     file_check each = {self};
     vec_each(files, &self->files)
         check_file(&each, *files);
-    doubt_assigned_members(self);
-    vec_each(gone, &self->fates.list)
-        if (gone->kind == FATE_REMOVED || gone->kind == FATE_RENAMED)
+    demote_assigned_members(self);
+    vec_each(gone, &self->diffs.list)
+        if (gone->kind == DIFF_REMOVED || gone->kind == DIFF_RENAMED)
             list_unresolved_calls(self, gone);
     vec_free(&each.old_sites);
     vec_free(&each.new_sites);

@@ -1,4 +1,3 @@
-/* sites.c: see sites.h. */
 #include "analysis/review/breakage/sites.h"
 
 enum {

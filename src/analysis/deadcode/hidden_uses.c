@@ -1,6 +1,5 @@
-/* doubts.c: the reasons why a declaration that no edge reaches might be used all the same. */
+/* hidden_uses.c: the ways in which a declaration that no edge reaches might still be used. */
 #include "analysis/deadcode/liveness.h"
-#include "base/path.h"
 #include "graph/hierarchy.h"
 #include "lang/common/tokenizer.h"
 
@@ -64,7 +63,7 @@ static bool is_loaded(const subject *self)
            map_get(&self->all->escapes, symbol_number((symbol){file, 0})) == ESCAPE_ALL;
 }
 
-/* Where exports need not be said, a list of them such as `__all__` stops no import by name. */
+/* Where exports need not be marked, a list of them such as `__all__` stops no import by name. */
 static bool is_importable(const subject *self)
 {
     return self->rules->loads_by_path && self->semantics->visibility != VISIBLE_IF_EXPORTED &&
@@ -72,7 +71,7 @@ static bool is_importable(const subject *self)
            !is_private_member(self);
 }
 
-/* A decorator is handed all that it stands on: a class, a module or a block of methods. */
+/* A decorator is handed all the members of what it decorates: a class, a module or an extension. */
 static bool has_escaped(const subject *self)
 {
     decl_kind around = self->facts->decls[self->decl->parent].kind;
@@ -98,17 +97,17 @@ static uint64_t place_key(const decl *d)
     return hash_mix(hash_mix(2, d->parent), d->at);
 }
 
-/* Spares most declarations a search of their siblings, of which there may be very many. */
+/* Counts once for each file, which spares most declarations a search of their many siblings. */
 static void count_siblings(liveness *self, file_id file)
 {
     if (self->counted == file)
         return;
     const facts *f = graph_facts(self->graph, file);
     self->counted = file;
-    map_free(&self->alike);
+    map_free(&self->sibling_counts);
     for (decl_id id = 1; id < f->decl_count; id++) {
-        ++*map_slot(&self->alike, name_key(&f->decls[id]));
-        ++*map_slot(&self->alike, place_key(&f->decls[id]));
+        ++*map_slot(&self->sibling_counts, name_key(&f->decls[id]));
+        ++*map_slot(&self->sibling_counts, place_key(&f->decls[id]));
     }
     self->has_exports = false;
     each_member(id, f, 0)
@@ -124,7 +123,7 @@ static bool is_reached_sibling(const subject *self, decl_id id)
 static bool is_expanded_with_others(const subject *self)
 {
     return decl_is_callable(self->decl) && self->decl->kind != DECL_CONSTRUCTOR &&
-           map_get(&self->all->alike, place_key(self->decl)) > 1;
+           map_get(&self->all->sibling_counts, place_key(self->decl)) > 1;
 }
 
 /* The functions that one use of a macro defines may call each other by names that it pastes. */
@@ -139,7 +138,7 @@ static bool is_expanded_with_used(const subject *self)
     return false;
 }
 
-/* The parts that gave a macro's functions their names are no use of them. */
+/* For a macro's functions, the pieces that their own names were pasted from do not count. */
 static bool has_built_name(const subject *self)
 {
     return !is_expanded_with_others(self) && names_may_build(self->all, self->symbol);
@@ -148,7 +147,7 @@ static bool has_built_name(const subject *self)
 static bool has_used_sibling_namesake(const subject *self)
 {
     const decl *d = self->decl, *decls = self->facts->decls;
-    if (map_get(&self->all->alike, name_key(d)) < 2)
+    if (map_get(&self->all->sibling_counts, name_key(d)) < 2)
         return false;
     each_member(id, self->facts, d->parent)
         if (decls[id].name == d->name && (decl_is_judged(&decls[id]) || d->flags & DECL_LOCAL) &&
@@ -196,7 +195,7 @@ static bool has_used_namesake(const subject *self, bool (*fits)(const subject *s
     return found;
 }
 
-/* As `Traits<int>` is. The edges lead to the template. */
+/* `Traits<int>` gets no edges, since they lead to the template. */
 static bool is_specialization(const subject *self)
 {
     const char *mark = self->rules->specialization_mark;
@@ -214,7 +213,7 @@ static bool is_variant(const subject *self)
 }
 
 /* An object may be passed as one of another class that has the same methods. */
-static bool may_stand_in(const subject *self)
+static bool may_be_duck_typed(const subject *self)
 {
     return semantics_is_duck_typed(self->semantics) && is_instance_method(self->decl) &&
            !is_private_member(self) && has_used_namesake(self, is_method_of_any_class);
@@ -224,8 +223,8 @@ static bool has_foreign_base(const subject *self)
 {
     if (!self->class.file || self->decl->kind == DECL_CONSTRUCTOR || is_declared_private(self))
         return false;
-    origins_start(self->all->asked, self->symbol.file);
-    return origin_has_foreign_base(self->all->asked, self->class);
+    resolver_start(self->all->resolver, self->symbol.file);
+    return origin_has_foreign_base(self->all->resolver, self->class);
 }
 
 /* A base may keep a list of its subclasses, as those of models and plugins do. */
@@ -234,9 +233,9 @@ static bool is_registered(const subject *self)
     op_list bases = facts_list(self->facts, facts_detail(self->facts, self->symbol.decl)->bases);
     if (!self->rules->inert_bases || !bases.len)
         return false;
-    origins_start(self->all->asked, self->symbol.file);
+    resolver_start(self->all->resolver, self->symbol.file);
     for (uint32_t i = 0; i < bases.len; i++)
-        if (!origin_matches(self->all->asked, (op_ref){self->symbol.file, bases.items[i]},
+        if (!origin_matches(self->all->resolver, (op_ref){self->symbol.file, bases.items[i]},
                             self->rules->inert_bases))
             return true;
     return false;
@@ -288,15 +287,15 @@ static bool is_declared_by_relative(const subject *self)
 
 static bool is_inherited_by_exposed(const subject *self)
 {
-    symbol_vec heirs = {0};
+    symbol_vec subclasses = {0};
     if (self->class.file && self->decl->kind == DECL_METHOD && !is_private_member(self) &&
         !is_exposed(self->all, self->class) &&
         self->semantics->inheritance != INHERITS_BY_EMBEDDING)
-        type_descendants(self->all->graph, self->class, &heirs);
+        type_descendants(self->all->graph, self->class, &subclasses);
     bool found = false;
-    vec_each(each, &heirs)
+    vec_each(each, &subclasses)
         found |= is_exposed(self->all, *each);
-    vec_free(&heirs);
+    vec_free(&subclasses);
     return found;
 }
 
@@ -318,10 +317,10 @@ static bool is_partly_parsed(const subject *self)
 typedef struct {
     bool (*holds)(const subject *self);
     usage_reason reason;
-} doubt;
+} hidden_use;
 
 /* Each list ends with an empty entry. */
-static const doubt outside_doubts[] = {
+static const hidden_use outside_uses[] = {
     {is_conventional, REASON_CONVENTION},
     {is_loaded, REASON_LOADED},
     {is_importable, REASON_IMPORTABLE},
@@ -333,19 +332,19 @@ static const doubt outside_doubts[] = {
     {0},
 };
 
-static const doubt inside_doubts[] = {
+static const hidden_use inside_uses[] = {
     {has_built_name, REASON_NAME_IN_STRING},
     {is_variant, REASON_VARIANT},
     {is_expanded_with_used, REASON_EXPANSION},
     {is_declared_by_relative, REASON_RELATIVE},
     {is_named_by_interface, REASON_INTERFACE},
-    {may_stand_in, REASON_INTERFACE},
+    {may_be_duck_typed, REASON_INTERFACE},
     {is_script_global, REASON_GLOBAL},
     {is_partly_parsed, REASON_SYNTAX_ERROR},
     {0},
 };
 
-static usage_reason first_doubt(liveness *self, symbol s, const doubt *doubts)
+static usage_reason first_hidden_use(liveness *self, symbol s, const hidden_use *tests)
 {
     const facts *f = graph_facts(self->graph, s.file);
     if (!decl_is_judged(&f->decls[s.decl]))
@@ -354,19 +353,19 @@ static usage_reason first_doubt(liveness *self, symbol s, const doubt *doubts)
     subject asked = {self, s,          class_of_member(self->graph, s),     f, &f->decls[s.decl],
                      own,  own->usage, graph_semantics(self->graph, s.file)};
     count_siblings(self, s.file);
-    for (; doubts->holds; doubts++)
-        if (doubts->holds(&asked))
-            return doubts->reason;
+    for (; tests->holds; tests++)
+        if (tests->holds(&asked))
+            return tests->reason;
     return REASON_UNUSED;
 }
 
 bool may_be_used_outside(liveness *self, symbol s)
 {
-    return first_doubt(self, s, outside_doubts) != REASON_UNUSED;
+    return first_hidden_use(self, s, outside_uses) != REASON_UNUSED;
 }
 
-usage_reason doubt_about(liveness *self, symbol s)
+usage_reason hidden_use_of(liveness *self, symbol s)
 {
-    usage_reason reason = first_doubt(self, s, inside_doubts);
-    return reason != REASON_UNUSED ? reason : first_doubt(self, s, outside_doubts);
+    usage_reason reason = first_hidden_use(self, s, inside_uses);
+    return reason != REASON_UNUSED ? reason : first_hidden_use(self, s, outside_uses);
 }

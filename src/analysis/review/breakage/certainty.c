@@ -1,13 +1,73 @@
-/* doubts.c: see doubts.h. */
-#include "analysis/review/breakage/doubts.h"
+#include "analysis/review/breakage/certainty.h"
+
+/* What an import names, down to its module. *root is the op that the path starts with. */
+static uint64_t digest_of_import(const facts *f, const decl *d, const op **root)
+{
+    uint64_t digest = f->string_hashes[d->name];
+    const op *o = &f->ops[d->type];
+    for (; o->kind == OP_MEMBER; o = &f->ops[o->a])
+        digest = hash_mix(digest, f->string_hashes[o->b]);
+    *root = o;
+    return hash_mix(digest, hash_text(ref_name(f, &(ref){.op = o - f->ops})));
+}
+
+static map imports_of(const facts *f)
+{
+    map digests = {0};
+    const op *root;
+    for (decl_id id = 1; id < f->decl_count; id++)
+        if (f->decls[id].kind == DECL_IMPORT)
+            map_add(&digests, digest_of_import(f, &f->decls[id], &root));
+    for (uint32_t i = 0; i < f->import_count; i++)
+        map_add(&digests, f->string_hashes[f->imports[i].specifier]);
+    return digests;
+}
+
+/* What a change makes a file import from outside the project. A function that is replaced by a
+ * library's is not missed by its callers, though the graph has nothing for them to resolve to. */
+enum {
+    NEW_IMPORTS_KNOWN = 1 << 0,
+    NEW_NAMED_IMPORT = 1 << 1,
+    NEW_WILDCARD = 1 << 2, /* Or an include: either may bring any name. */
+};
+
+static bool is_in_project(module_ref module)
+{
+    return module.kind == MODULE_FILE || module.kind == MODULE_SPACE;
+}
+
+static unsigned new_imports_of(breakage_check *check, file_id file)
+{
+    unsigned found = map_get(&check->new_imports, file);
+    if (found || !file)
+        return found;
+    file_id old = file_counterpart(check->after, file, check->before);
+    old = old ? old : map_get(&check->delta->moved_from, file);
+    map earlier = old ? imports_of(graph_facts(check->before, old)) : (map){0};
+    const facts *f = graph_facts(check->after, file);
+    module_list modules = graph_imports(check->after, file);
+    for (const decl *d = f->decls + 1; d < f->decls + f->decl_count; d++) {
+        const op *root;
+        if (d->kind == DECL_IMPORT && !map_get(&earlier, digest_of_import(f, d, &root)) &&
+            !(root->kind == OP_IMPORT && root->a < modules.len &&
+              is_in_project(modules.items[root->a])))
+            found |= d->flags & DECL_WILDCARD ? NEW_WILDCARD : NEW_NAMED_IMPORT;
+    }
+    for (uint32_t i = 0; i < MIN(f->import_count, modules.len); i++)
+        if (f->imports[i].textual && !is_in_project(modules.items[i]) &&
+            !map_get(&earlier, f->string_hashes[f->imports[i].specifier]))
+            found |= NEW_WILDCARD;
+    map_free(&earlier);
+    map_put(&check->new_imports, file, found | NEW_IMPORTS_KNOWN);
+    return found;
+}
 
 /* Counts what may generate the members of a class or module: decorators, and macros among them. */
 static uint32_t count_generators(const facts *f, decl_id owner)
 {
     uint32_t count = facts_count_macros(f, owner);
-    op_list decorators = facts_list(f, facts_detail(f, owner)->decorators);
-    for (uint32_t i = 0; i < decorators.len; i++) {
-        const op *o = &f->ops[decorators.items[i]];
+    each_op(decorator, f, facts_detail(f, owner)->decorators) {
+        const op *o = &f->ops[*decorator];
         count += 1 + (o->kind == OP_CALL ? facts_list(f, o->b).len : 0);
     }
     return count;
@@ -42,7 +102,7 @@ static bool may_need_no_import(breakage_check *check, const dangling_name *name)
     return graph_ecosystem(check->after, name->files.after)->usage->has_scripts ||
            old->ops[was->type].kind == OP_NAME || f->ops[name->at.id].sub == ROLE_MACRO ||
            facts_find(f, 0, hash_text(SLICE("*"))) ||
-           supply_has_new_import(&check->supply, check->delta, name->files.after);
+           new_imports_of(check, name->files.after) & NEW_NAMED_IMPORT;
 }
 
 /* Whether the language lets the use pass at run time. */
@@ -69,12 +129,12 @@ static bool may_mean_another(const breakage_check *check, const dangling_name *n
 }
 
 /* Whether a library's wildcard or header is new in the file that uses the name, or declared it. */
-static bool is_supplied_anew(breakage_check *check, const dangling_name *name)
+static bool has_new_wildcard(breakage_check *check, const dangling_name *name)
 {
     file_id definer = file_counterpart(check->before, name->was.file, check->after);
     return !name->now.owner.decl &&
-           (supply_opens(&check->supply, check->delta, name->files.after) ||
-            supply_opens(&check->supply, check->delta, definer));
+           (new_imports_of(check, name->files.after) | new_imports_of(check, definer)) &
+               NEW_WILDCARD;
 }
 
 certainty certainty_of(breakage_check *check, const dangling_name *name)
@@ -92,22 +152,22 @@ certainty certainty_of(breakage_check *check, const dangling_name *name)
     /* A use such as `struct box *` does without the forward declaration `struct box;`. */
     if (was->flags & DECL_PROTOTYPE && decl_is_type(was))
         return PERHAPS_BROKEN;
-    if (name->lost && name->lost->kind == FATE_RENAMED && was->kind != DECL_IMPORT)
+    if (name->lost && name->lost->kind == DIFF_RENAMED && was->kind != DECL_IMPORT)
         return SURELY_BROKEN;
 
     /* With no declaration gone, only a plain absence says that something is wrong. */
-    bool is_doubtful = is_unlisted || name->at.is_in_macro || is_tolerated(check, name) ||
-                       may_mean_another(check, name);
-    if (is_builtin || (is_doubtful && !name->lost))
+    bool is_unsure = is_unlisted || name->at.is_in_macro || is_tolerated(check, name) ||
+                     may_mean_another(check, name);
+    if (is_builtin || (is_unsure && !name->lost))
         return NOT_BROKEN;
 
     /* A header or macro that is gone may be the system's, or the build's. */
     bool may_be_configured =
         rules->modules == MODULES_INCLUDES && (!name->is_gone || was->flags & DECL_CONDITIONAL);
-    return is_doubtful || may_be_configured || map_get(&check->replaced_files, name->was.file) ||
+    return is_unsure || may_be_configured || map_get(&check->replaced_files, name->was.file) ||
                    (!file_counterpart(check->before, name->was.file, check->after) &&
                     map_get(&check->delta->superseded, name->was.file)) ||
-                   is_supplied_anew(check, name) || may_need_no_import(check, name) ||
+                   has_new_wildcard(check, name) || may_need_no_import(check, name) ||
                    may_be_generated(check, name)
                ? PERHAPS_BROKEN
                : SURELY_BROKEN;

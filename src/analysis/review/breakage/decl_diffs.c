@@ -1,5 +1,4 @@
-/* fates.c: see fates.h. */
-#include "analysis/review/breakage/fates.h"
+#include "analysis/review/breakage/decl_diffs.h"
 
 #include "analysis/review/breakage/arity.h"
 
@@ -53,34 +52,34 @@ static decl_id match(const outline *from, decl_id id, const outline *in)
     return map_get(&in->firsts, from->identities.items[id]);
 }
 
-static uint64_t sketch_op(const facts *f, op_id id)
+static uint64_t op_fingerprint(const facts *f, op_id id)
 {
     const op *o = &f->ops[facts_callee(f, id)];
     return hash_mix(o->kind, op_shapes[o->kind].b == OPERAND_STRING ? f->string_hashes[o->b] : 0);
 }
 
-/* What a new name leaves as it was, however often the name is written within. */
-static uint64_t likeness(const facts *f, decl_id id)
+/* A digest of a declaration that renaming leaves the same, even if it uses its own name. */
+static uint64_t fingerprint(const facts *f, decl_id id)
 {
     const decl *d = &f->decls[id];
     const decl_detail *body = facts_detail(f, id);
-    uint64_t digest = sketch_op(f, d->type);
+    uint64_t digest = op_fingerprint(f, d->type);
     if (decl_is_callable(d)) {
         each_member(member, f, id)
             if (f->decls[member].kind == DECL_PARAM)
-                digest = hash_mix(digest, sketch_op(f, f->decls[member].type));
+                digest = hash_mix(digest, op_fingerprint(f, f->decls[member].type));
         return hash_mix(digest + arity_digest(f, id), body->last_op - body->first_op);
     }
     op_list values = facts_list(f, d->values);
-    digest = hash_mix(digest, sketch_op(f, values.len ? *values.items : 0));
+    digest = hash_mix(digest, op_fingerprint(f, values.len ? *values.items : 0));
     each_member(member, f, id)
         if (f->decls[member].kind != DECL_CONSTRUCTOR)
             digest = hash_mix(digest, f->string_hashes[f->decls[member].name]);
     return digest;
 }
 
-/* Gives each declaration that `other` lacks a place: its likeness, and where it stands among those
- * that both have. `places` is per declaration, and 0 for the rest. */
+/* Gives each declaration that `other` lacks a place: its fingerprint, and where it stands among
+ * those that both have. `places` is per declaration, and 0 for the rest. */
 static void place_unmatched(const outline *self, const outline *other, u64_vec *places)
 {
     map anchors = {0}, taken = {0};
@@ -95,7 +94,7 @@ static void place_unmatched(const outline *self, const outline *other, u64_vec *
             continue;
         }
         uint64_t place = hash_mix(hash_mix(parent + d->kind, map_get(&anchors, parent)),
-                                  likeness(self->facts, id));
+                                  fingerprint(self->facts, id));
         places->items[id] = hash_mix(place, ++*map_slot(&taken, place)) | 1;
     }
     map_free(&anchors);
@@ -109,18 +108,16 @@ static bool becomes_hidden(const decl *was, const decl *is)
            (gained & DECL_PRIVATE && !(lost & DECL_INTERNAL));
 }
 
-static void add_fate(fate_table *self, const graph *before, fate added)
+static void add_diff(decl_diff_table *self, const graph *before, decl_diff added)
 {
-    uint64_t *latest = map_slot(&self->by_name, hash_text(graph_name(before, added.before)));
-    added.next_namesake = *latest;
+    multimap_add(&self->by_name, hash_text(graph_name(before, added.before)), self->list.len);
     vec_push(&self->list, added);
-    *latest = self->list.len;
     map_put(&self->by_symbol, symbol_number(added.before), self->list.len);
 }
 
 typedef struct {
     const graph_delta *delta;
-    fate_table *out;
+    decl_diff_table *out;
     outline old, new;
     u64_vec old_places, new_places;
     map successors; /* In the file at hand: from a place to the new declaration in it. */
@@ -131,7 +128,7 @@ static void compare_decl(comparison *self, decl_id was)
     const outline *old = &self->old, *new = &self->new;
     uint64_t identity = old->identities.items[was];
     decl_id first = match(old, was, old), is = match(old, was, new);
-    fate found = {.before = {old->file, was}};
+    decl_diff found = {.before = {old->file, was}};
     if (first != was) {
         uint64_t shared = map_get(&self->out->by_symbol, symbol_number((symbol){old->file, first}));
         if (shared)
@@ -143,11 +140,11 @@ static void compare_decl(comparison *self, decl_id was)
         found.is_reshaped = map_get(&old->shapes, identity) != map_get(&new->shapes, identity);
     } else {
         is = map_get(&self->successors, self->old_places.items[was]);
-        found.kind = is ? FATE_RENAMED : FATE_REMOVED;
+        found.kind = is ? DIFF_RENAMED : DIFF_REMOVED;
     }
     found.after = is ? (symbol){new->file, is} : (symbol){0};
-    if (found.kind != FATE_KEPT || found.is_hidden || found.is_reshaped)
-        add_fate(self->out, self->delta->before, found);
+    if (found.kind != DIFF_KEPT || found.is_hidden || found.is_reshaped)
+        add_diff(self->out, self->delta->before, found);
 }
 
 static void compare_file(comparison *self, file_pair files)
@@ -161,20 +158,19 @@ static void compare_file(comparison *self, file_pair files)
         if (!self->new_places.items[id])
             continue;
         map_put(&self->successors, self->new_places.items[id], id);
-        vec_push(&self->out->newcomers, (symbol){files.after, id});
+        vec_push(&self->out->added, (symbol){files.after, id});
     }
     if (!files.after) {
-        file_id moved = map_get(&self->delta->destinations, files.before);
-        add_fate(self->out, self->delta->before,
-                 (fate){moved ? FATE_MOVED : FATE_REMOVED, {files.before, 0}, {moved, 0}});
+        file_id moved = map_get(&self->delta->moved_to, files.before);
+        add_diff(self->out, self->delta->before,
+                 (decl_diff){moved ? DIFF_MOVED : DIFF_REMOVED, {files.before, 0}, {moved, 0}});
     }
     for (decl_id id = 1; id < self->old.identities.len; id++)
         if (can_be_named(&self->old.facts->decls[id]))
             compare_decl(self, id);
 }
 
-/* A member keeps its owner's name when it moves; or its file, if it is the owner that is renamed.
- */
+/* A moved member keeps its owner's name; or its file, if it is the owner that is renamed. */
 static uint64_t move_key(const graph *g, symbol s, bool by_owner)
 {
     const decl *d = graph_decl(g, s);
@@ -183,22 +179,22 @@ static uint64_t move_key(const graph *g, symbol s, bool by_owner)
     return hash_mix(hash_text(graph_name(g, s)) + sort, hash_text(home));
 }
 
-static void follow_moves(const graph_delta *delta, fate_table *self)
+static void follow_moves(const graph_delta *delta, decl_diff_table *self)
 {
     map arrivals = {0};
-    for (uint32_t i = 0; i < self->newcomers.len; i++)
+    for (uint32_t i = 0; i < self->added.len; i++)
         for (int by_owner = 0; by_owner <= 1; by_owner++)
-            map_put(&arrivals, move_key(delta->after, self->newcomers.items[i], by_owner), i + 1);
+            map_put(&arrivals, move_key(delta->after, self->added.items[i], by_owner), i + 1);
     vec_each(each, &self->list) {
-        if (each->kind == FATE_KEPT || !decl_is_symbol(graph_decl(delta->before, each->before)))
+        if (each->kind == DIFF_KEPT || !decl_is_symbol(graph_decl(delta->before, each->before)))
             continue;
         uint64_t nth = map_get(&arrivals, move_key(delta->before, each->before, true));
-        if (!nth && each->kind != FATE_RENAMED)
+        if (!nth && each->kind != DIFF_RENAMED)
             nth = map_get(&arrivals, move_key(delta->before, each->before, false));
         if (!nth)
             continue;
-        each->kind = FATE_MOVED;
-        each->after = self->newcomers.items[nth - 1];
+        each->kind = DIFF_MOVED;
+        each->after = self->added.items[nth - 1];
         each->is_reshaped =
             arity_digest(graph_facts(delta->before, each->before.file), each->before.decl) !=
             arity_digest(graph_facts(delta->after, each->after.file), each->after.decl);
@@ -206,7 +202,7 @@ static void follow_moves(const graph_delta *delta, fate_table *self)
     map_free(&arrivals);
 }
 
-void fates_of(const graph_delta *delta, fate_table *out)
+void decl_diffs_of(const graph_delta *delta, decl_diff_table *out)
 {
     comparison self = {delta, out};
     vec_each(files, &delta->files)
@@ -220,22 +216,23 @@ void fates_of(const graph_delta *delta, fate_table *out)
     map_free(&self.successors);
 }
 
-void fate_table_free(fate_table *self)
+void decl_diff_table_free(decl_diff_table *self)
 {
     vec_free(&self->list);
-    vec_free(&self->newcomers);
+    vec_free(&self->added);
     map_free(&self->by_symbol);
-    map_free(&self->by_name);
+    multimap_free(&self->by_name);
 }
 
-const fate *fate_of(const fate_table *self, symbol before)
+const decl_diff *decl_diff_of(const decl_diff_table *self, symbol before)
 {
     uint64_t nth = map_get(&self->by_symbol, symbol_number(before));
     return nth ? &self->list.items[nth - 1] : NULL;
 }
 
-const fate *fates_named(const fate_table *self, uint64_t name)
+const decl_diff *decl_diff_named(const decl_diff_table *self, uint64_t name)
 {
-    uint64_t nth = map_get(&self->by_name, name);
-    return nth ? &self->list.items[nth - 1] : NULL;
+    each_value(each, &self->by_name, name)
+        return &self->list.items[each->value];
+    return NULL;
 }

@@ -1,5 +1,4 @@
-/* tallies.c: the dimensions that count what is already known: security, complexity, size and dead
- * code. */
+/* counts.c: the dimensions that count what is known: security, complexity, size and dead code. */
 #include "analysis/audit/dimensions.h"
 #include "analysis/deadcode/usage.h"
 #include "analysis/navigate/present.h"
@@ -9,7 +8,7 @@ enum {
     LONG_FUNCTION_LINES = 100
 };
 
-static void take_security(const audit *subject, measure *out)
+static void measure_security(const audit *subject, measure *out)
 {
     finding_set found = {0};
     findings_of(subject->graph, &subject->security, &found);
@@ -34,14 +33,13 @@ const dimension dimension_security = {
     .unit = "findings",
     .unit_of_one = "finding",
     .rule = "Flows of untrusted data into a dangerous call that `findings` rates error or warning.",
-    .take = take_security,
+    .compute = measure_security,
 };
 
-static void take_complexity(const audit *subject, measure *out)
+static void measure_complexity(const audit *subject, measure *out)
 {
     symbol_vec functions = {0};
-    vec_each(file, &subject->files)
-        audit_functions(subject, *file, &functions);
+    audit_functions(subject, &functions);
     vec_each(s, &functions) {
         const decl_detail *detail = facts_detail(graph_facts(subject->graph, s->file), s->decl);
         if (detail->cognitive > subject->cognitive_threshold)
@@ -58,14 +56,13 @@ const dimension dimension_complexity = {
     .title = "Complexity",
     .unit = "% of functions too complex",
     .rule = "Functions whose cognitive complexity is over `cognitiveThreshold`, by default 15.",
-    .take = take_complexity,
+    .compute = measure_complexity,
 };
 
-static void take_size(const audit *subject, measure *out)
+static void measure_size(const audit *subject, measure *out)
 {
     symbol_vec functions = {0};
-    vec_each(file, &subject->files)
-        audit_functions(subject, *file, &functions);
+    audit_functions(subject, &functions);
     vec_each(s, &functions) {
         uint32_t lines = decl_line_count(graph_facts(subject->graph, s->file), s->decl);
         if (lines > LONG_FUNCTION_LINES)
@@ -80,26 +77,26 @@ const dimension dimension_size = {
     .title = "Size",
     .unit = "% of functions too long",
     .rule = "Functions of more than 100 lines.",
-    .take = take_size,
+    .compute = measure_size,
 };
 
-static void take_dead_code(const audit *subject, measure *out)
+static void measure_dead_code(const audit *subject, measure *out)
 {
-    usage *verdicts = usage_new(subject->graph, subject->view, subject->cancelled);
+    usage *usages = usage_new(subject->graph, subject->view, subject->cancelled);
     symbol_vec dead = {0};
-    usage_select_unused(verdicts, &subject->files, USAGE_DEAD, &dead);
+    usage_select_unused(usages, &subject->files, USAGE_DEAD, &dead);
     uint32_t all_lines = 0;
     vec_each(s, &dead) {
         uint32_t lines = decl_line_count(graph_facts(subject->graph, s->file), s->decl);
         all_lines += lines;
         measure_add_symbol(out, subject->graph, *s, lines, "is %s (%u line%s)",
-                           usage_reason_text(usage_reason_of(verdicts, *s)), lines, plural(lines));
+                           usage_reason_text(usage_reason_of(usages, *s)), lines, plural(lines));
     }
     out->figure = dead.len;
     if (dead.len)
         out->detail = arena_format(&out->pool, "%u line%s", all_lines, plural(all_lines));
     vec_free(&dead);
-    usage_free(verdicts);
+    usage_free(usages);
 }
 
 const dimension dimension_dead_code = {
@@ -108,5 +105,5 @@ const dimension dimension_dead_code = {
     .unit = "unreachable symbols",
     .unit_of_one = "unreachable symbol",
     .rule = "Functions and types that `deadCode` finds unreachable. Public API is spared.",
-    .take = take_dead_code,
+    .compute = measure_dead_code,
 };

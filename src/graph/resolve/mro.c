@@ -1,4 +1,4 @@
-/* lineage.c: a class's ancestors, in the order that their members are sought. */
+/* mro.c: the method resolution order of a class, and the bounds of type variables. */
 #include "graph/resolve/resolver.h"
 
 enum {
@@ -12,18 +12,18 @@ typedef struct {
     uint32_t len;
     bool is_open;
     inheritance_rule order; /* Of the class's own language. */
-} ancestry;
+} mro_draft;
 
 typedef struct {
     const type *types[MAX_BASES];
-    const lineage *lineages[MAX_BASES];
-    uint32_t taken[MAX_BASES]; /* How much of each lineage is merged. */
+    const mro *mros[MAX_BASES];
+    uint32_t taken[MAX_BASES]; /* How much of each mro is merged. */
     uint32_t len;
 } base_list;
 
-static const lineage unknown_lineage = {.is_open = true};
+static const mro unknown_mro = {.is_open = true};
 
-static bool holds(const type *const *items, uint32_t len, symbol class)
+static bool has_class(const type *const *items, uint32_t len, symbol class)
 {
     for (uint32_t i = 0; i < len; i++)
         if (items[i]->kind == TYPE_INSTANCE && symbol_equals(items[i]->sym, class))
@@ -31,91 +31,94 @@ static bool holds(const type *const *items, uint32_t len, symbol class)
     return false;
 }
 
-static void add_ancestor(ancestry *a, const type *t, uint32_t distance)
+static void add_ancestor(mro_draft *a, const type *t, uint32_t distance)
 {
     a->is_open |= a->len == MAX_ANCESTORS;
-    if (a->len == MAX_ANCESTORS || (t->kind == TYPE_INSTANCE && holds(a->items, a->len, t->sym)))
+    if (a->len == MAX_ANCESTORS ||
+        (t->kind == TYPE_INSTANCE && has_class(a->items, a->len, t->sym)))
         return;
     a->items[a->len] = t;
     a->distances[a->len++] = MIN(distance, UINT8_MAX);
 }
 
-/* Nothing is known of an external class but its place in the order. */
-static const lineage *external_lineage(resolver *r, const type *class)
+/* In `class Job(threading.Thread)`, nothing is known of the base but its position in the order. */
+static const mro *external_mro(resolver *r, const type *class)
 {
     static const uint8_t distance = 0;
-    lineage alone = {arena_memdup(&r->pool, &class, sizeof class), &distance, 1, true};
+    mro alone = {arena_memdup(&r->pool, &class, sizeof class), &distance, 1, true};
     return arena_memdup(&r->pool, &alone, sizeof alone);
 }
 
-static void add_base(resolver *r, ancestry *a, base_list *bases, const type *base)
+static void add_base(resolver *r, mro_draft *a, base_list *bases, const type *base)
 {
     if (base->kind == TYPE_UNION) {
         for (uint32_t i = 0; i < base->count; i++)
             add_base(r, a, bases, base->args[i]);
     } else if ((base->kind == TYPE_INSTANCE || base->kind == TYPE_EXTERNAL) &&
                bases->len < MAX_BASES) {
-        const lineage *inherited =
-            base->kind == TYPE_INSTANCE ? lineage_of(r, base->sym) : external_lineage(r, base);
+        const mro *inherited =
+            base->kind == TYPE_INSTANCE ? mro_of(r, base->sym) : external_mro(r, base);
         a->is_open |= inherited->is_open;
         bases->types[bases->len] = base;
-        bases->lineages[bases->len] = inherited;
+        bases->mros[bases->len] = inherited;
         bases->taken[bases->len++] = 0;
     } else {
         r->hit_cap |= bases->len == MAX_BASES;
 
-        /* A function type or a type variable is kept for those who ask for it. */
+        /* A base that is a function type or a variable is kept:
+         * `template <class T> struct A : T`. */
         a->is_open |= base->kind != TYPE_SIGNATURE;
         if (type_is_known(base))
             add_ancestor(a, base, 1);
     }
 }
 
-static void add_written_bases(resolver *r, ancestry *a, base_list *bases, symbol from,
+static void add_written_bases(resolver *r, mro_draft *a, base_list *bases, symbol from,
                               const substitution *sub)
 {
     const facts *f = facts_in(r, from.file);
-    see_decl(r, from);
-    op_list written = facts_list(f, facts_detail(f, from.decl)->bases);
-    for (uint32_t i = 0; i < written.len; i++) {
-        const type *base = written_type(r, from.file, written.items[i]);
-        add_base(r, a, bases, sub ? substitute(r, sub, base) : base);
+    read_decl(r, from);
+    each_op(base_op, f, facts_detail(f, from.decl)->bases) {
+        const type *base = written_type(r, from.file, *base_op);
+        add_base(r, a, bases, sub ? substitute_type(r, sub, base) : base);
     }
 }
 
-static void add_extension_bases(resolver *r, ancestry *a, base_list *bases, symbol extension,
+/* `impl<T> Shape for Grid<T>` makes Shape a base of Grid. */
+static void add_extension_bases(resolver *r, mro_draft *a, base_list *bases, symbol extension,
                                 const type *own)
 {
     substitution sub = {.self = NULL};
     bind_parameters(r, &sub, extension, NULL, 0);
-    unify(r, &sub, self_type(r, extension), own);
+    unify_types(r, &sub, self_type(r, extension), own);
     add_written_bases(r, a, bases, extension, &sub);
 }
 
-/* C3: the first head that is in no list's tail. Otherwise, and if C3 fails, the nearest head. */
+/* The base whose next ancestor comes first. By C3 that is the first head in no list's tail, so
+ * `class D(B, C)` has C before their common base. Otherwise, or if C3 fails, it is the nearest. */
 static int next_base(const resolver *r, inheritance_rule order, const base_list *bases)
 {
     int nearest = -1;
     uint32_t least = UINT32_MAX;
     for (uint32_t i = 0; i < bases->len; i++) {
-        const lineage *own = bases->lineages[i];
+        const mro *own = bases->mros[i];
         if (bases->taken[i] == own->len)
             continue;
         const type *head = own->items[bases->taken[i]];
         bool is_blocked = order != INHERITS_C3;
         for (uint32_t j = 0; j < bases->len && !is_blocked && head->kind == TYPE_INSTANCE; j++) {
-            const lineage *other = bases->lineages[j];
+            const mro *other = bases->mros[j];
             uint32_t tail = bases->taken[j] + 1;
             is_blocked =
-                tail < other->len && holds(other->items + tail, other->len - tail, head->sym);
+                tail < other->len && has_class(other->items + tail, other->len - tail, head->sym);
         }
         if (!is_blocked)
             return i;
 
         /* A class at any distance comes before an interface, unless both are embedded. */
-        bool waits = order != INHERITS_BY_EMBEDDING && head->kind == TYPE_INSTANCE &&
-                     decl_of(r, head->sym)->kind == DECL_INTERFACE;
-        uint32_t distance = own->distances[bases->taken[i]] + (waits ? UINT8_MAX : 0);
+        bool is_deferred = order != INHERITS_BY_EMBEDDING && head->kind == TYPE_INSTANCE &&
+                           decl_of(r, head->sym)->kind == DECL_INTERFACE;
+        uint32_t distance = own->distances[bases->taken[i]] + (is_deferred ? UINT8_MAX : 0);
         if (distance < least) {
             least = distance;
             nearest = i;
@@ -124,24 +127,25 @@ static int next_base(const resolver *r, inheritance_rule order, const base_list 
     return nearest;
 }
 
-static void merge_bases(resolver *r, ancestry *a, base_list *bases, symbol root)
+static void merge_bases(resolver *r, mro_draft *a, base_list *bases, symbol root)
 {
     for (int i; (i = next_base(r, a->order, bases)) >= 0;) {
-        const lineage *from = bases->lineages[i];
+        const mro *from = bases->mros[i];
         const type *base = bases->types[i], *next = from->items[bases->taken[i]];
         uint32_t distance = from->distances[bases->taken[i]++] + 1;
         if (next->kind == TYPE_INSTANCE &&
-            (symbol_equals(next->sym, root) || holds(a->items, a->len, next->sym)))
+            (symbol_equals(next->sym, root) || has_class(a->items, a->len, next->sym)))
             continue;
         add_ancestor(a, seen_from(r, base, next), distance);
     }
 }
 
-static void add_blanket_bases(resolver *r, ancestry *a, symbol root)
+/* `impl<T: Read> Ext for T` makes Ext a base of each class that is seen to implement Read. */
+static void add_blanket_bases(resolver *r, mro_draft *a, symbol root)
 {
     symbol_list blankets = blanket_extensions(r);
     for (uint32_t i = 0; i < blankets.len; i++) {
-        bounds_tally bounds = tally_bounds(r, blankets.items[i], a->items, a->len);
+        bounds_count bounds = count_bounds(r, blankets.items[i], a->items, a->len);
         if (bounds.unmet || bounds.unseen)
             continue;
         base_list bases;
@@ -153,9 +157,9 @@ static void add_blanket_bases(resolver *r, ancestry *a, symbol root)
     }
 }
 
-static const lineage *trace_lineage(resolver *r, symbol class)
+static const mro *compute_mro(resolver *r, symbol class)
 {
-    ancestry a;
+    mro_draft a;
     base_list bases;
     a.len = bases.len = a.is_open = 0;
     a.order = semantics_in(r, class.file)->inheritance;
@@ -171,18 +175,18 @@ static const lineage *trace_lineage(resolver *r, symbol class)
         add_ancestor(&a, root, a.distances[a.len - 1] + 1);
     r->hit_cap |= a.len == MAX_ANCESTORS;
 
-    lineage traced = {arena_memdup(&r->pool, a.items, a.len * sizeof *a.items),
-                      arena_memdup(&r->pool, a.distances, a.len), a.len, a.is_open};
-    return arena_memdup(&r->pool, &traced, sizeof traced);
+    mro finished = {arena_memdup(&r->pool, a.items, a.len * sizeof *a.items),
+                    arena_memdup(&r->pool, a.distances, a.len), a.len, a.is_open};
+    return arena_memdup(&r->pool, &finished, sizeof finished);
 }
 
-const lineage *lineage_of(resolver *r, symbol class)
+const mro *mro_of(resolver *r, symbol class)
 {
     const void *found;
-    memo *entry = memo_begin(r, MEMO_LINEAGE, symbol_number(class), 0, &found);
+    memo *entry = memo_begin(r, MEMO_MRO, symbol_number(class), 0, &found);
     if (entry)
-        found = memo_end(r, entry, trace_lineage(r, class));
-    return found ? found : &unknown_lineage;
+        found = memo_end(r, entry, compute_mro(r, class));
+    return found ? found : &unknown_mro;
 }
 
 const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *distance)
@@ -191,7 +195,7 @@ const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *dist
         *distance = 0;
     if (t->kind != TYPE_INSTANCE || symbol_equals(t->sym, class))
         return t->kind == TYPE_INSTANCE ? t : NULL;
-    const lineage *ancestors = lineage_of(r, t->sym);
+    const mro *ancestors = mro_of(r, t->sym);
     for (uint32_t i = 1; i < ancestors->len; i++) {
         if (ancestors->items[i]->kind != TYPE_INSTANCE ||
             !symbol_equals(ancestors->items[i]->sym, class))
@@ -205,13 +209,13 @@ const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *dist
 
 static bool has_decorator(const facts *f, decl_id id, const char *names)
 {
-    op_list decorators = facts_list(f, facts_detail(f, id)->decorators);
-    for (uint32_t i = 0; i < decorators.len; i++)
-        if (slice_among(facts_callee_name(f, decorators.items[i]), names))
+    each_op(decorator, f, facts_detail(f, id)->decorators)
+        if (slice_among(facts_callee_name(f, *decorator), names))
             return true;
     return false;
 }
 
+/* `@Getter class Row { int id; }` has a `getId()` that nobody wrote. */
 bool class_generates_members(resolver *r, symbol class)
 {
     const facts *f = facts_in(r, class.file);
@@ -230,7 +234,8 @@ static bool is_plain_base(const resolver *r, const char *base)
                     word_is_listed(slice_of(base), r->ecosystem->plain_bases));
 }
 
-/* What extensions implement is left out: those interfaces seldom lend what a type itself had. */
+/* `class Job(Thread)` is open. What extensions implement does not count, since those interfaces
+ * seldom have a member that the type itself once had. */
 bool class_is_open(resolver *r, const type *class)
 {
     if (class->kind == TYPE_EXTERNAL)
@@ -239,18 +244,18 @@ bool class_is_open(resolver *r, const type *class)
         return true;
     if (in_library(r, class->sym))
         return !is_plain_base(r, name_of(r, class->sym).text);
-    if (!descend(r))
+    if (!recursion_enter(r))
         return true;
     const facts *f = facts_in(r, class->sym.file);
     op_list bases = facts_list(f, facts_detail(f, class->sym.decl)->bases);
     bool is_open = class_generates_members(r, class->sym);
     for (uint32_t i = 0; i < bases.len && !is_open; i++)
         is_open = class_is_open(r, written_type(r, class->sym.file, bases.items[i]));
-    ascend(r);
+    recursion_leave(r);
     return is_open;
 }
 
-/* An extension's variable that states no bounds has those of the parameter that it stands for. */
+/* In `func (s Set[T]) f()`, T has the bounds that the declaration of Set gives it. */
 static const type *bounds_from_target(resolver *r, symbol variable, symbol extension)
 {
     const type *target = self_type(r, extension);
@@ -266,7 +271,7 @@ static const type *bounds_from_target(resolver *r, symbol variable, symbol exten
 const type *bounds_of(resolver *r, symbol variable)
 {
     const facts *f = facts_in(r, variable.file);
-    see_decl(r, variable);
+    read_decl(r, variable);
     op_list written = facts_list(f, facts_detail(f, variable.decl)->bases);
     if (!written.len && decl_of(r, parent_of(r, variable))->kind == DECL_EXTENSION)
         return bounds_from_target(r, variable, parent_of(r, variable));
@@ -275,7 +280,7 @@ const type *bounds_of(resolver *r, symbol variable)
     for (uint32_t i = 0; i < written.len; i++) {
         const type *bound = written_type(r, variable.file, written.items[i]);
 
-        /* A variable bounded by another has that one's bounds; only earlier ones count, so this
+        /* In `<A extends Row, B extends A>`, B has A's bounds. Only earlier ones count, so this
          * ends. */
         if (bound->kind != TYPE_VARIABLE)
             type_list_add(&bounds, bound);
