@@ -30,7 +30,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/review/breakage/arity.c src/analysis/review/breakage/arity.h \
 	src/analysis/review/breakage/breakage.c src/analysis/review/breakage/breakage.h \
 	src/analysis/review/breakage/calls.c \
-	src/analysis/review/breakage/certainty.c src/analysis/review/breakage/certainty.h \
+	src/analysis/review/breakage/certainty.c \
 	src/analysis/review/breakage/check.h \
 	src/analysis/review/breakage/contracts.c \
 	src/analysis/review/breakage/decl_diffs.c src/analysis/review/breakage/decl_diffs.h \
@@ -68,7 +68,6 @@ libcodegraph_a_SOURCES += \
 	src/analysis/taint/text.c \
 	src/analysis/taint/upstream.c \
 	src/analysis/web/reader.c src/analysis/web/reader.h \
-	src/analysis/web/requests.c src/analysis/web/requests.h \
 	src/analysis/web/routers.c src/analysis/web/routers.h \
 	src/analysis/web/routes.c src/analysis/web/routes.h \
 	src/analysis/web/url.c src/analysis/web/url.h

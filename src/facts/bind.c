@@ -20,8 +20,7 @@ static bool can_play(const builder *self, const decl *d, name_role role)
     }
 }
 
-/* Of the namesakes in one scope, the latest that precedes `use` wins, else the first hoisted
- * one. */
+/* Of a scope's namesakes, the latest before `use` wins, else the first hoisted one. */
 static decl_id pick_in_scope(const builder *self, decl_id latest, op_id use)
 {
     const op *name = &self->ops.items[use];

@@ -39,7 +39,7 @@ static bool list_is_valid(const facts *f, list_id id, op_id limit)
 {
     if (id >= f->list_words || f->lists[id] >= f->list_words - id)
         return false;
-    each_op(item, f, id)
+    each_of(item, facts_list(f, id))
         if (*item >= limit)
             return false;
     return true;

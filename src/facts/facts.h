@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "base/lines.h"
+#include "base/vec.h"
 #include "facts/op.h"
 
 typedef enum {
@@ -252,8 +253,8 @@ static inline bool decl_is_type(const decl *d)
     return decl_is_class(d) || d->kind == DECL_ALIAS || d->kind == DECL_TYPE_PARAM;
 }
 
-/* Whether users think of it as a symbol: it is named, written, and no import, extension, type
- * parameter or local variable. */
+/* Whether users think of it as a symbol: named, written, and no import, parameter or local value.
+ */
 static inline bool decl_is_symbol(const decl *d)
 {
     return d->name && d->key && !(d->flags & DECL_HIDDEN) && d->kind != DECL_IMPORT &&
@@ -265,10 +266,10 @@ static inline bool decl_holds_value(const decl *d)
     return d->kind == DECL_FIELD || d->kind == DECL_VARIABLE || d->kind == DECL_PARAM;
 }
 
-/* `item` points at each op id of the list in turn. */
-#define each_op(item, self, list)                                                       \
-    for (const op_id *item = (self)->lists + (list) + 1, *item##_end = item + item[-1]; \
-         item < item##_end; item++)
+/* vec_each() for a list that is returned by value, such as an op_list. It is evaluated once. */
+#define each_of(item, list)                                                               \
+    for (__typeof__(list) item##_all = (list); item##_all.items; item##_all.items = NULL) \
+        vec_each(item, &item##_all)
 
 #define each_member(id, self, parent) \
     for (decl_id id = (self)->decls[parent].child; id; id = (self)->decls[id].sibling)

@@ -20,8 +20,7 @@ static bool is_required(resolver *r, symbol member)
     return decl_is_callable(d) ? d->flags & DECL_ABSTRACT : is_field_requirement(r, member);
 }
 
-/* The number of parameters counts where it tells overloads apart, or is all that makes a method
- * implement an interface. */
+/* Parameters are counted where they tell overloads apart, or show that an interface is met. */
 static bool takes_as_many(resolver *r, symbol given, symbol required)
 {
     const semantics *rules = semantics_in(r, required.file);
@@ -42,8 +41,7 @@ static bool implements(resolver *r, symbol given, symbol required)
 static bool class_implements(resolver *r, symbol class, symbol required)
 {
     const mro *ancestors = mro_of(r, class);
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     for (uint32_t i = 0; i < ancestors->len; i++)
         if (ancestors->items[i]->kind == TYPE_INSTANCE)
             gather_declared_members(r, &g, ancestors->items[i], name_of(r, required), ROLE_IMPORT);
@@ -61,8 +59,7 @@ static bool extension_implements(resolver *r, symbol extension, symbol required)
     return false;
 }
 
-/* `wanted` is an instance of the base or interface. An extension implements that one alone, and a
- * class all that it inherits too. */
+/* An extension must implement the interface `wanted` alone, and a class all its ancestors too. */
 static void add_missing(resolver *r, symbol subtype, const type *wanted, op_id at,
                         missing_member_vec *out)
 {
@@ -82,8 +79,7 @@ static void add_missing(resolver *r, symbol subtype, const type *wanted, op_id a
     }
 }
 
-/* Whether a class may inherit bodies that we cannot see. An unknown interface has none that
- * count. */
+/* Whether a class may inherit bodies that we cannot see. An unknown interface gives none. */
 static bool may_inherit_unseen(resolver *r, symbol class)
 {
     const facts *f = facts_in(r, class.file);
@@ -116,7 +112,7 @@ void conformance_to_bases(resolver *r, symbol subtype, missing_member_vec *out)
                   semantics_in(r, subtype.file)->inheritance == INHERITS_BY_EMBEDDING ||
                   may_inherit_unseen(r, subtype))
         return;
-    each_op(base_op, f, facts_detail(f, subtype.decl)->bases) {
+    each_of(base_op, facts_list(f, facts_detail(f, subtype.decl)->bases)) {
         const type *base = written_type(r, subtype.file, *base_op);
         if (base->kind == TYPE_INSTANCE)
             add_missing(r, subtype, base, facts_callee(f, *base_op), out);
@@ -129,15 +125,10 @@ bool decl_is_structural(const semantics *rules, const decl *d)
            (rules->interfaces == INTERFACES_STRUCTURAL || d->flags & DECL_STRUCTURAL);
 }
 
-static bool is_structural(resolver *r, const type *t)
-{
-    return t->kind == TYPE_INSTANCE && !t->meta &&
-           decl_is_structural(semantics_in(r, t->sym.file), decl_of(r, t->sym));
-}
-
 static void check_value(resolver *r, op_id value, const type *wanted, missing_member_vec *out)
 {
-    if (!value || !wanted || wanted->inferred || !is_structural(r, wanted))
+    if (!value || !wanted || wanted->inferred || wanted->kind != TYPE_INSTANCE || wanted->meta ||
+        !decl_is_structural(type_semantics(r, wanted), decl_of(r, wanted->sym)))
         return;
     const type *given = type_of(r, r->home, value);
     const decl *d = given->kind == TYPE_INSTANCE ? decl_of(r, given->sym) : NULL;

@@ -1,5 +1,4 @@
-/* derived.h: data derived from a whole graph, made once for each revision and shared by all
- * threads. */
+/* derived.h: data derived from a graph, made once for each revision and shared by all threads. */
 #pragma once
 
 #include "graph/graph.h"

@@ -166,11 +166,9 @@ static void diff(const unit *before, const unit *after, void (*add)(digest_sums 
                  u32_vec *changed_keys)
 {
     digest_sums totals = {.sign = 1};
-    if (before)
-        add(&totals, before);
+    add(&totals, before);
     totals.sign = -1;
-    if (after)
-        add(&totals, after);
+    add(&totals, after);
     list_changed_keys(&totals, changed_keys);
 }
 

@@ -142,10 +142,9 @@ file_id graph_file_limit(const graph *self)
 
 file_id graph_file(const graph *self, slice path)
 {
-    posting_list found = postings_find(self->exports, key_of(KEY_PATH, hash_text(path), 0));
-    for (uint32_t i = 0; i < found.len; i++)
-        if (slice_is(path, graph_path(self, found.items[i].file)))
-            return found.items[i].file;
+    each_of(each, postings_find(self->exports, key_of(KEY_PATH, hash_text(path), 0)))
+        if (slice_is(path, graph_path(self, each->file)))
+            return each->file;
     return 0;
 }
 
@@ -173,6 +172,12 @@ const source *graph_source(const graph *self, file_id file)
 bool graph_is_library(const graph *self, file_id file)
 {
     return unit_is_library(graph_unit(self, file));
+}
+
+bool graph_is_header(const graph *self, file_id file)
+{
+    return word_is_listed(path_extension(slice_of(graph_path(self, file))),
+                          graph_ecosystem(self, file)->header_extensions);
 }
 
 const file_counts *graph_counts(const graph *self, file_id file)

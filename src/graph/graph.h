@@ -16,8 +16,7 @@ typedef struct graph graph;
 /* One version of a file's content, shared between revisions and graphs. */
 typedef struct source source;
 
-/* Takes `file_facts`. `text` is copied if its pointer is not NULL, as for a buffer, whose text is
- * nowhere else. */
+/* Takes `file_facts`. Copies `text` if its pointer is not NULL, as for an unsaved buffer. */
 source *source_new(content_key key, facts *file_facts, slice text);
 void source_retain(const source *self);
 void source_release(const source *self);
@@ -26,8 +25,7 @@ content_key source_key(const source *self);
 /* Loads the facts on first use. */
 const facts *source_facts(const source *self);
 
-/* Drops the facts of a source that is in no graph yet. graph_apply() must then be given a reader
- * that has them. */
+/* Drops the facts of a source that is in no graph yet. graph_apply() then needs a reader. */
 void source_evict(source *self);
 
 /* Its pointer is NULL if the text was not kept. */
@@ -41,8 +39,7 @@ typedef struct {
 typedef struct {
     unsigned workers; /* 0 means 1. */
 
-    /* For evicted sources: where their facts are, and about how many bytes of them may be loaded.
-     */
+    /* Where evicted facts are, and about how many bytes of them may be loaded at once. */
     struct blob_reader *reader;
     size_t max_loaded_bytes;
 
@@ -53,12 +50,10 @@ typedef struct {
 
 graph *graph_new(void);
 
-/* Sets the name of the root folder, in a new or restored graph that no one else has seen. Later
- * revisions keep the name. */
+/* Names the root folder of a graph that no one else has seen yet, and of its later revisions. */
 void graph_name_root(graph *self, slice name);
 
-/* Makes the next revision. A change whose content the path already has links nothing. `options` may
- * be NULL. */
+/* Makes the next revision. Content that a path already has links nothing. `options` may be NULL. */
 graph *graph_apply(const graph *base, const graph_change *changes, uint32_t count,
                    const graph_options *options);
 void graph_retain(const graph *self);
@@ -78,16 +73,12 @@ file_id graph_file(const graph *self, slice path);
 /* The project's source files, sorted by path: no manifests and no library tables. */
 file_list graph_sources(const graph *self);
 
-/* `file` points at each of their ids in turn. */
-#define each_source(file, g)                           \
-    for (const file_id *file = graph_sources(g).items; \
-         file && file < graph_sources(g).items + graph_sources(g).len; file++)
-
 /* NULL for an id that is not in use. The others below need one that is. */
 const char *graph_path(const graph *self, file_id file);
 const language *graph_language(const graph *self, file_id file);
 const source *graph_source(const graph *self, file_id file);
 bool graph_is_library(const graph *self, file_id file);
+bool graph_is_header(const graph *self, file_id file);
 
 static inline const ecosystem *graph_ecosystem(const graph *self, file_id file)
 {

@@ -69,9 +69,8 @@ void graph_members(const graph *self, symbol class, symbol_vec *out)
 {
     hierarchy_search s = search_start(self, class, out);
     add_members(&s, class);
-    symbol_list extensions = extension_entries(s.r, generic_instance(s.r, class), EXTENSION_ANY);
-    for (uint32_t i = 0; i < extensions.len; i++)
-        add_members(&s, extensions.items[i]);
+    each_of(extension, extension_entries(s.r, generic_instance(s.r, class), EXTENSION_ANY))
+        add_members(&s, *extension);
     search_end(&s);
 }
 
@@ -183,7 +182,7 @@ static decl_id subtype_at(const facts *f, op_id base)
         if (!f->decls[id].detail ||
             (!decl_is_class(&f->decls[id]) && f->decls[id].kind != DECL_EXTENSION))
             continue;
-        each_op(base_op, f, facts_detail(f, id)->bases)
+        each_of(base_op, facts_list(f, facts_detail(f, id)->bases))
             if (facts_callee(f, *base_op) == base)
                 return id;
     }
@@ -210,8 +209,7 @@ void graph_subtypes(const graph *self, symbol class, symbol_vec *out)
 
 static void add_overridden_by(hierarchy_search *s, symbol method)
 {
-    ref_list edges = graph_opless_refs(s->revision, method);
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
+    each_of(edge, graph_opless_refs(s->revision, method))
         if (edge->kind == REF_OVERRIDES)
             add(s, graph_target(s->revision, edge));
 }

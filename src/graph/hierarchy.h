@@ -20,8 +20,7 @@ void graph_subtypes(const graph *self, symbol class, symbol_vec *out);
 void type_ancestors(const graph *g, symbol class, symbol_vec *out);
 void type_descendants(const graph *g, symbol class, symbol_vec *out);
 
-/* The other types that an instance of `class` can be known by: its descendants, and all that it or
- * they inherit from. */
+/* The other types an instance can be known by: its descendants, and all its and their ancestors. */
 void compatible_types(const graph *g, symbol class, symbol_vec *out);
 
 /* At any distance: the methods whose calls may dispatch to `method`, and the reverse. */

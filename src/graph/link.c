@@ -67,8 +67,7 @@ static decl_id field_behind(resolver *r, symbol method)
     return decls[first].kind == DECL_FIELD && decls[first].at == d->at ? first : 0;
 }
 
-/* Adds an edge, unless its target is a library's, a local or a type parameter: `len(x)` has
- * none. */
+/* Adds an edge, unless it leads to a library, a local or a type parameter, as `len(x)` does. */
 static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inferred)
 {
     decl_id field = id ? field_behind(l->r, target) : 0;
@@ -132,7 +131,7 @@ static void link_declaration(linker *l, decl_id id)
     if (d->kind != DECL_METHOD || !d->name ||
         semantics_in(r, l->file)->inheritance == INHERITS_BY_EMBEDDING)
         return;
-    each_op(base_op, l->facts, facts_detail(l->facts, d->parent)->bases)
+    each_of(base_op, facts_list(l->facts, facts_detail(l->facts, d->parent)->bases))
         link_override(l, own, written_type(r, l->file, *base_op));
 }
 

@@ -15,7 +15,6 @@ libcodegraph_a_SOURCES += \
 	src/graph/origin.c src/graph/origin.h \
 	src/graph/postings.c src/graph/postings.h \
 	src/graph/query.c src/graph/query.h \
-	src/graph/resolve/blankets.c \
 	src/graph/resolve/calls.c \
 	src/graph/resolve/context.c \
 	src/graph/resolve/conversions.c \

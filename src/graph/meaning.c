@@ -32,7 +32,7 @@ static meaning_state absence_from_class(resolver *r, const type *object, name wa
 {
     if (in_library(r, object->sym))
         return MEANING_OUTSIDE;
-    const semantics *own = semantics_in(r, object->sym.file);
+    const semantics *own = type_semantics(r, object);
     bool is_dynamic = semantics_is_dynamic(semantics_in(r, r->home));
     bool takes_any = declares(r, object, own->any_member) ||
                      declares(r, object, own->deref_member) ||
@@ -66,7 +66,7 @@ static meaning_state absence_from_module(resolver *r, const type *module)
     if (in_library(r, module->sym))
         return MEANING_OUTSIDE;
     map seen = {0};
-    bool is_open = declares(r, module, semantics_in(r, module->sym.file)->any_member) ||
+    bool is_open = declares(r, module, type_semantics(r, module)->any_member) ||
                    has_unread_wildcard(r, module->sym, true, &seen);
     map_free(&seen);
     return is_open ? MEANING_UNLISTED : MEANING_MISSING;
@@ -98,8 +98,7 @@ static meaning_state absence_from(resolver *r, const type *object, name wanted)
 }
 
 /* A name that nothing in scope declares may be built in, or a member of a class around it. A
- * library's wildcard import is not counted, since the name is one that the project once
- * declared. */
+ * library's wildcard does not count, since the project once declared the name itself. */
 static meaning_state absence_from_scope(resolver *r, symbol scope, name wanted)
 {
     if (word_is_listed(slice_of(wanted.text), r->ecosystem->builtin_names))

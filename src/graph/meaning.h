@@ -39,8 +39,7 @@ typedef struct {
     bool fills_receiver; /* The object of the call is passed unwritten. */
     bool is_inferred;
 
-    /* Where a call's results are spread and a call is the only argument: their number, or
-     * RESULTS_UNKNOWN. Otherwise 0. */
+    /* For `f(g())` under ARGUMENTS_FROM_RESULTS: how many results g has, or RESULTS_UNKNOWN. */
     uint32_t spread_results;
 } call_meaning;
 

@@ -46,8 +46,7 @@ symbol origin_class(resolver *r, op_ref at);
  * functions with one result. `at` itself if it leads nowhere. */
 op_ref origin_value(resolver *r, op_ref at);
 
-/* Appends its text, with constants joined and ORIGIN_HOLE for each other part. True if it is a
- * constant string. */
+/* Appends an op's text, with ORIGIN_HOLE for each part that is not constant. False if any. */
 bool origin_text(resolver *r, op_ref at, strbuf *out);
 
 /* The file that an import of `specifier` in `from` would name, or 0. */

@@ -219,14 +219,12 @@ void graph_unresolved_calls(const graph *self, slice name, use_vec *out)
 void graph_named(const graph *self, slice name, symbol_vec *out)
 {
     uint64_t hash = hash_text(name);
-    posting_list found = postings_find(self->exports, key_of(KEY_SYMBOL, hash, 0));
     u64_vec ranked = {0};
-    for (uint32_t i = 0; i < found.len; i++) {
-        file_id file = found.items[i].file;
+    each_of(each, postings_find(self->exports, key_of(KEY_SYMBOL, hash, 0))) {
+        file_id file = each->file;
         const facts *f = graph_facts(self, file);
         decl_id id;
-        if (facts_find_key(f, found.items[i].item, &id) &&
-            f->string_hashes[f->decls[id].name] == hash)
+        if (facts_find_key(f, each->item, &id) && f->string_hashes[f->decls[id].name] == hash)
             vec_push(&ranked, (uint64_t)self->order->ranks.items[file] << 32 | id);
     }
     u64_vec_sort_unique(&ranked);

@@ -94,8 +94,7 @@ slice graph_owner_name(const graph *self, symbol s);
 /* A file's edges, sorted by op, so those with none come first. */
 ref_list graph_refs(const graph *self, file_id file);
 
-/* The edges of the ops from `first` to `last`. A function's are those from its first_op to its
- * last_op. */
+/* The edges of the ops from `first` to `last`, both included. */
 ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id last);
 /* The op's edge of that kind, or NULL. */
 const ref *graph_ref_at(const graph *self, file_id file, op_id id, ref_kind kind);

@@ -71,11 +71,10 @@ static inline uint32_t check_word(uint64_t hash)
     return hash >> 32;
 }
 
-/* Sets the unit's space, its exports, which it borrows from `pool`, and the counts that need no
- * link. */
+/* Sets the unit's space, its exports, which live in `pool`, and the counts that need no link. */
 void unit_publish(unit *self, arena *pool);
 
 /* Appends the keys of all that differs between two versions of a file, for a reader in another
- * file. Either may be NULL. The first compares their facts, the second their resolved imports. */
+ * file. The first compares their facts, the second their resolved imports. */
 void unit_diff_facts(const unit *before, const unit *after, u32_vec *changed_keys);
 void unit_diff_imports(const unit *before, const unit *after, u32_vec *changed_keys);

@@ -117,8 +117,7 @@ static slice uncommented(const lexical_rules *rules, slice line, bool *in_block)
     return *in_block ? line : without_trailing(slice_cut(line, 0, line.len - !!line.len), "* \t");
 }
 
-/* The first line follows the opening mark, so it is trimmed. The others lose what they all share,
- * up to `indent`. */
+/* Trims the first line, and takes the common indentation, up to `indent`, off the others. */
 static void write_dedented(strbuf *out, slice_vec *lines, size_t indent)
 {
     size_t start = out->len;

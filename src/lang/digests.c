@@ -256,8 +256,7 @@ static void mark_indented_blocks(token_list *self)
     vec_free(&indents);
 }
 
-/* Whether the white space before a token has a meaning: `a - -b` is not `a--b`, and `return` may
- * end with its line. */
+/* Whether the white space before a token matters: `a - -b` is not `a--b`. */
 static bool is_placed_with_meaning(const token_list *self, uint32_t nth)
 {
     const token *t = &self->tokens.items[nth];

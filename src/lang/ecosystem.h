@@ -16,7 +16,7 @@ typedef enum {
     MODULES_INCLUDES, /* A file sees of its space what it includes: `#include "a.h"`. */
 } module_model;
 
-/* Only `name`, `resolve_import` and `usage` are required. Lists are space-separated. */
+/* Only `name` and `resolve_import` are required. Lists are space-separated. */
 typedef struct {
     const char *name;
 
@@ -32,8 +32,7 @@ typedef struct {
     module_ref (*resolve_import)(project *p, file_id from, slice specifier);
     /* The module under `parent` that it does not declare: `a.b` after `import a.b`. */
     module_ref (*resolve_submodule)(project *p, module_ref parent, slice name);
-    /* The module that a name stands for when nothing in scope has it: a crate, or the first part of
-     * a package name. */
+    /* The module that an otherwise unbound name stands for: a crate, or a top-level package. */
     module_ref (*resolve_free_name)(project *p, file_id from, slice name);
     /* The file that declares the types of a module apart from its code, or 0. */
     file_id (*declarations_of)(project *p, file_id module);
@@ -68,11 +67,6 @@ typedef struct {
 
     const framework *frameworks;
     route_conventions routes;
-    const usage_rules *usage;
+    usage_rules usage;
     bool (*is_test_path)(slice path);
 } ecosystem;
-
-static inline bool ecosystem_is_header(const ecosystem *self, const char *path)
-{
-    return word_is_listed(path_extension(slice_of(path)), self->header_extensions);
-}

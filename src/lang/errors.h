@@ -6,8 +6,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    /* Where exceptions also steer ordinary code, so that ignoring a particular one is a choice: the
-     * types that catch them all. */
+    /* If given, only a handler of these types swallows errors; one of another is control flow. */
     const char *catch_alls;
 
     const char *handler_member; /* Takes a function that handles a failure: `p.catch(f)`. */

@@ -40,8 +40,7 @@ typedef enum {
     TUPLES_IN_SUBSCRIPTS,  /* Nor is `x[a,]` the same as `x[a]`. */
 } tuple_syntax;
 
-/* What digests.h needs to tell a formatter's changes from an edit. Any member may be left out, and
- * lists are space-separated. */
+/* How digests.h tells a formatter's changes from an edit. Lists are space-separated, or NULL. */
 typedef struct {
     tuple_syntax tuples;
     const char *value_words; /* A parenthesis after one starts a value, not a list of arguments. */
@@ -67,8 +66,7 @@ struct language {
     const char *interpreters; /* In the `#!` line of a file with no extension, less any version. */
     bool (*claims)(slice path);
 
-    /* Optional, for a manifest. Extensions that other files have too, and a test of a file's first
-     * bytes. */
+    /* For a manifest whose extensions other files have too: those, and a test of its start. */
     const char *shared_extensions;
     bool (*recognizes)(slice start);
 

@@ -110,7 +110,7 @@ typedef struct {
     conversion_rule conversions;
     typing_rule typing;
 
-    const char *literal_types[LITERAL_COUNT]; /* Names in the prelude. */
+    const char *literal_types[LITERAL_COUNT]; /* Per literal_kind: a name in the prelude. */
     const char *null_names;                   /* Names that mean null, and are no literals. */
     const char *false_literals;               /* The text of constants that turn an option off. */
 
@@ -127,8 +127,7 @@ typedef struct {
     /* If given, any other decorator may replace its function by one with other parameters. */
     const char *plain_decorators;
 
-    /* Whether the file `from` may name what is DECL_PRIVATE in `definer`. Without this hook, only
-     * the files of the same space may. */
+    /* Whether `from` may name what is DECL_PRIVATE in `definer`. By default, its space may. */
     bool (*sees_private)(slice from, slice definer);
 } semantics;
 

@@ -10,8 +10,7 @@ typedef struct {
      * files are linked, so it may read all of a file's facts. */
     bool (*is_private)(project *p, file_id file);
 
-    /* The name that code outside a class knows its member by, if that is not its own; else NULL.
-     * The caller frees it. */
+    /* A member's name outside its class, for the caller to free; NULL if that is its own name. */
     char *(*mangled_name)(slice class, slice member);
 
     const char *main_function; /* The name of the DECL_ENTRY where a program starts. */

@@ -99,7 +99,7 @@ void measure_add_symbol(measure *self, const graph *g, symbol s, uint64_t weight
     char *predicate = cg_vformat(format, args);
     va_end(args);
     measure_add(self, s.file, graph_decl(g, s)->at, weight, "%s %s",
-                present_qualified_name_in(&self->pool, g, s), predicate);
+                present_full_name(&self->pool, g, s), predicate);
     free(predicate);
 }
 

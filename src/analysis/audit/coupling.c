@@ -14,7 +14,7 @@ typedef struct {
 static void pair_headers(const graph *g, file_coupling *files)
 {
     map stems = {0};
-    each_source(each, g) {
+    each_of(each, graph_sources(g)) {
         file_id file = *each;
         slice stem = path_without_extension(path_name(slice_of(graph_path(g, file))));
         files[file].group = file;
@@ -28,8 +28,7 @@ static void pair_headers(const graph *g, file_coupling *files)
 
 static void count_used_files(const audit *subject, file_coupling *files, file_id user)
 {
-    ref_list refs = graph_refs(subject->graph, user);
-    for (const ref *edge = refs.items; refs.len; refs.len--, edge++) {
+    each_of(edge, graph_refs(subject->graph, user)) {
         file_id to = ref_is_use(edge) ? files[edge->target_file].group : 0;
         if (!to || to == files[user].group || files[to].last_user == user ||
             !audit_covers(subject, (symbol){user, edge->from}))

@@ -58,11 +58,6 @@ static void find_modules(module_graph *w)
     map_free(&numbers);
 }
 
-static bool is_header(const graph *g, file_id file)
-{
-    return ecosystem_is_header(graph_ecosystem(g, file), graph_path(g, file));
-}
-
 /* Only a top-level name makes a module a dependency; a member reached through a value does not. */
 static bool is_top_level(const graph *g, symbol s)
 {
@@ -121,7 +116,7 @@ static bool links_modules(const module_graph *w, use at)
     /* A header's prototype does not make it depend on the file with the definition. */
     symbol target = graph_target(g, edge);
     return target.file && (is_top_level(g, target) || is_named_through_type(g, at, target)) &&
-           (!is_header(g, at.file) || is_header(g, target.file)) &&
+           (!graph_is_header(g, at.file) || graph_is_header(g, target.file)) &&
            audit_covers(w->subject, (symbol){at.file, edge->from});
 }
 

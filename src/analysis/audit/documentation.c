@@ -16,8 +16,7 @@ typedef struct {
     const audit *subject;
     VEC(api_entry) entries;
     map places;            /* The key of a name in a scope to 1 + the index of its entry. */
-    map interface_methods; /* The names of the methods of interfaces that types satisfy without
-                              saying so. */
+    map interface_methods; /* The names of the methods of structural interfaces. */
 } api_table;
 
 static uint64_t key_of(const graph *g, symbol s)
@@ -97,8 +96,7 @@ static void read_declarations(api_table *api, file_id file)
         if (d->kind == DECL_METHOD && f->decls[d->parent].flags & DECL_STRUCTURAL)
             map_add(&api->interface_methods, f->string_hashes[d->name]);
 
-    ref_list refs = graph_refs_between(g, file, 0, 0);
-    for (const ref *edge = refs.items; refs.len; refs.len--, edge++) {
+    each_of(edge, graph_refs_between(g, file, 0, 0)) {
         symbol from = {file, edge->from}, target = graph_target(g, edge);
         if (edge->kind == REF_OVERRIDES && entry_of(api, from))
             entry_of(api, from)->is_covered = true;
@@ -110,8 +108,7 @@ static void read_declarations(api_table *api, file_id file)
 static void count_users(api_table *api, file_id file)
 {
     const graph *g = api->subject->graph;
-    ref_list refs = graph_refs(g, file);
-    for (const ref *edge = refs.items; refs.len; refs.len--, edge++) {
+    each_of(edge, graph_refs(g, file)) {
         bool is_use = edge->op && edge->kind != REF_UNRESOLVED && edge->target_file != file;
         api_entry *used = is_use ? entry_of(api, graph_target(g, edge)) : NULL;
         if (used && used->last_user != file) {

@@ -22,8 +22,7 @@ static bool is_local_value(const decl *d)
     return d->flags & DECL_LOCAL && decl_holds_value(d);
 }
 
-/* Adds a hop to a member that runs, or may run, with no call that names it once its owner is in
- * use. */
+/* Adds a hop to a member that may run without a call, once its owner is in use. */
 static void add_member(const graph *g, symbol member, hop_vec *out)
 {
     const facts *f = graph_facts(g, member.file);

@@ -36,9 +36,8 @@ static void add_escape(liveness *self, symbol holder, escape level)
     vec_free(&relatives);
 }
 
-/* Notes that a value is passed on. For an instance that stays in the project, `level` is
- * ESCAPE_NONE, since the edges follow it. They follow no class or module that is used as a
- * value. */
+/* Notes that a value is passed on; `level` is ESCAPE_NONE if it stays in the project. The edges
+ * follow an instance there, but no class or module that is used as a value. */
 static void pass_value(scan *self, op_id value, escape level)
 {
     const op *o = &self->facts->ops[value];
@@ -57,7 +56,7 @@ static void pass_value(scan *self, op_id value, escape level)
 
 static void pass_values(scan *self, list_id values, escape level)
 {
-    each_op(item, self->facts, values)
+    each_of(item, facts_list(self->facts, values))
         pass_value(self, *item, level);
 }
 
@@ -129,13 +128,11 @@ static void scan_op(scan *self, const op *o)
 
 static bool touches(const graph *g, file_id file, const bool *files)
 {
-    ref_list edges = graph_refs(g, file);
-    for (uint32_t i = 0; i < edges.len; i++)
-        if (edges.items[i].kind != REF_UNRESOLVED && files[edges.items[i].target_file])
+    each_of(edge, graph_refs(g, file))
+        if (edge->kind != REF_UNRESOLVED && files[edge->target_file])
             return true;
-    module_list modules = graph_imports(g, file);
-    for (uint32_t i = 0; i < modules.len; i++)
-        if (files[modules.items[i].file])
+    each_of(module, graph_imports(g, file))
+        if (files[module->file])
             return true;
     return files[file];
 }
@@ -146,7 +143,7 @@ static bool *find_relevant_files(const liveness *self)
     bool *is_relevant = cg_calloc(graph_file_limit(self->graph), sizeof *is_relevant);
     vec_each(s, &self->unreached)
         is_relevant[s->file] = true;
-    each_source(file, self->graph) {
+    each_of(file, graph_sources(self->graph)) {
         const facts *f = graph_facts(self->graph, *file);
         each_member(id, f, 0)
             is_relevant[*file] |= (f->decls[id].flags & DECL_WILDCARD) != 0;

@@ -160,7 +160,7 @@ static void find_loaded(liveness *self)
 {
     const graph *g = self->graph;
     u32_vec modules = {0};
-    each_source(file, g)
+    each_of(file, graph_sources(g))
         if (usage_rules_of(g, *file)->loads_by_path && !file_is_test(g, *file))
             vec_push(&modules, *file);
     map path_ends = {0};
@@ -177,7 +177,7 @@ static void find_leaks(liveness *self)
 {
     const graph *g = self->graph;
     symbol_vec pending = {0};
-    each_source(file, g)
+    each_of(file, graph_sources(g))
         if (self->exposures[*file] == EXPOSURE_PUBLIC && !file_is_test(g, *file))
             add_leaks(self, *file, graph_refs(g, *file), &pending);
     while (pending.len && !is_cancelled(self->cancelled))

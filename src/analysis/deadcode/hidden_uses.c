@@ -245,8 +245,7 @@ static bool names_project_type_in_signature(const subject *self)
 {
     const graph *g = self->all->graph;
     const decl_detail *detail = facts_detail(self->facts, self->symbol.decl);
-    ref_list edges = graph_refs_between(g, self->symbol.file, detail->first_op, detail->last_op);
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
+    each_of(edge, graph_refs_between(g, self->symbol.file, detail->first_op, detail->last_op)) {
         if (edge->kind != REF_TYPE || self->facts->ops[edge->op].at >= detail->signature_end)
             continue;
         symbol type = graph_target(g, edge);
@@ -350,8 +349,8 @@ static usage_reason first_hidden_use(liveness *self, symbol s, const hidden_use 
     if (!decl_is_judged(&f->decls[s.decl]))
         return REASON_UNUSED;
     const ecosystem *own = graph_ecosystem(self->graph, s.file);
-    subject asked = {self, s,          class_of_member(self->graph, s),     f, &f->decls[s.decl],
-                     own,  own->usage, graph_semantics(self->graph, s.file)};
+    subject asked = {self, s,           class_of_member(self->graph, s),     f, &f->decls[s.decl],
+                     own,  &own->usage, graph_semantics(self->graph, s.file)};
     count_siblings(self, s.file);
     for (; tests->holds; tests++)
         if (tests->holds(&asked))

@@ -144,9 +144,8 @@ static void add_file(liveness *self, file_id file)
         if (o->kind == OP_DECL && !(o->flags & OP_HIDDEN) && f->decls[o->a].name)
             add_use(self, (symbol){file, f->decls[o->a].parent}, (symbol){file, o->a});
 
-    ref_list refs = file_is_test(self->graph, file) ? (ref_list){0} : graph_refs(self->graph, file);
-    for (uint32_t i = 0; i < refs.len; i++)
-        self->is_imported[refs.items[i].target_file] |= refs.items[i].target_file != file;
+    each_of(edge, file_is_test(self->graph, file) ? (ref_list){0} : graph_refs(self->graph, file))
+        self->is_imported[edge->target_file] |= edge->target_file != file;
 }
 
 /* The passes. */
@@ -233,8 +232,7 @@ static usage_reason outside_reason(liveness *self, symbol s)
     return public_reason(self, s);
 }
 
-/* Marks the unreached symbols that `reason_for` gives a reason, and gives `passed_on` to what they
- * lead to. */
+/* Marks the unreached symbols that have a reason, and gives `passed_on` to what they lead to. */
 static void run_pass(liveness *self, usage_reason (*reason_for)(liveness *self, symbol s),
                      usage_reason passed_on)
 {

@@ -2,8 +2,7 @@
  *
  *   liveness.c     walks the graph from what is in use  exposure.c  what outside code can name
  *   names.c        uses that have only a name to go by  escapes.c   what is handed to unseen code
- *   hidden_uses.c  other uses that no edge shows        usage.c     adds mentions in unread files
- */
+ *   hidden_uses.c  other uses that no edge shows        usage.c     mentions in unread files */
 #pragma once
 
 #include "analysis/deadcode/usage.h"
@@ -83,7 +82,7 @@ static inline bool is_reached(const usage_table *table, symbol s)
 
 static inline const usage_rules *usage_rules_of(const graph *g, file_id file)
 {
-    return graph_ecosystem(g, file)->usage;
+    return &graph_ecosystem(g, file)->usage;
 }
 
 /* liveness.c */

@@ -1,7 +1,5 @@
-/* names.c: uses that have only a name to go by: those that did not resolve, and strings.
- *
- * Such a use leads to every unreached declaration of that name, but only if the code around it is
- * reached itself. */
+/* names.c: uses that have only a name to go by: those that did not resolve, and strings. Each leads
+ * from the code around it to every unreached declaration of that name. */
 #include <ctype.h>
 
 #include "analysis/deadcode/liveness.h"

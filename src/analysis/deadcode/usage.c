@@ -93,7 +93,7 @@ static bool is_configured(const name_mentions *class)
 
 static void list_dead(const usage *self, symbol_vec *out)
 {
-    each_source(file, self->graph) {
+    each_of(file, graph_sources(self->graph)) {
         uint32_t count = graph_facts(self->graph, *file)->decl_count;
         for (symbol s = {*file, 1}; s.decl < count; s.decl++)
             if (!is_reached(&self->table, s) && can_be_mentioned(self->graph, s))

@@ -13,8 +13,7 @@ typedef struct {
     map inline_files; /* Those that have a handler written in place. */
 } impact_search;
 
-/* The symbol that depends on an edge's target. In `LIMIT = size()` that is the variable, though the
- * edge starts in the module. */
+/* The symbol that depends on an edge: in `LIMIT = size()` the variable, and not the module. */
 static symbol user_of(const graph *g, use edge)
 {
     const facts *file = graph_facts(g, edge.file);
@@ -66,8 +65,7 @@ static void gather_routes(impact_search *w)
 
 /* The walk. */
 
-/* An override must keep to its base's signature, but does not run what the base calls. Importing a
- * name is no use of it. */
+/* An override depends on its base's signature but not its callees, and an import on its module. */
 static bool carries_change(const walk_step *from, const ref *edge)
 {
     if (edge->kind == REF_OVERRIDES)

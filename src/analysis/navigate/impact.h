@@ -28,16 +28,14 @@ typedef struct {
 
 /* A zeroed one is empty. */
 typedef struct {
-    /* Each once, at its least distance, sorted by that and then by path and place. None is among
-     * those asked about. */
+    /* Sorted by distance, path and place. Each comes once, and none that was asked about does. */
     VEC(dependent) dependents;
     VEC(reached_route) routes;      /* In the order of the route table. */
     uint32_t files, tests, entries; /* How many the dependents have. */
     bool goes_deeper;               /* More lie beyond the depth. */
 } impact;
 
-/* Fills an empty `out`. A `depth` of 0 means any. `cancelled` may be NULL; once it is true the
- * result is cut short. */
+/* Fills an empty `out`. A `depth` of 0 means any. `cancelled` may be NULL. */
 void impact_of(const graph *g, const symbol *changed, uint32_t count, uint32_t depth,
                const atomic_bool *cancelled, impact *out);
 void impact_free(impact *self);

@@ -21,9 +21,8 @@ static bool holds(span where, uint32_t offset)
 /* An op may have an edge to a class and one to its constructor, and then the call is taken. */
 static const ref *edge_of_op(const graph *g, file_id file, op_id id)
 {
-    ref_list edges = graph_refs_between(g, file, id, id);
     const ref *found = NULL;
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++)
+    each_of(edge, graph_refs_between(g, file, id, id))
         if (ref_names_target(edge) && (!found || edge->kind == REF_CALL))
             found = edge;
     return found;

@@ -1,5 +1,4 @@
-/* occurrences.c: most occurrences are edges. Locals, keywords and the members of unnamed types have
- * none, and are found in the ops. */
+/* occurrences.c: most are edges; locals, keywords and unnamed types' members are found in ops. */
 #include "analysis/navigate/occurrences.h"
 
 #include "analysis/navigate/calls.h"

@@ -101,7 +101,7 @@ void present_qualified_name(strbuf *out, const graph *g, symbol s)
     }
 }
 
-const char *present_qualified_name_in(arena *pool, const graph *g, symbol s)
+const char *present_full_name(arena *pool, const graph *g, symbol s)
 {
     strbuf text = {0};
     present_qualified_name(&text, g, s);

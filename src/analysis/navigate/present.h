@@ -26,7 +26,7 @@ void present_name(strbuf *out, const graph *g, symbol s);
 /* The names of its owners and its own, joined by dots in every language: "Outer.Inner.method".
  * Those of a closure's owners follow its name. */
 void present_qualified_name(strbuf *out, const graph *g, symbol s);
-const char *present_qualified_name_in(arena *pool, const graph *g, symbol s);
+const char *present_full_name(arena *pool, const graph *g, symbol s);
 
 /* The signature on one line, without decorators, comments or the start of the body. */
 void present_signature(strbuf *out, const facts *file, decl_id id, slice text);

@@ -2,7 +2,6 @@
 
 #include "analysis/navigate/calls.h"
 #include "analysis/navigate/impact.h"
-#include "analysis/web/requests.h"
 #include "graph/hierarchy.h"
 #include "graph/walk.h"
 
@@ -170,8 +169,8 @@ void trace_open_ends(const graph *g, const trace *outbound, const trace *inbound
         add_calls_of_locals(g, step->symbol, &others);
         neighbours_of(&calls, step->symbol);
         for (hop call; neighbours_next(&calls, &call);) {
-            /* A call of a name that the project lacks goes to a library, and one with a call edge
-             * too was followed. */
+            /* A call is no open end if only a library has its name, or if it has a call edge
+             * too. */
             open_end end = open_end_of(g, call.use, &depths);
             if (end.lead.file)
                 vec_push(out, end);

@@ -1,7 +1,5 @@
-/* trace.h: the call paths that lead out of a symbol, or into it.
- *
- * A step is a call, a call's dispatch to an override, or an HTTP request that fits a route. Guesses
- * are never followed. */
+/* trace.h: the call paths that lead out of a symbol, or into it. A step is a call, its dispatch to
+ * an override, or an HTTP request that fits a route. Guesses are never followed. */
 #pragma once
 
 #include "analysis/web/routes.h"
@@ -25,8 +23,7 @@ typedef struct {
     uint32_t child, children; /* The steps that go on from it are adjacent. */
 } trace_step;
 
-/* A tree in breadth-first order, so each symbol is first met on a shortest path. Step 0 is the
- * start. A zeroed one is empty. */
+/* A tree in breadth-first order, whose step 0 is the start. A zeroed one is empty. */
 typedef struct {
     VEC(trace_step) steps;
     u32_vec ends; /* The last step of each path. */

@@ -14,12 +14,10 @@ typedef struct {
     VEC(file_pair) files;    /* Sorted by path. */
     VEC(file_pair) relinked; /* Those that are as they were, and link or import otherwise. */
 
-    /* From a removed file to the added one that it became, and back: by content, or else by
-     * name. */
+    /* From a removed file to the added one with its content or else its name, and back. */
     map moved_to, moved_from;
 
-    /* The removed files that an unread one may replace. The graphs cannot tell, so the caller adds
-     * them. */
+    /* The removed files that an unread one may replace. See path_changes_inform(). */
     map superseded;
 } graph_delta;
 

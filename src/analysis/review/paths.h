@@ -37,6 +37,5 @@ typedef struct {
 void path_changes_of(path_changes *out, const paths_request *request);
 void path_changes_free(path_changes *self);
 
-/* Tells the delta what its graphs do not show: which files have moved, in place of its guesses,
- * and which are superseded. */
+/* Tells the delta which files have moved, in place of its guesses, and which are superseded. */
 void path_changes_inform(const path_changes *self, graph_delta *delta);

@@ -78,9 +78,9 @@ typedef struct {
     finding_refs newly_suppressed; /* Whether the finding is new, or only the comment. */
     finding_refs fixed_findings;   /* From before. */
 
-    uint32_t errors;   /* Broken uses, and new findings of that severity. */
-    uint32_t warnings; /* New findings of that, uses that may be broken, unchecked files, newly dead
-                        * code, and new complexity. */
+    uint32_t errors; /* Broken uses, and new findings of that severity. */
+    uint32_t
+        warnings; /* New warning findings, unsure uses, unchecked files, dead and complex code. */
     uint32_t concerns[CONCERN_COUNT]; /* How many things raise each. */
     risk_level risk;
 } review;

@@ -37,8 +37,8 @@ void review_sides_close(review_sides *self);
 /* The source files that differ. */
 graph_delta review_sides_delta(const review_sides *self);
 
-/* For the change within `paths`, or for all of it if that is NULL; once for each opening. It
- * borrows all that it is given. */
+/* The request for the change within `paths`, or NULL for all. Call it once; it borrows its
+ * input. */
 review_request review_request_of(review_sides *self, const string_vec *paths,
                                  const atomic_bool *cancelled);
 

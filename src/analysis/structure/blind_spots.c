@@ -67,7 +67,7 @@ void blind_spots_add(blind_spots *self, blind_kind kind, const char *name, const
 
 static bool has_source_in(const graph *g, slice folder)
 {
-    each_source(file, g)
+    each_of(file, graph_sources(g))
         if (path_is_within(slice_of(graph_path(g, *file)), folder))
             return true;
     return false;

@@ -61,8 +61,7 @@ typedef struct {
     arena pool;
 } blind_spots;
 
-/* Says that the answer is about `path`, so that what lies at or near it is named first. Call it
- * before blind_spots_find(). */
+/* Makes a later blind_spots_find() name first what lies at or near `path`. */
 void blind_spots_prefer(blind_spots *self, slice path);
 
 /* Adds those of `kinds` that lie in or around the file or folder `scope`. `g` is the view's graph
@@ -81,6 +80,5 @@ void blind_spots_add_routes(blind_spots *self, const route_table *table);
 /* Leaves it empty. */
 void blind_spots_free(blind_spots *self);
 
-/* Fills an empty `out`, in order of path. It has manifests too, since a fault in one can leave a
- * whole package unresolved. */
+/* Fills an empty `out`, by path. Manifests count, since an error in one can unlink a package. */
 void files_partly_parsed(const graph *g, slice scope, u32_vec *out);

@@ -112,7 +112,7 @@ bool symbol_is_test_code(const graph *g, symbol s)
 
 bool symbol_is_main(const graph *g, symbol s)
 {
-    return word_is_listed(graph_name(g, s), graph_ecosystem(g, s.file)->usage->main_function);
+    return word_is_listed(graph_name(g, s), graph_ecosystem(g, s.file)->usage.main_function);
 }
 
 bool symbol_is_entry(const graph *g, symbol s)

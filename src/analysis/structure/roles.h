@@ -10,8 +10,7 @@ bool file_is_test(const graph *g, file_id file);
  * lies beside it, or under `src` if it lies in a folder for output. */
 file_id file_compiled_from(const graph *g, file_id file);
 
-/* Whether it is minified, vendored or marked as generated. `text` may be empty, and then marks are
- * not seen. */
+/* Whether the file is minified, vendored, or marked as generated in `text`, which may be empty. */
 bool file_is_generated(const graph *g, file_id file, slice text);
 
 /* Whether a test runner calls it. */

@@ -96,8 +96,7 @@ static void count_uses(structure *self, const grouping *by)
     uint64_t most[MAX_PACKAGES] = {0};
     map counts = {0};
     vec_each(file, by->files) {
-        ref_list refs = file_packages[*file] ? graph_refs(by->graph, *file) : (ref_list){0};
-        for (const ref *edge = refs.items; refs.len; refs.len--, edge++) {
+        each_of(edge, file_packages[*file] ? graph_refs(by->graph, *file) : (ref_list){0}) {
             uint32_t to = file_packages[edge->target_file];
             if (!to || to == file_packages[*file] || edge->kind == REF_DECLARES)
                 continue;

@@ -29,7 +29,7 @@ static void add_destination(flow_search *search, flow_exit exit, symbol function
     if (!map_add(seen, hash_mix((uint64_t)at.file << 32 | place, found.kind)))
         return;
     found.name = link->kind == LINK_SINK ? summary->sinks.items[link->nth].name
-                 : named.file            ? present_qualified_name_in(&out->pool, search->g, named)
+                 : named.file            ? present_full_name(&out->pool, search->g, named)
                                          : "";
     found.flow =
         search_flow(search, exit.visit, (flow_step){at.file, summary->nodes.items[place].where},

@@ -38,7 +38,7 @@ static void add_words(const facts *f, op_id id, command_words *out, int room)
     } else if (room && (is_list || (o->kind == OP_CALL && room > MAX_COMMAND_WORDS / 2))) {
         if (!is_list && f->ops[o->a].kind == OP_MEMBER && f->ops[f->ops[o->a].a].kind == OP_CALL)
             add_words(f, f->ops[o->a].a, out, room - 1);
-        each_op(part, f, o->b)
+        each_of(part, facts_list(f, o->b))
             add_words(f, *part, out, MIN(room - 1, MAX_COMMAND_WORDS / 2));
     } else if (out->len < MAX_COMMAND_WORDS) {
         out->items[out->len++] = id;

@@ -159,7 +159,7 @@ bool is_harmless_type(const matcher *m, op_id type)
 
 static bool is_decorated(const facts *f, decl_id id, const char *name)
 {
-    each_op(decorator, f, facts_detail(f, id)->decorators)
+    each_of(decorator, facts_list(f, facts_detail(f, id)->decorators))
         if (slice_is(written_name(f, facts_callee(f, *decorator)), name))
             return true;
     return false;

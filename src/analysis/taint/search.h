@@ -82,8 +82,3 @@ static inline bool search_admits(const flow_search *self, file_id file, node_id 
 {
     return !self->region || map_get(&self->region->nodes, node_key(file, id));
 }
-
-static inline bool search_is_cancelled(const flow_search *self)
-{
-    return is_cancelled(self->options->cancelled);
-}

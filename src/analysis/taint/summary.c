@@ -165,8 +165,7 @@ static void assign_fields(interpreter *in, place_key key, decl_id literal)
     }
 }
 
-/* A map's constant entries keep their values too. Its keys are no operands, but each is the op
- * before its value. */
+/* A map's constant entries keep their values too. Each key is the op before its value. */
 static void assign_entries(interpreter *in, place_key key, op_list values)
 {
     for (uint32_t i = 0; i < values.len; i++) {
@@ -288,7 +287,7 @@ static void interpret_literal(interpreter *in, op_id id, decl_id literal)
 {
     if (in->f->decls[literal].kind != DECL_OBJECT)
         return;
-    each_op(base_op, in->f, facts_detail(in->f, literal)->bases)
+    each_of(base_op, facts_list(in->f, facts_detail(in->f, literal)->bases))
         if (in->f->ops[*base_op].kind == OP_TYPEOF)
             add_flow(in, value_of(in, in->f->ops[*base_op].a), id);
     each_member(field, in->f, literal) {

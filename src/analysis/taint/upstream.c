@@ -90,8 +90,7 @@ static void back_from_variable(backward_search *self, step at, symbol variable)
 
 static void back_over_edges(backward_search *self, step at)
 {
-    ref_list edges = graph_refs_between(self->g, at.file, at.node, at.node);
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
+    each_of(edge, graph_refs_between(self->g, at.file, at.node, at.node)) {
         symbol used = edge->kind == REF_CALL || edge->kind == REF_READ ? graph_target(self->g, edge)
                                                                        : (symbol){0};
         if (used.file)
@@ -133,8 +132,9 @@ bool upstream_of(flow_search *search, file_id file, flow_region *out)
     vec_each(link, &summary->links)
         if (link->kind == LINK_SINK)
             add_step(&self, (step){.file = file, .node = link->from});
-    for (uint32_t i = 0;
-         i < self.steps.len && self.steps.len < MAX_STEPS && !search_is_cancelled(search); i++)
+    for (uint32_t i = 0; i < self.steps.len && self.steps.len < MAX_STEPS &&
+                         !is_cancelled(search->options->cancelled);
+         i++)
         step_back(&self, self.steps.items[i], out);
     bool is_whole = self.steps.len < MAX_STEPS;
     vec_free(&self.steps);

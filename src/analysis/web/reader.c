@@ -54,7 +54,7 @@ static op_id callee_of(const facts *f, op_id id)
 static bool has_slash(const facts *f, op_id id)
 {
     const op *o = &f->ops[id];
-    each_op(part, f, o->kind == OP_MIX ? o->b : 0)
+    each_of(part, facts_list(f, o->kind == OP_MIX ? o->b : 0))
         if (f->ops[*part].kind == OP_CONST && has_slash(f, *part))
             return true;
     return o->kind == OP_CONST && slice_contains(facts_string(f, o->b), "/");

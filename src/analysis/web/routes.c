@@ -1,13 +1,13 @@
-/* routes.c: reads every file's routes, mounts and requests; then, once all routers are known, gives
- * each its whole path. */
+/* routes.c: reads each file's routes, mounts and requests, and then joins their whole paths. */
 #include "analysis/web/routes.h"
+
+#include <strings.h>
 
 #include "analysis/navigate/locate.h"
 #include "analysis/web/routers.h"
 #include "analysis/web/url.h"
 #include "graph/derived.h"
 #include "graph/hierarchy.h"
-#include "graph/neighbours.h"
 
 enum {
     MAX_WRAPPERS = 16 /* Around a handler. */
@@ -105,9 +105,8 @@ static void add_routes(collector *c, local_route model, op_ref paths, method_lis
         return;
     }
     paths = origin_value(c->reader.resolver, paths);
-    op_list each = web_elements(&c->reader, &paths);
-    for (uint32_t i = 0; i < each.len; i++)
-        add_route(c, model, web_text(&c->reader, (op_ref){paths.file, each.items[i]}), methods);
+    each_of(item, web_elements(&c->reader, &paths))
+        add_route(c, model, web_text(&c->reader, (op_ref){paths.file, *item}), methods);
 }
 
 /* The argument that is a call's path, unless that place is its target's. */
@@ -223,7 +222,7 @@ static void *find_candidates(const graph *g, void *context)
     bool names_framework = web_names_framework(wanted->reader, f);
     map decorated = {0};
     for (decl_id id = 1; id < f->decl_count; id++) {
-        each_op(decorator, f, facts_detail(f, id)->decorators)
+        each_of(decorator, facts_list(f, facts_detail(f, id)->decorators))
             map_put(&decorated, *decorator, id);
     }
     candidate_vec *found = cg_calloc(1, sizeof *found);
@@ -380,4 +379,56 @@ bool route_holds(const graph *g, const route *served, file_id file, op_id id)
         return false;
     const decl_detail *body = facts_detail(graph_facts(g, file), served->handler.decl);
     return id && id >= body->first_op && id <= body->last_op;
+}
+
+/* Requests as hops. */
+
+symbol inline_handler_at(const graph *g, const route_table *web, symbol named, op_id id)
+{
+    vec_each(served, &web->routes)
+        if (served->handler.file == named.file && served->handler.decl > named.decl &&
+            route_is_inline(g, served) && route_holds(g, served, named.file, id))
+            return served->handler;
+    return named;
+}
+
+/* A class that handles a route gives each request to the member named as its HTTP method. */
+static symbol receiver_of(const graph *g, const route *served, const client_call *sent)
+{
+    symbol receiver = served->handler;
+    symbol_vec members = {0};
+    if (decl_is_class(graph_decl(g, receiver)))
+        graph_members(g, receiver, &members);
+    vec_each(member, &members)
+        if (strcasecmp(graph_name(g, *member).ptr, sent->method) == 0)
+            receiver = *member;
+    vec_free(&members);
+    return receiver;
+}
+
+/* A request's hop is never exact, since another service may serve the same path. */
+void request_hops(const hop_query *query, symbol from, hop_vec *out)
+{
+    const graph *g = query->graph;
+    const route_table *web = query->context;
+    bool is_forward = query->direction == HOP_FORWARD;
+    vec_each(sent, &web->calls) {
+        if (is_forward && (sent->caller.file != from.file ||
+                           (sent->caller.decl != from.decl &&
+                            inline_handler_at(g, web, sent->caller, sent->op).decl != from.decl)))
+            continue;
+        vec_each(index, &sent->routes) {
+            const route *served = &web->routes.items[*index];
+            if (is_forward ? !served->handler.file
+                           : served->handler.file != from.file ||
+                                 !symbol_equals(receiver_of(g, served, sent), from))
+                continue;
+            symbol other = is_forward ? receiver_of(g, served, sent)
+                                      : inline_handler_at(g, web, sent->caller, sent->op);
+            vec_push(
+                out,
+                (hop){
+                    other, HOP_ADDED, CONFIDENCE_INFERRED, {sent->caller.file}, sent->at, served});
+        }
+    }
 }

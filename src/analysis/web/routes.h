@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "graph/query.h"
+#include "graph/neighbours.h"
 
 /* The method of a route that takes all, or of a request whose own is not known. */
 #define HTTP_ANY "ANY"
@@ -17,8 +17,7 @@ typedef struct {
     file_id file;       /* Where it is declared... */
     uint32_t at;        /* ...as an offset. */
 
-    /* A function, which is anonymous if it is written in place, or a class. File 0 if it is not
-     * known in the project. */
+    /* A function, perhaps anonymous, or a class. File 0 if it is not known in the project. */
     symbol handler;
     u32_vec clients; /* The indexes of the calls that have it among their `routes`. */
 } route;
@@ -54,6 +53,12 @@ static inline bool route_is_inline(const graph *g, const route *served)
     return served->handler.decl && !graph_decl(g, served->handler)->name;
 }
 
-/* Whether an op lies in the route's handler. The `from` of an edge cannot tell, since it is never
- * an anonymous function. */
+/* Whether an op lies in the route's handler, which an edge's `from` omits if it is anonymous. */
 bool route_holds(const graph *g, const route *served, file_id file, op_id id);
+
+/* Gives a hop from the sender of each request to the handlers of the routes that it fits. The
+ * context is a route_table, and the `detail` of each hop is a route. */
+hop_source request_hops;
+
+/* The inline handler that holds an op of the symbol `named`, else `named` itself. */
+symbol inline_handler_at(const graph *g, const route_table *web, symbol named, op_id id);

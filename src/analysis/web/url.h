@@ -8,8 +8,7 @@
 #include "base/vec.h"
 #include "lang/frameworks.h"
 
-/* One slash between them, and none of a regular expression's anchors. A `path` that is a whole URL
- * stands alone. */
+/* Joins with one slash, and drops a regular expression's anchors. A whole URL stands alone. */
 const char *url_join(arena *pool, const char *prefix, const char *path);
 
 typedef struct {

@@ -12,11 +12,10 @@ static call_ops ops_of_call(const resolver *r, file_id file, op_id id)
 /* What `Row(1)` may run: `__init__`, even an inherited one, or the members named `Row`. */
 const binding *constructors_of(resolver *r, const type *class)
 {
-    const char *constructor = semantics_in(r, class->sym.file)->constructor;
+    const char *constructor = type_semantics(r, class)->constructor;
     if (constructor)
         return member_of(r, class, name_from(constructor), ROLE_CALL);
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     const decl *decls = facts_in(r, class->sym.file)->decls;
     for (decl_id id = read_members(r, class->sym, name_of(r, class->sym));
          id && g.len < MAX_CANDIDATES; id = decls[id].namesake)
@@ -29,7 +28,7 @@ const binding *constructors_of(resolver *r, const type *class)
 /* The members that make an instance callable: `__call__`, `operator()`. */
 static const binding *call_operators(resolver *r, const type *instance)
 {
-    const char *member = semantics_in(r, instance->sym.file)->call_member;
+    const char *member = type_semantics(r, instance)->call_member;
     return member ? member_of(r, instance, name_from(member), ROLE_CALL) : &no_binding;
 }
 
@@ -82,8 +81,7 @@ static const type *implementation_for(resolver *r, const type *callee, call_ops 
     symbol_list methods = object->kind == TYPE_INSTANCE && !object->meta
                               ? extension_entries(r, object, callee->label.hash)
                               : (symbol_list){0};
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     g.inferred = object->inferred;
     for (uint32_t i = 0; i < methods.len; i++) {
         const type *interface = interface_of_extension(r, parent_of(r, methods.items[i]));
@@ -98,8 +96,7 @@ static const type *implementation_for(resolver *r, const type *callee, call_ops 
 /* Argument-dependent lookup: `swap(ns::A{}, b)` finds `ns::swap`, though it is not in scope. */
 static const type *function_by_adl(resolver *r, const type *callee, call_ops site)
 {
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     for (uint32_t i = 0; i < MIN(site.arguments.len, MAX_TYPE_ARGS); i++) {
         const type *given = type_of(r, site.file, site.arguments.items[i]);
         if (given->kind != TYPE_INSTANCE || in_library(r, given->sym))
@@ -318,8 +315,7 @@ static const type *signature_of_function(resolver *r, candidate function, const 
 {
     const facts *f = facts_in(r, function.sym.file);
     uint32_t skipped = skipped_parameters(r, function.sym, receiver, false);
-    type_list parameters;
-    parameters.len = 0;
+    TYPE_LIST(parameters);
 
     /* Named through its class, as in `Row::size`, a method takes its receiver first. */
     const decl *d = &f->decls[function.sym.decl];
@@ -408,7 +404,7 @@ static const type *signature_of_instance(resolver *r, const type *t)
         if (ancestors->items[i]->kind == TYPE_SIGNATURE ||
             ancestors->items[i]->kind == TYPE_VARIABLE)
             return signature_of(r, seen_from(r, t, ancestors->items[i]));
-    if (semantics_in(r, t->sym.file)->conversions == CONVERTS_FUNCTIONS &&
+    if (type_semantics(r, t)->conversions == CONVERTS_FUNCTIONS &&
         decl_of(r, t->sym)->kind == DECL_INTERFACE)
         return signature_of_interface(r, t);
     const type *inner = deref_type(r, t);

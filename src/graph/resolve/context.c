@@ -9,9 +9,8 @@ enum {
     NO_CYCLE = MAX_DEPTH,
 };
 
-/* A cached answer. One that used an unfinished answer is provisional: it holds until that one is
- * done, and is then dropped. So a cycle, as in `a = b; b = a`, is walked once and leaves no partial
- * answers behind. */
+/* A cached answer. One that used an unfinished answer is provisional, and is dropped once that is
+ * done. So a cycle, as in `a = b; b = a`, is walked once and leaves no partial answers behind. */
 struct memo {
     const void *answer;
     enum {
@@ -92,6 +91,16 @@ const void *memo_end(resolver *r, memo *entry, const void *answer)
     return answer;
 }
 
+const type *cached_type(resolver *r, memo_kind kind, symbol s,
+                        const type *compute(resolver *r, symbol s))
+{
+    const void *found;
+    memo *entry = memo_begin(r, kind, symbol_number(s), 0, &found);
+    if (entry)
+        found = memo_end(r, entry, compute(r, s));
+    return found ? found : &unknown_type;
+}
+
 void record_lookup(resolver *r, lookup_key key)
 {
     uint32_t *recent = &r->recent_lookups[key % COUNT_OF(r->recent_lookups)];
@@ -100,8 +109,7 @@ void record_lookup(resolver *r, lookup_key key)
     *recent = key;
 }
 
-/* Needs no record for the home file, which is linked again whenever it changes, or for a library
- * table, which never changes. */
+/* Skips the home file, which is linked again whenever it changes, and library tables. */
 static void record_in_file(resolver *r, key_kind kind, symbol parent, uint64_t name_hash)
 {
     const unit *u = graph_unit(r->revision, parent.file);

@@ -51,7 +51,7 @@ static bool boxes(resolver *r, const type *t)
 
 static bool has_converting_constructors(const resolver *r, const type *instance)
 {
-    return semantics_in(r, instance->sym.file)->conversions == CONVERTS_BY_CONSTRUCTOR;
+    return type_semantics(r, instance)->conversions == CONVERTS_BY_CONSTRUCTOR;
 }
 
 static bool is_root_class(resolver *r, const type *t)
@@ -80,7 +80,7 @@ static cost cost_of_callable(resolver *r, const type *given, const type *wanted)
                                                                                  : unsure;
     if (given->kind != TYPE_FUNCTION || decl_of(r, given->sym)->name)
         return exact;
-    argument_rule rule = semantics_in(r, given->sym.file)->arguments;
+    argument_rule rule = type_semantics(r, given)->arguments;
     if (rule == ARGUMENTS_IGNORABLE || rule == ARGUMENTS_UNCOUNTED)
         return exact;
     const facts *f = facts_in(r, given->sym.file);
@@ -223,7 +223,7 @@ static cost cost_of_binding(resolver *r, const type *given, const type *variable
 {
     const type *bounds = bounds_of(r, variable->sym);
     /* A type may implement a library's interface unseen, unless it must name them all. */
-    bool sees_all = semantics_in(r, variable->sym.file)->interfaces == INTERFACES_DECLARED;
+    bool sees_all = type_semantics(r, variable)->interfaces == INTERFACES_DECLARED;
     bool breaks_bound = bounds->kind == TYPE_INSTANCE &&
                         (!in_library(r, bounds->sym) || (sees_all && !boxes(r, given))) &&
                         cost_of_passing(r, given, bounds).amount >= COST_MISMATCH;

@@ -35,11 +35,7 @@ const type *self_type(resolver *r, symbol scope)
     while (scope.decl && !decl_is_class(&decls[scope.decl]) &&
            decls[scope.decl].kind != DECL_EXTENSION)
         scope.decl = decls[scope.decl].parent;
-    const void *found = NULL;
-    memo *entry = scope.decl ? memo_begin(r, MEMO_SELF, symbol_number(scope), 0, &found) : NULL;
-    if (entry)
-        found = memo_end(r, entry, type_of_self(r, scope));
-    return found ? found : &unknown_type;
+    return scope.decl ? cached_type(r, MEMO_SELF, scope, type_of_self) : &unknown_type;
 }
 
 /* Whether all that a field is given is null, or a parameter with a written type: `self.db = db`. */
@@ -62,8 +58,7 @@ static const type *union_of_values(resolver *r, symbol s)
     const facts *f = facts_in(r, s.file);
     record_values(r, s);
     op_list values = facts_list(f, f->decls[s.decl].values);
-    type_list types;
-    types.len = 0;
+    TYPE_LIST(types);
     for (uint32_t i = 0; i < values.len; i++)
         type_list_add(&types, type_of(r, s.file, values.items[i]));
 
@@ -163,11 +158,7 @@ static const type *compute_type(resolver *r, symbol s)
 
 const type *type_of_decl(resolver *r, symbol s)
 {
-    const void *found;
-    memo *entry = memo_begin(r, MEMO_DECL_TYPE, symbol_number(s), 0, &found);
-    if (entry)
-        found = memo_end(r, entry, compute_type(r, s));
-    return found ? found : &unknown_type;
+    return cached_type(r, MEMO_DECL_TYPE, s, compute_type);
 }
 
 /* A function's written result, or else what it returns; `async def f(): return a` wraps that. */
@@ -195,9 +186,5 @@ static const type *compute_result(resolver *r, symbol function)
 
 const type *result_of(resolver *r, symbol function)
 {
-    const void *found;
-    memo *entry = memo_begin(r, MEMO_RESULT, symbol_number(function), 0, &found);
-    if (entry)
-        found = memo_end(r, entry, compute_result(r, function));
-    return found ? found : &unknown_type;
+    return cached_type(r, MEMO_RESULT, function, compute_result);
 }

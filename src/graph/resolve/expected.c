@@ -50,8 +50,7 @@ static const type *expected_by_cast(resolver *r, file_id file, const op *cast)
     return type_inferred(&r->pool, written_type(r, file, cast->b), !(cast->flags & OP_HIDDEN));
 }
 
-/* Each side of `a ? b : c` is wanted as the whole is, and each element of `[a, b]` as its elements
- * are. */
+/* Each side of `a ? b : c` is wanted as the whole is, and each part of `[a, b]` as an element. */
 static const type *expected_by_mix(resolver *r, file_id file, op_id id)
 {
     mix_kind kind = facts_in(r, file)->ops[id].sub;
@@ -90,12 +89,8 @@ static const type *expected_by_context(resolver *r, symbol literal)
 
 const type *expected_type(resolver *r, symbol literal)
 {
-    const void *found = NULL;
-    memo *entry =
-        literal.decl ? memo_begin(r, MEMO_EXPECTED, symbol_number(literal), 0, &found) : NULL;
-    if (entry)
-        found = memo_end(r, entry, expected_by_context(r, literal));
-    return found ? found : &unknown_type;
+    return literal.decl ? cached_type(r, MEMO_EXPECTED, literal, expected_by_context)
+                        : &unknown_type;
 }
 
 /* `<List rows={...}>` fills the first parameter of List. */

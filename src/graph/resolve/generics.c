@@ -219,8 +219,7 @@ const type *substitute_type(resolver *r, const substitution *sub, const type *t)
     if (self && (self->count || !t->count || !symbol_equals(self->sym, t->sym)))
         return in_place_of(r, t, type_with_pointers(&r->pool, self, -self->pointers));
 
-    type_list args;
-    args.len = 0;
+    TYPE_LIST(args);
     for (uint32_t i = 0; i < t->count; i++)
         type_list_add(&args, substitute_type(r, sub, t->args[i]));
     if (t->kind == TYPE_UNION)
@@ -251,8 +250,7 @@ const type *seen_from(resolver *r, const type *instance, const type *t)
 const type *generic_instance(resolver *r, symbol class)
 {
     const facts *f = facts_in(r, class.file);
-    type_list variables;
-    variables.len = 0;
+    TYPE_LIST(variables);
     symbol generic = read_decl(r, class)->kind == DECL_VARIANT ? parent_of(r, class) : class;
     read_decl(r, generic);
     each_type_parameter(id, f, generic.decl)

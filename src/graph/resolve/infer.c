@@ -22,9 +22,8 @@ static const type *type_of_candidate(resolver *r, const binding *found, candidat
     }
     bool may_describe =
         d->kind == DECL_FIELD && d->flags & DECL_STATIC && t->kind == TYPE_INSTANCE && !t->meta;
-    const type *described = may_describe && found->receiver
-                                ? type_via(r, t, semantics_in(r, t->sym.file)->get_member)
-                                : NULL;
+    const type *described =
+        may_describe && found->receiver ? type_via(r, t, type_semantics(r, t)->get_member) : NULL;
     return described ? described : t;
 }
 
@@ -71,12 +70,12 @@ const type *type_via(resolver *r, const type *object, const char *member)
 
 const type *deref_type(resolver *r, const type *object)
 {
-    return type_via(r, object, semantics_in(r, file_of_type(r, object))->deref_member);
+    return type_via(r, object, type_semantics(r, object)->deref_member);
 }
 
 const type *element_type(resolver *r, const type *object)
 {
-    return type_via(r, object, semantics_in(r, file_of_type(r, object))->index_member);
+    return type_via(r, object, type_semantics(r, object)->index_member);
 }
 
 static const type *type_of_via(resolver *r, file_id file, const op *o)
@@ -85,8 +84,7 @@ static const type *type_of_via(resolver *r, file_id file, const op *o)
     if (object->pointers)
         return type_with_pointers(&r->pool, object, -1);
     name member = name_in(facts_in(r, file), o->b);
-    type_list results;
-    results.len = 0;
+    TYPE_LIST(results);
     for (uint32_t i = 0; i < (object->kind == TYPE_UNION ? object->count : 1); i++) {
         const type *one = object->kind == TYPE_UNION ? object->args[i] : object;
         const type *result = call_member(r, one, member, (call_ops){.file = file});
@@ -114,8 +112,7 @@ static const type *type_of_local(resolver *r, file_id file, op_id id)
     op_list definitions = facts_list(f, o->b);
     if (definitions.len == 1 && is_narrowing(&f->ops[definitions.items[0]], NARROW_EXCEPT))
         return type_of(r, file, definitions.items[0]);
-    type_list types;
-    types.len = 0;
+    TYPE_LIST(types);
     bool inferred = definitions.len > 1;
     for (uint32_t i = 0; i < definitions.len; i++) {
         const op *definition = &f->ops[definitions.items[i]];
@@ -152,8 +149,7 @@ static bool passes_test(resolver *r, const type *t, const type *tested)
 /* In the `else` of `isinstance(x, A)`, an `A | B` is a B. */
 static const type *type_except(resolver *r, const type *before, const type *tested)
 {
-    type_list left;
-    left.len = 0;
+    TYPE_LIST(left);
     for (uint32_t i = 0; before->kind == TYPE_UNION && i < before->count; i++)
         if (!passes_test(r, before->args[i], tested))
             type_list_add(&left, before->args[i]);
@@ -223,8 +219,7 @@ const binding *field_at(resolver *r, const type *object, uint32_t nth)
     each_member(id, f, object->sym.decl) {
         if (f->decls[id].kind != DECL_FIELD || f->decls[id].flags & DECL_STATIC || nth--)
             continue;
-        candidate_set g;
-        candidates_start(&g);
+        CANDIDATE_SET(g);
         gather_candidate(r, &g, (symbol){object->sym.file, id}, object, ROLE_IMPORT);
         return finish_binding(r, &g, object);
     }
@@ -263,8 +258,7 @@ static const type *type_of_index(resolver *r, file_id file, const op *o)
     const facts *f = facts_in(r, file);
     const type *object = type_of(r, file, o->a);
     const op *index = &f->ops[o->b];
-    type_list types;
-    types.len = 0;
+    TYPE_LIST(types);
     if ((object->meta && index->kind != OP_CONST) || object->kind == TYPE_FUNCTION) {
         add_written_types(r, &types, file,
                           index->kind == OP_TUPLE ? facts_list(f, index->b) : (op_list){&o->b, 1});
@@ -342,8 +336,7 @@ static const type *type_of_mix(resolver *r, file_id file, const op *o)
         may_overload && operands.len ? type_of_overload(r, file, via, operands) : NULL;
     if (overloaded)
         return overloaded;
-    type_list types;
-    types.len = 0;
+    TYPE_LIST(types);
     for (uint32_t i = 0; i < MIN(operands.len, MAX_TYPE_ARGS); i++)
         type_list_add(&types, type_of(r, file, operands.items[i]));
     if (is_arithmetic)
@@ -435,8 +428,7 @@ static const type *type_of_cast(resolver *r, file_id file, const op *o)
 static const type *type_of_list(resolver *r, file_id file, const op *o)
 {
     op_list ops = facts_list(facts_in(r, file), o->b);
-    type_list types;
-    types.len = 0;
+    TYPE_LIST(types);
     if (o->kind == OP_APPLY || o->kind == OP_SIGNATURE)
         add_written_types(r, &types, file, ops);
     else

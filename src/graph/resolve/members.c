@@ -17,8 +17,7 @@ static bool is_visible(const resolver *r, file_id file, const decl *d, bool from
     return d->kind != DECL_IMPORT || r->ecosystem->modules != MODULES_PACKAGES;
 }
 
-/* Of `#[cfg(a)] fn f` and `#[cfg(not(a))] fn f`, one that is not built counts only if no other
- * does. */
+/* A namesake that is not built, as `#[cfg(windows)] fn f`, counts only if no other does. */
 void gather_own_members(resolver *r, candidate_set *g, symbol container, name wanted,
                         name_role role, bool from_outside)
 {
@@ -90,8 +89,7 @@ void gather_wildcards(resolver *r, candidate_set *g, symbol container, name want
             gather_from_wildcard(r, g, shared.items[i], wanted, role);
 }
 
-/* `import { Options } from "./a.js"` finds a type that only `a.d.ts` has. A value there is not
- * taken, since the code lacks it. */
+/* `import { Options } from "./a.js"` finds a type that only `a.d.ts` has, but not such a value. */
 static const binding *declared_type(resolver *r, symbol module, name wanted, name_role role)
 {
     bool may_be_declared =
@@ -114,8 +112,7 @@ const binding *module_member(resolver *r, const type *module, name wanted, name_
     if (!entry)
         return known ? known : &no_binding;
 
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     if (module->sym.file && !(module->space && r->ecosystem->modules == MODULES_INCLUDES))
         gather_own_members(r, &g, module->sym, wanted, role, true);
     if (!has_candidates(&g))
@@ -132,8 +129,7 @@ const type *without_module(resolver *r, const type *t)
     for (int hops = 0;
          hops < MAX_DEREFS && t->kind == TYPE_MODULE && r->module_value.text && t->sym.file;
          hops++) {
-        candidate_set g;
-        candidates_start(&g);
+        CANDIDATE_SET(g);
         gather_own_members(r, &g, t->sym, r->module_value, ROLE_IMPORT, true);
         if (!has_candidates(&g))
             break;
@@ -163,8 +159,7 @@ const binding *module_binding(resolver *r, module_ref module, name_role role)
     symbol inner = {module.file, 0};
     for (slice part; inner.file && slice_next(&path, ':', &part);)
         inner = part.len ? inner_module(r, inner, part) : inner;
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     if (inner.file)
         gather_candidate(r, &g, inner, NULL, role);
     return finish_binding(r, &g, NULL);
@@ -216,7 +211,7 @@ void gather_declared_members(resolver *r, candidate_set *g, const type *ancestor
     }
 
     /* `void C::f() {}` only defines what the class lists. It counts if a macro did the listing. */
-    if (semantics_in(r, file_of_type(r, ancestor))->extensions == EXTENSIONS_DEFINE_MEMBERS &&
+    if (type_semantics(r, ancestor)->extensions == EXTENSIONS_DEFINE_MEMBERS &&
         (g->len || role != ROLE_CALL))
         return;
     gather_extension_members(r, g, ancestor, wanted, role);
@@ -241,7 +236,7 @@ static void gather_inherited(resolver *r, candidate_set *g, const type *ancestor
 {
     uint32_t kept = g->len;
     gather_declared_members(r, g, ancestor, wanted, role);
-    if (through_super || semantics_in(r, ancestor->sym.file)->visibility != VISIBLE_UNLESS_PRIVATE)
+    if (through_super || type_semantics(r, ancestor)->visibility != VISIBLE_UNLESS_PRIVATE)
         return;
     for (uint32_t i = kept; i < g->len; i++)
         if (!(decl_of(r, g->items[i].sym)->flags & DECL_INTERNAL))
@@ -272,8 +267,7 @@ static const binding *class_member(resolver *r, symbol class, name wanted, name_
         return known ? known : &no_binding;
 
     /* Own members come without the MRO, which may need this very name: `class A extends A.B`. */
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     if (!skip_own)
         gather_declared_members(r, &g, generic_instance(r, class), wanted, role);
     if (search_goes_on(r, &g)) {
@@ -321,7 +315,7 @@ static const binding *member_beyond(resolver *r, const type *object, name wanted
             !symbol_equals(base->sym, root->sym))
             return external_member(r, type_external(&r->pool, NULL, name_of(r, base->sym)), wanted);
     }
-    const char *fallback = semantics_in(r, object->sym.file)->any_member;
+    const char *fallback = type_semantics(r, object)->any_member;
     const type *any = role == ROLE_READ && !object->meta ? type_via(r, object, fallback) : NULL;
     return any ? value_binding(r, type_inferred(&r->pool, any, true)) : &no_binding;
 }
@@ -340,7 +334,7 @@ static const binding *member_of_instance(resolver *r, const type *object, name w
 {
     for (int derefs = 0;; derefs++) {
         const binding *found = class_member(r, object->sym, wanted, role, false);
-        const semantics *rules = semantics_in(r, object->sym.file);
+        const semantics *rules = type_semantics(r, object);
         if (rules->hiding == HIDES_BY_RECEIVER && !object->meta && is_only_static(r, found))
             found = class_member(r, object->sym, wanted, role, true);
         if (binding_has_any(found))
@@ -370,8 +364,7 @@ const binding *inherited_member(resolver *r, const type *object, name wanted, na
                                   : member_beyond(r, object, wanted, role);
 }
 
-/* In `(a or b).f`, the first alternative whose `f` is the project's, else the first that has
- * one. */
+/* In `(a or b).f`, the first `f` that is the project's, else the first that exists. */
 static const binding *member_of_union(resolver *r, const type *object, name wanted, name_role role,
                                       bool is_choice)
 {
@@ -394,7 +387,7 @@ static const binding *member_of_variable(resolver *r, const type *object, name w
                                          name_role role)
 {
     if (object->meta && role != ROLE_CALL &&
-        semantics_in(r, object->sym.file)->namespaces != NAMESPACES_ONE) {
+        type_semantics(r, object)->namespaces != NAMESPACES_ONE) {
         type projection = {.kind = TYPE_PROJECTION,
                            .meta = 1,
                            .base = type_instance(&r->pool, object),
@@ -429,8 +422,7 @@ static const binding *member_of_external(resolver *r, const type *object, name w
 {
     if (wanted.hash == r->module_default.hash && !object->base)
         return value_binding(r, object);
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     gather_declared_members(r, &g, object, wanted, role);
     const binding *found =
         g.len ? finish_binding(r, &g, object) : blanket_member(r, object, wanted, role);
@@ -440,8 +432,7 @@ static const binding *member_of_external(resolver *r, const type *object, name w
 /* `[a, b].map` is the member of a sequence of either element's type. */
 static const binding *member_of_tuple(resolver *r, const type *object, name wanted, name_role role)
 {
-    type_list elements;
-    elements.len = 0;
+    TYPE_LIST(elements);
     for (uint32_t i = 0; i < object->count; i++)
         type_list_add(&elements, object->args[i]);
     type sequence = *prelude_type(r, r->ecosystem->tuple_type);
@@ -458,11 +449,9 @@ static const binding *member_of_tuple(resolver *r, const type *object, name want
 static const binding *member_of_function(resolver *r, const type *object, name wanted,
                                          name_role role)
 {
-    candidate_set g;
-    candidates_start(&g);
-    symbol_list extra = extension_entries(r, object, wanted.hash);
-    for (uint32_t i = 0; i < extra.len; i++)
-        gather_candidate(r, &g, extra.items[i], NULL, role);
+    CANDIDATE_SET(g);
+    each_of(each, extension_entries(r, object, wanted.hash))
+        gather_candidate(r, &g, *each, NULL, role);
     return g.len ? finish_binding(r, &g, NULL) : external_member(r, NULL, wanted);
 }
 
@@ -500,7 +489,7 @@ const binding *member_of(resolver *r, const type *object, name wanted, name_role
 
     /* Named through its type, a method is a value like any other: `map(Row::id)`. */
     if (!found->len && object->meta && role == ROLE_READ &&
-        semantics_in(r, file_of_type(r, object))->namespaces == NAMESPACES_CALLS_APART) {
+        type_semantics(r, object)->namespaces == NAMESPACES_CALLS_APART) {
         const binding *method = member_by_kind(r, object, wanted, ROLE_CALL);
         found = method->len ? method : found;
     }

@@ -78,7 +78,7 @@ static void add_written_bases(resolver *r, mro_draft *a, base_list *bases, symbo
 {
     const facts *f = facts_in(r, from.file);
     read_decl(r, from);
-    each_op(base_op, f, facts_detail(f, from.decl)->bases) {
+    each_of(base_op, facts_list(f, facts_detail(f, from.decl)->bases)) {
         const type *base = written_type(r, from.file, *base_op);
         add_base(r, a, bases, sub ? substitute_type(r, sub, base) : base);
     }
@@ -143,15 +143,14 @@ static void merge_bases(resolver *r, mro_draft *a, base_list *bases, symbol root
 /* `impl<T: Read> Ext for T` makes Ext a base of each class that is seen to implement Read. */
 static void add_blanket_bases(resolver *r, mro_draft *a, symbol root)
 {
-    symbol_list blankets = blanket_extensions(r);
-    for (uint32_t i = 0; i < blankets.len; i++) {
-        bounds_count bounds = count_bounds(r, blankets.items[i], a->items, a->len);
+    each_of(blanket, blanket_extensions(r)) {
+        bounds_count bounds = count_bounds(r, *blanket, a->items, a->len);
         if (bounds.unmet || bounds.unseen)
             continue;
         base_list bases;
         bases.len = 0;
         bool was_open = a->is_open;
-        add_extension_bases(r, a, &bases, blankets.items[i], a->items[0]);
+        add_extension_bases(r, a, &bases, *blanket, a->items[0]);
         merge_bases(r, a, &bases, root);
         a->is_open = was_open;
     }
@@ -166,9 +165,8 @@ static const mro *compute_mro(resolver *r, symbol class)
     const type *own = generic_instance(r, class), *root = prelude_type(r, r->ecosystem->root_class);
     add_ancestor(&a, own, 0);
     add_written_bases(r, &a, &bases, class, NULL);
-    symbol_list extensions = extension_entries(r, own, EXTENSION_WITH_BASES);
-    for (uint32_t i = 0; i < extensions.len; i++)
-        add_extension_bases(r, &a, &bases, extensions.items[i], own);
+    each_of(extension, extension_entries(r, own, EXTENSION_WITH_BASES))
+        add_extension_bases(r, &a, &bases, *extension, own);
     merge_bases(r, &a, &bases, root->sym);
     add_blanket_bases(r, &a, root->sym);
     if (root->kind == TYPE_INSTANCE)
@@ -209,7 +207,7 @@ const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *dist
 
 static bool has_decorator(const facts *f, decl_id id, const char *names)
 {
-    each_op(decorator, f, facts_detail(f, id)->decorators)
+    each_of(decorator, facts_list(f, facts_detail(f, id)->decorators))
         if (slice_among(facts_callee_name(f, *decorator), names))
             return true;
     return false;
@@ -275,13 +273,11 @@ const type *bounds_of(resolver *r, symbol variable)
     op_list written = facts_list(f, facts_detail(f, variable.decl)->bases);
     if (!written.len && decl_of(r, parent_of(r, variable))->kind == DECL_EXTENSION)
         return bounds_from_target(r, variable, parent_of(r, variable));
-    type_list bounds;
-    bounds.len = 0;
+    TYPE_LIST(bounds);
     for (uint32_t i = 0; i < written.len; i++) {
         const type *bound = written_type(r, variable.file, written.items[i]);
 
-        /* In `<A extends Row, B extends A>`, B has A's bounds. Only earlier ones count, so this
-         * ends. */
+        /* In `<A extends Row, B extends A>` B has A's bounds. Only an earlier A counts. */
         if (bound->kind != TYPE_VARIABLE)
             type_list_add(&bounds, bound);
         else if (bound->sym.file == variable.file && bound->sym.decl < variable.decl &&

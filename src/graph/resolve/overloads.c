@@ -324,7 +324,7 @@ static overload best_overload(resolver *r, call *c, overload *all, uint32_t coun
 static bool has_unlisted_overloads(resolver *r, const call *c)
 {
     if (c->constructs || !c->receiver || c->receiver->kind != TYPE_INSTANCE ||
-        semantics_in(r, c->receiver->sym.file)->hiding != HIDES_BY_SIGNATURE)
+        type_semantics(r, c->receiver)->hiding != HIDES_BY_SIGNATURE)
         return false;
     const mro *ancestors = mro_of(r, c->receiver->sym);
     for (uint32_t i = 1; i + 1 < ancestors->len; i++)

@@ -15,8 +15,8 @@
  *   infer.c      the type of an op                 declared.c   the type of a declaration
  *   calls.c      a call's target and result        overloads.c  the choice among namesakes
  *   generics.c   type variables                    conversions.c  an argument's fit
- *   extensions.c members outside their type        blankets.c   extensions of many types
- *   expected.c   the type that a context wants     published.c  what other files publish */
+ *   extensions.c members outside their type        expected.c   the type that a context wants
+ *   published.c  what other files publish */
 #pragma once
 
 #include "graph/meaning.h"
@@ -113,6 +113,10 @@ memo *memo_begin(resolver *r, memo_kind kind, uint64_t subject, uint64_t detail,
                  const void **known);
 const void *memo_end(resolver *r, memo *entry, const void *answer);
 
+/* The type that `compute` gives for a symbol, worked out once. */
+const type *cached_type(resolver *r, memo_kind kind, symbol s,
+                        const type *compute(resolver *r, symbol s));
+
 /* Counts a level of recursion: false past a cap, else to be matched by recursion_leave(). */
 bool recursion_enter(resolver *r);
 void recursion_leave(resolver *r);
@@ -157,6 +161,11 @@ static inline file_id file_of_type(const resolver *r, const type *t)
     return t->sym.file ? t->sym.file : r->home;
 }
 
+static inline const semantics *type_semantics(const resolver *r, const type *t)
+{
+    return semantics_in(r, file_of_type(r, t));
+}
+
 /* Records nothing: use it after read_decl(), or for the kinds and flags of the parents. */
 static inline const decl *decl_of(const resolver *r, symbol s)
 {
@@ -193,6 +202,11 @@ static inline void candidates_start(candidate_set *g)
     g->inferred = false;
     g->value = NULL;
 }
+
+/* Declares an empty set, without the cost of zeroing its items. */
+#define CANDIDATE_SET(g) \
+    candidate_set g;     \
+    candidates_start(&g)
 
 static inline bool has_candidates(const candidate_set *g)
 {
@@ -293,8 +307,6 @@ const type *interface_of_extension(resolver *r, symbol extension);
 /* What extensions add to the type itself, or else for an interface. */
 void gather_extension_members(resolver *r, candidate_set *g, const type *ancestor, name wanted,
                               name_role role);
-
-/* blankets.c */
 
 /* The extensions that each implement an interface for a type variable. */
 symbol_list blanket_extensions(resolver *r);

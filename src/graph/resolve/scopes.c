@@ -55,8 +55,7 @@ void gather_binding(resolver *r, candidate_set *g, file_id importer, const bindi
         add_candidate(r, g, found->items[i], role);
     g->inferred |= g->len > before && found->inferred;
 
-    /* Where calls have a namespace of their own, `log()` does not mean the module of
-     * `use a::log`. */
+    /* Where calls are kept apart, `log()` does not mean the module of `use a::log`. */
     bool is_module = found->value && found->value->kind == TYPE_MODULE;
     if (!g->value && !(is_module && (role == ROLE_MACRO ||
                                      (role == ROLE_CALL && keeps_calls_apart(r, importer)))))
@@ -90,8 +89,7 @@ const binding *finish_binding(resolver *r, const candidate_set *g, const type *r
     if (!has_candidates(g))
         return &no_binding;
 
-    /* `use a::parse` may bring both a function and a module, where calls have their own
-     * namespace. */
+    /* Where calls are kept apart, `use a::parse` may bring both a function and a module. */
     bool keeps_value = !g->len || (g->value && g->value->kind == TYPE_MODULE &&
                                    keeps_calls_apart(r, g->items[0].sym.file));
     binding found = {.items = arena_memdup(&r->pool, g->items, g->len * sizeof *g->items),
@@ -129,8 +127,7 @@ static const binding *implicit_member(resolver *r, const type *object, name want
 
 static const binding *find_in_namespace(resolver *r, symbol scope, name wanted, name_role role)
 {
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     gather_own_members(r, &g, scope, wanted, role, false);
 
     /* Overloads and definitions of one name may be spread over what the file includes. */
@@ -170,8 +167,7 @@ static const binding *find_in_scope(resolver *r, symbol scope, name wanted, name
     if (d->kind == DECL_MODULE || d->kind == DECL_NAMESPACE)
         return d->flags & DECL_TRANSPARENT ? NULL : find_in_namespace(r, scope, wanted, role);
 
-    candidate_set g;
-    candidates_start(&g);
+    CANDIDATE_SET(g);
     if (!decl_is_callable(d))
         gather_type_parameters(r, &g, scope, wanted, role);
     else if (facts_find(f, scope.decl, r->star.hash))
@@ -230,8 +226,7 @@ static bool is_platform_fallback(resolver *r, symbol s)
             (d->flags & DECL_PROTOTYPE && symbol_equals(definition_of(r, s, &inferred), s)));
 }
 
-/* The library shares the global space. A project's own `strdup` hides the library's, unless it is
- * only a platform's fallback. */
+/* A project's own global `strdup` hides the library's, unless it is only a platform's fallback. */
 static const binding *choose_against_library(resolver *r, const binding *found, name wanted,
                                              name_role role)
 {
@@ -239,8 +234,7 @@ static const binding *choose_against_library(resolver *r, const binding *found, 
     decl_id standard = found->len && r->prelude ? read_members(r, prelude, wanted) : 0;
     if (!standard || !decl_is_callable(decl_of(r, (symbol){r->prelude, standard})))
         return found;
-    candidate_set own;
-    candidates_start(&own);
+    CANDIDATE_SET(own);
     own.inferred = found->inferred;
     bool is_real = false;
     for (uint32_t i = 0; i < found->len; i++) {

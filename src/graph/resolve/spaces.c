@@ -50,7 +50,7 @@ static bool is_included(resolver *r, file_id file)
 
 static bool is_header(resolver *r, file_id file)
 {
-    return ecosystem_is_header(r->ecosystem, graph_path(r->revision, file));
+    return graph_is_header(r->revision, file);
 }
 
 static size_t shared_folders(const char *a, const char *b)
@@ -280,8 +280,7 @@ symbol definition_of(resolver *r, symbol declared, bool *inferred)
     const void *known;
     memo *entry = memo_begin(r, MEMO_DEFINITION, symbol_number(declared), 0, &known);
     if (entry) {
-        candidate_set g;
-        candidates_start(&g);
+        CANDIDATE_SET(g);
         gather_definitions(r, &g, declared);
         keep_matching(r, &g, declared);
         g.inferred = g.len > 1;

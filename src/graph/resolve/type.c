@@ -50,8 +50,7 @@ static void add_alternative(type_list *list, const type *t)
 
 const type *type_union(arena *pool, const type_list *alternatives)
 {
-    type_list kept;
-    kept.len = 0;
+    TYPE_LIST(kept);
     bool all_null = alternatives->len, inferred = false;
     for (uint32_t i = 0; i < alternatives->len; i++) {
         const type *t = alternatives->items[i];
@@ -71,8 +70,7 @@ const type *type_union(arena *pool, const type_list *alternatives)
 static const type *shift_meta(arena *pool, const type *t, int by)
 {
     type shifted = *t;
-    type_list parts;
-    parts.len = 0;
+    TYPE_LIST(parts);
     switch (t->kind) {
     case TYPE_UNION:
     case TYPE_TUPLE:

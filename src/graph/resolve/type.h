@@ -59,6 +59,11 @@ typedef struct {
     uint32_t len;
 } type_list;
 
+/* Declares an empty list, without the cost of zeroing its items. */
+#define TYPE_LIST(list) \
+    type_list list;     \
+    list.len = 0
+
 extern const type unknown_type, null_type;
 
 static inline void type_list_add(type_list *list, const type *t)

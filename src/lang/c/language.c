@@ -18,47 +18,41 @@ static const char taint_table[] = {
 #include "lang/c/taint.txt.inc"
 };
 
+static const uint8_t constructs[] = {
+    [N_conditional_expression] = CONSTRUCT_IF,
+    [N_while_statement] = CONSTRUCT_LOOP,
+    [N_do_statement] = CONSTRUCT_LOOP,
+    [N_for_statement] = CONSTRUCT_LOOP,
+    [N_for_range_loop] = CONSTRUCT_LOOP,
+    [N_switch_statement] = CONSTRUCT_SWITCH,
+    [N_catch_clause] = CONSTRUCT_CATCH,
+    [N_seh_except_clause] = CONSTRUCT_CATCH,
+    [T_OR] = CONSTRUCT_OR,
+    [T_OR_WORD] = CONSTRUCT_OR,
+    [N_parenthesized_expression] = CONSTRUCT_LOGICAL,
+    [N_goto_statement] = CONSTRUCT_JUMP,
+    [N_lambda_expression] = CONSTRUCT_LAMBDA,
+    [N_function_definition] = CONSTRUCT_FUNCTION,
+};
+
 static int construct_of(const node *n, const node *parent)
 {
     switch (n->kind) {
     case N_if_statement:
         return parent->kind == N_else_clause ? CONSTRUCT_ELSE_IF : CONSTRUCT_IF;
-    case N_conditional_expression:
-        return CONSTRUCT_IF;
     case N_else_clause:
         return node_kind(node_first_named(n)) == N_if_statement ? CONSTRUCT_NONE : CONSTRUCT_ELSE;
-    case N_while_statement:
-    case N_do_statement:
-    case N_for_statement:
-    case N_for_range_loop:
-        return CONSTRUCT_LOOP;
-    case N_switch_statement:
-        return CONSTRUCT_SWITCH;
     case N_case_statement:
         return node_field(n, F_value) ? CONSTRUCT_CASE : CONSTRUCT_NONE;
-    case N_catch_clause:
-    case N_seh_except_clause:
-        return CONSTRUCT_CATCH;
     case T_AND:
     case T_AND_WORD:
         return parent->kind == N_binary_expression ? CONSTRUCT_AND : CONSTRUCT_NONE;
-    case T_OR:
-    case T_OR_WORD:
-        return CONSTRUCT_OR;
     case N_binary_expression: {
         int sign = node_kind(node_field(n, F_operator));
         return sign >= T_AND && sign <= T_OR_WORD ? CONSTRUCT_LOGICAL : CONSTRUCT_NONE;
     }
-    case N_parenthesized_expression:
-        return CONSTRUCT_LOGICAL;
-    case N_goto_statement:
-        return CONSTRUCT_JUMP;
-    case N_lambda_expression:
-        return CONSTRUCT_LAMBDA;
-    case N_function_definition:
-        return CONSTRUCT_FUNCTION;
     default:
-        return CONSTRUCT_NONE;
+        return n->kind < COUNT_OF(constructs) ? constructs[n->kind] : CONSTRUCT_NONE;
     }
 }
 
@@ -177,18 +171,6 @@ static int conversion_cost(slice from, slice to)
     return promotes ? PROMOTION : WIDENING;
 }
 
-/* Only a build script tells a library from a program, so no file is private. Loops, structured
- * bindings, coroutines and the standard library call these by name. */
-static const usage_rules usage = {
-    .main_function = "main",
-    .specialization_mark = "<",
-    .conventional_functions = "begin end swap get to_json from_json PrintTo AbslHashValue "
-                              "hash_value",
-    .conventional_methods = "begin end get swap lock unlock try_lock push_back allocate deallocate "
-                            "await_* *_suspend return_* yield_value get_return_object "
-                            "unhandled_exception",
-};
-
 static const ecosystem c_ecosystem = {
     .name = "c",
     .modules = MODULES_INCLUDES,
@@ -201,11 +183,20 @@ static const ecosystem c_ecosystem = {
     .taint_table = taint_table,
     .mapping_methods = "map then and_then",
     .is_test_path = c_is_test_path,
-    .usage = &usage,
+    /* Only a build script tells a library from a program, so no file is private. Loops, structured
+     * bindings, coroutines and the standard library call these by name. */
+    .usage = {.main_function = "main",
+              .specialization_mark = "<",
+              .conventional_functions =
+                  "begin end swap get to_json from_json PrintTo AbslHashValue "
+                  "hash_value",
+              .conventional_methods =
+                  "begin end get swap lock unlock try_lock push_back allocate deallocate "
+                  "await_* *_suspend return_* yield_value get_return_object "
+                  "unhandled_exception"},
 };
 
-/* C has the rules of C++ but for overloading, since a header that reads as C may be compiled as
- * either. */
+/* C differs from C++ only in overloading, since a header that reads as C may be either. */
 #define DIALECT(overloading)                                                                    \
     .ecosystem = &c_ecosystem, .vocabulary = &words, .lower = lower_file, .classify = classify, \
     .semantics = {.scopes = {.members = MEMBERS_IMPLICIT, .locals_hide_calls = true},           \
@@ -216,10 +207,7 @@ static const ecosystem c_ecosystem = {
                   .extensions = EXTENSIONS_DEFINE_MEMBERS,                                      \
                   .callees = CALLEES_BY_ADL,                                                    \
                   .conversions = CONVERTS_BY_CONSTRUCTOR,                                       \
-                  .literal_types = {[LITERAL_BOOL] = "bool",                                    \
-                                    [LITERAL_INT] = "int",                                      \
-                                    [LITERAL_FLOAT] = "double",                                 \
-                                    [LITERAL_CHAR] = "char"},                                   \
+                  .literal_types = {NULL, "bool", "int", "double", "char", NULL},               \
                   .null_names = "NULL nil",                                                     \
                   .false_literals = "false 0",                                                  \
                   .call_member = "operator()",                                                  \

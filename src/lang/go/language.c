@@ -22,6 +22,20 @@ static bool is_bound_to_names(const node *list)
            list[-2].kind == N_identifier;
 }
 
+static const uint8_t constructs[] = {
+    [N_for_statement] = CONSTRUCT_LOOP,
+    [N_expression_switch_statement] = CONSTRUCT_SWITCH,
+    [N_type_switch_statement] = CONSTRUCT_SWITCH,
+    [N_select_statement] = CONSTRUCT_SWITCH,
+    [N_expression_case] = CONSTRUCT_CASE,
+    [N_type_case] = CONSTRUCT_CASE,
+    [N_communication_case] = CONSTRUCT_CASE,
+    [T_AND] = CONSTRUCT_AND,
+    [T_OR] = CONSTRUCT_OR,
+    [N_binary_expression] = CONSTRUCT_LOGICAL,
+    [N_parenthesized_expression] = CONSTRUCT_LOGICAL,
+};
+
 static int classify_node(const node *n, const node *parent)
 {
     switch (n->kind) {
@@ -29,23 +43,6 @@ static int classify_node(const node *n, const node *parent)
         return n->field == F_alternative ? CONSTRUCT_ELSE_IF : CONSTRUCT_IF;
     case T_ELSE:
         return node_kind(node_next(n)) == N_if_statement ? CONSTRUCT_NONE : CONSTRUCT_ELSE;
-    case N_for_statement:
-        return CONSTRUCT_LOOP;
-    case N_expression_switch_statement:
-    case N_type_switch_statement:
-    case N_select_statement:
-        return CONSTRUCT_SWITCH;
-    case N_expression_case:
-    case N_type_case:
-    case N_communication_case:
-        return CONSTRUCT_CASE;
-    case T_AND:
-        return CONSTRUCT_AND;
-    case T_OR:
-        return CONSTRUCT_OR;
-    case N_binary_expression:
-    case N_parenthesized_expression:
-        return CONSTRUCT_LOGICAL;
     case N_goto_statement:
     case N_break_statement:
     case N_continue_statement:
@@ -53,7 +50,7 @@ static int classify_node(const node *n, const node *parent)
     case N_func_literal:
         return is_bound_to_names(parent) ? CONSTRUCT_FUNCTION : CONSTRUCT_LAMBDA;
     default:
-        return CONSTRUCT_NONE;
+        return n->kind < COUNT_OF(constructs) ? constructs[n->kind] : CONSTRUCT_NONE;
     }
 }
 
@@ -76,11 +73,6 @@ static int classify(const node *n, const node *parent)
     return classify_node(n, parent) | (is_head(n, parent) ? CONSTRUCT_HEAD : 0);
 }
 
-static const usage_rules usage = {
-    .is_private = go_is_private,
-    .main_function = "main",
-};
-
 /* As in `/files/{path...}`. */
 static bool takes_rest(slice segment)
 {
@@ -100,7 +92,7 @@ static const ecosystem go_ecosystem = {
     .taint_table = taint_table,
     .frameworks = go_frameworks,
     .routes = {.takes_rest = takes_rest},
-    .usage = &usage,
+    .usage = {.is_private = go_is_private, .main_function = "main"},
 };
 
 const language language_go = {
@@ -112,11 +104,7 @@ const language language_go = {
                   .interfaces = INTERFACES_IMPLICIT,
                   .arguments = ARGUMENTS_FROM_RESULTS,
                   .conversions = CONVERTS_BY_CALL,
-                  .literal_types = {[LITERAL_BOOL] = "bool",
-                                    [LITERAL_INT] = "int",
-                                    [LITERAL_FLOAT] = "float64",
-                                    [LITERAL_CHAR] = "rune",
-                                    [LITERAL_STRING] = "string"},
+                  .literal_types = {NULL, "bool", "int", "float64", "rune", "string"},
                   .null_names = "nil",
                   .false_literals = "false 0",
                   .index_member = GO_VALUE},

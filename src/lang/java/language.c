@@ -74,14 +74,6 @@ static bool is_test_path(slice path)
            slice_ends_with(name, "TestCase.java");
 }
 
-/* Beans, and the factories that converters and service loaders look for. */
-static const usage_rules usage = {
-    .is_private = java_is_private,
-    .main_function = "main",
-    .conventional_methods = "get* set* is* valueOf fromString provider premain agentmain",
-    .has_reflection = true,
-};
-
 static const ecosystem java_ecosystem = {
     .name = "java",
     .modules = MODULES_PACKAGES,
@@ -102,10 +94,33 @@ static const ecosystem java_ecosystem = {
     .conversion_cost = conversion_cost,
     .is_test_path = is_test_path,
     .frameworks = java_frameworks,
-    .usage = &usage,
+    /* Beans, and the factories that converters and service loaders look for. */
+    .usage = {.is_private = java_is_private,
+              .main_function = "main",
+              .conventional_methods = "get* set* is* valueOf fromString provider premain agentmain",
+              .has_reflection = true},
 };
 
 /* Complexity. */
+
+static const uint8_t constructs[] = {
+    [N_ternary_expression] = CONSTRUCT_IF,
+    [N_for_statement] = CONSTRUCT_LOOP,
+    [N_enhanced_for_statement] = CONSTRUCT_LOOP,
+    [N_while_statement] = CONSTRUCT_LOOP,
+    [N_do_statement] = CONSTRUCT_LOOP,
+    [N_switch_expression] = CONSTRUCT_SWITCH,
+    [T_CASE] = CONSTRUCT_CASE,
+    [N_guard] = CONSTRUCT_CASE,
+    [N_catch_clause] = CONSTRUCT_CATCH,
+    [T_AND] = CONSTRUCT_AND,
+    [T_OR] = CONSTRUCT_OR,
+    [N_parenthesized_expression] = CONSTRUCT_LOGICAL,
+    [N_lambda_expression] = CONSTRUCT_LAMBDA,
+    [N_method_declaration] = CONSTRUCT_FUNCTION,
+    [N_constructor_declaration] = CONSTRUCT_FUNCTION,
+    [N_compact_constructor_declaration] = CONSTRUCT_FUNCTION,
+};
 
 static construct construct_of(const node *n, const node *parent)
 {
@@ -114,40 +129,14 @@ static construct construct_of(const node *n, const node *parent)
         return n->field == F_alternative ? CONSTRUCT_ELSE_IF : CONSTRUCT_IF;
     case T_ELSE:
         return node_kind(node_next(n)) == N_if_statement ? CONSTRUCT_NONE : CONSTRUCT_ELSE;
-    case N_ternary_expression:
-        return CONSTRUCT_IF;
-    case N_for_statement:
-    case N_enhanced_for_statement:
-    case N_while_statement:
-    case N_do_statement:
-        return CONSTRUCT_LOOP;
-    case N_switch_expression:
-        return CONSTRUCT_SWITCH;
-    case T_CASE:
-    case N_guard:
-        return CONSTRUCT_CASE;
-    case N_catch_clause:
-        return CONSTRUCT_CATCH;
-    case T_AND:
-        return CONSTRUCT_AND;
-    case T_OR:
-        return CONSTRUCT_OR;
     case N_binary_expression:
         return node_child(n, T_AND) || node_child(n, T_OR) ? CONSTRUCT_LOGICAL : CONSTRUCT_NONE;
-    case N_parenthesized_expression:
-        return CONSTRUCT_LOGICAL;
     case N_identifier:
         return parent->kind == N_break_statement || parent->kind == N_continue_statement
                    ? CONSTRUCT_JUMP
                    : CONSTRUCT_NONE;
-    case N_lambda_expression:
-        return CONSTRUCT_LAMBDA;
-    case N_method_declaration:
-    case N_constructor_declaration:
-    case N_compact_constructor_declaration:
-        return CONSTRUCT_FUNCTION;
     default:
-        return CONSTRUCT_NONE;
+        return n->kind < COUNT_OF(constructs) ? constructs[n->kind] : CONSTRUCT_NONE;
     }
 }
 
@@ -179,11 +168,7 @@ const language language_java = {
                   .hiding = HIDES_BY_SIGNATURE,
                   .arguments = ARGUMENTS_FROM_COLLECTION,
                   .conversions = CONVERTS_FUNCTIONS,
-                  .literal_types = {[LITERAL_BOOL] = "boolean",
-                                    [LITERAL_INT] = "int",
-                                    [LITERAL_FLOAT] = "double",
-                                    [LITERAL_CHAR] = "char",
-                                    [LITERAL_STRING] = "String"},
+                  .literal_types = {NULL, "boolean", "int", "double", "char", "String"},
                   .null_names = "NULL",
                   .false_literals = "false null 0",
                   .index_member = "$element",

@@ -67,19 +67,6 @@ static bool is_test_path(slice path)
     return false;
 }
 
-static const usage_rules usage = {
-    .is_private = js_is_private,
-    .conventional_functions = "middleware proxy handler",
-    .conventional_methods = "then next return throw handleEvent",
-    .has_reflection = true,
-    .loads_by_path = true,
-    .has_scripts = true,
-    .main_function = "main",
-    .private_prefixes = "_#",
-    .path_starts = ". .. @ ~",
-    .inert_functions = "bind call apply",
-};
-
 static const ecosystem javascript_ecosystem = {
     .name = "javascript",
     .library = library,
@@ -96,7 +83,16 @@ static const ecosystem javascript_ecosystem = {
     .space_of = space_of,
     .is_test_path = is_test_path,
     .frameworks = javascript_frameworks,
-    .usage = &usage,
+    .usage = {.is_private = js_is_private,
+              .conventional_functions = "middleware proxy handler",
+              .conventional_methods = "then next return throw handleEvent",
+              .has_reflection = true,
+              .loads_by_path = true,
+              .has_scripts = true,
+              .main_function = "main",
+              .private_prefixes = "_#",
+              .path_starts = ". .. @ ~",
+              .inert_functions = "bind call apply"},
 };
 
 #define DIALECT(has_jsx, arity, checking)                                                         \

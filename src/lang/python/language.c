@@ -113,23 +113,6 @@ static bool constrains(const char *path, const char *parameter)
     return found;
 }
 
-static const usage_rules usage = {
-    .is_private = python_is_private,
-    .conventional_functions = "__*__ pytest_* _jupyter_*",
-    .conventional_methods = "_*_ keys",
-    .inert_bases = "object dict list set tuple str int *Exception *Error *Warning enum.* typing.* "
-                   "abc.ABC collections.*",
-    .has_reflection = true,
-    .loads_by_path = true,
-    .path_starts = ". .. ~",
-    .mangled_name = mangled_name,
-    .main_function = "main",
-    .private_prefixes = "_",
-    .member_functions = "getattr",
-    .scope_functions = "globals eval",
-    .inert_functions = "isinstance issubclass super len repr type id hasattr setattr",
-};
-
 /* The built-in names that a project may well declare too. */
 static const char builtins[] =
     "ConnectionError ExceptionGroup FileExistsError FileNotFoundError ModuleNotFoundError "
@@ -154,7 +137,21 @@ const ecosystem python_ecosystem = {
     .is_test_path = python_is_test_path,
     .frameworks = python_frameworks,
     .routes = {"get post put patch delete", takes_rest, constrains},
-    .usage = &usage,
+    .usage = {.is_private = python_is_private,
+              .conventional_functions = "__*__ pytest_* _jupyter_*",
+              .conventional_methods = "_*_ keys",
+              .inert_bases =
+                  "object dict list set tuple str int *Exception *Error *Warning enum.* typing.* "
+                  "abc.ABC collections.*",
+              .has_reflection = true,
+              .loads_by_path = true,
+              .path_starts = ". .. ~",
+              .mangled_name = mangled_name,
+              .main_function = "main",
+              .private_prefixes = "_",
+              .member_functions = "getattr",
+              .scope_functions = "globals eval",
+              .inert_functions = "isinstance issubclass super len repr type id hasattr setattr"},
 };
 
 static const char plain_decorators[] =
@@ -175,10 +172,7 @@ const language language_python = {
                   .inheritance = INHERITS_C3,
                   .interfaces = INTERFACES_ABSTRACT_BASES,
                   .typing = TYPING_DYNAMIC,
-                  .literal_types = {[LITERAL_BOOL] = "bool",
-                                    [LITERAL_INT] = "int",
-                                    [LITERAL_FLOAT] = "float",
-                                    [LITERAL_STRING] = "str"},
+                  .literal_types = {NULL, "bool", "int", "float", NULL, "str"},
                   .null_names = "None NULL",
                   .false_literals = "False None 0",
                   .constructor = "__init__",

@@ -20,6 +20,14 @@ static bool is_default_arm(const node *arm)
     return node_kind(pattern) == T_UNDERSCORE && pattern->is_last;
 }
 
+static const uint8_t constructs[] = {
+    [N_for_expression] = CONSTRUCT_LOOP,       [N_while_expression] = CONSTRUCT_LOOP,
+    [N_loop_expression] = CONSTRUCT_LOOP,      [N_match_expression] = CONSTRUCT_SWITCH,
+    [N_try_expression] = CONSTRUCT_CASE,       [N_binary_expression] = CONSTRUCT_LOGICAL,
+    [N_let_chain] = CONSTRUCT_LOGICAL,         [N_parenthesized_expression] = CONSTRUCT_LOGICAL,
+    [N_closure_expression] = CONSTRUCT_LAMBDA, [N_function_item] = CONSTRUCT_FUNCTION,
+};
+
 static construct construct_of(const node *n, const node *parent)
 {
     switch (n->kind) {
@@ -29,36 +37,20 @@ static construct construct_of(const node *n, const node *parent)
         return node_child(n, N_if_expression) ? CONSTRUCT_NONE : CONSTRUCT_ELSE;
     case N_block:
         return n->field == F_alternative ? CONSTRUCT_IF : CONSTRUCT_NONE; /* `let ... else` */
-    case N_for_expression:
-    case N_while_expression:
-    case N_loop_expression:
-        return CONSTRUCT_LOOP;
-    case N_match_expression:
-        return CONSTRUCT_SWITCH;
     case N_match_arm:
         return is_default_arm(n) ? CONSTRUCT_NONE : CONSTRUCT_CASE;
     case T_IF:
         return parent->kind == N_match_pattern ? CONSTRUCT_CASE : CONSTRUCT_NONE;
-    case N_try_expression:
-        return CONSTRUCT_CASE;
     case T_AND:
     case T_OR:
         if (parent->kind != N_binary_expression && parent->kind != N_let_chain)
             return CONSTRUCT_NONE;
         return n->kind == T_AND ? CONSTRUCT_AND : CONSTRUCT_OR;
-    case N_binary_expression:
-    case N_let_chain:
-    case N_parenthesized_expression:
-        return CONSTRUCT_LOGICAL;
     case N_break_expression:
     case N_continue_expression:
         return node_child(n, N_label) ? CONSTRUCT_JUMP : CONSTRUCT_NONE;
-    case N_closure_expression:
-        return CONSTRUCT_LAMBDA;
-    case N_function_item:
-        return CONSTRUCT_FUNCTION;
     default:
-        return CONSTRUCT_NONE;
+        return n->kind < COUNT_OF(constructs) ? constructs[n->kind] : CONSTRUCT_NONE;
     }
 }
 
@@ -86,12 +78,6 @@ static bool is_test_path(slice path)
     return slice_among(name, "test.rs tests.rs") || slice_ends_with(name, "_test.rs") ||
            slice_ends_with(name, "_tests.rs");
 }
-
-static const usage_rules usage = {
-    .is_private = rust_is_private,
-    .main_function = "main",
-    .swaps_modules = true,
-};
 
 /* A private item is seen in the modules under its own, which lie in that module's folder. Outside
  * `src`, any file may be the root of a crate, whose modules lie beside it. */
@@ -123,7 +109,7 @@ const ecosystem rust_ecosystem = {
     .may_be_built = rust_may_be_built,
     .is_test_path = is_test_path,
     .frameworks = rust_frameworks,
-    .usage = &usage,
+    .usage = {.is_private = rust_is_private, .main_function = "main", .swaps_modules = true},
 };
 
 static const vocabulary words = SYNTAX_VOCABULARY(RUST_KINDS, RUST_FIELDS);
@@ -136,11 +122,7 @@ const language language_rust = {
                   .overloads = OVERLOADS_PARAMETERS,
                   .interfaces = INTERFACES_BY_EXTENSION,
                   .callees = CALLEES_BY_FIRST_ARGUMENT,
-                  .literal_types = {[LITERAL_BOOL] = "bool",
-                                    [LITERAL_INT] = "i32",
-                                    [LITERAL_FLOAT] = "f64",
-                                    [LITERAL_CHAR] = "char",
-                                    [LITERAL_STRING] = "str"},
+                  .literal_types = {NULL, "bool", "i32", "f64", "char", "str"},
                   .null_names = "None",
                   .false_literals = "false 0",
                   .index_member = "index",

@@ -76,8 +76,7 @@ static void check_linkage(breakage_check *self, const decl_diff *changed)
                       (!(graph_decl(self->after, *each)->flags & DECL_INTERNAL) ||
                        !is_another_files_own(self, changed->before, *each));
 
-    /* A conditional declaration, or one that went with its file, may have been a library's
-     * fallback. */
+    /* One that is conditional, or went with its file, may have been a fallback for a library's. */
     bool is_sure =
         changed->kind == DIFF_RENAMED || !(was->flags & (DECL_CONDITIONAL | DECL_PROTOTYPE) ||
                                            map_get(&self->delta->superseded, changed->before.file));

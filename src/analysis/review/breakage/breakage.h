@@ -39,8 +39,7 @@ void breakages_of(const graph_delta *delta, breakage_set *out);
 void breakage_set_free(breakage_set *self);
 uint32_t breakage_count_uses(const breakage_vec *causes);
 
-/* Each message is complete alone: the first is for the definition, the second for a use. The caller
- * frees them. */
+/* The messages for the definition and for a use, each complete alone. The caller frees them. */
 char *breakage_message(const graph *after, const breakage *self);
 char *broken_use_message(const breakage *owner, const broken_use *broken);
 

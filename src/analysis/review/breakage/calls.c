@@ -5,7 +5,6 @@
 #include "analysis/navigate/locate.h"
 #include "analysis/review/breakage/arity.h"
 #include "analysis/review/breakage/check.h"
-#include "analysis/review/breakage/sites.h"
 #include "graph/hierarchy.h"
 
 typedef enum {
@@ -29,7 +28,7 @@ typedef struct {
 static uint64_t shape_of(const facts *f, op_id call)
 {
     uint64_t digest = site_spelling(f, f->ops[call].a);
-    each_op(argument, f, f->ops[call].b) {
+    each_of(argument, facts_list(f, f->ops[call].b)) {
         const op *o = &f->ops[*argument];
         digest = hash_mix(digest, o->kind == OP_ARGUMENT ? f->string_hashes[o->b] : 0);
     }
@@ -119,8 +118,7 @@ static void note_old_calls(call_check *self)
     vec_free(&files);
 }
 
-/* Whether the call may mean what has changed, or a namesake that now takes its place. Any
- * construction by that name does. */
+/* Whether the call may mean what has changed or a namesake in its place, as a construction does. */
 static bool means_changed(const call_check *self)
 {
     const graph *before = self->check->before, *g = self->check->after;
@@ -175,14 +173,13 @@ static void check_call(call_check *self, file_id file, op_id named, op_id call)
                  is_sure);
 }
 
-/* A class with no constructor that we can see, such as a library's model, takes its fields as
- * keywords. */
+/* A class with no visible constructor, such as a library's model, takes its fields as keywords. */
 static void check_keywords(call_check *self, file_id file, op_id named, op_id call)
 {
     (void)named;
     breakage_check *check = self->check;
     const facts *f = graph_facts(check->after, file);
-    each_op(argument, f, f->ops[call].sub == CALL_PLAIN ? f->ops[call].b : 0) {
+    each_of(argument, facts_list(f, f->ops[call].sub == CALL_PLAIN ? f->ops[call].b : 0)) {
         const op *o = &f->ops[*argument];
         if (o->kind != OP_ARGUMENT ||
             !slice_equals(facts_string(f, o->b), graph_name(check->before, self->changed->before)))

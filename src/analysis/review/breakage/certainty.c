@@ -1,4 +1,9 @@
-#include "analysis/review/breakage/certainty.h"
+/* certainty.c: whether a name that no longer resolves is surely broken.
+ *
+ * Code may work in ways that the graph does not show: a library's base class, a generated member,
+ * an attribute that is set at run time. Where one of those may hold, a use is only perhaps broken,
+ * unless its declaration was plainly renamed, so that the use was left behind. */
+#include "analysis/review/breakage/check.h"
 
 /* What an import names, down to its module. *root is the op that the path starts with. */
 static uint64_t digest_of_import(const facts *f, const decl *d, const op **root)
@@ -66,7 +71,7 @@ static unsigned new_imports_of(breakage_check *check, file_id file)
 static uint32_t count_generators(const facts *f, decl_id owner)
 {
     uint32_t count = facts_count_macros(f, owner);
-    each_op(decorator, f, facts_detail(f, owner)->decorators) {
+    each_of(decorator, facts_list(f, facts_detail(f, owner)->decorators)) {
         const op *o = &f->ops[*decorator];
         count += 1 + (o->kind == OP_CALL ? facts_list(f, o->b).len : 0);
     }
@@ -99,7 +104,7 @@ static bool may_need_no_import(breakage_check *check, const dangling_name *name)
     if (was->kind != DECL_IMPORT || name->now.owner.file ||
         meaning_of(check->then, name->was.file, was->type).state == MEANING_FOUND)
         return false;
-    return graph_ecosystem(check->after, name->files.after)->usage->has_scripts ||
+    return graph_ecosystem(check->after, name->files.after)->usage.has_scripts ||
            old->ops[was->type].kind == OP_NAME || f->ops[name->at.id].sub == ROLE_MACRO ||
            facts_find(f, 0, hash_text(SLICE("*"))) ||
            new_imports_of(check, name->files.after) & NEW_NAMED_IMPORT;

@@ -9,6 +9,7 @@
 
 #include "analysis/review/breakage/breakage.h"
 #include "analysis/review/breakage/decl_diffs.h"
+#include "analysis/review/breakage/sites.h"
 #include "graph/meaning.h"
 
 typedef enum {
@@ -75,6 +76,26 @@ void check_names(breakage_check *self);
 void check_access(breakage_check *self);
 void check_calls(breakage_check *self);
 void check_contracts(breakage_check *self);
+
+/* certainty.c */
+
+typedef struct {
+    file_pair files;
+    site at;
+    occurrence written;
+    meaning now;           /* MEANING_MISSING or MEANING_UNLISTED. */
+    symbol was;            /* What it meant, or the import that led there. */
+    const decl_diff *lost; /* Of `was`; NULL for a local, or for one of several namesakes. */
+    bool is_gone; /* `was` is gone or hidden. If not, something on the way to it has changed. */
+} dangling_name;
+
+typedef enum {
+    NOT_BROKEN,
+    PERHAPS_BROKEN,
+    SURELY_BROKEN,
+} certainty;
+
+certainty certainty_of(breakage_check *check, const dangling_name *name);
 
 /* messages.c */
 

@@ -162,7 +162,7 @@ static const char *problem_of(const breakage_check *check, missing_member missin
     slice type = graph_name(check->after, missing.type);
     return arena_format(check->pool, "`%s` does not implement `%s`",
                         type.len ? type.ptr : "(anonymous)",
-                        present_qualified_name_in(check->pool, check->after, missing.required));
+                        present_full_name(check->pool, check->after, missing.required));
 }
 
 static void report_missing(breakage_check *check, file_id file, missing_member missing,
@@ -219,12 +219,10 @@ static void report_override(breakage_check *self, symbol method, cause why, cons
     check_report(self, why, (broken_use){{method.file, name, OCCURRENCE_OVERRIDE}, problem}, true);
 }
 
-/* A method that keeps its name when what it overrode gets another is left behind, whether it says
- * that it overrides or not. */
+/* Reports the methods that have kept their name though the one they overrode was renamed. */
 static void check_old_overrides(breakage_check *self, file_id old)
 {
-    ref_list edges = graph_refs_between(self->before, old, 0, 0);
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
+    each_of(edge, graph_refs_between(self->before, old, 0, 0)) {
         const decl_diff *base = edge->kind == REF_OVERRIDES
                                     ? decl_diff_of(&self->diffs, graph_target(self->before, edge))
                                     : NULL;

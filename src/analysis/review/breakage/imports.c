@@ -1,7 +1,6 @@
 /* imports.c: the specifiers that led to a module of the project, and no longer do: the file was
  * removed or moved, the importer was moved, or a manifest has changed. */
 #include "analysis/review/breakage/check.h"
-#include "analysis/review/breakage/sites.h"
 
 static bool is_in_project(const graph *g, module_ref module)
 {

@@ -31,7 +31,7 @@ static const char *summary_of_gone(const breakage_check *check, cause why, const
     if (!slice_equals(now, graph_name(check->before, why.before)))
         return arena_format(check->pool, "`%s` was renamed to `%s`", name, now.ptr);
     return arena_format(check->pool, "`%s` is now `%s`", name,
-                        present_qualified_name_in(check->pool, check->after, why.after));
+                        present_full_name(check->pool, check->after, why.after));
 }
 
 static const char *summary_of(const breakage_check *check, cause why, const char *name)
@@ -49,7 +49,7 @@ static const char *summary_of(const breakage_check *check, cause why, const char
         return arena_format(pool, "The parameters of `%s` changed", name);
     case CAUSE_REQUIRED:
         return arena_format(pool, "`%s` is now required",
-                            present_qualified_name_in(pool, check->after, why.after));
+                            present_full_name(pool, check->after, why.after));
     case CAUSE_NO_MODULE:
         return arena_format(pool, "`%s` no longer resolves", name);
     case CAUSE_NO_MEMBER:
@@ -74,7 +74,7 @@ void breakage_describe(const breakage_check *check, cause why, breakage *out)
     if (!graph_decl(before, why.before)->key)
         why.name = graph_name(before, why.before);
     out->name = why.name.len ? arena_strdup(check->pool, why.name)
-                             : present_qualified_name_in(check->pool, before, why.before);
+                             : present_full_name(check->pool, before, why.before);
     out->summary = summary_of(check, why, out->name);
     out->has_moved = has_moved(check, why);
 

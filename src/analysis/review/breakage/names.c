@@ -3,7 +3,7 @@
  * Such a name has no edge. So the names to check are those without one, of which a file has more
  * than it had, or which the change has removed. Each is resolved again on both sides: its
  * counterpart before tells what it meant, and whether it was already broken. */
-#include "analysis/review/breakage/certainty.h"
+#include "analysis/review/breakage/check.h"
 
 enum {
     MAX_COUNTERPARTS = 32 /* Of one spelling in one function, that are resolved. */
