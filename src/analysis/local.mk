@@ -27,7 +27,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/navigate/profile.c src/analysis/navigate/profile.h \
 	src/analysis/navigate/trace.c src/analysis/navigate/trace.h \
 	src/analysis/review/breakage/access.c \
-	src/analysis/review/breakage/arity.c src/analysis/review/breakage/arity.h \
+	src/analysis/review/breakage/arity.c \
 	src/analysis/review/breakage/breakage.c src/analysis/review/breakage/breakage.h \
 	src/analysis/review/breakage/calls.c \
 	src/analysis/review/breakage/certainty.c \
@@ -37,7 +37,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/review/breakage/imports.c \
 	src/analysis/review/breakage/messages.c \
 	src/analysis/review/breakage/names.c \
-	src/analysis/review/breakage/sites.c src/analysis/review/breakage/sites.h \
+	src/analysis/review/breakage/sites.c \
 	src/analysis/review/changes.c src/analysis/review/changes.h \
 	src/analysis/review/files.c src/analysis/review/files.h \
 	src/analysis/review/paths.c src/analysis/review/paths.h \

@@ -87,6 +87,14 @@ uint32_t facts_parameter_index(const facts *self, decl_id parameter)
     return index;
 }
 
+decl_id facts_import_named(const facts *self, const op *o)
+{
+    decl_id found = o->kind == OP_NAME ? facts_find(self, 0, self->string_hashes[o->b]) : o->a;
+    return (o->kind == OP_NAME || o->kind == OP_LOCAL) && self->decls[found].kind == DECL_IMPORT
+               ? found
+               : 0;
+}
+
 op_id facts_call_of(const facts *self, op_id named)
 {
     for (op_id id = named + 1; id < self->op_count; id++)

@@ -174,6 +174,9 @@ const char *facts_setting(const facts *self, const char *key, uint32_t nth);
 /* The position of a parameter among its function's, not counting the receiver. */
 uint32_t facts_parameter_index(const facts *self, decl_id parameter);
 
+/* The import that a name op means, if it is a local or at the top of the file; else 0. */
+decl_id facts_import_named(const facts *self, const op *o);
+
 /* The OP_CALL whose callee is the op `named`, or 0. */
 op_id facts_call_of(const facts *self, op_id named);
 
@@ -253,8 +256,7 @@ static inline bool decl_is_type(const decl *d)
     return decl_is_class(d) || d->kind == DECL_ALIAS || d->kind == DECL_TYPE_PARAM;
 }
 
-/* Whether users think of it as a symbol: named, written, and no import, parameter or local value.
- */
+/* Whether users think of it as a symbol: named, written, and no import or local variable. */
 static inline bool decl_is_symbol(const decl *d)
 {
     return d->name && d->key && !(d->flags & DECL_HIDDEN) && d->kind != DECL_IMPORT &&

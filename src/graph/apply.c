@@ -10,7 +10,7 @@
  * Evicted facts are loaded as a step touches them. Such a step runs in rounds, and between two
  * rounds, while no worker holds a pointer into the facts, they can be evicted again. */
 #include "base/archive.h"
-#include "graph/link.h"
+#include "graph/revision.h"
 #include "lang/extract.h"
 #include "system/parallel.h"
 

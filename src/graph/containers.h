@@ -4,8 +4,7 @@
 #include "base/map.h"
 #include "base/vec.h"
 
-/* Sets `index` to the first below `count` for which `is_before`, an expression in `index`, is
- * false; or to `count` if there is none. */
+/* Sets `index` to the first for which the expression `is_before` is false, or else to `count`. */
 #define lower_bound(index, count, is_before)            \
     do {                                                \
         uint32_t low_ = 0;                              \

@@ -3,8 +3,7 @@
  * Each key that a reader can record gets a digest of all that the reader could have seen under it.
  * Digests hold no positions, and of a body only the ops that a type is inferred from, so moving
  * lines or editing other statements changes none. One version adds its digests and the other
- * subtracts its own, so a key whose sum is not 0 has changed. A cold index computes none of this.
- */
+ * subtracts its own, so a key whose sum is not 0 has changed. A cold index skips all this. */
 #include "graph/revision.h"
 
 typedef struct {

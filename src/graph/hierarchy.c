@@ -52,11 +52,6 @@ symbol graph_owner(const graph *self, symbol member)
     return owner;
 }
 
-symbol graph_called_as(const graph *self, symbol s)
-{
-    return graph_decl(self, s)->kind == DECL_CONSTRUCTOR ? graph_owner(self, s) : s;
-}
-
 static void add_members(hierarchy_search *s, symbol container)
 {
     const facts *f = graph_facts(s->revision, container.file);
@@ -230,7 +225,7 @@ static void add_direct_overrides(hierarchy_search *s, symbol method, direction w
         if (way == UP && each->ref->kind == REF_DECLARES)
             add_overridden_by(s, from);
         else if (way == DOWN && each->ref->kind == REF_OVERRIDES)
-            add(s, graph_definition(g, from));
+            add(s, locate_definition(g, from));
     }
     vec_free(&uses);
 }

@@ -7,7 +7,10 @@
 symbol graph_owner(const graph *self, symbol member);
 
 /* The symbol whose name a call of `s` is written with: for a constructor its class, else `s`. */
-symbol graph_called_as(const graph *self, symbol s);
+static inline symbol graph_called_as(const graph *self, symbol s)
+{
+    return graph_decl(self, s)->kind == DECL_CONSTRUCTOR ? graph_owner(self, s) : s;
+}
 
 /* A type's members, those of its extensions too. */
 void graph_members(const graph *self, symbol class, symbol_vec *out);

@@ -70,7 +70,7 @@ static void publish_space(publisher *p, decl_id container, uint64_t space)
 void unit_publish(unit *self, arena *pool)
 {
     const facts *f = source_facts(self->content);
-    publisher p = {f, unit_ecosystem(self),
+    publisher p = {f, self->content->lang->ecosystem,
                    self->content->lang->semantics.visibility == VISIBLE_BY_LINKAGE};
     bool is_source = !self->content->lang->is_manifest;
     const char *space =

@@ -1,5 +1,7 @@
 #include "graph/keys.h"
 
+#include "graph/containers.h"
+
 enum {
     FEW_KEYS = 16 /* Up to here, a binary search for each beats a scan of a file's lookups. */
 };
@@ -13,11 +15,6 @@ key_set key_set_of(u32_vec *keys)
     return self;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return COMPARE(*(const lookup_key *)a, *(const lookup_key *)b);
-}
-
 bool key_set_meets(const key_set *self, key_list lookups)
 {
     if (self->keys.len > FEW_KEYS) {
@@ -26,10 +23,12 @@ bool key_set_meets(const key_set *self, key_list lookups)
                 return true;
         return false;
     }
-    for (uint32_t i = 0; lookups.len && i < self->keys.len; i++)
-        if (bsearch(&self->keys.items[i], lookups.items, lookups.len, sizeof(lookup_key),
-                    compare_keys))
+    vec_each(key, &self->keys) {
+        uint32_t at;
+        lower_bound(at, lookups.len, lookups.items[at] < *key);
+        if (at < lookups.len && lookups.items[at] == *key)
             return true;
+    }
     return false;
 }
 

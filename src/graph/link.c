@@ -1,5 +1,4 @@
-#include "graph/link.h"
-
+/* link.c: turns one file's ops into edges. */
 #include "graph/resolve/resolver.h"
 
 struct linker {

@@ -9,7 +9,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/hierarchy.c src/graph/hierarchy.h \
 	src/graph/indexes.c \
 	src/graph/keys.c src/graph/keys.h \
-	src/graph/link.c src/graph/link.h \
+	src/graph/link.c \
 	src/graph/meaning.c src/graph/meaning.h \
 	src/graph/neighbours.c src/graph/neighbours.h \
 	src/graph/origin.c src/graph/origin.h \

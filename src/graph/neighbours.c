@@ -106,7 +106,7 @@ static void add_dispatching_callers(neighbour_iterator *self, symbol method)
         add_users(self, *base, FOLLOW_CALLS, HOP_DISPATCH);
 
     receiver_types receivers = {method};
-    for (uint32_t i = kept; i < self->hops.len && !is_cancelled(self->query.cancelled); i++)
+    for (uint32_t i = kept; i < self->hops.len && !must_stop(self->query.cancelled); i++)
         if (may_dispatch(g, self->hops.items[i].use, &receivers))
             self->hops.items[kept++] = self->hops.items[i];
     self->hops.len = kept;
@@ -225,7 +225,7 @@ static void add_other_callees(neighbour_iterator *self, hop call)
         graph_overriders(g, call.symbol, &callees);
     vec_each(method, &callees) {
         receiver_types receivers = {*method};
-        if (!is_cancelled(self->query.cancelled) && may_dispatch(g, call.use, &receivers))
+        if (!must_stop(self->query.cancelled) && may_dispatch(g, call.use, &receivers))
             add_hop(self, *method, HOP_DISPATCH, call.use);
         map_free(&receivers.numbers);
     }
@@ -256,7 +256,7 @@ static void add_forward(neighbour_iterator *self, symbol s)
 
 static bool may_go_on(neighbour_iterator *self)
 {
-    if (is_cancelled(self->query.cancelled))
+    if (must_stop(self->query.cancelled))
         self->status = HOPS_CANCELLED;
     return self->status == HOPS_COMPLETE;
 }

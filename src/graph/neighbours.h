@@ -94,7 +94,7 @@ bool neighbours_next(neighbour_iterator *self, hop *out);
 void neighbours_free(neighbour_iterator *self);
 
 /* `flag` may be NULL. */
-static inline bool is_cancelled(const atomic_bool *flag)
+static inline bool must_stop(const atomic_bool *flag)
 {
     return flag && *flag;
 }

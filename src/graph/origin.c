@@ -43,21 +43,12 @@ static const char *name_of_type(resolver *r, const type *t)
     return is_declared && in_library(r, t->sym) ? library_name(r, t->sym) : "";
 }
 
-/* The import that a name in the file means, or 0. */
-static decl_id import_named(const facts *f, const op *o)
-{
-    decl_id found = o->kind == OP_LOCAL  ? o->a
-                    : o->kind == OP_NAME ? facts_find(f, 0, f->string_hashes[o->b])
-                                         : 0;
-    return f->decls[found].kind == DECL_IMPORT ? found : 0;
-}
-
 static const char *imported_name(resolver *r, const facts *f, op_id id, uint32_t hops)
 {
     const op *o = &f->ops[id];
     if (o->kind == OP_IMPORT)
         return facts_string(f, f->imports[o->a].specifier).ptr;
-    decl_id alias = import_named(f, o);
+    decl_id alias = facts_import_named(f, o);
     if (hops == MAX_HOPS || (!alias && o->kind != OP_MEMBER))
         return "";
     if (alias)
@@ -69,7 +60,7 @@ static const char *imported_name(resolver *r, const facts *f, op_id id, uint32_t
 static symbol named_symbol(resolver *r, op_ref at)
 {
     const op *o = op_at(r, at);
-    if (o->kind == OP_DECL || (o->kind == OP_LOCAL && !import_named(facts_in(r, at.file), o)))
+    if (o->kind == OP_DECL || (o->kind == OP_LOCAL && !facts_import_named(facts_in(r, at.file), o)))
         return (symbol){at.file, o->a};
     if (o->kind != OP_NAME && o->kind != OP_MEMBER && o->kind != OP_LOCAL)
         return (symbol){0};

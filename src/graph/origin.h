@@ -35,14 +35,14 @@ bool origin_name_matches(const char *dotted, const char *patterns);
 /* Whether an op's dotted name fits a pattern, also through a wildcard import. */
 bool origin_matches(resolver *r, op_ref at, const char *patterns);
 
-/* The project's function, class or module that it is, through any variables; else the variable,
+/* The project's function, class or module that an op is, through any variables; else the variable,
  * field or parameter that it names. File 0 if there is none. */
 symbol origin_symbol(resolver *r, op_ref at);
 
-/* The project's class that it is an instance of. File 0 if there is none. */
+/* The project's class that an op is an instance of. File 0 if there is none. */
 symbol origin_class(resolver *r, op_ref at);
 
-/* The op that made its value: past casts, variables with one value, and calls of the project's
+/* The op that made an op's value: past casts, variables with one value, and calls of the project's
  * functions with one result. `at` itself if it leads nowhere. */
 op_ref origin_value(resolver *r, op_ref at);
 

@@ -53,9 +53,9 @@ ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id 
 
 static const ref *first_of_kind(ref_list edges, ref_kind kind)
 {
-    for (uint32_t i = 0; i < edges.len; i++)
-        if (edges.items[i].kind == kind)
-            return &edges.items[i];
+    vec_each(edge, &edges)
+        if (edge->kind == kind)
+            return edge;
     return NULL;
 }
 
@@ -72,19 +72,19 @@ symbol graph_target(const graph *self, const ref *edge)
     return found ? target : (symbol){0};
 }
 
-static string_id name_of_op(const facts *file, op_id id)
+slice op_name(const facts *file, op_id id)
 {
     const op *o = &file->ops[id];
     if (o->kind == OP_LOCAL || o->kind == OP_DECL)
-        return file->decls[o->a].name;
+        return facts_string(file, file->decls[o->a].name);
     if (o->kind == OP_IMPORT)
-        return file->imports[o->a].specifier;
-    return op_shapes[o->kind].b == OPERAND_STRING ? o->b : 0;
+        return facts_string(file, file->imports[o->a].specifier);
+    return facts_string(file, op_shapes[o->kind].b == OPERAND_STRING ? o->b : 0);
 }
 
 slice ref_name(const facts *file, const ref *edge)
 {
-    return facts_string(file, edge->op ? name_of_op(file, edge->op) : file->decls[edge->from].name);
+    return edge->op ? op_name(file, edge->op) : facts_string(file, file->decls[edge->from].name);
 }
 
 span ref_span(const facts *file, const ref *edge)
@@ -165,7 +165,7 @@ symbol graph_override_target(const graph *self, symbol method)
     return edge ? graph_target(self, edge) : (symbol){0};
 }
 
-symbol graph_definition(const graph *self, symbol s)
+symbol locate_definition(const graph *self, symbol s)
 {
     const decl *d = graph_decl(self, s);
     bool may_be_prototype = d->flags & DECL_PROTOTYPE || d->kind == DECL_VARIABLE;

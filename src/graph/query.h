@@ -103,6 +103,7 @@ symbol graph_target(const graph *self, const ref *edge);
 /* Where the edge's name is written: an import's specifier, or with no op the name of `from`. */
 span ref_span(const facts *file, const ref *edge);
 slice ref_name(const facts *file, const ref *edge);
+slice op_name(const facts *file, op_id id); /* Empty if it has none. */
 
 /* Whether the edge leads to what its op names. The others repeat an op or have none. */
 static inline bool ref_names_target(const ref *edge)
@@ -127,7 +128,7 @@ ref_list graph_opless_refs(const graph *self, symbol from);
 symbol graph_override_target(const graph *self, symbol method);
 
 /* What a prototype declares, if that is in the project; otherwise `s`. */
-symbol graph_definition(const graph *self, symbol s);
+symbol locate_definition(const graph *self, symbol s);
 
 /* Every edge to `target`. */
 void graph_uses(const graph *self, symbol target, use_vec *out);

@@ -78,3 +78,19 @@ void unit_publish(unit *self, arena *pool);
  * file. The first compares their facts, the second their resolved imports. */
 void unit_diff_facts(const unit *before, const unit *after, u32_vec *changed_keys);
 void unit_diff_imports(const unit *before, const unit *after, u32_vec *changed_keys);
+
+/* A linker serves one thread and one revision. */
+typedef struct linker linker;
+
+linker *linker_new(const graph *revision);
+void linker_free(linker *self);
+
+/* Each fills in its part of `out`, the unsealed unit of `file`, with arrays from `pool`. Linking
+ * needs the imports of every file. */
+void linker_resolve_imports(linker *self, file_id file, unit *out, arena *pool);
+void linker_link(linker *self, file_id file, unit *out, arena *pool);
+
+static inline const char *library_path(arena *pool, const ecosystem *rules, slice file)
+{
+    return arena_format(pool, "/%s/%.*s", rules->name, SLICE_ARGS(file));
+}

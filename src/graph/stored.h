@@ -2,8 +2,7 @@
  *
  * A file is three blobs: its facts, its edges, and a summary of what it offers and what it looked
  * up. Restoring reads only the summaries and links nothing; the rest is fetched when first needed.
- * Equal keys mean equal blobs, so snapshots share them. Only the build that made them reads them.
- */
+ * Equal keys mean equal blobs, so snapshots share them. Only their own build reads them. */
 #pragma once
 
 #include "graph/graph.h"

@@ -84,8 +84,3 @@ static inline bool unit_is_library(const unit *self)
 {
     return self->path[0] == '/';
 }
-
-static inline const ecosystem *unit_ecosystem(const unit *self)
-{
-    return self->content->lang->ecosystem;
-}

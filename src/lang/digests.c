@@ -1,5 +1,4 @@
-/* digests.c: lists a file's tokens with the symbol that owns each, drops those that are mere
- * formatting, and adds the rest to their owners' digests. */
+/* digests.c: lists a file's tokens, drops mere formatting, and hashes the rest by their symbol. */
 #include "lang/digests.h"
 
 #include "base/hash.h"

@@ -44,12 +44,6 @@ extractor *extractor_new(void)
     return self;
 }
 
-static void parse_result_free(parse_result *self)
-{
-    strbuf_free(&self->text);
-    syntax_free(&self->tree);
-}
-
 void extractor_free(extractor *self)
 {
     if (!self)
@@ -58,8 +52,10 @@ void extractor_free(extractor *self)
     for (uint32_t i = 0; i < language_count(); i++)
         syntax_table_free(self->tables[i]);
     free(self->tables);
-    parse_result_free(&self->chosen);
-    parse_result_free(&self->trial);
+    strbuf_free(&self->chosen.text);
+    syntax_free(&self->chosen.tree);
+    strbuf_free(&self->trial.text);
+    syntax_free(&self->trial.tree);
     repair_plan_free(&self->plan);
     builder_free(self->out);
     arena_free(&self->pool);
@@ -230,8 +226,7 @@ static cg_status prepare(const language *lang, strbuf *text, cg_error *err)
     return lang->prepare ? lang->prepare(text->data, text->len, err) : CG_OK;
 }
 
-/* Parses `text` as the plan repairs it, and keeps that tree if its recover_spill() is below
- * `limit`. Returns the lesser of the two. */
+/* Parses the repaired text, and keeps the tree if it spills less than `limit`. Gives the lesser. */
 static uint32_t try_plan(extractor *self, const language *lang, slice text, parse_cache *cache,
                          uint32_t limit)
 {

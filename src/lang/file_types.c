@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "lang/project.h"
 
 enum {
     MAX_NAME_BYTES = 255
@@ -57,14 +58,6 @@ static file_type listed_type(slice name)
     return found ? (file_type)(found - 1) : FILE_TYPE_OTHER;
 }
 
-static bool lies_under(slice path, const char *folder_names)
-{
-    for (slice rest = path_folder(path), name; slice_next(&rest, '/', &name);)
-        if (slice_among(name, folder_names))
-            return true;
-    return false;
-}
-
 file_type file_type_of(slice path)
 {
     char lowered[MAX_NAME_BYTES];
@@ -77,11 +70,11 @@ file_type file_type_of(slice path)
     if (type != FILE_TYPE_CODE && path_holds_credentials(path))
         return FILE_TYPE_CREDENTIALS;
     if (type == FILE_TYPE_INERT && slice_among(extension, ".txt .md .svg") &&
-        lies_under(path, "templates views layouts"))
+        path_is_under(path, "templates views layouts"))
         return FILE_TYPE_MARKUP;
     if (type != FILE_TYPE_OTHER)
         return type;
     bool is_translation = slice_among(extension, ".json .properties .toml .yaml .yml") &&
-                          lies_under(path, "i18n intl l10n lang locale locales translations");
+                          path_is_under(path, "i18n intl l10n lang locale locales translations");
     return is_translation || slice_contains(name, ".min.") ? FILE_TYPE_INERT : FILE_TYPE_OTHER;
 }

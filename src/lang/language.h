@@ -70,8 +70,8 @@ struct language {
     const char *shared_extensions;
     bool (*recognizes)(slice start);
 
-    /* For a language that others compile to: their extensions, and the folders that compilers write
-     * to. Both lists are space-separated. */
+    /* Optional, space-separated: the extensions of what compiles to it, and the folders it goes
+     * to. */
     const char *compiled_from, *output_folders;
 
     /* Optional. Gives the language that a text is really in: a `.h` file may be C++. */

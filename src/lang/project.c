@@ -3,6 +3,14 @@
 
 #include "base/path.h"
 
+bool path_is_under(slice path, const char *folder_names)
+{
+    for (slice rest = path_folder(path), name; slice_next(&rest, '/', &name);)
+        if (slice_among(name, folder_names))
+            return true;
+    return false;
+}
+
 slice project_folder_of(project *p, file_id file)
 {
     return path_folder(p->path(p, file));

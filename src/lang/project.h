@@ -59,6 +59,9 @@ static inline bool word_is_listed(slice word, const char *words)
     return words && word.len && slice_among(word, words);
 }
 
+/* Whether a folder of `path` has one of the space-separated names. */
+bool path_is_under(slice path, const char *folder_names);
+
 slice project_folder_of(project *p, file_id file);
 
 /* Each gives 0 if there is no such file. */

@@ -3,7 +3,7 @@
  * A rule is looked up by the file that holds the op or declaration in question, so a call from one
  * language into another follows the caller's rules for its arguments and the callee's for its
  * members. Each enum answers one question, and code may ask it nothing else: a new behaviour gets a
- * new value or a new enum. Every value has a case in tests/graph/semantics_test.c. */
+ * new value or a new enum. A fixture or tests/graph/semantics_test.c exercises each value. */
 #pragma once
 
 #include "facts/builder.h"

@@ -44,7 +44,7 @@ static cg_status read_history(const audit *subject, edit_counts *t, cg_error *er
     commit_id commit;
     cg_status status = history_head(past, &commit, err);
     while (status == CG_OK && !git_oid_is_zero(&commit) && t->commits < MAX_COMMITS &&
-           !is_cancelled(subject->cancelled)) {
+           !must_stop(subject->cancelled)) {
         tree_diff diff = {0};
         status = history_step_back(past, &commit, &diff, err);
         count_commit(t, &diff);

@@ -2,7 +2,6 @@
 #include "analysis/audit/dimensions.h"
 #include "analysis/deadcode/usage.h"
 #include "analysis/navigate/present.h"
-#include "analysis/structure/roles.h"
 
 enum {
     LONG_FUNCTION_LINES = 100

@@ -66,11 +66,6 @@ static bool is_top_level(const graph *g, symbol s)
     return named && (!decls[named].parent || decls[decls[named].parent].kind == DECL_NAMESPACE);
 }
 
-static bool is_import_for_types(const facts *f, decl_id id)
-{
-    return f->decls[id].kind == DECL_IMPORT && f->ops[f->decls[id].type].flags & OP_TYPE_ONLY;
-}
-
 /* Whether only a type checker sees the use, or the import that its path starts with. */
 static bool is_type_only(const facts *f, op_id id)
 {
@@ -79,9 +74,8 @@ static bool is_type_only(const facts *f, op_id id)
         return true;
     while (o->kind == OP_MEMBER)
         o = &f->ops[o->a];
-    if (o->kind == OP_NAME)
-        return is_import_for_types(f, facts_find(f, 0, f->string_hashes[o->b]));
-    return o->kind == OP_LOCAL && is_import_for_types(f, o->a);
+    decl_id alias = facts_import_named(f, o);
+    return alias && f->ops[f->decls[alias].type].flags & OP_TYPE_ONLY;
 }
 
 /* Whether it needs more of its target than a type: `B.make()` and `isinstance(x, B)` need B. */

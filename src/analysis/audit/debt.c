@@ -77,7 +77,7 @@ static void measure_debt_markers(const audit *subject, measure *out)
     span_vec comments = {0};
     vec_each(file, &subject->files) {
         slice text = view_text(subject->view, *file);
-        if (is_cancelled(subject->cancelled) || !may_have_marker(text))
+        if (must_stop(subject->cancelled) || !may_have_marker(text))
             continue;
         comments_find(&comments, &graph_language(subject->graph, *file)->lexical, text);
         vec_each(comment, &comments)

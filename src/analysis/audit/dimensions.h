@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/audit/audit.h"
-#include "graph/neighbours.h"
 
 extern const dimension dimension_security, dimension_complexity, dimension_size,
     dimension_duplication, dimension_dead_code, dimension_coupling, dimension_cycles,

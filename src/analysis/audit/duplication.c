@@ -171,7 +171,7 @@ static uint32_t find_repeats(sequence *all, measure *out)
 {
     map windows = {0}; /* A window's hash to 1 + where it first stood. */
     uint32_t lines = 0, floor = all->audited_from;
-    for (uint32_t i = 0; i + WINDOW <= all->tokens.len && !is_cancelled(all->subject->cancelled);
+    for (uint32_t i = 0; i + WINDOW <= all->tokens.len && !must_stop(all->subject->cancelled);
          i++) {
         uint64_t window =
             hash_text((slice){(const char *)(all->tokens.items + i), WINDOW * sizeof(uint32_t)});

@@ -201,11 +201,10 @@ static void follow_variable(search *s, const op *o)
 
 static void note_operand(search *s, const op *reader, operand_kind kind, uint32_t operand)
 {
-    op_list list = facts_list(s->f, kind == OPERAND_LIST ? operand : 0);
     if (kind == OPERAND_OP)
         note_read(s, operand, reader);
-    for (uint32_t i = 0; i < list.len; i++)
-        note_read(s, list.items[i], reader);
+    each_of(item, facts_list(s->f, kind == OPERAND_LIST ? operand : 0))
+        note_read(s, *item, reader);
 }
 
 /* Goes backwards, so that how an op is used is known before its operands are reached. */
@@ -370,7 +369,7 @@ static void measure_swallowed_errors(const audit *subject, measure *out)
 {
     search s = {.subject = subject, .out = out};
     vec_each(file, &subject->project)
-        if (!is_cancelled(subject->cancelled))
+        if (!must_stop(subject->cancelled))
             check_file(&s, *file);
     vec_each(each, &s.dropped) {
         const caller_stats *callers = stats_of(&s, each->callee);

@@ -114,7 +114,7 @@ static void measure_test_reach(const audit *subject, measure *out)
                                                .context = &search,
                                                .cancelled = subject->cancelled};
     file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(subject->cancelled); i++)
+    for (uint32_t i = 0; i < files.len && !must_stop(subject->cancelled); i++)
         add_file(&search, files.items[i]);
     follow_known_hops(&search);
     uint32_t known_steps = search.walk.steps.len;

@@ -157,7 +157,7 @@ void escapes_find(liveness *self)
     const graph *g = self->graph;
     bool *is_relevant = find_relevant_files(self);
     file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(self->cancelled); i++) {
+    for (uint32_t i = 0; i < files.len && !must_stop(self->cancelled); i++) {
         file_id file = files.items[i];
         scan found = {self, file, graph_facts(g, file), usage_rules_of(g, file)};
         if (!semantics_is_duck_typed(graph_semantics(g, file)) || !touches(g, file, is_relevant))

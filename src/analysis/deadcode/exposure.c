@@ -180,7 +180,7 @@ static void find_leaks(liveness *self)
     each_of(file, graph_sources(g))
         if (self->exposures[*file] == EXPOSURE_PUBLIC && !file_is_test(g, *file))
             add_leaks(self, *file, graph_refs(g, *file), &pending);
-    while (pending.len && !is_cancelled(self->cancelled))
+    while (pending.len && !must_stop(self->cancelled))
         follow_leak(self, vec_pop(&pending), &pending);
     vec_free(&pending);
 }
@@ -190,7 +190,7 @@ void exposure_find(liveness *self)
     const graph *g = self->graph;
     file_list files = graph_sources(g);
     bool has_private = false;
-    for (uint32_t i = 0; i < files.len && !is_cancelled(self->cancelled); i++) {
+    for (uint32_t i = 0; i < files.len && !must_stop(self->cancelled); i++) {
         file_id file = files.items[i];
         const usage_rules *rules = usage_rules_of(g, file);
         resolver_start(self->resolver, file);
@@ -199,7 +199,7 @@ void exposure_find(liveness *self)
         else
             exposure_raise(self, file, EXPOSURE_PUBLIC);
     }
-    if (has_private && !is_cancelled(self->cancelled)) {
+    if (has_private && !must_stop(self->cancelled)) {
         find_leaks(self);
         find_loaded(self);
     }

@@ -6,13 +6,14 @@
 /* The declaration in question. */
 typedef struct {
     liveness *all;
+    const graph *graph;
     symbol symbol;
     symbol class; /* That it is a member of, or file 0. */
     const facts *facts;
     const decl *decl;
-    const ecosystem *ecosystem;
     const usage_rules *rules;
     const semantics *semantics;
+    const ecosystem *ecosystem;
 } subject;
 
 static uint64_t name_hash(const subject *self)
@@ -81,7 +82,7 @@ static bool has_escaped(const subject *self)
     if (!self->class.file)
         return false;
     escape level = map_get(&self->all->escapes, symbol_number(self->class));
-    const facts *home = graph_facts(self->all->graph, self->class.file);
+    const facts *home = graph_facts(self->graph, self->class.file);
     if (self->rules->has_reflection && facts_detail(home, self->class.decl)->decorators)
         level = MAX(level, ESCAPE_PUBLIC);
     return level >= (is_private_member(self) ? ESCAPE_ALL : ESCAPE_PUBLIC);
@@ -160,10 +161,10 @@ static bool has_used_sibling_namesake(const subject *self)
  * under different conditions. The edges lead to only one of them. */
 static bool is_for_another_build(const subject *self, symbol other)
 {
-    const graph *g = self->all->graph;
-    slice own = slice_of(graph_path(g, self->symbol.file)),
-          theirs = slice_of(graph_path(g, other.file));
-    if (!slice_equals(graph_owner_name(g, other), graph_owner_name(g, self->symbol)))
+    slice own = slice_of(graph_path(self->graph, self->symbol.file)),
+          theirs = slice_of(graph_path(self->graph, other.file));
+    if (!slice_equals(graph_owner_name(self->graph, other),
+                      graph_owner_name(self->graph, self->symbol)))
         return false;
     if (self->ecosystem->modules == MODULES_INCLUDES)
         return self->all->is_imported[self->symbol.file] && self->all->is_imported[other.file];
@@ -178,18 +179,17 @@ static bool is_instance_method(const decl *d)
 
 static bool is_method_of_any_class(const subject *self, symbol other)
 {
-    return is_instance_method(graph_decl(self->all->graph, other));
+    return is_instance_method(graph_decl(self->graph, other));
 }
 
 static bool has_used_namesake(const subject *self, bool (*fits)(const subject *self, symbol other))
 {
-    const graph *g = self->all->graph;
     symbol_vec namesakes = {0};
-    graph_named(g, graph_name(g, self->symbol), &namesakes);
+    graph_named(self->graph, graph_name(self->graph, self->symbol), &namesakes);
     bool found = false;
     vec_each(each, &namesakes)
-        found = found || (graph_ecosystem(g, each->file) == self->ecosystem &&
-                          decl_is_judged(graph_decl(g, *each)) &&
+        found = found || (graph_ecosystem(self->graph, each->file) == self->ecosystem &&
+                          decl_is_judged(graph_decl(self->graph, *each)) &&
                           is_reached(&self->all->table, *each) && fits(self, *each));
     vec_free(&namesakes);
     return found;
@@ -199,8 +199,8 @@ static bool has_used_namesake(const subject *self, bool (*fits)(const subject *s
 static bool is_specialization(const subject *self)
 {
     const char *mark = self->rules->specialization_mark;
-    return mark && (slice_contains(graph_name(self->all->graph, self->symbol), mark) ||
-                    slice_contains(graph_owner_name(self->all->graph, self->symbol), mark));
+    return mark && (slice_contains(graph_name(self->graph, self->symbol), mark) ||
+                    slice_contains(graph_owner_name(self->graph, self->symbol), mark));
 }
 
 static bool is_variant(const subject *self)
@@ -243,13 +243,14 @@ static bool is_registered(const subject *self)
 
 static bool names_project_type_in_signature(const subject *self)
 {
-    const graph *g = self->all->graph;
     const decl_detail *detail = facts_detail(self->facts, self->symbol.decl);
-    each_of(edge, graph_refs_between(g, self->symbol.file, detail->first_op, detail->last_op)) {
+    each_of(edge,
+            graph_refs_between(self->graph, self->symbol.file, detail->first_op, detail->last_op)) {
         if (edge->kind != REF_TYPE || self->facts->ops[edge->op].at >= detail->signature_end)
             continue;
-        symbol type = graph_target(g, edge);
-        if (type.file && decl_is_class(graph_decl(g, type)) && !symbol_equals(type, self->class))
+        symbol type = graph_target(self->graph, edge);
+        if (type.file && decl_is_class(graph_decl(self->graph, type)) &&
+            !symbol_equals(type, self->class))
             return true;
     }
     return false;
@@ -275,11 +276,10 @@ static bool is_declared_by_relative(const subject *self)
 {
     symbol_vec relatives = {0};
     if (self->class.file && self->decl->kind == DECL_METHOD)
-        compatible_types(self->all->graph, self->class, &relatives);
+        compatible_types(self->graph, self->class, &relatives);
     bool found = false;
     vec_each(each, &relatives)
-        found |=
-            facts_find(graph_facts(self->all->graph, each->file), each->decl, name_hash(self)) != 0;
+        found |= facts_find(graph_facts(self->graph, each->file), each->decl, name_hash(self)) != 0;
     vec_free(&relatives);
     return found;
 }
@@ -290,7 +290,7 @@ static bool is_inherited_by_exposed(const subject *self)
     if (self->class.file && self->decl->kind == DECL_METHOD && !is_private_member(self) &&
         !is_exposed(self->all, self->class) &&
         self->semantics->inheritance != INHERITS_BY_EMBEDDING)
-        type_descendants(self->all->graph, self->class, &subclasses);
+        type_descendants(self->graph, self->class, &subclasses);
     bool found = false;
     vec_each(each, &subclasses)
         found |= is_exposed(self->all, *each);
@@ -348,9 +348,15 @@ static usage_reason first_hidden_use(liveness *self, symbol s, const hidden_use 
     const facts *f = graph_facts(self->graph, s.file);
     if (!decl_is_judged(&f->decls[s.decl]))
         return REASON_UNUSED;
-    const ecosystem *own = graph_ecosystem(self->graph, s.file);
-    subject asked = {self, s,           class_of_member(self->graph, s),     f, &f->decls[s.decl],
-                     own,  &own->usage, graph_semantics(self->graph, s.file)};
+    subject asked = {self,
+                     self->graph,
+                     s,
+                     class_of_member(self->graph, s),
+                     f,
+                     &f->decls[s.decl],
+                     usage_rules_of(self->graph, s.file),
+                     graph_semantics(self->graph, s.file),
+                     graph_ecosystem(self->graph, s.file)};
     count_siblings(self, s.file);
     for (; tests->holds; tests++)
         if (tests->holds(&asked))

@@ -44,8 +44,7 @@ static void add_hops(const multimap *targets, uint64_t key, hop_vec *out)
 
 static void add_implied_uses(const hop_query *query, symbol from, hop_vec *out)
 {
-    const usage_walk *self = query->context;
-    add_hops(&self->table->implied_uses, symbol_number(from), out);
+    add_hops(&((usage_walk *)query->context)->table->implied_uses, symbol_number(from), out);
 }
 
 /* A hop_source: the implied uses, a member's class, and whatever has a name that `from` writes. */
@@ -237,7 +236,7 @@ static void run_pass(liveness *self, usage_reason (*reason_for)(liveness *self, 
                      usage_reason passed_on)
 {
     vec_each(s, &self->unreached) {
-        usage_reason reason = is_cancelled(self->cancelled) ? REASON_UNUSED : reason_for(self, *s);
+        usage_reason reason = must_stop(self->cancelled) ? REASON_UNUSED : reason_for(self, *s);
         /* What is public and has a user is in use, even if that user is only public too. */
         if (reason == REASON_PUBLIC && *reason_of(&self->table, *s) == REASON_DEAD_USER)
             reason = REASON_USED;
@@ -280,7 +279,7 @@ static void run_passes(liveness *self)
     run_pass(self, spared_reason, REASON_USED);
     mark_dead_users(self);
     run_pass(self, public_reason, REASON_USED);
-    if (!self->unreached.len || is_cancelled(self->cancelled))
+    if (!self->unreached.len || must_stop(self->cancelled))
         return;
     escapes_find(self);
     run_pass(self, outside_reason, REASON_USED);
@@ -310,7 +309,7 @@ static void *make_table(const graph *g, void *cancelled)
                      .is_imported = cg_calloc(graph_file_limit(g), sizeof *self.is_imported)};
     usage_walk_start(&self.walk, &self.table, cancelled);
     file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(cancelled); i++)
+    for (uint32_t i = 0; i < files.len && !must_stop(cancelled); i++)
         add_file(&self, files.items[i]);
     run_passes(&self);
     usage_walk_free(&self.walk);
@@ -326,7 +325,7 @@ static void *make_table(const graph *g, void *cancelled)
     map_free(&self.sibling_counts);
 
     usage_table *table = cg_memdup(&self.table, sizeof self.table);
-    if (!is_cancelled(cancelled))
+    if (!must_stop(cancelled))
         return table;
     free_table(table);
     return NULL;

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "analysis/deadcode/liveness.h"
+#include "lang/common/tokenizer.h"
 
 enum {
     MIN_AFFIX = 2 /* Bytes in the constant part of a name that is built at run time. */
@@ -50,9 +51,10 @@ static void index_unreached(liveness *all)
     }
 }
 
-/* `key` is `name`, or its members_key(). */
-static void add_use(scan *self, uint64_t name, uint64_t key, usage_reason reason)
+/* With REASON_ESCAPES, the use is of the members of the class that has the name. */
+static void add_use(scan *self, uint64_t name, usage_reason reason)
 {
+    uint64_t key = reason == REASON_ESCAPES ? members_key(name) : name;
     liveness *all = self->all;
     usage_table *table = &all->table;
     if (!map_get(&table->namesakes.firsts, key) || map_get(&all->walk.followed_names, key))
@@ -66,16 +68,6 @@ static void add_use(scan *self, uint64_t name, uint64_t key, usage_reason reason
             each_value(each, &table->namesakes, key)
                 *reason_of(table, symbol_of_number(each->value)) = REASON_DEAD_USER;
     }
-}
-
-static void add_name_use(scan *self, uint64_t name, usage_reason reason)
-{
-    add_use(self, name, name, reason);
-}
-
-static bool is_name_byte(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || c == '$' || c & 0x80;
 }
 
 /* A word of a string may name code if it stands as code would: alone, as in `a,b`, as a part of a
@@ -114,24 +106,24 @@ static void note_affix(scan *self, slice text, size_t start, size_t end, join jo
 static void note_words(scan *self, slice text, join joined)
 {
     for (size_t start = 0, end; start < text.len; start = end + 1) {
-        for (end = start; end < text.len && is_name_byte(text.ptr[end]);)
+        for (end = start; end < text.len && (char_is_word(text.ptr[end]) || text.ptr[end] == '$');)
             end++;
         if (end == start)
             continue;
         uint64_t word = hash_text(slice_cut(text, start, end));
         note_affix(self, text, start, end, joined);
         if (looks_like_code(text, start, end))
-            add_name_use(self, word, REASON_NAME_IN_STRING);
+            add_use(self, word, REASON_NAME_IN_STRING);
 
         /* A nested class is loaded as `Outer$Inner`. */
         const char *dollar = memrchr(text.ptr + start, '$', end - start);
         if (dollar && dollar > text.ptr + start)
-            add_name_use(self, hash_text(slice_cut(text, dollar + 1 - text.ptr, end)),
-                         REASON_NAME_IN_STRING);
+            add_use(self, hash_text(slice_cut(text, dollar + 1 - text.ptr, end)),
+                    REASON_NAME_IN_STRING);
 
         /* Whoever loads a class by its dotted path calls methods that no edge shows. */
         if (end == text.len && start && text.ptr[start - 1] == '.')
-            add_use(self, word, members_key(word), REASON_ESCAPES);
+            add_use(self, word, REASON_ESCAPES);
     }
 }
 
@@ -177,7 +169,7 @@ static void scan_ops(scan *self, file_id file)
         } else if ((o->kind == OP_NAME || o->kind == OP_MEMBER || o->kind == OP_VIA) &&
                    map_get(&self->all->table.namesakes.firsts, f->string_hashes[o->b]) &&
                    !is_resolved(g, file, id)) {
-            add_name_use(self, f->string_hashes[o->b], REASON_NAME_USED);
+            add_use(self, f->string_hashes[o->b], REASON_NAME_USED);
         }
     }
     vec_free(&users);
@@ -197,7 +189,7 @@ void names_link(liveness *self)
     scan found = {.all = self};
     index_unreached(self);
     file_list files = graph_sources(self->graph);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(self->cancelled); i++) {
+    for (uint32_t i = 0; i < files.len && !must_stop(self->cancelled); i++) {
         scan_ops(&found, files.items[i]);
         note_interfaces(self, files.items[i]);
     }

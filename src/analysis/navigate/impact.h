@@ -5,8 +5,6 @@
  * a module for all that it declares. Guesses are never followed. */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "analysis/web/routes.h"
 
 typedef struct {

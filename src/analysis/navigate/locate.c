@@ -3,16 +3,6 @@
 #include "analysis/navigate/present.h"
 #include "graph/hierarchy.h"
 
-static bool is_written_local(const op *o)
-{
-    return o->kind == OP_LOCAL && !(o->flags & OP_HIDDEN);
-}
-
-static span local_span(const facts *file, const op *local)
-{
-    return (span){local->at, local->at + facts_string(file, file->decls[local->a].name).len};
-}
-
 static bool holds(span where, uint32_t offset)
 {
     return where.start <= offset && offset < where.end;
@@ -60,8 +50,10 @@ static bool locate_local(located *out, const graph *g, file_id file, uint32_t of
     const facts *f = graph_facts(g, file);
     for (op_id id = 1; id < f->op_count; id++) {
         const op *o = &f->ops[id];
-        if (is_written_local(o) && holds(local_span(f, o), offset)) {
-            *out = (located){local_span(f, o), {file, o->a}, id, NULL};
+        bool is_written = o->kind == OP_LOCAL && !(o->flags & OP_HIDDEN);
+        span name = is_written ? ref_span(f, &(ref){.op = id}) : (span){0};
+        if (holds(name, offset)) {
+            *out = (located){name, {file, o->a}, id, NULL};
             return true;
         }
     }
@@ -135,11 +127,6 @@ symbol locate_enclosing(const graph *g, file_id file, uint32_t offset)
             innermost = id;
     }
     return (symbol){file, innermost};
-}
-
-symbol locate_definition(const graph *g, symbol s)
-{
-    return graph_definition(g, s);
 }
 
 void locate_prototypes(const graph *g, symbol s, symbol_vec *out)

@@ -24,8 +24,5 @@ bool locate_names_class(const graph *g, use call, symbol class);
 /* The innermost symbol whose extent holds `offset`, else the module. */
 symbol locate_enclosing(const graph *g, file_id file, uint32_t offset);
 
-/* What a prototype declares, if that is in the project; otherwise `s`. */
-symbol locate_definition(const graph *g, symbol s);
-
 /* Appends the prototypes of `s`. */
 void locate_prototypes(const graph *g, symbol s, symbol_vec *out);

@@ -91,25 +91,24 @@ static void add_op(const search *self, file_id file, op_id named)
     vec_push(self->found, occurrence_at(self->graph, file, named, target));
 }
 
-static void add_edge(const search *self, use edge)
-{
-    if (edge.ref->kind == REF_DECLARES)
-        vec_push(self->found,
-                 (occurrence){edge.file, ref_span(graph_facts(self->graph, edge.file), edge.ref),
-                              OCCURRENCE_DECLARATION});
-    else if (ref_names_target(edge.ref))
-        add_op(self, edge.file, edge.ref->op);
-}
-
 static void add_edges(const search *self)
 {
     unsigned follow = FOLLOW_RESOLVED | FOLLOW_CONSTRUCTORS | FOLLOW_DISPATCH;
     neighbour_iterator users = {
         {self->graph, HOP_BACKWARD, follow, CONFIDENCE_INFERRED, self->only}};
     neighbours_of(&users, self->wanted);
-    for (hop user; neighbours_next(&users, &user);)
-        if (user.kind != HOP_CONSTRUCTOR || locate_names_class(self->graph, user.use, self->wanted))
-            add_edge(self, user.use);
+    for (hop user; neighbours_next(&users, &user);) {
+        use edge = user.use;
+        if (edge.ref->kind == REF_DECLARES)
+            vec_push(self->found,
+                     (occurrence){edge.file,
+                                  ref_span(graph_facts(self->graph, edge.file), edge.ref),
+                                  OCCURRENCE_DECLARATION});
+        else if (ref_names_target(edge.ref) &&
+                 (user.kind != HOP_CONSTRUCTOR ||
+                  locate_names_class(self->graph, edge, self->wanted)))
+            add_op(self, edge.file, edge.ref->op);
+    }
     neighbours_free(&users);
 }
 

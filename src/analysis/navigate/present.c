@@ -12,11 +12,6 @@ enum {
 
 /* Names. */
 
-static const op *context_of(const facts *f, decl_id closure)
-{
-    return &f->ops[facts_detail(f, closure)->context];
-}
-
 /* The string that a call has as its first argument, or 0. */
 static string_id title_of(const facts *f, const op *call)
 {
@@ -32,7 +27,7 @@ static bool closure_stands_alone(const facts *file, decl_id closure)
     decl_id around = file->decls[closure].parent;
     while (around && !decl_is_callable(&file->decls[around]))
         around = file->decls[around].parent;
-    return !around || title_of(file, context_of(file, closure));
+    return !around || title_of(file, &file->ops[facts_detail(file, closure)->context]);
 }
 
 /* The last names of a path such as `a.b.c`. Returns whether it wrote any. */
@@ -62,7 +57,7 @@ static void add_call(strbuf *out, const facts *f, const op *call)
 /* Appends a name such as `app.get("/users") callback` or `window.onload`. */
 static void closure_name(strbuf *out, const facts *file, decl_id closure)
 {
-    const op *context = context_of(file, closure);
+    const op *context = &file->ops[facts_detail(file, closure)->context];
     bool has_path = (context->kind == OP_CALL || context->kind == OP_ASSIGN) &&
                     add_path(out, file, context->a, MAX_PATH_PARTS);
     if (!has_path)

@@ -1,7 +1,6 @@
 #include "analysis/navigate/trace.h"
 
 #include "analysis/navigate/calls.h"
-#include "analysis/navigate/impact.h"
 #include "graph/hierarchy.h"
 #include "graph/walk.h"
 
@@ -24,23 +23,17 @@ static void gather_leaves(trace *self, const trace_step *step)
     }
 }
 
-static trace_step step_of(const hop_query *query, walk_step next)
+static void add_step(const graph *g, trace *self, uint32_t parent, hop call, bool is_repeat)
 {
-    hop call = next.hop;
     if (call.kind != HOP_ADDED)
-        call.at = ref_span(graph_facts(query->graph, call.use.file), call.use.ref).start;
-    return (trace_step){
-        call.symbol,         .depth = next.depth,           .file = call.use.file,
-        .at = call.at,       .confidence = call.confidence, .dispatch = call.kind == HOP_DISPATCH,
-        .route = call.detail};
-}
-
-static void add_child(trace *self, uint32_t parent, trace_step child)
-{
-    child.parent = parent;
-    if (!self->steps.items[parent].children++)
-        self->steps.items[parent].child = self->steps.len;
-    vec_push(&self->steps, child);
+        call.at = ref_span(graph_facts(g, call.use.file), call.use.ref).start;
+    trace_step *from = &self->steps.items[parent];
+    if (!from->children++)
+        from->child = self->steps.len;
+    trace_step step = {call.symbol, parent,          from->depth + 1,           call.use.file,
+                       call.at,     call.confidence, call.kind == HOP_DISPATCH, call.detail,
+                       is_repeat};
+    vec_push(&self->steps, step);
 }
 
 /* The walk has each symbol once, and the trace has it once under each of its parents. */
@@ -74,11 +67,10 @@ void trace_calls(const graph *g, const trace_query *query, trace *out)
         next.is_leaf = is_goal(g, next.hop.symbol, query->goal);
         if (next.is_leaf)
             vec_push(&out->ends, out->steps.len);
-        trace_step child = step_of(&calls, next);
-        child.is_repeat = !walk_add(&walk, next);
-        if (!child.is_repeat)
+        bool is_new = walk_add(&walk, next);
+        if (is_new)
             vec_push(&places, out->steps.len);
-        add_child(out, parent, child);
+        add_step(g, out, parent, next.hop, !is_new);
     }
     if (!query->goal.file)
         gather_leaves(out, out->steps.items);
@@ -169,8 +161,7 @@ void trace_open_ends(const graph *g, const trace *outbound, const trace *inbound
         add_calls_of_locals(g, step->symbol, &others);
         neighbours_of(&calls, step->symbol);
         for (hop call; neighbours_next(&calls, &call);) {
-            /* A call is no open end if only a library has its name, or if it has a call edge
-             * too. */
+            /* Leaves out a call whose name only a library has, or that has a call edge too. */
             open_end end = open_end_of(g, call.use, &depths);
             if (end.lead.file)
                 vec_push(out, end);

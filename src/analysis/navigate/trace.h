@@ -45,8 +45,7 @@ typedef struct {
 void trace_calls(const graph *g, const trace_query *query, trace *out);
 void trace_free(trace *self);
 
-/* Where a path ends: at a call whose function is chosen at run time or, going backwards, where a
- * function is passed or stored. */
+/* Where a path ends: at a call that is chosen at run time, or where a function is passed on. */
 typedef struct {
     symbol caller;
     op_id op;            /* What is called, or passed. */

@@ -6,7 +6,6 @@
 #include "analysis/navigate/present.h"
 #include "analysis/structure/roles.h"
 #include "graph/containers.h"
-#include "graph/neighbours.h"
 
 /* Scope. */
 
@@ -179,14 +178,11 @@ static uint64_t digest_of_edge(const facts *f, const ref *edge)
 static bool loses_an_edge(const graph_delta *delta, file_pair files)
 {
     map kept = {0};
-    ref_list edges = files.after ? graph_refs(delta->after, files.after) : (ref_list){0};
-    for (uint32_t i = 0; i < edges.len; i++)
-        map_add(&kept, digest_of_edge(graph_facts(delta->after, files.after), &edges.items[i]));
+    each_of(edge, files.after ? graph_refs(delta->after, files.after) : (ref_list){0})
+        map_add(&kept, digest_of_edge(graph_facts(delta->after, files.after), edge));
     bool loses = false;
-    edges = files.before ? graph_refs(delta->before, files.before) : (ref_list){0};
-    for (uint32_t i = 0; i < edges.len && !loses; i++)
-        loses = !map_get(&kept,
-                         digest_of_edge(graph_facts(delta->before, files.before), &edges.items[i]));
+    each_of(edge, files.before ? graph_refs(delta->before, files.before) : (ref_list){0})
+        loses |= !map_get(&kept, digest_of_edge(graph_facts(delta->before, files.before), edge));
     map_free(&kept);
     return loses;
 }
@@ -317,7 +313,7 @@ void review_make(review *out, const review_request *request)
     bool differs = out->delta.files.len || out->delta.relinked.len;
     vec_each(file, &request->files->list)
         differs |= file->ids.before || file->ids.after;
-    for (size_t i = 0; i < COUNT_OF(steps) && differs && !is_cancelled(request->cancelled); i++)
+    for (size_t i = 0; i < COUNT_OF(steps) && differs && !must_stop(request->cancelled); i++)
         steps[i](out, request);
     review_weigh(out, request);
 }

@@ -37,8 +37,7 @@ void review_sides_close(review_sides *self);
 /* The source files that differ. */
 graph_delta review_sides_delta(const review_sides *self);
 
-/* The request for the change within `paths`, or NULL for all. Call it once; it borrows its
- * input. */
+/* The request for the change within `paths`, or NULL for all. Call it once. It only borrows. */
 review_request review_request_of(review_sides *self, const string_vec *paths,
                                  const atomic_bool *cancelled);
 

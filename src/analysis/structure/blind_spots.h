@@ -64,8 +64,7 @@ typedef struct {
 /* Makes a later blind_spots_find() name first what lies at or near `path`. */
 void blind_spots_prefer(blind_spots *self, slice path);
 
-/* Adds those of `kinds` that lie in or around the file or folder `scope`. `g` is the view's graph
- * or one derived from it. */
+/* Adds those of `kinds` in or around `scope`. `g` is the view's graph, or derives from it. */
 void blind_spots_find(blind_spots *self, const view *current, const graph *g, slice scope,
                       unsigned kinds);
 

@@ -86,11 +86,9 @@ file_id file_compiled_from(const graph *g, file_id file)
 bool file_is_generated(const graph *g, file_id file, slice text)
 {
     slice path = slice_of(graph_path(g, file));
-    for (slice rest = path_folder(path), folder; slice_next(&rest, '/', &folder);)
-        if (slice_among(folder, "vendor vendored third_party third-party deps generated"))
-            return true;
     const file_counts *counts = graph_counts(g, file);
-    return slice_contains(path_name(path), ".min.") ||
+    return path_is_under(path, "vendor vendored third_party third-party deps generated") ||
+           slice_contains(path_name(path), ".min.") ||
            counts->bytes / MAX(counts->lines, 1) > MINIFIED_LINE_BYTES ||
            (text.len && has_generator_mark(text));
 }

@@ -7,14 +7,12 @@ enum {
     MAX_CLUSTER_ROUNDS = 16,
 };
 
-typedef VEC(package) package_vec;
-
 typedef struct {
     const graph *graph;
     const u32_vec *files;
-    map split;       /* The folders whose subfolders are packages apart, by hash. */
-    bool by_file;    /* All lie in one folder, so each file is a package. */
-    package_vec all; /* The largest first. */
+    map split;        /* The folders whose subfolders are packages apart, by hash. */
+    bool by_file;     /* All lie in one folder, so each file is a package. */
+    VEC(package) all; /* The largest first. */
 } grouping;
 
 static slice package_name(const grouping *by, file_id file)

@@ -152,15 +152,13 @@ static bool apply_row(interpreter *in, const call_parts *c, match found)
 /* The place, among the children of `function`, of the parameter that an argument fills, or -1. */
 static int parameter_filled(const facts *callee, decl_id function, uint64_t keyword, uint32_t place)
 {
-    int nth = 0;
     each_member(id, callee, function) {
         const decl *d = &callee->decls[id];
         if (d->kind == DECL_PARAM && !(d->flags & DECL_RECEIVER) &&
             (keyword ? d->flags & DECL_KEYWORDS || callee->string_hashes[d->name] == keyword
                      : !(d->flags & (DECL_KEYWORDS | DECL_KEYWORD_ONLY)) &&
                            (d->flags & DECL_VARIADIC || !place--)))
-            return nth;
-        nth += d->kind == DECL_PARAM && !(d->flags & DECL_RECEIVER);
+            return facts_parameter_index(callee, id);
     }
     return -1;
 }

@@ -148,7 +148,7 @@ static void follow_sources(finder *self, source_class from)
 {
     search_reset(&self->search);
     file_list files = graph_sources(self->g);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(self->search.options->cancelled); i++)
+    for (uint32_t i = 0; i < files.len && !must_stop(self->search.options->cancelled); i++)
         if (may_hold_sources(self, files.items[i]))
             add_sources(self, files.items[i], from);
     search_run(&self->search);

@@ -28,9 +28,6 @@ enum {
 
 extern const taint_rule taint_rules[TAINT_RULE_COUNT];
 
-/* NULL if there is none. */
-const taint_rule *taint_rule_named(slice id);
-
 /* Says what is wrong with a row of a table, if anything is. */
 cg_status taint_check_row(const char *text, cg_error *err);
 

@@ -31,7 +31,7 @@ const taint_rule taint_rules[TAINT_RULE_COUNT] = {
                    "Check its length, or use a call that takes the buffer's size.", false},
 };
 
-const taint_rule *taint_rule_named(slice id)
+static const taint_rule *taint_rule_named(slice id)
 {
     for (int i = 0; i < TAINT_RULE_COUNT; i++)
         if (slice_is(id, taint_rules[i].id))

@@ -35,7 +35,6 @@ typedef enum {
     ROW_GUARD,
     ROW_PASS,
     ROW_TYPE,
-    ROW_KIND_COUNT,
 } row_kind;
 
 typedef enum {

@@ -154,7 +154,7 @@ static taint_bits result_of_call(flow_search *self, const flow_link *call, taint
     flow_visit start = {callee.file, callee.file ? parameter_node(self->g, callee, call->nth) : 0,
                         bits_over(call->is_exact, bits) & ~TAINT_MAY_RETURN, 0};
     uint64_t key = key_of_visit(start);
-    if (!start.node || is_cancelled(self->options->cancelled))
+    if (!start.node || must_stop(self->options->cancelled))
         return 0;
     if (depth == MAX_CALL_DEPTH) {
         self->cut_short++;
@@ -243,7 +243,7 @@ static void follow(flow_search *self, uint32_t visit, const flow_link *link)
 
 void search_run(flow_search *self)
 {
-    while (self->done + 1 < self->visits.len && !is_cancelled(self->options->cancelled)) {
+    while (self->done + 1 < self->visits.len && !must_stop(self->options->cancelled)) {
         flow_visit at = self->visits.items[++self->done];
         const flow_summary *summary = search_summary(self, at.file);
         each_link(link, summary, at.node)

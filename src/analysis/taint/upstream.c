@@ -132,8 +132,8 @@ bool upstream_of(flow_search *search, file_id file, flow_region *out)
     vec_each(link, &summary->links)
         if (link->kind == LINK_SINK)
             add_step(&self, (step){.file = file, .node = link->from});
-    for (uint32_t i = 0; i < self.steps.len && self.steps.len < MAX_STEPS &&
-                         !is_cancelled(search->options->cancelled);
+    for (uint32_t i = 0;
+         i < self.steps.len && self.steps.len < MAX_STEPS && !must_stop(search->options->cancelled);
          i++)
         step_back(&self, self.steps.items[i], out);
     bool is_whole = self.steps.len < MAX_STEPS;

@@ -339,7 +339,7 @@ static void *make_table(const graph *g, void *context)
     route_table *table = cg_calloc(1, sizeof *table);
     collector c = {.reader = {.graph = g, .resolver = resolver_new(g), .pool = &table->pool}};
     file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len && !is_cancelled(cancelled); i++)
+    for (uint32_t i = 0; i < files.len && !must_stop(cancelled); i++)
         if (graph_ecosystem(g, files.items[i])->frameworks)
             read_file(&c, files.items[i]);
 
@@ -352,7 +352,7 @@ static void *make_table(const graph *g, void *context)
     routers_free(&c.routers);
     vec_free(&c.routes);
     vec_free(&c.calls);
-    if (!is_cancelled(cancelled))
+    if (!must_stop(cancelled))
         return table;
     free_table(table);
     return NULL;

@@ -3,8 +3,6 @@
  * The frameworks are the tables of lang/frameworks.h. */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "graph/neighbours.h"
 
 /* The method of a route that takes all, or of a request whose own is not known. */

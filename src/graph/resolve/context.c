@@ -1,6 +1,5 @@
 /* context.c: the resolver's cache, its recorded lookups, and the view for module rules. */
 #include "base/archive.h"
-#include "graph/link.h"
 #include "graph/resolve/resolver.h"
 
 enum {
@@ -277,7 +276,7 @@ void resolver_start(resolver *r, file_id home)
     r->cycle_depth = NO_CYCLE;
     r->knows_includes = r->hit_cap = false;
 
-    const ecosystem *rules = unit_ecosystem(graph_unit(r->revision, home));
+    const ecosystem *rules = graph_ecosystem(r->revision, home);
     if (rules != r->ecosystem)
         adopt_ecosystem(r, rules);
 }

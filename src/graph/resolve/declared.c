@@ -42,8 +42,8 @@ const type *self_type(resolver *r, symbol scope)
 static bool is_injected(const facts *f, const decl *field)
 {
     op_list values = facts_list(f, field->values);
-    for (uint32_t i = 0; i < values.len; i++) {
-        const op *o = &f->ops[values.items[i]];
+    vec_each(value, &values) {
+        const op *o = &f->ops[*value];
         bool is_typed_parameter =
             o->kind == OP_LOCAL && f->decls[o->a].kind == DECL_PARAM && f->decls[o->a].type;
         if (!is_typed_parameter && !(o->kind == OP_CONST && o->sub == LITERAL_NULL))

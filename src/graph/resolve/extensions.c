@@ -79,12 +79,11 @@ void gather_extension_members(resolver *r, candidate_set *g, const type *ancesto
 {
     symbol_list extra = extension_entries(r, ancestor, wanted.hash);
     bool is_hidden_by_external = false;
-    for (uint32_t i = 0; i < extra.len; i++) {
-        symbol member = extra.items[i];
-        if (is_for_interface(r, member))
-            is_hidden_by_external |= (read_decl(r, member)->flags & DECL_EXPLICIT) != 0;
-        else if (!is_for_other_build(r, member, ancestor))
-            gather_candidate(r, g, member, ancestor, role);
+    vec_each(member, &extra) {
+        if (is_for_interface(r, *member))
+            is_hidden_by_external |= (read_decl(r, *member)->flags & DECL_EXPLICIT) != 0;
+        else if (!is_for_other_build(r, *member, ancestor))
+            gather_candidate(r, g, *member, ancestor, role);
     }
     if (g->len)
         return;

@@ -65,7 +65,8 @@ static const type *call_member(resolver *r, const type *object, name member, cal
 
 const type *type_via(resolver *r, const type *object, const char *member)
 {
-    return call_member(r, object, name_from(member), (call_ops){.file = file_of_type(r, object)});
+    file_id file = object->sym.file ? object->sym.file : r->home;
+    return call_member(r, object, name_from(member), (call_ops){file});
 }
 
 const type *deref_type(resolver *r, const type *object)
@@ -307,8 +308,7 @@ static const type *type_of_arithmetic(resolver *r, file_id file, const type_list
     return widens_to(r, widest, integer) ? integer : widest;
 }
 
-/* What `a + b` gives if `a` is of a class of the project, else NULL. Where no overload tells, the
- * result is likeliest of that class again. */
+/* What `a + b` gives for a class of the project: its overload's result, or else that class. */
 static const type *type_of_overload(resolver *r, file_id file, const op *via, op_list operands)
 {
     const type *first = type_of(r, file, via->a);

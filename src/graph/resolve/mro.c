@@ -65,8 +65,7 @@ static void add_base(resolver *r, mro_draft *a, base_list *bases, const type *ba
     } else {
         r->hit_cap |= bases->len == MAX_BASES;
 
-        /* A base that is a function type or a variable is kept:
-         * `template <class T> struct A : T`. */
+        /* A function type or a variable is kept: `template <class T> struct A : T`. */
         a->is_open |= base->kind != TYPE_SIGNATURE;
         if (type_is_known(base))
             add_ancestor(a, base, 1);

@@ -31,9 +31,8 @@ static symbol_list declarations_of(resolver *r, u64_vec *ranked)
 symbol_list read_published(resolver *r, lookup_key key, file_filter *wanted)
 {
     record_lookup(r, key);
-    posting_list found = postings_find(r->revision->exports, key);
     u64_vec ranked = {0};
-    for (const posting *each = found.items; found.len--; each++)
+    each_of(each, postings_find(r->revision->exports, key))
         if (!wanted || wanted(r, each->file))
             vec_push(&ranked,
                      (uint64_t)r->revision->order->ranks.items[each->file] << 32 | each->item);

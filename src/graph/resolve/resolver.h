@@ -155,15 +155,10 @@ static inline const semantics *semantics_in(const resolver *r, file_id file)
     return &graph_unit(r->revision, file)->content->lang->semantics;
 }
 
-/* The file that declares a type, or the home file for one such as a tuple that none declares. */
-static inline file_id file_of_type(const resolver *r, const type *t)
-{
-    return t->sym.file ? t->sym.file : r->home;
-}
-
+/* Of the file that declares the type; of the home file for a tuple or an external type. */
 static inline const semantics *type_semantics(const resolver *r, const type *t)
 {
-    return semantics_in(r, file_of_type(r, t));
+    return semantics_in(r, t->sym.file ? t->sym.file : r->home);
 }
 
 /* Records nothing: use it after read_decl(), or for the kinds and flags of the parents. */

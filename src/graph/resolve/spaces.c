@@ -124,10 +124,9 @@ bool is_unbuilt(resolver *r, symbol s)
 static void gather_published(resolver *r, candidate_set *g, lookup_key key, file_filter *wanted,
                              name sought, name_role role)
 {
-    symbol_list found = wanted ? read_published(r, key, wanted) : read_published_near(r, key, 0);
     bool has_namespace = false;
-    for (uint32_t i = 0; i < found.len; i++) {
-        symbol s = found.items[i];
+    each_of(each, wanted ? read_published(r, key, wanted) : read_published_near(r, key, 0)) {
+        symbol s = *each;
         bool is_namespace = decl_of(r, s)->kind == DECL_NAMESPACE;
         if (name_of(r, s).hash != sought.hash || (is_namespace && has_namespace))
             continue;

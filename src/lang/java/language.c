@@ -1,5 +1,4 @@
-/* language.c: Java as the rest of the program sees it: its files, its rules of linking and
- * conversion, and what counts towards complexity. */
+/* language.c: Java's files, semantics and conversions, and what counts towards complexity. */
 #include "base/path.h"
 #include "lang/java/java.h"
 

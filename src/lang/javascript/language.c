@@ -57,14 +57,10 @@ static const char *space_of(arena *pool, slice path, const facts *file)
 
 static bool is_test_path(slice path)
 {
-    slice name = path_name(path), folders = path_folder(path), part;
-    while (slice_next(&folders, '/', &part))
-        if (slice_among(part, "test tests spec e2e __tests__ __mocks__"))
-            return true;
-    while (slice_next(&name, '.', &part) && name.len)
+    for (slice name = path_name(path), part; slice_next(&name, '.', &part) && name.len;)
         if (slice_among(part, "test spec e2e-spec cy") || slice_ends_with(part, "_test"))
             return true;
-    return false;
+    return path_is_under(path, "test tests spec e2e __tests__ __mocks__");
 }
 
 static const ecosystem javascript_ecosystem = {

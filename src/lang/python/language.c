@@ -62,18 +62,14 @@ static const uint8_t constructs[] = {
     [N_function_definition] = CONSTRUCT_FUNCTION,
 };
 
-static construct construct_of(const node *n)
-{
-    if (n->kind == N_case_clause)
-        return python_is_default_case(n) ? CONSTRUCT_NONE : CONSTRUCT_CASE;
-    return n->kind < COUNT_OF(constructs) ? constructs[n->kind] : CONSTRUCT_NONE;
-}
-
 static int classify(const node *n, const node *parent)
 {
     bool is_head = n->field == F_condition || n->field == F_subject ||
                    (n->field == F_right && parent->kind == N_for_statement);
-    return construct_of(n) | (is_head ? CONSTRUCT_HEAD : 0);
+    construct own = n->kind < COUNT_OF(constructs) ? constructs[n->kind] : CONSTRUCT_NONE;
+    if (n->kind == N_case_clause && !python_is_default_case(n))
+        own = CONSTRUCT_CASE;
+    return own | (is_head ? CONSTRUCT_HEAD : 0);
 }
 
 static const char library[] = {

@@ -71,12 +71,9 @@ static void lower_file(lowering *lx, const node *root)
 
 static bool is_test_path(slice path)
 {
-    slice name = path_name(path), folders = path_folder(path);
-    for (slice folder; slice_next(&folders, '/', &folder);)
-        if (slice_among(folder, "tests benches"))
-            return true;
-    return slice_among(name, "test.rs tests.rs") || slice_ends_with(name, "_test.rs") ||
-           slice_ends_with(name, "_tests.rs");
+    slice name = path_name(path);
+    return path_is_under(path, "tests benches") || slice_among(name, "test.rs tests.rs") ||
+           slice_ends_with(name, "_test.rs") || slice_ends_with(name, "_tests.rs");
 }
 
 /* A private item is seen in the modules under its own, which lie in that module's folder. Outside

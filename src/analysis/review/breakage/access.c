@@ -1,5 +1,4 @@
 /* access.c: the uses that still resolve, and that a compiler or linker would refuse. */
-#include "analysis/navigate/locate.h"
 #include "analysis/review/breakage/check.h"
 
 typedef bool use_filter(const breakage_check *self, symbol target, use user);

@@ -1,5 +1,5 @@
 /* arity.c: binds arguments to parameters as the languages do. Whatever is unsure fits. */
-#include "analysis/review/breakage/arity.h"
+#include "analysis/review/breakage/check.h"
 
 #define SHAPING_FLAGS \
     (DECL_RECEIVER | DECL_OPTIONAL | DECL_VARIADIC | DECL_KEYWORDS | DECL_KEYWORD_ONLY)

@@ -2,8 +2,6 @@
  *
  * A call that fits no overload may have lost its edge, so the calls to check are found by their
  * names, in the files that had or have an edge to the function. */
-#include "analysis/navigate/locate.h"
-#include "analysis/review/breakage/arity.h"
 #include "analysis/review/breakage/check.h"
 #include "graph/hierarchy.h"
 
@@ -42,7 +40,7 @@ static op_id callee_named(const call_check *self, const facts *f, op_id id)
     op_id named = facts_unapplied(f, f->ops[id].kind == OP_CALL ? f->ops[id].a : 0);
     const op *o = &f->ops[named];
     return op_has_role(o) && !(o->flags & (OP_HIDDEN | OP_MARKUP)) &&
-                   map_get(&self->names, hash_text(site_name(f, named)))
+                   map_get(&self->names, hash_text(op_name(f, named)))
                ? named
                : 0;
 }
@@ -68,7 +66,7 @@ static void list_uses(const graph *g, symbol called, use_vec *out)
     vec_push(&targets, locate_definition(g, called));
     for (decl_id id = d->namesake; id; id = f->decls[id].namesake)
         vec_push(&targets, locate_definition(g, (symbol){called.file, id}));
-    symbol class = d->kind == DECL_CONSTRUCTOR ? graph_owner(g, called) : called;
+    symbol class = graph_called_as(g, called);
     if (d->kind == DECL_CONSTRUCTOR)
         vec_push(&targets, class);
     each_member(id, f, called.decl)
@@ -163,9 +161,9 @@ static void check_call(call_check *self, file_id file, op_id named, op_id call)
                                       : occurrence_at(g, file, named, NULL);
     at.kind = self->why.keyword ? at.kind : OCCURRENCE_CALL;
     const decl_diff *changed = self->changed;
-    bool is_sure = !self->found.is_inferred ||
-                   (!semantics_is_dynamic(graph_semantics(g, file)) &&
-                    !check_has_namesake(check, site_name(f, named), changed->after));
+    bool is_sure =
+        !self->found.is_inferred || (!semantics_is_dynamic(graph_semantics(g, file)) &&
+                                     !check_has_namesake(check, op_name(f, named), changed->after));
     check_report(check,
                  (cause){changed->is_reshaped ? CAUSE_RESHAPED : CAUSE_GONE, changed->before,
                          changed->after},

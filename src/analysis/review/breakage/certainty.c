@@ -13,7 +13,7 @@ static uint64_t digest_of_import(const facts *f, const decl *d, const op **root)
     for (; o->kind == OP_MEMBER; o = &f->ops[o->a])
         digest = hash_mix(digest, f->string_hashes[o->b]);
     *root = o;
-    return hash_mix(digest, hash_text(ref_name(f, &(ref){.op = o - f->ops})));
+    return hash_mix(digest, hash_text(op_name(f, o - f->ops)));
 }
 
 static map imports_of(const facts *f)

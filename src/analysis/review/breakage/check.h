@@ -9,7 +9,7 @@
 
 #include "analysis/review/breakage/breakage.h"
 #include "analysis/review/breakage/decl_diffs.h"
-#include "analysis/review/breakage/sites.h"
+#include "base/strbuf.h"
 #include "graph/meaning.h"
 
 typedef enum {
@@ -76,6 +76,41 @@ void check_names(breakage_check *self);
 void check_access(breakage_check *self);
 void check_calls(breakage_check *self);
 void check_contracts(breakage_check *self);
+
+/* sites.c */
+
+/* A written name of a file, with what finds it again in another version. */
+typedef struct {
+    op_id id;
+    uint32_t scope_key; /* Of the innermost symbol around it. */
+    bool is_linked;     /* It has an edge with a target, or is a local. */
+    bool is_in_macro;   /* It means whatever it does where the macro is used. */
+    bool is_guarded;    /* It is tried, in a language where a missing name can be caught. */
+} site;
+
+typedef VEC(site) site_vec;
+
+/* Replaces the content of `out`. They are in the order of their ops. */
+void sites_of(const graph *g, file_id file, site_vec *out);
+
+/* A digest of the name and of those before it in `a.b().c`. */
+uint64_t site_spelling(const facts *file, op_id id);
+
+/* arity.c */
+
+/* Equal for two functions that take the same calls. For a class, it covers the constructor that is
+ * generated from its fields, and whether one is written. */
+uint64_t arity_digest(const facts *file, decl_id called);
+
+typedef struct {
+    strbuf problem; /* "the argument `limit` is missing" */
+    op_id keyword;  /* The argument at fault, if it is a keyword; else 0. */
+} arity_error;
+
+/* Whether `call`, an OP_CALL in `file`, surely fits nothing that it may mean. If so, replaces the
+ * content of `why`. `linked` is the target of its edge, if any. */
+bool arity_is_wrong(const graph *g, file_id file, op_id call, const call_meaning *found,
+                    symbol linked, arity_error *why);
 
 /* certainty.c */
 

@@ -1,5 +1,4 @@
-/* contracts.c: the types that no longer have what a base or an interface asks of them, and the
- * overrides that have lost what they overrode. */
+/* contracts.c: types that no longer have what a base asks for, and overrides of nothing. */
 #include "analysis/navigate/present.h"
 #include "analysis/review/breakage/check.h"
 #include "graph/conformance.h"

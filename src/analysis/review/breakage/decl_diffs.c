@@ -1,6 +1,6 @@
 #include "analysis/review/breakage/decl_diffs.h"
 
-#include "analysis/review/breakage/arity.h"
+#include "analysis/review/breakage/check.h"
 
 /* One version of a file, with its declarations grouped by identity. */
 typedef struct {

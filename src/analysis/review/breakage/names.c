@@ -106,7 +106,7 @@ static const decl_diff *diff_behind(const file_check *self, op_id id, meaning th
         return of_target;
     if (self->new->ops[id].kind == OP_MEMBER && !now.owner.file)
         return NULL;
-    each_value(index, &diffs->by_name, hash_text(site_name(self->new, id))) {
+    each_value(index, &diffs->by_name, hash_text(op_name(self->new, id))) {
         const decl_diff *each = &diffs->list.items[index->value];
         if ((each->kind != DIFF_KEPT || each->is_hidden) &&
             was_in_reach(self->check, each->before, now.owner, self->files))
@@ -129,7 +129,7 @@ static void check_new_import(const file_check *self, const site *at, meaning now
         return;
     broken_use broken = {occurrence_at(check->after, self->files.after, at->id, NULL),
                          "the module has no such name"};
-    check_report(check, (cause){CAUSE_NO_MEMBER, {module}, .name = site_name(self->new, at->id)},
+    check_report(check, (cause){CAUSE_NO_MEMBER, {module}, .name = op_name(self->new, at->id)},
                  broken, rules->visibility == VISIBLE_IF_EXPORTED && !semantics_is_dynamic(rules));
 }
 
@@ -196,7 +196,7 @@ static void follow_imports(const file_check *self)
     for (const site *at = self->new_sites.items;
          broken.len && at < self->new_sites.items + self->new_sites.len; at++) {
         op_kind kind = f->ops[at->id].kind;
-        op_id binder = map_get(&broken, hash_text(site_name(f, at->id)));
+        op_id binder = map_get(&broken, hash_text(op_name(f, at->id)));
         if (!binder || at->is_linked || (kind != OP_NAME && kind != OP_LOCAL) ||
             meaning_of(check->now, self->files.after, at->id).state == MEANING_FOUND)
             continue;

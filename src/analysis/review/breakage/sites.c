@@ -1,19 +1,15 @@
-#include "analysis/review/breakage/sites.h"
+/* sites.c: the written names of a file. */
+#include "analysis/review/breakage/check.h"
 
 enum {
     MAX_CHAIN = 16 /* How much of `a.b().c` a spelling takes in. */
 };
 
-slice site_name(const facts *file, op_id id)
-{
-    return id ? ref_name(file, &(ref){.op = id}) : SLICE("");
-}
-
 uint64_t site_spelling(const facts *file, op_id id)
 {
     uint64_t digest = 0;
     for (int i = 0; id && i < MAX_CHAIN; i++) {
-        digest = hash_mix(digest, hash_text(site_name(file, id)));
+        digest = hash_mix(digest, hash_text(op_name(file, id)));
         id = op_shapes[file->ops[id].kind].a == OPERAND_OP ? file->ops[id].a : 0;
     }
     return digest;
