@@ -10,7 +10,7 @@
 
 /* Which kinds of declaration a name may mean, given how it is used. */
 typedef enum {
-    NAMESPACES_BY_KIND,     /* A variable is never a type: `var T int; var x T` skips the first. */
+    NAMESPACES_BY_KIND,     /* A variable is never a type: `var T int; var x T` is an error. */
     NAMESPACES_ONE,         /* A variable can name a type: `Alias = Row; x: Alias`. */
     NAMESPACES_TAGS_APART,  /* A value hides a class: `struct stat s; stat(path, &s);`. */
     NAMESPACES_TYPES_APART, /* An interface or alias is no value: `interface A {}; const A = 1`. */

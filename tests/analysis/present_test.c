@@ -36,6 +36,15 @@ START_TEST(puts_a_signature_on_one_line)
 }
 END_TEST
 
+START_TEST(tells_comments_from_what_looks_like_them)
+{
+    check(present_signature, "a.go", "package a\nconst f = `see\n\thttps://a.b` // why\n",
+          "const f = `see https://a.b`");
+    check(present_signature, "a.js", "const f = /[/*]/g /* why */;", "const f = /[/*]/g");
+    check(present_signature, "a.js", "/** @typedef {object} f\n * @property {number} a */", "");
+}
+END_TEST
+
 START_TEST(abridges_between_characters)
 {
     strbuf text = {0}, expected = {0};
@@ -78,6 +87,7 @@ END_TEST
 SUITE(present)
 {
     tcase_add_test(tests, puts_a_signature_on_one_line);
+    tcase_add_test(tests, tells_comments_from_what_looks_like_them);
     tcase_add_test(tests, abridges_between_characters);
     tcase_add_test(tests, takes_the_marks_off_a_doc);
     tcase_add_test(tests, rates_by_the_higher_number);
