@@ -114,8 +114,7 @@ static inline bool ref_names_target(const ref *edge)
 /* Appends the other files whose linking looked up any of these declarations. */
 void graph_readers(const graph *self, const symbol *declared, uint32_t count, u32_vec *out);
 
-/* Whether a file has the same edges and imports in two graphs. If the graphs number their files
- * differently, it may say no although they are the same. */
+/* Whether a file has the same edges and imports in two graphs. Other file ids make it say no. */
 bool graph_links_alike(const graph *self, file_id file, const graph *other, file_id other_file);
 
 /* A number for the package that the file's top-level names are in; 0 if there is none. */

@@ -21,8 +21,7 @@ void parse_cache_free(parse_cache *cache);
 cg_status extract_facts(facts **out, extractor *self, const language *lang, slice text,
                         parse_cache *cache, cg_error *err);
 
-/* Counts words and punctuation marks, which tell how much memory extraction takes. Those in
- * comments and strings count too, since the text may not parse. */
+/* Counts words and marks, even in comments and strings, to tell how much memory parsing takes. */
 size_t extract_count_tokens(slice text);
 
 /* Equal keys mean equal facts, within one build of the program. */

@@ -6,8 +6,8 @@
 #include "lang/project.h"
 
 typedef struct {
-    /* Whether nothing outside the project can name what `file` makes public. It is not asked while
-     * files are linked, so it may read all of a file's facts. */
+    /* Whether nothing outside the project can name what `file` makes public. It may read any
+     * facts. */
     bool (*is_private)(project *p, file_id file);
 
     /* A member's name outside its class, for the caller to free; NULL if that is its own name. */

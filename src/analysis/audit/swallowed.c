@@ -47,7 +47,7 @@ typedef struct {
     const audit *subject;
     measure *out;
     VEC(caller_stats) stats;
-    map stats_places; /* A function's number to 1 + the index of its caller_stats. */
+    map stats_places; /* A function's number to 1 + the index of its stats. */
     map fallible;     /* A function's number to 1 + whether it returns errors. */
     VEC(dropped_status) dropped;
 

@@ -62,7 +62,7 @@ void usage_free(usage *self);
 
 usage_reason usage_reason_of(usage *self, symbol s);
 
-/* Appends the symbols with that verdict; of those that are spared, only the public ones. A member
+/* Appends the symbols with that status; of those that are spared, only the public ones. A member
  * of a type that is listed goes with it. Returns how many it found: none if `self` is NULL. */
 uint32_t usage_select_unused(usage *self, const u32_vec *files, usage_verdict wanted,
                              symbol_vec *out);

@@ -48,8 +48,7 @@ static void spell(strbuf *out, const facts *f, op_id id, decl_id *handler, int r
     }
 }
 
-/* For `c.execute` after `with connect() as c`, gives the op of `connect()`, since a library's
- * context manager mostly yields itself. Else 0. */
+/* For `c.execute` after `with connect() as c`, the op of `connect()`; else 0. */
 static op_id value_behind_member(const matcher *m, op_id id)
 {
     const op *o = &m->facts->ops[id];

@@ -42,7 +42,7 @@ void web_reader_free(web_reader *self);
 bool web_names_framework(const web_reader *self, const facts *f);
 
 /* A quick test of whether web_read() might find a rule. Where no framework is named, a router or
- * client can only have come from another file, and a literal path is resolver for as evidence. */
+ * client can only have come from another file, and a literal path is asked for as evidence. */
 bool web_may_read(const web_reader *self, op_ref at, bool names_framework);
 
 /* `at` is a call, or a decorator that is a bare name. `decorated` may be NULL. */

@@ -151,7 +151,7 @@ static cost cost_of_instance(resolver *r, const type *given, const type *wanted)
     if (inner)
         return cost_of_passing(r, inner, wanted);
 
-    /* An unknown ancestor may descend from a library type, but not from one of the project's. */
+    /* `class Job extends Lib` may implement a library's interface, but none of the project's. */
     bool is_structural =
         decl_of(r, wanted->sym)->flags & DECL_STRUCTURAL && !is_primitive(r, given);
     bool may_inherit = in_library(r, wanted->sym) && !is_primitive(r, wanted) &&

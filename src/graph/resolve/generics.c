@@ -109,7 +109,8 @@ static void unify_callable(resolver *r, substitution *sub, const type *pattern, 
     if (!wanted || !wanted->is_open)
         return;
 
-    /* The parameters of a closure may be waiting for this very call, so only its result counts. */
+    /* In `map(r => r.id)` the closure's parameters wait for this call, so only its result
+     * counts. */
     if (actual->kind == TYPE_FUNCTION && !decl_of(r, actual->sym)->name) {
         if (wanted->base->is_open)
             unify_types(r, sub, wanted->base, result_of(r, actual->sym));

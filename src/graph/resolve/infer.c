@@ -254,6 +254,7 @@ static const type *index_into(resolver *r, file_id file, const op *o, const type
     return element ? element : &unknown_type;
 }
 
+/* `List[Row]` applies a generic type, and `rows[0]` is an element. */
 static const type *type_of_index(resolver *r, file_id file, const op *o)
 {
     const facts *f = facts_in(r, file);
@@ -319,6 +320,7 @@ static const type *type_of_overload(resolver *r, file_id file, const op *via, op
     return result && type_is_known(result) ? result : type_inferred(&r->pool, first, true);
 }
 
+/* `a < b` is a boolean, `c ? a : b` is either type, and `[a, b]` is a collection of either. */
 static const type *type_of_mix(resolver *r, file_id file, const op *o)
 {
     if (o->sub == MIX_TEST)

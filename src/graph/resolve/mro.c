@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const type *types[MAX_BASES];
     const mro *mros[MAX_BASES];
-    uint32_t taken[MAX_BASES]; /* How much of each mro is merged. */
+    uint32_t taken[MAX_BASES]; /* How much of each base's MRO is merged. */
     uint32_t len;
 } base_list;
 
@@ -231,8 +231,7 @@ static bool is_plain_base(const resolver *r, const char *base)
                     word_is_listed(slice_of(base), r->ecosystem->plain_bases));
 }
 
-/* `class Job(Thread)` is open. What extensions implement does not count, since those interfaces
- * seldom have a member that the type itself once had. */
+/* `class Job(Thread)` is open. What extensions implement does not count. */
 bool class_is_open(resolver *r, const type *class)
 {
     if (class->kind == TYPE_EXTERNAL)

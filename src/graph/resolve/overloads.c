@@ -129,6 +129,7 @@ const type *whole_collection(resolver *r, symbol function, uint32_t skipped, cal
                : NULL;
 }
 
+/* `f(1)` fits `f(a, b=0)` better than `f(*args)`, and does not fit `f(a, b)`. */
 static cost cost_of_arity(resolver *r, symbol function, uint32_t skipped, call_ops site)
 {
     const facts *f = facts_in(r, function.file);
@@ -283,6 +284,8 @@ static bool is_on_constant(resolver *r, call_ops site)
            read_decl(r, (symbol){site.file, root->a})->flags & DECL_CONSTANT;
 }
 
+/* The cheapest conversions win, so `f(1)` is `f(int)` and not `f(long)`; then the most
+ * specific. */
 static overload best_overload(resolver *r, call *c, overload *all, uint32_t count, call_ops site)
 {
     uint32_t distinct = 1;

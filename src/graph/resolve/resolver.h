@@ -236,11 +236,10 @@ void keep_own_build(resolver *r, candidate_set *g);
 /* Whether the default build surely lacks `s`, by its own condition or its extension's. */
 bool is_unbuilt(resolver *r, symbol s);
 
-/* Whether it is the prototype that `handler f;` makes after `typedef int handler(int);`. Its own
- * file cannot tell that from a variable. */
+/* Whether it is the prototype that `handler f;` makes after `typedef int handler(int);`. */
 bool is_typedef_prototype(resolver *r, symbol s);
 
-/* The definition of a prototype, else itself. Sets *inferred if it was one of several. */
+/* The definition of `int f(void);`, else the symbol itself. Sets *inferred if several fit. */
 symbol definition_of(resolver *r, symbol declared, bool *inferred);
 
 /* members.c */
@@ -250,7 +249,7 @@ const binding *member_of(resolver *r, const type *object, name wanted, name_role
 /* A member as `super` finds it: without what the object's own class declares. */
 const binding *inherited_member(resolver *r, const type *object, name wanted, name_role role);
 
-/* These look at a module, namespace or function body: as its own code does, or as importers do. */
+/* These look in a container, or through its `import a.*`: as its own code or an importer does. */
 void gather_own_members(resolver *r, candidate_set *g, symbol container, name wanted,
                         name_role role, bool from_outside);
 void gather_wildcards(resolver *r, candidate_set *g, symbol container, name wanted, name_role role,
@@ -260,10 +259,10 @@ void gather_wildcards(resolver *r, candidate_set *g, symbol container, name want
 void gather_declared_members(resolver *r, candidate_set *g, const type *ancestor, name wanted,
                              name_role role);
 
-/* What a module declares or passes on. */
+/* What a module declares or passes on: `export function f`, `export * from "./b"`. */
 const binding *module_member(resolver *r, const type *module, name wanted, name_role role);
 
-/* The binding for a module rule's answer, as far as it can play the role. */
+/* The binding for a module rule's answer, such as `crate::a`, as far as it can play the role. */
 const binding *module_binding(resolver *r, module_ref module, name_role role);
 
 /* What a module stands for, if it says so; any other type as it is. */
@@ -281,7 +280,7 @@ typedef struct {
 
 const mro *mro_of(resolver *r, symbol class);
 
-/* `t` seen as its ancestor `class`, or NULL. `distance` may be NULL. */
+/* `t` as its ancestor: `List<Row>` for an `ArrayList<Row>`; or NULL. `distance` may be NULL. */
 const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *distance);
 
 /* Whether a class may have members that we cannot see: from a base, or made by a decorator. */
@@ -293,7 +292,7 @@ const type *bounds_of(resolver *r, symbol variable);
 
 /* extensions.c */
 
-/* The members of that name in a type's extensions; or for an EXTENSION_ mark, the extensions. */
+/* The members of that name in each `impl Row`; or for an EXTENSION_ mark, those extensions. */
 symbol_list extension_entries(resolver *r, const type *target, uint64_t what);
 
 /* What an extension implements, or the unknown type. */
@@ -314,7 +313,7 @@ typedef struct {
 bounds_count count_bounds(resolver *r, symbol blanket, const type *const *ancestors,
                           uint32_t count);
 
-/* The member that exactly one blanket extension may give an instance or an external type. */
+/* The member that exactly one `impl<T: Bound> Ext for T` may give an instance or external type. */
 const binding *blanket_member(resolver *r, const type *object, name wanted, name_role role);
 
 /* generics.c */
@@ -351,7 +350,7 @@ int type_parameter_place(resolver *r, symbol generic, name wanted);
  * parameter itself if it gives nothing, and NULL if there is none. */
 const type *associated_type(resolver *r, const type *t, name wanted);
 
-/* An instance with its own type variables as arguments. */
+/* An instance with its own type variables as arguments: `Box<T>`. */
 const type *generic_instance(resolver *r, symbol class);
 
 /* infer.c */
@@ -362,7 +361,7 @@ const type *type_of(resolver *r, file_id file, op_id id);
 const type *written_type(resolver *r, file_id file, op_id id);
 const type *type_of_binding(resolver *r, const binding *found, name_role role);
 
-/* The value of a member, called if it is a method; NULL if `member` is, or nothing declares it. */
+/* `a.member`, called if it is a method. NULL if `member` is, or nothing declares it. */
 const type *type_via(resolver *r, const type *object, const char *member);
 /* What a smart pointer points to, and the element of a collection; NULL for any other type. */
 const type *deref_type(resolver *r, const type *object);
@@ -384,8 +383,8 @@ const type *module_type(resolver *r, module_ref module);
 
 /* expected.c */
 
-/* The type that a closure or object literal is meant to have, where it is used. It is inferred
- * unless a compiler would check the literal against it. */
+/* The type that a closure or object literal is meant to have: Row in `const r: Row = {}`. It is
+ * inferred unless a compiler would check the literal against it. */
 const type *expected_type(resolver *r, symbol literal);
 
 /* The type of an OP_EXPECTED. */
@@ -394,7 +393,7 @@ const type *type_of_expectation(resolver *r, file_id file, const op *o);
 /* The type that the call, assignment, cast or return which takes a value expects of it. */
 const type *expected_of(resolver *r, file_id file, op_id value);
 
-/* What one op of the home file expects of a value; NULL if it does not take the value. */
+/* What one op of the home file, as `f(value)`, expects of a value; NULL if it does not take it. */
 const type *expected_by(resolver *r, op_id user, op_id value);
 
 /* calls.c */
@@ -427,26 +426,26 @@ const type *expected_argument(resolver *r, file_id file, op_id id, decl_id liter
 /* Among overloads that an op of the home file names without a call, the one that fits its use. */
 symbol referenced_function(resolver *r, op_id id, const binding *found, bool *inferred);
 
-/* A TYPE_SIGNATURE for whatever can be called, else NULL. */
+/* A TYPE_SIGNATURE for whatever `t(...)` can call, else NULL. */
 const type *signature_of(resolver *r, const type *t);
 const binding *constructors_of(resolver *r, const type *class);
 
 /* overloads.c */
 
-/* Among namesakes, the one that a plain use means. */
+/* The namesake that a plain use means: of `def f` twice, the later where the last one wins. */
 candidate choose_namesake(resolver *r, const binding *found, name_role role, bool *inferred);
 
-/* Sets the call's `target`, `skipped`, `inferred` and `is_ambiguous`. */
+/* Picks the `f(int)` for `f(1)`: sets `target`, `skipped`, `inferred` and `is_ambiguous`. */
 void choose_overload(resolver *r, call *out, const binding *found, call_ops site);
 
 /* Whether each overload has a parameter that its argument's type does not convert to. */
 bool fits_no_overload(resolver *r, const call *c, const binding *found, call_ops site);
 
-/* The parameter that the `nth` argument fills, or 0, and the type that it must have. */
+/* The parameter that the `nth` argument of `f(1, key=2)` fills, or 0; and the type it must have. */
 decl_id parameter_for(resolver *r, symbol function, uint32_t skipped, call_ops site, uint32_t nth);
 const type *argument_pattern(resolver *r, symbol parameter);
 
-/* The type of the variadic parameter, if the last argument fills it whole; else NULL. */
+/* The type of the variadic parameter if it is filled whole, as in `format(s, array)`; else NULL. */
 const type *whole_collection(resolver *r, symbol function, uint32_t skipped, call_ops site);
 uint32_t skipped_parameters(resolver *r, symbol function, const type *receiver, bool constructs);
 

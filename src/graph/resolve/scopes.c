@@ -130,7 +130,7 @@ static const binding *find_in_namespace(resolver *r, symbol scope, name wanted, 
     CANDIDATE_SET(g);
     gather_own_members(r, &g, scope, wanted, role, false);
 
-    /* Overloads and definitions of one name may be spread over what the file includes. */
+    /* `void f(int);` here and `void f(char *);` in an included header are overloads. */
     bool may_have_more = !has_candidates(&g);
     for (uint32_t i = 0; i < g.len && r->ecosystem->modules == MODULES_INCLUDES; i++) {
         const decl *d = decl_of(r, g.items[i].sym);
@@ -159,6 +159,8 @@ static const binding *find_through_extension(resolver *r, symbol extension, name
     return found;
 }
 
+/* A class's scope has its `<T>`; and its members in its body, or everywhere if they are
+ * implicit. */
 static const binding *find_in_scope(resolver *r, symbol scope, name wanted, name_role role,
                                     bool is_innermost)
 {

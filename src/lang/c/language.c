@@ -1,4 +1,4 @@
-/* language.c: C and C++ as two languages of one family, and what counts towards complexity. */
+/* language.c: C and C++ as two languages of one ecosystem, and what counts towards complexity. */
 #include "lang/c/lowering.h"
 #include "lang/c/modules.h"
 #include "lang/c/rewrite.h"
