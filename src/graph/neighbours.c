@@ -240,6 +240,7 @@ static void add_other_callees(neighbour_iterator *self, hop call)
 static void add_forward(neighbour_iterator *self, symbol s)
 {
     const hop_query *query = &self->query;
+    const decl *d = graph_decl(query->graph, s);
     add_body(self, s, HOP_WRITTEN);
     symbol_vec constructors = constructors_of(query, s);
     vec_each(constructor, &constructors)
@@ -248,7 +249,7 @@ static void add_forward(neighbour_iterator *self, symbol s)
     uint32_t calls = query->follow & (FOLLOW_DISPATCH | FOLLOW_GUESSES) ? self->hops.len : 0;
     for (uint32_t i = 0; i < calls; i++)
         add_other_callees(self, self->hops.items[i]);
-    if (query->follow & FOLLOW_OVERRIDERS && decl_is_callable(graph_decl(query->graph, s)))
+    if (query->follow & FOLLOW_OVERRIDERS && d->parent && decl_is_callable(d))
         add_users(self, s, FOLLOW(REF_OVERRIDES), HOP_DISPATCH);
 }
 

@@ -25,9 +25,8 @@ enum {
     FOLLOW_CONSTRUCTORS = FOLLOW_PROPERTIES << 1, /* A class stands for its constructors too. */
     FOLLOW_DISPATCH = FOLLOW_PROPERTIES << 2,     /* A call may run an override of its method. */
     FOLLOW_OVERRIDERS = FOLLOW_PROPERTIES << 3,   /* Forward: a method leads to its overrides. */
-    /* Forward: an unnamed function has the edges in it, though they are filed under a named one. */
-    FOLLOW_CLOSURES = FOLLOW_PROPERTIES << 4,
-    FOLLOW_GUESSES = FOLLOW_PROPERTIES << 5, /* To the graph_possible_targets() of a call. */
+    FOLLOW_CLOSURES = FOLLOW_PROPERTIES << 4,     /* Forward: a closure has the edges inside it. */
+    FOLLOW_GUESSES = FOLLOW_PROPERTIES << 5,      /* To the graph_possible_targets() of a call. */
 
     FOLLOW_CALLS = FOLLOW(REF_CALL) | FOLLOW(REF_INDIRECT) | FOLLOW_PROPERTIES |
                    FOLLOW_CONSTRUCTORS | FOLLOW_CLOSURES,

@@ -27,7 +27,7 @@ typedef struct {
     map numbers;                   /* From a symbol to 1 + the index of its step. */
 } graph_walk;
 
-/* Gives each hop out of each step, as the step that it would be. False when there are no more. */
+/* Gives each hop out of each step, as the step that it would be. False at the end. */
 bool walk_next(graph_walk *self, walk_step *out);
 
 /* Each queues a step, unless its symbol is none or has one already, and returns whether it did. */

@@ -17,24 +17,25 @@ typedef struct {
     map followed_names;
 } reach_search;
 
-static bool is_local_value(const decl *d)
-{
-    return d->flags & DECL_LOCAL && decl_holds_value(d);
-}
-
-/* Adds a hop to a member that may run without a call, once its owner is in use. */
-static void add_member(const graph *g, symbol member, hop_vec *out)
+/* Whether a member runs, or may run, with no call that names it once its owner is in use. */
+static bool runs_with_owner(const graph *g, symbol member)
 {
     const facts *f = graph_facts(g, member.file);
     const decl *d = &f->decls[member.decl];
     const decl_detail *detail = facts_detail(f, member.decl);
-    bool runs = d->kind == DECL_CONSTRUCTOR || d->flags & DECL_LOCAL;
-    bool may_run = (!d->name && decl_is_callable(d)) ||
-                   d->flags & (DECL_OVERRIDE | DECL_PROPERTY) ||
-                   (d->flags & DECL_ENTRY && !symbol_is_main(g, member)) || detail->decorators ||
-                   detail->context || facts_detail(f, d->parent)->context;
-    if ((runs || may_run) && !is_local_value(d))
-        vec_push(out, (hop){member, HOP_ADDED, runs ? CONFIDENCE_INFERRED : CONFIDENCE_POSSIBLE});
+    return d->key && (d->kind == DECL_CONSTRUCTOR || (!d->name && decl_is_callable(d)) ||
+                      d->flags & (DECL_LOCAL | DECL_OVERRIDE | DECL_PROPERTY) ||
+                      (d->flags & DECL_ENTRY && !symbol_is_main(g, member)) || detail->decorators ||
+                      detail->context || facts_detail(f, d->parent)->context);
+}
+
+static void add_member(const graph *g, symbol member, hop_vec *out)
+{
+    const decl *d = graph_decl(g, member);
+    bool is_sure = d->kind == DECL_CONSTRUCTOR || d->flags & DECL_LOCAL;
+    if (runs_with_owner(g, member))
+        vec_push(out,
+                 (hop){member, HOP_ADDED, is_sure ? CONFIDENCE_INFERRED : CONFIDENCE_POSSIBLE});
 }
 
 /* A hop_source: from a declaration to its parent and its members. */
@@ -90,11 +91,11 @@ static void add_file(reach_search *self, file_id file)
     bool is_test = file_is_test(self->graph, file);
     for (symbol s = {file, 0}; s.decl < f->decl_count; s.decl++) {
         const decl *d = &f->decls[s.decl];
-        if (!is_local_value(d) && (is_test || (s.decl && d->flags & DECL_TEST)))
+        if (d->key && (is_test || (s.decl && d->flags & DECL_TEST)))
             walk_add_root(&self->walk, s);
         if (decl_is_callable(d))
             multimap_add(&self->functions, f->string_hashes[d->name], symbol_number(s));
-        if (f->decls[d->parent].kind == DECL_EXTENSION)
+        if (f->decls[d->parent].kind == DECL_EXTENSION && runs_with_owner(self->graph, s))
             multimap_add(&self->extension_members, symbol_number(graph_owner(self->graph, s)),
                          symbol_number(s));
     }

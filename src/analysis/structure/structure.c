@@ -48,8 +48,7 @@ static void regroup(grouping *by)
     vec_sort(&by->all, compare_packages);
 }
 
-/* Splits the largest package into its subfolders for as long as few enough result. One that holds
- * most of the code is split whatever results. */
+/* Splits the largest package while few enough result, or if it holds most of the code. */
 static void choose_packages(grouping *by)
 {
     map tried = {0};

@@ -284,8 +284,7 @@ static bool is_on_constant(resolver *r, call_ops site)
            read_decl(r, (symbol){site.file, root->a})->flags & DECL_CONSTANT;
 }
 
-/* The cheapest conversions win, so `f(1)` is `f(int)` and not `f(long)`; then the most
- * specific. */
+/* The cheapest conversions win, so `f(1)` is `f(int)` and not `f(long)`. */
 static overload best_overload(resolver *r, call *c, overload *all, uint32_t count, call_ops site)
 {
     uint32_t distinct = 1;

@@ -159,8 +159,7 @@ static const binding *find_through_extension(resolver *r, symbol extension, name
     return found;
 }
 
-/* A class's scope has its `<T>`; and its members in its body, or everywhere if they are
- * implicit. */
+/* `class Box<T>` has T in scope, and its members as far as the language's member_scope says. */
 static const binding *find_in_scope(resolver *r, symbol scope, name wanted, name_role role,
                                     bool is_innermost)
 {
