@@ -22,8 +22,6 @@ typedef struct {
 /* What origin_text() writes for a part that is not constant. */
 #define ORIGIN_HOLE "{}"
 
-void resolver_start(resolver *r, file_id home);
-
 /* The dotted name of an op, or "". What is imported from the project itself is named as the import
  * spells it, so tables also fit a framework whose source is in the tree. */
 const char *origin_name(resolver *r, op_ref at);

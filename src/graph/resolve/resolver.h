@@ -85,9 +85,6 @@ struct resolver {
 
 /* context.c */
 
-/* Clears the cache, which frees every type and binding. */
-void resolver_start(resolver *r, file_id home);
-
 /* Begins a question about a file, and keeps the cache if the last was about that file too. */
 void resolver_visit(resolver *r, file_id home);
 
