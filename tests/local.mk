@@ -14,7 +14,7 @@ endif
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CPPFLAGS)
 tests_unit_LDADD = $(LDADD) $(CHECK_LIBS)
 tests_unit_SOURCES = tests/support/main.c tests/support/suite.h
-tests_unit_SOURCES += tests/base/lines_test.c
+tests_unit_SOURCES += tests/base/lines_test.c tests/system/system_test.c
 
 include tests/store/local.mk
 include tests/vcs/local.mk

@@ -55,7 +55,7 @@ json_object *api_describe(const method *self)
     return schema_copy(method_description(self));
 }
 
-bool api_bears_repeating(const method *self)
+bool api_is_repeatable(const method *self)
 {
     json_object *description = method_description(self);
     return member_bool(description, "readOnly") || member_bool(description, "idempotent");

@@ -38,7 +38,7 @@ char *api_spell(const char *camel_name, spelling style);
 json_object *api_describe(const method *self);
 
 /* Whether a call may be made again when it is unknown if the first took effect. */
-bool api_bears_repeating(const method *self);
+bool api_is_repeatable(const method *self);
 
 /* The caller of a method. All is borrowed. */
 typedef struct {

@@ -1,7 +1,7 @@
-/* json.h: the JSON helpers of the methods: those of the codecs, and paging. */
+/* json.h: what the methods add to base/json.h: writing one page of a list. */
 #pragma once
 
-#include "assist/codec.h"
+#include "base/json.h"
 
 #define json_text(value) json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE)
 

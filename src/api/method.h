@@ -9,6 +9,7 @@
 #include "api/api.h"
 #include "api/show.h"
 #include "assist/services.h"
+#include "assist/sessions/store.h"
 
 typedef struct {
     const api_client *client;

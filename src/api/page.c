@@ -126,7 +126,7 @@ void page_end_row(page *self)
 /* The longest start of `text` within `bytes`, cut at a line end if that keeps half of them. */
 static slice head_of(slice text, size_t bytes)
 {
-    const char *line_end = memrchr(text.ptr + bytes / 2, '\n', bytes - bytes / 2);
+    const char *line_end = slice_find_last(slice_cut(text, bytes / 2, bytes), '\n');
     while (!line_end && bytes && (text.ptr[bytes] & 0xC0) == 0x80)
         bytes--;
     return slice_cut(text, 0, line_end ? (size_t)(line_end - text.ptr) : bytes);

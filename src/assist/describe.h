@@ -3,7 +3,7 @@
 
 #include "analysis/navigate/present.h"
 #include "analysis/review/review.h"
-#include "assist/lists.h"
+#include "base/pool_vec.h"
 
 /* "1 file", "2 files". */
 const char *counted(arena *pool, size_t count, const char *noun);

@@ -3,7 +3,7 @@
 #include <uv.h>
 
 #include "base/vec.h"
-#include "system/parallel.h"
+#include "system/thread.h"
 
 struct job_queue {
     uv_mutex_t lock; /* Guards the rest, and the jobs' `due_at` and `is_running`. */
@@ -46,9 +46,8 @@ static void work(void *context);
 static void keep_a_thread_free(job_queue *self)
 {
     uv_thread_t thread;
-    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, WORKER_STACK_BYTES};
     if (self->running == self->threads.len && next_job(self) &&
-        uv_thread_create_ex(&thread, &options, work, self) == 0)
+        thread_start(&thread, work, self, NULL) == CG_OK)
         vec_push(&self->threads, thread);
 }
 

@@ -5,9 +5,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
 
-#define NS_PER_MILLISECOND UINT64_C(1000000)
+#include "system/clock.h"
 
 typedef struct job_queue job_queue;
 

@@ -9,9 +9,14 @@ libcodegraph_a_SOURCES += \
 	src/assist/agent/shell.c \
 	src/assist/agent/shell_line.c src/assist/agent/shell_line.h \
 	src/assist/codec.h \
+	src/assist/delegate/access.c src/assist/delegate/access.h \
+	src/assist/delegate/job.c src/assist/delegate/job.h \
+	src/assist/delegate/job_record.c src/assist/delegate/job_record.h \
+	src/assist/delegate/opencode.c src/assist/delegate/opencode.h \
+	src/assist/delegate/prompt.c src/assist/delegate/prompt.h \
+	src/assist/delegate/supervisor.c src/assist/delegate/supervisor.h \
 	src/assist/describe.c src/assist/describe.h \
 	src/assist/jobs.c src/assist/jobs.h \
-	src/assist/lists.h \
 	src/assist/retrieval/explanation.c src/assist/retrieval/explanation.h \
 	src/assist/retrieval/fusion.c src/assist/retrieval/fusion.h \
 	src/assist/retrieval/project_map.c src/assist/retrieval/project_map.h \
@@ -40,7 +45,8 @@ libcodegraph_a_SOURCES += \
 	src/assist/workflow/verdict.c src/assist/workflow/verdict.h
 
 # These are not in EMBEDDED, because they shape nothing in the index.
-SESSION_TEXTS = src/assist/sessions/skills.txt src/assist/sessions/version1.sql
-BUILT_SOURCES += $(SESSION_TEXTS:=.inc)
-CLEANFILES += $(SESSION_TEXTS:=.inc)
-EXTRA_DIST += $(SESSION_TEXTS)
+ASSIST_TEXTS = src/assist/delegate/prompts.txt \
+	src/assist/sessions/skills.txt src/assist/sessions/version1.sql
+BUILT_SOURCES += $(ASSIST_TEXTS:=.inc)
+CLEANFILES += $(ASSIST_TEXTS:=.inc)
+EXTRA_DIST += $(ASSIST_TEXTS)

@@ -38,7 +38,7 @@ void services_prewarm(services *self, const config *settings)
     workspace_listen(self->base, &self->on_revision);
 
     /* The first index may have ended before the listener was added. */
-    if (settings->auto_index)
+    if (settings->index.auto_index)
         schedule_prewarm(self);
 }
 
@@ -47,12 +47,14 @@ cg_status services_open(services **out, const char *root, const config *settings
 {
     *out = NULL;
     workspace *base;
-    cg_status status = workspace_open(&base, root, settings, mode, err);
+    cg_status status = workspace_open(&base, root, &settings->index, mode, err);
     if (status != CG_OK)
         return status;
     services *self = *out = cg_malloc(sizeof *self);
-    *self = (services){base, job_queue_new(), .backlog = {backlog_work_off, base},
+    *self = (services){base, .jobs = job_queue_new(), .backlog = {backlog_work_off, self},
                        .prewarm = {prewarm, self}};
+    uv_mutex_init(&self->lock);
+    config_copy(&self->settings, settings);
     search_cache_init(&self->search);
     if (mode == WORKSPACE_LIVE)
         review_queue_start(self);
@@ -75,7 +77,25 @@ void services_close(services *self)
     job_queue_free(self->jobs);
     search_cache_free(&self->search);
     workspace_release(self->base);
+    config_free(&self->settings);
+    uv_mutex_destroy(&self->lock);
     free(self);
+}
+
+void services_configure(services *self, const config *settings)
+{
+    workspace_configure(self->base, &settings->index);
+    uv_mutex_lock(&self->lock);
+    config_free(&self->settings);
+    config_copy(&self->settings, settings);
+    uv_mutex_unlock(&self->lock);
+}
+
+void services_copy_settings(services *self, config *out)
+{
+    uv_mutex_lock(&self->lock);
+    config_copy(out, &self->settings);
+    uv_mutex_unlock(&self->lock);
 }
 
 freshness freshness_of(workspace *base)

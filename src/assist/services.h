@@ -1,12 +1,16 @@
 /* services.h: an open project: its workspace, and the owner of its background jobs and caches. */
 #pragma once
 
+#include <uv.h>
+
 #include "analysis/search/search_index.h"
 #include "analysis/taint/findings.h"
 #include "assist/jobs.h"
 
 typedef struct services {
     workspace *base;
+    uv_mutex_t lock; /* Guards `settings`. */
+    config settings; /* For the background jobs. */
     job_queue *jobs;
     atomic_bool is_closing; /* Cancels the jobs whose work may be dropped. */
     search_cache search;
@@ -18,13 +22,17 @@ typedef struct services {
     background_job prewarm;
 } services;
 
-/* Takes the arguments of workspace_open(), and fails as it does. */
+/* Fails as workspace_open() does. */
 cg_status services_open(services **out, const char *root, const config *settings,
                         workspace_mode mode, cg_error *err);
 
 /* Drops the reviews and prewarming that are under way, finishes the session store's backlog, and
  * releases the workspace. No call may be using the project. Accepts NULL. */
 void services_close(services *self);
+
+/* Gives the workspace and the background jobs new settings. Any thread may call these two. */
+void services_configure(services *self, const config *settings);
+void services_copy_settings(services *self, config *out);
 
 /* If these settings have `indexMode: full`, fills the caches of search and taint for each revision
  * of the disk's graph from now on. Calls must not overlap. */

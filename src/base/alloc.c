@@ -1,7 +1,8 @@
 #include "base/alloc.h"
 
 #include <stdio.h>
-#include <string.h>
+
+#include "base/strbuf.h"
 
 static void *checked(void *block)
 {
@@ -49,8 +50,9 @@ char *cg_strndup(const char *text, size_t len)
 
 char *cg_vformat(const char *format, va_list args)
 {
-    char *text;
-    return checked(vasprintf(&text, format, args) < 0 ? NULL : text);
+    strbuf text = {0};
+    strbuf_vprintf(&text, format, args);
+    return strbuf_take(&text);
 }
 
 char *cg_format(const char *format, ...)

@@ -5,12 +5,17 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
-#include <sys/param.h> /* MIN and MAX */
+#include <string.h>
 
 #define CG_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #define CG_ALLOCATES __attribute__((returns_nonnull, warn_unused_result))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#ifndef MIN /* uv.h brings in the system's own. */
+#define MIN(a, b) (((a) < (b)) ? (a) : (b))
+#define MAX(a, b) (((a) > (b)) ? (a) : (b))
+#endif
 
 /* -1, 0 or 1, for comparison callbacks. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -25,3 +30,9 @@ CG_ALLOCATES char *cg_strdup(const char *text);
 CG_ALLOCATES char *cg_strndup(const char *text, size_t len);
 CG_ALLOCATES char *cg_format(const char *format, ...) CG_PRINTF(1, 2);
 CG_ALLOCATES char *cg_vformat(const char *format, va_list args) CG_PRINTF(1, 0);
+
+/* As memcpy(), but returns the end of the copy. `from` may be NULL if `size` is 0. */
+static inline char *copy_and_advance(char *to, const void *from, size_t size)
+{
+    return size ? (char *)memcpy(to, from, size) + size : to;
+}

@@ -6,7 +6,7 @@ slice archive_preamble(slice archive)
 {
     if (!archive.len || slice_starts_with(archive, MARK))
         return slice_cut(archive, 0, 0);
-    const char *mark = memmem(archive.ptr, archive.len, "\n" MARK, sizeof MARK);
+    const char *mark = slice_find(archive, SLICE("\n" MARK));
     return mark ? slice_cut(archive, 0, mark + 1 - archive.ptr) : archive;
 }
 

@@ -12,7 +12,8 @@
 #define EXTENSIONS ".env .jks .kdbx .key .keystore .p12 .p8 .pem .pfx .ppk .tfstate .tfvars"
 #define TEMPLATE_EXTENSIONS ".dist .example .sample .template"
 
-/* These count only as settings: `secrets.py` and `credentials.md` are code and prose. */
+/* These stems count only with the extension of a settings file: `secrets.py` and `credentials.md`
+ * are code and prose. */
 #define STEMS "credentials secret secrets service-account serviceaccount"
 #define SETTINGS_EXTENSIONS ".conf .ini .json .properties .toml .yaml .yml"
 
@@ -42,7 +43,7 @@ bool path_holds_credentials(slice path)
     return holds;
 }
 
-static void list_each(string_vec *out, const char *before, const char *words, const char *after)
+static void add_patterns(string_vec *out, const char *before, const char *words, const char *after)
 {
     for (slice rest = slice_of(words), word; slice_next(&rest, ' ', &word);)
         vec_push(out, cg_format("%s%.*s%s", before, SLICE_ARGS(word), after));
@@ -50,11 +51,11 @@ static void list_each(string_vec *out, const char *before, const char *words, co
 
 void credentials_list_patterns(string_vec *out)
 {
-    list_each(out, "*", NAMES " " EXTENSIONS " .env.* .tfstate.*", "");
-    list_each(out, "*", FOLDERS, "/*");
+    add_patterns(out, "*", NAMES " " EXTENSIONS " .env.* .tfstate.*", "");
+    add_patterns(out, "*", FOLDERS, "/*");
     for (slice rest = SLICE(SETTINGS_EXTENSIONS), extension; slice_next(&rest, ' ', &extension);) {
         char *ending = cg_strndup(extension.ptr, extension.len);
-        list_each(out, "*", STEMS, ending);
+        add_patterns(out, "*", STEMS, ending);
         free(ending);
     }
 }

@@ -28,7 +28,7 @@ line_map line_tables_scan(line_tables *tables, slice text)
         signed char c = text.ptr[i];
         uint32_t width = 1;
         if (c > '\r') {
-            /* Most bytes. */
+            /* Most bytes need nothing. */
         } else if (c == '\n' || c == '\r') {
             width += c == '\r' && i + 1 < text.len && text.ptr[i + 1] == '\n';
             vec_push(&tables->starts, (i + width) << 2 | width);

@@ -8,14 +8,14 @@ slice path_folder(slice path)
 
 slice path_name(slice path)
 {
-    const char *slash = path.len ? memrchr(path.ptr, '/', path.len) : NULL;
+    const char *slash = slice_find_last(path, '/');
     return slash ? slice_cut(path, slash + 1 - path.ptr, path.len) : path;
 }
 
 slice path_extension(slice path)
 {
     slice name = path_name(path);
-    const char *dot = name.len ? memrchr(name.ptr, '.', name.len) : NULL;
+    const char *dot = slice_find_last(name, '.');
     return slice_cut(name, dot && dot != name.ptr ? (size_t)(dot - name.ptr) : name.len, name.len);
 }
 
@@ -50,6 +50,11 @@ char *path_join(arena *pool, slice folder, slice relative)
         joined[0] = '/';
     start[len] = '\0';
     return joined;
+}
+
+const char *path_seen_from(arena *pool, slice folder, const char *path)
+{
+    return path_is_absolute(path) ? path : arena_format(pool, "%.*s/%s", SLICE_ARGS(folder), path);
 }
 
 bool path_is_within(slice path, slice folder)

@@ -49,9 +49,16 @@ static inline bool slice_ends_with(slice s, const char *suffix)
     return s.len >= len && slice_is(slice_cut(s, s.len - len, s.len), suffix);
 }
 
+/* As slice_is(), ignoring the case of ASCII letters. */
+bool slice_is_any_case(slice s, const char *text);
+
+/* The first occurrence of `part`, or the last of `byte`. NULL if there is none. */
+const char *slice_find(slice s, slice part);
+const char *slice_find_last(slice s, char byte);
+
 static inline bool slice_contains(slice s, const char *part)
 {
-    return s.len && memmem(s.ptr, s.len, part, strlen(part));
+    return slice_find(s, slice_of(part));
 }
 
 /* Without ASCII white space at either end. */

@@ -30,10 +30,9 @@ void strbuf_putc(strbuf *buf, char c)
     strbuf_add(buf, (slice){&c, 1});
 }
 
-void strbuf_printf(strbuf *buf, const char *format, ...)
+void strbuf_vprintf(strbuf *buf, const char *format, va_list args)
 {
-    va_list args, again;
-    va_start(args, format);
+    va_list again;
     va_copy(again, args);
     reserve(buf, 0);
     int len = vsnprintf(buf->data + buf->len, buf->cap - buf->len, format, args);
@@ -44,6 +43,13 @@ void strbuf_printf(strbuf *buf, const char *format, ...)
     buf->len += MAX(len, 0);
     buf->data[buf->len] = '\0';
     va_end(again);
+}
+
+void strbuf_printf(strbuf *buf, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    strbuf_vprintf(buf, format, args);
     va_end(args);
 }
 

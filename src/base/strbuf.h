@@ -14,6 +14,7 @@ void strbuf_add(strbuf *buf, slice text);
 void strbuf_puts(strbuf *buf, const char *text);
 void strbuf_putc(strbuf *buf, char c);
 void strbuf_printf(strbuf *buf, const char *format, ...) CG_PRINTF(2, 3);
+void strbuf_vprintf(strbuf *buf, const char *format, va_list args) CG_PRINTF(2, 0);
 
 /* Replaces the bytes from `start` up to `end`, which must lie in the buffer. */
 void strbuf_splice(strbuf *buf, size_t start, size_t end, slice text);

@@ -1,4 +1,4 @@
-/* text.h: what all readers of people's files share, whichever system saved them. */
+/* text.h: normalising text as people save it, whichever system they use, and matching it. */
 #pragma once
 
 #include "base/error.h"
@@ -11,3 +11,11 @@ slice text_without_bom(slice text);
 
 /* Turns each lone CR into LF, so that every line ends in LF and no offset moves. */
 void text_end_lines_in_lf(strbuf *text);
+
+/* Whether `text` holds `part`, ignoring the case of ASCII letters. */
+bool text_contains_any_case(const char *text, const char *part);
+
+/* Matches all of `text` against a shell pattern of `*`, `?` and `[...]`. No character is special in
+ * `text`, not even a slash. */
+bool wildcard_matches(const char *pattern, const char *text);
+bool wildcard_matches_any_case(const char *pattern, const char *text);

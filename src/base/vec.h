@@ -49,9 +49,40 @@ CG_ALLOCATES void *vec_grow(void *items, uint32_t *cap, size_t wanted, size_t it
 #define vec_sort(v, compare) \
     ((v)->len > 1 ? qsort((v)->items, (v)->len, sizeof *(v)->items, compare) : (void)0)
 
+/* As qsort(), with a third argument for `compare`. */
+void sort_with(void *items, size_t count, size_t item_size,
+               int (*compare)(const void *a, const void *b, void *context), void *context);
+
+#define vec_sort_with(v, compare, context) \
+    sort_with((v)->items, (v)->len, sizeof *(v)->items, compare, context)
+
 /* `item` points at each element in turn; the body must not grow the vector. */
 #define vec_each(item, v) \
     for (__typeof__(*(v)->items) *item = (v)->items; item && item < (v)->items + (v)->len; item++)
+
+/* Sets `index` to the first for which the expression `is_before` is false, or else to `count`. */
+#define lower_bound(index, count, is_before)            \
+    do {                                                \
+        uint32_t low_ = 0;                              \
+        for (uint32_t high_ = (count); low_ < high_;) { \
+            (index) = low_ + (high_ - low_) / 2;        \
+            if (is_before)                              \
+                low_ = (index) + 1;                     \
+            else                                        \
+                high_ = (index);                        \
+        }                                               \
+        (index) = low_;                                 \
+    } while (0)
+
+/* Keeps the items of a vector for which `is_kept`, an expression in the pointer `item`, holds. */
+#define vec_keep(item, v, is_kept)           \
+    do {                                     \
+        uint32_t kept_ = 0;                  \
+        vec_each(item, v)                    \
+            if (is_kept)                     \
+                (v)->items[kept_++] = *item; \
+        (v)->len = kept_;                    \
+    } while (0)
 
 void u32_vec_sort_unique(u32_vec *numbers);
 void u64_vec_sort_unique(u64_vec *numbers);

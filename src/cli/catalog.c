@@ -44,7 +44,7 @@ json_object *catalog_commands(void)
 
 json_object *catalog_verb(const method *verb)
 {
-    /* No parameter of the method, so that no client can have the server write a file. */
+    /* --html is no parameter of the method, so that no client can have the server write a file. */
     static const char html[] =
         "{\"type\": \"string\", \"title\": \"FILE\", \"description\": \"Write the audit to "
         "this file, as one page with a treemap and the package graph.\"}";

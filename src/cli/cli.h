@@ -30,13 +30,13 @@ typedef struct {
 /* Prints the message to standard error and returns `status`. */
 exit_status complain(exit_status status, const char *format, ...) CG_PRINTF(2, 3);
 
-/* The same for a failed call, with the exit status that suits it. */
+/* As complain(), for a failed call, with the exit status that suits it. */
 exit_status complain_of(cg_status failure, const cg_error *err);
 
-/* Fails with a message if it could not all be written. */
+/* Writes to standard output. Fails with a message if it could not all be written. */
 exit_status print(slice text);
 
-/* The same for a line that lacks its break, and for a page. Either is freed. */
+/* As print(), for a line that lacks its break, and for a page. Either is freed. */
 exit_status print_line(strbuf *line);
 exit_status print_page(page *text);
 bool wants_colour(void);

@@ -105,7 +105,7 @@ exit_status run_complete(const invocation *call)
     allow_options(&self, common);
     allow_options(&self, settings);
 
-    /* The words as they came: an empty last one is no item of the parameter. */
+    /* The raw words are used, since the parsed parameter drops an empty last one. */
     int first = call->count && strcmp(call->words[0], "--") == 0;
     for (int i = first; i < call->count - 1; i++)
         read_word(&self, call->words[i]);

@@ -1,6 +1,5 @@
 /* index.c: the commands that work on the whole graph in this process. */
 #include <stdio.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include "api/page.h"
@@ -8,6 +7,7 @@
 #include "cli/cli.h"
 #include "graph/export.h"
 #include "graph/query.h"
+#include "system/file.h"
 #include "workspace/view.h"
 
 enum {
@@ -56,7 +56,7 @@ static void describe_as_text(strbuf *out, const workspace_status *now, double se
     page_finish(&text, out, 0);
 }
 
-/* An index that could not be stored has not done what was asked. */
+/* An index that could not be stored is a failure of this command. */
 static exit_status report_index(const invocation *call, workspace *base, double seconds)
 {
     workspace_status now;
@@ -82,7 +82,8 @@ exit_status run_index(const invocation *call)
     if (project_open(&base, &settings, call, &err) != CG_OK)
         return complain(EXIT_FAILED, "%s", err.message);
 
-    workspace_listener listener = {.progress = isatty(STDERR_FILENO) ? draw_progress : NULL};
+    workspace_listener listener = {
+        .progress = descriptor_is_terminal(STANDARD_ERROR) ? draw_progress : NULL};
     workspace_listen(base, &listener);
     exit_status status = workspace_index(base, &err) == CG_OK
                              ? report_index(call, base, (uv_hrtime() - start) / 1e9)
@@ -93,7 +94,8 @@ exit_status run_index(const invocation *call)
     return status;
 }
 
-/* Lines cannot be taken back, so a damaged store must show itself before the first is printed. */
+/* Printed lines cannot be taken back, so a damaged store must show itself before the first is
+ * printed. */
 static cg_status open_whole_view(view **out, workspace *base, cg_error *err)
 {
     cg_status status = view_open(out, base, NULL, err);

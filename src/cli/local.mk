@@ -1,31 +1,17 @@
 bin_PROGRAMS += codegraph-ls
 codegraph_ls_SOURCES = \
-	src/cli/catalog.c \
-	src/cli/catalog.h \
+	src/cli/catalog.c src/cli/catalog.h \
 	src/cli/cli.h \
 	src/cli/complete.c \
-	src/cli/delegate/access.c \
-	src/cli/delegate/access.h \
-	src/cli/delegate/delegate.c \
-	src/cli/delegate/job.c \
-	src/cli/delegate/job.h \
-	src/cli/delegate/jobs.c \
-	src/cli/delegate/jobs.h \
-	src/cli/delegate/opencode.c \
-	src/cli/delegate/opencode.h \
-	src/cli/delegate/prompt.c \
-	src/cli/delegate/prompt.h \
-	src/cli/delegate/supervisor.c \
-	src/cli/delegate/supervisor.h \
+	src/cli/delegate.c \
 	src/cli/help.c \
 	src/cli/hook.c \
 	src/cli/index.c \
+	src/cli/jobs.c src/cli/jobs.h \
 	src/cli/main.c \
 	src/cli/manual.c \
 	src/cli/options.c \
 	src/cli/output.c \
-	src/cli/process.c \
-	src/cli/process.h \
 	src/cli/project.c \
 	src/cli/report.c \
 	src/cli/serve.c \
@@ -34,7 +20,6 @@ codegraph_ls_SOURCES = \
 
 EMBEDDED += \
 	src/cli/commands.json.inc \
-	src/cli/delegate/prompts.txt.inc \
 	src/cli/hosts.txt.inc \
 	src/cli/manual.txt.inc \
 	src/cli/options.json.inc \

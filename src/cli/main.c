@@ -1,12 +1,10 @@
-#include <signal.h>
-#include <unistd.h>
-#include <uv.h>
 
 #include "api/schema.h"
+#include "assist/delegate/supervisor.h"
 #include "cli/catalog.h"
 #include "cli/cli.h"
-#include "system/parallel.h"
-#include "system/system.h"
+#include "system/process.h"
+#include "system/thread.h"
 #include "workspace/trial.h"
 
 typedef exit_status command(const invocation *call);
@@ -18,7 +16,7 @@ static exit_status run_trial(const invocation *call)
     return status == CG_OK ? EXIT_DONE : complain_of(status, &err);
 }
 
-/* For each command of commands.json. An action with no row has its command's. */
+/* The handler of each command of commands.json. An action with no row has its command's. */
 static const struct {
     const char *name;
     command *run;
@@ -92,7 +90,9 @@ static exit_status print_verb_help(const method *verb)
 static exit_status dispatch(invocation call)
 {
     if (!call.count)
-        return call.help || (!call.stdio && isatty(STDIN_FILENO)) ? print_help() : run_lsp(&call);
+        return call.help || (!call.stdio && descriptor_is_terminal(STANDARD_INPUT))
+                   ? print_help()
+                   : run_lsp(&call);
     const char *name = *call.words++;
     call.count--;
     if (strcmp(name, "--version") == 0)
@@ -117,36 +117,30 @@ static exit_status dispatch(invocation call)
 typedef struct {
     invocation call;
     exit_status status;
-} job;
+} command_line;
 
-static void run_job(void *argument)
+static void run_command_line(void *argument)
 {
-    job *work = argument;
+    command_line *work = argument;
     work->status = dispatch(work->call);
 }
 
 int main(int argc, char **argv)
 {
-    job work;
+    process_init(argv);
+    if (strcmp(argv[0], SUPERVISOR_NAME) == 0)
+        return supervisor_main(argc, argv);
+    command_line work;
     cg_error err;
     if (options_parse(&work.call, argc - 1, argv + 1, &err) != CG_OK)
         return complain(EXIT_USAGE, "%s", err.message);
 
-    /* Or a daemon would be listed under the last word of system_own_program(). */
-    system_name_process(PACKAGE_NAME);
-
-    /* Were it left ignored, children would end without a status, and their ids be freed at once. */
-    signal(SIGCHLD, SIG_DFL);
-
     /* The main thread's stack is the user's to limit, and deep code needs more. */
     uv_thread_t thread;
-    int failure = uv_thread_create_ex(
-        &thread, &(uv_thread_options_t){UV_THREAD_HAS_STACK_SIZE, WORKER_STACK_BYTES}, run_job,
-        &work);
-    if (failure)
-        work.status = complain(EXIT_FAILED, "cannot start a thread: %s", uv_strerror(failure));
-    else
+    if (thread_start(&thread, run_command_line, &work, &err) == CG_OK)
         uv_thread_join(&thread);
+    else
+        work.status = complain(EXIT_FAILED, "%s", err.message);
     json_object_put(work.call.flags);
     return work.status;
 }

@@ -14,7 +14,7 @@ static void add_escaped(strbuf *out, const char *text)
         ['\n'] = " ",   ['"'] = "\\(dq", ['\''] = "\\(aq", ['-'] = "\\-",
         ['\\'] = "\\e", ['^'] = "\\(ha", ['`'] = "\\(ga",  ['~'] = "\\(ti",
     };
-    strbuf_puts(out, "\\&"); /* Or a first dot would start a request. */
+    strbuf_puts(out, "\\&"); /* Without this, a leading dot would start a request. */
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
         if (*c < COUNT_OF(escapes) && escapes[*c])
             strbuf_puts(out, escapes[*c]);

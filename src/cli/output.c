@@ -1,10 +1,10 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 #include "server/framing.h"
+#include "system/file.h"
 #include "workspace/redact.h"
 
 enum {
@@ -57,17 +57,14 @@ exit_status print_page(page *text)
 bool wants_colour(void)
 {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+    return descriptor_is_terminal(STANDARD_OUTPUT) && !(refusal && *refusal) &&
            !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 cg_status read_input(strbuf *out, cg_error *err)
 {
-    char block[BUFSIZ];
-    strbuf_truncate(out, 0);
-    for (size_t got; out->len <= FRAME_MAX_BYTES && (got = fread(block, 1, sizeof block, stdin));)
-        strbuf_add(out, (slice){block, got});
-    return out->len <= FRAME_MAX_BYTES
-               ? CG_OK
-               : cg_fail(err, CG_EINVAL, "the input passes the limit of %d bytes", FRAME_MAX_BYTES);
+    cg_status status = descriptor_read_all(out, STANDARD_INPUT, FRAME_MAX_BYTES, err);
+    return status == CG_ETOOBIG
+               ? cg_fail(err, CG_EINVAL, "the input passes the limit of %d bytes", FRAME_MAX_BYTES)
+               : status;
 }

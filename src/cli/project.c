@@ -32,14 +32,15 @@ cg_status project_open(workspace **out, config *settings, const invocation *call
     cli_project place;
     cg_status status = project_locate(&place, call, err);
     if (status == CG_OK)
-        status = workspace_open(out, place.root, &place.settings, WORKSPACE_ONE_SHOT, err);
+        status = workspace_open(out, place.root, &place.settings.index, WORKSPACE_ONE_SHOT, err);
     if (status == CG_OK)
         config_copy(settings, &place.settings);
     project_free(&place);
     return status;
 }
 
-/* Git tells its hooks of this file. For `git commit --all` it is not the usual one. */
+/* Git names its index file to hooks in this variable. For `git commit --all` it is not the usual
+ * one. */
 static const char *staging_file_for(json_object *params)
 {
     const char *path = getenv("GIT_INDEX_FILE");

@@ -1,6 +1,4 @@
 /* report.c: the result of `audit` as one page that needs no other file. */
-#include <errno.h>
-#include <stdio.h>
 
 #include "api/json.h"
 #include "base/json_writer.h"
@@ -8,6 +6,7 @@
 #include "cli/cli.h"
 #include "config/root.h"
 #include "lang/language.h"
+#include "system/file.h"
 
 enum {
     PLACES_ON_PAGE = 50
@@ -31,7 +30,8 @@ cg_status report_take_option(char **file, json_object *params, cg_error *err)
     if (!member(params, "html"))
         return CG_OK;
 
-    /* Whoever takes the option for a switch has named what to audit, not where to write. */
+    /* A user who takes --html for a switch follows it with a file to audit, which must not be
+     * overwritten. */
     const char *path = member_text(params, "html");
     if (language_for_path(slice_of(path)))
         return cg_fail(err, CG_EINVAL, "--html names the page to write, and %s is a source file",
@@ -58,32 +58,28 @@ static char *report_json(const char *root, slice result)
     return strbuf_take(&safe);
 }
 
-/* Writes what precedes the mark, then `content` in its place. Returns what follows. */
-static const char *fill_in(FILE *out, const char *rest, const char *mark, const char *content)
+/* Appends what precedes the mark, then `content` in its place. Returns what follows. */
+static const char *fill_in(strbuf *out, const char *rest, const char *mark, const char *content)
 {
     const char *at = strstr(rest, mark);
-    fprintf(out, "%.*s%s", (int)(at - rest), rest, content);
+    strbuf_printf(out, "%.*s%s", (int)(at - rest), rest, content);
     return at + strlen(mark);
-}
-
-static bool write_page(FILE *out, const char *root, slice result)
-{
-    char *json = report_json(root, result);
-    const char *rest = fill_in(out, page_html, "{{style}}", page_style_sheet);
-    rest = fill_in(out, rest, "{{report}}", json);
-    fputs(fill_in(out, rest, "{{script}}", page_script), out);
-    free(json);
-    bool has_failed = ferror(out);
-    return fclose(out) == 0 && !has_failed;
 }
 
 exit_status report_write(const char *file, const char *root, slice result)
 {
+    strbuf html = {0};
+    char *json = report_json(root, result);
+    const char *rest = fill_in(&html, page_html, "{{style}}", page_style_sheet);
+    rest = fill_in(&html, rest, "{{report}}", json);
+    rest = fill_in(&html, rest, "{{script}}", page_script);
+    strbuf_puts(&html, rest);
+    free(json);
+
     cg_error err;
-    if (root_check_output(root, file, &err) != CG_OK)
-        return complain(EXIT_FAILED, "cannot write %s: %s", file, err.message);
-    FILE *out = fopen(file, "we");
-    return out && write_page(out, root, result)
-               ? complain(EXIT_DONE, "wrote %s", file)
-               : complain(EXIT_FAILED, "cannot write %s: %s", file, strerror(errno));
+    bool is_written = root_check_output(root, file, &err) == CG_OK &&
+                      file_write(file, strbuf_slice(&html), FILE_SHARED, &err) == CG_OK;
+    strbuf_free(&html);
+    return is_written ? complain(EXIT_DONE, "wrote %s", file)
+                      : complain(EXIT_FAILED, "cannot write %s: %s", file, err.message);
 }

@@ -6,7 +6,7 @@
 #include "server/daemon/client.h"
 #include "server/daemon/daemon.h"
 #include "server/daemon/relay.h"
-#include "server/stdio_channel.h"
+#include "system/paths.h"
 #include "vcs/worktree.h"
 
 /* Servers. They report problems with the settings to their clients. */
@@ -33,7 +33,7 @@ static cg_status serve_on(rpc_channel channel, const service *wanted, const conf
     return status;
 }
 
-/* A home folder may be a worktree too, of its owner's settings. */
+/* A home folder is no project, even if it is a worktree of its owner's dotfiles. */
 static bool is_project_worktree(const char *folder)
 {
     arena pool = {0};
@@ -48,9 +48,12 @@ static bool is_project_worktree(const char *folder)
 static exit_status serve(const invocation *call, service wanted)
 {
     char *root = NULL;
+    path_buffer given;
     if (!call->root)
         root_find(&root, ".", NULL);
-    else if (!(root = realpath(call->root, NULL)))
+    else if (path_resolve(given, call->root))
+        root = cg_strdup(given);
+    else
         return complain(EXIT_FAILED, "there is no folder %s", call->root);
     wanted.root = root ? root : "";
     wanted.root_is_guess = !call->root && !is_project_worktree(wanted.root);
@@ -60,7 +63,7 @@ static exit_status serve(const invocation *call, service wanted)
     config settings;
     rpc_channel channel;
     caller_settings(&settings, wanted.who, root, NULL);
-    bool served = stdio_channel_open(&channel, &err) == CG_OK &&
+    bool served = rpc_channel_of_process(&channel, &err) == CG_OK &&
                   serve_on(channel, &wanted, &settings, &err) == CG_OK;
     config_free(&settings);
     free(root);
@@ -120,7 +123,7 @@ static exit_status show_status(const invocation *call, const daemon_address *add
 static exit_status stop(const invocation *call, const daemon_address *address)
 {
     page text = {0};
-    pid_t daemon = daemon_stop(address);
+    int daemon = daemon_stop(address);
     if (call->json)
         page_write(&text, STYLE_PLAIN, "{\"stopped\":%s}\n", daemon ? "true" : "false");
     else if (daemon)
@@ -130,7 +133,7 @@ static exit_status stop(const invocation *call, const daemon_address *address)
     return print_page(&text);
 }
 
-/* To find another daemon there is no failure: a client has started this one to have any. */
+/* Finding another daemon is no failure: the client that started this one needs just any. */
 static exit_status run_in_foreground(const daemon_address *address)
 {
     cg_error err;

@@ -2,23 +2,24 @@
 #include "base/archive.h"
 #include "base/json_writer.h"
 #include "cli/cli.h"
-#include "cli/process.h"
 #include "lang/language.h"
-#include "system/system.h"
+#include "system/paths.h"
+#include "system/process.h"
 
 static const char hosts[] = {
 #include "cli/hosts.txt.inc"
 };
 
-/* The bare name if that finds this very program, since it then holds on other machines too. */
+/* Writes the bare name if the PATH leads it to this very program, since it then holds on other
+ * machines too. */
 static void write_program(strbuf *out)
 {
-    char *own = realpath(system_own_program(), NULL), *listed = process_find(PACKAGE_NAME);
-    char *found = listed ? realpath(listed, NULL) : NULL;
-    jw_string(out, NULL, !own || (found && strcmp(found, own) == 0) ? PACKAGE_NAME : own);
-    free(found);
+    path_buffer own, found;
+    char *listed = process_find(PACKAGE_NAME);
+    bool is_bare = !path_resolve(own, process_own_program()) ||
+                   (listed && path_resolve(found, listed) && strcmp(found, own) == 0);
+    jw_string(out, NULL, is_bare ? PACKAGE_NAME : own);
     free(listed);
-    free(own);
 }
 
 static void write_extensions(strbuf *out)

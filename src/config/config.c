@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/json_writer.h"
 #include "base/lines.h"
+#include "system/paths.h"
 
 enum {
     MAX_WORKERS = 128,
@@ -20,59 +21,59 @@ enum {
     KEY(key, CONFIG_NUMBER, field, value, text), .min = least, .max = most
 
 const config_key config_keys[] = {
-    {KEY("indexStore", CONFIG_STRING, index_store, "",
+    {KEY("indexStore", CONFIG_STRING, index.store, "",
          "The folder for everything that is written; if empty, the XDG cache and state folders."),
-     .variable = "CODEGRAPH_LS_STORE", .is_path = true, .trusted_only = true, .reach = REACH_GRAPH},
+     .variable = "CODEGRAPH_LS_STORE", .is_path = true, .trusted_only = true, .scope = SCOPE_GRAPH},
     {KEY("daemon", CONFIG_BOOL, daemon, "true",
          "Share one graph between clients through a background process.")},
-    {KEY("autoIndex", CONFIG_BOOL, auto_index, "true",
+    {KEY("autoIndex", CONFIG_BOOL, index.auto_index, "true",
          "Start indexing when a project is opened, not at its first request.")},
-    {KEY("autoSync", CONFIG_BOOL, auto_sync, "true",
+    {KEY("autoSync", CONFIG_BOOL, index.auto_sync, "true",
          "Take in changed files in the background, not only at the next request.")},
-    {KEY("autoGc", CONFIG_BOOL, auto_gc, "true",
+    {KEY("autoGc", CONFIG_BOOL, index.auto_gc, "true",
          "Drop the indexes of vanished worktrees and older builds unasked."),
      .trusted_only = true},
     {KEY("indexMode", CONFIG_CHOICE, index_mode, "moderate",
          "fast: no taint in hovers or diagnostics; moderate: on demand; full: taint and search "
          "ahead."),
      .choices = "fast moderate full"},
-    {NUMBER("maxWorkers", max_workers, "0", 0, MAX_WORKERS,
+    {NUMBER("maxWorkers", index.max_workers, "0", 0, MAX_WORKERS,
             "Threads for indexing, up to four for each processor; 0 means one for each.")},
     {NUMBER(
-        "indexMemoryMb", index_memory_mb, "1280", 0, MAX_NUMBER,
+        "indexMemoryMb", index.memory_mb, "1280", 0, MAX_NUMBER,
         "How much parsed code an index holds in memory; it reads the rest back from the store.")},
-    {NUMBER("indexTimeoutMs", index_timeout_ms, "900000", 0, MAX_NUMBER,
+    {NUMBER("indexTimeoutMs", index.timeout_ms, "900000", 0, MAX_NUMBER,
             "How long one index may scan and parse; 0 means no limit."),
-     .reach = REACH_GRAPH},
-    {NUMBER("refreshDebounceMs", refresh_debounce_ms, "600", 0, MAX_NUMBER,
+     .scope = SCOPE_GRAPH},
+    {NUMBER("refreshDebounceMs", index.debounce_ms, "600", 0, MAX_NUMBER,
             "How long the disk must be quiet before a background refresh.")},
     {NUMBER("requestTimeoutMs", request_timeout_ms, "60000", 0, MAX_NUMBER,
             "How long one request may take; 0 means no limit."),
-     .reach = REACH_CLIENT},
+     .scope = SCOPE_CLIENT},
     {NUMBER("idleTimeoutMs", idle_timeout_ms, "300000", 0, MAX_NUMBER,
             "How long the daemon stays after its last client."),
      .trusted_only = true},
-    {KEY("include", CONFIG_LIST, include, "",
+    {KEY("include", CONFIG_LIST, index.include, "",
          "If not empty, index only the source files that these gitignore patterns match."),
-     .affects_review = true, .reach = REACH_GRAPH},
-    {KEY("exclude", CONFIG_LIST, exclude, "",
+     .affects_review = true, .scope = SCOPE_GRAPH},
+    {KEY("exclude", CONFIG_LIST, index.exclude, "",
          "Leave out what these gitignore patterns match, even if git tracks it."),
-     .affects_review = true, .reach = REACH_GRAPH},
-    {NUMBER("maxFileBytes", max_file_bytes, "10485760", 1, LINES_MAX_TEXT - 1,
+     .affects_review = true, .scope = SCOPE_GRAPH},
+    {NUMBER("maxFileBytes", index.max_file_bytes, "10485760", 1, LINES_MAX_TEXT - 1,
             "Skip and report larger files."),
-     .affects_review = true, .reach = REACH_GRAPH},
-    {NUMBER("maxFiles", max_files, "200000", 1, MAX_NUMBER,
+     .affects_review = true, .scope = SCOPE_GRAPH},
+    {NUMBER("maxFiles", index.max_files, "200000", 1, MAX_NUMBER,
             "Refuse a project with more source files."),
-     .reach = REACH_GRAPH},
-    {NUMBER("maxWatchedFolders", max_watched_folders, "100000", 0, MAX_NUMBER,
+     .scope = SCOPE_GRAPH},
+    {NUMBER("maxWatchedFolders", index.max_watched_folders, "100000", 0, MAX_NUMBER,
             "With more folders and hard-linked files to watch, rescan before each answer."),
-     .reach = REACH_GRAPH},
+     .scope = SCOPE_GRAPH},
     {KEY("allowedProjectRoots", CONFIG_LIST, allowed_project_roots, "",
          "Folders in which a request may name a project, besides its own worktrees."),
-     .is_path = true, .trusted_only = true, .reach = REACH_CLIENT},
+     .is_path = true, .trusted_only = true, .scope = SCOPE_CLIENT},
     {NUMBER("maxOutputChars", max_output_chars, "20000", 200, MAX_NUMBER,
             "The longest text that one answer may have."),
-     .reach = REACH_CLIENT},
+     .scope = SCOPE_CLIENT},
     {NUMBER("cyclomaticThreshold", cyclomatic_threshold, "15", 0, MAX_NUMBER,
             "Flag functions whose cyclomatic complexity is higher."),
      .affects_review = true},
@@ -84,16 +85,16 @@ const config_key config_keys[] = {
      .affects_review = true},
     {KEY("navigation", CONFIG_BOOL, navigation, "true",
          "Offer definitions, references and symbols; turn off beside another language server."),
-     .reach = REACH_CLIENT},
+     .scope = SCOPE_CLIENT},
     {KEY("navigationExcept", CONFIG_LIST, navigation_except, "",
          "The languages whose navigation is left to a server of their own."),
-     .reach = REACH_CLIENT},
+     .scope = SCOPE_CLIENT},
     {KEY("inlayHints", CONFIG_BOOL, inlay_hints, "true", "Show complexity at each function."),
-     .reach = REACH_CLIENT},
+     .scope = SCOPE_CLIENT},
     {KEY("codeLens", CONFIG_BOOL, code_lens, "true", "Show callers above each function."),
-     .reach = REACH_CLIENT},
+     .scope = SCOPE_CLIENT},
     {KEY("diagnostics", CONFIG_BOOL, diagnostics, "true", "Report problems in open documents."),
-     .reach = REACH_CLIENT},
+     .scope = SCOPE_CLIENT},
     {KEY("user", CONFIG_STRING, user, "", "Who acts in context sessions; if empty, git's user."),
      .trusted_only = true},
     {KEY("multiUserSessions", CONFIG_BOOL, multi_user_sessions, "true",
@@ -104,9 +105,9 @@ const config_key config_keys[] = {
 
 _Static_assert(COUNT_OF(config_keys) <= 64, "config.overridden has a bit for each key");
 
-static void *field_of(const config *self, const config_key *key)
+static void *field_of(const void *settings, const config_key *key)
 {
-    return (char *)self + key->offset;
+    return (char *)settings + key->offset;
 }
 
 void config_init(config *self)
@@ -117,16 +118,15 @@ void config_init(config *self)
     self->overridden = 0;
 }
 
-void config_copy(config *out, const config *from)
+/* `settings` is a struct of `size` bytes whose strings are borrowed, and gets copies of its own. */
+static void own_strings(void *settings, size_t size)
 {
-    *out = *from;
-    out->user_file = from->user_file ? cg_strdup(from->user_file) : NULL;
     for (const config_key *key = config_keys; key->name; key++) {
-        if (key->type == CONFIG_STRING) {
-            char **text = field_of(out, key);
+        if (key->offset < size && key->type == CONFIG_STRING) {
+            char **text = field_of(settings, key);
             *text = cg_strdup(*text);
-        } else if (key->type == CONFIG_LIST) {
-            string_vec *list = field_of(out, key), borrowed = *list;
+        } else if (key->offset < size && key->type == CONFIG_LIST) {
+            string_vec *list = field_of(settings, key), borrowed = *list;
             *list = (string_vec){0};
             vec_each(item, &borrowed)
                 vec_push(list, cg_strdup(*item));
@@ -134,16 +134,39 @@ void config_copy(config *out, const config *from)
     }
 }
 
-void config_free(config *self)
+static void free_strings(void *settings, size_t size)
 {
     for (const config_key *key = config_keys; key->name; key++) {
-        if (key->type == CONFIG_STRING)
-            free(*(char **)field_of(self, key));
-        else if (key->type == CONFIG_LIST)
-            string_vec_free(field_of(self, key));
+        if (key->offset < size && key->type == CONFIG_STRING)
+            free(*(char **)field_of(settings, key));
+        else if (key->offset < size && key->type == CONFIG_LIST)
+            string_vec_free(field_of(settings, key));
     }
+    memset(settings, 0, size);
+}
+
+void config_copy(config *out, const config *from)
+{
+    *out = *from;
+    out->user_file = from->user_file ? cg_strdup(from->user_file) : NULL;
+    own_strings(out, sizeof *out);
+}
+
+void config_free(config *self)
+{
     free(self->user_file);
-    *self = (config){0};
+    free_strings(self, sizeof *self);
+}
+
+void index_config_copy(index_config *out, const index_config *from)
+{
+    *out = *from;
+    own_strings(out, sizeof *out);
+}
+
+void index_config_free(index_config *self)
+{
+    free_strings(self, sizeof *self);
 }
 
 static slice nth_choice(const config_key *key, uint32_t index)
@@ -187,16 +210,21 @@ void config_write_json(const config *self, strbuf *out, const char *member)
     jw_end_object(out);
 }
 
-uint64_t config_digest(const config *self, config_reach least)
+uint64_t config_digest(const config *self, config_scope least)
 {
     strbuf values = {0};
     jw_array(&values, NULL);
     for (const config_key *key = config_keys; key->name; key++)
-        if (key->reach >= least)
+        if (key->scope >= least)
             config_write_value(self, key, &values, NULL);
     uint64_t digest = hash_text(strbuf_slice(&values));
     strbuf_free(&values);
     return digest;
+}
+
+uint64_t index_config_digest(const index_config *self)
+{
+    return config_digest(&(config){.index = *self}, SCOPE_GRAPH);
 }
 
 static void write_key_schema(const config *defaults, const config_key *key, strbuf *out)
@@ -251,20 +279,13 @@ char *config_variable(const config_key *key)
     return strbuf_take(&name);
 }
 
-char *config_home_folder(void)
-{
-    char home[PATH_MAX];
-    size_t len = sizeof home;
-    return cg_strdup(uv_os_homedir(home, &len) == 0 ? home : "");
-}
-
-/* The XDG specification has a relative value ignored. */
+/* A relative value is ignored, as the XDG specification asks. */
 static char *xdg_path(const char *variable, const char *in_home, const char *name)
 {
     const char *folder = getenv(variable);
-    if (folder && folder[0] == '/')
+    if (folder && path_is_absolute(folder))
         return cg_format("%s/%s", folder, name);
-    char *home = config_home_folder(), *path = cg_format("%s/%s/%s", home, in_home, name);
+    char *home = path_expand_home("~"), *path = cg_format("%s/%s/%s", home, in_home, name);
     free(home);
     return path;
 }
@@ -274,19 +295,19 @@ char *config_user_file(void)
     return xdg_path("XDG_CONFIG_HOME", ".config", "codegraph-ls/config.json");
 }
 
-char *config_cache_folder(const config *self)
+char *config_cache_folder(const index_config *self)
 {
-    return *self->index_store ? cg_strdup(self->index_store)
-                              : xdg_path("XDG_CACHE_HOME", ".cache", "codegraph-ls");
+    return *self->store ? cg_strdup(self->store)
+                        : xdg_path("XDG_CACHE_HOME", ".cache", "codegraph-ls");
 }
 
-char *config_state_folder(const config *self)
+char *config_state_folder(const index_config *self)
 {
-    return *self->index_store ? cg_strdup(self->index_store)
-                              : xdg_path("XDG_STATE_HOME", ".local/state", "codegraph-ls");
+    return *self->store ? cg_strdup(self->store)
+                        : xdg_path("XDG_STATE_HOME", ".local/state", "codegraph-ls");
 }
 
-unsigned config_workers(const config *self)
+unsigned config_workers(const index_config *self)
 {
     /* A few threads for each processor can overlap waits for a disk. More only take memory. */
     unsigned processors = MIN(uv_available_parallelism(), MAX_WORKERS);

@@ -24,16 +24,22 @@ typedef enum {
     INDEX_FULL,
 } index_mode;
 
-/* Owns its strings, none of which is NULL. config_keys describes each field. */
+/* The settings that a workspace works by. config_keys describes each field. */
 typedef struct {
-    char *index_store;
-    bool daemon;
+    char *store;
     bool auto_index, auto_sync, auto_gc;
-    uint32_t index_mode; /* An index_mode. */
-    uint32_t max_workers;
-    uint32_t index_timeout_ms, refresh_debounce_ms, request_timeout_ms, idle_timeout_ms;
+    uint32_t max_workers, memory_mb, timeout_ms, debounce_ms;
     string_vec include, exclude;
-    uint32_t index_memory_mb, max_file_bytes, max_files, max_watched_folders;
+    uint32_t max_file_bytes, max_files, max_watched_folders;
+} index_config;
+
+/* All settings, as one client has them. Both structs own their strings, none of which is NULL. */
+typedef struct {
+    index_config index; /* First, so that a key's offset holds for both structs. */
+
+    bool daemon;
+    uint32_t index_mode; /* An index_mode. */
+    uint32_t request_timeout_ms, idle_timeout_ms;
     string_vec allowed_project_roots;
     uint32_t max_output_chars;
 
@@ -59,10 +65,10 @@ typedef enum {
 
 /* What a key can change, from the least to the most. */
 typedef enum {
-    REACH_CLIENT = -1, /* Only the answers to the client that has it. */
-    REACH_WORKSPACE,   /* How a shared workspace does its work. */
-    REACH_GRAPH,       /* Whether there is a graph, what is in it, and how fresh. */
-} config_reach;
+    SCOPE_CLIENT = -1, /* Only the answers to the client that has it. */
+    SCOPE_PROJECT,     /* How a shared project does its work, and its background jobs. */
+    SCOPE_GRAPH,       /* Whether there is a graph, what is in it, and how fresh. */
+} config_scope;
 
 typedef struct {
     const char *name; /* As in JSON. */
@@ -76,7 +82,7 @@ typedef struct {
     bool is_path;         /* Made absolute, with a leading "~/" expanded. */
     bool trusted_only;    /* A project's file may not set it. */
     bool affects_review;
-    config_reach reach;
+    config_scope scope;
 } config_key;
 
 /* Ends with a key that has no name. */
@@ -86,6 +92,8 @@ extern const config_key config_keys[];
 void config_init(config *self);
 void config_copy(config *out, const config *from);
 void config_free(config *self);
+void index_config_copy(index_config *out, const index_config *from);
+void index_config_free(index_config *self);
 
 /* Initialises `self` from the first four layers. `root` may be NULL, to leave out the project's
  * file. Each problem is a sentence that names its source and key. */
@@ -95,10 +103,10 @@ void config_load(config *self, const char *root, string_vec *problems);
 typedef struct {
     const char *user_file;
     const char *folder;     /* The current one. */
-    char *const *variables; /* As in `environ`. */
+    char *const *variables; /* As process_environment() gives them. */
 } config_source;
 
-/* The same for another process. A NULL `source` is this one. */
+/* As config_load(), for another process. A NULL `source` is this one. */
 void config_load_from(config *self, const config_source *source, const char *root,
                       string_vec *problems);
 
@@ -117,20 +125,22 @@ cg_status config_set(config *self, const char *name, const char *text, cg_error 
 void config_write_json(const config *self, strbuf *out, const char *member);
 void config_write_value(const config *self, const config_key *key, strbuf *out, const char *member);
 
-/* A hash of the values of the keys that reach at least that far. */
-uint64_t config_digest(const config *self, config_reach least);
+/* A hash of the values of the keys with at least that scope. */
+uint64_t config_digest(const config *self, config_scope least);
+
+/* As config_digest() for SCOPE_GRAPH, all of whose keys are in an index_config. */
+uint64_t index_config_digest(const index_config *self);
 
 /* The JSON Schema of a settings object, for editors. */
 void config_write_schema(strbuf *out, const char *member);
 
 /* The caller frees each of these. */
 char *config_variable(const config_key *key);
-char *config_home_folder(void);
 char *config_user_file(void);
 
-/* Where the index goes, and where the user's own data goes. Neither need exist yet. */
-char *config_cache_folder(const config *self);
-char *config_state_folder(const config *self);
+/* The folders for the index, and for the user's own data. Neither need exist yet. */
+char *config_cache_folder(const index_config *self);
+char *config_state_folder(const index_config *self);
 
 /* maxWorkers, as it applies to this machine. */
-unsigned config_workers(const config *self);
+unsigned config_workers(const index_config *self);

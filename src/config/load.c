@@ -1,15 +1,13 @@
 /* load.c: reading settings from files, variables, editors and flags. Text is first made into
  * a JSON value, so that every layer goes through the same checks. */
-#include <limits.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include "base/jsonc.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "config/config.h"
 #include "config/root.h"
 #include "system/file.h"
+#include "system/paths.h"
+#include "system/process.h"
 
 typedef struct {
     const char *origin;
@@ -24,7 +22,7 @@ static cg_status find_key(const config_key **out, const char *name, cg_error *er
     for (*out = config_keys; (*out)->name; ++*out) {
         if (strcmp((*out)->name, name) == 0)
             return CG_OK;
-        if (strcasecmp((*out)->name, name) == 0)
+        if (slice_is_any_case(slice_of(name), (*out)->name))
             alike = (*out)->name;
     }
     return alike ? cg_fail(err, CG_EINVAL, "unknown key \"%s\": it is spelled %s", name, alike)
@@ -33,18 +31,17 @@ static cg_status find_key(const config_key **out, const char *name, cg_error *er
 
 static char *absolute_path(const char *path, const layer *from)
 {
-    char current[PATH_MAX];
-    bool in_home = strcmp(path, "~") == 0 || slice_starts_with(slice_of(path), "~/");
-    char *home = config_home_folder();
-    const char *start = in_home          ? home
-                        : path[0] == '/' ? "/"
-                        : from->folder   ? from->folder
-                                         : getcwd(current, sizeof current);
+    path_buffer current;
+    char *expanded = path_expand_home(path);
+    const char *start = path_is_absolute(expanded) ? "/"
+                        : from->folder             ? from->folder
+                        : path_current(current)    ? current
+                                                   : NULL;
     arena pool = {0};
-    const char *joined = start ? path_join(&pool, slice_of(start), slice_of(path + in_home)) : NULL;
+    const char *joined = start ? path_join(&pool, slice_of(start), slice_of(expanded)) : NULL;
     char *result = cg_strdup(joined ? joined : path);
     arena_free(&pool);
-    free(home);
+    free(expanded);
     return result;
 }
 
@@ -194,7 +191,7 @@ cg_status config_set(config *self, const char *name, const char *text, cg_error 
     return status == CG_OK ? set_text(self, key, text, layer_of(NULL, name), err) : status;
 }
 
-static void complain(string_vec *problems, const char *origin, const char *message)
+static void add_problem(string_vec *problems, const char *origin, const char *message)
 {
     if (problems)
         vec_push(problems, cg_format("%s: %s", origin, message));
@@ -206,7 +203,7 @@ static void apply_object(config *self, json_object *settings, const layer *from,
     if (!json_object_is_type(settings, json_type_object)) {
         if (settings &&
             (!json_object_is_type(settings, json_type_array) || json_object_array_length(settings)))
-            complain(problems, from->origin, "the settings must be a JSON object");
+            add_problem(problems, from->origin, "the settings must be a JSON object");
         return;
     }
     json_object_object_foreach(settings, name, value) {
@@ -215,7 +212,7 @@ static void apply_object(config *self, json_object *settings, const layer *from,
         if (value && strcmp(name, "$schema") != 0 &&
             (find_key(&key, name, &err) != CG_OK ||
              set_value(self, key, value, from, &err) != CG_OK))
-            complain(problems, from->origin, err.message);
+            add_problem(problems, from->origin, err.message);
     }
 }
 
@@ -231,7 +228,7 @@ static void apply_text(config *self, slice text, const layer *from, string_vec *
     json_object *values;
     cg_error err;
     if (jsonc_parse(&values, text, &err) != CG_OK)
-        complain(problems, from->origin, err.message);
+        add_problem(problems, from->origin, err.message);
     apply_object(self, values, from, problems);
     json_object_put(values);
 }
@@ -245,22 +242,23 @@ static void apply_file(config *self, const char *path, bool trusted, string_vec 
     if (status == CG_OK)
         apply_text(self, strbuf_slice(&text), &(layer){path, folder, .trusted = trusted}, problems);
     else if (status != CG_ENOTFOUND)
-        complain(problems, path, err.message);
+        add_problem(problems, path, err.message);
     free(folder);
     strbuf_free(&text);
 }
 
-/* The file may be a committed link, and a complaint would quote whatever that leads to. */
+/* The file may be a committed link, and an error message would quote whatever that leads to. */
 static void apply_project_file(config *self, const char *root, string_vec *problems)
 {
     char *path = cg_format("%s/%s", root, CONFIG_PROJECT_FILE);
-    char *real_root = realpath(root, NULL), *within = NULL;
-    if (real_root && root_confine_file(&within, real_root, CONFIG_PROJECT_FILE, NULL) == CG_OK)
+    char *within = NULL;
+    path_buffer real_root;
+    bool exists = path_resolve(real_root, root);
+    if (exists && root_confine_file(&within, real_root, CONFIG_PROJECT_FILE, NULL) == CG_OK)
         apply_file(self, path, false, problems);
-    else if (real_root)
-        complain(problems, path, "it is not read, as it links to a file outside the project");
+    else if (exists)
+        add_problem(problems, path, "it is not read, as it links to a file outside the project");
     free(within);
-    free(real_root);
     free(path);
 }
 
@@ -280,7 +278,7 @@ static const config_key *key_for_variable(const char *variable)
 
 static void apply_environment(config *self, const config_source *source, string_vec *problems)
 {
-    for (char *const *entry = source ? source->variables : environ; *entry; entry++) {
+    for (char *const *entry = source ? source->variables : process_environment(); *entry; entry++) {
         const char *equals = strchr(*entry, '=');
         if (!equals || !equals[1] || !slice_starts_with(slice_of(*entry), CONFIG_VARIABLE_PREFIX))
             continue;
@@ -288,9 +286,9 @@ static void apply_environment(config *self, const config_source *source, string_
         const config_key *key = key_for_variable(variable);
         cg_error err;
         if (!key)
-            complain(problems, variable, "no setting has this variable");
+            add_problem(problems, variable, "no setting has this variable");
         else if (set_text(self, key, equals + 1, layer_of(source, variable), &err) != CG_OK)
-            complain(problems, variable, err.message);
+            add_problem(problems, variable, err.message);
         free(variable);
     }
 }

@@ -1,13 +1,8 @@
 /* root.c: finding roots, and confining paths to them. */
 #include "config/root.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "base/path.h"
 #include "system/file.h"
+#include "system/paths.h"
 #include "vcs/worktree.h"
 
 enum {
@@ -19,19 +14,23 @@ static bool lies_in(const char *path, const char *folder)
     return path_is_within(slice_of(path), slice_of(folder));
 }
 
-static const char *seen_from(arena *pool, const char *folder, const char *path)
+static cg_status resolve(path_buffer out, const char *path, cg_error *err)
 {
-    return path[0] == '/' ? path : arena_format(pool, "%s/%s", folder, path);
+    if (path_resolve(out, path))
+        return CG_OK;
+    const char *problem = file_stat(path).problem;
+    return cg_fail(err, CG_ENOTFOUND, "%s: %s", path, problem ? problem : "it cannot be resolved");
 }
 
 /* The resolved folder that `path` is, or that holds it. */
 static cg_status resolve_folder(const char **out, arena *pool, const char *path, cg_error *err)
 {
-    char resolved[PATH_MAX];
-    struct stat info;
-    if (!realpath(path, resolved) || stat(resolved, &info) != 0)
-        return cg_fail(err, CG_ENOTFOUND, "%s: %s", path, strerror(errno));
-    slice folder = S_ISDIR(info.st_mode) ? slice_of(resolved) : path_folder(slice_of(resolved));
+    path_buffer resolved;
+    cg_status status = resolve(resolved, path, err);
+    if (status != CG_OK)
+        return status;
+    slice folder = file_stat(resolved).kind == PATH_FOLDER ? slice_of(resolved)
+                                                           : path_folder(slice_of(resolved));
     *out = folder.len ? arena_strdup(pool, folder) : "/";
     return CG_OK;
 }
@@ -51,12 +50,13 @@ cg_status root_find(char **out, const char *path, cg_error *err)
 cg_status root_resolve(char **out, const char *folder, cg_error *err)
 {
     *out = NULL;
-    char root[PATH_MAX], home[PATH_MAX];
-    if (!realpath(folder, root))
-        return cg_fail(err, CG_ENOTFOUND, "%s: %s", folder, strerror(errno));
+    path_buffer root, home;
+    cg_status status = resolve(root, folder, err);
+    if (status != CG_OK)
+        return status;
 
-    char *spelled = config_home_folder();
-    bool holds_home = realpath(spelled, home) && lies_in(home, root);
+    char *spelled = path_expand_home("~");
+    bool holds_home = path_resolve(home, spelled) && lies_in(home, root);
     free(spelled);
     if (holds_home || strcmp(root, "/") == 0 || strcmp(root, "/home") == 0)
         return cg_fail(err, CG_EREFUSED,
@@ -84,13 +84,14 @@ static const char *permitted_root(arena *pool, const char *root, const char *fol
     /* A client of one folder of a worktree gets that same folder of the others. */
     if (around.top && worktree_around(&own, pool, root) &&
         strcmp(own.common_dir, around.common_dir) == 0 && strcmp(own.top, around.top) != 0) {
-        const char *twin = arena_format(pool, "%s%s", around.top, root + strlen(own.top));
-        if (lies_in(folder, twin) || strcmp(folder, around.top) == 0)
-            return twin;
+        const char *counterpart = arena_format(pool, "%s%s", around.top, root + strlen(own.top));
+        if (lies_in(folder, counterpart) || strcmp(folder, around.top) == 0)
+            return counterpart;
     }
     for (uint32_t i = 0; i < settings->allowed_project_roots.len; i++) {
-        char allowed[PATH_MAX];
-        if (realpath(settings->allowed_project_roots.items[i], allowed) && lies_in(folder, allowed))
+        path_buffer allowed;
+        if (path_resolve(allowed, settings->allowed_project_roots.items[i]) &&
+            lies_in(folder, allowed))
             return root_within(&around, allowed, folder);
     }
     return NULL;
@@ -102,7 +103,8 @@ cg_status root_confine_project(char **out, const char *root, const char *project
     *out = NULL;
     arena pool = {0};
     const char *folder;
-    cg_status status = resolve_folder(&folder, &pool, seen_from(&pool, root, project_path), err);
+    cg_status status =
+        resolve_folder(&folder, &pool, path_seen_from(&pool, slice_of(root), project_path), err);
     const char *permitted = status == CG_OK ? permitted_root(&pool, root, folder, settings) : NULL;
     if (permitted)
         *out = cg_strdup(permitted);
@@ -115,11 +117,11 @@ cg_status root_confine_project(char **out, const char *root, const char *project
     return status;
 }
 
-/* As realpath(), but the last parts need not exist. NULL for a loop of symlinks. */
+/* As path_resolve(), but the last parts need not exist. NULL for a loop of symlinks. */
 static const char *resolve_partly(arena *pool, const char *path, unsigned *links)
 {
-    char buffer[PATH_MAX];
-    if (realpath(*path ? path : "/", buffer))
+    path_buffer buffer;
+    if (path_resolve(buffer, *path ? path : "/"))
         return arena_strdup(pool, slice_of(buffer));
     const char *folder =
         *path ? resolve_partly(pool, arena_strdup(pool, path_folder(slice_of(path))), links) : NULL;
@@ -127,22 +129,23 @@ static const char *resolve_partly(arena *pool, const char *path, unsigned *links
         folder ? path_join(pool, slice_of(folder), path_name(slice_of(path))) : NULL;
 
     /* A dangling symlink leads to where a write through it would go. */
-    ssize_t len = whole ? readlink(whole, buffer, sizeof buffer) : -1;
-    if (len < 0)
+    if (!whole || !path_read_link(buffer, whole))
         return whole;
-    const char *target = seen_from(pool, folder, arena_strdup(pool, (slice){buffer, len}));
+    const char *target =
+        path_seen_from(pool, slice_of(folder), arena_strdup(pool, slice_of(buffer)));
     return ++*links > MAX_SYMLINKS ? NULL : resolve_partly(pool, target, links);
 }
 
 cg_status root_confine_file(char **out, const char *root, const char *path, cg_error *err)
 {
     *out = NULL;
-    if (strlen(path) >= PATH_MAX)
-        return cg_fail(err, CG_EINVAL, "a path may have at most %d bytes", PATH_MAX - 1);
+    if (strlen(path) >= PATH_MAX_BYTES)
+        return cg_fail(err, CG_EINVAL, "a path may have at most %d bytes", PATH_MAX_BYTES - 1);
 
     arena pool = {0};
     unsigned links = 0;
-    const char *resolved = resolve_partly(&pool, seen_from(&pool, root, path), &links);
+    const char *resolved =
+        resolve_partly(&pool, path_seen_from(&pool, slice_of(root), path), &links);
     if (resolved && lies_in(resolved, root)) {
         const char *rest = resolved + strlen(root);
         *out = cg_strdup(rest + (*rest == '/'));
@@ -153,11 +156,10 @@ cg_status root_confine_file(char **out, const char *root, const char *path, cg_e
 
 static bool is_link_within(arena *pool, const char *path, const char *folder)
 {
-    struct stat info;
-    char parent[PATH_MAX];
+    path_buffer parent;
     slice before_name = {path, path_name(slice_of(path)).ptr - path};
-    return lstat(path, &info) == 0 && S_ISLNK(info.st_mode) &&
-           realpath(arena_format(pool, "%.*s.", SLICE_ARGS(before_name)), parent) &&
+    return file_lstat(path).kind == PATH_LINK &&
+           path_resolve(parent, arena_format(pool, "%.*s.", SLICE_ARGS(before_name))) &&
            lies_in(parent, folder);
 }
 
@@ -170,9 +172,10 @@ cg_status root_check_output(const char *root, const char *path, cg_error *err)
     if (is_link_within(&pool, path, top))
         status = cg_fail(err, CG_EREFUSED, "it is a symbolic link");
     for (slice rest = slice_of(path); status == CG_OK && (rest = path_folder(rest)).len;) {
-        char target[PATH_MAX];
+        path_buffer target;
         const char *folder = arena_strdup(&pool, rest);
-        if (is_link_within(&pool, folder, top) && realpath(folder, target) && !lies_in(target, top))
+        if (is_link_within(&pool, folder, top) && path_resolve(target, folder) &&
+            !lies_in(target, top))
             status =
                 cg_fail(err, CG_EREFUSED, "%s is a symbolic link that leaves the project", folder);
     }

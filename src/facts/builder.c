@@ -89,10 +89,9 @@ static facts *write_record(builder *self, uint32_t language, uint32_t first_erro
         size += sections[i].count * record_item_sizes[i];
     }
     char *record = cg_malloc(size);
-    char *next = mempcpy(record, &header, sizeof header);
+    char *next = copy_and_advance(record, &header, sizeof header);
     for (int i = 0; i < SECTION_COUNT; i++)
-        if (sections[i].count)
-            next = mempcpy(next, sections[i].items, sections[i].count * record_item_sizes[i]);
+        next = copy_and_advance(next, sections[i].items, sections[i].count * record_item_sizes[i]);
     return record_view(record, size);
 }
 

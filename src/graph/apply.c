@@ -12,7 +12,7 @@
 #include "base/archive.h"
 #include "graph/revision.h"
 #include "lang/extract.h"
-#include "system/parallel.h"
+#include "system/thread.h"
 
 enum {
     FEW_FILES = 4, /* Up to here, starting a thread costs more than it saves. */

@@ -1,7 +1,5 @@
 #include "graph/keys.h"
 
-#include "graph/containers.h"
-
 enum {
     FEW_KEYS = 16 /* Up to here, a binary search for each beats a scan of a file's lookups. */
 };

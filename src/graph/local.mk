@@ -1,7 +1,6 @@
 libcodegraph_a_SOURCES += \
 	src/graph/apply.c \
 	src/graph/conformance.c src/graph/conformance.h \
-	src/graph/containers.h \
 	src/graph/derived.c src/graph/derived.h \
 	src/graph/diff.c \
 	src/graph/export.c src/graph/export.h \

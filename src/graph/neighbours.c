@@ -1,6 +1,6 @@
 #include "graph/neighbours.h"
 
-#include "graph/containers.h"
+#include "base/map.h"
 #include "graph/hierarchy.h"
 
 static bool is_followed(unsigned follow, const ref *edge, const decl *target)
@@ -159,7 +159,7 @@ static int compare_places(const void *left, const void *right, void *g)
 /* A call on a union of types has several edges, and is still one call. */
 static void sort_by_place(const graph *g, hop_vec *hops)
 {
-    qsort_r(hops->items, hops->len, sizeof *hops->items, compare_places, (void *)g);
+    vec_sort_with(hops, compare_places, (void *)g);
     hop *last = hops->items;
     vec_each(each, hops)
         if (each->use.file != last->use.file || each->use.ref->op != last->use.ref->op)

@@ -1,7 +1,6 @@
 #include "graph/origin.h"
 
-#include <fnmatch.h>
-
+#include "base/text.h"
 #include "graph/resolve/resolver.h"
 
 enum {
@@ -92,7 +91,7 @@ bool origin_name_matches(const char *dotted_name, const char *patterns)
             continue;
         memcpy(pattern, word.ptr, word.len);
         pattern[word.len] = '\0';
-        if (fnmatch(pattern, plain, 0) == 0)
+        if (wildcard_matches(pattern, plain))
             return true;
     }
     return false;

@@ -1,8 +1,7 @@
 #include "graph/postings.h"
 
 #include "base/refcount.h"
-#include "graph/containers.h"
-#include "system/parallel.h"
+#include "system/thread.h"
 
 enum {
     SHARD_BITS = 10,

@@ -1,4 +1,3 @@
-#include "graph/containers.h"
 #include "graph/revision.h"
 
 enum {

@@ -1,5 +1,5 @@
 #include "graph/revision.h"
-#include "system/parallel.h"
+#include "system/thread.h"
 
 enum {
     MAX_STORED_ID = 1 << 24 /* Ids are reused, so a sound one is near the number of files. */

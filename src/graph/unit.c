@@ -104,7 +104,7 @@ static bool adopt_summary(unit *self, slice summary)
 
 static char *put(char *at, const void *items, size_t count, size_t item_size)
 {
-    return count ? mempcpy(at, items, count * item_size) : at;
+    return copy_and_advance(at, items, count * item_size);
 }
 
 static slice write_summary(const unit *self)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <uv.h>
 
+#include "base/map.h"
 #include "base/strbuf.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -26,6 +27,7 @@ struct extractor {
     parse_result chosen, trial;
     repair_plan plan;
     builder *out;
+    uint32_t first_error; /* As in facts, over all parts of the file. */
     arena pool;
 };
 
@@ -268,6 +270,60 @@ static void recover(extractor *self, const language *lang, slice text, parse_cac
     tree->first_error = first_error;
 }
 
+/* Adds the code of `text` to the builder. */
+static cg_status parse_and_lower(extractor *self, const language *lang, slice text,
+                                 parse_cache *cache, cg_error *err)
+{
+    syntax *tree = &self->chosen.tree;
+    strbuf *prepared = &self->chosen.text;
+    tree->nodes.len = tree->comments.len = tree->first_error = 0;
+    strbuf_splice(prepared, 0, prepared->len, text);
+    cg_status status = prepare(lang, prepared, err);
+    if (status == CG_OK && lang->grammar)
+        status = parse(self, lang, &self->chosen, cache, err);
+    if (status != CG_OK)
+        return status;
+    if (tree->first_error) {
+        recover(self, lang, text, cache);
+        if (!self->first_error || tree->first_error < self->first_error)
+            self->first_error = tree->first_error;
+    }
+    lowering lx = {self->out, lang, tree, text, strbuf_slice(prepared), &self->pool, NULL};
+    lang->lower(&lx, lang->grammar ? tree->nodes.items : NULL);
+    return CG_OK;
+}
+
+/* `text` with all but the regions of `lang` made white space, so that no offset moves.
+ * Tree-sitter's included ranges would hide the rest from the parser alone, and not from prepare()
+ * or the repairs. */
+static slice isolate(arena *pool, slice text, const region_vec *regions, const language *lang)
+{
+    char *copy = arena_alloc(pool, text.len + 1);
+    for (size_t i = 0; i < text.len; i++)
+        copy[i] = text.ptr[i] == '\n' || text.ptr[i] == '\r' ? text.ptr[i] : ' ';
+    vec_each(each, regions) {
+        slice part = slice_cut(text, each->range.start, each->range.end);
+        if (each->lang == lang)
+            memcpy(copy + (part.ptr - text.ptr), part.ptr, part.len);
+    }
+    return (slice){copy, text.len};
+}
+
+static cg_status lower_regions(extractor *self, const language *host, slice text, cg_error *err)
+{
+    region_vec regions = {0};
+    map lowered = {0};
+    cg_status status = CG_OK;
+    host->find_regions(text, &regions);
+    vec_each(each, &regions)
+        if (status == CG_OK && map_add(&lowered, (uintptr_t)each->lang))
+            status = parse_and_lower(self, each->lang,
+                                     isolate(&self->pool, text, &regions, each->lang), NULL, err);
+    map_free(&lowered);
+    vec_free(&regions);
+    return status;
+}
+
 cg_status extract_facts(facts **out, extractor *self, const language *lang, slice text,
                         parse_cache *cache, cg_error *err)
 {
@@ -284,23 +340,16 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
     if (lang->refine)
         lang = lang->refine(text);
 
-    syntax *tree = &self->chosen.tree;
-    strbuf *prepared = &self->chosen.text;
-    tree->nodes.len = tree->comments.len = tree->first_error = 0;
-    strbuf_splice(prepared, 0, prepared->len, text);
-    status = prepare(lang, prepared, err);
-    if (status == CG_OK && lang->grammar)
-        status = parse(self, lang, &self->chosen, cache, err);
-    if (status != CG_OK)
-        return status;
-    if (lang->grammar && tree->first_error)
-        recover(self, lang, text, cache);
-
-    lowering lx = {self->out, lang, tree, text, strbuf_slice(prepared), &self->pool, NULL};
+    self->first_error = 0;
     builder_start(self->out, text, &lang->semantics.scopes);
-    lang->lower(&lx, lang->grammar ? tree->nodes.items : NULL);
-    frameworks_label_unknown(&lx);
-    *out = builder_finish(self->out, language_index(lang), tree->first_error);
+    if (lang->find_regions)
+        status = lower_regions(self, lang, text, err);
+    if (status == CG_OK && lang->lower)
+        status = parse_and_lower(self, lang, text, cache, err);
+    if (status == CG_OK) {
+        frameworks_label_unknown(&(lowering){self->out, lang, .pool = &self->pool});
+        *out = builder_finish(self->out, language_index(lang), self->first_error);
+    }
     arena_reset(&self->pool);
-    return CG_OK;
+    return status;
 }

@@ -53,6 +53,14 @@ typedef struct {
     bool loose_member_commas;      /* `{ a: A, b: B }` is `{ a: A; b: B }`. */
 } formatting_rules;
 
+/* A part of a file that is in another language than the file, such as a script in a page. */
+typedef struct {
+    span range;
+    const language *lang;
+} language_region;
+
+typedef VEC(language_region) region_vec;
+
 struct language {
     const char *name;
     const ecosystem *ecosystem;
@@ -76,6 +84,11 @@ struct language {
 
     /* Optional. Gives the language that a text is really in: a `.h` file may be C++. */
     const language *(*refine)(slice text);
+
+    /* Optional. Appends the file's regions, in order and without overlap. All those of one language
+     * are parsed as one text, and lowered into the file's facts before the file's own lower(), if
+     * it has one. The file's semantics hold for them all. */
+    void (*find_regions)(slice text, region_vec *out);
 
     /* If `grammar` is NULL nothing is parsed, and lower() reads the text itself. */
     const TSLanguage *(*grammar)(void);

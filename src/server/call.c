@@ -3,7 +3,7 @@
 #include "api/json.h"
 
 enum {
-    CALLS_PER_LANE = 4,
+    CALLS_PER_QUEUE = 4,
 
     /* The time limit is counted in ticks, and a tick during indexing does not count. */
     TICKS_TO_EXPIRY = 16,
@@ -22,11 +22,11 @@ typedef struct {
     workspace *subject; /* The workspace that the call reads. NULL once it is released. */
 } timed_call;
 
-lane call_lane(const workspace *base, const method *wanted, json_object *params)
+work_queue call_queue(const workspace *base, const method *wanted, json_object *params)
 {
     uint64_t root =
         hash_mix((uintptr_t)base, hash_text(slice_of(member_text(params, "projectPath"))));
-    return (lane){hash_mix(root, (uintptr_t)wanted), CALLS_PER_LANE};
+    return (work_queue){hash_mix(root, (uintptr_t)wanted), CALLS_PER_QUEUE};
 }
 
 static void set_subject(timed_call *self, workspace *subject)
@@ -64,8 +64,7 @@ static void release(void *context, services *acquired)
 static void schedule_tick(timed_call *self)
 {
     job_queue_add(self->client->project->jobs, &self->timer,
-                  self->client->settings->request_timeout_ms * NS_PER_MILLISECOND /
-                      TICKS_TO_EXPIRY);
+                  self->client->settings->request_timeout_ms * NS_PER_MS / TICKS_TO_EXPIRY);
 }
 
 static void tick(void *context)

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "api/api.h"
-#include "server/lanes.h"
 #include "server/registry.h"
+#include "server/thread_pool.h"
 
-/* One lane serves the calls of one method on one project, since they would wait for the same
+/* One queue serves the calls of one method on one project, since they would wait for the same
  * things. */
-lane call_lane(const workspace *base, const method *wanted, json_object *params);
+work_queue call_queue(const workspace *base, const method *wanted, json_object *params);
 
 /* As api_call(), with the projects of other roots taken from `workspaces`. If that is NULL they are
  * opened for the call, and handed to the client's `release`.

@@ -2,9 +2,8 @@
  * to end. A child that inherited the server's input would otherwise keep it running. */
 #pragma once
 
-#include <uv.h>
-
 #include "server/message.h"
+#include "system/process.h"
 
 enum {
     CLIENT_PROCESS_POLL_MS = 1000
@@ -13,7 +12,7 @@ enum {
 /* False for 0, which stands for none. */
 static inline bool client_process_is_gone(int id)
 {
-    return id && uv_kill(id, 0) == UV_ESRCH;
+    return id && !process_exists(id);
 }
 
 /* 0 if there is none to follow. An id that names no process from the start is one of another

@@ -2,11 +2,10 @@
 
 #include <ctype.h>
 #include <stdint.h>
-#include <strings.h>
 
 #define LENGTH_HEADER "Content-Length:"
 
-/* Enough of an endless line to hold a header at its end. */
+/* How much of an endless line is kept: enough to hold a header at its end. */
 enum {
     KEPT_TAIL = 64
 };
@@ -47,7 +46,7 @@ static bool take_line(frame_decoder *self, slice *line)
     return true;
 }
 
-/* For a caller that has set the message. */
+/* Reports damage, once. The caller has set the error message. */
 static frame_state damaged(frame_decoder *self)
 {
     bool reported = self->expecting == EXPECT_ANYTHING;
@@ -99,8 +98,8 @@ static bool ends_in_length(slice line, size_t *length)
         digits--;
     slice name = slice_trim(slice_cut(line, 0, digits));
     size_t name_len = sizeof LENGTH_HEADER - 1;
-    if (digits == line.len || name.len < name_len ||
-        strncasecmp(name.ptr + name.len - name_len, LENGTH_HEADER, name_len) != 0)
+    if (digits == line.len ||
+        !slice_is_any_case(slice_cut(name, name.len - name_len, name.len), LENGTH_HEADER))
         return false;
 
     for (*length = 0; digits < line.len && *length <= INT32_MAX; digits++)

@@ -2,7 +2,6 @@ libcodegraph_a_SOURCES += \
 	src/server/call.c src/server/call.h \
 	src/server/caller.h \
 	src/server/client_process.h \
-	src/server/clock.h \
 	src/server/daemon/address.c src/server/daemon/address.h \
 	src/server/daemon/client.c src/server/daemon/client.h \
 	src/server/daemon/daemon.c src/server/daemon/daemon.h \
@@ -13,7 +12,6 @@ libcodegraph_a_SOURCES += \
 	src/server/daemon/service.c src/server/daemon/service.h \
 	src/server/daemon/wire.c src/server/daemon/wire.h \
 	src/server/framing.c src/server/framing.h \
-	src/server/lanes.c src/server/lanes.h \
 	src/server/lsp/annotations.c \
 	src/server/lsp/broken_uses.c \
 	src/server/lsp/diagnostics.c src/server/lsp/diagnostics.h \
@@ -33,9 +31,9 @@ libcodegraph_a_SOURCES += \
 	src/server/lsp/params.c src/server/lsp/params.h \
 	src/server/lsp/progress.c \
 	src/server/lsp/request.c src/server/lsp/request.h \
+	src/server/lsp/request_context.c src/server/lsp/request_context.h \
 	src/server/lsp/server.h \
 	src/server/lsp/settings.c \
-	src/server/lsp/snapshot.c src/server/lsp/snapshot.h \
 	src/server/lsp/symbols.c \
 	src/server/lsp/uri.c src/server/lsp/uri.h \
 	src/server/mcp/calls.c \
@@ -45,10 +43,10 @@ libcodegraph_a_SOURCES += \
 	src/server/mcp/server.h \
 	src/server/mcp/tools.c \
 	src/server/message.c src/server/message.h \
-	src/server/outbox.c src/server/outbox.h \
+	src/server/peer.c src/server/peer.h \
 	src/server/registry.c src/server/registry.h \
 	src/server/rpc.c src/server/rpc.h \
-	src/server/stdio_channel.c src/server/stdio_channel.h
+	src/server/thread_pool.c src/server/thread_pool.h
 
 # A client and its daemon must be of one build, so a hash of every source names the socket.
 nodist_libcodegraph_a_SOURCES += src/server/daemon/build.c

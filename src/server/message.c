@@ -3,6 +3,11 @@
 #include <stdio.h>
 
 #include "base/json_writer.h"
+#include "workspace/redact.h"
+
+enum {
+    MAX_REASON_BYTES = 2000
+};
 
 static bool has_too_many_values(slice text)
 {
@@ -88,7 +93,7 @@ static const char *interpret(message *self)
     if (!json_object_is_type(root, json_type_object))
         return "a message must be one object";
 
-    /* An answer is never answered, whatever its faults. */
+    /* A response gets no error in return, whatever its faults. */
     if (!has_member(root, "method") && (has_member(root, "result") || has_member(root, "error"))) {
         self->kind = json_at(root, "error") ? MESSAGE_ERROR : MESSAGE_RESULT;
         self->method = id ? json_object_get_string(id) : "";
@@ -175,4 +180,64 @@ bool json_has_string(json_object *array, const char *wanted)
         if (json_object_is_type(item, json_type_string) && slice_is(json_slice(item), wanted))
             return true;
     return false;
+}
+
+/* Writing. */
+
+#define OPENING "{\"jsonrpc\":\"2.0\""
+
+static void start_message(strbuf *out, const char *id)
+{
+    strbuf_puts(out, OPENING);
+    if (id)
+        jw_raw(out, "id", slice_of(id));
+}
+
+void message_write_call(strbuf *out, const char *id, const char *method, slice params)
+{
+    start_message(out, id);
+    jw_string(out, "method", method);
+    if (params.len)
+        jw_raw(out, "params", params);
+    jw_end_object(out);
+}
+
+void message_write_result(strbuf *out, const char *id, slice result)
+{
+    start_message(out, id);
+    jw_raw(out, "result", result);
+    jw_end_object(out);
+}
+
+void message_write_error(strbuf *out, const char *id, int code, const char *reason)
+{
+    strbuf safe = {0};
+    redact_append(&safe, slice_of(reason), MAX_REASON_BYTES);
+    start_message(out, id ? id : "null");
+    jw_object(out, "error");
+    jw_int(out, "code", code);
+    jw_slice(out, "message", strbuf_slice(&safe));
+    jw_end_object(out);
+    jw_end_object(out);
+    strbuf_free(&safe);
+}
+
+static bool skip(slice *text, const char *prefix)
+{
+    bool found = slice_starts_with(*text, prefix);
+    *text = slice_cut(*text, found ? strlen(prefix) : 0, text->len);
+    return found;
+}
+
+bool message_is_answer(slice *result, slice text, const char *id)
+{
+    if (!skip(&text, OPENING ",\"id\":") || !skip(&text, id))
+        return false;
+    *result = skip(&text, ",\"result\":") ? slice_cut(text, 0, text.len - 1) : SLICE("");
+    return result->len || skip(&text, ",\"error\":");
+}
+
+bool message_is_notification(slice text, const char *method)
+{
+    return skip(&text, OPENING ",\"method\":\"") && skip(&text, method) && skip(&text, "\"");
 }

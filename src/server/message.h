@@ -1,9 +1,9 @@
-/* message.h: one JSON-RPC 2.0 message, read and checked. */
+/* message.h: one JSON-RPC 2.0 message: reading and checking it, and writing it. */
 #pragma once
 
 #include "api/json.h"
 #include "base/error.h"
-#include "base/slice.h"
+#include "base/strbuf.h"
 
 /* json-c spends up to a kilobyte on a value, so their number has a limit of its own. */
 enum {
@@ -16,13 +16,14 @@ typedef enum {
     RPC_INVALID_REQUEST = -32600,
     RPC_METHOD_NOT_FOUND = -32601,
     RPC_INVALID_PARAMS = -32602,
+    RPC_INTERNAL_ERROR = -32603,
 } rpc_error_code;
 
 typedef enum {
     MESSAGE_REQUEST,
     MESSAGE_NOTIFICATION,
     MESSAGE_RESULT, /* The answer to a request of ours: `params` is its result. */
-    MESSAGE_ERROR,  /* Its refusal. */
+    MESSAGE_ERROR,  /* The refusal of a request of ours. */
 } message_kind;
 
 typedef struct {
@@ -41,10 +42,21 @@ void message_free(message *self);
 /* The JSON of an id, for the caller to free. NULL unless it is a number or a string. */
 char *message_encode_id(json_object *id);
 
+/* Each appends a whole message. `id`, `params` and `result` are JSON. A call without an id is a
+ * notification, and empty params are left out. */
+void message_write_call(strbuf *out, const char *id, const char *method, slice params);
+void message_write_result(strbuf *out, const char *id, slice result);
+void message_write_error(strbuf *out, const char *id, int code, const char *reason);
+
+/* These recognise what the three above have written, however large, without parsing it. The *result
+ * of an error is empty. */
+bool message_is_answer(slice *result, slice text, const char *id);
+bool message_is_notification(slice text, const char *method);
+
 /* The value at a path of members, like "range.start". NULL if anything on the way is missing. */
 json_object *json_at(json_object *object, const char *path);
 
-/* The same, and NULL if the value is of another type. */
+/* As json_at(), and NULL if the value is of another type. */
 json_object *json_typed_at(json_object *object, const char *path, json_type type);
 
 /* NULL and false if there is no such value. */

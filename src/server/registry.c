@@ -1,29 +1,30 @@
 #include "server/registry.h"
 
-#include <sys/queue.h>
 #include <uv.h>
 
-#include "server/clock.h"
-#include "server/lanes.h"
+#include "base/list.h"
+#include "server/thread_pool.h"
+#include "system/clock.h"
+#include "system/paths.h"
 
 enum {
     UNLOADS_AT_ONCE = 4
 };
 
-typedef struct entry {
+typedef struct {
     services *project;
     uint64_t settings_digest; /* Of the settings that decide what the graph holds. */
     uint32_t users, pins;
     uint32_t idle_ms;
     uint64_t used_at; /* By clock_ms(). */
-    TAILQ_ENTRY(entry) by_use;
+    list_link by_use;
 } entry;
 
 struct registry {
-    lanes *unloading;
+    thread_pool *unloading;
 
-    uv_mutex_t lock;             /* Guards the rest. */
-    TAILQ_HEAD(, entry) entries; /* The most recently used comes first. */
+    uv_mutex_t lock;   /* Guards the rest. */
+    list_link entries; /* The most recently used comes first. */
     uint32_t max_unused;
     bool was_used;
     uint32_t idle_ms;
@@ -32,9 +33,9 @@ struct registry {
 registry *registry_new(void)
 {
     registry *self = cg_calloc(1, sizeof *self);
-    self->unloading = lanes_new();
+    self->unloading = thread_pool_new();
     uv_mutex_init(&self->lock);
-    TAILQ_INIT(&self->entries);
+    list_init(&self->entries);
     return self;
 }
 
@@ -49,7 +50,7 @@ void registry_keep_unused(registry *self, uint32_t count)
 void registry_free(registry *self)
 {
     registry_keep_unused(self, 0);
-    lanes_free(self->unloading);
+    thread_pool_free(self->unloading);
     uv_mutex_destroy(&self->lock);
     free(self);
 }
@@ -58,7 +59,7 @@ void registry_free(registry *self)
 
 static entry *find_entry(registry *self, const char *real_root, uint64_t digest)
 {
-    for (entry *each = TAILQ_FIRST(&self->entries); each; each = TAILQ_NEXT(each, by_use))
+    list_each(each, &self->entries, entry, by_use)
         if (each->settings_digest == digest &&
             strcmp(workspace_root(each->project->base), real_root) == 0 &&
             !workspace_is_gone(each->project->base))
@@ -68,8 +69,8 @@ static entry *find_entry(registry *self, const char *real_root, uint64_t digest)
 
 static void mark_used(registry *self, entry *used)
 {
-    TAILQ_REMOVE(&self->entries, used, by_use);
-    TAILQ_INSERT_HEAD(&self->entries, used, by_use);
+    list_remove(&used->by_use);
+    list_insert(self->entries.next, &used->by_use);
     used->used_at = clock_ms();
     self->was_used = true;
     self->idle_ms = used->idle_ms;
@@ -78,11 +79,11 @@ static void mark_used(registry *self, entry *used)
 static entry *take_evictable(registry *self)
 {
     uint32_t unused = 0;
-    for (entry *each = TAILQ_FIRST(&self->entries); each; each = TAILQ_NEXT(each, by_use)) {
+    list_each(each, &self->entries, entry, by_use) {
         if (!each->users && !each->pins &&
             (++unused > self->max_unused || clock_ms() - each->used_at >= each->idle_ms ||
              workspace_is_gone(each->project->base))) {
-            TAILQ_REMOVE(&self->entries, each, by_use);
+            list_remove(&each->by_use);
             return each;
         }
     }
@@ -92,17 +93,18 @@ static entry *take_evictable(registry *self)
 cg_status registry_acquire(workspace **out, registry *self, const char *root,
                            const config *settings, cg_error *err)
 {
-    char *real_root = realpath(root, NULL);
-    uint64_t digest = config_digest(settings, REACH_GRAPH);
+    path_buffer real_root;
+    bool exists = path_resolve(real_root, root);
+    uint64_t digest = config_digest(settings, SCOPE_GRAPH);
     uv_mutex_lock(&self->lock);
-    entry *known = real_root ? find_entry(self, real_root, digest) : NULL;
+    entry *known = exists ? find_entry(self, real_root, digest) : NULL;
     services *opened = NULL;
     cg_status status = known ? CG_OK : services_open(&opened, root, settings, WORKSPACE_LIVE, err);
     if (status == CG_OK) {
         if (!known) {
             known =
                 cg_memdup(&(entry){.project = opened, .settings_digest = digest}, sizeof *known);
-            TAILQ_INSERT_HEAD(&self->entries, known, by_use);
+            list_insert(self->entries.next, &known->by_use);
         }
         services_prewarm(known->project, settings);
         known->users++;
@@ -111,7 +113,6 @@ cg_status registry_acquire(workspace **out, registry *self, const char *root,
         *out = known->project->base;
     }
     uv_mutex_unlock(&self->lock);
-    free(real_root);
     return status;
 }
 
@@ -119,10 +120,10 @@ cg_status registry_acquire(workspace **out, registry *self, const char *root,
 static entry *lock_entry(registry *self, const workspace *acquired)
 {
     uv_mutex_lock(&self->lock);
-    entry *each = TAILQ_FIRST(&self->entries);
-    while (each->project->base != acquired)
-        each = TAILQ_NEXT(each, by_use);
-    return each;
+    list_link *link = self->entries.next;
+    while (list_item(link, entry, by_use)->project->base != acquired)
+        link = link->next;
+    return list_item(link, entry, by_use);
 }
 
 void registry_release(registry *self, workspace *acquired)
@@ -156,10 +157,10 @@ void registry_unpin(registry *self, workspace *pinned)
         registry_trim(self);
 }
 
-bool registry_suits(registry *self, workspace *acquired, const config *settings)
+bool registry_matches(registry *self, workspace *acquired, const config *settings)
 {
     bool same_settings =
-        lock_entry(self, acquired)->settings_digest == config_digest(settings, REACH_GRAPH);
+        lock_entry(self, acquired)->settings_digest == config_digest(settings, SCOPE_GRAPH);
     uv_mutex_unlock(&self->lock);
     return same_settings && !workspace_is_gone(acquired);
 }
@@ -179,7 +180,7 @@ void registry_trim(registry *self)
         uv_mutex_unlock(&self->lock);
         if (!dropped)
             return;
-        lanes_add(self->unloading, (lane){1, UNLOADS_AT_ONCE}, unload, dropped, NULL);
+        thread_pool_add(self->unloading, (work_queue){1, UNLOADS_AT_ONCE}, unload, dropped, NULL);
     }
 }
 
@@ -195,7 +196,7 @@ void registry_each(registry *self, void (*visit)(void *context, workspace *each,
                    void *context)
 {
     uv_mutex_lock(&self->lock);
-    for (entry *each = TAILQ_FIRST(&self->entries); each; each = TAILQ_NEXT(each, by_use))
+    list_each(each, &self->entries, entry, by_use)
         visit(context, each->project->base, each->users);
     uv_mutex_unlock(&self->lock);
 }

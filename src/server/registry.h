@@ -17,7 +17,7 @@ void registry_keep_unused(registry *self, uint32_t count);
 void registry_free(registry *self);
 
 /* The live workspace of `root`, which is any spelling of a folder. Of the settings that do not
- * affect the graph, the first user's count until another calls workspace_configure(). */
+ * affect the graph, the first user's count until another calls services_configure(). */
 cg_status registry_acquire(workspace **out, registry *self, const char *root,
                            const config *settings, cg_error *err);
 void registry_release(registry *self, workspace *acquired);
@@ -30,7 +30,7 @@ void registry_pin(registry *self, workspace *acquired);
 void registry_unpin(registry *self, workspace *pinned);
 
 /* False if its root is gone, or these settings need another workspace: acquire anew. */
-bool registry_suits(registry *self, workspace *acquired, const config *settings);
+bool registry_matches(registry *self, workspace *acquired, const config *settings);
 
 /* Unloads the unused workspaces that are gone, idle for too long or too many. Saving one takes a
  * while, so that goes on in the background. */

@@ -1,52 +1,39 @@
 #include "server/rpc.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/queue.h>
-#include <unistd.h>
-
-#include "base/json_writer.h"
-#include "base/vec.h"
-#include "server/clock.h"
-#include "server/outbox.h"
-#include "system/parallel.h"
-#include "workspace/redact.h"
+#include "base/list.h"
+#include "system/clock.h"
+#include "system/thread.h"
 
 enum {
-    MAX_REASON_BYTES = 2000,
-
     /* Reading pauses while more input than this awaits its handlers. */
     MAX_WAITING_BYTES = 4 << 20,
 };
 
 #define NEVER UINT64_MAX
 
-typedef struct task {
+typedef struct {
     rpc_call call; /* First, so that a call leads back to its task. */
     size_t bytes;
     bool is_held;
-    lane where;
+    work_queue where;
     rpc_handler *deferred_to;
     void *context;
-    TAILQ_ENTRY(task) in_queue, in_unfinished;
+    list_link in_queue, in_unfinished;
 } task;
-
-typedef TAILQ_HEAD(task_list, task) task_list;
 
 struct rpc {
     rpc_service service;
-    rpc_channel channel;
-    outbox output;
-    int bell[2]; /* A pipe that makes the I/O thread look at the state again. */
+    event_loop *loop; /* The I/O thread's. Waking it makes that look at the state again. */
+    peer client;
     atomic_uint requests_sent;
-    lanes *side_threads;
-    uint64_t pulse_at; /* The I/O thread's own. By clock_ms(). */
+    thread_pool *side_threads;
+    uint32_t heartbeat_ms;
+    uint64_t heartbeat_at; /* The I/O thread's own. By clock_ms(). */
 
     uv_mutex_t lock; /* Guards the rest. */
     uv_cond_t handler_needed;
-    task_list ordered, held; /* Not started yet. */
-    task_list unfinished;    /* Those, and the deferred and running ones. */
+    list_link ordered, held; /* Not started yet. */
+    list_link unfinished;    /* Those, and the deferred and running ones. */
     size_t unfinished_bytes;
     uint32_t deferred_count; /* Waiting or running. */
     uint64_t wake_at;        /* By uv_hrtime(). */
@@ -56,140 +43,54 @@ struct rpc {
 
 cg_status rpc_new(rpc **out, rpc_channel channel, const rpc_service *service, cg_error *err)
 {
-    int bell[2];
-    if (pipe2(bell, O_NONBLOCK | O_CLOEXEC) != 0)
-        return cg_fail(err, CG_EIO, "cannot make a pipe: %s", strerror(errno));
+    event_loop *loop;
+    cg_status status = event_loop_new(&loop, err);
+    if (status != CG_OK)
+        return status;
 
     rpc *self = *out = cg_malloc(sizeof *self);
-    *self = (rpc){*service, channel, .bell = {bell[0], bell[1]}, .wake_at = NEVER};
-    self->side_threads = lanes_new();
-    outbox_init(&self->output, channel.output, service->style);
+    *self = (rpc){*service, loop, .heartbeat_ms = channel.heartbeat_ms, .wake_at = NEVER};
+    self->side_threads = thread_pool_new();
+    peer_open(&self->client, loop, channel, (frame_decoder){service->style});
     uv_mutex_init(&self->lock);
     uv_cond_init(&self->handler_needed);
-    TAILQ_INIT(&self->ordered);
-    TAILQ_INIT(&self->held);
-    TAILQ_INIT(&self->unfinished);
+    list_init(&self->ordered);
+    list_init(&self->held);
+    list_init(&self->unfinished);
     return CG_OK;
 }
 
 void rpc_free(rpc *self)
 {
-    lanes_free(self->side_threads);
+    thread_pool_free(self->side_threads);
     uv_cond_destroy(&self->handler_needed);
     uv_mutex_destroy(&self->lock);
-    outbox_free(&self->output);
-    close(self->bell[0]);
-    close(self->bell[1]);
+    peer_close(&self->client);
+    event_loop_free(self->loop);
     free(self);
-}
-
-/* A full pipe rings already. */
-static void ring(rpc *self)
-{
-    while (write(self->bell[1], "", 1) < 0 && errno == EINTR)
-        continue;
-}
-
-/* The text of messages. */
-
-#define OPENING "{\"jsonrpc\":\"2.0\""
-
-static void start_message(strbuf *out, const char *id)
-{
-    strbuf_puts(out, OPENING);
-    if (id)
-        jw_raw(out, "id", slice_of(id));
-}
-
-void rpc_write_call(strbuf *out, const char *id, const char *method, slice params)
-{
-    start_message(out, id);
-    jw_string(out, "method", method);
-    if (params.len)
-        jw_raw(out, "params", params);
-    jw_end_object(out);
-}
-
-void rpc_write_error(strbuf *out, const char *id, int code, const char *reason)
-{
-    strbuf safe = {0};
-    redact_append(&safe, slice_of(reason), MAX_REASON_BYTES);
-    start_message(out, id ? id : "null");
-    jw_object(out, "error");
-    jw_int(out, "code", code);
-    jw_slice(out, "message", strbuf_slice(&safe));
-    jw_end_object(out);
-    jw_end_object(out);
-    strbuf_free(&safe);
-}
-
-static bool skip(slice *text, const char *prefix)
-{
-    bool found = slice_starts_with(*text, prefix);
-    *text = slice_cut(*text, found ? strlen(prefix) : 0, text->len);
-    return found;
-}
-
-bool rpc_is_answer(slice *result, slice text, const char *id)
-{
-    if (!skip(&text, OPENING ",\"id\":") || !skip(&text, id))
-        return false;
-    *result = skip(&text, ",\"result\":") ? slice_cut(text, 0, text.len - 1) : SLICE("");
-    return result->len || skip(&text, ",\"error\":");
-}
-
-bool rpc_is_notification(slice text, const char *method)
-{
-    return skip(&text, OPENING ",\"method\":\"") && skip(&text, method) && skip(&text, "\"");
-}
-
-cg_status rpc_fail_unread(cg_error *err)
-{
-    return cg_fail(err, CG_ETOOBIG, "the client has left more than %d bytes unread",
-                   OUTBOX_MAX_UNREAD);
-}
-
-cg_status rpc_fail_farewell(cg_error *err)
-{
-    return cg_fail(err, CG_EIO, "the client did not read its last answers within %d ms",
-                   RPC_FAREWELL_MS);
 }
 
 /* Sending. */
 
-static void send_message(rpc *self, strbuf *json)
-{
-    if (outbox_send(&self->output, strbuf_slice(json)) != OUTBOX_EMPTY)
-        ring(self);
-    strbuf_free(json);
-}
-
-static void send_error(rpc *self, const char *id, int code, const char *reason)
-{
-    strbuf json = {0};
-    rpc_write_error(&json, id, code, reason);
-    send_message(self, &json);
-}
-
 static void send_call(rpc *self, const char *id, const char *method, slice params)
 {
     strbuf json = {0};
-    rpc_write_call(&json, id, method, params);
-    send_message(self, &json);
+    message_write_call(&json, id, method, params);
+    peer_send(&self->client, strbuf_slice(&json));
+    strbuf_free(&json);
 }
 
 void rpc_reply(const rpc_call *call, slice result)
 {
     strbuf json = {0};
-    start_message(&json, call->message.id);
-    jw_raw(&json, "result", result);
-    jw_end_object(&json);
-    send_message(call->connection, &json);
+    message_write_result(&json, call->message.id, result);
+    peer_send(&call->connection->client, strbuf_slice(&json));
+    strbuf_free(&json);
 }
 
 void rpc_refuse(const rpc_call *call, int code, const char *reason)
 {
-    send_error(call->connection, call->message.id, code, reason);
+    peer_send_error(&call->connection->client, call->message.id, code, reason);
 }
 
 void rpc_notify(rpc *self, const char *method, slice params)
@@ -212,9 +113,9 @@ uint32_t rpc_request(rpc *self, const char *method, slice params)
 static void finish(rpc *self, task *done)
 {
     if (self->unfinished_bytes > MAX_WAITING_BYTES)
-        ring(self);
+        event_loop_wake(self->loop);
     self->unfinished_bytes -= done->bytes;
-    TAILQ_REMOVE(&self->unfinished, done, in_unfinished);
+    list_remove(&done->in_unfinished);
     message_free(&done->call.message);
     free(done);
 }
@@ -232,17 +133,17 @@ static void rpc_run_deferred(void *argument)
     uv_mutex_unlock(&self->lock);
 }
 
-static void pass_aside(rpc *self, task *slow)
+static void pass_to_side_thread(rpc *self, task *slow)
 {
     self->deferred_count++;
     uv_mutex_unlock(&self->lock);
-    lanes_add(self->side_threads, slow->where, rpc_run_deferred, slow, &slow->call.cancelled);
+    thread_pool_add(self->side_threads, slow->where, rpc_run_deferred, slow, &slow->call.cancelled);
     uv_mutex_lock(&self->lock);
 }
 
 static void run_ordered(rpc *self, task *next)
 {
-    TAILQ_REMOVE(&self->ordered, next, in_queue);
+    list_remove(&next->in_queue);
     next->is_held = false;
     if (!self->quitting) {
         uv_mutex_unlock(&self->lock);
@@ -250,9 +151,9 @@ static void run_ordered(rpc *self, task *next)
         uv_mutex_lock(&self->lock);
     }
     if (next->deferred_to)
-        pass_aside(self, next);
+        pass_to_side_thread(self, next);
     else if (next->is_held)
-        TAILQ_INSERT_TAIL(&self->held, next, in_queue);
+        list_insert(&self->held, &next->in_queue);
     else
         finish(self, next);
 }
@@ -265,24 +166,28 @@ static void run_wake(rpc *self)
     uv_mutex_lock(&self->lock);
 }
 
+/* The held calls go back before those that came after them. */
 static void resume(rpc *self)
 {
-    TAILQ_CONCAT(&self->held, &self->ordered, in_queue);
-    TAILQ_CONCAT(&self->ordered, &self->held, in_queue);
+    list_link *later = self->ordered.next;
+    list_each(each, &self->held, task, in_queue) {
+        list_remove(&each->in_queue);
+        list_insert(later, &each->in_queue);
+    }
 }
 
 /* Does or awaits the next thing. False once there is nothing more to do. */
-static bool take_turn(rpc *self)
+static bool handle_next(rpc *self)
 {
     if (self->quitting)
         resume(self);
-    task *next = TAILQ_FIRST(&self->ordered);
+    task *next = list_first(&self->ordered, task, in_queue);
     uint64_t now = uv_hrtime(), wake_at = self->quitting ? NEVER : self->wake_at;
     if (next)
         run_ordered(self, next);
     else if (wake_at <= now)
         run_wake(self);
-    else if (self->input_ended && !self->deferred_count && TAILQ_EMPTY(&self->held))
+    else if (self->input_ended && !self->deferred_count && list_is_empty(&self->held))
         return false;
     else if (wake_at == NEVER)
         uv_cond_wait(&self->handler_needed, &self->lock);
@@ -295,14 +200,14 @@ static void handler_thread(void *argument)
 {
     rpc *self = argument;
     uv_mutex_lock(&self->lock);
-    while (take_turn(self))
+    while (handle_next(self))
         continue;
     self->served = true;
     uv_mutex_unlock(&self->lock);
-    ring(self);
+    event_loop_wake(self->loop);
 }
 
-void rpc_defer(rpc_call *call, lane where, rpc_handler *handle, void *context)
+void rpc_defer(rpc_call *call, work_queue where, rpc_handler *handle, void *context)
 {
     task *slow = (task *)call;
     slow->where = where;
@@ -310,14 +215,14 @@ void rpc_defer(rpc_call *call, lane where, rpc_handler *handle, void *context)
     slow->context = context;
 }
 
-void rpc_start(rpc *self, lane where, rpc_handler *handle, void *context)
+void rpc_start(rpc *self, work_queue where, rpc_handler *handle, void *context)
 {
     task *fresh = cg_memdup(&(task){.call.connection = self}, sizeof *fresh);
     rpc_defer(&fresh->call, where, handle, context);
     uv_mutex_lock(&self->lock);
     fresh->call.cancelled = self->quitting;
-    TAILQ_INSERT_TAIL(&self->unfinished, fresh, in_unfinished);
-    pass_aside(self, fresh);
+    list_insert(&self->unfinished, &fresh->in_unfinished);
+    pass_to_side_thread(self, fresh);
     uv_mutex_unlock(&self->lock);
 }
 
@@ -343,7 +248,7 @@ void rpc_resume(rpc *self)
 
 void rpc_wake(rpc *self, uint32_t delay_ms)
 {
-    uint64_t when = uv_hrtime() + delay_ms * UINT64_C(1000000);
+    uint64_t when = uv_hrtime() + delay_ms * NS_PER_MS;
     uv_mutex_lock(&self->lock);
     self->wake_at = MIN(self->wake_at, when);
     uv_cond_signal(&self->handler_needed);
@@ -352,11 +257,10 @@ void rpc_wake(rpc *self, uint32_t delay_ms)
 
 void rpc_quit(rpc *self)
 {
-    task *each;
     uv_mutex_lock(&self->lock);
     self->quitting = self->input_ended = true;
-    TAILQ_FOREACH(each, &self->unfinished, in_unfinished)
-    each->call.cancelled = true;
+    list_each(each, &self->unfinished, task, in_unfinished)
+        each->call.cancelled = true;
     uv_cond_signal(&self->handler_needed);
     uv_mutex_unlock(&self->lock);
 }
@@ -366,17 +270,16 @@ void rpc_quit(rpc *self)
 static void cancel_request(rpc *self, json_object *params)
 {
     char *id = message_encode_id(json_at(params, self->service.cancel_id));
-    task *each;
     uv_mutex_lock(&self->lock);
-    TAILQ_FOREACH(each, &self->unfinished, in_unfinished)
-    if (id && each->call.message.id && strcmp(each->call.message.id, id) == 0)
-        each->call.cancelled = true;
+    list_each(each, &self->unfinished, task, in_unfinished)
+        if (id && each->call.message.id && strcmp(each->call.message.id, id) == 0)
+            each->call.cancelled = true;
     uv_mutex_unlock(&self->lock);
-    lanes_note_cancellation(self->side_threads);
+    thread_pool_note_cancellation(self->side_threads);
     free(id);
 }
 
-/* Takes the message. False, and it does not, if it is too late for that. */
+/* Takes ownership of the message, unless the input has ended: then it returns false. */
 static bool enqueue(rpc *self, const message *received, uint32_t answers, size_t bytes)
 {
     uv_mutex_lock(&self->lock);
@@ -384,8 +287,8 @@ static bool enqueue(rpc *self, const message *received, uint32_t answers, size_t
     if (open) {
         task *fresh =
             cg_memdup(&(task){.call = {self, *received, answers}, .bytes = bytes}, sizeof *fresh);
-        TAILQ_INSERT_TAIL(&self->ordered, fresh, in_queue);
-        TAILQ_INSERT_TAIL(&self->unfinished, fresh, in_unfinished);
+        list_insert(&self->ordered, &fresh->in_queue);
+        list_insert(&self->unfinished, &fresh->in_unfinished);
         self->unfinished_bytes += bytes;
     }
     uv_mutex_unlock(&self->lock);
@@ -393,13 +296,14 @@ static bool enqueue(rpc *self, const message *received, uint32_t answers, size_t
     return open;
 }
 
-static void receive(rpc *self, slice text)
+static void receive(void *context, slice text)
 {
+    rpc *self = context;
     message received;
     cg_error err;
     int code = message_parse(&received, text, &err);
     if (code) {
-        send_error(self, received.id, code, err.message);
+        peer_send_error(&self->client, received.id, code, err.message);
     } else if (received.kind == MESSAGE_NOTIFICATION &&
                strcmp(received.method, self->service.cancel_method) == 0) {
         cancel_request(self, received.params);
@@ -413,94 +317,50 @@ static void receive(rpc *self, slice text)
     message_free(&received);
 }
 
-static void read_input(rpc *self, frame_decoder *frames)
+static void end_input(rpc *self)
 {
-    char chunk[1 << 16];
-    ssize_t count = read(self->channel.input, chunk, sizeof chunk);
-    if (count < 0 && (errno == EINTR || errno == EAGAIN))
-        return;
-    if (count > 0)
-        frame_decoder_feed(frames, (slice){chunk, count});
-    else
-        frame_decoder_end(frames);
-
-    slice body;
-    cg_error err;
-    for (frame_state state; (state = frame_decoder_next(frames, &body, &err)) != FRAME_PENDING;) {
-        if (state == FRAME_READY)
-            receive(self, body);
-        else
-            send_error(self, NULL, RPC_PARSE_ERROR, err.message);
-    }
-    if (count <= 0) {
-        uv_mutex_lock(&self->lock);
-        self->input_ended = true;
-        uv_cond_signal(&self->handler_needed);
-        uv_mutex_unlock(&self->lock);
-    }
+    uv_mutex_lock(&self->lock);
+    self->input_ended = true;
+    uv_cond_signal(&self->handler_needed);
+    uv_mutex_unlock(&self->lock);
 }
 
-static void silence_bell(rpc *self)
+/* Sends a heartbeat if one is due, and returns how long it is until the next. */
+static uint64_t keep_heartbeat(rpc *self)
 {
-    for (char rings[256]; read(self->bell[0], rings, sizeof rings) > 0;)
-        continue;
-}
-
-/* Returns how long it is until the next one, or -1. */
-static int keep_pulse(rpc *self)
-{
-    if (!self->channel.pulse_ms)
-        return -1;
+    if (!self->heartbeat_ms)
+        return NO_TIMEOUT;
     uint64_t now = clock_ms();
-    if (now >= self->pulse_at) {
-        self->pulse_at = now + self->channel.pulse_ms;
-        outbox_send(&self->output, SLICE(""));
+    if (now >= self->heartbeat_at) {
+        self->heartbeat_at = now + self->heartbeat_ms;
+        peer_send(&self->client, SLICE(""));
     }
-    return (int)(self->pulse_at - now);
+    return self->heartbeat_at - now;
 }
 
-static cg_status pump(rpc *self, frame_decoder *frames, cg_error *err)
+static cg_status exchange_messages(rpc *self, cg_error *err)
 {
-    for (;;) {
+    for (cg_status status = CG_OK;;) {
         uv_mutex_lock(&self->lock);
         bool reading = !self->input_ended && self->unfinished_bytes <= MAX_WAITING_BYTES;
         bool served = self->served;
         uv_mutex_unlock(&self->lock);
 
-        int timeout_ms = served ? RPC_FAREWELL_MS : keep_pulse(self);
-        outbox_state output = outbox_flush(&self->output);
-        if (output == OUTBOX_OVERFLOWED)
-            return rpc_fail_unread(err);
-        if (output == OUTBOX_CLOSED || (served && output == OUTBOX_EMPTY))
-            return CG_OK;
-
-        struct pollfd fds[] = {
-            {.fd = self->channel.stop, .events = POLLIN},
-            {.fd = self->channel.output, .events = output == OUTBOX_WAITING ? POLLOUT : 0},
-            {.fd = self->bell[0], .events = POLLIN},
-            {.fd = reading ? self->channel.input : -1, .events = POLLIN},
-        };
-        if (poll(fds, COUNT_OF(fds), timeout_ms) == 0 && served)
-            return rpc_fail_farewell(err);
-        if (fds[0].revents || fds[1].revents & ~POLLOUT)
-            return CG_OK;
-        if (fds[2].revents)
-            silence_bell(self);
-        if (fds[3].revents)
-            read_input(self, frames);
+        uint64_t timeout_ms = served ? NO_TIMEOUT : keep_heartbeat(self);
+        if (!peer_wait(&self->client, reading, served, timeout_ms, &status, err))
+            return status;
+        if (!peer_read(&self->client, receive, self))
+            end_input(self);
     }
 }
 
 cg_status rpc_run(rpc *self, cg_error *err)
 {
     uv_thread_t handler;
-    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, WORKER_STACK_BYTES};
-    if (uv_thread_create_ex(&handler, &options, handler_thread, self) != 0)
-        return cg_fail(err, CG_EIO, "cannot start a thread");
-
-    frame_decoder frames = {.style = self->service.style};
-    cg_status status = pump(self, &frames, err);
-    frame_decoder_free(&frames);
+    cg_status status = thread_start(&handler, handler_thread, self, err);
+    if (status != CG_OK)
+        return status;
+    status = exchange_messages(self, err);
     rpc_quit(self);
     uv_thread_join(&handler);
     return status;

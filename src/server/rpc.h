@@ -8,20 +8,14 @@
 
 #include <stdatomic.h>
 
-#include "server/framing.h"
-#include "server/lanes.h"
 #include "server/message.h"
+#include "server/peer.h"
+#include "server/thread_pool.h"
 
 typedef struct rpc rpc;
 
-/* All are borrowed, and may be pipes, sockets or files. SIGPIPE must be ignored. */
-typedef struct {
-    int input, output;
-    int stop;          /* The connection ends when this one is readable. May be -1. */
-    uint32_t pulse_ms; /* Unless 0, an empty message is sent this often, as a sign of life. */
-} rpc_channel;
-
-/* It lasts until its handler returns, which must have answered, deferred or held a request. */
+/* One received message. It lasts until its handler returns, which must have answered, deferred or
+ * held a request. */
 typedef struct {
     rpc *connection;
     message message;
@@ -54,8 +48,8 @@ void rpc_reply(const rpc_call *call, slice result);
 void rpc_refuse(const rpc_call *call, int code, const char *reason);
 void rpc_notify(rpc *self, const char *method, slice params);
 
-/* Its answer reaches the handler as a MESSAGE_RESULT or MESSAGE_ERROR with the same method. Returns
- * its number, which is not 0. */
+/* Sends a request, whose answer reaches the handler as a MESSAGE_RESULT or MESSAGE_ERROR with the
+ * same method. Returns its number, which is not 0. */
 uint32_t rpc_request(rpc *self, const char *method, slice params);
 
 /* Has the service woken on the handler thread, once the delay is over and no message is waiting.
@@ -69,33 +63,13 @@ void rpc_quit(rpc *self);
 
 /* Once the current handler has returned, `handle` gets the call on a side thread. It does so even
  * if the call is cancelled, so it may free `context`. */
-void rpc_defer(rpc_call *call, lane where, rpc_handler *handle, void *context);
+void rpc_defer(rpc_call *call, work_queue where, rpc_handler *handle, void *context);
 
-/* The same for work that no message asked for. Its call is cancelled when the connection ends. */
-void rpc_start(rpc *self, lane where, rpc_handler *handle, void *context);
+/* As rpc_defer(), for work that no message asked for. Its call is cancelled when the connection
+ * ends. */
+void rpc_start(rpc *self, work_queue where, rpc_handler *handle, void *context);
 void rpc_await_deferred(rpc *self);
 
 /* Sets the call aside, to be handled anew after rpc_resume(), which the service must see to. */
 void rpc_hold(rpc_call *call);
 void rpc_resume(rpc *self);
-
-/* For a relay, which stands between a connection and its client. Ids are JSON, or NULL. */
-
-enum {
-    RPC_INTERNAL_ERROR = -32603,
-
-    /* How long the last answers wait for a peer that takes none of them. */
-    RPC_FAREWELL_MS = 5000,
-};
-
-void rpc_write_call(strbuf *out, const char *id, const char *method, slice params);
-void rpc_write_error(strbuf *out, const char *id, int code, const char *reason);
-
-/* These recognise what a connection has sent, however large, without parsing it. The *result of an
- * error is empty. */
-bool rpc_is_answer(slice *result, slice text, const char *id);
-bool rpc_is_notification(slice text, const char *method);
-
-/* The two ways in which a client fails to read. */
-cg_status rpc_fail_unread(cg_error *err);
-cg_status rpc_fail_farewell(cg_error *err);

@@ -31,7 +31,7 @@ static const char schema[] =
     "PRAGMA user_version = 1;"
     "COMMIT;";
 
-/* Our statements are right, so a plain error means that the tables are not ours. */
+/* Our statements are valid, so SQLITE_ERROR means that the tables are not ours. */
 static bool means_damage(int code)
 {
     return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
@@ -88,7 +88,8 @@ void database_connect(database *self)
 
 void database_disconnect(database *self)
 {
-    /* Ours alone: a virtual table has statements of its own on the connection. */
+    /* Only our statements are finalised: a virtual table has statements of its own on the
+     * connection. */
     for (uint32_t i = 0; i < self->statements.cap; i++)
         sqlite3_finalize((sqlite3_stmt *)(uintptr_t)self->statements.entries[i].value);
     map_free(&self->statements);
@@ -164,7 +165,7 @@ void database_condemn(database *self, const char *why)
         self->status = cg_fail(&self->error, CG_ECORRUPT, "%s: %s", self->path, why);
 }
 
-/* In place, under SQLite's own locks, so that other processes see it happen. */
+/* Empties the file in place, under SQLite's own locks, so that other processes see it happen. */
 static void empty_file(database *self)
 {
     database_disconnect(self);
@@ -186,7 +187,7 @@ cg_status database_finish(database *self, cg_error *err)
     cg_error_set(err, "%s", self->error.message);
     if (status == CG_ECORRUPT)
         empty_file(self);
-    database_disconnect(self); /* Which rolls back. */
+    database_disconnect(self); /* Closing rolls the transaction back. */
     self->status = CG_OK;
     return status;
 }

@@ -1,14 +1,9 @@
 /* gc.c: marking the blobs that snapshots name, and sweeping the others. */
 #include "store/gc.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
-
 #include "store/build.h"
 #include "store/database.h"
+#include "system/clock.h"
 #include "system/folder.h"
 
 enum {
@@ -17,7 +12,7 @@ enum {
 
 static bool has_vanished(const char *path)
 {
-    return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+    return file_stat(path).kind == PATH_MISSING;
 }
 
 uint32_t database_drop_vanished(database *self)
@@ -87,25 +82,20 @@ uint64_t database_sweep(database *self, bool lenient)
     return removed;
 }
 
-static uint64_t size_of(const char *path)
-{
-    struct stat info;
-    return stat(path, &info) == 0 ? info.st_size : 0;
-}
-
 static bool is_older_than_a_day(const char *path)
 {
-    struct stat info;
-    return stat(path, &info) == 0 && time(NULL) - info.st_mtime > DAY_SECONDS;
+    file_info info = file_stat(path);
+    return !info.problem && info.modified_ns + DAY_SECONDS * NS_PER_SECOND < clock_unix_ns();
 }
 
-/* A process that still has it open notices, and makes a new one. */
+/* A process that still has the database open notices, and makes a new one. */
 static cg_status remove_database(gc_report *report, const char *path, cg_error *err)
 {
-    if (unlink(path) != 0 && errno != ENOENT)
-        return cg_fail(err, CG_EIO, "cannot delete %s: %s", path, strerror(errno));
+    cg_error cause;
+    if (file_remove(path, &cause) == CG_EIO)
+        return cg_fail(err, CG_EIO, "cannot delete %s: %s", path, cause.message);
     char *journal = cg_format("%s-journal", path);
-    unlink(journal);
+    file_remove(journal, NULL);
     free(journal);
     report->databases_removed++;
     return CG_OK;
@@ -150,10 +140,10 @@ cg_status store_gc(gc_report *out, const char *cache_folder, cg_error *err)
     cg_status status = CG_OK;
     string_vec paths = list_databases(cache_folder);
     vec_each(path, &paths) {
-        out->bytes_before += size_of(*path);
+        out->bytes_before += file_stat(*path).size;
         cg_status outcome = collect(out, *path, true, status == CG_OK ? err : NULL);
         status = status == CG_OK ? outcome : status;
-        out->bytes_after += size_of(*path);
+        out->bytes_after += file_stat(*path).size;
     }
     string_vec_free(&paths);
     return status;
@@ -162,18 +152,16 @@ cg_status store_gc(gc_report *out, const char *cache_folder, cg_error *err)
 void store_gc_when_due(const char *cache_folder)
 {
     char *stamp = cg_format("%s/" DATABASE_FOLDER "/gc.stamp", cache_folder);
-    int fd = has_vanished(stamp) || is_older_than_a_day(stamp)
-                 ? open(stamp, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR)
-                 : -1;
+    bool is_due = (has_vanished(stamp) || is_older_than_a_day(stamp)) &&
+                  file_write(stamp, SLICE(""), 0, NULL) == CG_OK;
     free(stamp);
-    if (fd < 0)
+    if (!is_due)
         return;
-    close(fd);
 
-    gc_report unread = {0};
+    gc_report unused = {0};
     string_vec paths = list_databases(cache_folder);
     vec_each(path, &paths)
         if (is_older_than_a_day(*path))
-            collect(&unread, *path, false, NULL);
+            collect(&unused, *path, false, NULL);
     string_vec_free(&paths);
 }

@@ -1,25 +1,19 @@
-/* quarantine.c: the folder holds an empty file MARK.VERDICT for each content that is not clear, and
+/* quarantine.c: the folder holds an empty file MARK.SAFETY for each content that is not clear, and
  * a file of slots for each process that parses. A slot holds the mark of a parse in progress, or
  * zero. A process keeps its slots locked, so unlocked ones are a dead process's. */
 #include "store/quarantine.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <sys/resource.h>
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
-#include <uv.h>
 
 #include "base/map.h"
 #include "base/path.h"
 #include "store/build.h"
+#include "system/clock.h"
 #include "system/folder.h"
-#include "system/system.h"
+#include "system/lock.h"
+#include "system/process.h"
+#include "system/thread.h"
 
 #define SLOTS_SUFFIX ".slots"
 
@@ -29,56 +23,58 @@ enum {
 };
 
 static const char *const suffixes[] = {
-    [VERDICT_SUSPECT] = ".suspect", [VERDICT_CRASHES] = ".crashes", [VERDICT_HANGS] = ".hangs"};
+    [CONTENT_SUSPECT] = ".suspect", [CONTENT_CRASHES] = ".crashes", [CONTENT_HANGS] = ".hangs"};
 
 struct quarantine {
     char *folder;
     unsigned hang_ms;
 
     uv_mutex_t lock; /* Guards the rest. */
-    map verdicts;    /* By mark. */
+    map known;       /* A mark to its content_safety. */
     u32_vec ages;    /* Per slot: 0 if it is free, else 1 more than the ticks it has been taken. */
     bool started;    /* Whether making the slots file and the watchdog has been tried. */
     char *slots_path;
-    int slots_fd;
+    descriptor slots, slots_lock;
     bool watched, closing;
     uv_thread_t watchdog;
     uv_cond_t wake;
 };
 
-/* Another build's parser may well cope. */
+/* A mark names the build as well as the content, since another build's parser may cope. */
 static uint64_t mark_of(content_key key)
 {
     return hash_mix(key.low, hash_text(slice_of(store_build))) | 1;
 }
 
-static void record(quarantine *self, uint64_t mark, verdict outcome)
+static void record(quarantine *self, uint64_t mark, content_safety outcome)
 {
-    map_put(&self->verdicts, mark, outcome);
+    map_put(&self->known, mark, outcome);
     folder_make(self->folder, NULL);
-    for (verdict each = VERDICT_SUSPECT; each < COUNT_OF(suffixes); each++) {
+    for (content_safety each = CONTENT_SUSPECT; each < COUNT_OF(suffixes); each++) {
         char *path = cg_format("%s/%016" PRIx64 "%s", self->folder, mark, suffixes[each]);
-        int fd = each == outcome ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR) : -1;
-        if (fd >= 0)
-            close(fd);
-        else if (each != outcome)
-            unlink(path);
+        if (each == outcome)
+            file_write(path, SLICE(""), 0, NULL);
+        else
+            file_remove(path, NULL);
         free(path);
     }
 }
 
 static void inherit_slots(quarantine *self, const char *path)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
+    descriptor lock;
+    strbuf slots = {0};
+    if (lock_take(&lock, path, false, NULL) != CG_OK)
         return;
-    if (flock(fd, LOCK_EX | LOCK_NB) == 0) {
-        for (uint64_t mark; read(fd, &mark, sizeof mark) == sizeof mark;)
-            if (mark && !map_get(&self->verdicts, mark))
-                record(self, mark, VERDICT_SUSPECT);
-        unlink(path);
+    descriptor_read_all(&slots, lock, SIZE_MAX, NULL);
+    for (uint64_t mark, at = 0; at + sizeof mark <= slots.len; at += sizeof mark) {
+        memcpy(&mark, slots.data + at, sizeof mark);
+        if (mark && !map_get(&self->known, mark))
+            record(self, mark, CONTENT_SUSPECT);
     }
-    close(fd);
+    file_remove(path, NULL);
+    lock_release(lock);
+    strbuf_free(&slots);
 }
 
 quarantine *quarantine_open(const char *cache_folder, unsigned hang_ms)
@@ -86,7 +82,7 @@ quarantine *quarantine_open(const char *cache_folder, unsigned hang_ms)
     quarantine *self = cg_calloc(1, sizeof *self);
     self->folder = cg_format("%s/quarantine", cache_folder);
     self->hang_ms = hang_ms;
-    self->slots_fd = -1;
+    self->slots = self->slots_lock = NO_DESCRIPTOR;
     uv_mutex_init(&self->lock);
     uv_cond_init(&self->wake);
 
@@ -94,9 +90,9 @@ quarantine *quarantine_open(const char *cache_folder, unsigned hang_ms)
     folder_list(self->folder, "", &paths);
     vec_each(path, &paths) {
         slice name = path_name(slice_of(*path));
-        for (verdict each = VERDICT_SUSPECT; each < COUNT_OF(suffixes); each++)
+        for (content_safety each = CONTENT_SUSPECT; each < COUNT_OF(suffixes); each++)
             if (slice_ends_with(name, suffixes[each]))
-                map_put(&self->verdicts, strtoull(name.ptr, NULL, 16), each);
+                map_put(&self->known, strtoull(name.ptr, NULL, 16), each);
     }
     vec_each(path, &paths)
         if (slice_ends_with(slice_of(*path), SLOTS_SUFFIX))
@@ -115,23 +111,23 @@ void quarantine_close(quarantine *self)
     uv_mutex_unlock(&self->lock);
     if (self->watched)
         uv_thread_join(&self->watchdog);
-    if (self->slots_fd >= 0) {
-        unlink(self->slots_path);
-        close(self->slots_fd);
-    }
+    if (self->slots != NO_DESCRIPTOR)
+        file_remove(self->slots_path, NULL);
+    descriptor_close(self->slots);
+    descriptor_close(self->slots_lock);
     free(self->slots_path);
     vec_free(&self->ages);
-    map_free(&self->verdicts);
+    map_free(&self->known);
     uv_cond_destroy(&self->wake);
     uv_mutex_destroy(&self->lock);
     free(self->folder);
     free(self);
 }
 
-verdict quarantine_verdict(quarantine *self, content_key key)
+content_safety quarantine_check(quarantine *self, content_key key)
 {
     uv_mutex_lock(&self->lock);
-    verdict known = map_get(&self->verdicts, mark_of(key));
+    content_safety known = map_get(&self->known, mark_of(key));
     uv_mutex_unlock(&self->lock);
     return known;
 }
@@ -139,7 +135,7 @@ verdict quarantine_verdict(quarantine *self, content_key key)
 static void watch_for_hangs(void *argument)
 {
     quarantine *self = argument;
-    uint64_t tick_ns = self->hang_ms * UINT64_C(1000000) / TICKS_TO_HANG;
+    uint64_t tick_ns = self->hang_ms * NS_PER_MS / TICKS_TO_HANG;
     uv_mutex_lock(&self->lock);
     while (!self->closing) {
         if (uv_cond_timedwait(&self->wake, &self->lock, tick_ns) == 0)
@@ -147,7 +143,7 @@ static void watch_for_hangs(void *argument)
         vec_each(age, &self->ages) {
             if (*age && ++*age > TICKS_TO_HANG + 1) {
                 fputs("codegraph-ls: a parser hangs; the next start will skip its file\n", stderr);
-                _exit(EXIT_FAILURE);
+                _Exit(EXIT_FAILURE);
             }
         }
     }
@@ -156,13 +152,13 @@ static void watch_for_hangs(void *argument)
 
 static void start_noting(quarantine *self)
 {
+    uint64_t name = hash_mix(hash_mix(process_own_id(), (uintptr_t)self), clock_unix_ns());
     self->started = true;
-    self->slots_path = cg_format("%s/XXXXXX" SLOTS_SUFFIX, self->folder);
-    if (folder_make(self->folder, NULL) == CG_OK)
-        self->slots_fd = mkostemps(self->slots_path, strlen(SLOTS_SUFFIX), O_CLOEXEC);
-    if (self->slots_fd >= 0)
-        flock(self->slots_fd, LOCK_EX);
-    self->watched = uv_thread_create(&self->watchdog, watch_for_hangs, self) == 0;
+    self->slots_path = cg_format("%s/%016" PRIx64 SLOTS_SUFFIX, self->folder, name);
+    if (folder_make(self->folder, NULL) == CG_OK &&
+        file_open(&self->slots, self->slots_path, FILE_WRITE | FILE_NEW, NULL) == CG_OK)
+        lock_take(&self->slots_lock, self->slots_path, true, NULL);
+    self->watched = thread_start(&self->watchdog, watch_for_hangs, self, NULL) == CG_OK;
 }
 
 static uint32_t take_slot(quarantine *self)
@@ -182,7 +178,8 @@ static uint32_t take_slot(quarantine *self)
 
 static bool note(const quarantine *self, uint32_t slot, uint64_t mark)
 {
-    return pwrite(self->slots_fd, &mark, sizeof mark, (off_t)(slot * sizeof mark)) > 0;
+    slice bytes = {(const char *)&mark, sizeof mark};
+    return descriptor_write_at(self->slots, slot * sizeof mark, bytes, NULL) == CG_OK;
 }
 
 void quarantine_guard(quarantine *self, content_key key, void (*parse)(void *), void *context)
@@ -197,64 +194,23 @@ void quarantine_guard(quarantine *self, content_key key, void (*parse)(void *), 
     uv_mutex_unlock(&self->lock);
 }
 
-/* The child of a threaded process may make only system calls. The timer outlasts the exec. */
-static _Noreturn void become_trial(unsigned hang_ms, char *const *argv, int input)
+static content_safety run_trial(unsigned hang_ms, char *const *argv, slice text)
 {
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    signal(SIGALRM, SIG_DFL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {hang_ms / 1000, hang_ms % 1000 * 1000}},
-              NULL);
-    if (dup2(input, STDIN_FILENO) >= 0)
-        execv(argv[0], argv);
-    _exit(EXIT_FAILURE);
+    process_outcome outcome;
+    if (process_run(&outcome, argv, text, NULL, hang_ms, NULL) != CG_OK)
+        return CONTENT_UNDECIDED;
+    return process_succeeded(outcome)           ? CONTENT_CLEAR
+           : outcome.state == PROCESS_CRASHED   ? CONTENT_CRASHES
+           : outcome.state == PROCESS_TIMED_OUT ? CONTENT_HANGS
+                                                : CONTENT_UNDECIDED;
 }
 
-static verdict verdict_of(int status)
+content_safety quarantine_try(quarantine *self, content_key key, char *const *argv, slice text)
 {
-    switch (WIFSIGNALED(status) ? WTERMSIG(status) : 0) {
-    case SIGALRM:
-    case SIGXCPU:
-        return VERDICT_HANGS;
-    case SIGABRT:
-    case SIGBUS:
-    case SIGFPE:
-    case SIGILL:
-    case SIGSEGV:
-    case SIGTRAP:
-        return VERDICT_CRASHES;
-    default:
-        return status ? VERDICT_UNDECIDED : VERDICT_CLEAR;
-    }
-}
-
-static verdict run_trial(unsigned hang_ms, char *const *argv, slice text)
-{
-    char *path;
-    int input = system_scratch_file(&path);
-    free(path);
-    if (input < 0)
-        return VERDICT_UNDECIDED;
-    pid_t child = pwrite(input, text.ptr, text.len, 0) == (ssize_t)text.len ? fork() : -1;
-    if (child == 0)
-        become_trial(hang_ms, argv, input);
-    close(input);
-
-    int status;
-    while (child > 0 && waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            return VERDICT_UNDECIDED;
-    return child > 0 ? verdict_of(status) : VERDICT_UNDECIDED;
-}
-
-verdict quarantine_try(quarantine *self, content_key key, char *const *argv, slice text)
-{
-    verdict outcome = run_trial(self->hang_ms, argv, text);
+    content_safety outcome = run_trial(self->hang_ms, argv, text);
     uv_mutex_lock(&self->lock);
-    if (outcome == VERDICT_UNDECIDED)
-        map_put(&self->verdicts, mark_of(key), outcome);
+    if (outcome == CONTENT_UNDECIDED)
+        map_put(&self->known, mark_of(key), outcome);
     else
         record(self, mark_of(key), outcome);
     uv_mutex_unlock(&self->lock);

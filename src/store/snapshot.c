@@ -53,11 +53,10 @@ static bool get_bytes(slice *in, void *out, size_t size)
 
 static bool get_string(slice *in, const char **out)
 {
-    size_t len = strnlen(in->ptr, in->len);
-    bool ends = len < in->len;
+    const char *end = memchr(in->ptr, '\0', in->len);
     *out = in->ptr;
-    *in = slice_cut(*in, len + 1, in->len);
-    return ends;
+    *in = slice_cut(*in, end ? (size_t)(end + 1 - in->ptr) : in->len, in->len);
+    return end;
 }
 
 static bool decode_seen(snapshot *out, slice *in)

@@ -7,15 +7,15 @@
 typedef enum {
     FILE_SOURCE,
     FILE_MANIFEST,
-    FILE_SKIPPED, /* It is ours by its name, and is not in the graph. */
-    FILE_FOREIGN, /* Only its text could tell, and it is not ours. */
+    FILE_SKIPPED, /* Its name makes it source, and it is not in the graph. */
+    FILE_FOREIGN, /* Its name left its language open, and its text is in none of ours. */
     FILE_ROLE_COUNT,
 } file_role;
 
 typedef struct {
     const char *path;
     const char *cause; /* Why it is skipped; else NULL. */
-    uint64_t stamp;    /* While the file's stamp is this, the rest holds. 0 vouches for nothing. */
+    uint64_t stamp;    /* While the file's stamp is this, the rest holds. STAMP_NONE never holds. */
     content_key key;   /* Of a source or manifest. */
     file_role role;
 } disk_file;

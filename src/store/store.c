@@ -66,7 +66,8 @@ static slice pack(slice bytes)
     return (slice){packed, LZ4_compress_default(bytes.ptr, packed, (int)bytes.len, room)};
 }
 
-/* NULL if the row is damaged. The checksum covers the size too, which is believed only after it. */
+/* NULL if the row is damaged. The checksum covers the size too, so that is trusted only after the
+ * check. */
 static void *unpack(sqlite3_stmt *row, content_key key, size_t *size)
 {
     slice packed = database_bytes(row, 2);
@@ -157,7 +158,7 @@ bool store_is_empty(store *self)
 
 cg_status store_write(store *self, const blob *blobs, uint32_t count, cg_error *err)
 {
-    /* Before the lock, so that threads compress side by side. */
+    /* Compression comes before the lock, so that threads do it in parallel. */
     slice *packed = cg_calloc(count, sizeof *packed);
     for (uint32_t i = 0; i < count; i++)
         packed[i] = pack(blobs[i].bytes);
@@ -176,10 +177,10 @@ cg_status store_write(store *self, const blob *blobs, uint32_t count, cg_error *
     return finish_and_unlock(self, err);
 }
 
-snapshot_origin store_load(store *self, snapshot *out)
+snapshot_source store_load(store *self, snapshot *out)
 {
     *out = (snapshot){0};
-    snapshot_origin origin = SNAPSHOT_NONE;
+    snapshot_source found = SNAPSHOT_NONE;
     uv_mutex_lock(&self->lock);
     need_connection(self);
     database_do(&self->db, "BEGIN", "");
@@ -192,7 +193,7 @@ snapshot_origin store_load(store *self, snapshot *out)
         "rowid FROM snapshots WHERE subfolder = ?3 ORDER BY root = ?1 DESC, rowid DESC LIMIT 1)",
         "ttt", self->owner.root, self->owner.git_dir, self->owner.subfolder);
     if (database_step(&self->db, row) && database_snapshot(&self->db, row, out))
-        origin = sqlite3_column_int(row, 2) ? SNAPSHOT_OWN : SNAPSHOT_BORROWED;
+        found = sqlite3_column_int(row, 2) ? SNAPSHOT_OWN : SNAPSHOT_BORROWED;
     sqlite3_reset(row);
 
     /* A sweep spares what a snapshot names. */
@@ -200,7 +201,7 @@ snapshot_origin store_load(store *self, snapshot *out)
         for (blob_kind kind = 0; kind < BLOB_KIND_COUNT; kind++)
             map_add(&self->present, blob_name(kind, file->keys[kind]));
     finish_and_unlock(self, NULL);
-    return origin;
+    return found;
 }
 
 typedef struct {
@@ -216,7 +217,8 @@ static void find_missing(store *self, const snapshot *listed, wanted_vec *missin
     check_epoch(self);
     missing->len = 0;
 
-    /* Kind by kind, so that the summaries, which every start reads, lie together. */
+    /* Blobs are listed kind by kind, so that the summaries, which every start reads, lie together.
+     */
     for (blob_kind kind = 0; kind < BLOB_KIND_COUNT; kind++) {
         for (uint32_t i = 0; i < listed->linked.len; i++) {
             const stored_file *file = &listed->linked.items[i];

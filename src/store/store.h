@@ -9,7 +9,7 @@
 
 typedef struct store store;
 
-/* Whose snapshot is meant. */
+/* The worktree that a snapshot belongs to. */
 typedef struct {
     const char *repository; /* Git's common folder; without git, the root. */
     const char *root;
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef VEC(blob) blob_vec;
 
-/* Touches nothing yet. The strings of `owner` are borrowed until store_close(). */
+/* Opening touches no file yet. The strings of `owner` are borrowed until store_close(). */
 store *store_open(const char *cache_folder, const store_owner *owner);
 void store_close(store *self);
 const char *store_path(const store *self);
@@ -44,9 +44,9 @@ typedef enum {
     SNAPSHOT_NONE,
     SNAPSHOT_OWN,
     SNAPSHOT_BORROWED, /* The latest of another worktree. */
-} snapshot_origin;
+} snapshot_source;
 
-snapshot_origin store_load(store *self, snapshot *out);
+snapshot_source store_load(store *self, snapshot *out);
 
 /* Replaces the owner's snapshot with `record`, which encodes the files in `listed`, having written
  * whichever of their blobs are missing. CG_ECORRUPT if one is missing and `linked`, which may be

@@ -4,14 +4,12 @@
  * system's clock could change again and keep them all, so it has no stamp yet. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/stat.h>
+#include "system/file.h"
 
 #define STAMP_NONE 0
 
-/* To be taken before the file is read. */
-uint64_t stamp_of(const struct stat *info);
+/* The stamp must be taken before the file is read. */
+uint64_t stamp_of(const file_info *info);
 
 /* A missing file has a stamp too. */
 uint64_t stamp_of_path(const char *path);

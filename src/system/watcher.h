@@ -1,11 +1,10 @@
-/* watcher.h: hearing of changes on disk.
+/* watcher.h: notification of changes on disk.
  *
  * A change that was complete before watcher_drain() is called is reported by it. libuv's watcher
  * cannot promise that, and drops overflows silently. Any thread may call these. */
 #pragma once
 
-#include "base/error.h"
-#include "base/slice.h"
+#include "system/event_loop.h"
 
 typedef struct watcher watcher;
 
@@ -13,8 +12,8 @@ typedef struct watcher watcher;
 watcher *watcher_new(void);
 void watcher_free(watcher *self);
 
-/* Readable while there is something to drain; -1 if there never will be. */
-int watcher_descriptor(const watcher *self);
+/* A stream that is readable while there is something to drain. The caller closes it. */
+stream *watcher_open_stream(const watcher *self, event_loop *loop);
 
 /* A different limit also gives a watcher that has given up another try. */
 void watcher_set_limit(watcher *self, uint32_t max_folders);
@@ -41,5 +40,9 @@ void watcher_drain(watcher *self, watcher_report *report, void *context);
 /* Fails, with the cause and any remedy, if changes may go unreported. */
 cg_status watcher_check(watcher *self, cg_error *err);
 
-/* Of folders. */
-uint32_t watcher_count(watcher *self);
+uint32_t watcher_count_folders(watcher *self);
+
+/* How many folders the system lets a user watch in all, or 0 if that is unknown, and the advice on
+ * raising it. */
+long watcher_system_limit(void);
+const char *watcher_limit_remedy(void);

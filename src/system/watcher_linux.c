@@ -71,9 +71,9 @@ void watcher_free(watcher *self)
     free(self);
 }
 
-int watcher_descriptor(const watcher *self)
+stream *watcher_open_stream(const watcher *self, event_loop *loop)
 {
-    return self->fd;
+    return stream_open(loop, self->fd, NO_DESCRIPTOR);
 }
 
 static void drop(watcher *self, watch *unwanted)
@@ -83,7 +83,7 @@ static void drop(watcher *self, watch *unwanted)
     free(unwanted->path);
 }
 
-/* Some watches are no better than none, and other programs need them too. */
+/* A partial set of watches cannot prove that nothing changed, so all are returned to the system. */
 static void give_up(watcher *self)
 {
     vec_each(each, &self->watches)
@@ -112,17 +112,9 @@ void watcher_set_limit(watcher *self, uint32_t max_folders)
 /* The watch with that id, or NULL; *place is where it is or would be. */
 static watch *find(const watcher *self, int id, uint32_t *place)
 {
-    uint32_t low = 0, high = self->watches.len;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (self->watches.items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *place = low;
-    bool found = low < self->watches.len && self->watches.items[low].id == id;
-    return found ? &self->watches.items[low] : NULL;
+    lower_bound(*place, self->watches.len, self->watches.items[*place].id < id);
+    bool found = *place < self->watches.len && self->watches.items[*place].id == id;
+    return found ? &self->watches.items[*place] : NULL;
 }
 
 /* A folder that was moved keeps its id, and takes its new path here. */
@@ -152,8 +144,8 @@ static void add_watch(watcher *self, const char *absolute, const char *relative,
         give_up_at_limit(self, "maxWatchedFolders");
 }
 
-/* A folder that cannot be examined cannot be listed either. */
-static bool is_shared(const char *folder)
+/* A folder that cannot be examined passes as local: it cannot be listed either. */
+static bool is_remote(const char *folder)
 {
     struct statfs info;
     if (statfs(folder, &info) != 0)
@@ -167,7 +159,7 @@ static bool is_shared(const char *folder)
 void watcher_add(watcher *self, const char *absolute, const char *relative)
 {
     uv_mutex_lock(&self->lock);
-    if (!self->gave_up && is_shared(absolute)) {
+    if (!self->gave_up && is_remote(absolute)) {
         give_up(self);
         cg_error_set(&self->why,
                      "%s is on a network, virtual-machine or FUSE file system, which cannot be "
@@ -217,7 +209,7 @@ static void report_event(watcher *self, const struct inotify_event *event, watch
 
 void watcher_drain(watcher *self, watcher_report *report, void *context)
 {
-    /* Only what is queued now, or a busy writer could keep us here for ever. */
+    /* Only the events that are queued now are read, or a busy writer could keep this going. */
     int queued = 0;
     uv_mutex_lock(&self->lock);
     if (ioctl(self->fd, FIONREAD, &queued) == 0 && queued > 0) {
@@ -241,10 +233,24 @@ cg_status watcher_check(watcher *self, cg_error *err)
     return status;
 }
 
-uint32_t watcher_count(watcher *self)
+uint32_t watcher_count_folders(watcher *self)
 {
     uv_mutex_lock(&self->lock);
     uint32_t count = self->watches.len - self->file_count;
     uv_mutex_unlock(&self->lock);
     return count;
+}
+
+long watcher_system_limit(void)
+{
+    strbuf digits = {0};
+    file_read(&digits, "/proc/sys/fs/inotify/max_user_watches", PIPE_BUF, NULL);
+    long limit = strtol(strbuf_text(&digits), NULL, 10);
+    strbuf_free(&digits);
+    return limit;
+}
+
+const char *watcher_limit_remedy(void)
+{
+    return "Raise it: sudo sysctl fs.inotify.max_user_watches=524288";
 }

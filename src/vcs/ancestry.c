@@ -77,9 +77,9 @@ static void search_free(search *self)
     map_free(&self->marks);
 }
 
-static bool is_ancestor(git_repository *repository, const commit_id *old, const commit_id *young)
+static bool is_ancestor(git_repository *repository, const commit_id *old, const commit_id *recent)
 {
-    search found = search_from(repository, old, young);
+    search found = search_from(repository, old, recent);
     bool is = marks_of(&found, old) & FROM_OTHER;
     search_free(&found);
     return is;

@@ -3,7 +3,6 @@
 #include "vcs/attributes.h"
 
 #include <git2/blob.h>
-#include <sys/stat.h>
 
 #include "base/map.h"
 #include "base/path.h"
@@ -68,7 +67,7 @@ void attributes_note_staged(attributes *self, slice path, const git_oid *blob)
 
 /* Reading. */
 
-/* After its opening quote. A pattern is quoted as a string is in C. */
+/* Reads a pattern that is quoted as a string is in C. `at` follows its opening quote. */
 static const char *take_quoted(const char *at, strbuf *out)
 {
     for (; *at && *at != '"'; at++) {
@@ -89,7 +88,7 @@ static const rule *parse_line(attributes *self, char *line, size_t base, const r
     for (char *blank = line; (blank = strpbrk(blank, "\t\r"));)
         *blank = ' ';
     strbuf pattern = {0};
-    const char *rest = *line == '"' ? take_quoted(line + 1, &pattern) : strchrnul(line, ' ');
+    const char *rest = *line == '"' ? take_quoted(line + 1, &pattern) : line + strcspn(line, " ");
     if (*line != '"')
         strbuf_add(&pattern, (slice){line, rest - line});
 
@@ -123,14 +122,13 @@ static const rule *read_file(attributes *self, const char *path, size_t base, co
     return weaker;
 }
 
-/* Git follows no link to such a file. */
+/* A linked attributes file is passed over, as git does. */
 static const rule *read_folder(attributes *self, slice folder, const rule *weaker)
 {
     size_t base = folder.len ? folder.len + 1 : 0;
     const char *path =
         arena_format(&self->pool, "%s/%.*s/" ATTRIBUTES_FILE, self->tree->top, SLICE_ARGS(folder));
-    struct stat info;
-    if (lstat(path, &info) == 0 && S_ISREG(info.st_mode))
+    if (file_lstat(path).kind == PATH_FILE)
         return read_file(self, path, base, weaker);
 
     const git_oid *staged = map_get_pointer(&self->staged, hash_text(folder));
@@ -142,7 +140,7 @@ static const rule *read_folder(attributes *self, slice folder, const rule *weake
     return weaker;
 }
 
-/* The weakest first, so that a stronger definition of a macro replaces it. */
+/* The files are read weakest first, so that a stronger definition of a macro replaces it. */
 static void start(attributes *self)
 {
     static const rule none = {.settings = ""};
@@ -176,7 +174,7 @@ typedef struct {
 static void apply(attributes *self, lookup *state, slice settings)
 {
     while ((settings = slice_trim(settings)).len) {
-        const char *space = memrchr(settings.ptr, ' ', settings.len);
+        const char *space = slice_find_last(settings, ' ');
         slice value = slice_cut(settings, space ? space + 1 - settings.ptr : 0, settings.len), name;
         settings.len -= value.len;
         char sign = *value.ptr;

@@ -5,24 +5,18 @@ bool stored_blob_is_staged(const stored_blob *self)
     return git_oid_equal(&self->blob, &self->staged_blob) && self->mode == self->staged_mode;
 }
 
-static bool is_same_time(struct timespec a, struct timespec b)
-{
-    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
-}
-
-/* A filtered file cannot be hashed to settle a doubt, so its size and time must do, as they do for
+/* A filtered file cannot be hashed to make sure, so its size and time must do, as they do for
  * git under `core.checkStat=minimal`. A copy of the worktree keeps those. */
-bool staged_blob_is_on_disk(const stored_blob *self, const struct stat *info)
+bool staged_blob_is_on_disk(const stored_blob *self, const file_info *info)
 {
     const file_status *seen = &self->status;
-    if (!self->staged_mode || seen->size != info->st_size ||
-        !is_same_time(seen->modified, info->st_mtim))
+    if (!self->staged_mode || seen->size != info->size || seen->modified_ns != info->modified_ns)
         return false;
     return self->how.is_filtered ||
-           (seen->inode == (uint32_t)info->st_ino && is_same_time(seen->changed, info->st_ctim));
+           (seen->inode == (uint32_t)info->inode && seen->changed_ns == info->changed_ns);
 }
 
-bool stored_blob_is_on_disk(const stored_blob *self, const struct stat *info)
+bool stored_blob_is_on_disk(const stored_blob *self, const file_info *info)
 {
     return stored_blob_is_staged(self) && staged_blob_is_on_disk(self, info);
 }

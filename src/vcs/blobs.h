@@ -1,9 +1,8 @@
 /* blobs.h: the files of a commit or of the staging area, as a list. */
 #pragma once
 
-#include <sys/stat.h>
-
 #include "base/map.h"
+#include "system/file.h"
 #include "vcs/conversion.h"
 #include "vcs/index.h"
 
@@ -16,7 +15,7 @@ typedef struct {
     /* What the index has for the path. All zero if it has nothing. */
     git_oid staged_blob;
     uint32_t staged_mode;
-    file_status status; /* Zero unless git vouches that a file with it holds the staged blob. */
+    file_status status; /* Zero unless a file with this status surely holds the staged blob. */
     bool is_sparse;     /* Git does not look at the disk for it, as outside a sparse checkout... */
     bool is_assumed;    /* ...or after `git update-index --assume-unchanged`. */
 } stored_blob;
@@ -24,15 +23,16 @@ typedef struct {
 /* False for a symbolic link and a submodule. */
 static inline bool stored_blob_is_file(const stored_blob *self)
 {
-    return S_ISREG(self->mode);
+    return git_mode_is_file(self->mode);
 }
 
 /* Whether the index has this very version. */
 bool stored_blob_is_staged(const stored_blob *self);
 
-/* Whether git vouches that the file with this status holds the staged version; or this one. */
-bool staged_blob_is_on_disk(const stored_blob *self, const struct stat *info);
-bool stored_blob_is_on_disk(const stored_blob *self, const struct stat *info);
+/* Whether git's index shows that the file described by `info` holds the staged blob. The second
+ * function also asks that the staged blob be this one. */
+bool staged_blob_is_on_disk(const stored_blob *self, const file_info *info);
+bool stored_blob_is_on_disk(const stored_blob *self, const file_info *info);
 
 /* A zeroed one is empty. */
 typedef struct {

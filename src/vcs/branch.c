@@ -52,12 +52,12 @@ cg_status history_position(history *self, head_position *out, arena *pool, cg_er
     cg_status status = history_head(self, &out->head, err);
     if (status != CG_OK)
         return status;
-    const checkout *place = history_borrow(self);
+    const checkout *place = history_lock(self);
     out->branch = checkout_branch(place, pool);
     if (out->branch)
         follow_route(out, place, pool);
     out->operation = operation_of(place->repository);
-    history_give_back(self);
+    history_unlock(self);
     return CG_OK;
 }
 
@@ -104,7 +104,8 @@ static void meet(walk *self, const commit_id *id, bool is_known)
     git_commit_free(commit);
 }
 
-/* Takes the newest; of equals a known one, which may lead to the rest. False once all are known. */
+/* Takes the newest commit; among equals a known one, which may lead to the rest. False once all are
+ * known. */
 static bool take_next(walk *self, ancestor *out)
 {
     ancestor *best = self->frontier.items;
@@ -163,12 +164,12 @@ divergence history_divergence(history *self, const head_position *from)
     divergence gap = {0};
     if (!from->push_remote || git_oid_is_zero(&from->head))
         return gap;
-    git_repository *repository = history_borrow(self)->repository;
+    git_repository *repository = history_lock(self)->repository;
     gap.unpushed = count_new(repository, &from->head,
                              from->pushes_upstream ? &from->upstream_tip : NULL, gap.latest);
     if (from->upstream)
         gap.unpulled = count_new(repository, &from->upstream_tip, &from->head, NULL);
-    history_give_back(self);
+    history_unlock(self);
     return gap;
 }
 
@@ -190,14 +191,14 @@ static size_t count_undone(const disk_status *found)
 
 cg_status history_count_modified(history *self, size_t *out, cg_error *err)
 {
-    checkout whole = *history_borrow(self);
+    checkout whole = *history_lock(self);
     whole.prefix = "";
     commit_id head;
     disk_status found = {0};
     cg_status status = revision_head(&whole, &head, err);
     if (status == CG_OK)
         status = status_against(&found, &whole, &head, false, err);
-    history_give_back(self);
+    history_unlock(self);
 
     *out = status == CG_OK ? count_undone(&found) : 0;
     vec_each(change, &found.changes)

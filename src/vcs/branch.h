@@ -1,4 +1,4 @@
-/* branch.h: where HEAD stands, and what is left to commit and to push. These fail as those of
+/* branch.h: where HEAD is, and what is left to commit and to push. These fail as those of
  * history.h do, and put their strings in `pool`. */
 #pragma once
 

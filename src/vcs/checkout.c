@@ -1,8 +1,6 @@
 /* checkout.c: see checkout.h. */
 #include "vcs/checkout.h"
 
-#include <unistd.h>
-
 #include "base/path.h"
 #include "vcs/remote.h"
 #include "vcs/repository.h"
@@ -32,7 +30,7 @@ const char *checkout_branch(const checkout *self, arena *pool)
 bool checkout_is_shallow(const checkout *self)
 {
     char *path = cg_format("%s/shallow", self->tree.common_dir);
-    bool exists = access(path, F_OK) == 0;
+    bool exists = file_exists(path);
     free(path);
     return exists;
 }
@@ -68,23 +66,18 @@ typedef struct {
     additions adds;
     blob_listing *out;
     attributes *rules;
-    struct timespec written;
+    uint64_t written_ns; /* When the index was last written. */
     const char *problem; /* Why the staging area is no state that could be committed. */
 } index_pass;
 
-static bool is_earlier(struct timespec a, struct timespec b)
-{
-    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
-}
-
 /* A file as new as the index may have changed again within the same tick of the clock. */
-static void note_entry(stored_blob *file, const index_entry *entry, struct timespec written)
+static void note_entry(stored_blob *file, const index_entry *entry, uint64_t written_ns)
 {
     file->staged_blob = entry->id;
     file->staged_mode = entry->mode;
     file->is_sparse = entry->skips_worktree;
     file->is_assumed = entry->assume_unchanged;
-    if (is_earlier(entry->status.modified, written))
+    if (entry->status.modified_ns < written_ns)
         file->status = entry->status;
 }
 
@@ -112,7 +105,7 @@ static void take_entry(void *context, const index_entry *entry)
                                        .mode = entry->mode});
     stored_blob *file = (stored_blob *)blob_listing_find(self->out, path);
     if (file && has_blob)
-        note_entry(file, entry, self->written);
+        note_entry(file, entry, self->written_ns);
 }
 
 /* Tells each listed file what the index and the attributes say of it, after any additions. */
@@ -123,10 +116,8 @@ static cg_status read_index(const checkout *self, additions adds, blob_listing *
     const char *path = self->staging_file
                            ? self->staging_file
                            : arena_format(&settings.pool, "%s/index", self->tree.git_dir);
-    struct stat info = {0};
-    stat(path, &info);
     index_pass pass = {self, adds, out, attributes_new(self->repository, &self->tree, &settings),
-                       info.st_mtim};
+                       file_stat(path).modified_ns};
     cg_status status =
         index_read(path, &self->tree, &settings, (index_visitor){take_entry, &pass}, err);
 

@@ -1,10 +1,8 @@
 #include "vcs/conversion.h"
 
-#include <strings.h>
-
 static bool is(const char *value, const char *wanted)
 {
-    return value && strcasecmp(value, wanted) == 0;
+    return value && slice_is_any_case(slice_of(value), wanted);
 }
 
 /* Whether the driver that an attribute names has one of these settings. */
@@ -89,7 +87,7 @@ static void set_idents(strbuf *text, const char *ident)
 {
     strbuf made = {0};
     slice rest = strbuf_slice(text);
-    for (const char *at; (at = memmem(rest.ptr, rest.len, "$Id", 3));) {
+    for (const char *at; (at = slice_find(rest, SLICE("$Id")));) {
         size_t len = at[3] == ':' ? 3 + strcspn(at + 3, "$\n") : 3;
         bool is_whole = at[len] == '$';
         strbuf_add(&made, (slice){rest.ptr, at - rest.ptr});

@@ -2,13 +2,11 @@
 #include "vcs/gitconfig.h"
 
 #include <ctype.h>
-#include <limits.h>
-#include <strings.h>
 
 #include "base/hash.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "system/file.h"
+#include "system/paths.h"
 #include "vcs/ignore.h"
 
 enum {
@@ -51,14 +49,13 @@ static const char *in_user_folder(arena *pool, const char *name)
 
 static const char *seen_from(arena *pool, slice folder, const char *path)
 {
-    path = gitconfig_expand_path(pool, path);
-    return path[0] == '/' ? path : arena_format(pool, "%.*s/%s", SLICE_ARGS(folder), path);
+    return path_seen_from(pool, folder, gitconfig_expand_path(pool, path));
 }
 
 static const char *resolved(arena *pool, const char *path)
 {
-    char real[PATH_MAX];
-    return realpath(path, real) ? arena_strdup(pool, slice_of(real)) : path;
+    path_buffer real;
+    return path_resolve(real, path) ? arena_strdup(pool, slice_of(real)) : path;
 }
 
 static bool read_text(loader *self, const char *path, strbuf *out)
@@ -89,7 +86,7 @@ static bool git_dir_matches(loader *self, const char *pattern, const char *file,
         pattern = arena_format(pool, "%s/%s", resolved(pool, variable_or("HOME", "")), pattern);
     else if (take_prefix(&pattern, "./"))
         pattern = seen_from(pool, path_folder(slice_of(resolved(pool, file))), pattern);
-    else if (pattern[0] != '/')
+    else if (!path_is_absolute(pattern))
         pattern = arena_format(pool, "**/%s", pattern);
     return glob_matches(with_contents(pool, pattern), self->tree->git_dir, any_case);
 }
@@ -264,8 +261,9 @@ static void read_numbered_variables(loader *self)
 
 static bool means_true(const char *value)
 {
-    return !value || !strcasecmp(value, "true") || !strcasecmp(value, "yes") ||
-           !strcasecmp(value, "on") || strtol(value, NULL, 0);
+    slice word = slice_of(value ? value : "true");
+    return slice_is_any_case(word, "true") || slice_is_any_case(word, "yes") ||
+           slice_is_any_case(word, "on") || strtol(word.ptr, NULL, 0);
 }
 
 static void read_all(loader *self)

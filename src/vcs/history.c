@@ -4,7 +4,6 @@
 #include <uv.h>
 
 #include "system/stamp.h"
-#include "system/system.h"
 #include "vcs/repository.h"
 #include "vcs/revision.h"
 #include "vcs/status.h"
@@ -42,21 +41,21 @@ void history_set_staging_file(history *self, const char *path)
     self->staging_file = path;
 }
 
-/* It changes when the repository around `root` is made, removed or replaced. */
+/* A number that changes when the repository around `root` is made, removed or replaced. */
 static uint64_t identity_around(const char *root)
 {
     arena pool = {0};
     worktree tree;
-    struct stat info;
     uint64_t identity = 0;
-    if (worktree_around(&tree, &pool, root) && stat(tree.git_dir, &info) == 0)
-        identity = hash_mix(hash_mix(hash_text(slice_of(tree.git_dir)), info.st_ino),
-                            system_birth_time(tree.git_dir));
+    if (worktree_around(&tree, &pool, root))
+        identity =
+            hash_mix(hash_mix(hash_text(slice_of(tree.git_dir)), file_stat(tree.git_dir).inode),
+                     file_birth_ns(tree.git_dir));
     arena_free(&pool);
     return identity;
 }
 
-/* The old repository stays until another opens, as a thread may be about to borrow it. */
+/* The old repository stays until another opens, as a thread may be about to lock it. */
 static cg_status reopen(history *self, uint64_t identity, cg_error *err)
 {
     arena pool = {0};
@@ -84,7 +83,7 @@ static cg_status enter(history *self, cg_error *err)
                                                                 : reopen(self, identity, err);
 }
 
-/* The same for a call that is made for each file or commit: it takes any open repository. */
+/* As enter(), for a call that is made for each file or commit: any open repository will do. */
 static cg_status enter_again(history *self, cg_error *err)
 {
     uv_mutex_lock(&self->lock);
@@ -97,13 +96,13 @@ static cg_status leave(history *self, cg_status status)
     return status;
 }
 
-const checkout *history_borrow(history *self)
+const checkout *history_lock(history *self)
 {
     uv_mutex_lock(&self->lock);
     return &self->place;
 }
 
-void history_give_back(history *self)
+void history_unlock(history *self)
 {
     uv_mutex_unlock(&self->lock);
 }
@@ -202,9 +201,9 @@ static uint64_t key_of(const stored_blob *file, uint64_t stamp)
     return hash_mix(hash_mix(hash_mix(stamp, blob), rules), file->staged_mode);
 }
 
-/* After a copy or a `touch`, git's index vouches for no file until git itself renews it. So what a
- * reading has shown is remembered here. */
-void history_hash(history *self, stored_blob *file, const struct stat *info)
+/* After a copy or a `touch`, no file matches git's index until git itself refreshes it. So the
+ * files that reading has shown to be unchanged are remembered here. */
+void history_hash(history *self, stored_blob *file, const file_info *info)
 {
     uint64_t stamp = stamp_of(info), key = key_of(file, stamp);
     if (enter_again(self, NULL) != CG_OK) {
@@ -214,7 +213,7 @@ void history_hash(history *self, stored_blob *file, const struct stat *info)
         file->mode = file->staged_mode;
     } else {
         status_hash(&self->place, file, info, NULL);
-        if (S_ISREG(info->st_mode) && stamp != STAMP_NONE && stored_blob_is_staged(file) &&
+        if (info->kind == PATH_FILE && stamp != STAMP_NONE && stored_blob_is_staged(file) &&
             !staged_blob_is_on_disk(file, info))
             map_add(&self->unchanged, key);
     }

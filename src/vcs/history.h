@@ -1,8 +1,8 @@
 /* history.h: commits, the staging area, and the files that they hold under one folder.
  *
  * The repository is opened on first use, and again if it is replaced. Any thread may call these;
- * they take turns. Each fails with CG_ENOTFOUND outside git, and with CG_EIO and the reason where
- * the repository cannot be read. */
+ * a lock serialises them. Each fails with CG_ENOTFOUND outside git, and with CG_EIO and the reason
+ * where the repository cannot be read. */
 #pragma once
 
 #include "vcs/blobs.h"
@@ -41,21 +41,21 @@ typedef struct {
 cg_status history_describe(history *self, const commit_id *id, commit_note *out, arena *pool,
                            cg_error *err);
 
-/* For the rest of vcs/: a turn with the repository, once some call here has succeeded. */
-const struct checkout *history_borrow(history *self);
-void history_give_back(history *self);
+/* For the rest of vcs/: locks the repository, once some call here has succeeded. */
+const struct checkout *history_lock(history *self);
+void history_unlock(history *self);
 
 /* Fills an empty listing with the files of `commit`, or with the staged ones if that is NULL. */
 cg_status history_list(history *self, const commit_id *commit, blob_listing *out, cg_error *err);
 
-/* The same with every path of the index. One in conflict, or only meant to be added, has a blob of
- * zeros. */
+/* As history_list(), with every path of the index. One in conflict, or only meant to be added, has
+ * a blob of zeros. */
 cg_status history_list_tracked(history *self, blob_listing *out, cg_error *err);
 
 /* Gives `file` the blob and mode that `git add` would, without writing the blob. `info` is from
- * lstat(). The blob is zero if it cannot be known: the file is unreadable, or a filter has yet to
- * see it. */
-void history_hash(history *self, stored_blob *file, const struct stat *info);
+ * file_lstat(). The blob is zero if it cannot be known: the file is unreadable, or a filter has yet
+ * to see it. */
+void history_hash(history *self, stored_blob *file, const file_info *info);
 
 /* Replaces the content of `out`: with the bytes as stored, or as a checkout would write them.
  * CG_ENOTFOUND if the clone lacks the blob, which is never fetched. The message has no path. */

@@ -1,9 +1,6 @@
-/* ignore.c: a pattern is a list of parts, each matched against one name by fnmatch(), where the
+/* ignore.c: a pattern is a list of parts, each matched against one name as a wildcard, where the
  * part `**` stands for any number of names. */
 #include "vcs/ignore.h"
-
-#include <fnmatch.h>
-#include <limits.h>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -41,7 +38,7 @@ static bool is_any_depth(const char *part)
     return stars >= 2 && !part[stars];
 }
 
-/* Without its CR, and without closing spaces that no backslash protects. */
+/* The line without its CR, and without closing spaces that no backslash protects. */
 static slice trim_line(slice line)
 {
     line.len -= slice_ends_with(line, "\r");
@@ -103,10 +100,15 @@ const ignore_rules *ignore_in_any_case(void)
     return &none;
 }
 
-/* A mismatch goes back to the latest `**` only, so no pattern takes exponential time. */
-static bool parts_match(slice parts, slice path, int flags)
+static bool name_matches(const char *pattern, const char *name, bool any_case)
 {
-    char names[PATH_MAX];
+    return (any_case ? wildcard_matches_any_case : wildcard_matches)(pattern, name);
+}
+
+/* A mismatch goes back to the latest `**` only, so no pattern takes exponential time. */
+static bool parts_match(slice parts, slice path, bool any_case)
+{
+    path_buffer names;
     if (path.len >= sizeof names)
         return false;
     memcpy(names, path.ptr, path.len + 1);
@@ -118,7 +120,7 @@ static bool parts_match(slice parts, slice path, int flags)
         if (part < parts_end && is_any_depth(part)) {
             retry_part = part = next_part(part);
             retry_name = name;
-        } else if (part < parts_end && fnmatch(part, name, flags) == 0) {
+        } else if (part < parts_end && name_matches(part, name, any_case)) {
             part = next_part(part);
             name = next_part(name);
         } else if (retry_part) {
@@ -140,11 +142,10 @@ static bool has_literal_ends(const rule *self, slice text)
 
 static bool rule_fits(const rule *self, slice text, bool any_case)
 {
-    int flags = any_case ? FNM_CASEFOLD : 0;
     if (!any_case && !has_literal_ends(self, text))
         return false;
-    return self->anchored ? parts_match(self->parts, text, flags)
-                          : fnmatch(self->parts.ptr, text.ptr, flags) == 0;
+    return self->anchored ? parts_match(self->parts, text, any_case)
+                          : name_matches(self->parts.ptr, text.ptr, any_case);
 }
 
 bool glob_matches(const char *pattern, const char *path, bool any_case)

@@ -5,10 +5,9 @@
  * replacements come first, in order and without names. */
 #include "vcs/index.h"
 
-#include <limits.h>
-#include <strings.h>
-
 #include "base/map.h"
+#include "base/path.h"
+#include "system/clock.h"
 #include "system/file.h"
 #include "vcs/repository.h"
 
@@ -71,18 +70,18 @@ static uint64_t take_varint(cursor *in)
     return number;
 }
 
-static struct timespec take_time(cursor *in)
+static uint64_t take_time(cursor *in)
 {
-    time_t seconds = (time_t)take_number(in, 4);
-    return (struct timespec){seconds, (long)take_number(in, 4)};
+    uint64_t seconds = take_number(in, 4);
+    return seconds * NS_PER_SECOND + take_number(in, 4);
 }
 
 static index_entry take_entry(cursor *in, uint64_t version, size_t hash_bytes, strbuf *name)
 {
     const char *start = in->rest.ptr;
     index_entry entry = {0};
-    entry.status.changed = take_time(in);
-    entry.status.modified = take_time(in);
+    entry.status.changed_ns = take_time(in);
+    entry.status.modified_ns = take_time(in);
     take(in, 4); /* The device. */
     entry.status.inode = take_number(in, 4);
     entry.mode = take_number(in, 4);
@@ -100,7 +99,9 @@ static index_entry take_entry(cursor *in, uint64_t version, size_t hash_bytes, s
     uint64_t dropped = version == 4 ? take_varint(in) : name->len;
     in->failed |= dropped > name->len;
     strbuf_truncate(name, name->len - MIN(dropped, name->len));
-    strbuf_add(name, take(in, strnlen(in->rest.ptr, in->rest.len)));
+    slice ahead = in->rest, written = SLICE("");
+    slice_next(&ahead, '\0', &written);
+    strbuf_add(name, take(in, written.len));
     take(in, version == 4 ? 1 : 8 - (in->rest.ptr - start) % 8);
     entry.path = strbuf_slice(name);
     return entry;
@@ -144,7 +145,8 @@ static void visit_folder(reading *self, strbuf *path, const git_oid *id)
 {
     git_tree *folder = NULL;
     size_t len = path->len;
-    if (!self->repository || len >= PATH_MAX || git_tree_lookup(&folder, self->repository, id) != 0)
+    if (!self->repository || len >= PATH_MAX_BYTES ||
+        git_tree_lookup(&folder, self->repository, id) != 0)
         self->visitor.visit(self->visitor.context, &(index_entry){.path = strbuf_slice(path),
                                                                   .id = *id,
                                                                   .mode = GIT_FILEMODE_TREE,
@@ -209,9 +211,9 @@ static cg_status read_file(reading *self, const char *path, strbuf *bytes,
         return status;
 
     cursor in = {.rest = strbuf_slice(bytes)};
-    bool signed_well = slice_is(take(&in, 4), "DIRC");
+    bool has_signature = slice_is(take(&in, 4), "DIRC");
     uint64_t version = take_number(&in, 4), count = take_number(&in, 4);
-    in.failed |= !signed_well || version < 2 || version > 4;
+    in.failed |= !has_signature || version < 2 || version > 4;
 
     strbuf_truncate(&self->name, 0);
     for (uint64_t i = 0; i < count && !in.failed; i++) {
@@ -244,7 +246,8 @@ cg_status index_read(const char *path, const worktree *tree, const gitconfig *se
     const char *format = gitconfig_get(settings, "extensions.objectformat");
     reading self = {.tree = tree,
                     .visitor = visitor,
-                    .hash_bytes = format && !strcasecmp(format, "sha256") ? 32 : 20};
+                    .hash_bytes =
+                        format && slice_is_any_case(slice_of(format), "sha256") ? 32 : 20};
     strbuf bytes = {0};
     cg_error cause;
     cg_status status = read_file(&self, path, &bytes, take_own, &cause);

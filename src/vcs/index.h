@@ -3,17 +3,22 @@
  * libgit2 cannot read split, sparse, unhashed or SHA-256 indexes. */
 #pragma once
 
-#include <stdint.h>
-#include <time.h>
+#include <git2/types.h>
 
 #include "base/error.h"
 #include "vcs/gitconfig.h"
 #include "vcs/object_id.h"
 
-/* How git last saw a file on disk, cut to 32 bits as the index has it. */
+/* Whether a git_filemode_t is that of a regular file, executable or not. */
+static inline bool git_mode_is_file(uint32_t mode)
+{
+    return mode >> 12 == GIT_FILEMODE_BLOB >> 12;
+}
+
+/* How git last saw a file on disk, with numbers cut to 32 bits as in the index. */
 typedef struct {
     uint32_t size, inode;
-    struct timespec modified, changed;
+    uint64_t modified_ns, changed_ns;
 } file_status;
 
 typedef struct {

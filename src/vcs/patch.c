@@ -11,7 +11,8 @@
 #include "vcs/status.h"
 
 enum {
-    BEFORE_ALL_BACKENDS = 1000 /* So that every write goes to it, and none to the repository. */
+    BEFORE_ALL_BACKENDS =
+        1000 /* The memory store's priority, so that no write goes to the repository. */
 };
 
 typedef struct {
@@ -21,15 +22,15 @@ typedef struct {
     git_index *before, *after;
     strbuf notes;
     arena pool;
-} drafting;
+} patch_builder;
 
-static bool lacks_object(drafting *self, const stored_blob *file)
+static bool lacks_object(patch_builder *self, const stored_blob *file)
 {
     return file->mode && file->mode != GIT_FILEMODE_COMMIT &&
            !git_odb_exists(self->objects, &file->blob);
 }
 
-static int add_entry(drafting *self, git_index *side, const stored_blob *file)
+static int add_entry(patch_builder *self, git_index *side, const stored_blob *file)
 {
     git_index_entry entry = {
         .mode = file->mode,
@@ -39,14 +40,14 @@ static int add_entry(drafting *self, git_index *side, const stored_blob *file)
     return file->mode ? git_index_add(side, &entry) : 0;
 }
 
-static int note(drafting *self, const char *what, const stored_blob *file)
+static int note(patch_builder *self, const char *what, const stored_blob *file)
 {
     strbuf_printf(&self->notes, "%s: %s%s\n", what, self->place.prefix, file->path);
     return 0;
 }
 
 /* Returns libgit2's code. */
-static int add_change(drafting *self, disk_change *change)
+static int add_change(patch_builder *self, disk_change *change)
 {
     stored_blob *before = &change->before, *after = &change->after;
     if (before->how.hides_in_diff || after->how.hides_in_diff)
@@ -85,7 +86,7 @@ static int write_delta(strbuf *out, git_diff *deltas, size_t index)
     return outcome;
 }
 
-static bool open_scratch(drafting *self)
+static bool open_scratch(patch_builder *self)
 {
     git_odb_backend *memory;
     return !git_repository_odb(&self->objects, self->place.repository) &&
@@ -96,33 +97,33 @@ static bool open_scratch(drafting *self)
 }
 
 /* The notes come first, so that no cut takes them. */
-static bool write_changes(drafting *self, disk_status *found, const patch_request *request)
+static bool write_changes(patch_builder *self, disk_status *found, const patch_request *request)
 {
-    bool is_sound = open_scratch(self);
+    bool is_ok = open_scratch(self);
     vec_each(change, &found->changes)
-        is_sound = is_sound && add_change(self, change) == 0;
+        is_ok = is_ok && add_change(self, change) == 0;
     strbuf *text = &self->out->text;
     strbuf_add(text, strbuf_slice(&self->notes));
 
     git_diff *deltas = NULL;
     git_diff_find_options renames = {GIT_DIFF_FIND_OPTIONS_VERSION, GIT_DIFF_FIND_RENAMES};
-    is_sound = is_sound &&
-               !git_diff_index_to_index(&deltas, self->place.repository, self->before, self->after,
-                                        NULL) &&
-               !git_diff_find_similar(deltas, &renames);
-    for (size_t i = 0; is_sound && i < git_diff_num_deltas(deltas); i++)
-        is_sound = text->len > request->max_bytes || write_delta(text, deltas, i) == 0;
+    is_ok = is_ok &&
+            !git_diff_index_to_index(&deltas, self->place.repository, self->before, self->after,
+                                     NULL) &&
+            !git_diff_find_similar(deltas, &renames);
+    for (size_t i = 0; is_ok && i < git_diff_num_deltas(deltas); i++)
+        is_ok = text->len > request->max_bytes || write_delta(text, deltas, i) == 0;
     git_diff_free(deltas);
 
     vec_each(path, request->files)
         if (!blob_listing_find(&found->tracked, *path) && text->len <= request->max_bytes)
             strbuf_printf(text, "New, untracked file: %s%s\n", self->place.prefix, *path);
-    return is_sound;
+    return is_ok;
 }
 
 cg_status patch_make(patch *out, const patch_request *request, cg_error *err)
 {
-    drafting self = {out};
+    patch_builder self = {out};
     disk_status found = {0};
     commit_id base;
     cg_status status = checkout_open(&self.place, &self.pool, request->root, err);

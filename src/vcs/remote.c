@@ -8,7 +8,7 @@
 static const char *apply_refspec(arena *pool, const char *refspec, const char *reference)
 {
     refspec += *refspec == '+';
-    const char *colon = strchrnul(refspec, ':'), *to = *colon ? colon + 1 : refspec;
+    const char *colon = refspec + strcspn(refspec, ":"), *to = *colon ? colon + 1 : refspec;
     const char *star = memchr(refspec, '*', colon - refspec), *to_star = strchr(to, '*');
     slice name = slice_of(reference), from = {refspec, colon - refspec};
     if (!star || !to_star)
@@ -22,7 +22,7 @@ static const char *apply_refspec(arena *pool, const char *refspec, const char *r
                         SLICE_ARGS(slice_cut(name, head.len, name.len - tail.len)), to_star + 1);
 }
 
-/* By the first of the remote's refspecs under `key` that takes it. */
+/* Maps a reference by the first of the remote's refspecs under `key` that matches it. */
 static const char *map_reference(const gitconfig *settings, arena *pool, const char *remote,
                                  const char *key, const char *reference)
 {
@@ -34,7 +34,7 @@ static const char *map_reference(const gitconfig *settings, arena *pool, const c
     return mapped;
 }
 
-/* `origin`, or else the first. */
+/* The remote named `origin`, or else the first one. */
 static const char *usual_remote(const gitconfig *settings, arena *pool)
 {
     const char *chosen = NULL;

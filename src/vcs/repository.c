@@ -2,15 +2,15 @@
  * partial clones, sparse checkouts and `safe.directory=*`. */
 #include "vcs/repository.h"
 
-#include <limits.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <uv.h>
 
+#include "system/file.h"
+#include "system/paths.h"
+#include "system/user.h"
 #include "vcs/gitconfig.h"
 
-/* These leave objects and references as libgit2 knows them, or do so with the value given. */
+/* These extensions leave objects and references as libgit2 knows them, or do so with the value
+ * given. */
 static const struct {
     const char *name, *value;
 } readable_extensions[] = {
@@ -35,7 +35,8 @@ static void start_library(void)
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, names, COUNT_OF(names));
 }
 
-/* Starting loads every TLS certificate of the system, which takes longer than a warm index. */
+/* Starting libgit2 loads every TLS certificate of the system, which takes longer than a warm index.
+ */
 static void need_library(void)
 {
     static uv_once_t once = UV_ONCE_INIT;
@@ -51,10 +52,10 @@ cg_status repository_fail(cg_error *err, const char *what)
 /* Root may also read what belongs to the user who ran sudo. */
 static bool is_ours(const char *path)
 {
-    struct stat info;
-    const char *sudoer = geteuid() == 0 ? getenv("SUDO_UID") : NULL;
-    return lstat(path, &info) == 0 &&
-           (info.st_uid == geteuid() || (sudoer && info.st_uid == strtoul(sudoer, NULL, 10)));
+    file_info info = file_lstat(path);
+    const char *sudoer = user_id() == 0 ? getenv("SUDO_UID") : NULL;
+    return !info.problem &&
+           (info.owner == user_id() || (sudoer && info.owner == strtoul(sudoer, NULL, 10)));
 }
 
 /* `pattern` is a folder, or one followed by a slash and a star for all that are under it. */
@@ -63,8 +64,8 @@ static bool names_folder(arena *pool, const char *pattern, const char *folder)
     slice path = slice_of(gitconfig_expand_path(pool, pattern));
     bool takes_all = slice_ends_with(path, "/*");
     path.len -= takes_all;
-    char real[PATH_MAX];
-    return slice_starts_with(path, "/") && realpath(arena_strdup(pool, path), real) &&
+    path_buffer real;
+    return path_is_absolute(path.ptr) && path_resolve(real, arena_strdup(pool, path)) &&
            (takes_all ? slice_starts_with(slice_of(folder),
                                           arena_format(pool, "%s/", real[1] ? real : ""))
                       : strcmp(folder, real) == 0);
@@ -96,7 +97,7 @@ static bool is_readable(const char *extension, const char *value, long format)
     for (size_t i = 0; i < COUNT_OF(readable_extensions); i++)
         if (strcmp(extension, readable_extensions[i].name) == 0)
             return !readable_extensions[i].value ||
-                   !strcasecmp(value, readable_extensions[i].value);
+                   slice_is_any_case(slice_of(value), readable_extensions[i].value);
     return format == 0;
 }
 

@@ -3,8 +3,6 @@
  * shallow clone. */
 #include "vcs/revision.h"
 
-#include <strings.h>
-
 #include "vcs/ancestry.h"
 #include "vcs/remote.h"
 #include "vcs/repository.h"
@@ -23,10 +21,9 @@ static const char *spell_for_library(const checkout *self, arena *pool, slice re
     if (text[0] == '@' && text[1] && strchr("~^@", text[1]))
         text = arena_format(pool, "HEAD%s", text + 1);
     const char *start = strstr(text, "@{"), *end = start ? strchr(start, '}') : NULL;
-    bool is_push = end && !strncasecmp(start, "@{push}", end + 1 - start);
-    bool is_upstream = end && (!strncasecmp(start, "@{u}", end + 1 - start) ||
-                               !strncasecmp(start, "@{upstream}", end + 1 - start));
-    if (!is_push && !is_upstream)
+    slice word = end ? (slice){start + 2, end - start - 2} : SLICE("");
+    bool is_push = slice_is_any_case(word, "push");
+    if (!is_push && !slice_is_any_case(word, "u") && !slice_is_any_case(word, "upstream"))
         return text;
 
     const char *branch = arena_strdup(pool, (slice){text, start - text});
@@ -79,7 +76,7 @@ cg_status revision_first_parent(const checkout *self, const commit_id *child, co
 static cg_status range_of_commit(const checkout *self, slice range, commit_id *from, commit_id *to,
                                  cg_error *err)
 {
-    const char *mark = memrchr(range.ptr, '^', range.len);
+    const char *mark = slice_find_last(range, '^');
     bool has_suffix = mark && (strcmp(mark, "^!") == 0 || mark[1] == '-');
     slice commit = has_suffix ? (slice){range.ptr, mark - range.ptr} : range;
     cg_status status = revision_resolve(self, commit, to, err);

@@ -1,11 +1,8 @@
 /* status.c: see status.h. */
 #include "vcs/status.h"
 
-#include <fcntl.h>
-#include <limits.h>
-#include <unistd.h>
-
-#include "system/file.h"
+#include "system/folder.h"
+#include "system/paths.h"
 #include "vcs/repository.h"
 
 enum {
@@ -22,12 +19,13 @@ static bool is_turned_off(const checkout *place, const char *setting)
 }
 
 /* Some file systems have no links, or make every file executable. */
-static uint32_t mode_of_file(const checkout *place, const stored_blob *file, mode_t mode)
+static uint32_t mode_of_file(const checkout *place, const stored_blob *file, bool is_executable)
 {
-    uint32_t seen = mode & S_IXUSR ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB;
+    uint32_t seen = is_executable ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB;
     uint32_t known = file->staged_mode ? file->staged_mode : file->mode;
-    bool keeps = seen != known && (S_ISREG(known) || S_ISLNK(known)) &&
-                 is_turned_off(place, S_ISLNK(known) ? "core.symlinks" : "core.filemode");
+    bool is_link = known == GIT_FILEMODE_LINK;
+    bool keeps = seen != known && (git_mode_is_file(known) || is_link) &&
+                 is_turned_off(place, is_link ? "core.symlinks" : "core.filemode");
     return keeps ? known : seen;
 }
 
@@ -75,13 +73,13 @@ static git_oid hash_file(const checkout *place, const stored_blob *file, const c
 
 static git_oid hash_link(const char *path, strbuf *text)
 {
-    char target[PATH_MAX];
-    ssize_t len = readlink(path, target, sizeof target);
-    strbuf_add(text, (slice){target, MAX(len, 0)});
+    path_buffer target;
+    if (path_read_link(target, path))
+        strbuf_puts(text, target);
     return hash_bytes(text);
 }
 
-/* One that is not checked out stays at its commit. */
+/* A submodule that is not checked out stays at its commit. */
 static git_oid hash_submodule(const stored_blob *file, const char *path)
 {
     arena pool = {0};
@@ -95,22 +93,22 @@ static git_oid hash_submodule(const stored_blob *file, const char *path)
     return id;
 }
 
-void status_hash(const checkout *place, stored_blob *file, const struct stat *info, strbuf *content)
+void status_hash(const checkout *place, stored_blob *file, const file_info *info, strbuf *content)
 {
-    if (!S_ISDIR(info->st_mode) && staged_blob_is_on_disk(file, info)) {
+    if (info->kind != PATH_FOLDER && staged_blob_is_on_disk(file, info)) {
         file->blob = file->staged_blob;
         file->mode = file->staged_mode;
         return;
     }
     char *path = cg_format("%s/%s%s", place->tree.top, place->prefix, file->path);
     strbuf unwanted = {0}, *text = content ? content : &unwanted;
-    if (S_ISREG(info->st_mode)) {
+    if (info->kind == PATH_FILE) {
         file->blob = hash_file(place, file, path, text);
-        file->mode = mode_of_file(place, file, info->st_mode);
-    } else if (S_ISLNK(info->st_mode)) {
+        file->mode = mode_of_file(place, file, info->is_executable);
+    } else if (info->kind == PATH_LINK) {
         file->blob = hash_link(path, text);
         file->mode = GIT_FILEMODE_LINK;
-    } else if (S_ISDIR(info->st_mode)) {
+    } else if (info->kind == PATH_FOLDER) {
         file->blob = hash_submodule(file, path);
         file->mode = GIT_FILEMODE_COMMIT;
     } else {
@@ -125,10 +123,10 @@ static void compare_tracked(disk_status *out, const checkout *place, file_prober
 {
     const stored_blob *old = blob_listing_find(&out->committed, tracked->path);
     disk_change change = {old ? *old : (stored_blob){tracked->path}, *tracked};
-    struct stat info;
+    file_info info;
     if (!tracked->is_sparse && !tracked->is_assumed) {
         if (file_probe(disk, tracked->path, &info) &&
-            (!S_ISDIR(info.st_mode) || tracked->mode == GIT_FILEMODE_COMMIT))
+            (info.kind != PATH_FOLDER || tracked->mode == GIT_FILEMODE_COMMIT))
             status_hash(place, &change.after, &info, keeps_content ? &change.content : NULL);
         else
             change.after = (stored_blob){tracked->path, .how = tracked->how};
@@ -156,12 +154,13 @@ cg_status status_against(disk_status *out, const checkout *place, const commit_i
         return status;
 
     const char *root = arena_format(&out->tracked.pool, "%s/%s", place->tree.top, place->prefix);
-    file_prober disk = {open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    if (disk.root_fd < 0)
+    folder_handle *folder;
+    if (folder_open(&folder, root, NULL) != CG_OK)
         return cg_fail(err, CG_EIO, "cannot open %s", root);
+    file_prober disk = {folder};
     vec_each(file, &out->tracked.blobs)
         compare_tracked(out, place, &disk, file, keeps_content);
-    close(disk.root_fd);
+    folder_close(folder);
     file_prober_free(&disk);
 
     vec_each(file, &out->committed.blobs)

@@ -6,8 +6,7 @@
 #include "vcs/checkout.h"
 
 /* As history_hash(). If the disk had to be read, the optional `content` gets the blob's bytes. */
-void status_hash(const checkout *place, stored_blob *file, const struct stat *info,
-                 strbuf *content);
+void status_hash(const checkout *place, stored_blob *file, const file_info *info, strbuf *content);
 
 /* A tracked path whose state on disk is not that of a commit. A mode of 0 means no file. */
 typedef struct {

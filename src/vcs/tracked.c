@@ -2,15 +2,13 @@
 #include "vcs/tracked.h"
 
 #include <ctype.h>
-#include <git2/types.h>
-#include <limits.h>
 
 #include "base/hash.h"
 #include "base/path.h"
 
 static uint64_t key_of(const tracked_set *self, slice path)
 {
-    char folded[PATH_MAX];
+    path_buffer folded;
     if (!self->any_case || path.len > sizeof folded)
         return hash_text(path);
     for (size_t i = 0; i < path.len; i++)

@@ -1,7 +1,5 @@
 #include "vcs/tree_diff.h"
 
-#include <limits.h>
-
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/path.h"
@@ -10,12 +8,12 @@
 typedef struct {
     const char *path;
     uint64_t content;
-} lone_file;
+} unpaired_file;
 
 typedef struct {
     tree_diff *out;
     git_repository *repository;
-    VEC(lone_file) gone, added;
+    VEC(unpaired_file) gone, added;
 } walk;
 
 static int compare_trees(walk *w, const char *folder, const git_tree *before,
@@ -34,7 +32,7 @@ static int compare_folders(walk *w, const char *path, const git_tree_entry *old,
     int outcome = open_folder(w, &before, old);
     if (!outcome)
         outcome = open_folder(w, &after, new);
-    if (!outcome && strlen(path) < PATH_MAX)
+    if (!outcome && strlen(path) < PATH_MAX_BYTES)
         outcome = compare_trees(w, arena_format(&w->out->pool, "%s/", path), before, after);
     git_tree_free(before);
     git_tree_free(after);
@@ -52,7 +50,7 @@ static int compare_entries(walk *w, const char *folder, const git_tree_entry *ol
     if (git_tree_entry_type(either) == GIT_OBJECT_TREE)
         return compare_folders(w, path, old, new);
 
-    lone_file file = {path, object_id_hash(git_tree_entry_id(either))};
+    unpaired_file file = {path, object_id_hash(git_tree_entry_id(either))};
     if (old && new)
         vec_push(&w->out->files, (changed_file){path, path, true});
     else if (old)
@@ -82,7 +80,7 @@ static int compare_trees(walk *w, const char *folder, const git_tree *before, co
     return outcome;
 }
 
-static uint64_t name_of(const lone_file *file)
+static uint64_t name_of(const unpaired_file *file)
 {
     return hash_text(path_name(slice_of(file->path)));
 }
@@ -95,8 +93,8 @@ static void find_moves(walk *w)
         map_put_pointer(&gone, name_of(file), file);
     }
     vec_each(file, &w->added) {
-        const lone_file *same = map_get_pointer(&gone, file->content),
-                        *old = same ? same : map_get_pointer(&gone, name_of(file));
+        const unpaired_file *same = map_get_pointer(&gone, file->content),
+                            *old = same ? same : map_get_pointer(&gone, name_of(file));
         vec_push(&w->out->files, (changed_file){file->path, old ? old->path : NULL, old && !same});
     }
     map_free(&gone);

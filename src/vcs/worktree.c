@@ -1,17 +1,13 @@
 /* worktree.c: following `.git` files and `commondir` as git does. */
 #include "vcs/worktree.h"
 
-#include <limits.h>
-#include <unistd.h>
-
-#include "base/path.h"
 #include "system/file.h"
+#include "system/paths.h"
 
 static const char *resolve(arena *pool, const char *folder, slice path)
 {
-    char resolved[PATH_MAX];
-    const char *base = slice_starts_with(path, "/") ? "" : folder;
-    if (!realpath(arena_format(pool, "%s/%.*s", base, SLICE_ARGS(path)), resolved))
+    path_buffer resolved;
+    if (!path_resolve(resolved, path_seen_from(pool, slice_of(folder), arena_strdup(pool, path))))
         return NULL;
     return arena_strdup(pool, slice_of(resolved));
 }
@@ -21,7 +17,8 @@ static const char *follow(arena *pool, const char *folder, const char *name, con
 {
     strbuf text = {0};
     const char *target = NULL;
-    if (file_read(&text, arena_format(pool, "%s/%s", folder, name), PATH_MAX, NULL) == CG_OK &&
+    if (file_read(&text, arena_format(pool, "%s/%s", folder, name), PATH_MAX_BYTES, NULL) ==
+            CG_OK &&
         slice_starts_with(strbuf_slice(&text), prefix))
         target = resolve(pool, folder,
                          slice_trim(slice_cut(strbuf_slice(&text), strlen(prefix), text.len)));
@@ -31,7 +28,7 @@ static const char *follow(arena *pool, const char *folder, const char *name, con
 
 static bool holds(arena *pool, const char *folder, const char *name)
 {
-    return access(arena_format(pool, "%s/%s", folder, name), F_OK) == 0;
+    return file_exists(arena_format(pool, "%s/%s", folder, name));
 }
 
 bool worktree_at(worktree *out, arena *pool, const char *folder)

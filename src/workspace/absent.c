@@ -4,9 +4,10 @@
 #include "system/file.h"
 #include "workspace/baseline.h"
 #include "workspace/filter.h"
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
-absent_list *absent_list_new(const tracked_set *tracked, const char *prefix, const config *settings)
+absent_list *absent_list_new(const tracked_set *tracked, const char *prefix,
+                             const index_config *settings)
 {
     if (!tracked->sparse.len)
         return NULL;

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t mode;
 } absent_file;
 
-/* Never changes. */
+/* An immutable list. */
 typedef struct {
     refcount owners;
     VEC(absent_file) files; /* Those that `include` and `exclude` admit. */
@@ -25,9 +25,10 @@ typedef struct {
     arena pool;
 } absent_list;
 
-/* `prefix` is the root within the worktree: "" or "a/b/". NULL, which is a list too, for none. */
+/* `prefix` is the root within the worktree: "" or "a/b/". If no file is absent, the result is NULL,
+ * which the functions below take as an empty list. */
 absent_list *absent_list_new(const tracked_set *tracked, const char *prefix,
-                             const config *settings);
+                             const index_config *settings);
 const absent_file *absent_list_find(const absent_list *self, slice path);
 const absent_list *absent_list_share(const absent_list *self);
 void absent_list_release(const absent_list *self);
@@ -38,7 +39,7 @@ static inline bool cause_is_absence(const char *cause)
     return cause && slice_starts_with(slice_of(cause), ABSENT_CAUSE);
 }
 
-/* It stands for the blob as a stamp does for a file. */
+/* A stamp for an absent file, made from its blob. */
 uint64_t absent_stamp(const git_oid *id);
 
 /* As file_read(), for a path relative to the root, and from git if the file is an absent one. Then

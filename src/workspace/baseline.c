@@ -2,7 +2,7 @@
 #include "workspace/baseline.h"
 
 #include "workspace/filter.h"
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
 enum {
     KEPT_PROJECT_STATES = 3 /* HEAD, and the two ends of a range. */
@@ -71,7 +71,8 @@ history *workspace_history(workspace *self)
     return self->baseline->history;
 }
 
-/* With the lock. Moves `used` to the front, over the one at `place`, and gives a share of it. */
+/* With the lock. Moves `used` to the front, over the one at `place`, and returns a new reference to
+ * it. */
 static project_state *promote(baseline *self, kept_project_state used, size_t place)
 {
     for (size_t i = place; i; i--)
@@ -103,7 +104,7 @@ static void keep(baseline *self, kept_project_state made)
 }
 
 cg_status project_state_open(project_state **out, const view *current, const commit_id *commit,
-                             const config *settings, cg_error *err)
+                             const index_config *settings, cg_error *err)
 {
     workspace *base = view_workspace(current);
     uv_mutex_lock(&base->lock);
@@ -120,7 +121,8 @@ cg_status project_state_open(project_state **out, const view *current, const com
     return status;
 }
 
-/* NULL if there is no commit to read. A failure is remembered, since each keystroke asks. */
+/* HEAD's state, or NULL if there is no commit to read. A failure is remembered, since each
+ * keystroke asks. */
 static project_state *project_state_of_head(baseline *self, const view *current)
 {
     commit_id head;

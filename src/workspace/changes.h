@@ -13,7 +13,7 @@ typedef struct {
     map hashes;
 } change_set;
 
-/* By its name alone: it is in a language of ours, or its text may show it to be. */
+/* Whether, by its name alone, a file is in an indexed language, or its text may show it to be. */
 bool path_may_be_ours(slice path);
 
 /* Whether a change to `path` can affect the graph. */

@@ -4,7 +4,7 @@
 #include "config/root.h"
 #include "system/file.h"
 #include "system/stamp.h"
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
 bool path_is_doc(slice path)
 {
@@ -27,8 +27,9 @@ static void add_all(doc_list *list, const doc_list *others)
         add_doc(list, file->path, file->stamp);
 }
 
-/* False if a doc could change unheard: it is too new to have a stamp, or has other hard links. */
-static bool walk(doc_list *out, workspace *base, const config *settings)
+/* Lists the docs. False if one could change with no event: it is too new to have a stamp, or has
+ * other hard links. */
+static bool walk(doc_list *out, workspace *base, const index_config *settings)
 {
     scan_result found;
     scan_once(&found, base->root, settings, &(change_set){.everything = true}, path_is_doc);
@@ -46,9 +47,9 @@ static bool walk(doc_list *out, workspace *base, const config *settings)
 }
 
 /* With the lock. A new folder is watched only once an update has come to it. */
-static bool hears_of_every_change(workspace *base)
+static bool watches_every_change(workspace *base)
 {
-    return base->watcher && base->indexed && !base->index_problem && !base->turn_taken &&
+    return base->watcher && base->indexed && !base->index_problem && !base->updating &&
            !base->pending.has_folders && watcher_check(base->watcher, NULL) == CG_OK;
 }
 
@@ -56,14 +57,14 @@ void docs_list(doc_list *out, workspace *base)
 {
     uv_mutex_lock(&base->lock);
     workspace_drain(base);
-    uint64_t version = hears_of_every_change(base) ? 1 + base->doc_changes : 0;
+    uint64_t version = watches_every_change(base) ? 1 + base->doc_changes : 0;
     if (version && version == base->docs_version) {
         add_all(out, &base->docs);
         uv_mutex_unlock(&base->lock);
         return;
     }
-    config settings;
-    config_copy(&settings, &base->settings);
+    index_config settings;
+    index_config_copy(&settings, &base->settings);
     uv_mutex_unlock(&base->lock);
 
     if (walk(out, base, &settings) && version) {
@@ -73,7 +74,7 @@ void docs_list(doc_list *out, workspace *base)
         base->docs_version = version;
         uv_mutex_unlock(&base->lock);
     }
-    config_free(&settings);
+    index_config_free(&settings);
 }
 
 void doc_list_free(doc_list *self)

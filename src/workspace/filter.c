@@ -23,13 +23,13 @@ static uint64_t digest_of(const string_vec *patterns)
     return digest;
 }
 
-uint64_t filter_digest(const config *settings)
+uint64_t filter_digest(const index_config *settings)
 {
     return hash_mix(hash_mix(settings->max_file_bytes, digest_of(&settings->include)),
                     digest_of(&settings->exclude));
 }
 
-void filter_init(file_filter *out, const config *settings)
+void filter_init(file_filter *out, const index_config *settings)
 {
     *out = (file_filter){.max_bytes = settings->max_file_bytes, .digest = filter_digest(settings)};
     out->include = filter_patterns(&out->pool, &settings->include, 0);

@@ -1,4 +1,4 @@
-/* filter.h: the settings that choose among a project's files, for paths that no scan comes by, such
+/* filter.h: the settings that choose among a project's files, for paths that no scan visits, such
  * as those of a commit. */
 #pragma once
 
@@ -12,14 +12,14 @@ typedef struct {
     arena pool;
 } file_filter;
 
-/* The setting `include` or `exclude`. `base` is as for ignore_parse(). */
+/* Parses the setting `include` or `exclude`. `base` is as for ignore_parse(). */
 const ignore_rules *filter_patterns(arena *pool, const string_vec *patterns, size_t base);
 
 /* Equal for settings that choose the same files. */
-uint64_t filter_digest(const config *settings);
+uint64_t filter_digest(const index_config *settings);
 
-void filter_init(file_filter *out, const config *settings);
+void filter_init(file_filter *out, const index_config *settings);
 
-/* By `include` and `exclude`, as a scan decides. `path` is relative to the root. */
+/* Whether `include` and `exclude` admit a file, as in a scan. `path` is relative to the root. */
 bool filter_admits(const file_filter *self, const char *path);
 void filter_free(file_filter *self);

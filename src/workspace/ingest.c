@@ -1,19 +1,15 @@
 /* ingest.c: the largest files go first, so that no worker is left alone with one at the end. New
  * facts are written in batches by whichever worker fills one, while the others go on parsing; an
  * index that is interrupted resumes from them. Past indexMemoryMb, facts that the store has are
- * shelved. Those are of the smaller files, which are cheap to read back.
+ * evicted. Those are of the smaller files, which are cheap to read back.
  *
  * The workers have equal shares of one budget for syntax trees. A file that passes its share waits
  * for a later round, with half as many workers. Waiting on a lock would not do: the allocator keeps
  * for each thread the most that it ever used. */
 #include "workspace/ingest.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
-#include "system/parallel.h"
 #include "system/stamp.h"
+#include "system/thread.h"
 #include "workspace/parse.h"
 
 enum {
@@ -26,15 +22,15 @@ typedef struct {
     strbuf text;
     extractor *extractor;
     blob_vec batch;
-    VEC(source *) surplus; /* To be shelved once the batch is written. */
+    VEC(source *) surplus; /* To be evicted once the batch is written. */
     size_t batch_bytes;
-} desk;
+} worker_state;
 
 typedef struct {
     workspace *base;
     job_vec *jobs;
     const time_limit *limit;
-    desk *desks;
+    worker_state *states;
     unsigned workers; /* Of this round. */
     bool ask_store;
     atomic_bool store_failed;
@@ -42,24 +38,14 @@ typedef struct {
     atomic_size_t facts_bytes;
 } ingestion;
 
-static const language *sniff_absent(workspace *base, const char *path)
+static const language *sniff_language(workspace *base, const char *path, strbuf *text)
 {
-    strbuf text = {0};
-    bool is_read = workspace_read(base, path, base->active.max_file_bytes, &text, NULL) == CG_OK;
-    const language *lang = is_read ? language_for_file(slice_of(path), strbuf_slice(&text)) : NULL;
-    strbuf_free(&text);
-    return lang;
-}
-
-static const language *sniff_language(workspace *base, const char *path)
-{
-    char start[LANGUAGE_SNIFF_BYTES];
-    int fd = openat(base->root_fd, path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    if (fd < 0)
-        return errno == ENOENT ? sniff_absent(base, path) : NULL;
-    ssize_t len = read(fd, start, sizeof start);
-    close(fd);
-    return language_for_file(slice_of(path), (slice){start, MAX(len, 0)});
+    char *absolute = cg_format("%s/%s", base->root, path);
+    cg_status status = file_read_start(text, absolute, LANGUAGE_SNIFF_BYTES, NULL);
+    free(absolute);
+    if (status == CG_ENOTFOUND) /* It may lie outside a sparse checkout. */
+        status = workspace_read(base, path, base->active.max_file_bytes, text, NULL);
+    return status == CG_OK ? language_for_file(slice_of(path), strbuf_slice(text)) : NULL;
 }
 
 static void skip(ingest_job *job, const char *cause, uint64_t stamp)
@@ -76,14 +62,15 @@ static bool read_text(workspace *base, ingest_job *job, strbuf *text)
     if (status == CG_ETOOBIG)
         cg_error_set(&err, "%s (maxFileBytes)", err.message);
 
-    /* With no stamp, as the cause may pass while the file stays as it is. */
+    /* The entry gets no stamp, as the cause may pass while the file stays as it is. */
     if (status != CG_OK)
         skip(job, err.message, STAMP_NONE);
     return status == CG_OK;
 }
 
-/* A failure is left for the snapshot's save to meet again and report. */
-static void flush(ingestion *self, desk *own)
+/* Writes a worker's batch. A failure is not reported here: saving the snapshot will meet it again.
+ */
+static void flush(ingestion *self, worker_state *own)
 {
     if (own->batch.len && !self->store_failed &&
         store_write(self->base->store, own->batch.items, own->batch.len, NULL) != CG_OK)
@@ -93,7 +80,7 @@ static void flush(ingestion *self, desk *own)
     own->batch.len = own->surplus.len = own->batch_bytes = 0;
 }
 
-static void parse_job(ingestion *self, desk *own, ingest_job *job, const language *lang)
+static void parse_job(ingestion *self, worker_state *own, ingest_job *job, const language *lang)
 {
     if (self->workers > 1 && !own->extractor)
         own->extractor = extractor_new();
@@ -121,7 +108,7 @@ static bool passes_share(const ingestion *self, size_t tokens)
 }
 
 /* False if the job must wait for a later round. */
-static bool do_job(ingestion *self, desk *own, ingest_job *job)
+static bool do_job(ingestion *self, worker_state *own, ingest_job *job)
 {
     const found_file *found = job->found;
     job->result = (disk_file){found->path, .stamp = found->stamp, .role = FILE_FOREIGN};
@@ -129,7 +116,8 @@ static bool do_job(ingestion *self, desk *own, ingest_job *job)
         skip(job, found->cause, STAMP_NONE);
         return true;
     }
-    const language *lang = found->lang ? found->lang : sniff_language(self->base, found->path);
+    const language *lang =
+        found->lang ? found->lang : sniff_language(self->base, found->path, &own->text);
     if (!lang || !read_text(self->base, job, &own->text))
         return true;
 
@@ -144,10 +132,10 @@ static bool do_job(ingestion *self, desk *own, ingest_job *job)
     if (passes_share(self, own->text.len))
         job->tokens = extract_count_tokens(strbuf_slice(&own->text));
 
-    /* A suspect may be one for the memory that it takes, so it too is parsed alone. */
+    /* A file may be suspect for the memory that it takes, so a suspect too is parsed alone. */
     if (self->workers > 1 &&
         (passes_share(self, job->tokens) ||
-         quarantine_verdict(self->base->quarantine, job->result.key) == VERDICT_SUSPECT))
+         quarantine_check(self->base->quarantine, job->result.key) == CONTENT_SUSPECT))
         return false;
     parse_job(self, own, job, lang);
     return true;
@@ -159,9 +147,9 @@ static void run_job(void *context, uint32_t index, unsigned worker)
     ingest_job *job = &self->jobs->items[index];
     if (job->done || passes_share(self, job->tokens) || time_is_up(self->limit))
         return;
-    job->done = do_job(self, &self->desks[worker], job);
+    job->done = do_job(self, &self->states[worker], job);
     if (job->done)
-        tell_progress(self->base, INDEX_PARSING, ++self->done, self->jobs->len);
+        notify_progress(self->base, INDEX_PARSING, ++self->done, self->jobs->len);
 }
 
 static int largest_first(const void *a, const void *b)
@@ -179,21 +167,21 @@ cg_status ingest_files(workspace *base, job_vec *jobs, const time_limit *limit)
     ingestion self = {.base = base,
                       .jobs = jobs,
                       .limit = limit,
-                      .desks = cg_calloc(workers, sizeof(desk)),
+                      .states = cg_calloc(workers, sizeof(worker_state)),
                       .workers = workers,
                       .ask_store = !store_is_empty(base->store)};
 
     for (; self.workers && self.done < jobs->len; self.workers /= 2) {
         parallel_for(jobs->len, self.workers, run_job, &self);
         for (unsigned i = self.workers / 2; i < self.workers; i++) {
-            extractor_free(self.desks[i].extractor);
-            self.desks[i].extractor = NULL;
+            extractor_free(self.states[i].extractor);
+            self.states[i].extractor = NULL;
         }
     }
 
     bool finished = self.done == jobs->len;
     for (unsigned i = 0; i < workers; i++) {
-        desk *each = &self.desks[i];
+        worker_state *each = &self.states[i];
         if (!finished || each->surplus.len)
             flush(&self, each);
         vec_free(&each->batch);
@@ -201,7 +189,7 @@ cg_status ingest_files(workspace *base, job_vec *jobs, const time_limit *limit)
         extractor_free(each->extractor);
         strbuf_free(&each->text);
     }
-    free(self.desks);
+    free(self.states);
     return finished ? CG_OK : CG_ECANCELLED;
 }
 

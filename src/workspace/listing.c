@@ -2,11 +2,8 @@
  * vcs/ignore.h. */
 #include "workspace/listing.h"
 
-#include <git2/types.h>
-
-#include "system/file.h"
 #include "workspace/baseline.h"
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
 enum {
     MAX_MOVED_BYTES = 16 << 20 /* A larger new file is not hashed to see where it came from. */
@@ -20,7 +17,7 @@ typedef struct {
     bool any_is_gone;
 } lister;
 
-/* With what the index says now, since the base may be an old listing. */
+/* The file with what the index says of it now, since the base may be an old listing. */
 static stored_blob as_tracked(const lister *self, stored_blob file)
 {
     const stored_blob *tracked = blob_listing_find(&self->tracked, file.path);
@@ -32,10 +29,10 @@ static stored_blob as_tracked(const lister *self, stored_blob file)
 static void add_known(lister *self, stored_blob known)
 {
     stored_blob file = as_tracked(self, known);
-    struct stat info;
+    file_info info;
     if (!file.is_sparse) {
         if (!file_probe(&self->disk, file.path, &info) ||
-            (S_ISDIR(info.st_mode) && file.mode != GIT_FILEMODE_COMMIT)) {
+            (info.kind == PATH_FOLDER && file.mode != GIT_FILEMODE_COMMIT)) {
             self->any_is_gone = true;
             return;
         }
@@ -50,38 +47,32 @@ static void add_new(lister *self, const char *path, uint32_t mode)
         return;
     stored_blob file = as_tracked(
         self, (stored_blob){.path = arena_strdup(&self->out->pool, slice_of(path)), .mode = mode});
-    struct stat info;
+    file_info info;
     if (!file.is_sparse) {
         if (!file_probe(&self->disk, path, &info))
             return;
         file.blob = (git_oid){0};
-        if (self->any_is_gone && info.st_size <= MAX_MOVED_BYTES)
+        if (self->any_is_gone && info.size <= MAX_MOVED_BYTES)
             history_hash(workspace_history(self->owner), &file, &info);
     }
     blob_listing_add(self->out, file);
 }
 
-static bool wants_any(slice path)
-{
-    (void)path;
-    return true;
-}
-
 void worktree_list(blob_listing *out, workspace *owner, const blob_listing *base,
                    const change_set *scope)
 {
-    lister self = {out, owner, .disk.root_fd = owner->root_fd};
+    lister self = {out, owner, .disk.root = owner->root_folder};
     history_list_tracked(workspace_history(owner), &self.tracked, NULL);
     vec_each(file, &base->blobs)
         if (change_set_covers(scope, slice_of(file->path)))
             add_known(&self, *file);
 
-    config settings;
+    index_config settings;
     workspace_copy_settings(owner, &settings);
     string_vec_free(&settings.include);
     string_vec_free(&settings.exclude);
     scan_result found;
-    scan_once(&found, owner->root, &settings, scope, wants_any);
+    scan_once(&found, owner->root, &settings, scope, scan_wants_any);
     vec_each(file, &found.files)
         add_new(&self, file->path, GIT_FILEMODE_BLOB);
     vec_each(folder, &found.unread)
@@ -93,5 +84,5 @@ void worktree_list(blob_listing *out, workspace *owner, const blob_listing *base
     blob_listing_free(&self.tracked);
     file_prober_free(&self.disk);
     scan_result_free(&found);
-    config_free(&settings);
+    index_config_free(&settings);
 }

@@ -2,11 +2,12 @@ libcodegraph_a_SOURCES += \
 	src/workspace/absent.c src/workspace/absent.h \
 	src/workspace/background.c \
 	src/workspace/baseline.c src/workspace/baseline.h \
-	src/workspace/catalog.c src/workspace/catalog.h \
 	src/workspace/changes.c src/workspace/changes.h \
 	src/workspace/docs.c src/workspace/docs.h \
+	src/workspace/file_table.c src/workspace/file_table.h \
 	src/workspace/filter.c src/workspace/filter.h \
 	src/workspace/ingest.c src/workspace/ingest.h \
+	src/workspace/internal.h \
 	src/workspace/listeners.c \
 	src/workspace/listing.c src/workspace/listing.h \
 	src/workspace/mentions.c src/workspace/mentions.h \
@@ -17,7 +18,6 @@ libcodegraph_a_SOURCES += \
 	src/workspace/redact.c src/workspace/redact.h \
 	src/workspace/scan.c src/workspace/scan.h \
 	src/workspace/selection.c src/workspace/selection.h \
-	src/workspace/state.h \
 	src/workspace/status.c \
 	src/workspace/trial.c src/workspace/trial.h \
 	src/workspace/unread.c src/workspace/unread.h \

@@ -3,19 +3,16 @@
 #include "workspace/mentions.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/path.h"
 #include "base/text.h"
+#include "workspace/internal.h"
 #include "workspace/redact.h"
-#include "workspace/state.h"
 #include "workspace/word_index.h"
 
 enum {
     SNIFF_BYTES = 8000, /* As in git, a NUL among these makes a file binary. */
+    FIRST_READ_BYTES = 1 << 16,
     MAX_TEXT_BYTES = 120,
     BYTES_BEFORE_NAME = 40,
     MAX_PROBES = 16, /* For more names than this, a file's words are gone through instead. */
@@ -27,7 +24,7 @@ typedef struct {
     uint32_t files;
     VEC(mention) places[2]; /* In code, and in prose. */
 
-    /* In the file in hand. */
+    /* Its uses in the file being searched. */
     uint32_t count;
     text_word best;
 } target;
@@ -39,7 +36,7 @@ typedef struct {
     VEC(target) targets;
     map by_key; /* A word's key to 1 more than its index in `targets`. */
 
-    u32_vec met; /* The targets in the file in hand. */
+    u32_vec met; /* The targets found in the file being searched. */
     strbuf text;
     uint64_t files_searched, bytes_searched;
 } search;
@@ -71,53 +68,30 @@ static void drop_nuls(strbuf *text)
     strbuf_truncate(text, kept);
 }
 
-/* Leaves self->text empty for what is no text. */
-static bool read_open_file(search *self, int fd, file_type type)
+static bool is_binary(const unread_entry *file, const strbuf *text)
 {
-    struct stat info;
-    if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode))
-        return true;
-    char chunk[1 << 16];
-    ssize_t got;
-    while ((got = read(fd, chunk, sizeof chunk)) > 0) {
-        if (!self->text.len && type != FILE_TYPE_CODE && memchr(chunk, 0, MIN(got, SNIFF_BYTES)))
-            return true;
-        if (MAX((size_t)info.st_size, self->text.len + got) > MENTIONS_MAX_FILE_BYTES)
-            return false;
-        strbuf_add(&self->text, (slice){chunk, got});
-    }
-    return got == 0;
+    return file->type != FILE_TYPE_CODE &&
+           text_check(slice_cut(strbuf_slice(text), 0, SNIFF_BYTES), NULL) != CG_OK;
 }
 
-/* The file has just gone, or is outside a sparse checkout. */
-static bool read_absent(search *self, const unread_entry *file)
-{
-    cg_status status =
-        workspace_read(self->base, file->path, MENTIONS_MAX_FILE_BYTES, &self->text, NULL);
-    bool is_binary =
-        file->type != FILE_TYPE_CODE &&
-        text_check(slice_cut(strbuf_slice(&self->text), 0, SNIFF_BYTES), NULL) != CG_OK;
-    if (is_binary)
-        strbuf_truncate(&self->text, 0);
-    return is_binary || status == CG_OK || status == CG_ENOTFOUND;
-}
-
-/* Fills self->text. False if the file has text that cannot be had. */
+/* Fills self->text, which stays empty for what is no text. False if the file has text that cannot
+ * be had. A file that is not on disk may lie outside a sparse checkout. */
 static bool read_file(search *self, const unread_entry *file)
 {
     strbuf *text = &self->text;
-    strbuf_truncate(text, 0);
-    int fd =
-        openat(self->base->root_fd, file->path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    if (fd < 0 && errno != ENOENT)
-        return errno == ELOOP;
-    bool is_read = fd < 0 ? read_absent(self, file) : read_open_file(self, fd, file->type);
-    if (fd >= 0)
-        close(fd);
+    char *absolute = cg_format("%s/%s", self->base->root, file->path);
+    cg_status status = file_read_start(text, absolute, FIRST_READ_BYTES, NULL);
+    free(absolute);
+    if (status == CG_ENOTFOUND || (text->len == FIRST_READ_BYTES && !is_binary(file, text)))
+        status = workspace_read(self->base, file->path, MENTIONS_MAX_FILE_BYTES, text, NULL);
+    if (is_binary(file, text)) {
+        strbuf_truncate(text, 0);
+        return true;
+    }
     if (text_check(strbuf_slice(text), NULL) != CG_OK)
         drop_nuls(text);
     text_end_lines_in_lf(text);
-    return is_read;
+    return status == CG_OK || status == CG_ENOTFOUND || status == CG_EINVAL;
 }
 
 static bool is_continuation(char byte)
@@ -181,7 +155,7 @@ static bool wants_place(const search *self, const target *sought, bool in_prose)
 static bool may_hold_target(const search *self, slice text)
 {
     const slice only = self->targets.items[0].word;
-    return self->targets.len > 1 || memmem(text.ptr, text.len, only.ptr, only.len);
+    return self->targets.len > 1 || slice_find(text, only);
 }
 
 static void search_text(search *self, const unread_entry *file, slice text)

@@ -1,5 +1,5 @@
 /* overlay.c: an overlay is a list of edits, the latest for each open path. A merger, which it
- * shares with its snapshots, makes a graph of any such list when a view is opened.
+ * shares with its clones, makes a graph of any such list when a view is opened.
  *
  * The merger keeps its last graph. While the disk's revision stays the same, only the buffers that
  * differ are applied to that; on another revision all of them are applied afresh, with no parsing.
@@ -14,9 +14,10 @@
 typedef struct {
     refcount owners;
     char *path;
-    strbuf text; /* If it was unsaved. */
+    strbuf text; /* Empty unless it was unsaved. */
 
-    /* It yields to the disk's revisions from this one on. Only the merger changes it. */
+    /* The disk's revision from which on the disk overrides this edit. Only the merger changes it.
+     */
     _Atomic uint64_t saved_in;
 } edit;
 
@@ -109,7 +110,7 @@ static void merger_release(merger *self)
     free(self);
 }
 
-/* Takes both. */
+/* Takes ownership of both arguments. */
 static overlay *overlay_of(merger *shared, edit_vec edits)
 {
     overlay *self = cg_memdup(&(overlay){.shared = shared, .edits = edits}, sizeof *self);
@@ -125,7 +126,7 @@ overlay *overlay_new(workspace *base)
     return overlay_of(shared, (edit_vec){0});
 }
 
-overlay *overlay_snapshot(overlay *self)
+overlay *overlay_clone(overlay *self)
 {
     refcount_retain(&self->shared->owners);
     return overlay_of(self->shared, copy_edits(self));
@@ -273,7 +274,7 @@ static bool settle(merger *self, buffer *open, const source *on_disk, uint32_t m
         changed = take_text(self, open, strbuf_slice(&latest->text), max_bytes);
     open->is_parsed = is_unsaved;
 
-    /* The disk has caught up with it, so it was saved without our being told. */
+    /* The disk has the same content, so the buffer was saved without a notification. */
     if (is_unsaved && open->content && on_disk &&
         content_key_equals(source_key(open->content), source_key(on_disk))) {
         latest->saved_in = self->disk_revision;
@@ -344,19 +345,20 @@ static cg_status disk_graph(graph **out, workspace *base, bool partial,
     *out = partial ? graph_new() : NULL;
     if (partial)
         return CG_OK;
-    if (!turn_take(base, cancelled))
+    if (!update_lock_take(base, cancelled))
         return cg_fail(err, CG_ECANCELLED, "cancelled while waiting for the index");
     cg_status status = workspace_update(base, true, err);
     if (status == CG_OK)
         graph_retain(*out = base->graph);
-    turn_end(base);
+    update_lock_release(base);
     return status;
 }
 
 cg_status overlay_graphs(graph_pair *out, overlay *self, workspace *base, bool partial,
                          const atomic_bool *cancelled, cg_error *err)
 {
-    /* The edits come first: one that says "as on disk" must not meet an older disk. */
+    /* The edits are copied before the disk is read, or one that counts as saved could be merged
+     * with an older disk. */
     edit_vec edits = self ? copy_edits(self) : (edit_vec){0};
     cg_status status = disk_graph(&out->disk, base, partial, cancelled, err);
     if (status == CG_OK && self) {

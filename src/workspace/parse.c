@@ -34,20 +34,20 @@ static void extract(void *context)
 static void extract_safely(workspace *base, extraction *job)
 {
     content_key key = job->request.key;
-    verdict known = quarantine_verdict(base->quarantine, key);
-    if (known == VERDICT_SUSPECT)
+    content_safety known = quarantine_check(base->quarantine, key);
+    if (known == CONTENT_SUSPECT)
         known = trial_run(base->quarantine, key, job->request.lang, job->request.text);
-    if (known == VERDICT_CLEAR) {
+    if (known == CONTENT_CLEAR) {
         base->work.parsed++;
         quarantine_guard(base->quarantine, key, extract, job);
-    } else if (known == VERDICT_UNDECIDED) {
+    } else if (known == CONTENT_UNDECIDED) {
         job->status = cg_fail(job->err, CG_EIO,
                               "quarantined until the next start: a process died while parsing it, "
                               "and its trial was cut short");
     } else {
         job->status =
             cg_fail(job->err, CG_EREFUSED, "quarantined until it changes: it %s the parser",
-                    known == VERDICT_HANGS ? "hangs" : "crashes");
+                    known == CONTENT_HANGS ? "hangs" : "crashes");
     }
 }
 

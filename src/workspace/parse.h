@@ -1,7 +1,7 @@
 /* parse.h: from a file's text to a source, by way of the store and the quarantine. */
 #pragma once
 
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
 typedef struct {
     const language *lang;

@@ -1,9 +1,10 @@
-/* persist.c: a workspace to its snapshot and back. */
+/* persist.c: saving a workspace as a snapshot, and loading one. */
 #include "store/gc.h"
 #include "system/stamp.h"
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
-/* The links of such a root depend on its name, which another worktree does not share. */
+/* The edges of a root that is itself a package depend on its name, which another worktree does not
+ * share. */
 static bool root_is_package(const snapshot *stored)
 {
     for (const language *const *lang = languages; *lang; lang++) {
@@ -18,23 +19,24 @@ static bool root_is_package(const snapshot *stored)
 void workspace_load(workspace *self)
 {
     self->loaded = true;
-    snapshot_origin origin = store_load(self->store, &self->dormant);
-    if (origin == SNAPSHOT_BORROWED && root_is_package(&self->dormant))
-        snapshot_free(&self->dormant);
+    snapshot_source found = store_load(self->store, &self->unrestored);
+    if (found == SNAPSHOT_BORROWED && root_is_package(&self->unrestored))
+        snapshot_free(&self->unrestored);
 
     uv_mutex_lock(&self->lock);
-    vec_each(file, &self->dormant.seen) {
-        if (origin != SNAPSHOT_OWN)
+    vec_each(file, &self->unrestored.seen) {
+        if (found != SNAPSHOT_OWN)
             file->stamp = STAMP_NONE;
-        catalog_put(&self->files, file);
+        file_table_put(&self->files, file);
     }
     self->version++;
-    if (origin == SNAPSHOT_OWN)
+    if (found == SNAPSHOT_OWN)
         self->saved_version = self->version;
     uv_mutex_unlock(&self->lock);
 }
 
-/* Ends the turn, as early as it can: a graph is immutable, but a dormant snapshot is not. */
+/* Releases the update lock as early as it can: a graph is immutable, but an unrestored snapshot is
+ * not. */
 static cg_status write_snapshot(workspace *self, cg_error *err)
 {
     strbuf record = {0};
@@ -44,23 +46,23 @@ static cg_status write_snapshot(workspace *self, cg_error *err)
     snapshot of_graph = {0};
     if (linked) {
         graph_retain(linked);
-        turn_end(self);
+        update_lock_release(self);
         snapshot_list_graph(&of_graph, linked);
     }
-    const snapshot *listed = linked ? &of_graph : &self->dormant;
+    const snapshot *listed = linked ? &of_graph : &self->unrestored;
     snapshot_encode_linked(&record, listed->linked.items, listed->linked.len);
     cg_status status = store_save(self->store, strbuf_slice(&record), listed, linked, err);
 
-    /* Either way the store could not give back what this graph or snapshot had left in it. */
+    /* Both cases mean that the store has lost blobs that this graph or snapshot needs. */
     if (linked ? graph_is_damaged(linked) : status == CG_ECORRUPT) {
         uv_mutex_lock(&self->lock);
-        self->distrusted |= self->graph == linked;
+        self->needs_rebuild |= self->graph == linked;
         uv_mutex_unlock(&self->lock);
     }
     if (linked)
         graph_release(linked);
     else
-        turn_end(self);
+        update_lock_release(self);
     snapshot_free(&of_graph);
     strbuf_free(&record);
     return status;
@@ -80,7 +82,7 @@ static void record_outcome(workspace *self, uint64_t version, cg_status status, 
 
 static cg_status save_once(workspace *self)
 {
-    turn_take(self, NULL);
+    update_lock_take(self, NULL);
     uv_mutex_lock(&self->lock);
     uint64_t version = self->version;
     bool needed = self->indexed && version != self->saved_version && !self->gone;
@@ -89,7 +91,7 @@ static cg_status save_once(workspace *self)
         self->tried_version = version;
     uv_mutex_unlock(&self->lock);
     if (!needed) {
-        turn_end(self);
+        update_lock_release(self);
         return CG_OK;
     }
 

@@ -1,14 +1,11 @@
 /* project_state.c: see project_state.h.
  *
- * A file is left as the disk's graph has it if git and the catalog both vouch for its status on
- * disk, or else if its blob gives the same content key. So a file that is written meanwhile cannot
- * get into a project state. */
+ * A file is left as the disk's graph has it if git's index and the file table both confirm its
+ * status on disk, or else if its blob gives the same content key. So a file that is written
+ * meanwhile cannot get into a project state. */
 #include "workspace/project_state.h"
 
-#include <git2/types.h>
-
 #include "base/path.h"
-#include "system/file.h"
 #include "system/stamp.h"
 #include "workspace/baseline.h"
 #include "workspace/filter.h"
@@ -29,7 +26,7 @@ struct project_state {
     project_state *original, *later;
 };
 
-/* The making of one project state. */
+/* Makes a project state, by swapping files of the graph `from`. */
 typedef struct {
     workspace *base;
     const graph *from;
@@ -38,7 +35,7 @@ typedef struct {
     VEC(graph_change) changes;   /* It owns their sources. */
     file_prober disk;
     strbuf text;
-} swap;
+} state_builder;
 
 static const source *source_at(const graph *g, const char *path)
 {
@@ -54,10 +51,11 @@ static graph *apply(workspace *base, const graph *from, const graph_change *chan
     return graph_apply(from, changes, count, &options);
 }
 
-static swap swap_start(const view *current, const graph *from, const config *settings)
+static state_builder begin_state(const view *current, const graph *from,
+                                 const index_config *settings)
 {
-    swap self = {.base = view_workspace(current), .from = from};
-    self.disk.root_fd = self.base->root_fd;
+    state_builder self = {.base = view_workspace(current), .from = from};
+    self.disk.root = self.base->root_folder;
     self.made = cg_calloc(1, sizeof *self.made);
     uv_mutex_lock(&self.base->lock);
     filter_init(&self.indexed, &self.base->settings);
@@ -66,7 +64,7 @@ static swap swap_start(const view *current, const graph *from, const config *set
     return self;
 }
 
-static project_state *swap_finish(swap *self)
+static project_state *finish_state(state_builder *self)
 {
     if (self->changes.len)
         self->made->graph = apply(self->base, self->from, self->changes.items, self->changes.len);
@@ -82,7 +80,7 @@ static project_state *swap_finish(swap *self)
     return self->made;
 }
 
-static void add_gap(swap *self, const char *path, const char *cause, bool is_missing)
+static void add_gap(state_builder *self, const char *path, const char *cause, bool is_missing)
 {
     project_state *made = self->made;
     arena *pool = &made->files.pool;
@@ -91,8 +89,8 @@ static void add_gap(swap *self, const char *path, const char *cause, bool is_mis
     map_put(&made->gap_places, hash_text(slice_of(path)), made->gaps.len);
 }
 
-/* Gives the file the text in hand, if that is in a language of ours. */
-static void swap_text(swap *self, const char *path)
+/* Gives the file the text in self->text, if that is in a language of ours. */
+static void swap_text(state_builder *self, const char *path)
 {
     slice text = strbuf_slice(&self->text);
     source *content = NULL;
@@ -105,13 +103,14 @@ static void swap_text(swap *self, const char *path)
 }
 
 /* Whether the graph that it starts from has the file, at a size that is wanted. */
-static bool may_keep(const swap *self, const char *path)
+static bool may_keep(const state_builder *self, const char *path)
 {
     file_id file = graph_file(self->from, slice_of(path));
     return file && graph_counts(self->from, file)->bytes <= self->wanted.max_bytes;
 }
 
-static void remove_unless(swap *self, bool (*keeps)(const swap *self, const char *path))
+static void remove_unless(state_builder *self,
+                          bool (*keeps)(const state_builder *self, const char *path))
 {
     for (file_id file = 1; file < graph_file_limit(self->from); file++) {
         const char *path = graph_path(self->from, file);
@@ -141,34 +140,34 @@ static cg_status read_as(workspace *base, const stored_blob *file, const source 
     return status;
 }
 
-static bool catalog_vouches(workspace *base, const char *path, uint64_t stamp,
-                            const source *content)
+static bool file_table_confirms(workspace *base, const char *path, uint64_t stamp,
+                                const source *content)
 {
     uv_mutex_lock(&base->lock);
-    const disk_file *seen = catalog_find(&base->files, path);
+    const disk_file *seen = file_table_find(&base->files, path);
     bool holds = seen && stamp_holds(seen->stamp, stamp) &&
                  content_key_equals(seen->key, source_key(content));
     uv_mutex_unlock(&base->lock);
     return holds;
 }
 
-static bool is_vouched_for(workspace *base, const stored_blob *file, const source *content,
-                           const struct stat *info)
+static bool is_confirmed(workspace *base, const stored_blob *file, const source *content,
+                         const file_info *info)
 {
     return stored_blob_is_on_disk(file, info) &&
-           catalog_vouches(base, file->path, stamp_of(info), content);
+           file_table_confirms(base, file->path, stamp_of(info), content);
 }
 
 /* For a file outside a sparse checkout: whether the workspace has read or skipped this very blob.
  */
-static bool settles_absent(swap *self, const stored_blob *file, const source *reusable)
+static bool settles_absent(state_builder *self, const stored_blob *file, const source *reusable)
 {
     if (reusable)
-        return catalog_vouches(self->base, file->path, absent_stamp(&file->blob), reusable);
+        return file_table_confirms(self->base, file->path, absent_stamp(&file->blob), reusable);
     if (!stored_blob_is_staged(file) || source_at(self->from, file->path))
         return false;
     uv_mutex_lock(&self->base->lock);
-    const disk_file *seen = catalog_find(&self->base->files, file->path);
+    const disk_file *seen = file_table_find(&self->base->files, file->path);
     bool is_missing = seen && cause_is_absence(seen->cause);
     bool is_settled = is_missing || (seen && seen->role == FILE_FOREIGN);
     if (is_missing)
@@ -179,25 +178,25 @@ static bool settles_absent(swap *self, const stored_blob *file, const source *re
 
 /* For a file that is on disk and not in the graph: whether only its content there, or a setting
  * that the project state does not share, has kept it out. Else it is ignored, or no script. */
-static bool may_belong(swap *self, const stored_blob *file, const struct stat *info)
+static bool may_belong(state_builder *self, const stored_blob *file, const file_info *info)
 {
     if (!filter_admits(&self->indexed, file->path))
         return true;
     uv_mutex_lock(&self->base->lock);
-    const disk_file *seen = catalog_find(&self->base->files, file->path);
+    const disk_file *seen = file_table_find(&self->base->files, file->path);
     bool may = seen && (seen->role != FILE_FOREIGN || !stored_blob_is_on_disk(file, info));
     uv_mutex_unlock(&self->base->lock);
     return may;
 }
 
-static bool is_stored(const swap *self, const char *path)
+static bool is_stored(const state_builder *self, const char *path)
 {
     const stored_blob *file = blob_listing_find(&self->made->files, path);
     return file && stored_blob_is_file(file) && filter_admits(&self->wanted, path);
 }
 
 /* The file stays as it is if the blob gives `reusable`, which is optional. */
-static void swap_blob(swap *self, const stored_blob *file, const source *reusable)
+static void swap_blob(state_builder *self, const stored_blob *file, const source *reusable)
 {
     bool is_same;
     cg_error cause;
@@ -210,7 +209,7 @@ static void swap_blob(swap *self, const stored_blob *file, const source *reusabl
     }
 }
 
-static void swap_in(swap *self, const stored_blob *file)
+static void swap_in(state_builder *self, const stored_blob *file)
 {
     const char *path = file->path;
     if (!path_may_be_ours(slice_of(path)) || !filter_admits(&self->wanted, path))
@@ -222,19 +221,19 @@ static void swap_in(swap *self, const stored_blob *file)
     }
     const source *present = source_at(self->from, path);
     const source *reusable = may_keep(self, path) ? present : NULL;
-    struct stat info;
-    bool exists = file_probe(&self->disk, path, &info) && S_ISREG(info.st_mode);
+    file_info info;
+    bool exists = file_probe(&self->disk, path, &info) && info.kind == PATH_FILE;
     if (file->how.is_filtered || (exists && file->is_sparse))
         vec_push(&self->made->unlike_disk, file);
     bool is_settled = !exists   ? file->is_sparse && settles_absent(self, file, reusable)
-                      : present ? reusable && is_vouched_for(self->base, file, present, &info)
+                      : present ? reusable && is_confirmed(self->base, file, present, &info)
                                 : !may_belong(self, file, &info);
     if (!is_settled)
         swap_blob(self, file, reusable);
 }
 
 cg_status project_state_make(project_state **out, const view *current, const commit_id *commit,
-                             const config *settings, cg_error *err)
+                             const index_config *settings, cg_error *err)
 {
     *out = NULL;
     blob_listing files = {0};
@@ -244,18 +243,18 @@ cg_status project_state_make(project_state **out, const view *current, const com
         blob_listing_free(&files);
         return status;
     }
-    swap job = swap_start(current, view_disk_graph(current), settings);
+    state_builder job = begin_state(current, view_disk_graph(current), settings);
     job.made->files = files;
     vec_each(file, &files.blobs)
         swap_in(&job, file);
     remove_unless(&job, is_stored);
-    *out = swap_finish(&job);
+    *out = finish_state(&job);
     return CG_OK;
 }
 
 /* The worktree. */
 
-static void take_skipped(swap *self)
+static void take_skipped(state_builder *self)
 {
     const unread_list *unread = workspace_unread(self->base);
     vec_each(each, &unread->files) {
@@ -266,7 +265,7 @@ static void take_skipped(swap *self)
     unread_list_release(unread);
 }
 
-static void read_in(swap *self, const found_file *file)
+static void read_in(state_builder *self, const found_file *file)
 {
     cg_error cause;
     if (!file->cause && workspace_read(self->base, file->path, self->wanted.max_bytes, &self->text,
@@ -278,14 +277,14 @@ static void read_in(swap *self, const found_file *file)
     }
 }
 
-static bool is_admitted(const swap *self, const char *path)
+static bool is_admitted(const state_builder *self, const char *path)
 {
     return filter_admits(&self->wanted, path);
 }
 
-project_state *project_state_of_worktree(const view *current, const config *settings)
+project_state *project_state_of_worktree(const view *current, const index_config *settings)
 {
-    swap job = swap_start(current, view_graph(current), settings);
+    state_builder job = begin_state(current, view_graph(current), settings);
     scan_result found = {0};
     if (!settings || job.wanted.digest == job.indexed.digest) {
         take_skipped(&job);
@@ -296,12 +295,12 @@ project_state *project_state_of_worktree(const view *current, const config *sett
                 read_in(&job, file);
         remove_unless(&job, is_admitted);
     }
-    project_state *made = swap_finish(&job);
+    project_state *made = finish_state(&job);
     scan_result_free(&found);
     return made;
 }
 
-/* Any project state. */
+/* Sharing and reading. */
 
 project_state *project_state_share(project_state *self)
 {
@@ -379,16 +378,16 @@ project_state *project_state_align(project_state *self, project_state *later, co
 
 #define UNFILTERED_CAUSE "a git filter must see it first: stage it, to compare it with what it was"
 
-static swap derive(project_state *from, const view *current, const config *settings)
+static state_builder derive(project_state *from, const view *current, const index_config *settings)
 {
-    swap self = swap_start(current, from->graph, settings);
+    state_builder self = begin_state(current, from->graph, settings);
     self.made->original = project_state_share(from);
     vec_each(gap, project_state_gaps(from))
         add_gap(&self, gap->path, gap->cause, gap->is_missing);
     return self;
 }
 
-static void swap_source(swap *self, const char *path, const source *content)
+static void swap_source(state_builder *self, const char *path, const source *content)
 {
     if (!content || content == source_at(self->from, path))
         return;
@@ -397,10 +396,10 @@ static void swap_source(swap *self, const char *path, const source *content)
 }
 
 /* What git would record for a file of the worktree. Its mode is 0 if it has gone. */
-static stored_blob recorded_form(swap *self, const stored_blob *tracked)
+static stored_blob recorded_form(state_builder *self, const stored_blob *tracked)
 {
     stored_blob file = *tracked;
-    struct stat info;
+    file_info info;
     if (file.is_sparse)
         return file;
     if (!file_probe(&self->disk, file.path, &info))
@@ -409,29 +408,29 @@ static stored_blob recorded_form(swap *self, const stored_blob *tracked)
     return file;
 }
 
-static void reconcile_file(swap *old, swap *new, const stored_blob *then, const stored_blob *now,
-                           const graph *saved)
+static void reconcile_file(state_builder *old, state_builder *new, const stored_blob *then,
+                           const stored_blob *now, const graph *saved)
 {
     const char *path = then->path;
-    const source *on_disk = source_at(saved, path), *in_hand = source_at(new->from, path);
+    const source *on_disk = source_at(saved, path), *in_use = source_at(new->from, path);
     if (git_oid_equal(&then->blob, &now->blob)) {
         swap_source(old, path, on_disk);
-    } else if (git_oid_is_zero(&now->blob) || on_disk != in_hand) {
-        if (in_hand)
+    } else if (git_oid_is_zero(&now->blob) || on_disk != in_use) {
+        if (in_use)
             add_gap(old, path, UNFILTERED_CAUSE, true);
     } else {
         swap_blob(old, then, source_at(old->from, path));
-        swap_blob(new, now, in_hand);
+        swap_blob(new, now, in_use);
     }
 }
 
 void project_states_reconcile(project_state **before, project_state **after, bool after_is_worktree,
-                              const view *current, const config *settings)
+                              const view *current, const index_config *settings)
 {
     if (!(*before)->unlike_disk.len)
         return;
     blob_listing tracked = {0};
-    swap old = derive(*before, current, settings), new = derive(*after, current, settings);
+    state_builder old = derive(*before, current, settings), new = derive(*after, current, settings);
     if (after_is_worktree)
         history_list_tracked(workspace_history(old.base), &tracked, NULL);
     vec_each(each, &(*before)->unlike_disk) {
@@ -446,8 +445,8 @@ void project_states_reconcile(project_state **before, project_state **after, boo
     }
     project_state_release(*before);
     project_state_release(*after);
-    *before = swap_finish(&old);
-    *after = swap_finish(&new);
+    *before = finish_state(&old);
+    *after = finish_state(&new);
     blob_listing_free(&tracked);
 }
 

@@ -11,12 +11,12 @@
 
 typedef struct project_state project_state;
 
-/* That of `commit`, or of the staging area if it is NULL. See also project_state_open(). */
+/* The state of `commit`, or of the staging area if it is NULL. See also project_state_open(). */
 cg_status project_state_make(project_state **out, const view *current, const commit_id *commit,
-                             const config *settings, cg_error *err);
+                             const index_config *settings, cg_error *err);
 
-/* With the view's unsaved buffers. */
-project_state *project_state_of_worktree(const view *current, const config *settings);
+/* The worktree's state, with the view's unsaved buffers. */
+project_state *project_state_of_worktree(const view *current, const index_config *settings);
 
 /* Each accepts NULL. A project state must not outlive the view's workspace. */
 project_state *project_state_share(project_state *self);
@@ -30,7 +30,7 @@ const blob_listing *project_state_files(const project_state *self);
 /* A file that a project state holds and its graph lacks, because it could not be read or parsed. */
 typedef struct {
     const char *path, *cause;
-    bool is_missing; /* From the clone, so nothing is known of its content. */
+    bool is_missing; /* The clone lacks it, so nothing is known of its content. */
 } project_state_gap;
 
 typedef VEC(project_state_gap) project_state_gap_vec;
@@ -45,7 +45,7 @@ const project_state_gap *project_state_gap_at(const project_state *self, const c
  * made equal in both if git has one blob for it, and is else taken from git on both sides. If a
  * filter has yet to see it, it is missing from `before`. */
 void project_states_reconcile(project_state **before, project_state **after, bool after_is_worktree,
-                              const view *current, const config *settings);
+                              const view *current, const index_config *settings);
 
 /* The project state to compare with a later one, in place of `self`. A file that is missing from
  * `self`, or that `later` has skipped, is as `later` has it, so that it looks neither added nor

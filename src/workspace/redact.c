@@ -3,7 +3,6 @@
 #include "workspace/redact.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 #include "base/utf8.h"
 
@@ -12,9 +11,9 @@
 #define MARK "[redacted]"
 
 enum {
-    MIN_TOKEN_BYTES = 20,  /* With a known prefix. */
-    MIN_RANDOM_BYTES = 32, /* Without one. */
-    MAX_ARMOUR_BYTES = 48,
+    MIN_TOKEN_BYTES = 20,  /* Of a token with a known prefix. */
+    MIN_RANDOM_BYTES = 32, /* Of a token without one. */
+    MAX_BEGIN_LINE_BYTES = 48,
 };
 
 static const char *const token_prefixes[] = {
@@ -23,7 +22,7 @@ static const char *const token_prefixes[] = {
     "AIza", "npm_",     "pypi-", "hf_",   "eyJ",
 };
 
-/* How the name of a secret ends. */
+/* The endings of names whose values are secrets. */
 static const char *const secret_names[] = {
     "password",   "passwd",     "passphrase",  "_pass",           "_pwd",        "secret",
     "token",      "apikey",     "api_key",     "api-key",         "access_key",  "accesskey",
@@ -61,8 +60,7 @@ static void strip_controls(strbuf *out, slice text)
 
 static bool ends_like(slice text, const char *word)
 {
-    size_t len = strlen(word);
-    return text.len >= len && strncasecmp(text.ptr + text.len - len, word, len) == 0;
+    return slice_is_any_case(slice_cut(text, text.len - strlen(word), text.len), word);
 }
 
 static size_t word_length(const char *text)
@@ -129,17 +127,17 @@ static size_t secret_length(slice before, const char *at)
     return !strchr("=:\"' ", *at) && announces_secret(before) ? value_length(before, at) : 0;
 }
 
-/* Whether `before` ends with the armour that opens a private key, as in PEM and PGP. */
+/* Whether `before` ends with the BEGIN line of a private key, as in PEM and PGP. */
 static bool opens_key(slice before)
 {
     if (!slice_ends_with(before, "KEY-----") && !slice_ends_with(before, "KEY BLOCK-----"))
         return false;
-    slice label = slice_cut(before, before.len - MIN(before.len, MAX_ARMOUR_BYTES), before.len);
-    const char *begin = memmem(label.ptr, label.len, "-----BEGIN ", strlen("-----BEGIN "));
+    slice label = slice_cut(before, before.len - MIN(before.len, MAX_BEGIN_LINE_BYTES), before.len);
+    const char *begin = slice_find(label, SLICE("-----BEGIN "));
     return begin && slice_contains(slice_cut(label, begin - label.ptr, label.len), "PRIVATE KEY");
 }
 
-/* Hides each line up to the closing armour or, in a key that was cut short, up to an empty line
+/* Hides each line up to the END line or, in a key that was cut short, up to an empty line
  * after it. Returns how many bytes it took. */
 static size_t hide_key(strbuf *out, const char *text, size_t *count)
 {
@@ -148,7 +146,7 @@ static size_t hide_key(strbuf *out, const char *text, size_t *count)
         if (*at == '\n')
             strbuf_putc(out, *at++);
         slice line = {at, strcspn(at, "\n")};
-        const char *end = memmem(line.ptr, line.len, "-----END ", strlen("-----END "));
+        const char *end = slice_find(line, SLICE("-----END "));
         line.len = end ? (size_t)(end - at) : line.len;
         if (line.len)
             strbuf_puts(out, MARK);

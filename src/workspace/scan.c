@@ -3,21 +3,15 @@
  * about folders is kept from one scan to the next. Symbolic links are never followed. */
 #include "workspace/scan.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <git2/types.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include "base/path.h"
-#include "system/file.h"
-#include "system/parallel.h"
+#include "system/folder.h"
 #include "system/stamp.h"
-#include "system/system.h"
+#include "system/thread.h"
 
 enum {
-    FOLDERS_PER_WORKER = 16 /* Fewer are listed sooner than a thread starts. */
+    FOLDERS_PER_WORKER = 16 /* Fewer folders take less time to list than a thread takes to start. */
 };
 
 typedef struct {
@@ -29,18 +23,13 @@ typedef struct {
 
 typedef VEC(folder) folder_vec;
 
-typedef struct {
-    const char *name;
-    unsigned char type; /* A DT_ constant. */
-} entry;
-
 /* One thread's part. */
 typedef struct {
     const scan_request *request;
     atomic_uint *source_count;
     arena pool, names;
-    VEC(entry) entries;
-    strbuf path; /* Of the entry in hand. */
+    VEC(folder_entry) entries;
+    strbuf path; /* Of the current entry. */
     folder_vec subfolders;
     VEC(found_file) files;
     unread_entry_vec unread;
@@ -70,7 +59,7 @@ static const char *relative(const walker *self, const char *absolute)
     return rest + (*rest == '/');
 }
 
-static slice take_in_hand(walker *self, const folder *parent, slice name)
+static slice set_current(walker *self, const folder *parent, slice name)
 {
     strbuf_truncate(&self->path, 0);
     strbuf_puts(&self->path, parent->path);
@@ -92,17 +81,12 @@ static void add_unread(walker *self, const char *absolute, unread_entry unread)
     vec_push(&self->unread, unread);
 }
 
-static const char *errno_text(walker *self)
-{
-    return arena_strdup(&self->pool, slice_of(strerror(errno)));
-}
-
 static bool is_included(const selection *rules, const folder *parent, slice path)
 {
     return parent->included || ignore_matches(rules->include, path, false);
 }
 
-/* Apart from the `include` setting. */
+/* Whether the rules admit the file, apart from the `include` setting. */
 static bool admits_file(const selection *rules, const folder *parent, slice path)
 {
     if (ignore_matches(rules->exclude, path, false))
@@ -111,42 +95,45 @@ static bool admits_file(const selection *rules, const folder *parent, slice path
            !(parent->ignored || ignore_matches(parent->rules, path, false));
 }
 
-/* Examines the file in hand, named as from the descriptor `at`. One that needs a watch of its own
+/* Examines the current entry, whose name is relative to `at`. A file that needs a watch of its own
  * is examined again once it has it, or a change could fall between the two. */
-static bool examine(walker *self, int at, const char *name, struct stat *info)
+static file_info examine(walker *self, const folder_handle *at, const char *name)
 {
-    if (!system_stat_afresh(at, name, info))
-        return false;
-    if (!self->request->watcher || !S_ISREG(info->st_mode) || info->st_nlink < 2)
-        return true;
+    file_info info = folder_lstat_afresh(at, name);
+    if (!self->request->watcher || info.kind != PATH_FILE || info.link_count < 2)
+        return info;
     watcher_add_file(self->request->watcher, self->path.data);
-    return system_stat_afresh(at, name, info);
+    return folder_lstat_afresh(at, name);
 }
 
-/* Only a live workspace keeps anything about such a file's content, so only it needs a stamp. */
-static void visit_other(walker *self, const folder *parent, int at, entry seen)
+/* Visits a file that is not source. Only a live workspace caches anything of its content, so only
+ * that needs a stamp. */
+static void visit_other(walker *self, const folder *parent, const folder_handle *at,
+                        folder_entry seen)
 {
     slice path = strbuf_slice(&self->path);
     unread_entry other = {.kind = UNREAD_LINK, .type = FILE_TYPE_INERT};
-    if (seen.type != DT_LNK)
+    if (seen.kind != PATH_LINK)
         other = (unread_entry){.type = file_type_of(slice_of(relative(self, path.ptr)))};
-    if ((other.kind == UNREAD_FILE && (seen.type != DT_REG || other.type >= FILE_TYPE_INERT)) ||
+    if ((other.kind == UNREAD_FILE && (seen.kind != PATH_FILE || other.type >= FILE_TYPE_INERT)) ||
         !is_included(self->request->rules, parent, path) ||
         !admits_file(self->request->rules, parent, path))
         return;
-    struct stat info;
-    if (self->request->watcher && examine(self, at, seen.name, &info))
-        other.stamp = stamp_of(&info);
+    if (self->request->watcher) {
+        file_info info = examine(self, at, seen.name);
+        other.stamp = info.problem ? STAMP_NONE : stamp_of(&info);
+    }
     add_unread(self, path.ptr, other);
 }
 
-/* `seen` is the file in hand, named as from the descriptor `at`. */
-static void visit_file(walker *self, const folder *parent, int at, entry seen)
+/* `seen` is the current entry, and its name is relative to `at`. */
+static void visit_file(walker *self, const folder *parent, const folder_handle *at,
+                       folder_entry seen)
 {
     slice path = strbuf_slice(&self->path), name = slice_of(relative(self, path.ptr));
     found_file file = {.lang = language_for_path(name)};
     bool (*wants)(slice) = self->request->wants;
-    if (!wants && !file.lang && (!language_needs_text(name) || seen.type == DT_LNK)) {
+    if (!wants && !file.lang && (!language_needs_text(name) || seen.kind == PATH_LINK)) {
         visit_other(self, parent, at, seen);
         return;
     }
@@ -157,23 +144,23 @@ static void visit_file(walker *self, const folder *parent, int at, entry seen)
         !admits_file(self->request->rules, parent, path))
         return;
 
-    struct stat info;
-    if (!examine(self, at, seen.name, &info)) {
-        if (errno == ENOENT)
-            return;
-        file.cause = errno_text(self);
-    } else if (S_ISREG(info.st_mode)) {
+    file_info info = examine(self, at, seen.name);
+    if (info.kind == PATH_MISSING)
+        return;
+    if (info.problem) {
+        file.cause = info.problem;
+    } else if (info.kind == PATH_FILE) {
         file.stamp = stamp_of(&info);
-        file.size = info.st_size;
-        file.has_other_links = info.st_nlink > 1;
+        file.size = info.size;
+        file.has_other_links = info.link_count > 1;
     } else {
-        file.cause = S_ISLNK(info.st_mode) ? SCAN_CAUSE_LINK : "not a regular file";
+        file.cause = info.kind == PATH_LINK ? SCAN_CAUSE_LINK : "not a regular file";
     }
     if (wants || file.lang || !file.cause)
         add_file(self, path.ptr, file);
 }
 
-/* Whether the folder in hand is a part of the project. */
+/* Whether the current entry, a folder, is a part of the project. */
 static bool admits_folder(walker *self, const folder *parent, folder *out)
 {
     const selection *rules = self->request->rules;
@@ -193,18 +180,10 @@ static bool is_submodule(const walker *self, const folder *at)
     return selection_tracks(self->request->rules, slice_of(at->path)) == TRACKED_SUBMODULE;
 }
 
-static unsigned char type_of(int at, const char *name)
+static void visit(walker *self, const folder *parent, const folder_handle *at, folder_entry seen)
 {
-    struct stat info;
-    return fstatat(at, name, &info, AT_SYMLINK_NOFOLLOW) == 0 ? IFTODT(info.st_mode) : DT_UNKNOWN;
-}
-
-static void visit(walker *self, const folder *parent, int at, entry seen)
-{
-    if (seen.type == DT_UNKNOWN)
-        seen.type = type_of(at, seen.name);
     folder child;
-    if (seen.type != DT_DIR)
+    if (seen.kind != PATH_FOLDER)
         visit_file(self, parent, at, seen);
     else if (!admits_folder(self, parent, &child))
         return;
@@ -220,14 +199,15 @@ static void watch_folder(walker *self, const char *path)
         watcher_add(self->request->watcher, path, relative(self, path));
 }
 
-/* For a folder with a `.git`. A repository leaves out the worktrees that are nested in it; a plain
- * folder takes in all the repositories that it holds, but not their linked worktrees. */
+/* Whether a folder with a `.git` is left out. A repository leaves out the worktrees that are nested
+ * in it; a plain folder takes in all the repositories that it holds, but not their linked
+ * worktrees. */
 static bool is_foreign(walker *self, const folder *at)
 {
     const selection *rules = self->request->rules;
     worktree nested;
 
-    /* It may be a repository in the making, which only its own events would tell. */
+    /* The folder may hold a repository in the making, which only its own events would tell. */
     if (!worktree_at(&nested, &self->names, at->path)) {
         watch_folder(self, arena_format(&self->names, "%s/.git", at->path));
         return false;
@@ -249,30 +229,29 @@ static bool is_other_repository(walker *self, const folder *at)
            strcmp(nested.common_dir, own->common_dir) != 0;
 }
 
-/* Git does not follow a link to an ignore file either. */
+/* A linked ignore file is passed over, as git does. */
 static void read_rules(walker *self, folder *at)
 {
-    const char *path = take_in_hand(self, at, SLICE(".gitignore")).ptr;
-    struct stat info;
-    if (!at->ignored && examine(self, AT_FDCWD, path, &info) && S_ISREG(info.st_mode))
+    const char *path = set_current(self, at, SLICE(".gitignore")).ptr;
+    if (!at->ignored && examine(self, NULL, path).kind == PATH_FILE)
         at->rules = selection_read_rules(&self->pool, path, strlen(at->path) + 1, at->rules, NULL);
 }
 
 /* Fills self->entries, and tells whether the folder's files belong to the project. */
-static bool read_entries(walker *self, folder *at, DIR *listing)
+static bool read_entries(walker *self, folder *at, folder_handle *listing)
 {
     bool has_git = false;
     self->entries.len = 0;
     arena_reset(&self->names);
-    for (struct dirent *each; (each = readdir(listing));) {
-        slice name = slice_of(each->d_name);
+    for (folder_entry each; folder_next(listing, &each);) {
+        slice name = slice_of(each.name);
         bool is_rules = slice_is(name, ".gitignore");
         if (is_rules)
             read_rules(self, at);
         if (slice_is(name, ".git"))
             has_git = true;
-        else if (is_rules ? self->request->wants != NULL : !slice_among(name, ". .."))
-            vec_push(&self->entries, (entry){arena_strdup(&self->names, name), each->d_type});
+        else if (!is_rules || self->request->wants)
+            vec_push(&self->entries, (folder_entry){arena_strdup(&self->names, name), each.kind});
     }
     return !has_git || !is_foreign(self, at);
 }
@@ -286,21 +265,23 @@ static void list_folder(void *context, uint32_t index, unsigned worker)
         return;
 
     watch_folder(self, at.path);
-    DIR *listing = opendir(at.path);
-    if (!listing) {
-        if (errno != ENOENT && errno != ENOTDIR)
-            add_file(self, at.path, (found_file){.cause = errno_text(self)});
+    folder_handle *listing;
+    cg_error cause;
+    cg_status status = folder_open(&listing, at.path, &cause);
+    if (status == CG_EIO)
+        add_file(self, at.path,
+                 (found_file){.cause = arena_strdup(&self->pool, slice_of(cause.message))});
+    if (status != CG_OK)
         return;
-    }
     if (read_entries(self, &at, listing)) {
         vec_each(each, &self->entries) {
-            take_in_hand(self, &at, slice_of(each->name));
-            visit(self, &at, dirfd(listing), *each);
+            set_current(self, &at, slice_of(each->name));
+            visit(self, &at, listing, *each);
         }
     } else if (is_other_repository(self, &at)) {
         add_unread(self, at.path, (unread_entry){.kind = UNREAD_REPOSITORY});
     }
-    closedir(listing);
+    folder_close(listing);
 }
 
 /* Visits one path, if a walk from the root would come to it. */
@@ -308,20 +289,21 @@ static void descend(walker *self, folder at, slice path)
 {
     for (slice name; slice_next(&path, '/', &name);) {
         read_rules(self, &at);
-        const char *absolute = take_in_hand(self, &at, name).ptr;
-        unsigned char type = type_of(AT_FDCWD, absolute);
-        if (type == DT_UNKNOWN || slice_is(name, "..") || slice_is(name, ".") || !name.len)
+        const char *absolute = set_current(self, &at, name).ptr;
+        file_info info = file_lstat(absolute);
+        if (info.problem || slice_is(name, "..") || slice_is(name, ".") || !name.len)
             return;
         if (!path.len) {
-            visit(self, &at, AT_FDCWD, (entry){absolute, type});
+            visit(self, &at, NULL, (folder_entry){absolute, info.kind});
             return;
         }
 
         folder parent = at;
-        if (type != DT_DIR || !admits_folder(self, &parent, &at) || is_submodule(self, &at))
+        if (info.kind != PATH_FOLDER || !admits_folder(self, &parent, &at) ||
+            is_submodule(self, &at))
             return;
-        absolute = take_in_hand(self, &at, SLICE(".git")).ptr;
-        if (type_of(AT_FDCWD, absolute) != DT_UNKNOWN && is_foreign(self, &at))
+        absolute = set_current(self, &at, SLICE(".git")).ptr;
+        if (!file_lstat(absolute).problem && is_foreign(self, &at))
             return;
     }
 }
@@ -358,38 +340,37 @@ static void walk_levels(walker *walkers, unsigned count)
 static void visit_absent(walker *self, file_prober *disk, const absent_file *file)
 {
     slice path = slice_of(file->path);
-    struct stat info;
+    file_info info;
     if (!change_set_covers(self->request->scope, path) || file_probe(disk, path.ptr, &info))
         return;
-    const char *absolute = take_in_hand(self, &(folder){self->request->root}, path).ptr;
+    const char *absolute = set_current(self, &(folder){self->request->root}, path).ptr;
     found_file found = {.lang = language_for_path(path), .stamp = absent_stamp(&file->blob)};
     unread_entry other = {.type = file_type_of(path), .stamp = found.stamp};
     if (file->mode == GIT_FILEMODE_COMMIT || file->mode == GIT_FILEMODE_TREE) {
         other.kind = file->mode == GIT_FILEMODE_TREE ? UNREAD_ABSENT : UNREAD_SUBMODULE;
         add_unread(self, absolute, (unread_entry){.kind = other.kind});
-    } else if (found.lang || (S_ISREG(file->mode) && language_needs_text(path))) {
-        if (S_ISLNK(file->mode))
+    } else if (found.lang || (git_mode_is_file(file->mode) && language_needs_text(path))) {
+        if (file->mode == GIT_FILEMODE_LINK)
             found.cause = SCAN_CAUSE_LINK;
         else if (self->request->rules->absent->are_too_many)
             found.cause = ABSENT_CAUSE "the whole project would pass maxFiles";
         add_file(self, absolute, found);
-    } else if (S_ISLNK(file->mode)) {
+    } else if (file->mode == GIT_FILEMODE_LINK) {
         add_unread(self, absolute, (unread_entry){.kind = UNREAD_LINK, .type = FILE_TYPE_INERT});
     } else if (other.type < FILE_TYPE_INERT) {
         add_unread(self, absolute, other);
     }
 }
 
-/* The usual update is of a few files, which are looked up. */
+/* The usual update is of a few files, so those are looked up, and the list is not walked. */
 static void visit_all_absent(walker *self)
 {
     const absent_list *absent = self->request->rules->absent;
     const change_set *scope = self->request->scope;
-    if (!absent || self->request->wants)
+    folder_handle *root;
+    if (!absent || self->request->wants || folder_open(&root, self->request->root, NULL) != CG_OK)
         return;
-    file_prober disk = {open(self->request->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    if (disk.root_fd < 0)
-        return;
+    file_prober disk = {root};
     for (uint32_t i = 0; i < (scope->has_folders ? absent->files.len : scope->paths.len); i++) {
         const absent_file *file = scope->has_folders
                                       ? &absent->files.items[i]
@@ -397,7 +378,7 @@ static void visit_all_absent(walker *self)
         if (file)
             visit_absent(self, &disk, file);
     }
-    close(disk.root_fd);
+    folder_close(root);
     file_prober_free(&disk);
 }
 
@@ -440,8 +421,8 @@ cg_status scan_run(scan_result *out, const scan_request *request)
     return status;
 }
 
-void scan_once(scan_result *out, const char *root, const config *settings, const change_set *scope,
-               bool (*wants)(slice path))
+void scan_once(scan_result *out, const char *root, const index_config *settings,
+               const change_set *scope, bool (*wants)(slice path))
 {
     selection rules;
     selection_load(&rules, root, settings);
@@ -452,6 +433,12 @@ void scan_once(scan_result *out, const char *root, const config *settings, const
                                   .max_files = UINT32_MAX,
                                   .wants = wants});
     selection_free(&rules);
+}
+
+bool scan_wants_any(slice path)
+{
+    (void)path;
+    return true;
 }
 
 void scan_result_free(scan_result *result)

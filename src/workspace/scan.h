@@ -50,6 +50,10 @@ typedef struct {
 cg_status scan_run(scan_result *out, const scan_request *request);
 
 /* A scan apart from any update, under rules that are read for it. It has no limit. */
-void scan_once(scan_result *out, const char *root, const config *settings, const change_set *scope,
-               bool (*wants)(slice path));
+void scan_once(scan_result *out, const char *root, const index_config *settings,
+               const change_set *scope, bool (*wants)(slice path));
+
+/* A `wants` for files of every kind. */
+bool scan_wants_any(slice path);
+
 void scan_result_free(scan_result *result);

@@ -34,15 +34,14 @@ static void add_ignore_file(selection *self, const char *path, size_t folder_len
         selection_read_rules(&self->pool, path, folder_len + 1, self->ignored, &self->digest);
 }
 
-/* The folders from the top of the worktree down to the root's parent. */
+/* Adds the ignore files of the folders from the top of the worktree down to the root's parent. */
 static void add_ancestors(selection *self, const char *root)
 {
     for (size_t len = strlen(self->git.top); root[len];) {
         const char *path = arena_format(&self->pool, "%.*s/.gitignore", (int)len, root);
-        struct stat info;
-        if (lstat(path, &info) != 0 || !S_ISLNK(info.st_mode)) /* Git follows no link to one. */
+        if (file_lstat(path).kind != PATH_LINK) /* Git follows no link to one. */
             add_ignore_file(self, path, len);
-        len = strchrnul(root + len + 1, '/') - root;
+        len += 1 + strcspn(root + len + 1, "/");
         slice folder = slice_of(arena_strdup(&self->pool, (slice){root, len}));
         self->root_ignored |= ignore_matches(self->ignored, folder, true);
     }
@@ -54,7 +53,7 @@ static void note_input(void *context, const char *path)
     depend_on(self, arena_strdup(&self->pool, slice_of(path)));
 }
 
-/* A partial clone may come by the content that it lacked. */
+/* A new pack may bring a partial clone the content that it lacked. */
 static void depend_on_packs(selection *self)
 {
     depend_on(self, arena_format(&self->pool, "%s/objects/pack", self->git.common_dir));
@@ -88,7 +87,7 @@ static void load_git_rules(selection *self, const char *root)
     gitconfig_free(&settings);
 }
 
-void selection_load(selection *out, const char *root, const config *settings)
+void selection_load(selection *out, const char *root, const index_config *settings)
 {
     *out = (selection){0};
     out->include = filter_patterns(&out->pool, &settings->include, strlen(root) + 1);
@@ -96,7 +95,8 @@ void selection_load(selection *out, const char *root, const config *settings)
     if (worktree_around(&out->git, &out->pool, root))
         load_git_rules(out, root);
 
-    /* A folder that its repository disowns was still opened on purpose: it is one without git. */
+    /* A root that its repository ignores was still opened on purpose, so it counts as outside git.
+     */
     if (out->root_ignored && selection_tracks(out, slice_of(root)) != TRACKED_FOLDER) {
         out->git = (worktree){0};
         out->ignored = NULL;

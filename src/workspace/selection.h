@@ -26,7 +26,7 @@ typedef struct {
     arena pool;
 } selection;
 
-void selection_load(selection *out, const char *root, const config *settings);
+void selection_load(selection *out, const char *root, const index_config *settings);
 
 /* Whether a file that it was read from may have changed. */
 bool selection_is_outdated(const selection *self);

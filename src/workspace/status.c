@@ -1,7 +1,6 @@
 /* status.c: a copy of what a workspace knows about itself. */
-#include <sys/stat.h>
 
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
 const char *freshness_name(freshness state)
 {
@@ -20,9 +19,9 @@ static int by_path(const void *a, const void *b)
 }
 
 /* With the lock. */
-static freshness freshness_of(const workspace *self, bool announced)
+static freshness freshness_of(const workspace *self, bool is_reporting)
 {
-    if (announced || (self->index_wanted && !self->index_tried))
+    if (is_reporting || (self->index_wanted && !self->index_tried))
         return FRESHNESS_INDEXING;
     if (!self->indexed)
         return FRESHNESS_UNINDEXED;
@@ -33,7 +32,7 @@ static freshness freshness_of(const workspace *self, bool announced)
 static void copy_guarded(workspace *self, workspace_status *out)
 {
     uv_mutex_lock(&self->listeners_lock);
-    bool announced = self->announced;
+    bool is_reporting = self->is_reporting;
     uv_mutex_unlock(&self->listeners_lock);
 
     uv_mutex_lock(&self->lock);
@@ -42,7 +41,7 @@ static void copy_guarded(workspace *self, workspace_status *out)
     if (was_empty && !change_set_is_empty(&self->pending))
         background_wake(self->background);
 
-    out->freshness = freshness_of(self, announced);
+    out->freshness = freshness_of(self, is_reporting);
     out->files = self->files.counts[FILE_SOURCE];
     out->saved = self->indexed && self->saved_version == self->version;
     out->in_git = self->in_git;
@@ -65,16 +64,15 @@ void workspace_get_status(workspace *self, workspace_status *out)
     copy_guarded(self, out);
     vec_sort(&out->skipped, by_path);
 
-    const work_meters *work = &self->work;
+    const work_counters *work = &self->work;
     out->work = (work_counts){work->read,     work->parsed, work->reused, work->restored,
                               work->relinked, work->scans,  work->saved};
 
-    struct stat info;
     out->store_path = copy(out, store_path(self->store));
-    out->store_bytes = stat(out->store_path, &info) == 0 ? info.st_size : 0;
+    out->store_bytes = file_stat(out->store_path).size;
 
     cg_error err;
-    out->watched_folders = self->watcher ? watcher_count(self->watcher) : 0;
+    out->watched_folders = self->watcher ? watcher_count_folders(self->watcher) : 0;
     if (self->watcher && watcher_check(self->watcher, &err) != CG_OK)
         out->watch_problem = copy(out, err.message);
 }

@@ -1,15 +1,12 @@
 #include "workspace/trial.h"
 
-#include <stdio.h>
-
-#include "base/strbuf.h"
 #include "lang/extract.h"
-#include "system/system.h"
+#include "system/process.h"
 
-verdict trial_run(quarantine *judge, content_key key, const language *lang, slice text)
+content_safety trial_run(quarantine *records, content_key key, const language *lang, slice text)
 {
-    const char *argv[] = {system_own_program(), TRIAL_COMMAND, lang->name, NULL};
-    return quarantine_try(judge, key, (char *const *)argv, text);
+    const char *argv[] = {process_own_program(), TRIAL_COMMAND, lang->name, NULL};
+    return quarantine_try(records, key, (char *const *)argv, text);
 }
 
 cg_status trial_serve(const char *language_name, cg_error *err)
@@ -21,14 +18,13 @@ cg_status trial_serve(const char *language_name, cg_error *err)
         return cg_fail(err, CG_EINVAL, "there is no language %s", language_name);
 
     strbuf text = {0};
-    char chunk[BUFSIZ];
-    while (!feof(stdin) && !ferror(stdin))
-        strbuf_add(&text, (slice){chunk, fread(chunk, 1, sizeof chunk, stdin)});
+    process_forbid_core_dump();
+    cg_status status = descriptor_read_all(&text, STANDARD_INPUT, SIZE_MAX, NULL);
     facts *found;
     extractor *parser = extractor_new();
     if (extract_facts(&found, parser, *lang, strbuf_slice(&text), NULL, NULL) == CG_OK)
         facts_free(found);
     extractor_free(parser);
     strbuf_free(&text);
-    return ferror(stdin) ? cg_fail(err, CG_EIO, "cannot read standard input") : CG_OK;
+    return status == CG_OK ? CG_OK : cg_fail(err, CG_EIO, "cannot read standard input");
 }

@@ -2,7 +2,7 @@
 #include "workspace/unread.h"
 
 #include "system/stamp.h"
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
 static unread_file *file_new(const unread_entry *entry)
 {

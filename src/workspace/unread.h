@@ -8,7 +8,7 @@
 
 typedef enum {
     UNREAD_FILE,    /* In none of our languages, or a manifest. */
-    UNREAD_SKIPPED, /* Ours by its name, or a folder, and it cannot be read. */
+    UNREAD_SKIPPED, /* A source file or a folder that cannot be read. */
     UNREAD_LINK,    /* To a file, a folder or nothing. */
     UNREAD_SUBMODULE,
     UNREAD_REPOSITORY, /* Nested in this one, which does not track it. */
@@ -29,11 +29,11 @@ typedef VEC(unread_entry) unread_entry_vec;
 typedef struct {
     refcount owners;
     unread_entry entry;
-    _Atomic(struct word_index *) words; /* The first search for mentions leaves it: one block. */
+    _Atomic(struct word_index *) words; /* Cached by the first search for mentions. */
     char strings[];
 } unread_file;
 
-/* Never changes. */
+/* An immutable list. */
 typedef struct {
     refcount owners;
     VEC(unread_file *) files; /* Sorted by path. */
@@ -46,6 +46,6 @@ unread_list *unread_list_update(const unread_list *old, const change_set *scope,
                                 unread_entry_vec *found);
 void unread_list_release(const unread_list *self);
 
-/* As of the last update, so no older than any open view. The caller releases it. */
+/* The list as of the last update, so no older than any open view. The caller releases it. */
 struct workspace;
 const unread_list *workspace_unread(struct workspace *self);

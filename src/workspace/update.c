@@ -1,14 +1,14 @@
 /* update.c: one update: scan what may have changed, ingest what has, link, publish.
  *
- * Nothing is published until all of it has succeeded, so a failed update leaves the catalog and the
- * graph in step, and the next one scans everything. */
+ * Nothing is published until all of it has succeeded, so a failed update leaves the file table and
+ * the graph in step, and the next one scans everything. */
 #include "base/path.h"
 #include "system/stamp.h"
 #include "vcs/attributes.h"
 #include "workspace/ingest.h"
 
 enum {
-    JOBS_WORTH_TELLING = 100
+    MIN_JOBS_TO_REPORT = 100
 };
 
 typedef struct {
@@ -27,17 +27,18 @@ static cg_status refuse_as_gone(workspace *self, cg_error *err)
     return cg_fail(err, CG_ENOTFOUND, "%s has been removed or replaced: open it again", self->root);
 }
 
-/* Starts again from the sources, and from whatever facts the store still has. */
+/* Drops the graph, to build it again from the sources, and from whatever facts the store still has.
+ */
 static void forget(workspace *self)
 {
     uv_mutex_lock(&self->lock);
     graph *old = self->graph;
     self->graph = NULL;
-    self->distrusted = self->indexed = false;
+    self->needs_rebuild = self->indexed = false;
     self->version++;
-    catalog_free(&self->files);
+    file_table_free(&self->files);
     uv_mutex_unlock(&self->lock);
-    snapshot_free(&self->dormant);
+    snapshot_free(&self->unrestored);
     baseline_forget(self->baseline);
     if (old)
         graph_release(old);
@@ -52,9 +53,9 @@ static void take_pending(update *self)
     base->pending = (change_set){0};
     change_set_absorb(&self->scope, &base->pending_unread);
     bool stale = base->reconfigured || base->index_problem;
-    bool distrusted = base->distrusted, reconfigure = base->project_file_changed;
-    config_free(&base->active);
-    config_copy(&base->active, &base->settings);
+    bool needs_rebuild = base->needs_rebuild, reconfigure = base->project_file_changed;
+    index_config_free(&base->active);
+    index_config_copy(&base->active, &base->settings);
     if (base->reconfigured) {
         baseline_forget(base->baseline);
         if (base->watcher)
@@ -64,8 +65,8 @@ static void take_pending(update *self)
     uv_mutex_unlock(&base->lock);
 
     if (reconfigure)
-        tell_reconfigure(base);
-    if (distrusted || (base->graph && graph_is_damaged(base->graph)))
+        notify_reconfigure(base);
+    if (needs_rebuild || (base->graph && graph_is_damaged(base->graph)))
         forget(base);
     if (stale || !base->indexed || !base->watcher || watcher_check(base->watcher, NULL) != CG_OK)
         change_set_add_everything(&self->scope);
@@ -121,7 +122,8 @@ static cg_status scan(update *self)
     if (status != CG_OK || self->scope.everything || !finds_hard_link(&self->found))
         return status;
 
-    /* The link may be new, and its twin anywhere in the project, changed and still unwatched. */
+    /* The hard link may be new. The file's other name may then lie anywhere in the project, changed
+     * and not yet watched. */
     scan_result_free(&self->found);
     change_set_add_everything(&self->scope);
     return scan(self);
@@ -135,13 +137,13 @@ static void remove_unless_found(update *self, const map *found, const disk_file 
 
 static cg_status plan(update *self)
 {
-    const catalog *files = &self->base->files;
-    const config *settings = &self->base->active;
+    const file_table *files = &self->base->files;
+    const index_config *settings = &self->base->active;
     int64_t sources = files->counts[FILE_SOURCE];
     map found = {0};
     vec_each(file, &self->found.files) {
         map_add(&found, hash_text(slice_of(file->path)));
-        const disk_file *known = catalog_find(files, file->path);
+        const disk_file *known = file_table_find(files, file->path);
         sources += !known && !file->cause && file->lang && !file->lang->is_manifest;
         if (!known || !stamp_holds(known->stamp, file->stamp) ||
             (disk_file_is_linked(known) && file->size > settings->max_file_bytes))
@@ -153,7 +155,7 @@ static cg_status plan(update *self)
                 remove_unless_found(self, &found, &files->files.items[i]);
     } else {
         vec_each(path, &self->scope.paths)
-            remove_unless_found(self, &found, catalog_find(files, *path));
+            remove_unless_found(self, &found, file_table_find(files, *path));
     }
     map_free(&found);
     return sources - self->removed.len > settings->max_files ? CG_ETOOBIG : CG_OK;
@@ -162,7 +164,7 @@ static cg_status plan(update *self)
 static void list_changes(update *self)
 {
     vec_each(path, &self->removed)
-        if (disk_file_is_linked(catalog_find(&self->base->files, *path)))
+        if (disk_file_is_linked(file_table_find(&self->base->files, *path)))
             vec_push(&self->changes, (graph_change){*path, NULL});
     vec_each(job, &self->jobs) {
         bool leaves =
@@ -172,14 +174,14 @@ static void list_changes(update *self)
     }
 }
 
-static void tell_linking(void *context, uint32_t done, uint32_t total)
+static void notify_linking(void *context, uint32_t done, uint32_t total)
 {
-    tell_progress(context, INDEX_LINKING, done, total);
+    notify_progress(context, INDEX_LINKING, done, total);
 }
 
-static cg_status wake_dormant(workspace *self, graph **out, const graph_options *options)
+static cg_status restore_graph(workspace *self, graph **out, const graph_options *options)
 {
-    const stored_file_vec *files = &self->dormant.linked;
+    const stored_file_vec *files = &self->unrestored.linked;
     cg_status status = CG_OK;
     if (files->len) {
         store_batch_reads(self->store, true);
@@ -197,26 +199,26 @@ static cg_status wake_dormant(workspace *self, graph **out, const graph_options 
     return CG_OK;
 }
 
-/* *out stays NULL if the graph is as it was. CG_ECORRUPT if the store let it down. */
+/* *out stays NULL if the graph is as it was. CG_ECORRUPT if the store lacks what linking needs. */
 static cg_status link_changes(update *self, graph **out, bool need_graph)
 {
     workspace *base = self->base;
     graph_options options = {config_workers(&base->active), store_reader(base->store),
-                             ingest_loan_bytes(&base->active), tell_linking, base};
-    graph *woken = NULL;
+                             ingest_link_bytes(&base->active), notify_linking, base};
+    graph *restored = NULL;
     if (!base->graph && (need_graph || self->changes.len) &&
-        wake_dormant(base, &woken, &options) != CG_OK)
+        restore_graph(base, &restored, &options) != CG_OK)
         return CG_ECORRUPT;
     if (!self->changes.len) {
-        *out = woken;
+        *out = restored;
         return CG_OK;
     }
 
-    graph *next =
-        graph_apply(woken ? woken : base->graph, self->changes.items, self->changes.len, &options);
+    graph *next = graph_apply(restored ? restored : base->graph, self->changes.items,
+                              self->changes.len, &options);
     base->work.relinked += graph_relinked(next);
-    if (woken)
-        graph_release(woken);
+    if (restored)
+        graph_release(restored);
     if (graph_is_damaged(next)) {
         graph_release(next);
         return CG_ECORRUPT;
@@ -225,13 +227,14 @@ static cg_status link_changes(update *self, graph **out, bool need_graph)
     return CG_OK;
 }
 
-/* Once the catalog is up to date: what may have been source by its name and is not is unread too.
+/* Needs an up-to-date file table: a file whose name allowed it to be source, and that turned out
+ * not to be, is unread too.
  */
 static void publish_unread(update *self)
 {
     workspace *base = self->base;
     vec_each(found, &self->found.files) {
-        const disk_file *file = catalog_find(&base->files, found->path);
+        const disk_file *file = file_table_find(&base->files, found->path);
         if (!file || file->role == FILE_SOURCE ||
             (file->role == FILE_FOREIGN && found->is_left_out))
             continue;
@@ -268,11 +271,11 @@ static void publish(update *self, graph *next)
     uv_mutex_lock(&base->lock);
     bool changed = self->removed.len;
     vec_each(path, &self->removed)
-        catalog_remove(&base->files, *path);
+        file_table_remove(&base->files, *path);
     vec_each(job, &self->jobs) {
         if (job->vanished)
-            catalog_remove(&base->files, job->found->path);
-        changed |= job->vanished || catalog_put(&base->files, &job->result);
+            file_table_remove(&base->files, job->found->path);
+        changed |= job->vanished || file_table_put(&base->files, &job->result);
     }
     base->version += changed;
     base->indexed = true;
@@ -289,7 +292,7 @@ static void publish(update *self, graph *next)
     if (!next)
         return;
     baseline_notice(base->baseline, next);
-    snapshot_free(&base->dormant);
+    snapshot_free(&base->unrestored);
     if (old)
         graph_release(old);
     workspace_announce(base);
@@ -306,7 +309,7 @@ static cg_status explain(const workspace *self, cg_status status, cg_error *err)
         return cg_fail(err, CG_ETOOBIG,
                        "indexing took over %u ms: try again to go on from there, set exclude, or "
                        "raise indexTimeoutMs",
-                       self->active.index_timeout_ms);
+                       self->active.timeout_ms);
     if (status == CG_ECANCELLED)
         return cg_fail(err, status, "the workspace is closing");
     return status == CG_OK ? CG_OK : cg_fail(err, status, "%s is damaged", store_path(self->store));
@@ -315,18 +318,18 @@ static cg_status explain(const workspace *self, cg_status status, cg_error *err)
 static cg_status take_in(update *self, bool need_graph, cg_error *err)
 {
     workspace *base = self->base;
-    if (base->active.index_timeout_ms)
-        self->limit.deadline = uv_hrtime() + base->active.index_timeout_ms * MS_AS_NS;
+    if (base->active.timeout_ms)
+        self->limit.deadline = uv_hrtime() + base->active.timeout_ms * NS_PER_MS;
     if (!base->indexed)
-        tell_progress(base, INDEX_SCANNING, 0, 0);
+        notify_progress(base, INDEX_SCANNING, 0, 0);
 
     cg_status status = scan(self);
     if (status == CG_OK && !base->loaded)
         workspace_load(base);
     if (status == CG_OK)
         status = plan(self);
-    if (status == CG_OK && self->jobs.len >= JOBS_WORTH_TELLING)
-        tell_progress(base, INDEX_SCANNING, 0, 0);
+    if (status == CG_OK && self->jobs.len >= MIN_JOBS_TO_REPORT)
+        notify_progress(base, INDEX_SCANNING, 0, 0);
     if (status == CG_OK)
         status = ingest_files(base, &self->jobs, &self->limit);
 
@@ -370,6 +373,6 @@ cg_status workspace_update(workspace *self, bool need_graph, cg_error *err)
     self->index_tried = true;
     set_problem(&self->index_problem, status == CG_OK ? NULL : cause.message);
     uv_mutex_unlock(&self->lock);
-    tell_progress(self, INDEX_DONE, 0, 0);
+    notify_progress(self, INDEX_DONE, 0, 0);
     return status == CG_OK ? CG_OK : cg_fail(err, status, "%s", cause.message);
 }

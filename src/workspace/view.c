@@ -78,7 +78,7 @@ bool view_is_partial(const view *self)
     return self->partial;
 }
 
-/* Its data is NULL unless the disk still has the content that was linked. */
+/* The text's data is NULL unless the disk still has the content that was linked. */
 static strbuf read_exactly(const view *self, file_id file)
 {
     const graph *linked = self->graphs.merged;

@@ -25,7 +25,7 @@ static unsigned char byte_at(slice text, size_t offset)
     return offset < text.len ? text.ptr[offset] : 0;
 }
 
-/* Small letters, of which the first may be a capital. */
+/* Whether the word is all lower case, except perhaps its first letter. */
 static bool is_plain(slice word)
 {
     for (size_t i = 1; i < word.len; i++)

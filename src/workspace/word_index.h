@@ -5,7 +5,7 @@
 
 #include "base/slice.h"
 
-/* Letters of any script, digits and underscores. */
+/* A run of letters of any script, digits and underscores. */
 typedef struct {
     slice text;
     bool looks_like_prose; /* A plain word in a sentence, or a part of one with hyphens. */
@@ -24,7 +24,7 @@ typedef enum {
 /* Two words share a key once in two billion. Keys are even. */
 uint32_t word_key(slice word);
 
-/* One block, for free(). */
+/* It is one block, released with free(). */
 typedef struct word_index {
     uint32_t text_bytes;
     uint32_t count;

@@ -1,11 +1,8 @@
-/* workspace.c: a workspace's life, its pending changes, and taking turns. */
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+/* workspace.c: opening and closing a workspace, its pending changes, and its update lock. */
 
 #include "base/path.h"
 #include "config/root.h"
-#include "workspace/state.h"
+#include "workspace/internal.h"
 
 enum {
     /* Well above the time after which a parser that still answers is stopped. */
@@ -22,27 +19,28 @@ static store *open_store(workspace *self)
     return store_open(self->cache_folder, &owner);
 }
 
-static workspace *workspace_new(char *root, int root_fd, const config *settings)
+static workspace *workspace_new(char *root, folder_handle *root_folder,
+                                const index_config *settings)
 {
     workspace *self = cg_calloc(1, sizeof *self);
     self->root = root;
-    self->root_fd = root_fd;
+    self->root_folder = root_folder;
     self->cache_folder = config_cache_folder(settings);
     self->store = open_store(self);
     self->baseline = baseline_new(root);
     self->unread = unread_list_new();
     self->in_git = self->git.top != NULL;
     self->quarantine = quarantine_open(self->cache_folder, PARSER_HANG_MS);
-    config_copy(&self->settings, settings);
+    index_config_copy(&self->settings, settings);
     self->reconfigured = true;
     uv_mutex_init(&self->lock);
     uv_mutex_init(&self->save_lock);
     uv_mutex_init(&self->listeners_lock);
-    uv_cond_init(&self->turn_ended);
+    uv_cond_init(&self->update_ended);
     return self;
 }
 
-cg_status workspace_open(workspace **out, const char *root, const config *settings,
+cg_status workspace_open(workspace **out, const char *root, const index_config *settings,
                          workspace_mode mode, cg_error *err)
 {
     *out = NULL;
@@ -50,14 +48,14 @@ cg_status workspace_open(workspace **out, const char *root, const config *settin
     cg_status status = root_resolve(&resolved, root, err);
     if (status != CG_OK)
         return status;
-    int root_fd = open(resolved, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (root_fd < 0) {
-        status = cg_fail(err, CG_EINVAL, "%s: %s", root, strerror(errno));
+    folder_handle *root_folder;
+    cg_error cause;
+    if (folder_open(&root_folder, resolved, &cause) != CG_OK) {
         free(resolved);
-        return status;
+        return cg_fail(err, CG_EINVAL, "%s: %s", root, cause.message);
     }
 
-    workspace *self = workspace_new(resolved, root_fd, settings);
+    workspace *self = workspace_new(resolved, root_folder, settings);
     if (mode == WORKSPACE_LIVE) {
         self->watcher = watcher_new();
         self->index_wanted = settings->auto_index;
@@ -80,16 +78,16 @@ static void workspace_free(workspace *self)
     if (self->graph)
         graph_release(self->graph);
     baseline_free(self->baseline);
-    snapshot_free(&self->dormant);
-    catalog_free(&self->files);
+    snapshot_free(&self->unrestored);
+    file_table_free(&self->files);
     unread_list_release(self->unread);
     doc_list_free(&self->docs);
     selection_free(&self->rules);
     absent_list_release(self->absent);
     change_set_free(&self->pending);
     change_set_free(&self->pending_unread);
-    config_free(&self->settings);
-    config_free(&self->active);
+    index_config_free(&self->settings);
+    index_config_free(&self->active);
     vec_free(&self->listeners);
     free(self->index_problem);
     free(self->store_problem);
@@ -99,8 +97,8 @@ static void workspace_free(workspace *self)
     watcher_free(self->watcher);
     quarantine_close(self->quarantine);
     store_close(self->store);
-    close(self->root_fd);
-    uv_cond_destroy(&self->turn_ended);
+    folder_close(self->root_folder);
+    uv_cond_destroy(&self->update_ended);
     uv_mutex_destroy(&self->listeners_lock);
     uv_mutex_destroy(&self->save_lock);
     uv_mutex_destroy(&self->lock);
@@ -127,9 +125,7 @@ const char *workspace_root(const workspace *self)
 
 bool workspace_is_gone(workspace *self)
 {
-    struct stat held, named;
-    if (fstat(self->root_fd, &held) != 0 || stat(self->root, &named) != 0 ||
-        held.st_ino != named.st_ino || held.st_dev != named.st_dev)
+    if (!folder_is_at(self->root_folder, self->root))
         self->gone = true;
     return self->gone;
 }
@@ -147,7 +143,7 @@ static void add_pending(void *context, slice path, bool is_folder)
     bool was_empty = change_set_is_empty(&self->pending);
     if (slice_is(path, CONFIG_PROJECT_FILE)) {
         self->project_file_changed = true;
-        is_folder = true; /* Or it would not count, being no source file. */
+        is_folder = true; /* The file is no source, so as a file it would cause no update. */
     }
     self->doc_changes += path_is_doc(path);
     if (!change_affects_graph(path, is_folder)) {
@@ -169,57 +165,57 @@ void workspace_drain(workspace *self)
 void workspace_note_change(workspace *self, const char *path)
 {
     uv_mutex_lock(&self->lock);
-    add_pending(self, slice_of(path), !catalog_find(&self->files, path));
+    add_pending(self, slice_of(path), !file_table_find(&self->files, path));
     uv_mutex_unlock(&self->lock);
     background_wake(self->background);
 }
 
-void workspace_configure(workspace *self, const config *settings)
+void workspace_configure(workspace *self, const index_config *settings)
 {
     uv_mutex_lock(&self->lock);
-    if (config_digest(&self->settings, REACH_GRAPH) != config_digest(settings, REACH_GRAPH)) {
+    if (index_config_digest(&self->settings) != index_config_digest(settings)) {
         self->reconfigured = true;
         add_pending(self, SLICE(""), true);
     }
-    config_free(&self->settings);
-    config_copy(&self->settings, settings);
+    index_config_free(&self->settings);
+    index_config_copy(&self->settings, settings);
     uv_mutex_unlock(&self->lock);
     background_wake(self->background);
 }
 
-void workspace_copy_settings(workspace *self, config *out)
+void workspace_copy_settings(workspace *self, index_config *out)
 {
     uv_mutex_lock(&self->lock);
-    config_copy(out, &self->settings);
+    index_config_copy(out, &self->settings);
     uv_mutex_unlock(&self->lock);
 }
 
 /* With the lock. False once `cancelled` is true. */
-static bool wait_for_turn_to_end(workspace *self, const atomic_bool *cancelled)
+static bool wait_for_update(workspace *self, const atomic_bool *cancelled)
 {
     if (!cancelled)
-        uv_cond_wait(&self->turn_ended, &self->lock);
+        uv_cond_wait(&self->update_ended, &self->lock);
     else if (!*cancelled)
-        (void)uv_cond_timedwait(&self->turn_ended, &self->lock, CANCEL_POLL_MS * MS_AS_NS);
+        (void)uv_cond_timedwait(&self->update_ended, &self->lock, CANCEL_POLL_MS * NS_PER_MS);
     return !cancelled || !*cancelled;
 }
 
-bool turn_take(workspace *self, const atomic_bool *cancelled)
+bool update_lock_take(workspace *self, const atomic_bool *cancelled)
 {
     uv_mutex_lock(&self->lock);
-    while (self->turn_taken && wait_for_turn_to_end(self, cancelled))
+    while (self->updating && wait_for_update(self, cancelled))
         continue;
-    bool is_ours = !self->turn_taken;
-    self->turn_taken = true;
+    bool is_ours = !self->updating;
+    self->updating = true;
     uv_mutex_unlock(&self->lock);
     return is_ours;
 }
 
-void turn_end(workspace *self)
+void update_lock_release(workspace *self)
 {
     uv_mutex_lock(&self->lock);
-    self->turn_taken = false;
-    uv_cond_broadcast(&self->turn_ended);
+    self->updating = false;
+    uv_cond_broadcast(&self->update_ended);
     uv_mutex_unlock(&self->lock);
 }
 
@@ -231,7 +227,7 @@ bool workspace_await_index(workspace *self, bool wait, const atomic_bool *cancel
     if (!self->index_wanted)
         background_wake(self->background);
     self->index_wanted = true;
-    while (wait && !self->index_tried && wait_for_turn_to_end(self, cancelled))
+    while (wait && !self->index_tried && wait_for_update(self, cancelled))
         continue;
     bool ended = self->index_tried;
     uv_mutex_unlock(&self->lock);
@@ -242,15 +238,15 @@ bool workspace_await_index(workspace *self, bool wait, const atomic_bool *cancel
 static bool index_once(workspace *self, cg_status *status, cg_error *err)
 {
     workspace_note_change(self, "");
-    turn_take(self, NULL);
+    update_lock_take(self, NULL);
     *status = workspace_update(self, false, err);
-    turn_end(self);
+    update_lock_release(self);
     workspace_save(self);
 
     uv_mutex_lock(&self->lock);
-    bool distrusted = self->distrusted;
+    bool needs_rebuild = self->needs_rebuild;
     uv_mutex_unlock(&self->lock);
-    return *status == CG_OK && distrusted;
+    return *status == CG_OK && needs_rebuild;
 }
 
 cg_status workspace_index(workspace *self, cg_error *err)

@@ -2,7 +2,7 @@
  *
  * Any thread may call anything here. Queries go through a view (view.h), and a client's open
  * documents through an overlay (overlay.h). Opening a view and workspace_index() may parse and link
- * on the calling thread, so that thread needs WORKER_STACK_BYTES (system/parallel.h).
+ * on the calling thread, so that thread needs WORKER_STACK_BYTES (system/thread.h).
  *
  * Paths are relative to the root, unless they are said to be absolute. */
 #pragma once
@@ -17,9 +17,9 @@ typedef enum {
     WORKSPACE_LIVE,     /* Watches the disk, and indexes and saves in the background. */
 } workspace_mode;
 
-/* Quick: it reads no source file. `root` is any spelling of a folder, and `settings` is copied.
- * Refuses a missing folder, and a home folder or one above it. */
-cg_status workspace_open(workspace **out, const char *root, const config *settings,
+/* Opening is quick: it reads no source file. `root` is any spelling of a folder, and `settings` is
+ * copied. Refuses a missing folder, and a home folder or one above it. */
+cg_status workspace_open(workspace **out, const char *root, const index_config *settings,
                          workspace_mode mode, cg_error *err);
 
 /* Overlays and views hold references too. The last release stops any indexing, saves what is
@@ -27,17 +27,17 @@ cg_status workspace_open(workspace **out, const char *root, const config *settin
 void workspace_retain(workspace *self);
 void workspace_release(workspace *self);
 
-/* Absolute, with symlinks resolved. */
+/* The root is absolute, with symlinks resolved. */
 const char *workspace_root(const workspace *self);
 
 /* Whether the root has been removed or replaced. That is final: open a new workspace. */
 bool workspace_is_gone(workspace *self);
 
 /* Takes new settings, from the next view on. The store stays where it is. */
-void workspace_configure(workspace *self, const config *settings);
+void workspace_configure(workspace *self, const index_config *settings);
 
-/* Initialises *out with the latest that it was given. */
-void workspace_copy_settings(workspace *self, config *out);
+/* Initialises *out with the latest settings that it was given. */
+void workspace_copy_settings(workspace *self, index_config *out);
 
 /* Brings the graph and its stored snapshot up to date. A store that cannot be written is no
  * failure: the status names it. */

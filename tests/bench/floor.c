@@ -7,7 +7,7 @@
 #include "config/config.h"
 #include "lang/language.h"
 #include "system/file.h"
-#include "system/parallel.h"
+#include "system/thread.h"
 
 typedef struct {
     char *path;
@@ -64,7 +64,7 @@ int main(void)
 {
     config defaults;
     config_init(&defaults);
-    unsigned workers = config_workers(&defaults);
+    unsigned workers = config_workers(&defaults.index);
     run all = {.workers = cg_calloc(workers, sizeof(worker))};
 
     char *path = NULL;
@@ -72,7 +72,7 @@ int main(void)
         const language *lang = language_for_path(slice_of(path));
         struct stat info;
         if (lang && !lang->is_manifest && lstat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-            info.st_size <= defaults.max_file_bytes)
+            info.st_size <= defaults.index.max_file_bytes)
             vec_push(&all.files, (input){cg_strdup(path), lang, info.st_size});
     }
     vec_sort(&all.files, compare_sizes);

@@ -7,15 +7,15 @@
 #include "server/lsp/lsp.h"
 #include "server/mcp/mcp.h"
 
-static void decode_in_pieces(strbuf *bodies, framing style, slice stream, size_t piece)
+static void decode_in_pieces(strbuf *bodies, framing style, slice bytes, size_t piece)
 {
     frame_decoder decoder = {.style = style};
-    for (bool ended = false; !ended; stream = slice_cut(stream, piece, stream.len)) {
-        ended = !stream.len;
+    for (bool ended = false; !ended; bytes = slice_cut(bytes, piece, bytes.len)) {
+        ended = !bytes.len;
         if (ended)
             frame_decoder_end(&decoder);
         else
-            frame_decoder_feed(&decoder, slice_cut(stream, 0, piece));
+            frame_decoder_feed(&decoder, slice_cut(bytes, 0, piece));
         slice body;
         cg_error err;
         for (frame_state state; (state = frame_decoder_next(&decoder, &body, &err));)
@@ -26,12 +26,12 @@ static void decode_in_pieces(strbuf *bodies, framing style, slice stream, size_t
 }
 
 /* How the bytes arrive makes no difference to the messages. */
-void fuzz_framing(slice stream)
+void fuzz_framing(slice bytes)
 {
     for (framing style = FRAMING_HEADERS; style <= FRAMING_LINES; style++) {
         strbuf at_once = {0}, trickled = {0};
-        decode_in_pieces(&at_once, style, stream, stream.len);
-        decode_in_pieces(&trickled, style, stream, 1 + stream.len % 7);
+        decode_in_pieces(&at_once, style, bytes, bytes.len);
+        decode_in_pieces(&trickled, style, bytes, 1 + bytes.len % 7);
         if (!slice_equals(strbuf_slice(&at_once), strbuf_slice(&trickled)))
             abort();
         strbuf_free(&at_once);
@@ -67,7 +67,7 @@ static json_object *confinement(void)
 }
 
 /* Frames each line as a message, with "@" standing for the root. */
-static void add_messages(strbuf *stream, framing style, slice lines)
+static void add_messages(strbuf *bytes, framing style, slice lines)
 {
     for (slice line, part; slice_next(&lines, '\n', &line);) {
         strbuf body = {0};
@@ -75,20 +75,20 @@ static void add_messages(strbuf *stream, framing style, slice lines)
             strbuf_puts(&body, first ? "" : root());
             strbuf_add(&body, part);
         }
-        frame_encode(stream, style, strbuf_slice(&body));
+        frame_encode(bytes, style, strbuf_slice(&body));
         strbuf_free(&body);
     }
 }
 
 static rpc_channel channel_of(framing style, slice opening, slice messages)
 {
-    strbuf stream = {0};
-    add_messages(&stream, style, opening);
-    add_messages(&stream, style, messages);
+    strbuf bytes = {0};
+    add_messages(&bytes, style, opening);
+    add_messages(&bytes, style, messages);
     rpc_channel channel = {memfd_create("input", 0), open("/dev/null", O_WRONLY), .stop = -1};
-    if (pwrite(channel.input, stream.data, stream.len, 0) != (ssize_t)stream.len)
+    if (pwrite(channel.input, bytes.data, bytes.len, 0) != (ssize_t)bytes.len)
         abort();
-    strbuf_free(&stream);
+    strbuf_free(&bytes);
     return channel;
 }
 

@@ -6,3 +6,4 @@ tests_typing_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 tests_unit_SOURCES += tests/lang/recover_test.c tests/lang/survival.c
 tests_unit_SOURCES += tests/lang/go_test.c
 tests_unit_SOURCES += tests/lang/conformance_test.c
+tests_unit_SOURCES += tests/lang/regions_test.c

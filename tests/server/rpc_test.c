@@ -13,7 +13,7 @@ typedef struct {
     uv_thread_t thread;
     int ends[2];
     FILE *replies;
-} peer;
+} remote;
 
 static void answer_once_cancelled(void *context, rpc_call *call)
 {
@@ -27,7 +27,7 @@ static void handle(void *context, rpc_call *call)
 {
     slice method = slice_of(call->message.method);
     if (slice_is(method, "slow"))
-        rpc_defer(call, (lane){1, 1}, answer_once_cancelled, context);
+        rpc_defer(call, (work_queue){1, 1}, answer_once_cancelled, context);
     else if (slice_is(method, "blocking"))
         answer_once_cancelled(context, call);
     else
@@ -39,9 +39,9 @@ static void run(void *connection)
     rpc_run(connection, NULL);
 }
 
-static peer connect_peer(void)
+static remote connect_client(void)
 {
-    peer self;
+    remote self;
     ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, self.ends), 0);
     rpc_service service = {FRAMING_LINES, "cancel", "which", .handle = handle};
     rpc_channel channel = {self.ends[1], self.ends[1], .stop = -1};
@@ -51,7 +51,7 @@ static peer connect_peer(void)
     return self;
 }
 
-static void hang_up(peer *self)
+static void hang_up(remote *self)
 {
     signal(SIGPIPE, SIG_IGN);
     fclose(self->replies);
@@ -60,18 +60,18 @@ static void hang_up(peer *self)
     close(self->ends[1]);
 }
 
-static void ask(peer *self, int id, const char *method)
+static void ask(remote *self, int id, const char *method)
 {
     dprintf(self->ends[0], "{\"jsonrpc\":\"2.0\",\"id\":%d,\"method\":\"%s\"}\n", id, method);
 }
 
-static void cancel(peer *self, int id)
+static void cancel(remote *self, int id)
 {
     dprintf(self->ends[0],
             "{\"jsonrpc\":\"2.0\",\"method\":\"cancel\",\"params\":{\"which\":%d}}\n", id);
 }
 
-static void expect(peer *self, const char *part)
+static void expect(remote *self, const char *part)
 {
     char line[200];
     ck_assert_ptr_nonnull(fgets(line, sizeof line, self->replies));
@@ -80,7 +80,7 @@ static void expect(peer *self, const char *part)
 
 START_TEST(slow_requests_hold_up_no_others)
 {
-    peer client = connect_peer();
+    remote client = connect_client();
     for (int id = 1; id <= 9; id++)
         ask(&client, id, "slow");
     ask(&client, 10, "quick");
@@ -95,7 +95,7 @@ END_TEST
 
 START_TEST(cancels_a_running_request_of_its_own_connection)
 {
-    peer first = connect_peer(), second = connect_peer();
+    remote first = connect_client(), second = connect_client();
     ask(&first, 1, "blocking");
     ask(&first, 2, "quick");
     ask(&second, 1, "slow");

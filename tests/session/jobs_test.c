@@ -5,7 +5,7 @@
 
 #include "support/suite.h"
 
-#define AN_HOUR (3600000 * NS_PER_MILLISECOND)
+#define AN_HOUR (3600000 * NS_PER_MS)
 
 static void count(void *runs)
 {
@@ -40,7 +40,7 @@ START_TEST(a_waiting_job_runs_once_before_the_queue_is_freed)
     background_job job = {count, .context = &runs};
     job_queue *jobs = job_queue_new();
     job_queue_add(jobs, &job, AN_HOUR);
-    job_queue_add(jobs, &job, 10 * NS_PER_MILLISECOND);
+    job_queue_add(jobs, &job, 10 * NS_PER_MS);
     job_queue_free(jobs);
     ck_assert_int_eq(runs, 1);
 }

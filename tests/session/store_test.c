@@ -130,7 +130,7 @@ START_TEST(a_killed_writer_changes_nothing)
 START_TEST(collecting_garbage_keeps_the_store)
 {
     put("a", "1");
-    char *cache = config_cache_folder(&settings);
+    char *cache = config_cache_folder(&settings.index);
     gc_report report;
     ck_assert_int_eq(store_gc(&report, cache, &err), CG_OK);
     free(cache);

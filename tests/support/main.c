@@ -1,5 +1,6 @@
 #include "base/vec.h"
 #include "support/suite.h"
+#include "system/process.h"
 #include "workspace/trial.h"
 
 /* Only there to end a test that hangs. */
@@ -21,6 +22,7 @@ void suite_register(const char *name, void (*add_tests)(TCase *tests))
 
 int main(int argc, char **argv)
 {
+    process_init(argv);
     if (argc == 3 && strcmp(argv[1], TRIAL_COMMAND) == 0)
         return trial_serve(argv[2], NULL) != CG_OK;
 

@@ -29,7 +29,7 @@ START_TEST(every_default_is_a_valid_value)
     for (const config_key *key = config_keys; key->name; key++)
         ck_assert_msg(config_set(&settings, key->name, key->initial, NULL) == CG_OK, "%s",
                       key->name);
-    ck_assert_uint_eq(settings.refresh_debounce_ms, 600);
+    ck_assert_uint_eq(settings.index.debounce_ms, 600);
     ck_assert_uint_eq(settings.index_mode, INDEX_MODERATE);
 }
 END_TEST
@@ -38,22 +38,22 @@ START_TEST(each_layer_overrides_the_one_before)
 {
     sandbox_write(USER_FILE, "{\"maxFiles\": 1, \"maxWorkers\": 7}");
     load();
-    ck_assert_uint_eq(settings.max_files, 1);
+    ck_assert_uint_eq(settings.index.max_files, 1);
     sandbox_write(CONFIG_PROJECT_FILE, "{\"maxFiles\": 2}");
     load();
-    ck_assert_uint_eq(settings.max_files, 2);
+    ck_assert_uint_eq(settings.index.max_files, 2);
     setenv("CODEGRAPH_LS_MAX_FILES", "3", true);
     setenv("CODEGRAPH_LS_DAEMON", "0", true);
     setenv("CODEGRAPH_LS_EXCLUDE", "a/, *.min.js", true);
     load();
-    ck_assert_uint_eq(settings.max_files, 3);
+    ck_assert_uint_eq(settings.index.max_files, 3);
     apply("{\"maxFiles\": 4.0, \"maxWorkers\": null, \"include\": {}}");
-    ck_assert_uint_eq(settings.max_files, 4);
+    ck_assert_uint_eq(settings.index.max_files, 4);
 
-    ck_assert_uint_eq(settings.max_workers, 7);
+    ck_assert_uint_eq(settings.index.max_workers, 7);
     ck_assert(!settings.daemon);
-    ck_assert_str_eq(settings.exclude.items[1], "*.min.js");
-    ck_assert_str_eq(settings.index_store, sandbox_path("store"));
+    ck_assert_str_eq(settings.index.exclude.items[1], "*.min.js");
+    ck_assert_str_eq(settings.index.store, sandbox_path("store"));
     ck_assert_uint_eq(problems.len, 0);
 }
 END_TEST
@@ -70,7 +70,7 @@ START_TEST(takes_a_file_as_people_type_it)
     sandbox_write(CONFIG_PROJECT_FILE, as_typed[_i]);
     load();
     ck_assert_msg(!problems.len, "%s", problems.items[0]);
-    ck_assert_uint_eq(settings.max_files, 9);
+    ck_assert_uint_eq(settings.index.max_files, 9);
 }
 END_TEST
 

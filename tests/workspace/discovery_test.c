@@ -128,7 +128,7 @@ START_TEST(include_and_exclude_narrow_the_set)
     files_of(base, NULL);
     config_set(&test_settings, "include", "./src, a.py", NULL);
     config_set(&test_settings, "exclude", "in/, top.*", NULL);
-    workspace_configure(base, &test_settings);
+    workspace_configure(base, &test_settings.index);
     ck_assert_str_eq(files_of(base, NULL), "a.py\nsrc/gen_b.py\n");
     workspace_release(base);
 }
@@ -177,7 +177,7 @@ START_TEST(names_each_skipped_file_with_its_cause)
                 "echo '{\"a\": {' >tsconfig.json && echo '// Empty.' >jsconfig.json");
     sandbox_drop_privileges();
     ck_assert(chmod("secret.py", 0) == 0 && chmod("closed", 0) == 0);
-    test_settings.max_file_bytes = 60;
+    test_settings.index.max_file_bytes = 60;
 
     workspace *base = NULL;
     for (int start = 0; start < 2; start++) {
@@ -202,7 +202,7 @@ END_TEST
 START_TEST(refuses_too_many_files_before_reading_any)
 {
     write_chain(5, 1);
-    test_settings.max_files = 4;
+    test_settings.index.max_files = 4;
     workspace *base = open_workspace(".", WORKSPACE_LIVE);
     view *seen;
     cg_error err;

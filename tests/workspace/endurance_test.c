@@ -20,7 +20,7 @@ static pid_t index_in_child(const char *folder)
         return child;
     workspace *base;
     bool failed =
-        workspace_open(&base, folder, &test_settings, WORKSPACE_ONE_SHOT, NULL) != CG_OK ||
+        workspace_open(&base, folder, &test_settings.index, WORKSPACE_ONE_SHOT, NULL) != CG_OK ||
         workspace_index(base, NULL) != CG_OK || !status_of(base)->saved;
     _exit(failed);
 }
@@ -194,15 +194,15 @@ static void dawdle(void *context, index_phase phase, uint32_t done, uint32_t tot
 START_TEST(an_index_past_its_time_limit_is_refused)
 {
     write_small_project();
-    test_settings.index_timeout_ms = 1;
+    test_settings.index.timeout_ms = 1;
     workspace *base = open_workspace(".", WORKSPACE_ONE_SHOT);
     workspace_listener listener = {.progress = dawdle};
     workspace_listen(base, &listener);
     cg_error err;
     ck_assert_int_eq(workspace_index(base, &err), CG_ETOOBIG);
     assert_mentions(err.message, "indexTimeoutMs");
-    test_settings.index_timeout_ms = 0;
-    workspace_configure(base, &test_settings);
+    test_settings.index.timeout_ms = 0;
+    workspace_configure(base, &test_settings.index);
     ck_assert_str_eq(calls_of(base, NULL), SMALL_PROJECT_CALLS);
     workspace_release(base);
 }
@@ -227,7 +227,7 @@ enum {
 START_TEST(memory_and_store_stay_flat)
 {
     write_small_project();
-    test_settings.auto_sync = false;
+    test_settings.index.auto_sync = false;
     workspace *base = open_workspace(".", WORKSPACE_LIVE);
     overlay *buffers = overlay_new(base);
 

@@ -19,8 +19,8 @@ enum {
 START_TEST(never_answers_stale)
 {
     if (_i == BY_RESCAN)
-        test_settings.max_watched_folders = 0;
-    test_settings.refresh_debounce_ms = 0; /* So that the background thread races with each view. */
+        test_settings.index.max_watched_folders = 0;
+    test_settings.index.debounce_ms = 0; /* So that the background thread races with each view. */
     write_small_project();
     workspace *base = open_workspace(".", WORKSPACE_LIVE);
 
@@ -142,7 +142,7 @@ START_TEST(follows_checkouts_and_rebases)
         "git checkout -q side", "git rebase -q main",         "git checkout -q main",
         "git merge -q side",    "git reset -q --hard HEAD~2",
     };
-    test_settings.max_watched_folders = _i == BY_RESCAN ? 1 : 100;
+    test_settings.index.max_watched_folders = _i == BY_RESCAN ? 1 : 100;
     write_chain(12, 2);
     sandbox_commit("first");
     sandbox_run("git checkout -q -b side && mkdir link3 && git mv link3.py link3/__init__.py");
@@ -263,8 +263,8 @@ static void hear_reconfigure(void *context)
 
 START_TEST(refreshes_saves_and_tells_unasked)
 {
-    test_settings.auto_index = false;
-    test_settings.refresh_debounce_ms = 5;
+    test_settings.index.auto_index = false;
+    test_settings.index.debounce_ms = 5;
     write_small_project();
     workspace *base = open_workspace(".", WORKSPACE_LIVE);
     hearing heard = {0};
@@ -293,8 +293,8 @@ END_TEST
 
 START_TEST(without_auto_sync_it_is_behind_until_asked)
 {
-    test_settings.auto_sync = false;
-    test_settings.refresh_debounce_ms = 0;
+    test_settings.index.auto_sync = false;
+    test_settings.index.debounce_ms = 0;
     workspace *base = open_workspace(".", WORKSPACE_LIVE);
     ck_assert_str_eq(files_of(base, NULL), "");
     write_small_project();

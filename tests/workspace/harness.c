@@ -12,7 +12,7 @@ void harness_enter(void)
 {
     sandbox_enter();
     config_load(&test_settings, NULL, NULL);
-    test_settings.max_workers = 3;
+    test_settings.index.max_workers = 3;
 }
 
 void harness_leave(void)
@@ -27,7 +27,7 @@ static workspace *open_with(const char *folder, const config *settings, workspac
 {
     workspace *opened;
     cg_error err;
-    ck_assert_msg(workspace_open(&opened, folder, settings, mode, &err) == CG_OK, "%s",
+    ck_assert_msg(workspace_open(&opened, folder, &settings->index, mode, &err) == CG_OK, "%s",
                   err.message);
     return opened;
 }
@@ -120,7 +120,7 @@ char *cold_calls_of(const char *folder)
     workspace *cold = open_with(folder, &settings, WORKSPACE_ONE_SHOT);
     char *calls = cg_strdup(calls_of(cold, NULL));
     workspace_release(cold);
-    sandbox_run("rm -rf '%s'", settings.index_store);
+    sandbox_run("rm -rf '%s'", settings.index.store);
     config_free(&settings);
     return calls;
 }

@@ -3,7 +3,7 @@
 
 #include "base/utf8.h"
 #include "graph/query.h"
-#include "system/parallel.h"
+#include "system/thread.h"
 #include "workspace/harness.h"
 
 #define APP(name) "from lib import helper\ndef " name "():\n    helper()\n"
@@ -53,8 +53,8 @@ END_TEST
 
 START_TEST(saving_yields_and_persists)
 {
-    test_settings.refresh_debounce_ms = INT32_MAX;
-    workspace_configure(base, &test_settings);
+    test_settings.index.debounce_ms = INT32_MAX;
+    workspace_configure(base, &test_settings.index);
     overlay_set_text(mine, "app.py", SLICE(APP("typed")));
     sandbox_write("app.py", APP("formatted"));
     overlay_save(mine, "app.py");
@@ -125,7 +125,7 @@ static void hold_the_index(void *gate, index_phase phase, uint32_t done, uint32_
 
 START_TEST(during_the_first_index_a_view_is_partial_or_cancellable)
 {
-    test_settings.auto_index = false;
+    test_settings.index.auto_index = false;
     workspace *slow = open_workspace(".", WORKSPACE_LIVE);
     uv_sem_t gate;
     uv_sem_init(&gate, 0);
@@ -186,8 +186,8 @@ static void act_as_client(void *faults, uint32_t client, unsigned worker)
 
 START_TEST(clients_at_once_see_only_their_own_buffers)
 {
-    test_settings.refresh_debounce_ms = 0;
-    workspace_configure(base, &test_settings);
+    test_settings.index.debounce_ms = 0;
+    workspace_configure(base, &test_settings.index);
     atomic_uint faults = 0;
     parallel_for(CLIENTS, CLIENTS, act_as_client, &faults);
     ck_assert_uint_eq(faults, 0);

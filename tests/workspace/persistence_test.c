@@ -84,8 +84,8 @@ START_TEST(switching_back_to_a_branch_parses_nothing)
     uint64_t parsed = status_of(base)->work.files_parsed;
 
     /* A view must not come upon a file that is half written. */
-    test_settings.auto_sync = false;
-    workspace_configure(base, &test_settings);
+    test_settings.index.auto_sync = false;
+    workspace_configure(base, &test_settings.index);
     sandbox_run("git checkout -q main");
     files_of(base, NULL);
     ck_assert_uint_eq(status_of(base)->work.files_parsed, parsed);
@@ -190,18 +190,18 @@ END_TEST
 
 START_TEST(auto_gc_does_so_unasked)
 {
-    test_settings.auto_gc = _i;
+    test_settings.index.auto_gc = _i;
     sandbox_run("git worktree add -q ../second");
     start_and_check("../second");
     sandbox_run("git worktree remove ../second && rm link1.py && cd ../store/index && "
                 "touch 0-recent.db && touch -d '2 days ago' 0-older.db gc.stamp");
     start_and_check(".");
-    ck_assert_int_eq(access("../store/index/0-older.db", F_OK) != 0, test_settings.auto_gc);
+    ck_assert_int_eq(access("../store/index/0-older.db", F_OK) != 0, test_settings.index.auto_gc);
     ck_assert(access("../store/index/0-recent.db", F_OK) == 0);
 
     gc_report report;
     ck_assert_int_eq(store_gc(&report, sandbox_path("store"), NULL), CG_OK);
-    ck_assert_uint_eq(report.snapshots_removed, !test_settings.auto_gc);
+    ck_assert_uint_eq(report.snapshots_removed, !test_settings.index.auto_gc);
 }
 END_TEST
 
@@ -210,7 +210,7 @@ START_TEST(an_index_that_keeps_nothing_in_memory_gives_the_same_graph)
 {
     write_chain(600, 2);
     char *roomy = cold_calls_of(".");
-    test_settings.index_memory_mb = 0;
+    test_settings.index.memory_mb = 0;
     workspace *base = open_workspace(".", WORKSPACE_ONE_SHOT);
     ck_assert_str_eq(calls_of(base, NULL), roomy);
     ck_assert_int_eq(workspace_index(base, NULL), CG_OK);

@@ -129,9 +129,7 @@ static int compare_places(const void *left, const void *right, void *g)
 void audit_measure(const audit *self, const dimension *which, measure *out)
 {
     which->compute(self, out);
-    if (out->places.len)
-        qsort_r(out->places.items, out->places.len, sizeof(audit_place), compare_places,
-                (void *)self->graph);
+    vec_sort_with(&out->places, compare_places, (void *)self->graph);
 }
 
 void measure_free(measure *self)

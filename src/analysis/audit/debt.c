@@ -25,7 +25,7 @@ static bool is_word_byte(char c)
 static slice note_in(slice line, const char *marker)
 {
     size_t len = strlen(marker);
-    const char *start = memmem(line.ptr, line.len, marker, len);
+    const char *start = slice_find(line, (slice){marker, len});
     if (!start)
         return SLICE("");
     slice before = {line.ptr, start - line.ptr}, note = slice_cut(line, before.len, line.len);

@@ -2,7 +2,6 @@
  *
  * The ops show a handler that does nothing, or a result that nobody reads. */
 #include "analysis/audit/dimensions.h"
-#include "graph/containers.h"
 #include "lang/comments.h"
 
 enum {

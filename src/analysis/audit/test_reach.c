@@ -4,7 +4,7 @@
  * takes those that are only possible too, so that what is left is safely called untested. */
 #include "analysis/audit/dimensions.h"
 #include "analysis/structure/roles.h"
-#include "graph/containers.h"
+#include "base/multimap.h"
 #include "graph/hierarchy.h"
 #include "graph/walk.h"
 

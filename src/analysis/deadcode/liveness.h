@@ -6,7 +6,7 @@
 #pragma once
 
 #include "analysis/deadcode/usage.h"
-#include "graph/containers.h"
+#include "base/multimap.h"
 #include "graph/origin.h"
 #include "graph/walk.h"
 

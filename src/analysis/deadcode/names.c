@@ -116,7 +116,7 @@ static void note_words(scan *self, slice text, join joined)
             add_use(self, word, REASON_NAME_IN_STRING);
 
         /* A nested class is loaded as `Outer$Inner`. */
-        const char *dollar = memrchr(text.ptr + start, '$', end - start);
+        const char *dollar = slice_find_last(slice_cut(text, start, end), '$');
         if (dollar && dollar > text.ptr + start)
             add_use(self, hash_text(slice_cut(text, dollar + 1 - text.ptr, end)),
                     REASON_NAME_IN_STRING);

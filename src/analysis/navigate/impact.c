@@ -144,9 +144,7 @@ static void list_dependents(const graph *g, const graph_walk *walk, impact *out)
         out->entries += found.is_entry;
     }
     map_free(&files);
-    if (out->dependents.len)
-        qsort_r(out->dependents.items, out->dependents.len, sizeof(dependent), compare_dependents,
-                (void *)g);
+    vec_sort_with(&out->dependents, compare_dependents, (void *)g);
 }
 
 void impact_of(const graph *g, const symbol *changed, uint32_t count, uint32_t depth,

@@ -176,7 +176,7 @@ static void sort_unique(const graph *g, occurrence_vec *places)
 {
     if (!places->len)
         return;
-    qsort_r(places->items, places->len, sizeof *places->items, occurrence_compare, (void *)g);
+    vec_sort_with(places, occurrence_compare, (void *)g);
     occurrence *last = places->items;
     vec_each(each, places)
         if (each->file != last->file || each->name.start != last->name.start)

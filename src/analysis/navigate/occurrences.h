@@ -49,5 +49,5 @@ void occurrences_of(const graph *g, symbol s, file_id only, occurrence_vec *out)
 void occurrences_unresolved(const graph *g, slice name, const ecosystem *rules,
                             occurrence_vec *out);
 
-/* Orders them by path and offset, for qsort_r() with their graph. */
+/* Orders them by path and offset, for sort_with() with their graph. */
 int occurrence_compare(const void *left, const void *right, void *g);

@@ -5,7 +5,6 @@
 #include "analysis/navigate/locate.h"
 #include "analysis/navigate/present.h"
 #include "analysis/structure/roles.h"
-#include "graph/containers.h"
 
 /* Scope. */
 

@@ -187,9 +187,7 @@ void review_weigh(review *self, const review_request *request)
     }
     self->concerns[CONCERN_UNTESTED_BRANCHES] = branches >= MANY_BRANCHES ? branches : 0;
     bool has_changed = weigh_files(self, request) || self->symbols.len;
-    if (self->symbols.len)
-        qsort_r(self->symbols.items, self->symbols.len, sizeof *self->symbols.items,
-                compare_symbols, &self->delta);
+    vec_sort_with(&self->symbols, compare_symbols, &self->delta);
 
     uint32_t raised = 0;
     for (concern which = 0; which < CONCERN_COUNT; which++)

@@ -17,7 +17,7 @@ static slice text_of(const void *context, file_id file)
     return *kept;
 }
 
-static cg_status open_side(review_side *self, const config *settings, cg_error *err)
+static cg_status open_side(review_side *self, const index_config *settings, cg_error *err)
 {
     project_state_release(self->state);
     if (self->kind != SIDE_WORKTREE)
@@ -27,7 +27,7 @@ static cg_status open_side(review_side *self, const config *settings, cg_error *
     return CG_OK;
 }
 
-static cg_status open_both(review_sides *self, const config *settings, cg_error *err)
+static cg_status open_both(review_sides *self, const index_config *settings, cg_error *err)
 {
     cg_status status = open_side(&self->before, settings, err);
     return status == CG_OK ? open_side(&self->after, settings, err) : status;
@@ -38,20 +38,20 @@ cg_status review_sides_open(review_sides *self, const view *current, const confi
 {
     review_side *before = &self->before, *after = &self->after;
     before->current = after->current = current;
-    cg_status status = open_both(self, loaded, err);
+    cg_status status = open_both(self, &loaded->index, err);
     if (status != CG_OK)
         return status;
 
     review_settings_find(&self->settings, current, loaded,
                          git_oid_is_zero(&before->commit) ? NULL : before->state,
                          after->kind == SIDE_WORKTREE ? NULL : after->state);
-    if (filter_digest(&self->settings.judging) != filter_digest(loaded))
-        status = open_both(self, &self->settings.judging, err);
+    if (filter_digest(&self->settings.judging.index) != filter_digest(&loaded->index))
+        status = open_both(self, &self->settings.judging.index, err);
     if (status != CG_OK)
         return status;
 
     project_states_reconcile(&before->state, &after->state, after->kind == SIDE_WORKTREE, current,
-                             &self->settings.judging);
+                             &self->settings.judging.index);
     project_state *unaligned = before->state;
     before->state = project_state_align(unaligned, after->state, current);
     project_state_release(unaligned);

@@ -1,12 +1,12 @@
 #include "analysis/search/lookup.h"
 
-#include <sys/stat.h>
-
 #include "analysis/navigate/locate.h"
 #include "analysis/navigate/naming.h"
 #include "analysis/navigate/present.h"
 #include "base/path.h"
 #include "config/root.h"
+#include "system/file.h"
+#include "system/paths.h"
 
 enum {
     MAX_SUGGESTIONS = 5,
@@ -17,13 +17,9 @@ enum {
 
 cg_status lookup_path(const lookup *self, const char *given, const char **out)
 {
-    if (strcmp(given, "~") == 0 || slice_starts_with(slice_of(given), "~/")) {
-        char *home = config_home_folder();
-        given = arena_format(self->pool, "%s%s", home, given + 1);
-        free(home);
-    }
-    char *path;
-    cg_status status = root_confine_file(&path, workspace_root(self->base), given, self->err);
+    char *expanded = path_expand_home(given), *path;
+    cg_status status = root_confine_file(&path, workspace_root(self->base), expanded, self->err);
+    free(expanded);
     *out = arena_strdup(self->pool, slice_of(path ? path : ""));
     free(path);
     return status;
@@ -52,10 +48,10 @@ bool holds_sources(const graph *g, const char *path)
 
 const char *lookup_why_not_indexed(const lookup *self, const char *path)
 {
-    struct stat info;
-    if (stat(arena_format(self->pool, "%s/%s", workspace_root(self->base), path), &info) != 0)
+    file_info info = file_stat(arena_format(self->pool, "%s/%s", workspace_root(self->base), path));
+    if (info.problem)
         return "it does not exist";
-    if (S_ISDIR(info.st_mode))
+    if (info.kind == PATH_FOLDER)
         return "it holds no source file that is not ignored or excluded";
     const language *lang = language_for_path(slice_of(path));
     return lang && !lang->is_manifest ? "it is ignored or excluded"
@@ -117,7 +113,7 @@ cg_status lookup_file(const lookup *self, const char *given, file_id *out)
 /* Takes a last ":NUMBER" off *text. */
 static bool pop_number(slice *text, uint32_t *number)
 {
-    const char *colon = memrchr(text->ptr, ':', text->len);
+    const char *colon = slice_find_last(*text, ':');
     size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
     if (!digits || colon + 1 + digits != text->ptr + text->len)
         return false;

@@ -1,11 +1,10 @@
 /* blind_spots.c: this runs for many answers, so it opens no file and loads no facts. */
 #include "analysis/structure/blind_spots.h"
 
-#include <sys/stat.h>
-
 #include "analysis/structure/roles.h"
 #include "config/root.h"
 #include "graph/origin.h"
+#include "system/file.h"
 #include "workspace/unread.h"
 
 #define NEAREST UINT32_MAX
@@ -78,8 +77,7 @@ static bool may_lead_to_code(const view *current, const char *link)
 {
     const char *root = workspace_root(view_workspace(current));
     char *absolute = cg_format("%s/%s", root, link), *target = NULL;
-    struct stat info;
-    bool may = stat(absolute, &info) == 0 && S_ISDIR(info.st_mode) &&
+    bool may = file_stat(absolute).kind == PATH_FOLDER &&
                (root_confine_file(&target, root, link, NULL) != CG_OK ||
                 has_source_in(view_graph(current), slice_of(target)));
     free(target);
@@ -132,8 +130,7 @@ void files_partly_parsed(const graph *g, slice scope, u32_vec *out)
         if (graph_path(g, id) && !graph_is_library(g, id) && graph_counts(g, id)->first_error &&
             path_is_within(slice_of(graph_path(g, id)), scope))
             vec_push(out, id);
-    if (out->len)
-        qsort_r(out->items, out->len, sizeof *out->items, compare_paths, (void *)g);
+    vec_sort_with(out, compare_paths, (void *)g);
 }
 
 static void add_partly_parsed(blind_spots *self, const graph *g, slice scope)

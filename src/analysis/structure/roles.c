@@ -1,9 +1,8 @@
 /* roles.c: what paths and flags say of a file or symbol. */
 #include "analysis/structure/roles.h"
 
-#include <strings.h>
-
 #include "base/strbuf.h"
+#include "base/text.h"
 
 enum {
     MINIFIED_LINE_BYTES = 200, /* On average. */
@@ -26,7 +25,7 @@ static bool has_generator_mark(slice text)
     char *header = cg_strndup(text.ptr, MIN(text.len, HEADER_BYTES));
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(marks) && !found; i++)
-        found = strcasestr(header, marks[i]);
+        found = text_contains_any_case(header, marks[i]);
     free(header);
     return found;
 }

@@ -162,7 +162,7 @@ static void follow_sources(finder *self, source_class from)
 static bool suppresses(const lexical_rules *lexical, slice line, const taint_rule *rule,
                        bool must_stand_alone)
 {
-    const char *mark = memmem(line.ptr, line.len, SUPPRESSION, strlen(SUPPRESSION));
+    const char *mark = slice_find(line, SLICE(SUPPRESSION));
     slice before = slice_trim(slice_cut(line, 0, mark ? mark - line.ptr : 0));
     slice opener = comment_opener_at_end(lexical, before);
     if (!opener.len || (must_stand_alone && opener.len < before.len))
@@ -204,8 +204,7 @@ static int compare_findings(const void *a, const void *b, void *g)
 static void finish(finder *self)
 {
     finding_set *out = self->out;
-    if (out->list.len)
-        qsort_r(out->list.items, out->list.len, sizeof(finding), compare_findings, (void *)self->g);
+    vec_sort_with(&out->list, compare_findings, (void *)self->g);
     map counts = {0};
     uint32_t kept = 0;
     vec_each(found, &out->list) {

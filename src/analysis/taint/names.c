@@ -1,6 +1,6 @@
 #include "analysis/taint/names.h"
 
-#include <fnmatch.h>
+#include "base/text.h"
 
 enum {
     MAX_CHAIN = 6 /* Only the end of a longer chain of members is spelled. */
@@ -18,7 +18,7 @@ slice written_name(const facts *f, op_id id)
 static bool fits(const char *glob, const char *name)
 {
     for (const char *rest = name; *rest; rest++) {
-        if (fnmatch(glob, rest, 0) == 0)
+        if (wildcard_matches(glob, rest))
             return true;
         rest = strchr(glob, '.') ? strpbrk(rest, "./:") : NULL;
         if (!rest)
@@ -137,7 +137,7 @@ void match_op(const matcher *m, op_id id, bool may_be_alias, match_list *out)
     /* Patterns that end in a wildcard are tried on every call, so their last name goes first. */
     for (const pattern *p = m->table->open_ended; p && m->facts->ops[id].sub == ROLE_CALL;
          p = p->next)
-        if (fnmatch(last_name(slice_of(p->glob)).ptr, name.ptr, 0) == 0 &&
+        if (wildcard_matches(last_name(slice_of(p->glob)).ptr, name.ptr) &&
             fits(p->glob, spelling_for(m, &s, p)))
             add_match(out, (match){p->owner, 0, p->is_written});
     strbuf_free(&s.resolved);
@@ -191,7 +191,7 @@ static bool fits_parameter(const matcher *m, decl_id id, const char *glob)
     if (*glob == '@')
         return is_decorated(f, id, glob + 1);
     if (*glob == '=')
-        return !d->type && fnmatch(glob + 1, facts_string(f, d->name).ptr, 0) == 0;
+        return !d->type && wildcard_matches(glob + 1, facts_string(f, d->name).ptr);
     slice place = last_name(slice_of(glob));
     if (place.ptr == glob || place.len != 1)
         return d->type && has_type(m, d->type, glob);
@@ -246,7 +246,7 @@ static bool mentions(const matcher *m, op_id id, slice word)
                      ? slice_of(origin_name(m->resolver, (op_ref){m->file, id}))
                  : o->kind == OP_LOCAL ? SLICE("")
                                        : written_name(f, id);
-    return memmem(text.ptr, text.len, word.ptr, word.len);
+    return slice_find(text, word);
 }
 
 static bool mentions_any(const matcher *m, op_list arguments, const char *words)

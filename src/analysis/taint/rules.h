@@ -105,6 +105,6 @@ static inline bool row_takes(const row *self, uint32_t place)
 /* What follows the last dot. */
 static inline slice last_name(slice dotted)
 {
-    const char *dot = memrchr(dotted.ptr, '.', dotted.len);
+    const char *dot = slice_find_last(dotted, '.');
     return dot ? slice_cut(dotted, dot + 1 - dotted.ptr, dotted.len) : dotted;
 }

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "analysis/taint/interpreter.h"
+#include "base/text.h"
 
 static bool looks_like_sql(const char *text)
 {
@@ -9,9 +10,9 @@ static bool looks_like_sql(const char *text)
                                           "order by ", "delete from ", "drop table ",
                                           " values ("};
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
-        if (strcasestr(text, phrases[i]))
+        if (text_contains_any_case(text, phrases[i]))
             return true;
-    return strcasestr(text, "update ") && strcasestr(text, " set ");
+    return text_contains_any_case(text, "update ") && text_contains_any_case(text, " set ");
 }
 
 static bool looks_like_markup(const char *text)
@@ -31,7 +32,7 @@ static bool starts_location(slice text)
 static bool is_past_host(slice text)
 {
     text.len = strcspn(text.ptr, "%{");
-    const char *slashes = memmem(text.ptr, text.len, "//", 2);
+    const char *slashes = slice_find(text, SLICE("//"));
     slice rest = slashes ? slice_cut(text, slashes + 2 - text.ptr, text.len) : text;
     return !slice_is(text, "/") && (slice_contains(rest, "/") || slice_contains(rest, "?"));
 }

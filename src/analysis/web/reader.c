@@ -1,7 +1,6 @@
 #include "analysis/web/reader.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 #include "analysis/web/routes.h"
 
@@ -181,7 +180,7 @@ const char *web_method_starting(slice text)
 {
     for (size_t i = 0; i < COUNT_OF(http_methods); i++) {
         size_t len = strlen(http_methods[i]);
-        if (text.len >= len && strncasecmp(text.ptr, http_methods[i], len) == 0)
+        if (slice_is_any_case(slice_cut(text, 0, len), http_methods[i]))
             return http_methods[i];
     }
     return NULL;
@@ -194,7 +193,7 @@ static const char *method_in(web_reader *self, op_ref at)
     slice name = slice_of(strcmp(text, ORIGIN_HOLE) != 0 ? text : origin_name(self->resolver, at));
     for (size_t i = 0; i < COUNT_OF(http_methods); i++) {
         size_t len = strlen(http_methods[i]);
-        if (name.len >= len && strcasecmp(name.ptr + name.len - len, http_methods[i]) == 0)
+        if (slice_is_any_case(slice_cut(name, name.len - len, name.len), http_methods[i]))
             return http_methods[i];
     }
     return HTTP_ANY;

@@ -1,8 +1,6 @@
 /* routes.c: reads each file's routes, mounts and requests, and then joins their whole paths. */
 #include "analysis/web/routes.h"
 
-#include <strings.h>
-
 #include "analysis/navigate/locate.h"
 #include "analysis/web/routers.h"
 #include "analysis/web/url.h"
@@ -400,7 +398,7 @@ static symbol receiver_of(const graph *g, const route *served, const client_call
     if (decl_is_class(graph_decl(g, receiver)))
         graph_members(g, receiver, &members);
     vec_each(member, &members)
-        if (strcasecmp(graph_name(g, *member).ptr, sent->method) == 0)
+        if (slice_is_any_case(graph_name(g, *member), sent->method))
             receiver = *member;
     vec_free(&members);
     return receiver;

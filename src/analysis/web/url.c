@@ -44,7 +44,7 @@ static bool has_any_of(slice text, const char *characters)
 static slice path_of_url(const char *url)
 {
     slice path = {url, strcspn(url, "?#")};
-    const char *scheme = memmem(path.ptr, path.len, "://", 3);
+    const char *scheme = slice_find(path, SLICE("://"));
     size_t start = scheme ? scheme + 3 - url : 0;
     if (scheme || slice_starts_with(path, ORIGIN_HOLE) || slice_starts_with(path, "%s"))
         start += strcspn(url + start, "/");

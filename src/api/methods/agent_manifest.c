@@ -57,7 +57,7 @@ static cg_status run(request *rq)
                 jw_string(rq->out, "description", each->description);
             }
 
-    char *cache = config_cache_folder(rq->who.settings);
+    char *cache = config_cache_folder(&rq->who.settings->index);
     const char *folder = arena_format(&rq->pool, "%s/skills", cache);
     free(cache);
     jw_string(rq->out, "skillsFolder", folder);

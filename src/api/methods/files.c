@@ -108,8 +108,8 @@ static cg_status run(request *rq)
         depth = fitting_depth(rq, &files, scope);
     entry_vec entries = {0};
     fold(rq->graph, &files, scope, depth, &entries);
-    if (entries.len && strcmp(format, "grouped") == 0)
-        qsort_r(entries.items, entries.len, sizeof(entry), compare_by_language, (void *)rq->graph);
+    if (strcmp(format, "grouped") == 0)
+        vec_sort_with(&entries, compare_by_language, (void *)rq->graph);
 
     jw_string(rq->out, "path", path);
     jw_string(rq->out, "format", format);

@@ -6,7 +6,9 @@
 static cg_status param_rule(request *rq, const taint_rule **out)
 {
     const char *wanted = param_text(rq, "rule");
-    const char *number = wanted + (strncasecmp(wanted, "CWE-", 4) == 0 ? 4 : 0), *ids = "";
+    const char *number =
+                   wanted + (slice_is_any_case(slice_cut(slice_of(wanted), 0, 4), "CWE-") ? 4 : 0),
+               *ids = "";
     for (const taint_rule *rule = taint_rules; rule < taint_rules + TAINT_RULE_COUNT; rule++) {
         if (strcmp(wanted, rule->id) == 0 ||
             strcmp(number, arena_format(&rq->pool, "%d", rule->cwe)) == 0)

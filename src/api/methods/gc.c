@@ -5,7 +5,7 @@
 static cg_status run(request *rq)
 {
     gc_report done;
-    char *cache = config_cache_folder(rq->who.settings);
+    char *cache = config_cache_folder(&rq->who.settings->index);
     cg_status status = store_gc(&done, cache, rq->err);
     free(cache);
     if (status != CG_OK)

@@ -1,11 +1,12 @@
 /* commands.c: slash commands and compaction, which both go through the linked session. */
-#include <sys/stat.h>
 
 #include "analysis/search/lookup.h"
 #include "assist/agent/events.h"
 #include "assist/retrieval/fusion.h"
 #include "assist/retrieval/tree.h"
 #include "assist/workflow/changes.h"
+#include "base/path.h"
+#include "system/file.h"
 
 static bool is_one_word(const char *words)
 {
@@ -55,9 +56,9 @@ static part_kind review_meant_by(conversation *self, const char *word)
 {
     if (slice_among(slice_of(word), "staged --staged"))
         return ANSWER_REVIEW_STAGED;
-    struct stat info;
     const char *root = workspace_root(self->who->base);
-    if (*word == '/' || lstat(arena_format(self->pool, "%s/%s", root, word), &info) == 0)
+    if (path_is_absolute(word) ||
+        !file_lstat(arena_format(self->pool, "%s/%s", root, word)).problem)
         return ANSWER_REVIEW_PATH;
     return strstr(word, "..") ? ANSWER_REVIEW_RANGE : ANSWER_REVIEW_AGAINST;
 }

@@ -1,7 +1,7 @@
 /* intent.h: what a user's message, in English, asks for and names. */
 #pragma once
 
-#include "assist/lists.h"
+#include "base/pool_vec.h"
 
 typedef struct {
     bool edits;        /* It asks for a change to code. */

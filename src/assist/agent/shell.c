@@ -29,7 +29,7 @@ static const char *ingest_if_long(conversation *self, slice output)
 
 static void add_commit_review(conversation *self, commit_id head, uint32_t wait_ms)
 {
-    uint64_t deadline = uv_hrtime() + wait_ms * NS_PER_MILLISECOND;
+    uint64_t deadline = uv_hrtime() + wait_ms * NS_PER_MS;
     const commit_review *reviewed = NULL;
     bool can_review = !git_oid_is_zero(&head);
     for (; can_review; uv_sleep(REVIEW_POLL_MS)) {

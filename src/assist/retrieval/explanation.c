@@ -182,7 +182,6 @@ symbol_vec outline_of(const graph *g, symbol s)
         if (above == s.decl || symbol_equals(graph_owner(g, each), s))
             vec_push(&found, each);
     }
-    if (found.len)
-        qsort_r(found.items, found.len, sizeof *found.items, compare_places, (void *)g);
+    vec_sort_with(&found, compare_places, (void *)g);
     return found;
 }

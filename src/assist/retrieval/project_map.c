@@ -1,12 +1,9 @@
 #include "assist/retrieval/project_map.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-
 #include "assist/describe.h"
 #include "base/path.h"
 #include "config/root.h"
+#include "system/folder.h"
 #include "workspace/docs.h"
 
 enum {
@@ -77,7 +74,7 @@ code_size code_size_sum(code_size_vec parts)
 static slice title_of(slice text)
 {
     for (slice line; slice_next(&text, '\n', &line);) {
-        const char *mark = memmem(line.ptr, MIN(line.len, 8), "# ", 2);
+        const char *mark = slice_find(slice_cut(line, 0, 8), SLICE("# "));
         if (mark)
             return slice_cut(slice_trim(slice_cut(line, mark + 2 - line.ptr, line.len)), 0,
                              MAX_TITLE_BYTES);
@@ -141,10 +138,9 @@ static cg_status propose(starter_doc *doc, arena *pool, const char *root, bool c
                          cg_error *err)
 {
     const char *path = arena_format(pool, "%s/%s", root, doc->path);
-    struct stat info;
-    doc->action = lstat(path, &info) == 0 ? STARTER_KEPT
-                  : creates               ? STARTER_CREATED
-                                          : STARTER_PROPOSED;
+    doc->action = !file_lstat(path).problem ? STARTER_KEPT
+                  : creates                 ? STARTER_CREATED
+                                            : STARTER_PROPOSED;
     if (doc->action != STARTER_CREATED)
         return CG_OK;
     char *confined = NULL;
@@ -154,12 +150,11 @@ static cg_status propose(starter_doc *doc, arena *pool, const char *root, bool c
         return status;
 
     /* A failure to make the folder shows when the file is opened. */
-    mkdir(arena_strdup(pool, path_folder(slice_of(path))), 0777);
-    FILE *file = fopen(path, "wxe");
-    bool is_written = file && fputs(doc->content, file) >= 0;
-    if (file && fclose(file) == 0 && is_written)
-        return CG_OK;
-    return cg_fail(err, CG_EIO, "cannot write %s: %s", path, strerror(errno));
+    cg_error cause;
+    folder_make_new(arena_strdup(pool, path_folder(slice_of(path))), true, NULL);
+    return file_write(path, slice_of(doc->content), FILE_NEW | FILE_SHARED, &cause) == CG_OK
+               ? CG_OK
+               : cg_fail(err, CG_EIO, "cannot write %s: %s", path, cause.message);
 }
 
 cg_status starter_docs(starter_doc out[STARTER_DOC_COUNT], arena *pool, const char *root,

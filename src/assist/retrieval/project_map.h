@@ -2,7 +2,7 @@
  * from them. The results live in `pool`. */
 #pragma once
 
-#include "assist/lists.h"
+#include "base/pool_vec.h"
 #include "graph/query.h"
 #include "workspace/workspace.h"
 

@@ -28,9 +28,10 @@ static void anchor_memories(session_store *store, workspace *base)
 
 void backlog_work_off(void *context)
 {
-    workspace *base = context;
+    services *owner = context;
+    workspace *base = owner->base;
     config settings;
-    workspace_copy_settings(base, &settings);
+    services_copy_settings(owner, &settings);
     session_store *store = session_store_open(&settings, workspace_root(base));
     anchor_memories(store, base);
     texts_catch_up(store, NULL);

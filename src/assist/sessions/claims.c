@@ -4,14 +4,13 @@
 
 #include <inttypes.h>
 #include <sqlite3.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "assist/sessions/store.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "system/file.h"
 #include "system/folder.h"
+#include "system/lock.h"
 
 #define CLAIM_SUFFIX ".claim"
 #define HEX "%016" PRIx64
@@ -46,9 +45,7 @@ static const char *claim_path(const claim_search *self, uint64_t id)
 
 static int64_t modified_at(const char *path)
 {
-    struct stat info;
-    return stat(path, &info) == 0 ? info.st_mtim.tv_sec * INT64_C(1000000000) + info.st_mtim.tv_nsec
-                                  : 0;
+    return (int64_t)file_stat(path).modified_ns;
 }
 
 static void parse_claim(claim *out, arena *pool, slice rest)
@@ -229,7 +226,7 @@ static cg_status make_claim(claim_result *out, claim_search *self, uint64_t stam
     /* The plain folder's claim is deleted, or the next repository made there would adopt it. */
     if (status == CG_OK && old && old->id != self->who->id &&
         old->id == identity_of_folder(self->who->path))
-        unlink(claim_path(self, old->id));
+        file_remove(claim_path(self, old->id), NULL);
     return old ? CG_OK : status;
 }
 
@@ -237,17 +234,17 @@ static cg_status renew(claim_result *out, claim_search *self, uint64_t stamp, cg
 {
     bool is_held = self->claims.len;
     evidence_gather(&self->own, self->who);
-    int lock;
+    descriptor lock;
     cg_status status = folder_make(self->folder, err);
     if (status == CG_OK)
-        status = folder_lock(&lock, self->folder, !is_held, err);
+        status = lock_take(&lock, self->folder, !is_held, err);
     if (status != CG_OK)
         return is_held ? CG_OK : status;
     if (is_held)
         write_claim(self, out->store, stamp, NULL);
     else
         status = make_claim(out, self, stamp, err);
-    folder_unlock(lock);
+    lock_release(lock);
     return status;
 }
 

@@ -1,9 +1,7 @@
 #include "assist/sessions/context.h"
 
-#include <unistd.h>
-#include <uv.h>
-
 #include "assist/sessions/sql.h"
+#include "system/user.h"
 #include "vcs/repository.h"
 
 /* The sessions that the actor ?1 may read, with their access. ?2 is whether shares count. */
@@ -19,16 +17,6 @@
 
 const char *const context_state_names[] = {"active", "closed", "archived"};
 
-static const char *system_user(arena *pool)
-{
-    uv_passwd_t entry;
-    if (uv_os_get_passwd(&entry) != 0)
-        return arena_format(pool, "uid %u", getuid());
-    const char *name = arena_strdup(pool, slice_of(entry.username));
-    uv_os_free_passwd(&entry);
-    return name;
-}
-
 const char *context_actor(session_store *self)
 {
     if (!self->actor && *self->settings->user)
@@ -36,7 +24,7 @@ const char *context_actor(session_store *self)
     if (!self->actor && self->repository.git.top)
         self->actor = repository_setting(&self->repository.git, &self->pool, "user.name");
     if (!self->actor || !*self->actor)
-        self->actor = system_user(&self->pool);
+        self->actor = user_name(&self->pool);
     return self->actor;
 }
 

@@ -1,12 +1,10 @@
 #include "assist/sessions/identity.h"
 
-#include <unistd.h>
-
 #include "base/hash.h"
 #include "base/path.h"
+#include "system/clock.h"
 #include "system/folder.h"
 #include "system/stamp.h"
-#include "system/system.h"
 #include "vcs/repository.h"
 
 enum {
@@ -17,17 +15,16 @@ enum {
  * and the time of a file that only `git init` writes. Device numbers change at a boot. */
 uint64_t identity_of_folder(const char *path)
 {
-    struct stat info, description;
-    if (stat(path, &info) != 0)
+    file_info info = file_stat(path);
+    if (info.problem)
         return 0;
-    uint64_t birth = system_birth_time(path);
+    uint64_t birth = file_birth_ns(path);
     if (!birth) {
         char *name = cg_format("%s/description", path);
-        birth = hash_mix(hash_text(slice_of(path)),
-                         stat(name, &description) == 0 ? description.st_mtime : 0);
+        birth = hash_mix(hash_text(slice_of(path)), file_stat(name).modified_ns / NS_PER_SECOND);
         free(name);
     }
-    return hash_mix(info.st_ino, birth) | 1;
+    return hash_mix(info.inode, birth) | 1;
 }
 
 identity identity_of(arena *pool, const char *root)
@@ -39,7 +36,7 @@ identity identity_of(arena *pool, const char *root)
     slice whole = slice_of(folder);
     self.path = arena_strdup(pool, slice_ends_with(whole, "/.git") ? path_folder(whole) : whole);
     self.id = identity_of_folder(folder);
-    self.born_at = system_birth_time(folder);
+    self.born_at = file_birth_ns(folder);
     return self;
 }
 
@@ -50,10 +47,10 @@ static void add_entries(u64_vec *out, const char *folder)
     folder_list(folder, "", &paths);
     string_vec_sort(&paths);
     for (uint32_t i = 0; i < MIN(paths.len, MAX_ENTRIES); i++) {
-        struct stat info;
-        if (lstat(paths.items[i], &info) == 0 && info.st_mtim.tv_nsec)
+        uint64_t time = file_lstat(paths.items[i]).modified_ns;
+        if (time % NS_PER_SECOND)
             vec_push(out, hash_mix(hash_text(path_name(slice_of(paths.items[i]))),
-                                   hash_mix(info.st_mtim.tv_sec, info.st_mtim.tv_nsec)));
+                                   hash_mix(time / NS_PER_SECOND, time % NS_PER_SECOND)));
     }
     string_vec_free(&paths);
 }
@@ -66,7 +63,7 @@ uint64_t identity_stamp(const identity *self)
     const char *log = git ? arena_format(&pool, "%s/logs/HEAD", git) : NULL;
     if (git)
         vec_push(&parts, stamp_of_path(arena_format(&pool, "%s/config", git)));
-    if (log && access(log, F_OK) == 0)
+    if (log && file_exists(log))
         vec_push(&parts, stamp_of_path(log));
     else
         add_entries(&parts, self->path);

@@ -35,7 +35,7 @@ static uint64_t content_of(session_store *self, const char *path)
 {
     strbuf text = {0};
     const char *absolute = arena_format(&self->pool, "%s/%s", self->root, path);
-    bool is_read = file_read(&text, absolute, self->settings->max_file_bytes, NULL) == CG_OK;
+    bool is_read = file_read(&text, absolute, self->settings->index.max_file_bytes, NULL) == CG_OK;
     uint64_t hash = is_read ? hash_content(strbuf_slice(&text), 0).low : 0;
     strbuf_free(&text);
     return hash;

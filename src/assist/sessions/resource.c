@@ -143,12 +143,13 @@ const char *resource_content(arena *pool, const char *root, const config *settin
     if (r.folder > FOLDER_DOCS)
         return NULL;
     strbuf text = {0};
-    bool is_read = r.folder != FOLDER_SYMBOLS &&
-                   root_read_file(&text, root, r.name, settings->max_file_bytes, NULL) == CG_OK;
+    bool is_read =
+        r.folder != FOLDER_SYMBOLS &&
+        root_read_file(&text, root, r.name, settings->index.max_file_bytes, NULL) == CG_OK;
     const char *mark = r.folder == FOLDER_SYMBOLS ? strchr(r.name, '#') : NULL;
     for (; mark && !is_read; mark = strchr(mark + 1, '#')) {
         const char *path = arena_strdup(pool, (slice){r.name, mark - r.name});
-        is_read = root_read_file(&text, root, path, settings->max_file_bytes, NULL) == CG_OK;
+        is_read = root_read_file(&text, root, path, settings->index.max_file_bytes, NULL) == CG_OK;
     }
     uint64_t hash = hash_content(strbuf_slice(&text), 0).low;
     strbuf_free(&text);

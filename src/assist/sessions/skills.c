@@ -47,14 +47,6 @@ cg_status skill_install(const char **path, arena *pool, const skill *self, const
     if (is_current)
         return CG_OK;
 
-    /* The lock is for file_replace(), since several hosts may start at once. */
-    int lock;
     cg_status status = folder_make(arena_format(pool, "%s/%s", folder, name), err);
-    if (status == CG_OK)
-        status = folder_lock(&lock, folder, true, err);
-    if (status != CG_OK)
-        return status;
-    status = file_replace(*path, slice_of(content), err);
-    folder_unlock(lock);
-    return status;
+    return status == CG_OK ? file_replace(*path, slice_of(content), err) : status;
 }

@@ -3,13 +3,14 @@
  * The file has a rollback journal and is synced at each commit. A connection lasts for one
  * transaction, so a file that was replaced or migrated meanwhile is always seen in its current
  * state. */
-#include <stdio.h>
 #include <uv.h>
 
 #include "assist/sessions/claims.h"
 #include "assist/sessions/sql.h"
 #include "base/path.h"
+#include "system/clock.h"
 #include "system/folder.h"
+#include "system/lock.h"
 
 enum {
     BUSY_TIMEOUT_MS = 30000,
@@ -48,7 +49,7 @@ session_store *session_store_open(const config *settings, const char *root)
     session_store *self = cg_calloc(1, sizeof *self);
     *self = (session_store){.settings = settings, .root = root, .timeout_ms = BUSY_TIMEOUT_MS};
     self->repository = identity_of(&self->pool, root);
-    char *state = config_state_folder(settings);
+    char *state = config_state_folder(&settings->index);
     self->folder = arena_format(&self->pool, "%s/sessions", state);
     free(state);
 
@@ -205,19 +206,18 @@ static bool is_damaged(const char *path)
 /* The folder's lock keeps a second process from renaming the new file that took its place. */
 static void set_aside_if_damaged(session_store *self)
 {
-    int lock;
-    if (folder_lock(&lock, self->folder, true, NULL) != CG_OK)
+    descriptor lock;
+    if (lock_take(&lock, self->folder, true, NULL) != CG_OK)
         return;
-    uv_timeval64_t now;
-    uv_gettimeofday(&now);
-    const char *aside = arena_format(&self->pool, "%s.%lld.%09ld" SET_ASIDE_SUFFIX, self->db.path,
-                                     (long long)now.tv_sec, now.tv_usec * 1000L);
-    if (is_damaged(self->db.path) && rename(self->db.path, aside) == 0)
+    long long now = (long long)clock_unix_ns(), second = NS_PER_SECOND;
+    const char *aside = arena_format(&self->pool, "%s.%lld.%09lld" SET_ASIDE_SUFFIX, self->db.path,
+                                     now / second, now % second);
+    if (is_damaged(self->db.path) && file_rename(self->db.path, aside, NULL) == CG_OK)
         cg_error_set(&self->db.error,
                      "the session store was damaged and is kept as %s; the next request starts a "
                      "new one",
                      aside);
-    folder_unlock(lock);
+    lock_release(lock);
 }
 
 cg_status session_finish(session_store *self, cg_error *err)

@@ -9,7 +9,7 @@
  * that a step returns last until the store is closed. */
 #pragma once
 
-#include "assist/lists.h"
+#include "base/pool_vec.h"
 #include "config/config.h"
 
 typedef struct session_store session_store;

@@ -1,12 +1,12 @@
 #include "assist/sessions/texts.h"
 
 #include <ctype.h>
-#include <unistd.h>
 
 #include "analysis/search/words.h"
 #include "assist/sessions/sql.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "system/file.h"
 #include "system/stamp.h"
 #include "workspace/docs.h"
 #include "workspace/redact.h"
@@ -31,7 +31,7 @@ static void append_plain(strbuf *out, slice text)
 /* A long line is broken after the last space that fits, else between two characters. */
 static size_t place_to_break(slice line)
 {
-    const char *space = memrchr(line.ptr, ' ', TEXTS_MAX_LINE_BYTES);
+    const char *space = slice_find_last(slice_cut(line, 0, TEXTS_MAX_LINE_BYTES), ' ');
     size_t len = space ? (size_t)(space + 1 - line.ptr) : TEXTS_MAX_LINE_BYTES;
     while (!space && (line.ptr[len] & 0xC0) == 0x80)
         len--;
@@ -129,7 +129,7 @@ static void drop_other_docs(session_store *self, const map *kept)
     each_row(row, self, "SELECT id, root, name FROM texts WHERE kind = 'docs'", "") {
         const char *root = sql_column(row, 1);
         if (strcmp(root, self->root) == 0 ? !map_get(kept, hash_text(database_bytes(row, 2)))
-                                          : access(root, F_OK) != 0)
+                                          : !file_exists(root))
             vec_push(&gone, sqlite3_column_int64(row, 0));
     }
     vec_each(id, &gone)

@@ -6,6 +6,7 @@
 #include "assist/workflow/records.h"
 #include "base/path.h"
 #include "config/root.h"
+#include "system/file.h"
 
 static bool side_holds(const review_side *side, const char *path)
 {
@@ -18,8 +19,7 @@ static bool side_holds(const review_side *side, const char *path)
 /* A hook may pass files that are not sources, so any path on disk or on either side is accepted. */
 static bool is_known(review_sides *sides, const char *root, const char *path)
 {
-    struct stat info;
-    return lstat(arena_format(&sides->after.pool, "%s/%s", root, path), &info) == 0 ||
+    return !file_lstat(arena_format(&sides->after.pool, "%s/%s", root, path)).problem ||
            side_holds(&sides->before, path) || side_holds(&sides->after, path);
 }
 

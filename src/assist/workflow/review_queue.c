@@ -79,7 +79,7 @@ static cg_status make_exclusively(const commit_review **out, const requester *wh
     review_queue *self = who->project->reviews;
     uv_mutex_lock(&self->lock);
     while (self->is_reviewing && !is_cancelled(who))
-        (void)uv_cond_timedwait(&self->changed, &self->lock, CANCEL_POLL_MS * NS_PER_MILLISECOND);
+        (void)uv_cond_timedwait(&self->changed, &self->lock, CANCEL_POLL_MS * NS_PER_MS);
     bool was_busy = self->is_reviewing;
     self->is_reviewing = true;
     uv_mutex_unlock(&self->lock);
@@ -124,7 +124,7 @@ static void enqueue(review_queue *self, const commit_id *commit)
 static void review_in_background(services *owner, commit_id commit)
 {
     config settings;
-    workspace_copy_settings(owner->base, &settings);
+    services_copy_settings(owner, &settings);
     arena pool = {0};
     requester who = {owner, owner->base, &pool, &settings, &owner->is_closing, NULL};
     const commit_review *made;
@@ -150,11 +150,11 @@ static void review_queued(void *context)
 }
 
 /* A review brings the index up to date, which the user may have chosen to do by hand. */
-static bool may_review_unasked(workspace *base)
+static bool may_review_unasked(services *owner)
 {
     config settings;
-    workspace_copy_settings(base, &settings);
-    bool may = settings.auto_sync && freshness_of(base) != FRESHNESS_UNINDEXED;
+    services_copy_settings(owner, &settings);
+    bool may = settings.index.auto_sync && freshness_of(owner->base) != FRESHNESS_UNINDEXED;
     config_free(&settings);
     return may;
 }
@@ -170,14 +170,14 @@ static void poll_head(void *context)
     if (self->has_polled && digest != self->position_digest) {
         workspace_announce(base);
         if (!git_oid_equal(&now.head, &self->head) && !git_oid_is_zero(&now.head) &&
-            may_review_unasked(base))
+            may_review_unasked(self->project))
             enqueue(self, &now.head);
     }
     self->has_polled = true;
     self->head = now.head;
     self->position_digest = digest;
     arena_free(&pool);
-    job_queue_add(self->project->jobs, &self->poller, HEAD_POLL_MS * NS_PER_MILLISECOND);
+    job_queue_add(self->project->jobs, &self->poller, HEAD_POLL_MS * NS_PER_MS);
 }
 
 void review_queue_start(services *owner)
@@ -205,7 +205,7 @@ void review_queue_free(review_queue *self)
 static void await_briefly(review_queue *self, const commit_id *commit)
 {
     uv_mutex_lock(&self->lock);
-    uint64_t deadline = self->queued_at + GRACE_MS * NS_PER_MILLISECOND;
+    uint64_t deadline = self->queued_at + GRACE_MS * NS_PER_MS;
     for (uint64_t now; is_queued(self, commit) && (now = uv_hrtime()) < deadline;)
         (void)uv_cond_timedwait(&self->changed, &self->lock, deadline - now);
     uv_mutex_unlock(&self->lock);

@@ -23,9 +23,9 @@ static const char *lag_of(const requester *who)
     }
     if (state == FRESHNESS_INDEXING)
         return "the index is being built";
-    if (state == FRESHNESS_UNINDEXED && !who->settings->auto_index)
+    if (state == FRESHNESS_UNINDEXED && !who->settings->index.auto_index)
         return "there is no index yet, and autoIndex is off";
-    if (state == FRESHNESS_BEHIND && !who->settings->auto_sync)
+    if (state == FRESHNESS_BEHIND && !who->settings->index.auto_sync)
         return "files have changed since they were indexed, and autoSync is off";
     return NULL;
 }

@@ -87,8 +87,9 @@ static void follow_finding(draft *self, const review_problem *old)
 static bool list_broken_since(draft *self, const commit_id *since, problem_vec *out)
 {
     project_state *then;
-    if (git_oid_is_zero(since) || project_state_open(&then, self->sides->before.current, since,
-                                                     &self->sides->settings.judging, NULL) != CG_OK)
+    if (git_oid_is_zero(since) ||
+        project_state_open(&then, self->sides->before.current, since,
+                           &self->sides->settings.judging.index, NULL) != CG_OK)
         return false;
     graph_delta delta = graph_delta_of(project_state_graph(then), self->found->delta.after);
     breakage_set broken = {0};

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "analysis/review/sides.h"
-#include "assist/lists.h"
+#include "base/pool_vec.h"
 
 enum {
     /* Raise it when a state or a record changes its meaning: older records are then made again. */

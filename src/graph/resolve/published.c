@@ -2,7 +2,6 @@
  *
  * Thousands of programs in one tree may each define `int probe(void)`. Comparing them all for each
  * call would be quadratic, so only those near the caller in the order of paths are taken. */
-#include "graph/containers.h"
 #include "graph/resolve/resolver.h"
 
 enum {

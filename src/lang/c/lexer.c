@@ -85,7 +85,7 @@ static uint32_t skip_escape(slice text, uint32_t at)
 
 static uint32_t skip_past(slice text, uint32_t at, slice closer)
 {
-    const char *found = memmem(text.ptr + at, text.len - at, closer.ptr, closer.len);
+    const char *found = slice_find(slice_cut(text, at, text.len), closer);
     return found ? found - text.ptr + closer.len : text.len;
 }
 

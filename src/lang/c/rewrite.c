@@ -144,7 +144,7 @@ static uint32_t rewrite_declaration(rewriter *r, uint32_t at, uint32_t end, head
 static bool blank_line_precedes(const rewriter *r, uint32_t at)
 {
     slice gap = slice_cut(r->text, r->tokens.items[at - 1].end, r->tokens.items[at].start);
-    return memchr(gap.ptr, '\n', gap.len) != memrchr(gap.ptr, '\n', gap.len);
+    return memchr(gap.ptr, '\n', gap.len) != slice_find_last(gap, '\n');
 }
 
 /* Whether the word at `at` is a macro that needs no semicolon, like `BEGIN_DECLS`. */
@@ -329,7 +329,8 @@ static void rewrite_items(rewriter *r, uint32_t at, uint32_t end, head_context c
 /* In a string, the grammar takes a backslash to continue the line only right before an LF. */
 static void close_up_continuations(char *text, size_t len)
 {
-    for (char *at = text; (at = memmem(at, text + len - at, "\\\r\n", 3));) {
+    for (char *at = text;
+         (at = (char *)slice_find((slice){at, text + len - at}, SLICE("\\\r\n")));) {
         *at++ = ' ';
         *at++ = '\\';
     }

@@ -39,7 +39,7 @@ static bool is_at(const tokenizer *t, uint32_t at, slice word)
 static uint32_t find(const tokenizer *t, uint32_t at, slice word)
 {
     slice rest = slice_cut(t->text, at, t->text.len);
-    const char *found = memmem(rest.ptr, rest.len, word.ptr, word.len);
+    const char *found = slice_find(rest, word);
     return found ? (uint32_t)(found - t->text.ptr) : TOKENIZER_NONE;
 }
 

@@ -67,7 +67,7 @@ typedef struct {
 
 static slice take_name_suffix(slice *stem, const char *words)
 {
-    const char *mark = stem->len ? memrchr(stem->ptr, '_', stem->len) : NULL;
+    const char *mark = slice_find_last(*stem, '_');
     slice word = mark ? slice_cut(*stem, mark + 1 - stem->ptr, stem->len) : SLICE("");
     if (!word.len || !slice_among(word, words))
         return SLICE("");

@@ -31,7 +31,7 @@ static slice spell(lowering *lx, const node *name)
         if (end > text)
             *end++ = '.';
         slice part = text_of(lx, &name[i]);
-        end = mempcpy(end, part.ptr, part.len);
+        end = copy_and_advance(end, part.ptr, part.len);
     }
     return slice_cut((slice){text, end - text}, 0, MAX_PACKAGE_LENGTH);
 }

@@ -89,7 +89,7 @@ static void add_dependency(lowering *lx, const char *name, slice range)
     if (!slice_starts_with(range, ".") && !(slice_next(&range, ':', &protocol) &&
                                             slice_among(protocol, "workspace file link portal")))
         return;
-    const char *version = range.len ? memrchr(range.ptr, '@', range.len) : NULL;
+    const char *version = slice_find_last(range, '@');
     if (!slice_is(protocol, "workspace") || slice_starts_with(range, ".")) {
         add_setting(lx, arena_format(lx->pool, JS_DEPENDENCY_FOLDER "%s", name), range);
     } else if (version && version > range.ptr) {

@@ -1,8 +1,8 @@
 /* packages.c: the packages of the project, and what their `exports` and `imports` lead to. */
-#include <fnmatch.h>
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "lang/javascript/search.h"
 
 /* Splits "@scope/name/a/b" into "@scope/name" and "./a/b". */
@@ -42,7 +42,7 @@ static bool links_to(project *p, file_id user, slice name, slice folder)
     const char *value;
     for (uint32_t i = 0; (value = project_setting(p, user, JS_ENTRY_WORKSPACE, i)); i++) {
         const char *glob = path_join(p->pool, project_folder_of(p, user), slice_of(value));
-        if (glob && fnmatch(glob, arena_strdup(p->pool, folder), 0) == 0)
+        if (glob && wildcard_matches(glob, arena_strdup(p->pool, folder)))
             return true;
     }
     return project_has_setting(p, user, JS_ENTRY_LINKED, name);
@@ -242,7 +242,7 @@ static bool may_lead_to(const char *entry, slice path)
 {
     slice name = path_name(path), stem = name;
     slice_next(&name, '.', &stem);
-    return slice_is(stem, "index") || memmem(entry, strlen(entry), stem.ptr, stem.len);
+    return slice_is(stem, "index") || !stem.len || slice_find(slice_of(entry), stem);
 }
 
 file_id js_declarations_of(project *p, file_id file)

@@ -12,7 +12,8 @@ static char *find_word(char *from, slice text, const char *word)
 {
     const char *end = text.ptr + text.len;
     size_t len = strlen(word);
-    for (char *at = from; (at = memmem(at, end - at, word, len)); at += len)
+    for (char *at = from; (at = (char *)slice_find((slice){at, end - at}, (slice){word, len}));
+         at += len)
         if (at > text.ptr && at + len + 1 < end && at[len] == ' ' && strchr(" \t\n<,", at[-1]))
             return at;
     return NULL;
@@ -64,7 +65,7 @@ cg_status js_prepare_typescript(char *text, size_t len, cg_error *err)
         if (names_type(at[strlen("out ")]))
             memset(at, ' ', strlen("out"));
     for (char *at = text;
-         (at = memmem(at, text + len - at, "export type *", strlen("export type *"))); at++)
+         (at = (char *)slice_find((slice){at, text + len - at}, SLICE("export type *"))); at++)
         memset(at + strlen("export "), ' ', strlen("type"));
     separate_call_signatures(text, len);
     return CG_OK;

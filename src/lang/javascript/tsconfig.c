@@ -1,5 +1,4 @@
 /* tsconfig.c: the compiler options that hold for a file, and the aliases that they define. */
-#include <strings.h>
 
 #include "base/path.h"
 #include "lang/javascript/search.h"
@@ -156,8 +155,8 @@ static const char *option_for(project *p, file_id file, const char *option)
 bool js_is_for_bundler(project *p, file_id file)
 {
     return js_is_typescript(p->path(p, file)) &&
-           (strcasecmp(option_for(p, file, JS_OPTION_RESOLUTION), "bundler") == 0 ||
-            strcasecmp(option_for(p, file, JS_OPTION_MODULE), "preserve") == 0);
+           (slice_is_any_case(slice_of(option_for(p, file, JS_OPTION_RESOLUTION)), "bundler") ||
+            slice_is_any_case(slice_of(option_for(p, file, JS_OPTION_MODULE)), "preserve"));
 }
 
 bool js_compiles_to_commonjs(project *p, file_id file)
@@ -166,8 +165,8 @@ bool js_compiles_to_commonjs(project *p, file_id file)
     if (!slice_among(extension, ".ts .tsx"))
         return slice_is(extension, ".cts");
     const char *format = option_for(p, file, JS_OPTION_MODULE);
-    if (strncasecmp(format, "node", strlen("node")) != 0)
-        return strcasecmp(format, "commonjs") == 0;
+    if (!slice_is_any_case(slice_cut(slice_of(format), 0, strlen("node")), "node"))
+        return slice_is_any_case(slice_of(format), "commonjs");
     file_id package = project_nearest(p, project_folder_of(p, file), "package.json");
     return !project_has_setting(p, package, JS_ENTRY_TYPE, SLICE("module"));
 }

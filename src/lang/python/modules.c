@@ -34,8 +34,8 @@ static slice join(project *p, slice folder, slice name, const char *suffix)
 {
     size_t separator = folder.len && name.len, len = folder.len + separator + name.len;
     char *path = arena_alloc(p->pool, len + strlen(suffix) + 1);
-    char *end = mempcpy(mempcpy(path, folder.ptr, folder.len), "/", separator);
-    stpcpy(mempcpy(end, name.ptr, name.len), suffix);
+    char *end = copy_and_advance(copy_and_advance(path, folder.ptr, folder.len), "/", separator);
+    copy_and_advance(copy_and_advance(end, name.ptr, name.len), suffix, strlen(suffix));
     return slice_of(path);
 }
 

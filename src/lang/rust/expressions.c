@@ -4,7 +4,7 @@
 slice rust_string_content(const lowering *lx, const node *literal)
 {
     slice text = text_of(lx, literal);
-    const char *open = memchr(text.ptr, '"', text.len), *close = memrchr(text.ptr, '"', text.len);
+    const char *open = memchr(text.ptr, '"', text.len), *close = slice_find_last(text, '"');
     return open < close ? (slice){open + 1, close - open - 1} : SLICE("");
 }
 

@@ -162,7 +162,7 @@ typedef struct {
 /* "::a::b" gives "::a". */
 static slice without_last(slice inner)
 {
-    const char *colon = inner.len ? memrchr(inner.ptr, ':', inner.len) : NULL;
+    const char *colon = slice_find_last(inner, ':');
     return slice_cut(inner, 0, colon && colon > inner.ptr ? colon - inner.ptr - 1 : 0);
 }
 

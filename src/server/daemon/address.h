@@ -4,8 +4,6 @@
  * the lock is the daemon, and alone may replace the socket. */
 #pragma once
 
-#include <sys/types.h>
-
 #include "config/config.h"
 
 typedef struct {
@@ -17,22 +15,3 @@ typedef struct {
 /* Touches nothing on disk. */
 void address_init(daemon_address *self, const config *settings);
 void address_free(daemon_address *self);
-
-/* Makes the folder if need be, and closes it to others. */
-cg_status address_prepare(const daemon_address *self, cg_error *err);
-
-/* Returns a connected socket, or -1 if no daemon of this user's takes the connection. */
-int address_connect(const daemon_address *self);
-
-/* Replaces any stale socket. */
-cg_status address_listen(int *out, const daemon_address *self, cg_error *err);
-
-/* Returns -1 for nobody, and for another user. */
-int address_accept(int listener);
-
-/* Takes the lock until the process ends or closes any descriptor of its file. A forked child does
- * not inherit it. CG_EREFUSED if another process has it. */
-cg_status address_lock(int *out, const daemon_address *self, cg_error *err);
-
-/* The process that holds the lock of that descriptor, or 0. */
-pid_t address_lock_holder(int lock);

@@ -1,14 +1,10 @@
 #include "server/daemon/client.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "server/clock.h"
 #include "server/daemon/wire.h"
-#include "system/system.h"
+#include "system/clock.h"
+#include "system/ipc.h"
+#include "system/lock.h"
+#include "system/process.h"
 
 enum {
     RETRY_MS = 20
@@ -18,43 +14,26 @@ enum {
 
 /* Starting. */
 
-/* The daemon is a grandchild in a session of its own, so nothing that ends this process or its
- * children ends it. It keeps none of this process's descriptors, nor its folder. */
-static _Noreturn void detach(char *const *argv, int report)
-{
-    if (setsid() >= 0 && fork() == 0 && chdir("/") == 0) {
-        dup2(report, STDOUT_FILENO);
-        dup2(report, STDERR_FILENO);
-        dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-        closefrom(STDERR_FILENO + 1);
-        execv(system_own_program(), argv);
-    }
-    _exit(EXIT_SUCCESS);
-}
-
 /* Returns once the new process listens, has found another daemon, or has said why it cannot run. */
 static cg_status start_daemon(const daemon_address *address, cg_error *err)
 {
-    int report[2];
-    if (pipe2(report, O_CLOEXEC) != 0)
-        return cg_fail(err, CG_EIO, "cannot make a pipe: %s", strerror(errno));
+    descriptor report[2];
+    cg_status status = pipe_open(report, err);
+    if (status != CG_OK)
+        return status;
     char *argv[] = {PACKAGE_NAME, "daemon", "run", "--index-store", address->store, NULL};
-    pid_t child = fork();
-    if (child == 0)
-        detach(argv, report[1]);
-    cg_status status = child > 0 ? CG_OK : cg_fail(err, CG_EIO, "cannot fork: %s", strerror(errno));
-    close(report[1]);
-    if (child > 0)
-        waitpid(child, NULL, 0);
+    status = process_detach(
+        &(process_plan){argv, "/", .streams = {NO_DESCRIPTOR, report[1], report[1]}}, err);
+    descriptor_close(report[1]);
 
-    strbuf complaint = {0};
-    if (wire_receive_line(&complaint, report[0]) == CG_OK) {
-        slice said = strbuf_slice(&complaint);
+    strbuf line = {0};
+    if (wire_receive_line(&line, report[0]) == CG_OK) {
+        slice said = strbuf_slice(&line);
         size_t prefix = slice_starts_with(said, PACKAGE_NAME ": ") ? strlen(PACKAGE_NAME ": ") : 0;
         status = cg_fail(err, CG_EIO, "%s", said.ptr + prefix);
     }
-    strbuf_free(&complaint);
-    close(report[0]);
+    strbuf_free(&line);
+    descriptor_close(report[0]);
     return status;
 }
 
@@ -68,11 +47,11 @@ static cg_status fail_for_silence(cg_error *err)
 }
 
 /* CG_ENOTFOUND if no daemon is there, or it is just ending. */
-static cg_status greet(int *out, strbuf *answer, const daemon_address *address,
+static cg_status greet(descriptor *out, strbuf *answer, const daemon_address *address,
                        const service *wanted, cg_error *err)
 {
-    *out = address_connect(address);
-    if (*out < 0)
+    *out = socket_connect(address->socket);
+    if (*out == NO_DESCRIPTOR)
         return CG_ENOTFOUND;
     strbuf hello = {0};
     greeting_write(&hello, wanted);
@@ -81,22 +60,21 @@ static cg_status greet(int *out, strbuf *answer, const daemon_address *address,
                            : CG_ENOTFOUND;
     strbuf_free(&hello);
     if (status != CG_OK)
-        close(*out);
+        descriptor_close(*out);
     return status == CG_ETOOBIG ? fail_for_silence(err) : status;
 }
 
 static bool is_locked(const daemon_address *address)
 {
-    int lock = open(address->lock, O_RDONLY | O_CLOEXEC);
-    if (lock < 0)
-        return false;
-    bool locked = address_lock_holder(lock);
-    close(lock);
+    descriptor lock;
+    bool locked =
+        file_open(&lock, address->lock, FILE_READ, NULL) == CG_OK && pid_lock_holder(lock);
+    descriptor_close(lock);
     return locked;
 }
 
 /* A daemon that holds the lock and takes no connection is starting or ending, so it is awaited. */
-static cg_status reach(int *out, const daemon_address *address, const service *wanted,
+static cg_status reach(descriptor *out, const daemon_address *address, const service *wanted,
                        cg_error *err)
 {
     strbuf answer = {0};
@@ -124,7 +102,7 @@ static cg_status do_without(const cg_error *cause, cg_error *err)
                    cause->message);
 }
 
-cg_status daemon_connect(int *out, const daemon_address *address, const service *wanted,
+cg_status daemon_connect(descriptor *out, const daemon_address *address, const service *wanted,
                          cg_error *err)
 {
     cg_error cause;
@@ -149,7 +127,7 @@ cg_status daemon_fail_for_deaths(const daemon_address *address, cg_error *err)
 static cg_status read_answer(strbuf *out, slice answer, cg_error *err)
 {
     slice result;
-    if (rpc_is_answer(&result, answer, CALL_ID) && result.len) {
+    if (message_is_answer(&result, answer, CALL_ID) && result.len) {
         strbuf_add(out, result);
         return CG_OK;
     }
@@ -160,15 +138,14 @@ static cg_status read_answer(strbuf *out, slice answer, cg_error *err)
     return code > 0 ? (cg_status)code : CG_EIO;
 }
 
-/* CG_ENOTFOUND if the daemon died over it, and it may be sent to the next. */
-static cg_status call_once(strbuf *answer, bool *reached, int fd, const method *verb, slice request,
-                           cg_error *err)
+/* CG_ENOTFOUND if the daemon died before it answered, and the request may go to the next one. */
+static cg_status call_once(strbuf *answer, bool *reached, descriptor fd, const method *verb,
+                           slice request, cg_error *err)
 {
     if (!wire_send(fd, FRAMING_LINES, request))
         return CG_ENOTFOUND;
-    strbuf_truncate(answer, 0);
     cg_status status = wire_receive_line(answer, fd);
-    if (status != CG_OK && !api_bears_repeating(verb))
+    if (status != CG_OK && !api_is_repeatable(verb))
         return cg_fail(err, CG_EIO, DAEMON_WRITE_IN_DOUBT);
     *reached = status != CG_ETOOBIG;
     return *reached ? status : daemon_give_up(err);
@@ -179,15 +156,16 @@ cg_status daemon_call(strbuf *out, bool *reached, const daemon_address *address,
 {
     strbuf request = {0}, answer = {0};
     const char *encoded = json_object_to_json_string_ext(params, JSON_C_TO_STRING_PLAIN);
-    rpc_write_call(&request, CALL_ID, api_name(verb), slice_of(encoded));
+    message_write_call(&request, CALL_ID, api_name(verb), slice_of(encoded));
     cg_status status = CG_ENOTFOUND;
-    for (int attempt = 0, fd; attempt < DAEMON_MAX_ATTEMPTS && status == CG_ENOTFOUND; attempt++) {
+    for (int attempt = 0; attempt < DAEMON_MAX_ATTEMPTS && status == CG_ENOTFOUND; attempt++) {
+        descriptor fd;
         status = daemon_connect(&fd, address, wanted, err);
         *reached = status == CG_OK;
         if (!*reached)
             break;
         status = call_once(&answer, reached, fd, verb, strbuf_slice(&request), err);
-        close(fd);
+        descriptor_close(fd);
     }
     if (status == CG_OK)
         status = read_answer(out, strbuf_slice(&answer), err);
@@ -200,35 +178,35 @@ cg_status daemon_call(strbuf *out, bool *reached, const daemon_address *address,
 
 cg_status daemon_describe(json_object **out, const daemon_address *address, cg_error *err)
 {
-    int fd;
+    descriptor fd;
     strbuf answer = {0};
     cg_status status = greet(&fd, &answer, address, &(service){.kind = SERVICE_NONE}, err);
     *out = status == CG_OK ? json_tokener_parse(strbuf_text(&answer)) : NULL;
     if (status == CG_OK)
-        close(fd);
+        descriptor_close(fd);
     strbuf_free(&answer);
     return status;
 }
 
 /* Stopping. */
 
-static bool ends_at(int signal_number, pid_t daemon, int lock)
+static bool terminate_and_wait(int daemon, descriptor lock, bool by_force)
 {
-    kill(daemon, signal_number);
+    process_terminate(daemon, by_force);
     uint64_t deadline = clock_ms() + WIRE_TIMEOUT_MS;
-    while (address_lock_holder(lock) == daemon && clock_ms() < deadline)
+    while (pid_lock_holder(lock) == daemon && clock_ms() < deadline)
         uv_sleep(RETRY_MS);
-    return address_lock_holder(lock) != daemon;
+    return pid_lock_holder(lock) != daemon;
 }
 
-pid_t daemon_stop(const daemon_address *address)
+int daemon_stop(const daemon_address *address)
 {
-    int lock = open(address->lock, O_RDONLY | O_CLOEXEC);
-    if (lock < 0)
+    descriptor lock;
+    if (file_open(&lock, address->lock, FILE_READ, NULL) != CG_OK)
         return 0;
-    pid_t daemon = address_lock_holder(lock);
-    if (daemon && !ends_at(SIGTERM, daemon, lock))
-        ends_at(SIGKILL, daemon, lock);
-    close(lock);
+    int daemon = pid_lock_holder(lock);
+    if (daemon && !terminate_and_wait(daemon, lock, false))
+        terminate_and_wait(daemon, lock, true);
+    descriptor_close(lock);
     return daemon;
 }

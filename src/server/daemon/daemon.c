@@ -1,18 +1,16 @@
-/* daemon.c: one thread accepts and keeps house, and each connection has a thread of its own. */
+/* daemon.c: one thread accepts connections and does the housekeeping, and each connection has a
+ * thread of its own. */
 #include "server/daemon/daemon.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/json_writer.h"
-#include "server/clock.h"
 #include "server/daemon/log.h"
 #include "server/daemon/wire.h"
-#include "server/stdio_channel.h"
-#include "system/parallel.h"
+#include "system/clock.h"
+#include "system/folder.h"
+#include "system/ipc.h"
+#include "system/lock.h"
+#include "system/process.h"
+#include "system/thread.h"
 
 enum {
     MAX_UNUSED_PROJECTS = 4,
@@ -23,14 +21,17 @@ typedef struct daemon_state daemon_state;
 
 typedef struct {
     daemon_state *daemon;
-    int fd;
+    descriptor fd;
     uv_thread_t thread;
     atomic_bool ended;
 } connection;
 
 struct daemon_state {
     const daemon_address *address;
-    int lock, listener;
+    descriptor lock, listener;
+    event_loop *loop;
+    stream *incoming; /* Of the listener, while there is one. */
+    daemon_log log;
     registry *workspaces;
     uint64_t started_at;           /* By clock_ms(), as is the other time. */
     VEC(connection *) connections; /* The accepting thread's own. */
@@ -39,7 +40,7 @@ struct daemon_state {
     _Atomic uint64_t last_left_at;
 };
 
-/* Describing itself. */
+/* Status. */
 
 static void describe_project(void *context, workspace *subject, uint32_t users)
 {
@@ -61,13 +62,11 @@ static void describe_project(void *context, workspace *subject, uint32_t users)
 
 static void describe(daemon_state *self, strbuf *out)
 {
-    size_t resident = 0;
-    uv_resident_set_memory(&resident);
     jw_object(out, NULL);
     jw_bool(out, "running", true);
-    jw_int(out, "pid", getpid());
+    jw_int(out, "pid", process_own_id());
     jw_int(out, "uptimeMs", clock_ms() - self->started_at);
-    jw_int(out, "residentBytes", resident);
+    jw_int(out, "residentBytes", process_resident_bytes());
     jw_int(out, "clients", self->clients);
     jw_string(out, "socket", self->address->socket);
     jw_string(out, "log", self->address->log);
@@ -79,18 +78,19 @@ static void describe(daemon_state *self, strbuf *out)
 
 /* Connections. */
 
-static void serve_client(daemon_state *self, int fd, const service *wanted)
+static void serve_client(daemon_state *self, descriptor fd, const service *wanted)
 {
     static const char *const names[] = {[SERVICE_LSP] = "an editor", [SERVICE_MCP] = "an agent"};
     const char *folder = wanted->who.source->folder;
     if (wanted->kind < COUNT_OF(names))
-        log_line("%s connects from %s", names[wanted->kind], folder ? folder : "a removed folder");
+        log_line(&self->log, "%s connects from %s", names[wanted->kind],
+                 folder ? folder : "a removed folder");
 
     cg_error err;
     self->clients++;
     if (wire_send(fd, FRAMING_LINES, SLICE("{}")) &&
         service_run_on_socket(wanted, fd, self->workspaces, &err) != CG_OK)
-        log_line("a connection fails: %s", err.message);
+        log_line(&self->log, "a connection fails: %s", err.message);
     self->last_left_at = clock_ms();
     self->clients--;
 }
@@ -108,7 +108,7 @@ static void serve_connection(void *argument)
     } else if (greeted) {
         serve_client(self->daemon, self->fd, &hello.wanted);
     }
-    shutdown(self->fd, SHUT_RDWR);
+    socket_hang_up(self->fd);
     greeting_free(&hello);
     strbuf_free(&description);
     strbuf_free(&line);
@@ -119,25 +119,23 @@ static void accept_connection(daemon_state *self)
 {
     connection *fresh = cg_calloc(1, sizeof *fresh);
     fresh->daemon = self;
-    fresh->fd = address_accept(self->listener);
-    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, WORKER_STACK_BYTES};
-    if (fresh->fd >= 0 &&
-        uv_thread_create_ex(&fresh->thread, &options, serve_connection, fresh) == 0) {
+    fresh->fd = socket_accept(self->listener);
+    if (fresh->fd != NO_DESCRIPTOR &&
+        thread_start(&fresh->thread, serve_connection, fresh, NULL) == CG_OK) {
         vec_push(&self->connections, fresh);
         return;
     }
-    if (fresh->fd >= 0)
-        close(fresh->fd);
+    descriptor_close(fresh->fd);
     free(fresh);
 
-    /* Out of descriptors, the listener stays readable, and would be tried without pause. */
+    /* When descriptors run out, the listener stays readable, and would be tried without pause. */
     uv_sleep(HOUSEKEEPING_MS);
 }
 
 static void connection_free(connection *self)
 {
     uv_thread_join(&self->thread);
-    close(self->fd);
+    descriptor_close(self->fd);
     free(self);
 }
 
@@ -151,36 +149,46 @@ static void reap_connections(daemon_state *self)
     }
 }
 
-/* Clients get no farewell, so they take what is unanswered to the next daemon. */
+/* Clients get no goodbye, so they take what is unanswered to the next daemon. */
 static void cut_connections(daemon_state *self)
 {
     vec_each(each, &self->connections)
-        shutdown((*each)->fd, SHUT_RDWR);
+        socket_hang_up((*each)->fd);
     vec_each(each, &self->connections)
         connection_free(*each);
     vec_free(&self->connections);
 }
 
-/* Its life. */
+/* Starting and ending. */
 
 /* Once its lock file is deleted, as with the whole store, the address belongs to a successor. */
 static bool owns_address(const daemon_state *self)
 {
-    struct stat info;
-    return fstat(self->lock, &info) == 0 && info.st_nlink;
+    return descriptor_stat(self->lock).link_count;
 }
 
-static void restore_socket(daemon_state *self)
+static void stop_listening(daemon_state *self)
 {
-    int listener;
-    if (access(self->address->socket, F_OK) == 0 || !owns_address(self) ||
-        address_listen(&listener, self->address, NULL) != CG_OK)
+    if (!self->incoming)
         return;
-    close(self->listener);
-    self->listener = listener;
+    stream_close(self->incoming);
+    descriptor_close(self->listener);
+    self->incoming = NULL;
 }
 
-/* Until it has had a client, it waits as long as the one that started it would. */
+static cg_status start_listening(daemon_state *self, cg_error *err)
+{
+    descriptor listener;
+    cg_status status = socket_listen(&listener, self->address->socket, err);
+    if (status != CG_OK)
+        return status;
+    stop_listening(self);
+    self->listener = listener;
+    self->incoming = stream_open(self->loop, listener, NO_DESCRIPTOR);
+    return CG_OK;
+}
+
+/* Before its first client, the daemon waits as long as the process that started it would. */
 static bool is_idle(daemon_state *self)
 {
     uint64_t left_at = self->last_left_at;
@@ -188,52 +196,45 @@ static bool is_idle(daemon_state *self)
     return !self->connections.len && (clock_ms() - left_at >= idle_ms || !owns_address(self));
 }
 
-/* Returns why it ends. */
-static const char *accept_until_done(daemon_state *self, int stop)
+/* Returns why the daemon ends. */
+static const char *accept_until_done(daemon_state *self, stream *stop)
 {
     for (;;) {
-        struct pollfd fds[] = {{.fd = stop, .events = POLLIN},
-                               {.fd = self->listener, .events = POLLIN}};
-        poll(fds, COUNT_OF(fds), HOUSEKEEPING_MS);
-        if (fds[0].revents)
+        stream_want(stop, true, false);
+        stream_want(self->incoming, true, false);
+        event_loop_wait(self->loop, HOUSEKEEPING_MS);
+        if (stream_is_readable(stop))
             return "it was told to";
         reap_connections(self);
         if (is_idle(self))
             return "it is idle";
-        if (fds[1].revents)
+        if (stream_is_readable(self->incoming))
             accept_connection(self);
-        else
-            restore_socket(self);
+        else if (!file_exists(self->address->socket) && owns_address(self))
+            start_listening(self, NULL);
         registry_trim(self->workspaces);
     }
 }
 
-/* Closing its output tells the process that started it that it listens. */
-static void leave_streams(void)
+static void serve(daemon_state *self, descriptor signals)
 {
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-    if (nothing < 0)
-        return;
-    dup2(nothing, STDIN_FILENO);
-    dup2(nothing, STDOUT_FILENO);
-    close(nothing);
-}
-
-static void serve(daemon_state *self, int stop)
-{
-    leave_streams();
-    log_line("version " PACKAGE_VERSION " starts");
+    /* Closing its output tells the process that started the daemon that it listens. */
+    process_redirect(STANDARD_INPUT, NO_DESCRIPTOR);
+    process_redirect(STANDARD_OUTPUT, NO_DESCRIPTOR);
+    log_line(&self->log, "version " PACKAGE_VERSION " starts");
     self->last_left_at = self->started_at = clock_ms();
     self->workspaces = registry_new();
     registry_keep_unused(self->workspaces, MAX_UNUSED_PROJECTS);
 
+    stream *stop = stream_open(self->loop, signals, NO_DESCRIPTOR);
     const char *reason = accept_until_done(self, stop);
+    stream_close(stop);
     if (owns_address(self))
-        unlink(self->address->socket);
-    close(self->listener);
+        file_remove(self->address->socket, NULL);
+    stop_listening(self);
     cut_connections(self);
     registry_free(self->workspaces);
-    log_line("it ends, as %s", reason);
+    log_line(&self->log, "it ends, as %s", reason);
 }
 
 /* The lock is left to the end of the process, which is what `daemon stop` waits for. */
@@ -241,20 +242,24 @@ cg_status daemon_run(const daemon_address *address, cg_error *err)
 {
     daemon_state self = {.address = address};
     rpc_channel streams;
-    cg_status status = address_prepare(address, err);
-    if (status == CG_OK)
-        status = stdio_channel_open(&streams, err);
-    if (status == CG_OK)
-        status = address_lock(&self.lock, address, err);
+    cg_error cause;
+    if (folder_make_private(address->folder, err) != CG_OK ||
+        rpc_channel_of_process(&streams, err) != CG_OK)
+        return CG_EIO;
+    cg_status status = pid_lock_take(&self.lock, address->lock, &cause);
     if (status != CG_OK)
-        return status;
+        return cg_fail(err, status, "%s: %s", address->lock, cause.message);
 
-    status = address_listen(&self.listener, address, err);
+    status = event_loop_new(&self.loop, err);
     if (status == CG_OK)
-        status = log_open(address->log, err);
+        status = start_listening(&self, err);
+    if (status == CG_OK)
+        status = log_open(&self.log, address->log, err);
     if (status == CG_OK)
         serve(&self, streams.stop);
+    stop_listening(&self);
+    event_loop_free(self.loop);
     if (owns_address(&self))
-        unlink(address->lock);
+        file_remove(address->lock, NULL);
     return status;
 }

@@ -1,15 +1,10 @@
 /* doctor.c: the method that checks what the program depends on. It lies here, not with the other
  * methods, because it asks the daemon. It indexes nothing, so it works when indexing does not. */
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 
 #include "api/method.h"
 #include "server/daemon/client.h"
 #include "system/folder.h"
-#include "system/system.h"
+#include "system/process.h"
 #include "system/watcher.h"
 #include "vcs/repository.h"
 
@@ -30,13 +25,13 @@ typedef enum {
 typedef struct {
     request *rq;
     const char *root;
-    json_object *loaded; /* What the daemon says of this subject, if it has it. */
+    json_object *loaded; /* What the daemon says of this project, if it has it. */
     bool failed;
-} examination;
+} checkup;
 
 #define TEXT(...) arena_format(&self->rq->pool, __VA_ARGS__)
 
-static void report(examination *self, const char *name, check_state state, const char *detail,
+static void report(checkup *self, const char *name, check_state state, const char *detail,
                    const char *remedy)
 {
     static const char *const states[] = {"ok", "warning", "failed"};
@@ -51,7 +46,7 @@ static void report(examination *self, const char *name, check_state state, const
     self->failed |= state == CHECK_FAILED;
 }
 
-static void check_configuration(examination *self)
+static void check_configuration(checkup *self)
 {
     config loaded;
     string_vec problems = {0};
@@ -65,43 +60,38 @@ static void check_configuration(examination *self)
     config_free(&loaded);
 }
 
-static cg_status try_writing(examination *self, const char *folder, cg_error *err)
+static cg_status try_writing(checkup *self, const char *folder, cg_error *err)
 {
     cg_status status = folder_make(folder, err);
     if (status != CG_OK)
         return status;
-    char *path = TEXT("%s/doctor-XXXXXX", folder);
-    int fd = mkostemp(path, O_CLOEXEC);
-    if (fd < 0 || write(fd, "", 1) != 1)
-        status = cg_fail(err, CG_EIO, "cannot write in %s: %s", folder, strerror(errno));
-    if (fd >= 0) {
-        close(fd);
-        unlink(path);
-    }
-    return status;
+    cg_error cause;
+    char *path = TEXT("%s/doctor-%d", folder, process_own_id());
+    status = file_write(path, SLICE("\n"), 0, &cause);
+    file_remove(path, NULL);
+    return status == CG_OK ? CG_OK
+                           : cg_fail(err, CG_EIO, "cannot write in %s: %s", folder, cause.message);
 }
 
-static void check_folder(examination *self, const char *folder)
+static void check_folder(checkup *self, const char *folder)
 {
     cg_error err;
-    struct statvfs disk = {0};
     if (try_writing(self, folder, &err) != CG_OK) {
         report(self, "store", CHECK_FAILED, err.message,
                "Make it writable, or set CODEGRAPH_LS_STORE to a folder that is.");
         return;
     }
-    statvfs(folder, &disk);
-    unsigned long long megabytes = (unsigned long long)disk.f_bavail * disk.f_frsize / MEGABYTE;
+    unsigned long long megabytes = folder_free_bytes(folder) / MEGABYTE;
     bool low = megabytes < LOW_SPACE_MEGABYTES;
     report(self, "store", low ? CHECK_WARNING : CHECK_OK,
            TEXT("%s is writable, with %llu MB free", folder, megabytes),
            low ? "Run `" PACKAGE_NAME " gc`, or free some space." : NULL);
 }
 
-static void check_store(examination *self)
+static void check_store(checkup *self)
 {
-    char *cache = config_cache_folder(self->rq->client->settings);
-    char *state = config_state_folder(self->rq->client->settings);
+    char *cache = config_cache_folder(&self->rq->client->settings->index);
+    char *state = config_state_folder(&self->rq->client->settings->index);
     check_folder(self, cache);
     if (strcmp(cache, state) != 0)
         check_folder(self, state);
@@ -109,14 +99,14 @@ static void check_store(examination *self)
     free(cache);
 }
 
-static void note_project(examination *self, json_object *daemon)
+static void note_project(checkup *self, json_object *daemon)
 {
     each_item(subject, member(daemon, "projects"))
         if (!self->loaded && strcmp(member_text(subject, "root"), self->root) == 0)
             self->loaded = json_object_get(subject);
 }
 
-static void check_daemon(examination *self)
+static void check_daemon(checkup *self)
 {
     cg_error err;
     json_object *daemon = NULL;
@@ -124,7 +114,7 @@ static void check_daemon(examination *self)
     address_init(&address, self->rq->client->settings);
     if (!self->rq->client->settings->daemon)
         report(self, "daemon", CHECK_OK, "turned off by the `daemon` setting", NULL);
-    else if (address_prepare(&address, &err) != CG_OK)
+    else if (folder_make_private(address.folder, &err) != CG_OK)
         report(self, "daemon", CHECK_FAILED, TEXT("none can start: %s", err.message),
                "Mend the store, or set CODEGRAPH_LS_DAEMON=0 to do without a daemon.");
     else if (daemon_describe(&daemon, &address, &err) == CG_EIO)
@@ -140,15 +130,15 @@ static void check_daemon(examination *self)
     address_free(&address);
 }
 
-static void check_watcher(examination *self)
+static void check_watcher(checkup *self)
 {
     cg_error err;
-    watcher *trial = watcher_new();
-    const char *problem = watcher_check(trial, &err) != CG_OK
+    watcher *probe = watcher_new();
+    const char *problem = watcher_check(probe, &err) != CG_OK
                               ? err.message
                               : member_text(self->loaded, "watchProblem");
-    watcher_free(trial);
-    long limit = system_watch_limit();
+    watcher_free(probe);
+    long limit = watcher_system_limit();
     bool few = limit && limit <= FEW_WATCHES;
     if (*problem)
         report(self, "watcher", CHECK_WARNING, problem,
@@ -156,10 +146,10 @@ static void check_watcher(examination *self)
     else
         report(self, "watcher", few ? CHECK_WARNING : CHECK_OK,
                limit ? TEXT("the system allows %ld watched folders", limit) : "it works",
-               few ? system_watch_remedy() : NULL);
+               few ? watcher_limit_remedy() : NULL);
 }
 
-static void check_git(examination *self)
+static void check_git(checkup *self)
 {
     cg_error err;
     git_repository *repository;
@@ -177,8 +167,8 @@ static void check_git(examination *self)
     }
 }
 
-/* Only a daemon that has the project loaded knows of these. */
-static void check_index(examination *self)
+/* Only a daemon that has the project loaded knows of problems with its index. */
+static void check_index(checkup *self)
 {
     const char *unindexed = member_text(self->loaded, "indexProblem");
     const char *unsaved = member_text(self->loaded, "storeProblem");
@@ -191,7 +181,7 @@ static void check_index(examination *self)
 
 static cg_status run(request *rq)
 {
-    examination self = {rq, .root = workspace_root(rq->base)};
+    checkup self = {rq, .root = workspace_root(rq->base)};
     jw_array(rq->out, "checks");
     check_configuration(&self);
     check_store(&self);

@@ -5,20 +5,19 @@
 #include "server/daemon/client.h"
 #include "server/lsp/edits.h"
 #include "server/lsp/uri.h"
-#include "server/rpc.h"
 #include "workspace/overlay.h"
 
 #define SETTINGS_CHANGE "workspace/didChangeConfiguration"
 
 /* The methods of LSP and MCP whose effect lasts, documents apart. */
-#define LASTING                                                                       \
+#define STATEFUL_METHODS                                                              \
     "initialize initialized notifications/initialized shutdown exit " SETTINGS_CHANGE \
     " workspace/didChangeWorkspaceFolders"
 
 typedef struct {
     char *method, *id; /* A notification has no id. */
     strbuf text;
-    bool lasts;
+    bool lasts;   /* Its effect does, so every new daemon is sent it. */
     bool owed;    /* The client has no answer yet... */
     bool awaited; /* ...and this daemon has given none. */
     unsigned attempts;
@@ -91,7 +90,7 @@ static void note_version(document *open, json_object *params)
 {
     open->version = json_object_get_int64(json_at(params, "textDocument.version"));
     open->saved =
-        name_is_path(open->name) && text_is_on_disk(open->name, strbuf_slice(&open->text));
+        path_is_absolute(open->name) && text_is_on_disk(open->name, strbuf_slice(&open->text));
 }
 
 static void note_document(journal *self, const char *event, json_object *params)
@@ -118,17 +117,17 @@ static void note_document(journal *self, const char *event, json_object *params)
 }
 
 /* Sends and frees `params`, whose object is still open. */
-static void notify(outbox *receiver, const char *event, strbuf *params)
+static void notify(peer *receiver, const char *event, strbuf *params)
 {
     strbuf text = {0};
     jw_end_object(params);
-    rpc_write_call(&text, NULL, event, strbuf_slice(params));
-    outbox_send(receiver, strbuf_slice(&text));
+    message_write_call(&text, NULL, event, strbuf_slice(params));
+    peer_send(receiver, strbuf_slice(&text));
     strbuf_free(&text);
     strbuf_free(params);
 }
 
-static void tell_of_document(outbox *daemon, const char *event, const document *open, bool whole)
+static void notify_of_document(peer *daemon, const char *event, const document *open, bool whole)
 {
     strbuf params = {0};
     jw_object(&params, NULL);
@@ -178,7 +177,7 @@ void journal_sent(journal *self, slice text)
 {
     message sent;
     if (message_parse(&sent, text, NULL) == 0 && sent.kind <= MESSAGE_NOTIFICATION) {
-        bool lasts = slice_among(slice_of(sent.method), LASTING);
+        bool lasts = slice_among(slice_of(sent.method), STATEFUL_METHODS);
         if (lasts || sent.id)
             add_entry(self, &sent, text, lasts);
         else if (strcmp(sent.method, "notifications/cancelled") == 0)
@@ -222,9 +221,9 @@ bool journal_received(journal *self, slice text)
 {
     slice result;
     vec_each(each, &self->entries)
-        if (each->awaited && rpc_is_answer(&result, text, each->id))
+        if (each->awaited && message_is_answer(&result, text, each->id))
             return settle(self, each);
-    if (rpc_is_notification(text, "$/progress"))
+    if (message_is_notification(text, "$/progress"))
         note_progress(self, text);
     return true;
 }
@@ -244,7 +243,7 @@ bool journal_awaits(const journal *self)
 
 /* Changing daemons. */
 
-static void end_progress(outbox *client, const char *token)
+static void end_progress(peer *client, const char *token)
 {
     strbuf params = {0};
     jw_object(&params, NULL);
@@ -254,7 +253,7 @@ static void end_progress(outbox *client, const char *token)
 }
 
 /* The request may call a method by its name in LSP, or as a tool of MCP. */
-static bool bears_repeating(const entry *request)
+static bool is_repeatable(const entry *request)
 {
     message sent;
     message_parse(&sent, strbuf_slice(&request->text), NULL);
@@ -265,10 +264,10 @@ static bool bears_repeating(const entry *request)
                            : "";
     const method *called = api_find(name);
     message_free(&sent);
-    return !called || api_bears_repeating(called);
+    return !called || api_is_repeatable(called);
 }
 
-void journal_cut(journal *self, outbox *client, unsigned max_attempts, const char *reason)
+void journal_cut(journal *self, peer *client, unsigned max_attempts, const char *reason)
 {
     vec_each(token, &self->progress_tokens)
         end_progress(client, *token);
@@ -276,35 +275,32 @@ void journal_cut(journal *self, outbox *client, unsigned max_attempts, const cha
 
     for (uint32_t i = self->entries.len; i--;) {
         entry *each = &self->entries.items[i];
-        bool in_doubt = each->owed && !bears_repeating(each);
+        bool in_doubt = each->owed && !is_repeatable(each);
         if (!each->owed || (!in_doubt && ++each->attempts < max_attempts))
             continue;
-        strbuf refusal = {0};
-        rpc_write_error(&refusal, each->id, RPC_INTERNAL_ERROR,
+        peer_send_error(client, each->id, RPC_INTERNAL_ERROR,
                         in_doubt ? DAEMON_WRITE_IN_DOUBT : reason);
-        outbox_send(client, strbuf_slice(&refusal));
-        strbuf_free(&refusal);
         drop_entry(self, each);
     }
 }
 
-static void replay_entries(journal *self, outbox *daemon, bool lasting)
+static void replay_entries(journal *self, peer *daemon, bool lasting)
 {
     vec_each(each, &self->entries) {
         if (each->lasts == lasting) {
             each->awaited = each->id;
-            outbox_send(daemon, strbuf_slice(&each->text));
+            peer_send(daemon, strbuf_slice(&each->text));
         }
     }
 }
 
-void journal_replay(journal *self, outbox *daemon)
+void journal_replay(journal *self, peer *daemon)
 {
     replay_entries(self, daemon, true);
     vec_each(open, &self->documents) {
-        tell_of_document(daemon, "textDocument/didOpen", open, true);
+        notify_of_document(daemon, "textDocument/didOpen", open, true);
         if (open->saved)
-            tell_of_document(daemon, "textDocument/didSave", open, false);
+            notify_of_document(daemon, "textDocument/didSave", open, false);
     }
     replay_entries(self, daemon, false);
 }

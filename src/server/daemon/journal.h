@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/message.h"
-#include "server/outbox.h"
+#include "server/peer.h"
 
 typedef struct journal journal;
 
@@ -13,7 +13,7 @@ void journal_free(journal *self);
 /* Notes a message of the client's. */
 void journal_sent(journal *self, slice text);
 
-/* Notes a message of the daemon's. False if it answers what the client has had an answer to. */
+/* Notes a message of the daemon's. False if it repeats an answer that the client has had. */
 bool journal_received(journal *self, slice text);
 
 /* The process that the client named in `initialize`: see client_process.h. */
@@ -24,6 +24,6 @@ bool journal_awaits(const journal *self);
 
 /* Says that the daemon is gone. The client is told that its reports of progress are over, and that
  * the requests which have now been sent `max_attempts` times have failed for `reason`. A write that
- * does not bear repeating fails at once. */
-void journal_cut(journal *self, outbox *client, unsigned max_attempts, const char *reason);
-void journal_replay(journal *self, outbox *daemon);
+ * is not idempotent fails at once. */
+void journal_cut(journal *self, peer *client, unsigned max_attempts, const char *reason);
+void journal_replay(journal *self, peer *daemon);

@@ -1,43 +1,45 @@
 #include "server/daemon/log.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "system/clock.h"
+#include "system/process.h"
 #include "workspace/redact.h"
 
 enum {
-    MAX_LINE_BYTES = 1000
+    MAX_LINE_BYTES = 1000,
+    MAX_LOG_BYTES = 256 << 10, /* A larger log becomes PATH.old, in place of the one before. */
 };
 
-static const char *log_path;
-
-cg_status log_open(const char *path, cg_error *err)
+static cg_status redirect_to(const char *path, cg_error *err)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (fd < 0)
-        return cg_fail(err, CG_EIO, "%s: %s", path, strerror(errno));
-    log_path = path;
-    dup2(fd, STDERR_FILENO);
-    close(fd);
+    descriptor file;
+    cg_error cause;
+    if (file_open(&file, path, FILE_WRITE | FILE_APPEND, &cause) != CG_OK)
+        return cg_fail(err, CG_EIO, "%s: %s", path, cause.message);
+    process_redirect(STANDARD_ERROR, file);
+    descriptor_close(file);
     return CG_OK;
 }
 
-static void rotate_if_full(void)
+cg_status log_open(daemon_log *out, const char *path, cg_error *err)
 {
-    struct stat info;
-    if (fstat(STDERR_FILENO, &info) != 0 || info.st_size < LOG_MAX_BYTES)
-        return;
-    char *old = cg_format("%s.old", log_path);
-    rename(log_path, old);
-    free(old);
-    log_open(log_path, NULL);
+    out->path = path;
+    uv_mutex_init(&out->lock);
+    return redirect_to(path, err);
 }
 
-void log_line(const char *format, ...)
+static void rotate_if_full(const daemon_log *self)
+{
+    if (descriptor_stat(STANDARD_ERROR).size < MAX_LOG_BYTES)
+        return;
+    char *old = cg_format("%s.old", self->path);
+    file_rename(self->path, old, NULL);
+    free(old);
+    redirect_to(self->path, NULL);
+}
+
+void log_line(daemon_log *self, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -48,13 +50,10 @@ void log_line(const char *format, ...)
     strbuf safe = {0};
     redact_append(&safe, slice_of(raw), MAX_LINE_BYTES);
 
-    char stamp[32];
-    time_t now = time(NULL);
-    flockfile(stderr);
-    strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &(struct tm){0}));
-    rotate_if_full();
-    fprintf(stderr, "%s [%d] %s\n", stamp, getpid(), strbuf_text(&safe));
-    funlockfile(stderr);
+    uv_mutex_lock(&self->lock);
+    rotate_if_full(self);
+    fprintf(stderr, "%s [%d] %s\n", clock_timestamp().text, process_own_id(), strbuf_text(&safe));
+    uv_mutex_unlock(&self->lock);
     strbuf_free(&safe);
     free(raw);
 }

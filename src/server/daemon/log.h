@@ -1,15 +1,18 @@
-/* log.h: the daemon's log. It is the process's standard error, so it gets a crash's last words. */
+/* log.h: the daemon's log. It is the process's standard error, so it gets the message of a crash.
+ */
 #pragma once
+
+#include <uv.h>
 
 #include "base/error.h"
 
-/* Past this size the log becomes PATH.old, in place of the one before. */
-enum {
-    LOG_MAX_BYTES = 256 << 10
-};
+typedef struct {
+    const char *path;
+    uv_mutex_t lock; /* Held while a line is written. */
+} daemon_log;
 
-/* Borrows `path` for as long as lines are written. */
-cg_status log_open(const char *path, cg_error *err);
+/* Borrows `path`. The log stays open until the process ends. */
+cg_status log_open(daemon_log *out, const char *path, cg_error *err);
 
 /* Writes one bounded line, without escapes or secrets. Any thread may call it. */
-void log_line(const char *format, ...) CG_PRINTF(1, 2);
+void log_line(daemon_log *self, const char *format, ...) CG_PRINTF(2, 3);

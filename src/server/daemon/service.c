@@ -74,12 +74,14 @@ cg_status service_run(const service *self, rpc_channel channel, registry *worksp
     }
 }
 
-cg_status service_run_on_socket(const service *self, int fd, registry *workspaces, cg_error *err)
+cg_status service_run_on_socket(const service *self, descriptor fd, registry *workspaces,
+                                cg_error *err)
 {
-    cg_status status = service_run(self, (rpc_channel){fd, fd, -1, WIRE_PULSE_MS}, workspaces, err);
-    strbuf farewell = {0};
-    farewell_write(&farewell, status == CG_OK ? "" : err->message);
-    wire_send(fd, service_framing(self), strbuf_slice(&farewell));
-    strbuf_free(&farewell);
+    cg_status status =
+        service_run(self, (rpc_channel){fd, fd, NO_DESCRIPTOR, WIRE_HEARTBEAT_MS}, workspaces, err);
+    strbuf goodbye = {0};
+    goodbye_write(&goodbye, status == CG_OK ? "" : err->message);
+    wire_send(fd, service_framing(self), strbuf_slice(&goodbye));
+    strbuf_free(&goodbye);
     return status;
 }

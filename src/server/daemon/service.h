@@ -33,5 +33,7 @@ static inline framing service_framing(const service *self)
 cg_status service_run(const service *self, rpc_channel channel, registry *workspaces,
                       cg_error *err);
 
-/* The same on a socket, after which it says farewell. The caller closes the socket. */
-cg_status service_run_on_socket(const service *self, int fd, registry *workspaces, cg_error *err);
+/* As service_run(), on a socket, and then sends the goodbye of wire.h. The caller closes the
+ * socket. */
+cg_status service_run_on_socket(const service *self, descriptor fd, registry *workspaces,
+                                cg_error *err);

@@ -152,7 +152,7 @@ cg_status lsp_finish_code_lens(lsp_request *self)
     if (status != CG_OK || self->out.len)
         return status;
 
-    /* Its function has been typed away, and the answer may not be null. */
+    /* The lens's function has been deleted, and the protocol allows no null answer. */
     jw_object(&self->out, NULL);
     jw_raw(&self->out, "range", slice_of(json_object_to_json_string(range)));
     jw_raw(&self->out, "command", SLICE("{\"title\":\"\",\"command\":\"\"}"));

@@ -11,13 +11,13 @@ enum {
 
 /* Every open document of a revision asks, so the answer is kept with it. */
 typedef struct {
-    uint64_t baseline; /* The revision that it was judged against. */
+    uint64_t baseline; /* The revision that it was compared with. */
     breakage_set found;
-} judgement;
+} cached_breakages;
 
-static void *judge(const graph *now, void *before)
+static void *find_breakages(const graph *now, void *before)
 {
-    judgement *self = cg_calloc(1, sizeof *self);
+    cached_breakages *self = cg_calloc(1, sizeof *self);
     graph_delta delta = graph_delta_of(before, now);
     self->baseline = graph_revision(before);
     breakages_of(&delta, &self->found);
@@ -25,9 +25,9 @@ static void *judge(const graph *now, void *before)
     return self;
 }
 
-static void judgement_free(void *data)
+static void cached_breakages_free(void *data)
 {
-    breakage_set_free(&((judgement *)data)->found);
+    breakage_set_free(&((cached_breakages *)data)->found);
     free(data);
 }
 
@@ -56,14 +56,15 @@ static void report_uses(lsp_request *self, const breakage *cause, severity level
 
 void report_broken_uses(lsp_request *self)
 {
-    static const derivation judging = {judge, judgement_free};
+    static const derivation kind = {find_breakages, cached_breakages_free};
     graph *before = self->view ? (graph *)baseline_graph(self->view) : NULL;
     if (!before)
         return;
 
     /* A commit moves HEAD and leaves the revision as it is. */
-    judgement *kept = graph_derived(self->graph, &judging, before);
-    judgement *used = kept->baseline == graph_revision(before) ? kept : judge(self->graph, before);
+    cached_breakages *kept = graph_derived(self->graph, &kind, before);
+    cached_breakages *used =
+        kept->baseline == graph_revision(before) ? kept : find_breakages(self->graph, before);
     vec_each(cause, &used->found.list) {
         if (cause->file == self->file)
             report_definition(self, cause);
@@ -72,6 +73,6 @@ void report_broken_uses(lsp_request *self)
     vec_each(cause, &used->found.unsure)
         report_uses(self, cause, SEVERITY_WARNING, "possibly-broken");
     if (used != kept)
-        judgement_free(used);
+        cached_breakages_free(used);
     graph_release(before);
 }

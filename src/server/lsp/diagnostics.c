@@ -100,27 +100,27 @@ static void publish(lsp_server *self, const lsp_document *document, int64_t vers
 }
 
 typedef struct {
-    lsp_snapshot asked;
+    request_context context;
     unsigned number; /* Among the document's pushes. */
 } push;
 
 static void run_push(void *context, rpc_call *call)
 {
     push *self = context;
-    lsp_document *document = self->asked.document;
-    lsp_request request = {self->asked.server, &self->asked, .cancelled = &call->cancelled};
+    lsp_document *document = self->context.document;
+    lsp_request request = {self->context.server, &self->context, .cancelled = &call->cancelled};
     if (self->number == document->pushes)
         request_on_document(&request, NEEDS_DOCUMENT, lsp_diagnostics);
 
     uint64_t hash = hash_text(strbuf_slice(&request.out));
     uv_mutex_lock(&request.server->lock);
     if (self->number == document->pushes && !call->cancelled && hash != document->published) {
-        publish(request.server, document, self->asked.version, strbuf_slice(&request.out));
+        publish(request.server, document, self->context.version, strbuf_slice(&request.out));
         document->published = hash;
     }
     uv_mutex_unlock(&request.server->lock);
     request_free(&request);
-    lsp_snapshot_free(&self->asked);
+    request_context_free(&self->context);
     free(self);
 }
 
@@ -130,15 +130,15 @@ void diagnostics_push(lsp_server *self, lsp_document *document)
     if (self->client.pulls_diagnostics)
         return;
     push *next = cg_malloc(sizeof *next);
-    snapshot_of_document(&next->asked, self, document->uri);
+    request_context_of_document(&next->context, self, document->uri);
     uv_mutex_lock(&self->lock);
     next->number = ++document->pushes;
     if (document->touched)
         document->published = 0;
     uv_mutex_unlock(&self->lock);
     document->touched = false;
-    rpc_start(self->connection, (lane){snapshot_lane_key(&next->asked, PUBLISH), 1}, run_push,
-              next);
+    rpc_start(self->connection, (work_queue){request_context_queue_key(&next->context, PUBLISH), 1},
+              run_push, next);
 }
 
 void diagnostics_withdraw(lsp_server *self, lsp_document *document)

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const request_method *method;
-    lsp_snapshot asked;
+    request_context context;
 } deferred_request;
 
 #define DOCUMENT "textDocument.uri"
@@ -107,7 +107,7 @@ static void answer_here(lsp_server *self, const rpc_call *call, request_handler 
 
 /* A client that will be told to ask again need not wait for the first index. Any other would keep
  * a partial answer. */
-static request_needs needs_of(const request_method *method, const client_abilities *client)
+static request_needs needs_of(const request_method *method, const client_capabilities *client)
 {
     bool asks_again = (method->handle == lsp_code_lens && client->refreshes_lenses) ||
                       (method->handle == lsp_diagnostics && client->refreshes_diagnostics);
@@ -118,7 +118,7 @@ static cg_status run(lsp_request *request, const request_method *method)
 {
     if (*request->cancelled)
         return CG_ECANCELLED;
-    if (method->navigates && !request->asked->client_settings.navigation)
+    if (method->navigates && !request->context->client_settings.navigation)
         return CG_OK;
     request_needs needs = needs_of(method, &request->server->client);
     cg_status status =
@@ -126,19 +126,20 @@ static cg_status run(lsp_request *request, const request_method *method)
     return status == CG_OK && method->finish ? method->finish(request) : status;
 }
 
-static void answer_aside(void *context, rpc_call *call)
+static void answer_deferred(void *context, rpc_call *call)
 {
     deferred_request *self = context;
-    lsp_request request = {self->asked.server, &self->asked, call->message.params, &call->cancelled,
-                           .navigates = self->method->navigates};
+    lsp_request request = {self->context.server, &self->context, call->message.params,
+                           &call->cancelled, .navigates = self->method->navigates};
     cg_status status = run(&request, self->method);
     lsp_answer(call, status, strbuf_slice(&request.out), &request.error);
     request_free(&request);
-    lsp_snapshot_free(&self->asked);
+    request_context_free(&self->context);
     free(self);
 }
 
-/* The lane takes one at a time, so a client gets like answers in the order of its asking. */
+/* The queue takes one at a time, so requests of one kind are answered in the order of their
+ * arrival. */
 static void defer(lsp_server *self, rpc_call *call, const request_method *method)
 {
     slice uri = {0};
@@ -151,10 +152,11 @@ static void defer(lsp_server *self, rpc_call *call, const request_method *method
     deferred_request *work = cg_malloc(sizeof *work);
     work->method = method;
     if (method->uri)
-        snapshot_of_document(&work->asked, self, uri.ptr);
+        request_context_of_document(&work->context, self, uri.ptr);
     else
-        snapshot_of_all_folders(&work->asked, self);
-    rpc_defer(call, (lane){snapshot_lane_key(&work->asked, method->name), 1}, answer_aside, work);
+        request_context_of_all_folders(&work->context, self);
+    rpc_defer(call, (work_queue){request_context_queue_key(&work->context, method->name), 1},
+              answer_deferred, work);
 }
 
 static void handle_request(lsp_server *self, rpc_call *call)

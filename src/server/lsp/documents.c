@@ -71,7 +71,7 @@ void document_release(lsp_document *document)
     free(document);
 }
 
-/* On its own. */
+/* A document in no folder. */
 
 slice document_lone_path(const lsp_document *document)
 {
@@ -91,7 +91,7 @@ static const language *language_of(const lsp_document *document, slice text)
 static source *lone_source(const lsp_document *document, slice text, const config *settings)
 {
     const language *lang = language_of(document, text);
-    if (!lang || text.len > settings->max_file_bytes)
+    if (!lang || text.len > settings->index.max_file_bytes)
         return NULL;
     facts *found;
     extractor *parser = extractor_new();

@@ -15,7 +15,7 @@ typedef struct {
  * character here, as it is to a client that sends one. */
 void edits_apply(strbuf *text, const text_edit *edits, size_t count, column_unit unit);
 
-/* The same from a didChange's parameters. If any of them is wrong, nothing changes. */
+/* As edits_apply(), from a didChange's parameters. If any of them is wrong, nothing changes. */
 cg_status edits_take_change(strbuf *text, json_object *params, column_unit unit, cg_error *err);
 
 /* The unit that is agreed with a client of these capabilities. */

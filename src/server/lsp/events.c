@@ -1,4 +1,5 @@
-/* events.c: what the server says unasked: warnings, and that its answers have changed. */
+/* events.c: notifications that the server sends on its own: warnings, and that its answers have
+ * changed. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <uv.h>
@@ -6,13 +7,13 @@
 #include "base/json_writer.h"
 #include "server/client_process.h"
 #include "server/lsp/server.h"
+#include "system/clock.h"
 #include "workspace/redact.h"
 
 enum {
-    /* A refresh makes the client ask about every visible document, so typing gathers into one. */
+    /* A refresh makes the client ask about every visible document, so it is debounced. */
     REFRESH_DELAY_MS = 300,
     PUSH_DELAY_MS = 30, /* The requests that follow a keystroke go before its diagnostics. */
-    NS_PER_MS = 1000000,
 
     MAX_MESSAGE_BYTES = 1000,
     MESSAGE_TYPE_ERROR = 1,
@@ -98,11 +99,11 @@ void events_unlisten(lsp_folder *folder)
 
 static void postpone(lsp_server *self, uint64_t *due_at, uint32_t delay_ms)
 {
-    *due_at = uv_hrtime() + (uint64_t)delay_ms * NS_PER_MS;
+    *due_at = uv_hrtime() + delay_ms * NS_PER_MS;
     rpc_wake(self->connection, delay_ms);
 }
 
-/* True once for each time that comes. Until then it keeps a wake-up ordered. */
+/* True once when the time has come. Until then it keeps a wake-up scheduled. */
 static bool has_come(lsp_server *self, uint64_t *due_at)
 {
     uint64_t now = uv_hrtime();
@@ -125,7 +126,8 @@ void events_document_touched(lsp_server *self, lsp_document *document)
     if (!self->client.pulls_diagnostics)
         postpone(self, &self->push_at, document->pushes ? PUSH_DELAY_MS : 0);
 
-    /* Even for the only document: Neovim 0.12 may lose its lenses, and then waits to be told. */
+    /* A refresh is asked for even if this is the only document: Neovim 0.12 may lose its lenses,
+     * and then waits to be told. */
     events_answers_changed(self);
 }
 

@@ -1,21 +1,20 @@
 /* folders.c: the client's workspace folders, and which of them a file belongs to. */
-#include <unistd.h>
 
-#include "base/path.h"
 #include "config/root.h"
 #include "server/lsp/params.h"
 #include "server/lsp/server.h"
 #include "server/lsp/uri.h"
+#include "system/paths.h"
 
 static lsp_folder **find_folder(lsp_server *self, const char *root)
 {
-    char *real_root = realpath(root, NULL);
+    path_buffer real_root;
+    bool exists = path_resolve(real_root, root);
     lsp_folder **found = NULL;
     vec_each(each, &self->folders)
         if (strcmp((*each)->root, root) == 0 ||
-            (real_root && strcmp(workspace_root((*each)->base), real_root) == 0))
+            (exists && strcmp(workspace_root((*each)->base), real_root) == 0))
             found = each;
-    free(real_root);
     return found;
 }
 
@@ -37,7 +36,7 @@ static void open_folder(lsp_server *self, const char *root)
         free(fresh.root);
         return;
     }
-    workspace_configure(fresh.base, &fresh.settings);
+    services_configure(registry_services(self->workspaces, fresh.base), &fresh.settings);
     fresh.buffers = overlay_new(fresh.base);
     vec_push(&self->folders, cg_memdup(&fresh, sizeof fresh));
     if (self->initialized) {
@@ -49,7 +48,7 @@ static void open_folder(lsp_server *self, const char *root)
 void folder_add(lsp_server *self, const char *uri)
 {
     char *root = uri_to_name(uri);
-    if (!name_is_path(root))
+    if (!path_is_absolute(root))
         events_warn(self, "%s is not a local folder, so it is not indexed", uri);
     else if (!find_folder(self, root))
         open_folder(self, root);
@@ -73,8 +72,8 @@ void folder_renew(lsp_folder *folder)
 {
     workspace *fresh;
     registry *workspaces = folder->server->workspaces;
-    if (registry_suits(workspaces, folder->base, &folder->settings)) {
-        workspace_configure(folder->base, &folder->settings);
+    if (registry_matches(workspaces, folder->base, &folder->settings)) {
+        services_configure(registry_services(workspaces, folder->base), &folder->settings);
         return;
     }
     if (registry_acquire(&fresh, workspaces, folder->root, &folder->settings, NULL) != CG_OK)
@@ -108,7 +107,7 @@ lsp_folder *folder_holding(lsp_server *self, const char *name, char **path)
     *path = NULL;
     vec_each(each, &self->folders) {
         char *relative;
-        if (!name_is_path(name) ||
+        if (!path_is_absolute(name) ||
             root_confine_file(&relative, workspace_root((*each)->base), name, NULL) != CG_OK)
             continue;
         if (*path && strlen(*path) < strlen(relative)) {
@@ -129,7 +128,7 @@ static char *worktree_around(const char *name)
     if (root_find(&root, name, NULL) != CG_OK)
         return NULL;
     char *marker = cg_format("%s/.git", root);
-    if (access(marker, F_OK) != 0) {
+    if (!file_exists(marker)) {
         free(root);
         root = NULL;
     }
@@ -157,7 +156,7 @@ static char *root_for(lsp_server *self, const char *name)
 
 lsp_folder *folder_adopting(lsp_server *self, const char *name, char **path)
 {
-    char *root = name_is_path(name) ? root_for(self, name) : NULL;
+    char *root = path_is_absolute(name) ? root_for(self, name) : NULL;
     if (root && !find_folder(self, root))
         open_folder(self, root);
     free(root);

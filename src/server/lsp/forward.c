@@ -1,7 +1,7 @@
 /* forward.c: passes the codegraph/ methods to the API, on a side thread, as they may be slow. */
 #include "base/json_writer.h"
 #include "server/call.h"
-#include "server/lsp/snapshot.h"
+#include "server/lsp/request_context.h"
 
 #define PREFIX "codegraph/"
 #define TEXT_SUFFIX "/text"
@@ -9,7 +9,7 @@
 typedef struct {
     const method *wanted;
     bool with_text;
-    lsp_snapshot asked;
+    request_context context;
 } forwarded;
 
 /* Puts the result in an object, beside what the command line would show of it. */
@@ -29,8 +29,8 @@ static void add_text(strbuf *result, const method *wanted)
 static void run_forwarded(void *context, rpc_call *call)
 {
     forwarded *self = context;
-    const lsp_server *server = self->asked.server;
-    const folder_snapshot *folder = &self->asked.folders.items[0];
+    const lsp_server *server = self->context.server;
+    const folder_context *folder = &self->context.folders.items[0];
     api_client client = {
         .project = registry_services(server->workspaces, folder->base),
         .buffers = folder->buffers,
@@ -45,11 +45,11 @@ static void run_forwarded(void *context, rpc_call *call)
         add_text(&result, self->wanted);
     lsp_answer(call, status, strbuf_slice(&result), &err);
     strbuf_free(&result);
-    lsp_snapshot_free(&self->asked);
+    request_context_free(&self->context);
     free(self);
 }
 
-/* The one that an absolute path among the parameters lies in, else the first. */
+/* The folder that an absolute path among the parameters lies in, else the first. */
 static lsp_folder *folder_meant(lsp_server *self, json_object *params)
 {
     static const char *const keys[] = {"projectPath", "file", "path"};
@@ -83,7 +83,7 @@ bool lsp_forward(lsp_server *self, rpc_call *call)
         return true;
     }
     forwarded *work = cg_memdup(&(forwarded){wanted, .with_text = with_text}, sizeof *work);
-    snapshot_of_folder(&work->asked, self, folder);
-    rpc_defer(call, call_lane(folder->base, wanted, call->message.params), run_forwarded, work);
+    request_context_of_folder(&work->context, self, folder);
+    rpc_defer(call, call_queue(folder->base, wanted, call->message.params), run_forwarded, work);
     return true;
 }

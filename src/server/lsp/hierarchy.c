@@ -24,7 +24,7 @@ static cg_status write_only_item(lsp_request *self, symbol s)
     return CG_OK;
 }
 
-/* A client may drop an item's data, and its place then stands in. */
+/* A client may drop an item's data, and its position is then used. */
 static cg_status read_item(symbol *out, lsp_request *self)
 {
     if (json_at(self->params, "item.data")) {
@@ -63,7 +63,7 @@ static int compare_filed(const void *left, const void *right)
     return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->site, b->site);
 }
 
-/* Ranges are in the caller's file, which a constructor's need not be. */
+/* The protocol wants ranges in the caller's file, and a constructor's sites may lie in another. */
 static void write_group(lsp_request *self, const char *key, const filed_site *first,
                         const filed_site *end, file_id caller_file)
 {

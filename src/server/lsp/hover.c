@@ -1,4 +1,4 @@
-/* hover.c: what is worth knowing of a symbol at a glance. */
+/* hover.c: the summary of a symbol that a hover shows. */
 #include "analysis/navigate/present.h"
 #include "server/lsp/findings.h"
 #include "server/lsp/markup.h"
@@ -8,7 +8,7 @@ enum {
     MAX_LISTED = 5
 };
 
-/* The first few different ones, after a colon. */
+/* Writes a colon and the names of the first few distinct symbols. */
 static void write_names(markup *out, const graph *g, symbol_vec *symbols)
 {
     map seen = {0};
@@ -126,9 +126,9 @@ static void write_doc(markup *out, const lsp_request *self, symbol s)
 static void write_symbol(markup *out, const lsp_request *self, symbol s)
 {
     const facts *file = graph_facts(self->graph, s.file);
-    bool whole =
-        settings_navigate(&self->asked->client_settings, graph_language(self->graph, self->file)) &&
-        !json_is_true_at(self->params, "brief");
+    bool whole = settings_navigate(&self->context->client_settings,
+                                   graph_language(self->graph, self->file)) &&
+                 !json_is_true_at(self->params, "brief");
     if (whole)
         write_heading(out, self, s);
     if (decl_is_measured(file, s.decl))

@@ -4,7 +4,7 @@
 #include "server/lsp/params.h"
 #include "server/lsp/request.h"
 
-/* A client that lists none knows those of the protocol's first version. */
+/* A client that lists no symbol kinds knows those of the protocol's first version. */
 static uint32_t read_kinds(json_object *listed)
 {
     uint32_t kinds = (2u << SYMBOL_KIND_ARRAY) - 1;
@@ -15,12 +15,12 @@ static uint32_t read_kinds(json_object *listed)
     return kinds;
 }
 
-static client_abilities read_abilities(json_object *offered)
+static client_capabilities read_capabilities(json_object *offered)
 {
     json_object *document = json_at(offered, "textDocument"),
                 *whole = json_at(offered, "workspace");
     bool pulls = json_typed_at(document, "diagnostic", json_type_object);
-    return (client_abilities){
+    return (client_capabilities){
         .columns = edits_columns(offered),
         .markdown = json_has_string(json_at(document, "hover.contentFormat"), "markdown"),
         .symbol_trees =
@@ -84,17 +84,17 @@ cg_status lsp_initialize(lsp_request *request)
     if (status != CG_OK)
         return status;
 
-    /* These are for this server alone, so whatever is in them is checked. */
+    /* The options are for this server alone, so all of their keys are checked. */
     json_object *options = json_typed_at(params, "initializationOptions", json_type_object);
     json_object *section = settings_section(options);
     self->initial_settings = section ? section : json_object_get(options);
-    self->client = read_abilities(offered);
+    self->client = read_capabilities(offered);
     self->stage = STAGE_SERVING;
     config_free(&self->settings);
     settings_load(self, NULL, &self->settings);
     add_first_folders(self, params);
 
-    /* In the daemon it is the relay that follows it, being the process that the client started. */
+    /* With a daemon, the relay follows the client's process, since the client started the relay. */
     self->client_process = self->who.source ? 0 : client_process_of(params);
     if (self->client_process)
         rpc_wake(self->connection, CLIENT_PROCESS_POLL_MS);

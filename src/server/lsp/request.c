@@ -4,13 +4,12 @@
 #include "server/lsp/params.h"
 #include "server/lsp/uri.h"
 
-/* A file that is rewritten during each of these gets the answer that could be made without it. */
+/* If a file is rewritten during each attempt, the last answer is sent as it is. */
 enum {
     MAX_ATTEMPTS = 3
 };
 
-cg_status request_enter_folder(lsp_request *self, const folder_snapshot *folder,
-                               request_needs needs)
+cg_status request_enter_folder(lsp_request *self, const folder_context *folder, request_needs needs)
 {
     view_options options = {folder->buffers, self->cancelled, needs == NEEDS_DOCUMENT};
     cg_status status = view_open(&self->view, folder->base, &options, &self->error);
@@ -29,8 +28,8 @@ static cg_status run_on_file(lsp_request *self, slice path, request_handler *han
     self->file = graph_file(self->graph, path);
     if (!self->file)
         return CG_OK;
-    if (self->navigates &&
-        !settings_navigate(&self->asked->client_settings, graph_language(self->graph, self->file)))
+    if (self->navigates && !settings_navigate(&self->context->client_settings,
+                                              graph_language(self->graph, self->file)))
         return CG_OK;
     self->facts = graph_facts(self->graph, self->file);
     return handle(self);
@@ -38,11 +37,11 @@ static cg_status run_on_file(lsp_request *self, slice path, request_handler *han
 
 static cg_status run_alone(lsp_request *self, request_handler *handle)
 {
-    const lsp_snapshot *asked = self->asked;
-    self->settings = asked->path ? &asked->folders.items[0].settings : &asked->lone_settings;
-    self->graph = document_alone(asked->document, asked->text, self->settings);
+    const request_context *context = self->context;
+    self->settings = context->path ? &context->folders.items[0].settings : &context->lone_settings;
+    self->graph = document_alone(context->document, context->text, self->settings);
     self->last.named = self->last.placed = 0;
-    cg_status status = run_on_file(self, document_lone_path(asked->document), handle);
+    cg_status status = run_on_file(self, document_lone_path(context->document), handle);
     graph_release(self->graph);
     return status;
 }
@@ -50,15 +49,15 @@ static cg_status run_alone(lsp_request *self, request_handler *handle)
 static cg_status run_in_folder(lsp_request *self, request_needs needs, request_handler *handle)
 {
     for (int attempt = 1;; attempt++) {
-        cg_status status = request_enter_folder(self, &self->asked->folders.items[0], needs);
-        if (status != CG_OK && status != CG_ECANCELLED && self->asked->document) {
+        cg_status status = request_enter_folder(self, &self->context->folders.items[0], needs);
+        if (status != CG_OK && status != CG_ECANCELLED && self->context->document) {
             events_warn_unindexed(self->server, &self->error);
             return run_alone(self, handle);
         }
         if (status != CG_OK)
             return status == CG_ECANCELLED ? status : CG_EIO;
 
-        status = run_on_file(self, slice_of(self->asked->path), handle);
+        status = run_on_file(self, slice_of(self->context->path), handle);
         bool outdated = view_is_outdated(self->view);
         view_close(self->view);
         self->view = NULL;
@@ -69,8 +68,8 @@ static cg_status run_in_folder(lsp_request *self, request_needs needs, request_h
 
 cg_status request_on_document(lsp_request *self, request_needs needs, request_handler *handle)
 {
-    bool is_open = self->asked->document;
-    if (self->asked->path)
+    bool is_open = self->context->document;
+    if (self->context->path)
         return run_in_folder(self, is_open ? needs : NEEDS_GRAPH, handle);
     return is_open ? run_alone(self, handle) : CG_OK;
 }
@@ -161,7 +160,7 @@ void request_write_range(lsp_request *self, const char *key, file_id file, span 
 static void spell_uri(const lsp_request *self, file_id file, strbuf *out)
 {
     const char *path = graph_path(self->graph, file);
-    const char *open = self->asked->document ? self->asked->document->uri : NULL;
+    const char *open = self->context->document ? self->context->document->uri : NULL;
     if (self->view && file != self->file)
         open = map_get_pointer(&self->folder->uris, hash_text(slice_of(path)));
     if (open)

@@ -4,7 +4,7 @@
 #include "analysis/navigate/calls.h"
 #include "analysis/navigate/locate.h"
 #include "base/json_writer.h"
-#include "server/lsp/snapshot.h"
+#include "server/lsp/request_context.h"
 
 /* The protocol's SymbolKind. Its first version ended with the array. */
 typedef enum {
@@ -29,17 +29,17 @@ typedef enum {
 
 typedef struct {
     lsp_server *server;
-    const lsp_snapshot *asked; /* NULL on the handler thread. */
+    const request_context *context; /* NULL on the handler thread. */
     json_object *params;
     const atomic_bool *cancelled;
     uint32_t unknown_kinds; /* A bit for each SymbolKind that the answer must not have. */
-    bool navigates;         /* It has no answer in a language that has its own server. */
-    strbuf out;             /* The result. If nothing is written, it is null. */
+    bool navigates; /* It is navigation, which a language with its own server gets none of. */
+    strbuf out;     /* The result. If nothing is written, it is null. */
     cg_error error;
 
     /* The revision that answers. Without a view, the graph is that of one document. */
     const config *settings;
-    const folder_snapshot *folder;
+    const folder_context *folder;
     view *view;
     const graph *graph;
 
@@ -47,7 +47,7 @@ typedef struct {
     file_id file;
     const facts *facts;
 
-    /* Locations come in runs, so the last one is kept to make the next from. */
+    /* Locations come in runs, so the last one is kept to compute the next from. */
     struct {
         file_id named, placed;
         strbuf uri;
@@ -63,12 +63,12 @@ typedef enum {
     NEEDS_DOCUMENT, /* An open document's own facts are enough. */
 } request_needs;
 
-/* Runs `handle` on a revision that holds the snapshot's document, unless there is none: then it
+/* Runs `handle` on a revision that holds the context's document, unless there is none: then it
  * writes nothing. If a file changes under the handler, it runs again on a new revision. */
 cg_status request_on_document(lsp_request *self, request_needs needs, request_handler *handle);
 
 /* Makes a new view of the folder the one that answers. The caller closes it. */
-cg_status request_enter_folder(lsp_request *self, const folder_snapshot *folder,
+cg_status request_enter_folder(lsp_request *self, const folder_context *folder,
                                request_needs needs);
 void request_free(lsp_request *self);
 
@@ -123,7 +123,7 @@ request_handler lsp_hover;
 /* annotations.c */
 request_handler lsp_inlay_hint, lsp_code_lens, lsp_resolve_code_lens, lsp_finish_code_lens;
 
-/* As a lens and a hover say it: how many callers there are, and what follows that. */
+/* The words of a lens and a hover: how many callers there are, and what follows that. */
 void describe_callers(strbuf *out, const lsp_request *self, const call_set *calls);
 void describe_calls(strbuf *out, const call_set *calls);
 

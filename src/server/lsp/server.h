@@ -1,7 +1,7 @@
 /* server.h: the state of one LSP connection, and the notifications that change it.
  *
  * Only the connection's handler thread touches it, except where a field says otherwise.
- * That thread waits for nothing: a request is answered on a side thread, from a snapshot. */
+ * That thread waits for nothing: a request is answered on a side thread, from a request context. */
 #pragma once
 
 #include <uv.h>
@@ -41,7 +41,7 @@ typedef struct {
     lsp_folder *folder; /* NULL if it is in none. */
     char *path;         /* Relative to that. */
 
-    bool touched; /* Since a push of its diagnostics was last started. */
+    bool touched; /* It has changed since a push of its diagnostics was last started. */
 
     /* These change under the server's lock. */
     atomic_uint pushes; /* How many were started or called off. Only the last may publish. */
@@ -59,7 +59,7 @@ typedef struct {
     bool shows_callers;                   /* It implements the command that a lens names. */
     uint32_t outline_kinds, search_kinds; /* A bit for each SymbolKind that it knows there. */
     bool hears_changes;                   /* It wants the notification codegraph/changed. */
-} client_abilities;
+} client_capabilities;
 
 struct lsp_server {
     rpc *connection;
@@ -70,9 +70,9 @@ struct lsp_server {
         STAGE_SHUT_DOWN,
     } stage;
     bool exited_early;
-    int client_process;      /* See client_process.h. */
-    bool initialized;        /* The client has said so, and now takes requests. */
-    client_abilities client; /* Constant once there are folders, so any thread may read it. */
+    int client_process;         /* See client_process.h. */
+    bool initialized;           /* The client has said so, and now takes requests. */
+    client_capabilities client; /* Constant once there are folders, so any thread may read it. */
 
     /* The editor's layers of the settings, in order. Each may be NULL. */
     json_object *initial_settings, *later_settings;
@@ -122,10 +122,10 @@ void settings_load(lsp_server *self, const char *root, config *out);
 /* Initialises the folder's settings. */
 void settings_load_folder(lsp_folder *folder);
 
-/* Loads them again if one of their files or a root has changed. */
+/* Loads the settings again if one of their files or a root has changed. */
 void settings_follow_files(lsp_server *self);
 
-/* For what holds for the whole connection: those of the first folder, if there is one. */
+/* The settings for the whole connection: those of the first folder, if there is one. */
 const config *settings_of_client(const lsp_server *self);
 
 /* Whether this server, and no other, is to navigate the language. */
@@ -144,7 +144,8 @@ void folder_renew(lsp_folder *folder);
 /* The innermost folder that holds the file, or NULL. The caller frees *path. */
 lsp_folder *folder_holding(lsp_server *self, const char *name, char **path);
 
-/* The same, after adding the file's git worktree if the client may use it and has no folder for it.
+/* As folder_holding(), after adding the file's git worktree if the client may use it and has no
+ * folder for it.
  */
 lsp_folder *folder_adopting(lsp_server *self, const char *name, char **path);
 
@@ -157,7 +158,7 @@ notification_handler lsp_did_open, lsp_did_change, lsp_did_save, lsp_did_close;
 
 lsp_document *document_named(lsp_server *self, const char *name);
 
-/* Takes it out of its folder, and gives up the server's share of it. */
+/* Takes the document out of its folder, and drops the server's reference to it. */
 void document_close(lsp_document *document);
 void document_release(lsp_document *document);
 

@@ -1,5 +1,4 @@
 /* settings.c: the client's settings, laid over those of the files and the environment. */
-#include <unistd.h>
 
 #include "server/lsp/server.h"
 #include "system/stamp.h"
@@ -62,14 +61,14 @@ void settings_load_folder(lsp_folder *folder)
     settings_load(folder->server, folder->root, &folder->settings);
 }
 
-static bool differ(const config *before, const config *after, config_reach least)
+static bool differ(const config *before, const config *after, config_scope least)
 {
     return config_digest(before, least) != config_digest(after, least);
 }
 
 static bool is_replaced(const lsp_folder *folder)
 {
-    return workspace_is_gone(folder->base) && access(folder->root, F_OK) == 0;
+    return workspace_is_gone(folder->base) && file_exists(folder->root);
 }
 
 /* Returns whether its answers may have changed. */
@@ -77,8 +76,8 @@ static bool reload_folder(lsp_folder *folder)
 {
     config before = folder->settings;
     settings_load_folder(folder);
-    bool renews = is_replaced(folder) || differ(&before, &folder->settings, REACH_WORKSPACE);
-    bool changed = renews || differ(&before, &folder->settings, REACH_CLIENT);
+    bool renews = is_replaced(folder) || differ(&before, &folder->settings, SCOPE_PROJECT);
+    bool changed = renews || differ(&before, &folder->settings, SCOPE_CLIENT);
     config_free(&before);
     if (renews)
         folder_renew(folder);
@@ -90,7 +89,7 @@ static void reload(lsp_server *self)
     config before = self->settings;
     self->settings_stamp = stamp_of_path(self->settings.user_file);
     settings_load(self, NULL, &self->settings);
-    bool changed = differ(&before, &self->settings, REACH_CLIENT);
+    bool changed = differ(&before, &self->settings, SCOPE_CLIENT);
     config_free(&before);
     vec_each(folder, &self->folders)
         changed |= reload_folder(*folder);

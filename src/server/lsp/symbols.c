@@ -30,7 +30,8 @@ static void write_flat(lsp_request *self, symbol s)
 
 static void write_members(lsp_request *self, decl_id parent, slice text);
 
-/* A DocumentSymbol. One in an extension is not listed under its type, so its name says which. */
+/* A DocumentSymbol. A member of an extension is not listed under its type, so its name says which.
+ */
 static void write_tree(lsp_request *self, decl_id id, slice text)
 {
     const decl *decls = self->facts->decls;
@@ -126,7 +127,8 @@ static uint32_t owner_score(const search *self, const graph *g, symbol s)
     return score;
 }
 
-/* Between equal names: definitions, then what is not in a test, then types and functions. */
+/* Among equal names, definitions rank first, then what is not in a test, then types and functions.
+ */
 static void search_file(search *self, lsp_request *part, file_id file)
 {
     const graph *g = part->graph;
@@ -149,7 +151,7 @@ static void search_file(search *self, lsp_request *part, file_id file)
 }
 
 /* A folder that cannot be indexed leaves the others to answer. */
-static cg_status search_folder(search *self, lsp_request *part, const folder_snapshot *folder)
+static cg_status search_folder(search *self, lsp_request *part, const folder_context *folder)
 {
     cg_status status = request_enter_folder(part, folder, NEEDS_GRAPH);
     if (status != CG_OK && status != CG_ECANCELLED) {
@@ -158,7 +160,7 @@ static cg_status search_folder(search *self, lsp_request *part, const folder_sna
     }
     file_list files = status == CG_OK ? graph_sources(part->graph) : (file_list){0};
     for (uint32_t i = 0; i < files.len && !*part->cancelled; i++)
-        if (settings_navigate(&part->asked->client_settings,
+        if (settings_navigate(&part->context->client_settings,
                               graph_language(part->graph, files.items[i])))
             search_file(self, part, files.items[i]);
     return *part->cancelled ? CG_ECANCELLED : CG_OK;
@@ -183,12 +185,12 @@ cg_status lsp_workspace_symbol(lsp_request *self)
     search found = search_for(query);
 
     /* Each folder answers as a request of its own. */
-    uint32_t count = self->asked->folders.len;
+    uint32_t count = self->context->folders.len;
     lsp_request *parts = cg_calloc(count + 1, sizeof *parts);
     for (uint32_t i = 0; i < count && status == CG_OK; i++) {
-        parts[i] = (lsp_request){self->server, self->asked, .cancelled = self->cancelled,
+        parts[i] = (lsp_request){self->server, self->context, .cancelled = self->cancelled,
                                  .unknown_kinds = ~self->server->client.search_kinds};
-        status = search_folder(&found, &parts[i], &self->asked->folders.items[i]);
+        status = search_folder(&found, &parts[i], &self->context->folders.items[i]);
     }
     write_matches(self, &found);
 

@@ -1,14 +1,13 @@
 #include "server/lsp/uri.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 static const char *local_path(const char *uri)
 {
     static const char *const starts[] = {"file:///", "file://localhost/", "file:/"};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         size_t len = strlen(starts[i]);
-        if (strncasecmp(uri, starts[i], len) == 0 && uri[len] != '/')
+        if (slice_is_any_case(slice_cut(slice_of(uri), 0, len), starts[i]) && uri[len] != '/')
             return uri + len - 1;
     }
     return NULL;

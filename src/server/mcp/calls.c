@@ -5,8 +5,8 @@
 #include "api/api.h"
 #include "base/json_writer.h"
 #include "server/call.h"
-#include "server/clock.h"
 #include "server/mcp/server.h"
+#include "system/clock.h"
 
 enum {
     PROGRESS_INTERVAL_MS = 2000,
@@ -107,7 +107,7 @@ static void release(void *context, services *other)
         registry_release(server->workspaces, acquired);
 }
 
-/* False if it has been answered already. */
+/* Takes the right to answer the call. False if it has been answered already. */
 static bool claim(tool_call *self)
 {
     mcp_server *server = self->server;
@@ -184,13 +184,14 @@ void mcp_call_tool(mcp_server *self, rpc_call *call)
     uv_mutex_lock(&self->lock);
     vec_push(&self->unanswered, fresh);
     uv_mutex_unlock(&self->lock);
-    rpc_defer(call, call_lane(self->base, tool, fresh->arguments), run, fresh);
+    rpc_defer(call, call_queue(self->base, tool, fresh->arguments), run, fresh);
     rpc_wake(self->connection, 0);
 }
 
 /* Watching. */
 
-/* It keeps a client's own timer from ending a call that waits for the first index. */
+/* A progress report keeps a client's own timer from ending a call that waits for the first index.
+ */
 static void report_progress(const tool_call *self, uint64_t elapsed_ms)
 {
     strbuf params = {0};
@@ -213,7 +214,7 @@ static void time_out(const tool_call *self)
         answer_failure(self, &err);
 }
 
-/* False once it needs no more answer. */
+/* Times a call out, or reports its progress. False once it needs no answer. */
 static bool watch(tool_call *self)
 {
     uint64_t elapsed = clock_ms() - self->started_ms, limit = self->settings.request_timeout_ms;

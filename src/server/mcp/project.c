@@ -4,9 +4,9 @@
 
 static void apply_settings(mcp_server *self, const config *settings)
 {
-    uint64_t digest = config_digest(settings, REACH_WORKSPACE);
+    uint64_t digest = config_digest(settings, SCOPE_PROJECT);
     if (digest != self->applied)
-        workspace_configure(self->base, settings);
+        services_configure(registry_services(self->workspaces, self->base), settings);
     self->applied = digest;
 }
 
@@ -18,7 +18,7 @@ cg_status mcp_open_project(mcp_server *self, config *settings, string_vec *probl
                       problems);
     vec_each(folder, &self->roots.folders)
         vec_push(&settings->allowed_project_roots, cg_strdup(*folder));
-    if (self->base && !registry_suits(self->workspaces, self->base, settings))
+    if (self->base && !registry_matches(self->workspaces, self->base, settings))
         mcp_close_projects(self);
     cg_status status =
         self->base ? CG_OK : registry_acquire(&self->base, self->workspaces, root, settings, err);

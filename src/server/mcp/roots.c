@@ -1,9 +1,9 @@
 /* roots.c: the folders that the host has open, for a server that it did not start in a project. */
 #include "base/path.h"
 #include "config/root.h"
-#include "server/clock.h"
 #include "server/lsp/uri.h"
 #include "server/mcp/server.h"
+#include "system/clock.h"
 
 enum {
     TIMEOUT_MS = 5000
@@ -43,7 +43,7 @@ void mcp_watch_roots(mcp_server *self)
 static void add_folder(string_vec *folders, const char *uri)
 {
     char *name = uri_to_name(uri), *only_a_folder = cg_format("%s/.", name), *folder;
-    if (name_is_path(name) && root_resolve(&folder, only_a_folder, NULL) == CG_OK)
+    if (path_is_absolute(name) && root_resolve(&folder, only_a_folder, NULL) == CG_OK)
         vec_push(folders, folder);
     free(only_a_folder);
     free(name);

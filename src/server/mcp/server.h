@@ -17,9 +17,9 @@ typedef struct {
     uint64_t applied; /* The digest of the settings that `base` was last given. */
     struct {
         bool is_followed; /* The host has roots, and they choose the project. */
-        uint32_t request; /* The latest for them, or 0. */
+        uint32_t request; /* The latest request for them, or 0. */
         uint64_t due_at;  /* By clock_ms(): when calls stop waiting for its answer. 0 if none do. */
-        string_vec folders; /* Those that can be projects. */
+        string_vec folders; /* The roots that can be projects. */
     } roots;
 
     uv_mutex_t lock; /* Guards the rest. */

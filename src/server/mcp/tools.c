@@ -17,7 +17,7 @@ static void write_tool(strbuf *out, const method *tool, json_object *description
     bool reads = member_bool(description, "readOnly");
     jw_bool(out, "readOnlyHint", reads);
     jw_bool(out, "destructiveHint", !reads && !member_bool(description, "additive"));
-    jw_bool(out, "idempotentHint", api_bears_repeating(tool));
+    jw_bool(out, "idempotentHint", api_is_repeatable(tool));
     jw_bool(out, "openWorldHint", false);
     jw_end_object(out);
     jw_end_object(out);

@@ -113,8 +113,7 @@ static void group_reports(breakage_check *self, bool are_sure, breakage_vec *out
         vec_push(&out->items[*nth - 1].uses, each->use);
     }
     vec_each(each, out)
-        qsort_r(each->uses.items, each->uses.len, sizeof *each->uses.items, occurrence_compare,
-                (void *)self->after);
+        vec_sort_with(&each->uses, occurrence_compare, (void *)self->after);
     vec_sort(out, compare_breakages);
     map_free(&groups);
 }

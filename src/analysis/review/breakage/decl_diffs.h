@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/review/files.h"
-#include "graph/containers.h"
+#include "base/multimap.h"
 
 typedef enum {
     DIFF_KEPT, /* It has its name and file, and is hidden or reshaped. */
