@@ -43,7 +43,7 @@ typedef enum {
 } decl_kind;
 
 /* A set of the flags below. They are macros so that the type can be wider than an enum's. */
-typedef uint32_t decl_flags;
+typedef uint64_t decl_flags;
 #define DECL_BIT(n) ((decl_flags)1 << (n))
 
 /* Who sees the name. */

@@ -82,7 +82,7 @@ END_TEST
 
 static const struct {
     const char *name;
-    uint32_t flags;
+    decl_flags flags;
 } roles[] = {
     {"main", DECL_ENTRY},    {"init", DECL_ENTRY},       {"callback", DECL_ENTRY},
     {"TestRead", DECL_TEST}, {"ExampleFile", DECL_TEST}, {"Testament", 0},
@@ -91,7 +91,7 @@ static const struct {
 
 START_TEST(marks_what_is_called_from_outside)
 {
-    uint32_t flags = graph_decl(linked, named(roles[_i].name))->flags;
+    decl_flags flags = graph_decl(linked, named(roles[_i].name))->flags;
     ck_assert_uint_eq(flags & (DECL_ENTRY | DECL_TEST | DECL_PUBLIC), roles[_i].flags);
 }
 END_TEST

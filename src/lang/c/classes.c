@@ -72,7 +72,7 @@ op_id c_lower_tagged(lowering *lx, const node *n, c_site site, const node *alias
     set_bases(lx, id, lower_bases(lx, node_child(n, N_base_class_clause)));
 
     c_state *state = state_of(lx);
-    uint32_t outer_flags = state->member_flags;
+    decl_flags outer_flags = state->member_flags;
     if (!(site.flags & DECL_TRANSPARENT))
         state->member_flags = n->kind == N_class_specifier ? 0 : outer_flags & DECL_PUBLIC;
     if (n->kind == N_enum_specifier)

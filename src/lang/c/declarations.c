@@ -71,9 +71,9 @@ bool c_enter_qualifier(lowering *lx, const node *name, c_site *site)
 
 /* Variables. */
 
-static uint32_t flags_of_specifiers(const lowering *lx, const node *n)
+static decl_flags flags_of_specifiers(const lowering *lx, const node *n)
 {
-    uint32_t flags = 0;
+    decl_flags flags = 0;
     each_named(child, n) {
         if (child->kind == N_explicit_function_specifier)
             flags |= DECL_EXPLICIT;
@@ -236,7 +236,8 @@ static uint32_t enter_namespaces(lowering *lx, const node *name, const node *who
 static void lower_namespace(lowering *lx, const node *n)
 {
     const node *name = node_field(n, F_name);
-    uint32_t outer_flags = state_of(lx)->member_flags, entered = enter_namespaces(lx, name, n);
+    decl_flags outer_flags = state_of(lx)->member_flags;
+    uint32_t entered = enter_namespaces(lx, name, n);
     if (!name)
         state_of(lx)->member_flags = DECL_INTERNAL;
     c_lower_items(lx, node_field(n, F_body));

@@ -21,7 +21,7 @@ static void declare_parameter(lowering *lx, const node *n, bool is_old_style)
         name = type;
         type = NULL;
     }
-    uint32_t flags = n->kind == N_optional_parameter_declaration ? DECL_OPTIONAL : 0;
+    decl_flags flags = n->kind == N_optional_parameter_declaration ? DECL_OPTIONAL : 0;
     if (node_is(n, N_variadic_parameter_declaration, N_variadic_parameter, T_ELLIPSIS))
         flags = DECL_VARIADIC;
     if (node_child(node_child(n, N_type_qualifier), T_CONST))
@@ -186,9 +186,9 @@ static bool is_called_implicitly(lowering *lx, decl_kind kind, c_declarator decl
     return is_kept_by_attribute(slice_cut(head, 0, MAX_TITLE));
 }
 
-static uint32_t flags_of_function(const node *n, c_declarator declarator)
+static decl_flags flags_of_function(const node *n, c_declarator declarator)
 {
-    uint32_t flags = node_kind(n) == N_function_definition ? 0 : DECL_PROTOTYPE;
+    decl_flags flags = node_kind(n) == N_function_definition ? 0 : DECL_PROTOTYPE;
     if (node_child(n, N_pure_virtual_clause) ||
         node_kind(node_field(n, F_default_value)) == N_number_literal)
         flags = DECL_ABSTRACT | DECL_PROTOTYPE; /* It may still have a body elsewhere. */

@@ -64,9 +64,9 @@ static void paste(expansion *e, slice word)
 static void declare_function(lowering *lx, slice name, span use, bool is_static)
 {
     bool is_member = in_class(lx);
-    uint32_t flags = !is_static  ? state_of(lx)->member_flags
-                     : is_member ? DECL_STATIC
-                                 : DECL_INTERNAL;
+    decl_flags flags = !is_static  ? state_of(lx)->member_flags
+                       : is_member ? DECL_STATIC
+                                   : DECL_INTERNAL;
     flags |= c_group_at(lx, use.start) ? DECL_CONDITIONAL : 0;
     decl_spec spec = {is_member ? DECL_METHOD : DECL_FUNCTION, flags, name, use.start, use};
     builder_enter(lx->out, builder_declare(lx->out, &spec));

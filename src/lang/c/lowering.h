@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     bool is_cpp;
-    uint32_t member_flags; /* The flags from the access specifier or unnamed namespace around. */
+    decl_flags member_flags; /* The flags from the access specifier or unnamed namespace around. */
     op_id string_type;
 
     VEC(c_group) groups;           /* In order. Group 0 is the file. */
@@ -41,7 +41,7 @@ static inline c_state *state_of(const lowering *lx)
 typedef struct {
     const node *whole;    /* With any `template` headers. */
     const node *template; /* The innermost template declaration around it, or NULL. */
-    uint32_t flags;       /* From its specifiers. */
+    decl_flags flags;     /* From its specifiers. */
 } c_site;
 
 /* unparsed.c */

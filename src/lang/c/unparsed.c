@@ -170,7 +170,7 @@ static void lower_define(reader *in, lexer *line, token directive)
         while (body < count && tokens[body++].kind != ')')
             continue;
 
-    uint32_t flags = DECL_INTERNAL | (in->group ? DECL_CONDITIONAL : 0);
+    decl_flags flags = DECL_INTERNAL | (in->group ? DECL_CONDITIONAL : 0);
     decl_spec spec = spec_at(lx, DECL_MACRO, token_text(lx->text, name), flags);
     spec.extent = (span){directive.start, count ? tokens[count - 1].end : name.end};
     decl_id macro = builder_declare(lx->out, &spec);

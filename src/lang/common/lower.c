@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 decl_spec spec_of(const lowering *lx, decl_kind kind, const node *name, const node *whole,
-                  uint32_t flags)
+                  decl_flags flags)
 {
     return (decl_spec){
         .kind = kind,
@@ -16,13 +16,13 @@ decl_spec spec_of(const lowering *lx, decl_kind kind, const node *name, const no
     };
 }
 
-decl_id declare(lowering *lx, decl_kind kind, const node *name, const node *whole, uint32_t flags)
+decl_id declare(lowering *lx, decl_kind kind, const node *name, const node *whole, decl_flags flags)
 {
     decl_spec spec = spec_of(lx, kind, name, whole, flags);
     return builder_declare(lx->out, &spec);
 }
 
-decl_spec spec_at(const lowering *lx, decl_kind kind, slice name, uint32_t flags)
+decl_spec spec_at(const lowering *lx, decl_kind kind, slice name, decl_flags flags)
 {
     uint32_t at = offset_of(lx, name);
     return (decl_spec){

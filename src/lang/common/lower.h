@@ -79,14 +79,15 @@ static inline void add_setting(lowering *lx, const char *key, slice value)
 /* Declarations. */
 
 /* Declares in the innermost scope. With no `name` it is anonymous, and placed at `whole`. */
-decl_id declare(lowering *lx, decl_kind kind, const node *name, const node *whole, uint32_t flags);
+decl_id declare(lowering *lx, decl_kind kind, const node *name, const node *whole,
+                decl_flags flags);
 
 /* What declare() would declare, for a caller that sets more before builder_declare(). */
 decl_spec spec_of(const lowering *lx, decl_kind kind, const node *name, const node *whole,
-                  uint32_t flags);
+                  decl_flags flags);
 
 /* The spec of a declaration that has no node: `name` is a slice of the file's text. */
-decl_spec spec_at(const lowering *lx, decl_kind kind, slice name, uint32_t flags);
+decl_spec spec_at(const lowering *lx, decl_kind kind, slice name, decl_flags flags);
 
 /* Declares `spec` with that type, which for an import is its target. */
 decl_id declare_typed(lowering *lx, decl_spec spec, op_id type);

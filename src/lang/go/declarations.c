@@ -12,7 +12,7 @@ static bool is_exported(slice name)
     return name.len && (isupper((unsigned char)name.ptr[0]) || name.ptr[0] & 0x80);
 }
 
-uint32_t go_visibility(const lowering *lx, const node *name)
+decl_flags go_visibility(const lowering *lx, const node *name)
 {
     const go_state *go = go_state_of(lx);
     const decl *parent = current_decl(lx);
@@ -20,7 +20,7 @@ uint32_t go_visibility(const lowering *lx, const node *name)
         return 0;
 
     bool at_top = parent->kind == DECL_MODULE, is_method = parent->kind == DECL_EXTENSION;
-    uint32_t flags = go->is_constrained && (at_top || is_method) ? DECL_CONDITIONAL : 0;
+    decl_flags flags = go->is_constrained && (at_top || is_method) ? DECL_CONDITIONAL : 0;
     if (!is_exported(text_of(lx, name)))
         return flags;
     /* Even in package main, interfaces and reflection let other packages reach the members. */
@@ -87,12 +87,12 @@ void go_lower_import(lowering *lx, const node *n)
 /* Functions. */
 
 static void declare_parameter(lowering *lx, decl_kind kind, const node *name, const node *whole,
-                              uint32_t flags, op_id type)
+                              decl_flags flags, op_id type)
 {
     declare_typed(lx, spec_of(lx, kind, go_is_blank(lx, name) ? NULL : name, whole, flags), type);
 }
 
-static void lower_parameters(lowering *lx, const node *list, uint32_t flags)
+static void lower_parameters(lowering *lx, const node *list, decl_flags flags)
 {
     each_named(group, list) {
         if (group->is_error)

@@ -54,7 +54,7 @@ void go_lower_callable(lowering *lx, decl_id id, const node *function);
 decl_id go_lower_closure(lowering *lx, const node *literal, const node *name, const node *whole);
 
 /* The flags that follow from a name's case and from where it is about to be declared. */
-uint32_t go_visibility(const lowering *lx, const node *name);
+decl_flags go_visibility(const lowering *lx, const node *name);
 
 /* Calls `lower` on each spec of a `var`, `const` or `type` declaration. `whole` is the spec, or
  * the declaration if it has no parentheses. */

@@ -110,7 +110,7 @@ static decl_id define_type(lowering *lx, const node *spec, const node *whole, co
                *fields = node_child(type, N_field_declaration_list);
     bool is_interface = node_kind(type) == N_interface_type;
     decl_kind kind = is_interface ? DECL_INTERFACE : fields ? DECL_STRUCT : DECL_CLASS;
-    uint32_t flags = go_visibility(lx, name) | (is_interface ? DECL_STRUCTURAL : 0);
+    decl_flags flags = go_visibility(lx, name) | (is_interface ? DECL_STRUCTURAL : 0);
     decl_id id = declare(lx, kind, name, whole, flags);
     describe(lx, id, is_interface ? node_child(type, T_OPEN_BRACE) : fields);
 

@@ -42,7 +42,7 @@ op_id go_type_of(lowering *lx, op_id value)
 }
 
 /* A variable keeps the type of its first value, whatever is assigned to it later. */
-static decl_id declare_value(lowering *lx, const node *name, const node *whole, uint32_t flags,
+static decl_id declare_value(lowering *lx, const node *name, const node *whole, decl_flags flags,
                              op_id type, op_id value)
 {
     decl_spec spec = spec_of(lx, DECL_VARIABLE, name, whole, flags | go_visibility(lx, name));

@@ -148,7 +148,7 @@ static void declare_accessors(lowering *lx, decl_id record, const node *body)
 static void lower_components(lowering *lx, decl_id record, const node *n)
 {
     const node *body = node_field(n, F_body);
-    uint32_t flags = DECL_CONSTANT | (decl_at(lx, record)->flags & DECL_PUBLIC);
+    decl_flags flags = DECL_CONSTANT | (decl_at(lx, record)->flags & DECL_PUBLIC);
     each_named(component, node_field(n, F_parameters)) {
         decl *field = decl_at(lx, java_variable(lx, DECL_FIELD, component));
         field->flags = (field->flags & ~DECL_PRIVATE) | flags;

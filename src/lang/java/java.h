@@ -37,7 +37,7 @@ void java_type_parameters(lowering *lx, const node *parameters);
 /* modifiers.c */
 
 typedef struct {
-    uint32_t flags;
+    decl_flags flags;
     list_id annotations;
     bool is_default;
 } java_modifiers;

@@ -84,10 +84,10 @@ static bool is_named_test(const lowering *lx, const node *n, slice name)
            !node_first_named(node_field(n, F_parameters));
 }
 
-static uint32_t implied_flags(const lowering *lx, const node *n, java_modifiers written)
+static decl_flags implied_flags(const lowering *lx, const node *n, java_modifiers written)
 {
     slice name = text_of(lx, node_field(n, F_name));
-    uint32_t flags = slice_among(name, runtime_methods) ? DECL_ENTRY : 0;
+    decl_flags flags = slice_among(name, runtime_methods) ? DECL_ENTRY : 0;
     if (written.flags & DECL_PUBLIC && is_named_test(lx, n, name))
         flags |= DECL_TEST;
     if (current_decl(lx)->kind == DECL_INTERFACE && !node_field(n, F_body) && !written.is_default &&

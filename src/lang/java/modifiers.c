@@ -33,7 +33,7 @@ op_id java_annotation(lowering *lx, const node *n)
 }
 
 /* Adds the annotation to the open list, and returns the flags that it implies. */
-static uint32_t add_annotation(lowering *lx, const node *n)
+static decl_flags add_annotation(lowering *lx, const node *n)
 {
     const node *name = node_field(n, F_name);
     slice simple = text_of(lx, node_first(name) ? node_field(name, F_name) : name);
@@ -43,7 +43,7 @@ static uint32_t add_annotation(lowering *lx, const node *n)
     return slice_among(simple, test_annotations) ? DECL_TEST : 0;
 }
 
-static const uint32_t keyword_flags[] = {
+static const decl_flags keyword_flags[] = {
     [T_PUBLIC] = DECL_PUBLIC, [T_PROTECTED] = DECL_PUBLIC,  [T_PRIVATE] = DECL_INTERNAL,
     [T_STATIC] = DECL_STATIC, [T_ABSTRACT] = DECL_ABSTRACT, [T_FINAL] = DECL_CONSTANT,
 };
@@ -69,7 +69,7 @@ decl_id java_declare(lowering *lx, decl_kind kind, const node *name, const node 
                      java_modifiers modifiers)
 {
     const decl *owner = current_decl(lx);
-    uint32_t flags = modifiers.flags;
+    decl_flags flags = modifiers.flags;
     if (owner->kind == DECL_INTERFACE && !(flags & DECL_INTERNAL))
         flags |= DECL_PUBLIC;
     if (!(flags & (DECL_PUBLIC | DECL_INTERNAL)))

@@ -106,7 +106,7 @@ static decl_id enter_extension(lowering *lx, const node *owner, const node *stat
 }
 
 static void add_member(lowering *lx, const node *owner, const node *assignment,
-                       const node *statement, uint32_t flags)
+                       const node *statement, decl_flags flags)
 {
     const node *target = node_first(assignment), *name = node_field(target, F_property);
     node brackets = {.start = node_first(target)->end, .end = target->end, .size = 1};

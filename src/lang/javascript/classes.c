@@ -1,7 +1,7 @@
 /* classes.c: lowers classes, interfaces and the members of object literals. */
 #include "lang/javascript/javascript.h"
 
-static const uint32_t modifier_flags[] = {
+static const decl_flags modifier_flags[] = {
     [T_STATIC] = DECL_STATIC,
     [T_STATIC_GET] = DECL_STATIC | DECL_PROPERTY,
     [T_GET] = DECL_PROPERTY,
@@ -16,10 +16,10 @@ static bool is_called_by_runtime(slice name)
     return slice_starts_with(name, "[Symbol.") || slice_among(name, "toString toJSON valueOf");
 }
 
-uint32_t js_member_flags(const lowering *lx, const node *member, const node *name)
+decl_flags js_member_flags(const lowering *lx, const node *member, const node *name)
 {
     bool is_private = node_kind(name) == N_private_property_identifier;
-    uint32_t flags = is_called_by_runtime(text_of(lx, name)) ? DECL_ENTRY : 0;
+    decl_flags flags = is_called_by_runtime(text_of(lx, name)) ? DECL_ENTRY : 0;
     for (const node *n = node_first(member); n && n != name; n = node_next(n)) {
         flags |= BY_KIND(modifier_flags, n);
         is_private |= n->kind == N_accessibility_modifier && text_is(lx, n, "private");
@@ -196,7 +196,7 @@ void js_object_member(lowering *lx, const node *entry, decl_id parent)
         js_expression(lx, entry);
         return;
     }
-    uint32_t flags = js_member_flags(lx, entry, key) | (decl_at(lx, parent)->flags & DECL_HIDDEN);
+    decl_flags flags = js_member_flags(lx, entry, key) | (decl_at(lx, parent)->flags & DECL_HIDDEN);
     js_site site = js_site_of(lx, DECL_FIELD, key, entry, flags);
     site.spec.parent = parent;
     if (entry->kind == N_method_definition)

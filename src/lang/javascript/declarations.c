@@ -32,7 +32,7 @@ decl_id js_find_in_scope(lowering *lx, slice name)
 }
 
 js_site js_site_of(lowering *lx, decl_kind kind, const node *name, const node *whole,
-                   uint32_t flags)
+                   decl_flags flags)
 {
     js_site site = {.spec = spec_of(lx, kind, name, whole, flags | DECL_HOISTED),
                     .doc = js_doc_before(lx, node_start(whole))};
@@ -251,7 +251,7 @@ void js_destructure(lowering *lx, const node *pattern, op_id value, const decl_s
     }
 }
 
-decl_spec js_variable_spec(const node *keyword, uint32_t flags)
+decl_spec js_variable_spec(const node *keyword, decl_flags flags)
 {
     return (decl_spec){
         .kind = DECL_VARIABLE,
@@ -280,7 +280,7 @@ static void lower_declarator(lowering *lx, const node *n, const node *whole, dec
     js_destructure(lx, name, source, &like);
 }
 
-static void lower_variables(lowering *lx, const node *n, const node *whole, uint32_t flags)
+static void lower_variables(lowering *lx, const node *n, const node *whole, decl_flags flags)
 {
     decl_spec like = js_variable_spec(node_first(n), flags);
     each_named(child, n) {
@@ -324,7 +324,7 @@ static void lower_type_alias(lowering *lx, const js_site *site, const node *n)
 
 /* Enters `A.B.C` one name at a time, and gives their number. */
 static uint32_t enter_namespaces(lowering *lx, const node *name, const node *whole,
-                                 const node *body, uint32_t flags)
+                                 const node *body, decl_flags flags)
 {
     uint32_t outer = 0;
     if (node_field(name, F_property)) {
@@ -339,7 +339,7 @@ static uint32_t enter_namespaces(lowering *lx, const node *name, const node *who
 
 /* In a script, `declare module "m"` is the module of that name; in a module it only adds to one. */
 static void lower_namespace_declaration(lowering *lx, const node *n, const node *whole,
-                                        uint32_t flags)
+                                        decl_flags flags)
 {
     const node *name = node_field(n, F_name), *body = node_field(n, F_body);
     js_state *state = js_state_of(lx);
@@ -357,7 +357,7 @@ static void lower_namespace_declaration(lowering *lx, const node *n, const node 
     state->is_module = was_module;
 }
 
-static void lower_ambient(lowering *lx, const node *n, const node *whole, uint32_t flags)
+static void lower_ambient(lowering *lx, const node *n, const node *whole, decl_flags flags)
 {
     js_state *state = js_state_of(lx);
     bool was_ambient = state->is_ambient;
@@ -368,7 +368,8 @@ static void lower_ambient(lowering *lx, const node *n, const node *whole, uint32
     state->is_ambient = was_ambient;
 }
 
-static void lower_named_declaration(lowering *lx, const node *n, const node *whole, uint32_t flags)
+static void lower_named_declaration(lowering *lx, const node *n, const node *whole,
+                                    decl_flags flags)
 {
     js_site site = js_site_of(lx, DECL_VARIABLE, node_field(n, F_name), whole, flags);
     switch (n->kind) {
@@ -394,7 +395,7 @@ static void lower_named_declaration(lowering *lx, const node *n, const node *who
     }
 }
 
-bool js_declaration(lowering *lx, const node *n, const node *whole, uint32_t flags)
+bool js_declaration(lowering *lx, const node *n, const node *whole, decl_flags flags)
 {
     if (js_state_of(lx)->is_ambient)
         flags |= DECL_EXPORTED;

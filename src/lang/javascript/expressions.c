@@ -113,7 +113,7 @@ const node *js_symbol_key(lowering *lx, const node *subscript, node *brackets)
     if (node_kind(subscript) != N_subscript_expression || node_kind(index) != N_identifier)
         return NULL;
     decl_id id = js_find_in_scope(lx, text_of(lx, index));
-    uint32_t flags = decl_at(lx, id)->flags;
+    decl_flags flags = decl_at(lx, id)->flags;
     if (!id || flags & DECL_LOCAL ||
         !(flags & DECL_CONSTANT || decl_at(lx, id)->kind == DECL_IMPORT))
         return NULL;

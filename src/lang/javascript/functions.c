@@ -20,7 +20,7 @@ list_id js_decorators(lowering *lx, const node *first)
 /* A parameter, whichever grammar it comes from. */
 typedef struct {
     const node *whole, *pattern, *default_value;
-    uint32_t flags;
+    decl_flags flags;
 } parameter;
 
 static parameter read_parameter(const node *n)

@@ -71,7 +71,7 @@ op_id js_import_target(lowering *lx, const node *n)
     }
 }
 
-static void declare_import(lowering *lx, const node *name, op_id target, uint32_t flags)
+static void declare_import(lowering *lx, const node *name, op_id target, decl_flags flags)
 {
     decl_spec spec = spec_of(lx, DECL_IMPORT, name, name, flags | DECL_HOISTED);
     if (node_kind(name) == N_string)
@@ -82,7 +82,7 @@ static void declare_import(lowering *lx, const node *name, op_id target, uint32_
 
 /* Declares the `a` and `b as c` between braces: members of `module`, or if it is 0, of this
  * file. */
-static void declare_specifiers(lowering *lx, const node *list, op_id module, uint32_t flags)
+static void declare_specifiers(lowering *lx, const node *list, op_id module, decl_flags flags)
 {
     each_named(specifier, list) {
         const node *name = node_field(specifier, F_name), *alias = node_field(specifier, F_alias);
@@ -120,7 +120,7 @@ void js_import(lowering *lx, const node *n)
         mark_type_only(lx, first);
 }
 
-void js_import_alias(lowering *lx, const node *n, uint32_t flags)
+void js_import_alias(lowering *lx, const node *n, decl_flags flags)
 {
     const node *name = node_first_named(n);
     declare_import(lx, name, js_import_target(lx, node_next_named(name)), flags);

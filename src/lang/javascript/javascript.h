@@ -114,7 +114,7 @@ op_id js_element(lowering *lx, const node *n);
 
 /* `name` may be a property key, or NULL. `whole` is what the doc comment stands above. */
 js_site js_site_of(lowering *lx, decl_kind kind, const node *name, const node *whole,
-                   uint32_t flags);
+                   decl_flags flags);
 decl_id js_declare(lowering *lx, const js_site *site, decl_kind kind, const node *body);
 
 /* Declares the site as what `value` is: a function, class, object, import or plain value. */
@@ -125,10 +125,10 @@ decl_id js_bind_import(lowering *lx, const js_site *site, op_id target);
 void js_destructure(lowering *lx, const node *pattern, op_id value, const decl_spec *like);
 
 /* How a declaration with this keyword declares its names. */
-decl_spec js_variable_spec(const node *keyword, uint32_t flags);
+decl_spec js_variable_spec(const node *keyword, decl_flags flags);
 
 /* Lowers a declaration; false if `n` is none. `whole` includes any `export` or `declare`. */
-bool js_declaration(lowering *lx, const node *n, const node *whole, uint32_t flags);
+bool js_declaration(lowering *lx, const node *n, const node *whole, decl_flags flags);
 
 /* The declaration of that name in the innermost block, function or module, or 0. */
 decl_id js_find_in_scope(lowering *lx, slice name);
@@ -164,7 +164,7 @@ decl_id js_object(lowering *lx, const js_site *site, const node *n);
 void js_object_member(lowering *lx, const node *entry, decl_id parent);
 
 /* The flags that a member's keywords and name give it. */
-uint32_t js_member_flags(const lowering *lx, const node *member, const node *name);
+decl_flags js_member_flags(const lowering *lx, const node *member, const node *name);
 
 /* assignments.c */
 op_id js_assignment(lowering *lx, const node *n);
@@ -174,7 +174,7 @@ void js_declare_assigned_fields(lowering *lx);
 
 /* imports.c */
 void js_import(lowering *lx, const node *n);
-void js_import_alias(lowering *lx, const node *n, uint32_t flags);
+void js_import_alias(lowering *lx, const node *n, decl_flags flags);
 void js_export(lowering *lx, const node *n);
 
 /* Whether `n` is `require("m")`, `await import("m")` or a member of either. */

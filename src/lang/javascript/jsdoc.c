@@ -137,7 +137,7 @@ const js_tag *js_doc_parameter(const js_doc *doc, slice name, uint32_t nth)
 }
 
 static void declare_property(lowering *lx, const js_tag *tag, slice name, decl_id parent,
-                             uint32_t flags)
+                             decl_flags flags)
 {
     decl_spec spec = spec_at(lx, DECL_FIELD, name, flags);
     spec.type = js_doc_type(lx, tag->type);

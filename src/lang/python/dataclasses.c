@@ -17,9 +17,9 @@ static bool has_keyword(lowering *lx, const node *call, const char *keyword, int
 }
 
 /* The flags of a field as a parameter, by its value; 0 if it is no parameter. */
-static uint32_t parameter_flags(lowering *lx, const node *value)
+static decl_flags parameter_flags(lowering *lx, const node *value)
 {
-    uint32_t flags = DECL_GENERATES_CONSTRUCTOR;
+    decl_flags flags = DECL_GENERATES_CONSTRUCTOR;
     if (node_kind(value) != N_call || !text_is(lx, python_last_name(value), "field"))
         return flags | (value ? DECL_OPTIONAL : 0);
     if (has_keyword(lx, value, "init", N_false))
@@ -38,14 +38,14 @@ void python_generate_constructor(lowering *lx, const node *definition, const nod
         return;
     current_decl(lx)->flags |= DECL_GENERATES_CONSTRUCTOR;
 
-    uint32_t keyword_only = has_keyword(lx, decorator, "kw_only", N_true) ? DECL_KEYWORD_ONLY : 0;
+    decl_flags keyword_only = has_keyword(lx, decorator, "kw_only", N_true) ? DECL_KEYWORD_ONLY : 0;
     each_named(statement, node_field(definition, F_body)) {
         const node *field = node_first(statement), *name = node_field(field, F_left);
         slice type = text_of(lx, node_field(field, F_type));
         if (node_kind(field) != N_assignment || node_kind(name) != N_identifier || !type.len ||
             slice_contains(type, "ClassVar"))
             continue;
-        uint32_t flags = parameter_flags(lx, node_field(field, F_right));
+        decl_flags flags = parameter_flags(lx, node_field(field, F_right));
         decl_id id = python_binding(lx, name);
         if (slice_ends_with(type, "KW_ONLY"))
             keyword_only = DECL_KEYWORD_ONLY;

@@ -65,7 +65,7 @@ static void lower_header(lowering *lx, decl_id id, const node *definition, const
 
 typedef struct {
     const node *whole, *name;
-    uint32_t flags;
+    decl_flags flags;
     op_id type, default_value;
 } parameter;
 
@@ -136,7 +136,7 @@ static decl_id lower_parameters(lowering *lx, const node *list, bool has_receive
 /* Functions. */
 
 typedef struct {
-    uint32_t flags;
+    decl_flags flags;
     bool has_receiver;
 } function_traits;
 

@@ -17,7 +17,7 @@ static op_id import_module(lowering *lx, const node *name)
 }
 
 static void bind_import(lowering *lx, const node *name, const node *statement, op_id target,
-                        uint32_t flags)
+                        decl_flags flags)
 {
     if (name && target)
         set_type(lx, python_declare(lx, DECL_IMPORT, name, statement, flags), target);

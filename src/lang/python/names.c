@@ -15,7 +15,7 @@ static bool is_special(slice name)
 }
 
 decl_id python_declare(lowering *lx, decl_kind kind, const node *name, const node *whole,
-                       uint32_t flags)
+                       decl_flags flags)
 {
     python_state *py = python_of(lx);
     decl_spec spec = spec_of(lx, kind, name, whole, flags);

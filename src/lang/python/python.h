@@ -48,7 +48,7 @@ cg_status python_prepare(char *text, size_t len, cg_error *err);
 /* names.c */
 
 decl_id python_declare(lowering *lx, decl_kind kind, const node *name, const node *whole,
-                       uint32_t flags);
+                       decl_flags flags);
 
 /* Whether the current definition has bound the name, or called it `global` or `nonlocal`. */
 bool python_is_bound(lowering *lx, const node *name);

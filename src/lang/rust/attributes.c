@@ -121,18 +121,18 @@ void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs)
 }
 
 /* Whether an item here is private without `pub`. Those of an enum, trait or trait impl are not. */
-static bool takes_visibility(const lowering *lx, uint32_t flags)
+static bool takes_visibility(const lowering *lx, decl_flags flags)
 {
     decl_kind owner = current_decl(lx)->kind;
     return owner == DECL_MODULE || owner == DECL_NAMESPACE || owner == DECL_STRUCT ||
            (owner == DECL_EXTENSION && !(flags & DECL_OVERRIDE));
 }
 
-uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs)
+decl_flags rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs)
 {
     const node *first = node_first(item);
     bool is_public = node_kind(first) == N_visibility_modifier && text_is(lx, first, "pub");
-    uint32_t flags = DECL_HOISTED | rust_state_of(lx)->inherited | attrs->flags;
+    decl_flags flags = DECL_HOISTED | rust_state_of(lx)->inherited | attrs->flags;
 
     /* `cfg(test)` marks a whole module as tests; a lone item under it is a mere helper. */
     if (flags & DECL_TEST && flags & DECL_ENTRY)

@@ -6,7 +6,7 @@
 static void declare_parameter(lowering *lx, const node *n, const node *pattern, op_id type)
 {
     const node *name = rust_plain_binding(lx, pattern);
-    uint32_t flags = node_kind(name) == N_self ? DECL_RECEIVER : 0;
+    decl_flags flags = node_kind(name) == N_self ? DECL_RECEIVER : 0;
     decl_id id = set_type(lx, declare(lx, DECL_PARAM, name, n, flags), type);
     if (!name && pattern && pattern->named)
         rust_bind(lx, pattern, emit_local(lx, id, ROLE_READ));
@@ -79,7 +79,7 @@ static bool forwards_to_namesake(const lowering *lx, const node *n)
            passes_parameters_on(lx, n, call);
 }
 
-static uint32_t function_flags(const lowering *lx, const node *n, decl_kind owner)
+static decl_flags function_flags(const lowering *lx, const node *n, decl_kind owner)
 {
     const node *first = node_first_named(node_field(n, F_parameters));
     while (node_kind(first) == N_attribute_item)
@@ -87,7 +87,7 @@ static uint32_t function_flags(const lowering *lx, const node *n, decl_kind owne
     bool has_self =
         node_kind(first) == N_self_parameter || node_kind(node_field(first, F_pattern)) == N_self;
 
-    uint32_t flags = node_child(node_child(n, N_function_modifiers), T_ASYNC) ? DECL_ASYNC : 0;
+    decl_flags flags = node_child(node_child(n, N_function_modifiers), T_ASYNC) ? DECL_ASYNC : 0;
     if ((owner == DECL_EXTENSION || owner == DECL_INTERFACE) && !has_self)
         flags |= DECL_STATIC;
     if (owner == DECL_INTERFACE && n->kind == N_function_signature_item)
@@ -104,7 +104,7 @@ void rust_lower_function(lowering *lx, const node *n, const rust_attributes *att
     decl_kind owner = current_decl(lx)->kind;
     bool is_method = owner == DECL_EXTENSION || owner == DECL_INTERFACE;
     decl_id id = rust_declare(lx, is_method ? DECL_METHOD : DECL_FUNCTION, n, attrs);
-    uint32_t flags = function_flags(lx, n, owner);
+    decl_flags flags = function_flags(lx, n, owner);
     decl_at(lx, id)->flags |= flags;
 
     builder_enter(lx->out, id);

@@ -36,7 +36,7 @@ bool rust_lower_generated_function(lowering *lx, const node *n, const rust_attri
         return false;
 
     emit_call(lx, rust_lower_path(lx, node_first_named(n), ROLE_MACRO), 0, CALL_PLAIN);
-    uint32_t flags = rust_item_flags(lx, n, attrs) | DECL_CONDITIONAL;
+    decl_flags flags = rust_item_flags(lx, n, attrs) | DECL_CONDITIONAL;
     builder_enter(lx->out, declare(lx, DECL_FUNCTION, name, n, flags));
 
     /* The macro may add parameters, so any call fits. */

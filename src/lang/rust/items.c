@@ -2,10 +2,10 @@
 #include "lang/rust/rust.h"
 
 /* Lowers `body` with flags that its items inherit, in place of the ones from further out. */
-static void lower_members(lowering *lx, const node *body, uint32_t inherited)
+static void lower_members(lowering *lx, const node *body, decl_flags inherited)
 {
     rust_state *state = rust_state_of(lx);
-    uint32_t outer = state->inherited;
+    decl_flags outer = state->inherited;
     state->inherited = inherited;
     rust_lower_contents(lx, body);
     state->inherited = outer;
@@ -15,7 +15,7 @@ static void lower_field(lowering *lx, const node *n, const rust_attributes *attr
 {
     op_id type = rust_lower_type(lx, node_field(n, F_type));
     decl_id id = set_type(lx, rust_declare(lx, DECL_FIELD, n, attrs), type);
-    uint32_t *flags = &decl_at(lx, id)->flags;
+    decl_flags *flags = &decl_at(lx, id)->flags;
     *flags |= DECL_GENERATES_CONSTRUCTOR | (*flags & DECL_CONDITIONAL ? DECL_OPTIONAL : 0);
 }
 
@@ -31,7 +31,7 @@ static void lower_fields(lowering *lx, const node *body)
         if (child->kind == N_field_declaration) {
             lower_field(lx, child, &attrs);
         } else if (child->field == F_type) {
-            uint32_t flags = DECL_HIDDEN | DECL_GENERATES_CONSTRUCTOR;
+            decl_flags flags = DECL_HIDDEN | DECL_GENERATES_CONSTRUCTOR;
             declare_typed(lx, spec_of(lx, DECL_FIELD, NULL, child, flags),
                           rust_lower_type(lx, child));
         }
@@ -149,7 +149,7 @@ static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs
 {
     const node *type = node_field(n, F_type), *body = node_field(n, F_body);
     const node *trait = node_child(n, T_BANG) ? NULL : node_field(n, F_trait);
-    uint32_t conditional = rust_item_flags(lx, n, attrs) & DECL_CONDITIONAL;
+    decl_flags conditional = rust_item_flags(lx, n, attrs) & DECL_CONDITIONAL;
     decl_spec spec = spec_of(lx, DECL_EXTENSION, type, n, conditional);
     spec.name = target_name(lx, type);
 

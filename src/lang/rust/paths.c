@@ -134,7 +134,7 @@ void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role)
 
 /* What the leaves of one `use` tree share. */
 typedef struct {
-    uint32_t flags;
+    decl_flags flags;
     slice condition;
     const node *prefix; /* The path before the innermost list, or NULL... */
     op_id module;       /* ...and what it names. */

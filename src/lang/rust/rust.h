@@ -8,7 +8,7 @@
 #include "lang/rust/nodes.h"
 
 typedef struct {
-    uint32_t inherited;       /* The flags that an item takes from what surrounds it. */
+    decl_flags inherited;     /* The flags that an item takes from what surrounds it. */
     decl_id impl;             /* The innermost impl, or 0. */
     decl_id loop_value;       /* What a `break` assigns to, or 0. */
     const node *alternatives; /* The outermost or-pattern being bound, or NULL. */
@@ -31,7 +31,7 @@ cg_status rust_prepare(char *text, size_t len, cg_error *err);
 /* The attributes before an item, field or variant. Zeroed, there are none. */
 typedef struct {
     const node *first; /* The others are its next siblings. */
-    uint32_t flags;    /* The declaration flags that they imply. */
+    decl_flags flags;  /* The declaration flags that they imply. */
     slice condition;   /* The predicates of its `cfg` attributes, with commas between. */
     slice path;        /* From `#[path = "..."]`. */
 } rust_attributes;
@@ -50,7 +50,7 @@ decl_id rust_declare(lowering *lx, decl_kind kind, const node *item, const rust_
 void rust_lower_derived_uses(lowering *lx, const rust_attributes *attrs);
 list_id rust_lower_decorators(lowering *lx, const rust_attributes *attrs);
 void rust_set_condition(lowering *lx, decl_id id, slice condition);
-uint32_t rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs);
+decl_flags rust_item_flags(const lowering *lx, const node *item, const rust_attributes *attrs);
 
 /* items.c */
 

@@ -152,7 +152,7 @@ static void declare_type_parameters(lowering *lx, const node *list)
         if (!node_is(n, N_type_parameter, N_const_parameter, N_associated_type))
             continue;
         /* An associated type is named only through `Self`, so `type Error: Error` is no cycle. */
-        uint32_t flags = DECL_HOISTED | (n->kind == N_associated_type ? DECL_EXPORT_ONLY : 0);
+        decl_flags flags = DECL_HOISTED | (n->kind == N_associated_type ? DECL_EXPORT_ONLY : 0);
         decl_id id = declare(lx, DECL_TYPE_PARAM, node_field(n, F_name), n, flags);
         rust_add_bounds(lx, id, node_field(n, F_bounds), ROLE_TYPE);
         set_type(lx, id, rust_lower_type(lx, node_field(n, F_default_type)));
