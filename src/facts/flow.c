@@ -6,7 +6,8 @@
 #include "facts/draft.h"
 
 enum {
-    MAX_DEFINITIONS = 8 /* With more, a use counts as reached by any. */
+    MAX_DEFINITIONS = 8, /* With more, a use counts as reached by any. */
+    MAX_CARRIED = 256,   /* A jump carries only this many of the latest changes. */
 };
 
 typedef struct {
@@ -17,7 +18,9 @@ typedef struct {
 typedef struct {
     uint32_t undo_mark, outcome_mark;
     uint32_t live_arms;
-    bool in_arm, has_jumped, exhaustive, is_body;
+    bool in_arm, in_catch, has_jumped, exhaustive, is_body;
+    branch_kind kind;
+    VEC(change) carried; /* What jumps to its end left, or all that a `try` body defined. */
 } frame;
 
 typedef struct {
@@ -36,6 +39,26 @@ static void define(flow_pass *t, decl_id local, list_id definitions)
     t->current.items[local] = definitions;
 }
 
+/* Counts a jump as one more arm of the branch that it goes to the end of. */
+static void carry_changes(flow_pass *t, const op *jump)
+{
+    uint32_t depth = t->frames.len;
+    while (depth && !t->frames.items[depth - 1].is_body &&
+           !op_jumps_past(jump, t->frames.items[depth - 1].kind))
+        depth--;
+    frame *target = depth ? &t->frames.items[depth - 1] : NULL;
+    if (!target || target->is_body)
+        return;
+    target->live_arms++;
+    t->stamp++;
+    for (uint32_t i = t->undo.len; i-- > target->undo_mark && t->undo.len - i <= MAX_CARRIED;) {
+        decl_id local = t->undo.items[i].local;
+        if (t->seen_in.items[local] != t->stamp)
+            vec_push(&target->carried, (change){local, t->current.items[local]});
+        t->seen_in.items[local] = t->stamp;
+    }
+}
+
 static void close_arm(flow_pass *t, frame *f)
 {
     if (!f->in_arm)
@@ -45,20 +68,13 @@ static void close_arm(flow_pass *t, frame *f)
     t->stamp++;
     while (t->undo.len > f->undo_mark) {
         change replaced = vec_pop(&t->undo);
+        if (f->kind == BRANCH_TRY && !f->in_catch)
+            vec_push(&f->carried, (change){replaced.local, t->current.items[replaced.local]});
         if (falls_through && t->seen_in.items[replaced.local] != t->stamp)
             vec_push(&t->outcomes, (change){replaced.local, t->current.items[replaced.local]});
         t->seen_in.items[replaced.local] = t->stamp;
         t->current.items[replaced.local] = replaced.definitions;
     }
-}
-
-static void open_arm(flow_pass *t, frame *f, arm_kind kind)
-{
-    close_arm(t, f);
-    f->undo_mark = t->undo.len;
-    f->in_arm = true;
-    f->has_jumped = false;
-    f->exhaustive |= kind == ARM_OTHERWISE;
 }
 
 static void add_definitions(builder *b, uint32_t mark, list_id from)
@@ -71,6 +87,27 @@ static void add_definitions(builder *b, uint32_t mark, list_id from)
             at++;
         if (at == b->open_lists.len)
             builder_list_push(b, list.items[i]);
+    }
+}
+
+static void open_arm(flow_pass *t, frame *f, arm_kind kind)
+{
+    close_arm(t, f);
+    f->undo_mark = t->undo.len;
+    f->in_arm = true;
+    f->in_catch = kind == ARM_CATCH;
+    f->has_jumped = false;
+    f->exhaustive |= kind == ARM_OTHERWISE;
+
+    /* A handler may be reached after any assignment in the body of its `try`. */
+    for (uint32_t i = 0; f->in_catch && i < MIN(f->carried.len, MAX_CARRIED); i++) {
+        change made = f->carried.items[i];
+        uint32_t mark = builder_list_mark(t->draft);
+        add_definitions(t->draft, mark, t->current.items[made.local]);
+        add_definitions(t->draft, mark, made.definitions);
+        if (t->draft->open_lists.len - mark > MAX_DEFINITIONS)
+            t->draft->open_lists.len = mark;
+        define(t, made.local, builder_list_close(t->draft, mark));
     }
 }
 
@@ -91,6 +128,9 @@ static void close_branch(flow_pass *t)
 {
     close_arm(t, &vec_last(&t->frames));
     frame f = vec_pop(&t->frames);
+    if (f.kind != BRANCH_TRY)
+        vec_append(&t->outcomes, f.carried.items, f.carried.len);
+    vec_free(&f.carried);
     uint32_t paths = f.live_arms + !f.exhaustive;
     if (!paths)
         leave_arm(t);
@@ -149,15 +189,19 @@ void draft_find_reaching_definitions(builder *self)
         case OP_NARROW:
             add_definition(&t, id);
             break;
+        case OP_JUMP:
+            carry_changes(&t, o);
+            leave_arm(&t);
+            break;
         case OP_RETURN:
         case OP_THROW:
-        case OP_JUMP:
             leave_arm(&t);
             break;
         case OP_ENTER:
         case OP_BRANCH:
             vec_push(&t.frames, (frame){.undo_mark = t.undo.len,
                                         .outcome_mark = t.outcomes.len,
+                                        .kind = o->sub,
                                         .in_arm = o->kind == OP_ENTER,
                                         .is_body = o->kind == OP_ENTER});
             break;

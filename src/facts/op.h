@@ -51,7 +51,7 @@ typedef enum {
     OP_NARROW, /* target, type; narrow_kind. It holds of the local from here on in this arm. */
     OP_RETURN, /* value */
     OP_THROW,  /* value */
-    OP_JUMP,   /* Leaves the arm: `continue`, `goto`, `break` unless it merely ends a case. */
+    OP_JUMP,   /* -; jump_kind. Leaves the arm. A `break` that merely ends a case is none. */
 
     /* Structure. ENTER and BRANCH each have an END. */
     OP_ENTER,  /* declaration. Its parameters, bases and body follow. */
@@ -128,6 +128,12 @@ typedef enum {
 } mix_kind;
 
 typedef enum {
+    JUMP_AWAY,  /* To an unknown place: `goto`. */
+    JUMP_LOOP,  /* To the end of the innermost loop: `continue`, or a `break` out of it. */
+    JUMP_BREAK, /* To the end of the innermost loop or switch. */
+} jump_kind;
+
+typedef enum {
     BRANCH_IF,
     BRANCH_SWITCH,
     BRANCH_LOOP,
@@ -174,6 +180,13 @@ typedef struct {
 } op_shape;
 
 extern const op_shape op_shapes[OP_KIND_COUNT];
+
+/* Whether a branch of that kind is one that the OP_JUMP goes to the end of. */
+static inline bool op_jumps_past(const op *jump, branch_kind kind)
+{
+    return jump->sub != JUMP_AWAY &&
+           (kind == BRANCH_LOOP || (kind == BRANCH_SWITCH && jump->sub == JUMP_BREAK));
+}
 
 /* Whether `sub` is a name_role. */
 static inline bool op_has_role(const op *o)

@@ -20,7 +20,9 @@ typedef struct {
     uint32_t live_arms;
     decl_id function;       /* The innermost one... */
     node_id function_start; /* ...and its first_node. */
-    bool in_arm, has_jumped, exhaustive, is_body, is_loop;
+    bool in_arm, in_catch, has_jumped, exhaustive, is_body;
+    branch_kind kind;
+    VEC(place_version) carried; /* What jumps to its end left, or all that a `try` body made. */
 } flow_frame;
 
 /* What the constant parts of a string show. */

@@ -6,6 +6,7 @@
 #include "analysis/taint/interpreter.h"
 
 enum {
+    MAX_CARRIED = 256,  /* A jump carries only this many of the latest versions. */
     MAX_PATH_LENGTH = 8 /* A longer path of members is no place. */
 };
 
@@ -132,7 +133,7 @@ static void close_arm(interpreter *in, flow_frame *frame)
 {
     if (!frame->in_arm)
         return;
-    if (frame->is_loop)
+    if (frame->kind == BRANCH_LOOP)
         close_loop(in, frame);
     bool falls_through = !frame->has_jumped && !frame->is_body;
     frame->live_arms += falls_through;
@@ -140,6 +141,9 @@ static void close_arm(interpreter *in, flow_frame *frame)
     map seen = {0};
     while (in->undo.len > frame->undo_mark) {
         place_version replaced = vec_pop(&in->undo);
+        if (frame->kind == BRANCH_TRY && !frame->in_catch)
+            vec_push(&frame->carried,
+                     (place_version){replaced.key, map_get(&in->versions, replaced.key)});
         if (falls_through && map_add(&seen, replaced.key))
             vec_push(&in->outcomes,
                      (place_version){replaced.key, map_get(&in->versions, replaced.key)});
@@ -158,6 +162,9 @@ static void close_branch(interpreter *in)
 {
     close_arm(in, &vec_last(&in->frames));
     flow_frame frame = vec_pop(&in->frames);
+    if (frame.kind != BRANCH_TRY)
+        vec_append(&in->outcomes, frame.carried.items, frame.carried.len);
+    vec_free(&frame.carried);
     uint32_t paths = frame.live_arms + !frame.exhaustive, end = in->outcomes.len;
     vec_last(&in->frames).has_jumped |= !paths;
     place_version *outcomes = in->outcomes.items;
@@ -191,9 +198,39 @@ static void open_frame(interpreter *in, const op *o)
         .function_start = is_function ? in->out->nodes.len : outer.function_start,
         .in_arm = is_body,
         .is_body = is_body,
-        .is_loop = !is_body && o->sub == BRANCH_LOOP,
+        .kind = o->sub,
     };
     vec_push(&in->frames, opened);
+}
+
+/* Counts a jump as one more arm of the branch that it goes to the end of. */
+static void carry_versions(interpreter *in, const op *jump)
+{
+    flow_frame *target = &vec_last(&in->frames);
+    while (target > in->frames.items && !target->is_body && !op_jumps_past(jump, target->kind))
+        target--;
+    if (target == in->frames.items || target->is_body)
+        return;
+    target->live_arms++;
+    map seen = {0};
+    for (uint32_t i = in->undo.len; i-- > target->undo_mark && in->undo.len - i <= MAX_CARRIED;) {
+        place_key key = in->undo.items[i].key;
+        if (map_add(&seen, key))
+            vec_push(&target->carried, (place_version){key, map_get(&in->versions, key)});
+    }
+    map_free(&seen);
+}
+
+/* A handler may be reached with any version that the body of its `try` made. */
+static void enter_handler(interpreter *in, const flow_frame *frame)
+{
+    for (uint32_t i = 0; i < MIN(frame->carried.len, MAX_CARRIED); i++) {
+        place_version made = frame->carried.items[i];
+        node_id before = map_get(&in->versions, made.key);
+        node_id joined = add_version(in, made.key, made.version);
+        node_at(in, joined)->where = (span){0};
+        add_flow(in, before, joined);
+    }
 }
 
 void follow_control(interpreter *in, const op *o)
@@ -211,7 +248,12 @@ void follow_control(interpreter *in, const op *o)
         frame->in_arm = true;
         frame->has_jumped = false;
         frame->exhaustive |= o->sub == ARM_OTHERWISE;
+        frame->in_catch = o->sub == ARM_CATCH;
+        if (frame->in_catch)
+            enter_handler(in, frame);
     } else {
+        if (o->kind == OP_JUMP)
+            carry_versions(in, o);
         frame->has_jumped = true;
     }
 }

@@ -168,12 +168,9 @@ op_id lower_loop(lowering *lx, const control_rules *rules, const node *n, const 
 op_id lower_do_while(lowering *lx, const control_rules *rules, const node *n)
 {
     open_branch(lx, BRANCH_LOOP, 0, n);
-    op_id arm = open_arm(lx, ARM_OTHERWISE, n);
+    open_arm(lx, ARM_OTHERWISE, n);
     rules->statement(lx, node_field(n, F_body));
     rules->expression(lx, node_field(n, F_condition));
-    for (op_id id = arm; id < builder_next_op(lx->out) && op_at(lx, arm)->sub != ARM_CASE; id++)
-        if (op_at(lx, id)->kind == OP_JUMP)
-            op_at(lx, arm)->sub = ARM_CASE;
     return close_branch(lx, n);
 }
 
@@ -257,14 +254,17 @@ op_id lower_exit(lowering *lx, const control_rules *rules, op_kind kind, const n
 
 op_id emit_jump(lowering *lx, const node *n)
 {
-    emit(lx, OP_JUMP, 0, n->start, 0, 0);
+    emit(lx, OP_JUMP, text_is(lx, node_first(n), "goto") ? JUMP_AWAY : JUMP_LOOP, n->start, 0, 0);
     return 0;
 }
 
 op_id lower_break(lowering *lx, const node *n)
 {
-    bool ends_case = lx->case_depth && lx->case_depth == lx->branch_depth && !node_first_named(n);
-    return ends_case ? 0 : emit_jump(lx, n);
+    if (node_first_named(n))
+        return emit_jump(lx, n);
+    if (!lx->case_depth || lx->case_depth != lx->branch_depth)
+        emit(lx, OP_JUMP, JUMP_BREAK, n->start, 0, 0);
+    return 0;
 }
 
 /* The return is optional, since the function goes on after it. */
@@ -286,7 +286,7 @@ op_id lower_guarded(lowering *lx, const control_rules *rules, const node *operan
     assume(lx, rules, condition, outcome);
     op_id value = rules->expression(lx, operand);
     if (!operand->has_effects && !rules->merges_narrowing)
-        emit(lx, OP_JUMP, 0, operand->end, 0, 0); /* Nothing outlasts an arm that jumps. */
+        emit(lx, OP_JUMP, JUMP_AWAY, operand->end, 0, 0); /* Nothing outlasts an arm that jumps. */
     close_branch(lx, operand);
     return value;
 }
