@@ -18,7 +18,6 @@ libcodegraph_a_SOURCES += \
 	src/analysis/deadcode/usage.c src/analysis/deadcode/usage.h \
 	src/analysis/navigate/calls.c src/analysis/navigate/calls.h \
 	src/analysis/navigate/impact.c src/analysis/navigate/impact.h \
-	src/analysis/navigate/inheritance.h \
 	src/analysis/navigate/locate.c src/analysis/navigate/locate.h \
 	src/analysis/navigate/naming.c src/analysis/navigate/naming.h \
 	src/analysis/navigate/neighbourhood.c src/analysis/navigate/neighbourhood.h \

@@ -34,7 +34,7 @@ void write_metrics_members(request *rq, symbol s, const profile *known)
     jw_int(rq->out, "fanOut", known->fan_out);
     jw_bool(rq->out, "entry", known->is_entry);
     jw_bool(rq->out, "test", known->is_test);
-    jw_bool(rq->out, "dead", usage_verdict_for(known->usage) == USAGE_DEAD);
+    jw_bool(rq->out, "dead", usage_status_for(known->usage) == USAGE_DEAD);
     if (known->route)
         jw_string(rq->out, "route",
                   arena_format(&rq->pool, "%s %s", known->route->method, known->route->path));

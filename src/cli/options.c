@@ -33,8 +33,8 @@ static cg_status take_value(reader *in, const char *flag, const char **value, cg
 }
 
 /* Checks the value by giving it to a scratch configuration, which also turns it into JSON. */
-static cg_status add_setting(json_object *flags, const config_key *key, const char *value,
-                             cg_error *err)
+static cg_status add_metadata(json_object *flags, const config_key *key, const char *value,
+                              cg_error *err)
 {
     config scratch;
     config_init(&scratch);
@@ -82,8 +82,8 @@ static cg_status take_common_option(invocation *out, reader *in, const char *wor
             is_verb_parameter(out, key->name))
             continue;
         cg_status status = take_value(in, word, &value, err);
-        return status == CG_OK && add_setting(out->flags, key, value, err) == CG_OK ? CG_OK
-                                                                                    : CG_EINVAL;
+        return status == CG_OK && add_metadata(out->flags, key, value, err) == CG_OK ? CG_OK
+                                                                                     : CG_EINVAL;
     }
     return CG_ENOTFOUND;
 }

@@ -14,7 +14,7 @@ void builder_free(builder *self)
     vec_free(&self->details);
     vec_free(&self->ops);
     vec_free(&self->imports);
-    vec_free(&self->settings);
+    vec_free(&self->metadata);
     vec_free(&self->lists);
     vec_free(&self->string_hashes);
     vec_free(&self->string_starts);
@@ -38,7 +38,7 @@ void builder_start(builder *self, slice text, const scope_rules *rules)
 {
     self->text = text;
     self->rules = rules;
-    self->imports.len = self->settings.len = self->open_lists.len = 0;
+    self->imports.len = self->metadata.len = self->open_lists.len = 0;
     map_clear(&self->string_ids);
     map_clear(&self->import_ids);
     map_clear(&self->bindings);
@@ -74,7 +74,7 @@ static facts *write_record(builder *self, uint32_t language, uint32_t first_erro
         [SECTION_OPS] = {self->ops.items, self->ops.len},
         [SECTION_LISTS] = {self->lists.items, self->lists.len},
         [SECTION_IMPORTS] = {self->imports.items, self->imports.len},
-        [SECTION_SETTINGS] = {self->settings.items, self->settings.len},
+        [SECTION_METADATA] = {self->metadata.items, self->metadata.len},
         [SECTION_BY_NAME] = {self->by_name.items, self->by_name.len},
         [SECTION_BY_KEY] = {self->by_key.items, self->by_key.len},
         [SECTION_LINE_STARTS] = {lines.starts, lines.count},
@@ -127,10 +127,10 @@ slice builder_string(const builder *self, string_id id)
     return (slice){self->string_bytes.data + starts[id], starts[id + 1] - starts[id] - 1};
 }
 
-void builder_add_setting(builder *self, slice key, slice value)
+void builder_add_metadata(builder *self, slice key, slice value)
 {
     string_id key_id = builder_intern(self, key);
-    vec_push(&self->settings, (setting){key_id, builder_intern(self, value)});
+    vec_push(&self->metadata, (metadata_pair){key_id, builder_intern(self, value)});
 }
 
 void builder_list_modules(const builder *self, u32_vec *out)

@@ -51,7 +51,7 @@ facts *builder_finish(builder *self, uint32_t language, uint32_t first_error);
 
 string_id builder_intern(builder *self, slice text);
 slice builder_string(const builder *self, string_id id);
-void builder_add_setting(builder *self, slice key, slice value);
+void builder_add_metadata(builder *self, slice key, slice value);
 
 /* The operand of an OP_IMPORT. Equal specifiers share one. */
 uint32_t builder_add_import(builder *self, slice specifier, bool textual);

@@ -29,8 +29,8 @@ static bool strings_are_valid(const facts *f)
     for (uint32_t i = 0; i < f->import_count; i++)
         if (f->imports[i].specifier >= f->string_count)
             return false;
-    for (uint32_t i = 0; i < f->setting_count; i++)
-        if (MAX(f->settings[i].key, f->settings[i].value) >= f->string_count)
+    for (uint32_t i = 0; i < f->metadata_count; i++)
+        if (MAX(f->metadata[i].key, f->metadata[i].value) >= f->string_count)
             return false;
     return true;
 }

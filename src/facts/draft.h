@@ -30,7 +30,7 @@ struct builder {
     VEC(decl_detail) details;
     VEC(op) ops;
     VEC(import) imports;
-    VEC(setting) settings;
+    VEC(metadata_pair) metadata;
     u32_vec lists;
     u64_vec string_hashes;
     u32_vec string_starts;

@@ -74,9 +74,9 @@ void facts_dump(const facts *self, strbuf *out)
         dump_place(self, out, self->first_error - 1);
         strbuf_putc(out, '\n');
     }
-    for (uint32_t i = 0; i < self->setting_count; i++)
-        strbuf_printf(out, "setting %s = %s\n", facts_string(self, self->settings[i].key).ptr,
-                      facts_string(self, self->settings[i].value).ptr);
+    for (uint32_t i = 0; i < self->metadata_count; i++)
+        strbuf_printf(out, "metadata %s = %s\n", facts_string(self, self->metadata[i].key).ptr,
+                      facts_string(self, self->metadata[i].value).ptr);
     dump_decl(self, out, 0, 0);
 
     int depth = 0;

@@ -10,7 +10,7 @@ const size_t record_item_sizes[SECTION_COUNT] = {
     [SECTION_OPS] = sizeof(op),
     [SECTION_LISTS] = sizeof(op_id),
     [SECTION_IMPORTS] = sizeof(import),
-    [SECTION_SETTINGS] = sizeof(setting),
+    [SECTION_METADATA] = sizeof(metadata_pair),
     [SECTION_BY_NAME] = sizeof(decl_id),
     [SECTION_BY_KEY] = sizeof(decl_id),
     [SECTION_LINE_STARTS] = sizeof(uint32_t),
@@ -43,8 +43,8 @@ facts *record_view(void *record, size_t size)
         .op_count = counts[SECTION_OPS],
         .imports = at[SECTION_IMPORTS],
         .import_count = counts[SECTION_IMPORTS],
-        .settings = at[SECTION_SETTINGS],
-        .setting_count = counts[SECTION_SETTINGS],
+        .metadata = at[SECTION_METADATA],
+        .metadata_count = counts[SECTION_METADATA],
         .lists = at[SECTION_LISTS],
         .list_words = counts[SECTION_LISTS],
         .string_hashes = at[SECTION_STRING_HASHES],
@@ -126,12 +126,12 @@ bool facts_find_key(const facts *self, uint32_t key, decl_id *out)
     }
 }
 
-const char *facts_setting(const facts *self, const char *key, uint32_t nth)
+const char *facts_metadata(const facts *self, const char *key, uint32_t nth)
 {
     uint64_t wanted = hash_text(slice_of(key));
-    for (uint32_t i = 0; i < self->setting_count; i++)
-        if (self->string_hashes[self->settings[i].key] == wanted && nth-- == 0)
-            return facts_string(self, self->settings[i].value).ptr;
+    for (uint32_t i = 0; i < self->metadata_count; i++)
+        if (self->string_hashes[self->metadata[i].key] == wanted && nth-- == 0)
+            return facts_string(self, self->metadata[i].value).ptr;
     return NULL;
 }
 

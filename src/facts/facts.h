@@ -6,7 +6,7 @@
  *   declarations  a tree of everything that has a name or a scope, down to local variables
  *   ops           what the code does, language-neutral, in evaluation order (see op.h)
  *   imports       module specifiers as written
- *   settings      key and value pairs, for the language's module rules
+ *   metadata      key and value pairs, for the language's module rules
  *   lines         enough to turn an offset into a line and column
  *
  * Entry 0 of strings, lists, ops and details means "none". Declaration 0 is the file's module.
@@ -130,10 +130,10 @@ typedef struct {
 
 typedef struct {
     string_id key, value;
-} setting;
+} metadata_pair;
 
-/* A setting under this key makes the file findable by the value: see project.providers(). */
-#define SETTING_PROVIDES "provides"
+/* Metadata under this key makes the file findable by the value: see project.providers(). */
+#define META_PROVIDES "provides"
 
 /* A view of one record. */
 typedef struct {
@@ -146,8 +146,8 @@ typedef struct {
     const decl_detail *details;
     const op *ops;
     const import *imports;
-    const setting *settings;
-    uint32_t decl_count, detail_count, op_count, import_count, setting_count;
+    const metadata_pair *metadata;
+    uint32_t decl_count, detail_count, op_count, import_count, metadata_count;
 
     const uint32_t *lists; /* Each is a length and that many op ids. */
     const uint64_t *string_hashes;
@@ -169,7 +169,7 @@ decl_id facts_find(const facts *self, decl_id parent, uint64_t name);
 bool facts_find_key(const facts *self, uint32_t key, decl_id *out);
 
 /* The `nth` value under `key`, from 0, or NULL. */
-const char *facts_setting(const facts *self, const char *key, uint32_t nth);
+const char *facts_metadata(const facts *self, const char *key, uint32_t nth);
 
 /* The position of a parameter among its function's, not counting the receiver. */
 uint32_t facts_parameter_index(const facts *self, decl_id parameter);

@@ -135,11 +135,11 @@ static void add_facts(digest_sums *totals, const unit *of)
     for (decl_id id = 1; id < f->decl_count; id++)
         add_decl(&d, totals, id);
 
-    uint64_t settings = d.identities[0];
-    for (uint32_t i = 0; i < f->setting_count; i++)
-        settings = hash_mix(hash_mix(settings, f->string_hashes[f->settings[i].key]),
-                            f->string_hashes[f->settings[i].value]);
-    add_digest(totals, key_of(KEY_SETTINGS, of->path_hash, 0), settings);
+    uint64_t metadata = d.identities[0];
+    for (uint32_t i = 0; i < f->metadata_count; i++)
+        metadata = hash_mix(hash_mix(metadata, f->string_hashes[f->metadata[i].key]),
+                            f->string_hashes[f->metadata[i].value]);
+    add_digest(totals, key_of(KEY_METADATA, of->path_hash, 0), metadata);
     free(d.identities);
     free(d.trees);
 }

@@ -225,7 +225,7 @@ static void add_direct_overrides(hierarchy_search *s, symbol method, direction w
         if (way == UP && each->ref->kind == REF_DECLARES)
             add_overridden_by(s, from);
         else if (way == DOWN && each->ref->kind == REF_OVERRIDES)
-            add(s, locate_definition(g, from));
+            add(s, graph_definition(g, from));
     }
     vec_free(&uses);
 }

@@ -82,10 +82,10 @@ void unit_publish(unit *self, arena *pool)
                                  .lines = f->lines.count - ends_with_break,
                                  .first_error = f->first_error};
     publish_path(&p, slice_of(self->path));
-    uint64_t provides = hash_text(SLICE(SETTING_PROVIDES));
-    for (uint32_t i = 0; i < f->setting_count; i++)
-        if (f->string_hashes[f->settings[i].key] == provides)
-            publish_text(&p, KEY_PROVIDES, facts_string(f, f->settings[i].value));
+    uint64_t provides = hash_text(SLICE(META_PROVIDES));
+    for (uint32_t i = 0; i < f->metadata_count; i++)
+        if (f->string_hashes[f->metadata[i].key] == provides)
+            publish_text(&p, KEY_PROVIDES, facts_string(f, f->metadata[i].value));
     if (self->space)
         publish_space(&p, 0, self->space);
 

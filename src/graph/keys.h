@@ -17,14 +17,14 @@ typedef enum {
     KEY_PATH,      /* path */
     KEY_FOLDER,    /* path of any folder above the file */
     KEY_FILE_NAME, /* last part of the path */
-    KEY_PROVIDES,  /* value of the setting */
+    KEY_PROVIDES,  /* value of the metadata */
     KEY_SYMBOL,    /* name */
     KEY_IN_SPACE,  /* space, name */
     KEY_LINKAGE,   /* space, name: a definition that needs no include */
     KEY_EXTENDS,   /* extension_subject(), a member's name or one of the EXTENSION_ marks */
 
     /* About one file. The first part is its path, or for the last three place_in_file(). */
-    KEY_SETTINGS,
+    KEY_METADATA,
     KEY_INCLUDES,
     KEY_IMPORT,  /* specifier */
     KEY_SHAPE,   /* name: what is declared under it, and what the declarations say */

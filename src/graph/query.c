@@ -164,7 +164,7 @@ symbol graph_override_target(const graph *self, symbol method)
     return edge ? graph_target(self, edge) : (symbol){0};
 }
 
-symbol locate_definition(const graph *self, symbol s)
+symbol graph_definition(const graph *self, symbol s)
 {
     const decl *d = graph_decl(self, s);
     bool may_be_prototype = d->flags & DECL_PROTOTYPE || d->kind == DECL_VARIABLE;

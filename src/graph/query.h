@@ -127,7 +127,7 @@ ref_list graph_opless_refs(const graph *self, symbol from);
 symbol graph_override_target(const graph *self, symbol method);
 
 /* What a prototype declares, if that is in the project; otherwise `s`. */
-symbol locate_definition(const graph *self, symbol s);
+symbol graph_definition(const graph *self, symbol s);
 
 /* Every edge to `target`. */
 void graph_uses(const graph *self, symbol target, use_vec *out);

@@ -37,7 +37,7 @@ typedef struct {
     /* The file that declares the types of a module apart from its code, or 0. */
     file_id (*declarations_of)(project *p, file_id module);
     /* The space that a file's top-level names are in, and that it sees without imports: its
-     * package, "" for the global space, or NULL for none. It may read only the file's settings. */
+     * package, "" for the global space, or NULL for none. It may read only the file's metadata. */
     const char *(*space_of)(arena *pool, slice path, const facts *file);
     /* Ranks the definitions that linkage allows. The lowest wins: a file's own program first. */
     int (*linkage_rank)(slice from_path, slice definition_path);

@@ -228,7 +228,8 @@ static cg_status prepare(const language *lang, strbuf *text, cg_error *err)
     return lang->prepare ? lang->prepare(text->data, text->len, err) : CG_OK;
 }
 
-/* Parses the repaired text, and keeps the tree if it spills less than `limit`. Gives the lesser. */
+/* Parses the repaired text, and keeps the tree if it misreads fewer nodes than `limit`. Gives the
+ * lesser. */
 static uint32_t try_plan(extractor *self, const language *lang, slice text, parse_cache *cache,
                          uint32_t limit)
 {
@@ -238,13 +239,13 @@ static uint32_t try_plan(extractor *self, const language *lang, slice text, pars
         parse(self, lang, trial, cache, NULL) != CG_OK)
         return limit;
     recover_undo(&self->plan, &trial->text, &trial->tree);
-    uint32_t spill = recover_spill(&self->plan, &trial->tree);
-    if (spill >= limit)
+    uint32_t misread = recover_count_misread(&self->plan, &trial->tree);
+    if (misread >= limit)
         return limit;
     parse_result replaced = self->chosen;
     self->chosen = *trial;
     *trial = replaced;
-    return spill;
+    return misread;
 }
 
 /* Errors are sought in the prepared text, where a language has already balanced the brackets that
@@ -258,14 +259,14 @@ static void recover(extractor *self, const language *lang, slice text, parse_cac
         return;
 
     /* The parser silently closes a brace at the end of the file, so a tie goes to the repairs. */
-    uint32_t first_error = tree->first_error, spill = recover_spill(plan, tree);
+    uint32_t first_error = tree->first_error, misread = recover_count_misread(plan, tree);
     if (plan->repairs.len) {
-        uint32_t mended_spill = try_plan(self, lang, text, cache, spill + 1);
-        spill = MIN(spill, mended_spill);
+        uint32_t repaired = try_plan(self, lang, text, cache, misread + 1);
+        misread = MIN(misread, repaired);
     }
-    if (spill && plan->damage.len) {
-        repair_plan_excise(plan);
-        try_plan(self, lang, text, cache, spill);
+    if (misread && plan->damage.len) {
+        repair_plan_blank_damage(plan);
+        try_plan(self, lang, text, cache, misread);
     }
     tree->first_error = first_error;
 }

@@ -25,8 +25,8 @@ void frameworks_label_unknown(lowering *lx)
         for (uint32_t i = 0; each->rules == unknown_framework && i < used.len && !is_used; i++)
             is_used = is_under_any(builder_string(lx->out, used.items[i]), each->modules);
         if (is_used)
-            add_setting(lx, SETTING_PROVIDES,
-                        slice_of(arena_format(lx->pool, FRAMEWORK_LABEL, each->name)));
+            add_metadata(lx, META_PROVIDES,
+                         slice_of(arena_format(lx->pool, FRAMEWORK_LABEL, each->name)));
     }
     vec_free(&used);
 }

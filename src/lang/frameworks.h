@@ -49,7 +49,7 @@ typedef struct {
 } route_conventions;
 
 /* The rules of a framework that has none yet. A file that imports it, or a module under it, gets a
- * SETTING_PROVIDES of its label, so that answers can say what they do not understand. */
+ * META_PROVIDES of its label, so that answers can say what they do not understand. */
 extern const web_rule unknown_framework[];
 #define FRAMEWORK_LABEL "framework:%s"
 

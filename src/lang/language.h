@@ -1,7 +1,7 @@
 /* language.h: what a language provides, and the list of languages.
  *
  * A language turns text into facts. They are linked by its semantics, within an ecosystem that it
- * may share with other languages. A manifest format is a language whose facts are settings, and it
+ * may share with other languages. A manifest format is a language whose facts are metadata, and it
  * needs no semantics. */
 #pragma once
 

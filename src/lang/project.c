@@ -38,17 +38,17 @@ file_id project_next_above(project *p, file_id file)
     return folder.len ? project_nearest(p, path_folder(folder), name) : 0;
 }
 
-const char *project_setting(project *p, file_id file, const char *key, uint32_t nth)
+const char *project_metadata(project *p, file_id file, const char *key, uint32_t nth)
 {
-    return file ? facts_setting(p->settings(p, file), key, nth) : NULL;
+    return file ? facts_metadata(p->metadata(p, file), key, nth) : NULL;
 }
 
-bool project_has_setting(project *p, file_id file, const char *key, slice value)
+bool project_has_metadata(project *p, file_id file, const char *key, slice value)
 {
-    const facts *f = file ? p->settings(p, file) : NULL;
-    for (uint32_t i = 0; f && i < f->setting_count; i++)
-        if (slice_equals(facts_string(f, f->settings[i].value), value) &&
-            slice_is(facts_string(f, f->settings[i].key), key))
+    const facts *f = file ? p->metadata(p, file) : NULL;
+    for (uint32_t i = 0; f && i < f->metadata_count; i++)
+        if (slice_equals(facts_string(f, f->metadata[i].value), value) &&
+            slice_is(facts_string(f, f->metadata[i].key), key))
             return true;
     return false;
 }

@@ -30,11 +30,11 @@ struct project {
     bool (*root_is_named)(project *self, slice name); /* See `package_file` in ecosystem.h. */
     file_list (*files_named)(project *self, slice name);
 
-    /* The files with a SETTING_PROVIDES of that value. Prefix values with the ecosystem's name. */
+    /* The files with a META_PROVIDES of that value. Prefix values with the ecosystem's name. */
     file_list (*providers)(project *self, slice value);
 
-    /* A file's facts, of which a rule may read the settings alone. */
-    const facts *(*settings)(project *self, file_id file);
+    /* A file's facts, of which a rule may read the metadata alone. */
+    const facts *(*metadata)(project *self, file_id file);
 };
 
 typedef enum {
@@ -73,6 +73,6 @@ file_id project_nearest(project *p, slice folder, const char *name);
 /* The nearest namesake of `file` in a folder above its own. */
 file_id project_next_above(project *p, file_id file);
 
-/* `file` may be 0, which has no settings. */
-const char *project_setting(project *p, file_id file, const char *key, uint32_t nth);
-bool project_has_setting(project *p, file_id file, const char *key, slice value);
+/* `file` may be 0, which has no metadata. */
+const char *project_metadata(project *p, file_id file, const char *key, uint32_t nth);
+bool project_has_metadata(project *p, file_id file, const char *key, slice value);

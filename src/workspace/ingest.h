@@ -18,14 +18,14 @@ typedef VEC(ingest_job) job_vec;
 
 /* indexMemoryMb is shared between the facts that stay in memory and those that linking loads for a
  * while. */
-static inline size_t ingest_link_bytes(const index_config *settings)
+static inline size_t ingest_max_loaded_bytes(const index_config *settings)
 {
     return ((size_t)settings->memory_mb << 20) / 4;
 }
 
 static inline size_t ingest_kept_bytes(const index_config *settings)
 {
-    return 3 * ingest_link_bytes(settings);
+    return 3 * ingest_max_loaded_bytes(settings);
 }
 
 /* With the update lock. Reorders the jobs. CG_ECANCELLED if time ran out before all were done. */

@@ -204,7 +204,7 @@ static cg_status link_changes(update *self, graph **out, bool need_graph)
 {
     workspace *base = self->base;
     graph_options options = {config_workers(&base->active), store_reader(base->store),
-                             ingest_link_bytes(&base->active), notify_linking, base};
+                             ingest_max_loaded_bytes(&base->active), notify_linking, base};
     graph *restored = NULL;
     if (!base->graph && (need_graph || self->changes.len) &&
         restore_graph(base, &restored, &options) != CG_OK)

@@ -28,7 +28,9 @@ def check(folder: Path, name: str, text: str) -> subprocess.CompletedProcess[str
 
 
 def test_portable_code_passes(tmp_path: Path) -> None:
-    text = '#include "base/word.h"\n/* Not "zig". */\nint f(char *s) { return strlen(s) + own_id(); }'
+    text = (
+        '#include "base/word.h"\n/* Not "zig". */\nint f(char *s) { return strlen(s) + own_id(); }'
+    )
     done = check(tmp_path, "graph/a.c", text)
     assert (done.returncode, done.stdout) == (0, "")
 

@@ -77,7 +77,7 @@ static inline uint8_t *reason_of(const usage_table *table, symbol s)
 
 static inline bool is_reached(const usage_table *table, symbol s)
 {
-    return usage_verdict_for(*reason_of(table, s)) != USAGE_DEAD;
+    return usage_status_for(*reason_of(table, s)) != USAGE_DEAD;
 }
 
 static inline const usage_rules *usage_rules_of(const graph *g, file_id file)

@@ -141,7 +141,7 @@ usage_reason usage_reason_of(usage *self, symbol s)
     return *reason_of(&self->table, s);
 }
 
-uint32_t usage_select_unused(usage *self, const u32_vec *files, usage_verdict wanted,
+uint32_t usage_select_unused(usage *self, const u32_vec *files, usage_status wanted,
                              symbol_vec *out)
 {
     if (!self)
@@ -151,9 +151,9 @@ uint32_t usage_select_unused(usage *self, const u32_vec *files, usage_verdict wa
         const facts *f = graph_facts(self->graph, *file);
         for (symbol s = {*file, 1}; s.decl < f->decl_count; s.decl++) {
             usage_reason reason = usage_reason_of(self, s);
-            if (usage_verdict_for(reason) == wanted &&
+            if (usage_status_for(reason) == wanted &&
                 (wanted != USAGE_SPARED || reason == REASON_PUBLIC) &&
-                usage_verdict_of(self, (symbol){*file, f->decls[s.decl].parent}) <
+                usage_status_of(self, (symbol){*file, f->decls[s.decl].parent}) <
                     MAX(wanted, USAGE_UNKNOWN))
                 vec_push(out, s);
         }

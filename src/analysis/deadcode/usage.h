@@ -11,7 +11,7 @@ typedef enum {
     USAGE_SPARED,  /* Nothing in the project uses it, but something outside may. */
     USAGE_UNKNOWN, /* No edge reaches it, but something that the graph cannot follow might. */
     USAGE_DEAD,
-} usage_verdict;
+} usage_status;
 
 typedef enum {
     REASON_USED,
@@ -64,13 +64,13 @@ usage_reason usage_reason_of(usage *self, symbol s);
 
 /* Appends the symbols with that status; of those that are spared, only the public ones. A member
  * of a type that is listed goes with it. Returns how many it found: none if `self` is NULL. */
-uint32_t usage_select_unused(usage *self, const u32_vec *files, usage_verdict wanted,
+uint32_t usage_select_unused(usage *self, const u32_vec *files, usage_status wanted,
                              symbol_vec *out);
 
 /* A phrase for people. */
 const char *usage_reason_text(usage_reason reason);
 
-static inline usage_verdict usage_verdict_for(usage_reason reason)
+static inline usage_status usage_status_for(usage_reason reason)
 {
     return reason >= REASON_DEAD_USER   ? USAGE_DEAD
            : reason >= REASON_NAME_USED ? USAGE_UNKNOWN
@@ -78,7 +78,7 @@ static inline usage_verdict usage_verdict_for(usage_reason reason)
                                         : USAGE_LIVE;
 }
 
-static inline usage_verdict usage_verdict_of(usage *self, symbol s)
+static inline usage_status usage_status_of(usage *self, symbol s)
 {
-    return usage_verdict_for(usage_reason_of(self, s));
+    return usage_status_for(usage_reason_of(self, s));
 }

@@ -69,7 +69,7 @@ static bool locate_declaration(located *out, const graph *g, file_id file, uint3
             !holds(decl_name_span(f, id), offset))
             continue;
         symbol target = d->kind == DECL_IMPORT ? target_of(g, edge_of_op(g, file, d->type))
-                                               : locate_definition(g, (symbol){file, id});
+                                               : graph_definition(g, (symbol){file, id});
         *out = (located){.name = decl_name_span(f, id), .target = target};
         return true;
     }

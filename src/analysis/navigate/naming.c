@@ -115,7 +115,7 @@ void naming_find(const graph *g, slice typed, file_id only, symbol_vec *out)
     vec_each(s, &fits) {
         bool has_class = graph_decl(g, *s)->kind == DECL_CONSTRUCTOR &&
                          map_get(&matched, symbol_number(graph_owner(g, *s)));
-        symbol definition = locate_definition(g, *s);
+        symbol definition = graph_definition(g, *s);
         if (!has_class && definition.file && map_add(&added, symbol_number(definition)))
             vec_push(out, definition);
     }

@@ -84,7 +84,7 @@ const char *file_pair_path(const graph_delta *delta, file_pair pair)
                       : graph_path(delta->before, pair.before);
 }
 
-bool file_pair_is_garbled(const graph_delta *delta, file_pair pair)
+bool file_pair_has_new_error(const graph_delta *delta, file_pair pair)
 {
     return pair.after && graph_counts(delta->after, pair.after)->first_error &&
            !(pair.before && graph_counts(delta->before, pair.before)->first_error);

@@ -32,7 +32,7 @@ bool file_pair_is_unchanged(const graph_delta *delta, file_pair pair);
 const char *file_pair_path(const graph_delta *delta, file_pair pair);
 
 /* Whether the change has put a syntax error in the file, so that it may be misread. */
-bool file_pair_is_garbled(const graph_delta *delta, file_pair pair);
+bool file_pair_has_new_error(const graph_delta *delta, file_pair pair);
 
 /* The file of `to` that has the path of `file` in `from`, or 0. */
 file_id file_counterpart(const graph *from, file_id file, const graph *to);

@@ -104,10 +104,10 @@ static symbol_vec seeds_of(review *self, const review_request *rq)
         if (!may_affect_users(rq->after, &each->change))
             continue;
         vec_push(&seeds, each->change.after);
-        if (seeds.len <= REVIEW_MAX_TRACED)
+        if (seeds.len <= REVIEW_MAX_FOLLOWED)
             find_tests(each, rq);
         else
-            self->untraced++;
+            self->unfollowed++;
     }
     vec_each(cause, &self->breakages.list) {
         vec_each(each, &cause->uses) {
@@ -217,10 +217,10 @@ static void find_newly_dead(review *self, const review_request *rq)
     for (uint32_t i = 0; then && i < files.len; i++) {
         const facts *f = graph_facts(rq->after, files.items[i]);
         for (symbol s = {files.items[i], 1}; s.decl < f->decl_count; s.decl++) {
-            if (!decl_is_symbol(&f->decls[s.decl]) || usage_verdict_of(now, s) != USAGE_DEAD)
+            if (!decl_is_symbol(&f->decls[s.decl]) || usage_status_of(now, s) != USAGE_DEAD)
                 continue;
             symbol old = symbol_before(self, s);
-            if ((!old.file || usage_verdict_of(then, old) != USAGE_DEAD) &&
+            if ((!old.file || usage_status_of(then, old) != USAGE_DEAD) &&
                 holds_file(rq, rq->after, s.file))
                 vec_push(&self->newly_dead, s);
         }

@@ -16,7 +16,7 @@
 
 enum {
     /* The dependents and tests of each symbol take a search, so no more than this get one. */
-    REVIEW_MAX_TRACED = 300,
+    REVIEW_MAX_FOLLOWED = 300,
 };
 
 typedef enum {
@@ -64,7 +64,7 @@ typedef VEC(const finding *) finding_refs;
 typedef struct {
     graph_delta delta;
     VEC(reviewed_symbol) symbols; /* The riskiest first. */
-    uint32_t untraced;            /* Those past REVIEW_MAX_TRACED. */
+    uint32_t unfollowed;          /* Those past REVIEW_MAX_FOLLOWED. */
     breakage_set breakages;
 
     impact reach;

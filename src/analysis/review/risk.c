@@ -128,7 +128,7 @@ static void weigh_breakages(review *self, const breakage_vec *causes, concern wh
 
 bool review_is_blind_to(const review *self, const path_change *file)
 {
-    return file->skipped || file_pair_is_garbled(&self->delta, file->ids);
+    return file->skipped || file_pair_has_new_error(&self->delta, file->ids);
 }
 
 /* Counts what concerns no one symbol. True if a file has changed that may bear on the program,

@@ -135,7 +135,7 @@ static cg_status symbol_at(const lookup *self, file_id file, uint32_t line, uint
         uint32_t at = lines_offset(lines, (position){line - 1, column - 1}, COLUMNS_CODE_POINTS);
         *out = locate_enclosing(self->graph, file, at);
     }
-    *out = locate_definition(self->graph, *out);
+    *out = graph_definition(self->graph, *out);
     return CG_OK;
 }
 

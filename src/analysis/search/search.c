@@ -101,7 +101,7 @@ static void add_hit(search *self, uint32_t segment, const indexed_symbol *s, flo
                       .order = self->hits->len};
     hit.score = score * kind_factor(self, s) * (hit.is_named ? NAMED : 1);
     if (s->is_prototype)
-        hit.symbol = locate_definition(self->g, hit.symbol);
+        hit.symbol = graph_definition(self->g, hit.symbol);
 
     uint64_t *place = map_slot(&self->places, symbol_number(hit.symbol));
     if (*place) {

@@ -7,7 +7,7 @@ static void write_dead_code(request *rq, const u32_vec *files)
         [USAGE_SPARED] = "public", [USAGE_UNKNOWN] = "unknown", [USAGE_DEAD] = "unreachable"};
     usage *judged = usage_new(rq->graph, rq->view, rq->who.cancelled);
     symbol_vec all = {0};
-    for (usage_verdict verdict = USAGE_DEAD; verdict != USAGE_LIVE; verdict--) {
+    for (usage_status verdict = USAGE_DEAD; verdict != USAGE_LIVE; verdict--) {
         uint32_t count = usage_select_unused(judged, files, verdict, &all);
         jw_int(rq->out, names[verdict], count);
         if (verdict == USAGE_SPARED && !param_bool(rq, "includePublic"))
@@ -17,7 +17,7 @@ static void write_dead_code(request *rq, const u32_vec *files)
     write_page(s, rq, "symbols", &all) {
         usage_reason reason = usage_reason_of(judged, *s);
         write_symbol_members(rq, *s);
-        jw_string(rq->out, "verdict", names[usage_verdict_for(reason)]);
+        jw_string(rq->out, "verdict", names[usage_status_for(reason)]);
         jw_string(rq->out, "reason", usage_reason_text(reason));
         vec_push(&listed, *s);
     }

@@ -44,7 +44,7 @@ static void write_file(report *self, const path_change *file)
     jw_optional(out, "oldPath", file->old_path);
     jw_bool(out, "source", file->is_source);
     jw_optional(out, "skipped", file->skipped);
-    if (file_pair_is_garbled(delta, file->ids))
+    if (file_pair_has_new_error(delta, file->ids))
         jw_int(out, "syntaxErrorLine",
                flow_step_line(delta->after, syntax_error_of(delta->after, file->ids.after)));
     jw_end_object(out);
@@ -169,7 +169,7 @@ static void write_verdict(report *self)
     jw_int(rq->out, "warnings", found->warnings);
     jw_string(rq->out, "risk", risk_level_name(found->risk));
     jw_texts(rq->out, "reasons", review_reasons(&rq->pool, found));
-    jw_int(rq->out, "untraced", found->untraced);
+    jw_int(rq->out, "untraced", found->unfollowed);
 }
 
 static void write_unseen(report *self)
@@ -188,7 +188,7 @@ static void write_unseen(report *self)
     vec_each(file, &asked->files->list)
         blind_spots_prefer(spots, slice_of(file->path));
     blind_spots_add_taint(spots, &found->findings_after);
-    blind_spots_add(spots, BLIND_LIMIT, "tests of symbols past the limit", NULL, found->untraced);
+    blind_spots_add(spots, BLIND_LIMIT, "tests of symbols past the limit", NULL, found->unfollowed);
     blind_spots_add(spots, BLIND_LIMIT, "moves of files past the limit", NULL,
                     asked->files->uncompared);
 

@@ -31,7 +31,7 @@ static void add_unchecked_files(conversation *self, const review *found, const p
     vec_each(file, &files->list) {
         if (!review_is_blind_to(found, file) || listed++ >= MAX_LISTED)
             continue;
-        if (file_pair_is_garbled(&found->delta, file->ids))
+        if (file_pair_has_new_error(&found->delta, file->ids))
             add_heading(self, "%s has a new syntax error, so its callers are not checked.",
                         place_text(self->pool, g, file->ids.after,
                                    graph_counts(g, file->ids.after)->first_error - 1));

@@ -31,7 +31,7 @@ static void add_main_risks(edit_risk_vec *out, arena *pool, const config *settin
                  counted(pool, known->overriders, "override"));
     if (known->route)
         add_risk(pool, out, s, "route", "serves %s %s", known->route->method, known->route->path);
-    if (usage_verdict_for(known->usage) == USAGE_DEAD)
+    if (usage_status_for(known->usage) == USAGE_DEAD)
         add_risk(pool, out, s, "dead", "is dead: %s", usage_reason_text(known->usage));
 }
 

@@ -98,7 +98,7 @@ static bool list_broken_since(draft *self, const commit_id *since, problem_vec *
         pool_push(self->pool, out, problem_of_breakage(self->pool, &delta, cause));
     bool is_sure = true;
     vec_each(files, &delta.files)
-        is_sure = is_sure && !file_pair_is_garbled(&delta, *files);
+        is_sure = is_sure && !file_pair_has_new_error(&delta, *files);
     breakage_set_free(&broken);
     graph_delta_free(&delta);
     project_state_release(then);

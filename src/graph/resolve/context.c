@@ -216,10 +216,10 @@ static file_list view_providers(project *view, slice value)
     return files_publishing((resolver *)view, KEY_PROVIDES, value);
 }
 
-static const facts *view_settings(project *view, file_id file)
+static const facts *view_metadata(project *view, file_id file)
 {
     resolver *r = (resolver *)view;
-    record_lookup(r, key_of(KEY_SETTINGS, graph_unit(r->revision, file)->path_hash, 0));
+    record_lookup(r, key_of(KEY_METADATA, graph_unit(r->revision, file)->path_hash, 0));
     return facts_in(r, file);
 }
 
@@ -234,7 +234,7 @@ resolver *resolver_new(const graph *revision)
                               .root_is_named = view_root_is_named,
                               .files_named = view_files_named,
                               .providers = view_providers,
-                              .settings = view_settings};
+                              .metadata = view_metadata};
     r->star = name_from("*");
     return r;
 }

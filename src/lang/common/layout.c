@@ -73,11 +73,9 @@ static void add_token(scanner *s, const lexeme *token)
     if (token->kind == LEXEME_LINE_END) {
         s->line_start = token->at.end;
         s->in_line = false;
-    } else if (is_comment) {
-        vec_push(&out->comments, token->at);
-    } else if (token->in_directive) {
-        return;
-    } else {
+    } else if (!is_comment) {
+        if (token->in_directive)
+            return;
         add_code(s, token);
     }
     if (token->missing.len)
@@ -152,7 +150,6 @@ void layout_scan(layout *self, slice text, const lexical_rules *rules, uint32_t 
 {
     self->text = text;
     self->lines.len = self->brackets.len = self->open_literals.len = self->suspects.len = 0;
-    self->comments.len = 0;
     scanner s = {.out = self, .text = text, .line_start = text.len - text_without_bom(text).len};
     tokenizer tokens;
     tokenizer_start(&tokens, text, rules, unclosed);
@@ -169,6 +166,5 @@ void layout_free(layout *self)
     vec_free(&self->lines);
     vec_free(&self->brackets);
     vec_free(&self->open_literals);
-    vec_free(&self->comments);
     vec_free(&self->suspects);
 }

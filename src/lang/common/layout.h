@@ -44,8 +44,7 @@ typedef struct {
     VEC(code_line) lines;
     VEC(bracket) brackets;
     VEC(open_literal) open_literals;
-    VEC(span) comments; /* Each includes its delimiters. */
-    u32_vec suspects;   /* Where each lexeme starts that `is_suspect`. */
+    u32_vec suspects; /* Where each lexeme starts that `is_suspect`. */
 } layout;
 
 /* Replaces the content of `self`. A literal that starts at `unclosed` is taken to lack its

@@ -56,9 +56,9 @@ static inline uint32_t offset_of(const lowering *lx, slice part)
     return part.ptr - lx->text.ptr;
 }
 
-static inline void add_setting(lowering *lx, const char *key, slice value)
+static inline void add_metadata(lowering *lx, const char *key, slice value)
 {
-    builder_add_setting(lx->out, slice_of(key), value);
+    builder_add_metadata(lx->out, slice_of(key), value);
 }
 
 /* What has been built so far. A pointer is valid until something is added. */

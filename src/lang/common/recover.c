@@ -65,7 +65,7 @@ static bool straddles(const repair_plan *plan, const node *n)
            node_first(n)->end + 1 < statement->end;
 }
 
-uint32_t recover_spill(const repair_plan *plan, const syntax *tree)
+uint32_t recover_count_misread(const repair_plan *plan, const syntax *tree)
 {
     uint32_t spill = 0;
     vec_each(n, &tree->nodes) {

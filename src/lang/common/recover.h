@@ -26,7 +26,7 @@ typedef struct {
 void repair_plan_make(repair_plan *out, slice text, const syntax *tree, const lexical_rules *rules);
 
 /* Changes the plan into one that blanks the damaged statements. */
-void repair_plan_excise(repair_plan *self);
+void repair_plan_blank_damage(repair_plan *self);
 void repair_plan_free(repair_plan *self);
 
 /* Replaces the content of `out` with the repaired text. */
@@ -36,4 +36,4 @@ void recover_apply(const repair_plan *plan, slice text, strbuf *out);
 void recover_undo(const repair_plan *plan, strbuf *text, syntax *tree);
 
 /* Counts the nodes that the parser misread outside the damaged statements. */
-uint32_t recover_spill(const repair_plan *plan, const syntax *tree);
+uint32_t recover_count_misread(const repair_plan *plan, const syntax *tree);

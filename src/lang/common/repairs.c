@@ -386,7 +386,7 @@ void repair_plan_make(repair_plan *out, slice text, const syntax *tree, const le
     merge_damage(out);
 }
 
-void repair_plan_excise(repair_plan *self)
+void repair_plan_blank_damage(repair_plan *self)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < self->repairs.len; i++) {

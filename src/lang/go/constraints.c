@@ -79,7 +79,7 @@ static requirements requirements_of(project *p, file_id file)
 {
     slice stem = path_without_extension(path_name(p->path(p, file)));
     take_name_suffix(&stem, "test");
-    const char *expression = facts_setting(p->settings(p, file), GO_ENTRY_BUILD, 0);
+    const char *expression = facts_metadata(p->metadata(p, file), GO_META_BUILD, 0);
     requirements required = {.expression = slice_of(expression ? expression : "")};
     required.processor = take_name_suffix(&stem, processors);
     required.system = take_name_suffix(&stem, systems);

@@ -76,7 +76,7 @@ void go_lower_import(lowering *lx, const node *n)
     if (!name) {
         spec.name = conventional_name(path);
         spec.at = offset_of(lx, spec.name);
-        add_setting(lx, GO_ENTRY_IMPORT, path);
+        add_metadata(lx, GO_META_IMPORT, path);
     }
     if (node_kind(name) == N_dot)
         declare_wildcard(lx, spec, package);
@@ -242,14 +242,14 @@ static void lower_package_clause(lowering *lx, const node *clause)
     slice name = text_of(lx, node_first_named(clause));
     go->is_program = slice_is(name, "main");
     detail_at(lx, 0)->doc = comments_above(lx, clause->start);
-    add_setting(lx, GO_ENTRY_PACKAGE, name);
+    add_metadata(lx, GO_META_PACKAGE, name);
     if (!go->is_program)
-        add_setting(lx, SETTING_PROVIDES, go_package_label(lx->pool, name));
+        add_metadata(lx, META_PROVIDES, go_package_label(lx->pool, name));
 
     slice constraint = go_find_constraint(lx->pool, slice_cut(lx->prepared, 0, clause->start));
     go->is_constrained = constraint.len;
     if (constraint.len)
-        add_setting(lx, GO_ENTRY_BUILD, constraint);
+        add_metadata(lx, GO_META_BUILD, constraint);
 }
 
 void go_lower_file(lowering *lx, const node *root)

@@ -1,4 +1,4 @@
-/* manifest.c: reads go.mod and go.work, which share one syntax, into manifest entries. */
+/* manifest.c: reads go.mod and go.work, which share one syntax, into metadata. */
 #include <ctype.h>
 
 #include "base/text.h"
@@ -31,18 +31,18 @@ static slice next_word(slice *line)
 static void read_directive(lowering *lx, slice verb, slice subject, slice rest)
 {
     if (slice_is(verb, "module")) {
-        add_setting(lx, GO_ENTRY_MODULE, subject);
-        add_setting(lx, SETTING_PROVIDES, go_module_label(lx->pool, subject));
+        add_metadata(lx, GO_META_MODULE, subject);
+        add_metadata(lx, META_PROVIDES, go_module_label(lx->pool, subject));
     } else if (slice_is(verb, "require")) {
-        add_setting(lx, GO_ENTRY_REQUIRE, subject);
+        add_metadata(lx, GO_META_REQUIRE, subject);
     } else if (slice_is(verb, "use")) {
-        add_setting(lx, GO_ENTRY_USE, subject);
+        add_metadata(lx, GO_META_USE, subject);
     } else if (slice_is(verb, "replace")) {
         while (rest.len && !slice_is(next_word(&rest), "=>"))
             continue;
         slice replacement = next_word(&rest);
         if (slice_starts_with(replacement, "."))
-            add_setting(lx, GO_ENTRY_USE, replacement);
+            add_metadata(lx, GO_META_USE, replacement);
     }
 }
 

@@ -27,8 +27,8 @@ static const char *space_name(arena *pool, slice folder, const char *variant)
 /* A folder's `package a_test` files and its `//go:build ignore` programs each get a space apart. */
 const char *go_space_of(arena *pool, slice path, const facts *file)
 {
-    const char *package = facts_setting(file, GO_ENTRY_PACKAGE, 0);
-    const char *constraint = facts_setting(file, GO_ENTRY_BUILD, 0);
+    const char *package = facts_metadata(file, GO_META_PACKAGE, 0);
+    const char *constraint = facts_metadata(file, GO_META_BUILD, 0);
     slice name = slice_of(package ? package : "");
     const char *variant = "";
     if (go_is_test_path(path) && slice_ends_with(name, "_test"))
@@ -42,7 +42,7 @@ const char *go_space_of(arena *pool, slice path, const facts *file)
 static bool uses(project *p, file_id manifest, file_id module)
 {
     const char *written;
-    for (uint32_t i = 0; (written = project_setting(p, manifest, GO_ENTRY_USE, i)); i++) {
+    for (uint32_t i = 0; (written = project_metadata(p, manifest, GO_META_USE, i)); i++) {
         const char *folder = path_join(p->pool, project_folder_of(p, manifest), slice_of(written));
         if (folder && slice_is(project_folder_of(p, module), folder))
             return true;
@@ -67,7 +67,7 @@ static file_id find_module(project *p, file_id own, slice path)
         for (uint32_t i = 0; i < candidates.len; i++)
             if (uses(p, manifests[m], candidates.items[i]))
                 return candidates.items[i];
-    bool is_required = candidates.len == 1 && project_has_setting(p, own, GO_ENTRY_REQUIRE, path);
+    bool is_required = candidates.len == 1 && project_has_metadata(p, own, GO_META_REQUIRE, path);
     return is_required ? candidates.items[0] : 0;
 }
 
@@ -93,7 +93,7 @@ static bool find_in_modules(project *p, file_id own, slice path, module_ref *out
                          out))
             return true;
         for (slice longer = path; longer.len > prefix.len; longer = path_folder(longer))
-            if (project_has_setting(p, own, GO_ENTRY_REQUIRE, longer))
+            if (project_has_metadata(p, own, GO_META_REQUIRE, longer))
                 return false;
         *out = (module_ref){MODULE_UNKNOWN, 0, NULL};
         return true;
@@ -142,7 +142,7 @@ module_ref go_resolve_import(project *p, file_id from, slice specifier)
 
     /* The module of the standard library gives its packages no prefix. */
     slice root = own ? project_folder_of(p, own) : folder;
-    if ((project_has_setting(p, own, GO_ENTRY_MODULE, SLICE("std")) &&
+    if ((project_has_metadata(p, own, GO_META_MODULE, SLICE("std")) &&
          find_package(p, root, specifier, &found)) ||
         find_in_trees(p, root, own, specifier, &found))
         return found;
@@ -155,7 +155,7 @@ module_ref go_resolve_free_name(project *p, file_id from, slice name)
     file_list files = p->providers(p, go_package_label(p->pool, name));
     const char *path;
     for (uint32_t nth = 0;
-         files.len && (path = facts_setting(p->settings(p, from), GO_ENTRY_IMPORT, nth)); nth++) {
+         files.len && (path = facts_metadata(p->metadata(p, from), GO_META_IMPORT, nth)); nth++) {
         module_ref imported = go_resolve_import(p, from, slice_of(path));
         for (uint32_t i = 0; imported.kind == MODULE_SPACE && i < files.len; i++)
             if (strcmp(imported.name,
@@ -169,6 +169,6 @@ bool go_is_private(project *p, file_id file)
 {
     if (has_part_among(project_folder_of(p, file), "internal"))
         return true;
-    const char *package = facts_setting(p->settings(p, file), GO_ENTRY_PACKAGE, 0);
+    const char *package = facts_metadata(p->metadata(p, file), GO_META_PACKAGE, 0);
     return package && strcmp(package, "main") == 0;
 }

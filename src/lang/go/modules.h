@@ -3,15 +3,15 @@
 
 #include "lang/language.h"
 
-/* The keys of a source file's entries. */
-#define GO_ENTRY_PACKAGE "package"
-#define GO_ENTRY_IMPORT "import" /* Each path that is imported under its package's own name. */
-#define GO_ENTRY_BUILD "build"   /* In the syntax of `//go:build`. */
+/* The keys of a source file's metadata. */
+#define GO_META_PACKAGE "package"
+#define GO_META_IMPORT "import" /* Each path that is imported under its package's own name. */
+#define GO_META_BUILD "build"   /* In the syntax of `//go:build`. */
 
-/* The keys of the entries of go.mod and go.work. */
-#define GO_ENTRY_MODULE "module"
-#define GO_ENTRY_REQUIRE "require"
-#define GO_ENTRY_USE "use" /* Each folder that `use` or `replace` names. */
+/* The keys of the metadata of go.mod and go.work. */
+#define GO_META_MODULE "module"
+#define GO_META_REQUIRE "require"
+#define GO_META_USE "use" /* Each folder that `use` or `replace` names. */
 
 /* modules.c */
 

@@ -40,12 +40,12 @@ void java_package(lowering *lx, const node *n)
 {
     slice package = spell(lx, dotted_name_in(n));
     java_state_of(lx)->package = package;
-    add_setting(lx, PACKAGE_KEY, package);
+    add_metadata(lx, PACKAGE_KEY, package);
 
     slice provided = FORMAT_SLICE(lx->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(package));
     for (size_t end = 0; end <= provided.len; end++)
         if (end == provided.len || provided.ptr[end] == '.')
-            add_setting(lx, SETTING_PROVIDES, slice_cut(provided, 0, end));
+            add_metadata(lx, META_PROVIDES, slice_cut(provided, 0, end));
 
     each_named(part, n)
         if (node_is(part, N_annotation, N_marker_annotation))
@@ -96,10 +96,10 @@ void java_import(lowering *lx, const node *n)
 void java_module(lowering *lx, const node *n)
 {
     if (node_child(n, T_OPEN))
-        add_setting(lx, EXPOSED_KEY, SLICE("*"));
+        add_metadata(lx, EXPOSED_KEY, SLICE("*"));
     each_named(directive, node_field(n, F_body)) {
         if (node_is(directive, N_exports_module_directive, N_opens_module_directive))
-            add_setting(lx, EXPOSED_KEY, spell(lx, node_first_named(directive)));
+            add_metadata(lx, EXPOSED_KEY, spell(lx, node_first_named(directive)));
         else if (node_is(directive, N_uses_module_directive, N_provides_module_directive))
             each_named(class, directive)
                 java_type(lx, class);
@@ -108,10 +108,10 @@ void java_module(lowering *lx, const node *n)
 
 bool java_is_private(project *p, file_id file)
 {
-    const char *package = facts_setting(p->settings(p, file), PACKAGE_KEY, 0);
+    const char *package = facts_metadata(p->metadata(p, file), PACKAGE_KEY, 0);
     file_id module = project_nearest(p, project_folder_of(p, file), "module-info.java");
-    return package && module && !project_has_setting(p, module, EXPOSED_KEY, slice_of(package)) &&
-           !project_has_setting(p, module, EXPOSED_KEY, SLICE("*"));
+    return package && module && !project_has_metadata(p, module, EXPOSED_KEY, slice_of(package)) &&
+           !project_has_metadata(p, module, EXPOSED_KEY, SLICE("*"));
 }
 
 static bool is_package(project *p, slice name)
@@ -144,7 +144,7 @@ module_ref java_resolve_free_name(project *p, file_id from, slice name)
 const char *java_space_of(arena *pool, slice path, const facts *file)
 {
     (void)pool, (void)path;
-    const char *package = facts_setting(file, PACKAGE_KEY, 0);
+    const char *package = facts_metadata(file, PACKAGE_KEY, 0);
     return package ? package : "";
 }
 

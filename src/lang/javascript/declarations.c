@@ -27,7 +27,7 @@ decl_id js_find_in_scope(lowering *lx, slice name)
         if (!in)
             break;
     }
-    decl_id earlier = map_get(&js_state_of(lx)->beneath, id);
+    decl_id earlier = map_get(&js_state_of(lx)->shadowed, id);
     return earlier ? earlier : id;
 }
 
@@ -144,7 +144,7 @@ decl_id js_bind_import(lowering *lx, const js_site *site, op_id target)
     decl_id earlier = spec.flags & DECL_EXPORT_ONLY ? js_find_in_scope(lx, spec.name) : 0;
     decl_id id = declare_typed(lx, spec, target);
     if (earlier)
-        map_put(&js_state_of(lx)->beneath, id, earlier);
+        map_put(&js_state_of(lx)->shadowed, id, earlier);
     return id;
 }
 

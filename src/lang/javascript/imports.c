@@ -16,7 +16,7 @@ static void note_required(lowering *lx, const node *string)
 {
     slice specifier = unquoted(lx, string);
     if (!slice_starts_with(specifier, "."))
-        add_setting(lx, JS_ENTRY_REQUIRED, specifier);
+        add_metadata(lx, JS_META_REQUIRED, specifier);
 }
 
 op_id js_own_module(lowering *lx)

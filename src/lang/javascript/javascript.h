@@ -39,7 +39,7 @@ typedef struct {
     uint32_t function_depth;
     decl_id receiver; /* The method, class or `this` parameter that gives `this` its type, or 0. */
     map usages;       /* A name's string id to its js_usage flags. */
-    map beneath;      /* For an export that only renames: the earlier declaration of its name. */
+    map shadowed;     /* For an export that only renames: the earlier declaration of its name. */
     VEC(js_assigned_field) assigned_fields;
 } js_state;
 

@@ -41,9 +41,9 @@ static void lower_program(lowering *lx, const node *root)
     js_declare_assigned_fields(lx);
     js_finish_exports(lx);
     if (!state.is_module && !state.provides_module)
-        add_setting(lx, JS_SETTING_GLOBAL, SLICE("true"));
+        add_metadata(lx, JS_META_GLOBAL, SLICE("true"));
     map_free(&state.usages);
-    map_free(&state.beneath);
+    map_free(&state.shadowed);
     vec_free(&state.assigned_fields);
     lx->state = NULL;
 }
@@ -52,7 +52,7 @@ static const char *space_of(arena *pool, slice path, const facts *file)
 {
     (void)pool;
     bool is_always_module = slice_among(path_extension(path), ".mjs .cjs .mts .cts");
-    return !is_always_module && facts_setting(file, JS_SETTING_GLOBAL, 0) ? "" : NULL;
+    return !is_always_module && facts_metadata(file, JS_META_GLOBAL, 0) ? "" : NULL;
 }
 
 static bool is_test_path(slice path)

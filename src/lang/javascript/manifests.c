@@ -1,4 +1,4 @@
-/* manifests.c: reads package.json and tsconfig.json into manifest entries. A file that is no JSON,
+/* manifests.c: reads package.json and tsconfig.json into metadata. A file that is no JSON,
  * even with comments and trailing commas allowed, is refused. */
 #include "base/jsonc.h"
 #include "base/path.h"
@@ -11,8 +11,8 @@ enum {
 
 void js_provide(lowering *lx, slice module_name)
 {
-    add_setting(lx, SETTING_PROVIDES,
-                FORMAT_SLICE(lx->pool, JS_PROVIDES_PREFIX "%.*s", SLICE_ARGS(module_name)));
+    add_metadata(lx, META_PROVIDES,
+                 FORMAT_SLICE(lx->pool, JS_PROVIDES_PREFIX "%.*s", SLICE_ARGS(module_name)));
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the hook may edit the text. */
@@ -40,7 +40,7 @@ static json_object *get(json_object *object, const char *key)
 static void add_strings(lowering *lx, const char *key, json_object *value)
 {
     if (json_object_is_type(value, json_type_string))
-        add_setting(lx, key, slice_of(json_object_get_string(value)));
+        add_metadata(lx, key, slice_of(json_object_get_string(value)));
     else if (json_object_is_type(value, json_type_array))
         for (size_t i = 0; i < json_object_array_length(value); i++)
             add_strings(lx, key, json_object_array_get_idx(value, i));
@@ -50,9 +50,9 @@ static void add_strings(lowering *lx, const char *key, json_object *value)
 static void add_targets(lowering *lx, const char *key, const char *conditions, json_object *value)
 {
     if (json_object_is_type(value, json_type_string)) {
-        add_setting(lx, key,
-                    FORMAT_SLICE(lx->pool, "%s%c%s", conditions, JS_CONDITIONS_END,
-                                 json_object_get_string(value)));
+        add_metadata(lx, key,
+                     FORMAT_SLICE(lx->pool, "%s%c%s", conditions, JS_CONDITIONS_END,
+                                  json_object_get_string(value)));
     } else if (json_object_is_type(value, json_type_array)) {
         for (size_t i = 0; i < json_object_array_length(value); i++)
             add_targets(lx, key, conditions, json_object_array_get_idx(value, i));
@@ -91,12 +91,12 @@ static void add_dependency(lowering *lx, const char *name, slice range)
         return;
     const char *version = slice_find_last(range, '@');
     if (!slice_is(protocol, "workspace") || slice_starts_with(range, ".")) {
-        add_setting(lx, arena_format(lx->pool, JS_DEPENDENCY_FOLDER "%s", name), range);
+        add_metadata(lx, arena_format(lx->pool, JS_DEPENDENCY_FOLDER "%s", name), range);
     } else if (version && version > range.ptr) {
         package = slice_cut(range, 0, version - range.ptr);
-        add_setting(lx, arena_format(lx->pool, JS_DEPENDENCY_NAME "%s", name), package);
+        add_metadata(lx, arena_format(lx->pool, JS_DEPENDENCY_NAME "%s", name), package);
     }
-    add_setting(lx, JS_ENTRY_LINKED, package);
+    add_metadata(lx, JS_META_LINKED, package);
 }
 
 static void add_dependencies(lowering *lx, json_object *dependencies)
@@ -128,14 +128,14 @@ void js_lower_package(lowering *lx, const node *root)
     if (json_object_is_type(name, json_type_string))
         js_provide(lx, slice_of(json_object_get_string(name)));
     for (size_t i = 0; i < COUNT_OF(mains); i++)
-        add_strings(lx, JS_ENTRY_MAIN, get(package, mains[i]));
+        add_strings(lx, JS_META_MAIN, get(package, mains[i]));
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         add_dependencies(lx, get(package, needs[i]));
     if (is_private(package))
-        add_setting(lx, JS_ENTRY_PRIVATE, SLICE("true"));
-    add_strings(lx, JS_ENTRY_TYPE, get(package, "type"));
-    add_strings(lx, JS_ENTRY_WORKSPACE, get(package, "workspaces"));
-    add_strings(lx, JS_ENTRY_WORKSPACE, get(get(package, "workspaces"), "packages"));
+        add_metadata(lx, JS_META_PRIVATE, SLICE("true"));
+    add_strings(lx, JS_META_TYPE, get(package, "type"));
+    add_strings(lx, JS_META_WORKSPACE, get(package, "workspaces"));
+    add_strings(lx, JS_META_WORKSPACE, get(get(package, "workspaces"), "packages"));
     add_mapping(lx, JS_MAPPING_IMPORTS, get(package, "imports"));
 
     json_object *exports = get(package, "exports");
@@ -152,13 +152,13 @@ void js_lower_tsconfig(lowering *lx, const node *root)
     static const char *const wanted[] = {JS_OPTION_BASE_URL, JS_OPTION_CONDITIONS, JS_OPTION_MODULE,
                                          JS_OPTION_PATHS, JS_OPTION_RESOLUTION};
     json_object *config = checked_manifest(lx), *options = get(config, "compilerOptions"), *value;
-    add_strings(lx, JS_ENTRY_EXTENDS, get(config, "extends"));
+    add_strings(lx, JS_META_EXTENDS, get(config, "extends"));
     if (json_object_is_type(value = get(config, "references"), json_type_array))
         for (size_t i = 0; i < json_object_array_length(value); i++)
-            add_strings(lx, JS_ENTRY_REFERENCE, get(json_object_array_get_idx(value, i), "path"));
+            add_strings(lx, JS_META_REFERENCE, get(json_object_array_get_idx(value, i), "path"));
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         if (json_object_object_get_ex(options, wanted[i], &value)) {
-            add_setting(lx, JS_ENTRY_OPTION, slice_of(wanted[i]));
+            add_metadata(lx, JS_META_OPTION, slice_of(wanted[i]));
             add_strings(lx, wanted[i], value);
         }
     }

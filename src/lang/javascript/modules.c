@@ -121,7 +121,7 @@ file_id js_main_file(const js_request *r, slice folder)
 {
     file_id package = project_file_in(r->p, folder, "package.json"), declarations = 0;
     for (uint32_t i = 0;; i++) {
-        const char *main = project_setting(r->p, package, JS_ENTRY_MAIN, i);
+        const char *main = project_metadata(r->p, package, JS_META_MAIN, i);
         file_id file = js_built_or_source(r, folder, slice_of(main ? main : "index"));
         if (file && !js_is_declaration_file(r->p->path(r->p, file)))
             return file;
@@ -172,11 +172,11 @@ static js_target target_of(arena *pool, slice value, slice starred)
 
 js_targets js_mapped(project *p, file_id manifest, const char *mapping, slice text)
 {
-    const facts *settings = manifest ? p->settings(p, manifest) : NULL;
+    const facts *metadata = manifest ? p->metadata(p, manifest) : NULL;
     VEC(js_target) found = {0};
     uint64_t best = 0;
-    for (uint32_t i = 0; settings && i < settings->setting_count; i++) {
-        slice key = facts_string(settings, settings->settings[i].key), starred;
+    for (uint32_t i = 0; metadata && i < metadata->metadata_count; i++) {
+        slice key = facts_string(metadata, metadata->metadata[i].key), starred;
         uint64_t quality = slice_starts_with(key, mapping)
                                ? fit(slice_cut(key, strlen(mapping), key.len), text, &starred)
                                : 0;
@@ -184,7 +184,7 @@ js_targets js_mapped(project *p, file_id manifest, const char *mapping, slice te
             continue;
         found.len = quality > best ? 0 : found.len;
         best = quality;
-        slice value = facts_string(settings, settings->settings[i].value);
+        slice value = facts_string(metadata, metadata->metadata[i].value);
         vec_push(&found, target_of(p->pool, value, starred));
     }
     js_targets targets = {arena_memdup(p->pool, found.items, found.len * sizeof *found.items),
@@ -215,7 +215,7 @@ module_ref js_resolve_import(project *p, file_id from, slice specifier)
     if (is_relative) {
         file = js_relative_module(&r, project_folder_of(p, from), specifier);
     } else if (!slice_starts_with(specifier, "node:")) {
-        r.is_required = project_has_setting(p, from, JS_ENTRY_REQUIRED, specifier);
+        r.is_required = project_has_metadata(p, from, JS_META_REQUIRED, specifier);
         file = bare_module(&r, &specifier);
     }
     if (file)

@@ -1,4 +1,4 @@
-/* modules.h: the entries that source files and manifests leave for the module rules, and the
+/* modules.h: the metadata that source files and manifests leave for the module rules, and the
  * rules. */
 #pragma once
 
@@ -8,15 +8,15 @@
 #define JS_OWN_MODULE "\"self\""
 
 /* The file is a script, so its top-level names are global. */
-#define JS_SETTING_GLOBAL "global"
+#define JS_META_GLOBAL "global"
 
 /* A bare specifier that the file passes to `require`. */
-#define JS_ENTRY_REQUIRED "required"
+#define JS_META_REQUIRED "required"
 
-/* The keys of tsconfig.json. JS_ENTRY_OPTION names each option that it sets, if only to null. */
-#define JS_ENTRY_EXTENDS "extends"
-#define JS_ENTRY_REFERENCE "reference"
-#define JS_ENTRY_OPTION "option"
+/* The keys of tsconfig.json. JS_META_OPTION names each option that it sets, if only to null. */
+#define JS_META_EXTENDS "extends"
+#define JS_META_REFERENCE "reference"
+#define JS_META_OPTION "option"
 #define JS_OPTION_BASE_URL "baseUrl"
 #define JS_OPTION_CONDITIONS "customConditions"
 #define JS_OPTION_MODULE "module"
@@ -25,10 +25,10 @@
 
 /* The keys of package.json: its main files, best first; the format of its `.js` files; the globs of
  * its workspaces; and the packages that it takes from the project. */
-#define JS_ENTRY_MAIN "main"
-#define JS_ENTRY_TYPE "type"
-#define JS_ENTRY_WORKSPACE "workspace"
-#define JS_ENTRY_LINKED "linked"
+#define JS_META_MAIN "main"
+#define JS_META_TYPE "type"
+#define JS_META_WORKSPACE "workspace"
+#define JS_META_LINKED "linked"
 
 /* Prefixes of the name under which a dependency is imported. The values are its folder, and the
  * name of its package. */
@@ -36,7 +36,7 @@
 #define JS_DEPENDENCY_NAME "name:"
 
 /* The package.json is private or an application, so no other project depends on it. */
-#define JS_ENTRY_PRIVATE "private"
+#define JS_META_PRIVATE "private"
 
 /* Mappings. Each key is one of these prefixes and a pattern with at most one star. Each value is
  * a target's conditions, JS_CONDITIONS_END and the target. */
@@ -45,7 +45,7 @@
 #define JS_MAPPING_EXPORTS "exports:"
 #define JS_MAPPING_IMPORTS "imports:"
 
-/* Precedes the name of a package or ambient module in SETTING_PROVIDES. */
+/* Precedes the name of a package or ambient module in META_PROVIDES. */
 #define JS_PROVIDES_PREFIX "javascript:"
 
 /* manifests.c */

@@ -33,19 +33,20 @@ static file_id package_over(project *p, file_id file)
 
 static const char *entry_about(project *p, file_id package, const char *topic, slice name)
 {
-    return project_setting(p, package, arena_format(p->pool, "%s%.*s", topic, SLICE_ARGS(name)), 0);
+    return project_metadata(p, package, arena_format(p->pool, "%s%.*s", topic, SLICE_ARGS(name)),
+                            0);
 }
 
 /* Whether the manifest `user` takes the package in `folder` from the project. */
 static bool links_to(project *p, file_id user, slice name, slice folder)
 {
     const char *value;
-    for (uint32_t i = 0; (value = project_setting(p, user, JS_ENTRY_WORKSPACE, i)); i++) {
+    for (uint32_t i = 0; (value = project_metadata(p, user, JS_META_WORKSPACE, i)); i++) {
         const char *glob = path_join(p->pool, project_folder_of(p, user), slice_of(value));
         if (glob && wildcard_matches(glob, arena_strdup(p->pool, folder)))
             return true;
     }
-    return project_has_setting(p, user, JS_ENTRY_LINKED, name);
+    return project_has_metadata(p, user, JS_META_LINKED, name);
 }
 
 /* Whether an import from `from` may mean `package`. Its name alone is not enough: a test fixture
@@ -194,19 +195,19 @@ file_id js_ambient_module(project *p, slice specifier)
 /* The path in a manifest entry that names one of its main files or `exports`, or NULL. */
 static const char *entry_path(const facts *manifest, uint32_t index)
 {
-    slice key = facts_string(manifest, manifest->settings[index].key),
-          value = facts_string(manifest, manifest->settings[index].value), conditions;
+    slice key = facts_string(manifest, manifest->metadata[index].key),
+          value = facts_string(manifest, manifest->metadata[index].value), conditions;
     if (slice_starts_with(key, JS_MAPPING_EXPORTS))
         return slice_next(&value, JS_CONDITIONS_END, &conditions) && value.len ? value.ptr : NULL;
-    return slice_is(key, JS_ENTRY_MAIN) ? value.ptr : NULL;
+    return slice_is(key, JS_META_MAIN) ? value.ptr : NULL;
 }
 
 /* Whether one of the manifest's `exports`, or of its main files, is `file`. A star stands for any
  * file. */
 static bool is_entry_file(project *p, file_id package, file_id file)
 {
-    const facts *manifest = p->settings(p, package);
-    for (uint32_t i = 0; i < manifest->setting_count; i++) {
+    const facts *manifest = p->metadata(p, package);
+    for (uint32_t i = 0; i < manifest->metadata_count; i++) {
         const char *path = entry_path(manifest, i);
         if (path && (strchr(path, '*') ||
                      js_built_or_source(&(js_request){p, file}, project_folder_of(p, package),
@@ -219,17 +220,17 @@ static bool is_entry_file(project *p, file_id package, file_id file)
 bool js_is_private(project *p, file_id file)
 {
     file_id package = package_over(p, file);
-    return project_setting(p, package, JS_ENTRY_PRIVATE, 0) && !is_entry_file(p, package, file) &&
+    return project_metadata(p, package, JS_META_PRIVATE, 0) && !is_entry_file(p, package, file) &&
            !slice_contains(path_name(p->path(p, file)), ".d.");
 }
 
 /* The declaration file among the manifest's entries under `key`. */
 static file_id declarations_under(const js_request *r, file_id package, uint32_t key)
 {
-    const facts *manifest = r->p->settings(r->p, package);
+    const facts *manifest = r->p->metadata(r->p, package);
     file_id file = 0;
-    for (uint32_t i = 0; i < manifest->setting_count && !file; i++) {
-        const char *path = manifest->settings[i].key == key ? entry_path(manifest, i) : NULL;
+    for (uint32_t i = 0; i < manifest->metadata_count && !file; i++) {
+        const char *path = manifest->metadata[i].key == key ? entry_path(manifest, i) : NULL;
         if (path)
             file = js_built_or_source(r, project_folder_of(r->p, package), slice_of(path));
     }
@@ -253,12 +254,12 @@ file_id js_declarations_of(project *p, file_id file)
         return 0;
     file_id found = js_relative_module(&types, SLICE(""), path);
     file_id package = found ? 0 : package_over(p, file);
-    const facts *manifest = package ? p->settings(p, package) : NULL;
-    for (uint32_t i = 0; manifest && i < manifest->setting_count && !found; i++) {
+    const facts *manifest = package ? p->metadata(p, package) : NULL;
+    for (uint32_t i = 0; manifest && i < manifest->metadata_count && !found; i++) {
         const char *entry = entry_path(manifest, i);
         if (entry && may_lead_to(entry, path) &&
             js_built_or_source(&code, project_folder_of(p, package), slice_of(entry)) == file)
-            found = declarations_under(&types, package, manifest->settings[i].key);
+            found = declarations_under(&types, package, manifest->metadata[i].key);
     }
     return found;
 }

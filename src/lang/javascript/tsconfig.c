@@ -36,12 +36,12 @@ static file_id base_config(project *p, file_id config, const char *target)
 
 static file_id find_option(project *p, file_id config, const char *option, uint32_t *visited)
 {
-    if (project_has_setting(p, config, JS_ENTRY_OPTION, slice_of(option)))
+    if (project_has_metadata(p, config, JS_META_OPTION, slice_of(option)))
         return config;
     file_id found = 0;
     const char *base;
     for (uint32_t i = 0;
-         (base = project_setting(p, config, JS_ENTRY_EXTENDS, i)) && ++*visited <= MAX_CONFIGS;
+         (base = project_metadata(p, config, JS_META_EXTENDS, i)) && ++*visited <= MAX_CONFIGS;
          i++) {
         file_id later = find_option(p, base_config(p, config, base), option, visited);
         found = later ? later : found;
@@ -67,7 +67,7 @@ static slice start_of(project *p, file_id config, slice *path, slice otherwise)
 static const char *base_url(project *p, file_id config)
 {
     file_id source = option_source(p, config, JS_OPTION_BASE_URL);
-    const char *written = project_setting(p, source, JS_OPTION_BASE_URL, 0);
+    const char *written = project_metadata(p, source, JS_OPTION_BASE_URL, 0);
     if (!written)
         return NULL;
     slice path = slice_of(written),
@@ -112,7 +112,7 @@ static config_list configs_of(project *p, file_id file)
     config_list configs = {{nearest}, nearest != 0};
     const char *target;
     for (uint32_t i = 0;
-         i + 1 < MAX_CONFIGS && (target = project_setting(p, nearest, JS_ENTRY_REFERENCE, i));
+         i + 1 < MAX_CONFIGS && (target = project_metadata(p, nearest, JS_META_REFERENCE, i));
          i++) {
         file_id other = config_at(p, project_folder_of(p, nearest), target);
         if (other && path_is_within(p->path(p, file), project_folder_of(p, other)))
@@ -142,13 +142,13 @@ static file_id option_source_for(project *p, file_id file, const char *option)
 bool js_is_custom_condition(const js_request *r, slice condition)
 {
     file_id source = option_source_for(r->p, r->from, JS_OPTION_CONDITIONS);
-    return project_has_setting(r->p, source, JS_OPTION_CONDITIONS, condition);
+    return project_has_metadata(r->p, source, JS_OPTION_CONDITIONS, condition);
 }
 
 /* The value of an option for `file`, or "". The compiler ignores its case, so callers do too. */
 static const char *option_for(project *p, file_id file, const char *option)
 {
-    const char *value = project_setting(p, option_source_for(p, file, option), option, 0);
+    const char *value = project_metadata(p, option_source_for(p, file, option), option, 0);
     return value ? value : "";
 }
 
@@ -168,5 +168,5 @@ bool js_compiles_to_commonjs(project *p, file_id file)
     if (!slice_is_any_case(slice_cut(slice_of(format), 0, strlen("node")), "node"))
         return slice_is_any_case(slice_of(format), "commonjs");
     file_id package = project_nearest(p, project_folder_of(p, file), "package.json");
-    return !project_has_setting(p, package, JS_ENTRY_TYPE, SLICE("module"));
+    return !project_has_metadata(p, package, JS_META_TYPE, SLICE("module"));
 }

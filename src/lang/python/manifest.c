@@ -10,8 +10,8 @@
 void python_set_package_folder(lowering *lx, slice package, slice folder)
 {
     slice path = replace_char(lx->pool, package, '.', '/');
-    const char *key = arena_format(lx->pool, PYTHON_ENTRY_PACKAGE "%s", path.ptr);
-    add_setting(lx, package.len ? key : PYTHON_ENTRY_ROOT, folder);
+    const char *key = arena_format(lx->pool, PYTHON_META_PACKAGE "%s", path.ptr);
+    add_metadata(lx, package.len ? key : PYTHON_META_ROOT, folder);
 }
 
 /* "My-Shop" is imported as `my_shop`. */
@@ -20,14 +20,14 @@ static void set_name(lowering *lx, slice distribution)
     char *name = arena_strdup(lx->pool, distribution);
     for (char *c = name; *c; c++)
         *c = (char)(strchr("-.", *c) ? '_' : tolower((unsigned char)*c));
-    add_setting(lx, PYTHON_ENTRY_NAME, slice_of(name));
+    add_metadata(lx, PYTHON_META_NAME, slice_of(name));
 }
 
 static void add_roots(lowering *lx, slice folders)
 {
     for (slice folder; slice_next(&folders, ' ', &folder);)
         if (folder.len)
-            add_setting(lx, PYTHON_ENTRY_ROOT, folder);
+            add_metadata(lx, PYTHON_META_ROOT, folder);
 }
 
 static slice without_last_slash(slice path)
@@ -72,7 +72,7 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     if (toml_is_at(entry, pytest_keys) && !entry->array)
         add_roots(lx, value);
     else if (toml_is_at(entry, pytest_keys) || toml_is_at(entry, root_keys))
-        add_setting(lx, PYTHON_ENTRY_ROOT, value);
+        add_metadata(lx, PYTHON_META_ROOT, value);
     else if (toml_is_at(entry, "tool.setuptools.package-dir.*"))
         python_set_package_folder(lx, key, value);
     else if (toml_is_at(entry, package_keys))
@@ -82,9 +82,9 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     else if (toml_is_at(entry, "project.name tool.poetry.name"))
         set_name(lx, value);
     else if (toml_is_at(entry, "build-system.build-backend"))
-        add_setting(lx, PYTHON_ENTRY_BUILT, key);
+        add_metadata(lx, PYTHON_META_BUILT, key);
     else if (forbids_publishing(entry))
-        add_setting(lx, PYTHON_ENTRY_PRIVATE, key);
+        add_metadata(lx, PYTHON_META_PRIVATE, key);
 }
 
 static void lower_toml(lowering *lx, const node *root)
@@ -121,7 +121,7 @@ static void read_option(lowering *lx, slice section, slice option, slice value)
     if (slice_among(section, "[pytest] [tool:pytest]") && slice_is(option, "pythonpath")) {
         add_roots(lx, value);
     } else if (slice_is(section, "[options.packages.find]") && slice_is(option, "where")) {
-        add_setting(lx, PYTHON_ENTRY_ROOT, value);
+        add_metadata(lx, PYTHON_META_ROOT, value);
     } else if (slice_is(section, "[options]") && slice_is(option, "package_dir")) {
         for (slice pair; slice_next(&value, ',', &pair);) {
             slice package = take_key(&pair);

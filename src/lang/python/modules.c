@@ -83,8 +83,8 @@ static bool search_package_folders(search *s, file_id manifest)
 {
     project *p = s->p;
     for (slice package = s->path; package.len; package = path_folder(package)) {
-        const char *key = arena_format(p->pool, PYTHON_ENTRY_PACKAGE "%.*s", SLICE_ARGS(package));
-        const char *written = project_setting(p, manifest, key, 0);
+        const char *key = arena_format(p->pool, PYTHON_META_PACKAGE "%.*s", SLICE_ARGS(package));
+        const char *written = project_metadata(p, manifest, key, 0);
         const char *folder =
             written ? path_join(p->pool, project_folder_of(p, manifest), slice_of(written)) : NULL;
         if (folder && p->has_folder(p, slice_of(folder))) {
@@ -102,7 +102,7 @@ static bool search_manifest(search *s, file_id manifest)
     if (search_package_folders(s, manifest))
         return true;
     const char *written;
-    for (uint32_t i = 0; (written = project_setting(p, manifest, PYTHON_ENTRY_ROOT, i)); i++) {
+    for (uint32_t i = 0; (written = project_metadata(p, manifest, PYTHON_META_ROOT, i)); i++) {
         const char *root = path_join(p->pool, project_folder_of(p, manifest), slice_of(written));
         if (root && search_root(s, slice_of(root)))
             return true;
@@ -120,7 +120,7 @@ static bool search_distribution(search *s, slice folder)
         file_id manifest = p->file(p, join(p, folder, name, ""));
         if (manifest && search_manifest(s, manifest))
             return true;
-        is_own_name |= project_has_setting(p, manifest, PYTHON_ENTRY_NAME, s->top);
+        is_own_name |= project_has_metadata(p, manifest, PYTHON_META_NAME, s->top);
     }
     if (search_root(s, folder))
         return true;
@@ -242,9 +242,9 @@ bool python_is_private(project *p, file_id file)
 {
     slice folder = project_folder_of(p, file);
     file_id manifest = project_nearest(p, folder, "pyproject.toml");
-    if (project_setting(p, manifest, PYTHON_ENTRY_PRIVATE, 0))
+    if (project_metadata(p, manifest, PYTHON_META_PRIVATE, 0))
         return true;
-    bool is_distributed = project_setting(p, manifest, PYTHON_ENTRY_BUILT, 0) ||
+    bool is_distributed = project_metadata(p, manifest, PYTHON_META_BUILT, 0) ||
                           project_nearest(p, folder, "setup.py");
     return !is_distributed && project_nearest(p, folder, "manage.py");
 }

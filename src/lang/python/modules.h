@@ -1,25 +1,25 @@
-/* modules.h: Python's module rules, and the manifest entries that they read. */
+/* modules.h: Python's module rules, and the metadata that they read. */
 #pragma once
 
 #include "lang/language.h"
 
-/* The files that may give the entries below. Paths in those are relative to the file. */
+/* The files that may give the metadata below. Paths in those are relative to the file. */
 #define PYTHON_TOML_FILES "pyproject.toml pytest.toml .pytest.toml"
 #define PYTHON_INI_FILES "setup.cfg pytest.ini .pytest.ini tox.ini"
 #define PYTHON_MANIFESTS PYTHON_TOML_FILES " setup.py " PYTHON_INI_FILES
 
 /* A folder that holds top-level packages. */
-#define PYTHON_ENTRY_ROOT "root"
+#define PYTHON_META_ROOT "root"
 
 /* Followed by a package's name, with slashes for dots: its folder, which may have another name. */
-#define PYTHON_ENTRY_PACKAGE "package:"
+#define PYTHON_META_PACKAGE "package:"
 
 /* The name of the distribution, spelled as a package: `my_shop` for "My-Shop". */
-#define PYTHON_ENTRY_NAME "name"
+#define PYTHON_META_NAME "name"
 
 /* The pyproject.toml has a build backend; it forbids publishing. */
-#define PYTHON_ENTRY_BUILT "built"
-#define PYTHON_ENTRY_PRIVATE "private"
+#define PYTHON_META_BUILT "built"
+#define PYTHON_META_PRIVATE "private"
 
 extern const ecosystem python_ecosystem;
 

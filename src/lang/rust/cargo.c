@@ -1,4 +1,4 @@
-/* cargo.c: Cargo.toml as a language whose facts are the manifest entries that modules.h lists. */
+/* cargo.c: Cargo.toml as a language whose facts are the metadata that modules.h lists. */
 #include "base/hash.h"
 #include "base/map.h"
 #include "lang/common/toml.h"
@@ -13,7 +13,7 @@ static slice crate_name(lowering *lx, slice package)
 
 static void set_about(lowering *lx, const char *topic, slice package, slice value)
 {
-    add_setting(lx, rust_key(lx->pool, topic, crate_name(lx, package)).ptr, value);
+    add_metadata(lx, rust_key(lx->pool, topic, crate_name(lx, package)).ptr, value);
 }
 
 static void read_dependency(lowering *lx, slice name, slice property, slice value)
@@ -32,7 +32,7 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     const slice *keys = entry->keys + (slice_is(entry->keys[0], "target") ? 2 : 0);
     slice value = entry->value;
     if (toml_is_at(entry, "workspace.members workspace.resolver"))
-        add_setting(lx, CARGO_WORKSPACE, keys[1]);
+        add_metadata(lx, CARGO_WORKSPACE, keys[1]);
     else if (slice_ends_with(keys[0], "dependencies"))
         read_dependency(lx, keys[1], keys[2], value);
     else if (toml_is_at(entry, "workspace.dependencies.*.path"))
@@ -42,18 +42,18 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     else if (toml_is_at(entry, "features.*"))
         map_put_pointer(lx->state, hash_text(keys[1]), entry->array);
     else if (toml_is_at(entry, "package.name"))
-        add_setting(lx, CARGO_PACKAGE, crate_name(lx, value));
+        add_metadata(lx, CARGO_PACKAGE, crate_name(lx, value));
     else if (toml_is_at(entry, "package.edition package.edition.workspace"))
-        add_setting(lx, CARGO_EDITION, value);
+        add_metadata(lx, CARGO_EDITION, value);
     else if (toml_is_at(entry, "package.publish") && slice_is(value, "false"))
-        add_setting(lx, CARGO_UNPUBLISHED, value);
+        add_metadata(lx, CARGO_UNPUBLISHED, value);
     else if (toml_is_at(entry, "lib.path"))
-        add_setting(lx, CARGO_LIB_PATH, value);
+        add_metadata(lx, CARGO_LIB_PATH, value);
     else if (toml_is_at(entry, "package.build *.path"))
-        add_setting(lx, CARGO_TARGET, value);
+        add_metadata(lx, CARGO_TARGET, value);
     if (toml_is_at(entry, "lib.name")) {
-        add_setting(lx, CARGO_LIB_NAME, value);
-        add_setting(lx, SETTING_PROVIDES, rust_key(lx->pool, CARGO_LIB_NAME, value));
+        add_metadata(lx, CARGO_LIB_NAME, value);
+        add_metadata(lx, META_PROVIDES, rust_key(lx->pool, CARGO_LIB_NAME, value));
     }
 }
 
@@ -67,7 +67,7 @@ static void set_default_features(lowering *lx, map *lists)
         /* "dependency/feature" turns on an optional dependency, which is a feature too. */
         slice entry = vec_pop(&pending), name = {0};
         slice_next(&entry, '/', &name);
-        add_setting(lx, rust_key(lx->pool, CARGO_FEATURE, name).ptr, name);
+        add_metadata(lx, rust_key(lx->pool, CARGO_FEATURE, name).ptr, name);
         const node *list = map_get_pointer(lists, hash_text(name));
         map_put(lists, hash_text(name), 0);
         each_named(other, list)

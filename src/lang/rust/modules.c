@@ -32,7 +32,7 @@ static module_ref module_of(file_id file)
 
 const char *rust_entry(project *p, file_id file, const char *topic, slice name)
 {
-    return project_setting(p, file, rust_key(p->pool, topic, name).ptr, 0);
+    return project_metadata(p, file, rust_key(p->pool, topic, name).ptr, 0);
 }
 
 /* Manifests. */
@@ -50,7 +50,7 @@ bool rust_has_build_script(project *p, file_id file)
 
 static file_id library_of(project *p, file_id manifest)
 {
-    const char *path = project_setting(p, manifest, CARGO_LIB_PATH, 0);
+    const char *path = project_metadata(p, manifest, CARGO_LIB_PATH, 0);
     return manifest ? project_file_in(p, project_folder_of(p, manifest), path ? path : "src/lib.rs")
                     : 0;
 }
@@ -71,7 +71,7 @@ static bool is_crate_root(project *p, file_id file)
         slice_among(path_folder(relative), "src/bin tests examples benches"))
         return true;
     const char *target;
-    for (uint32_t i = 0; (target = project_setting(p, manifest, CARGO_TARGET, i)); i++)
+    for (uint32_t i = 0; (target = project_metadata(p, manifest, CARGO_TARGET, i)); i++)
         if (file == project_file_in(p, package, target))
             return true;
     return false;
@@ -91,7 +91,7 @@ static file_id manifest_above(project *p, file_id manifest, const char *topic, s
 {
     for (; manifest; manifest = project_next_above(p, manifest)) {
         file_id found = manifest_at(p, manifest, topic, name);
-        if (found || project_setting(p, manifest, CARGO_WORKSPACE, 0))
+        if (found || project_metadata(p, manifest, CARGO_WORKSPACE, 0))
             return found;
     }
     return 0;
@@ -110,8 +110,8 @@ static file_id manifest_of_dependency(project *p, file_id manifest, slice name)
 
 static bool library_is_named(project *p, file_id manifest, slice name)
 {
-    const char *own = project_setting(p, manifest, CARGO_LIB_NAME, 0);
-    own = own ? own : project_setting(p, manifest, CARGO_PACKAGE, 0);
+    const char *own = project_metadata(p, manifest, CARGO_LIB_NAME, 0);
+    own = own ? own : project_metadata(p, manifest, CARGO_PACKAGE, 0);
     return own && slice_is(name, own);
 }
 
@@ -144,7 +144,7 @@ static module_ref crate_named(project *p, file_id from, slice name)
     /* A package may give its library another name than its own: `[lib] name = "other"`. */
     file_list renamed = p->providers(p, rust_key(p->pool, CARGO_LIB_NAME, name));
     for (uint32_t i = 0; i < renamed.len && manifest; i++) {
-        const char *package = project_setting(p, renamed.items[i], CARGO_PACKAGE, 0);
+        const char *package = project_metadata(p, renamed.items[i], CARGO_PACKAGE, 0);
         if (package && manifest_of_dependency(p, manifest, slice_of(package)) == renamed.items[i])
             return module_of(library_of(p, renamed.items[i]));
     }
@@ -215,8 +215,8 @@ static module_ref declaring_module(project *p, file_id candidate, file_id file)
 {
     slice path = p->path(p, file), name = rust_module_name(path);
     bool is_above = path_is_within(path, project_folder_of(p, candidate));
-    const char *key = rust_key(p->pool, RUST_ENTRY_MOD, name).ptr, *specifier;
-    for (uint32_t i = 0; (specifier = project_setting(p, candidate, key, i)); i++) {
+    const char *key = rust_key(p->pool, RUST_META_MOD, name).ptr, *specifier;
+    for (uint32_t i = 0; (specifier = project_metadata(p, candidate, key, i)); i++) {
         declaration d = parse_declaration(slice_of(specifier));
         if ((is_above || d.path.len) && declared_file(p, candidate, d) == file)
             return module_within(p, candidate, d.inline_modules);
@@ -244,7 +244,7 @@ static file_id presumed_parent(project *p, file_id file)
 static module_ref parent_of_file(project *p, file_id file)
 {
     slice name = rust_module_name(p->path(p, file));
-    file_list candidates = p->providers(p, rust_key(p->pool, RUST_ENTRY_MOD, name));
+    file_list candidates = p->providers(p, rust_key(p->pool, RUST_META_MOD, name));
     for (uint32_t i = 0; i < candidates.len; i++) {
         module_ref parent = declaring_module(p, candidates.items[i], file);
         if (parent.file)
@@ -277,7 +277,7 @@ bool rust_is_private(project *p, file_id file)
     if (!manifest || !is_crate_root(p, root))
         return false;
     file_id library = library_of(p, manifest);
-    if (project_setting(p, manifest, CARGO_UNPUBLISHED, 0) || !library)
+    if (project_metadata(p, manifest, CARGO_UNPUBLISHED, 0) || !library)
         return true;
 
     /* A program beside the library may declare the same modules. */
@@ -310,7 +310,7 @@ module_ref rust_resolve_import(project *p, file_id from, slice specifier)
 
 static module_ref macro_in(project *p, file_id file, slice name)
 {
-    const char *inner = rust_entry(p, file, RUST_ENTRY_MACRO, name);
+    const char *inner = rust_entry(p, file, RUST_META_MACRO, name);
     return inner ? module_within(p, file, slice_of(inner)) : unknown;
 }
 
@@ -318,7 +318,7 @@ static module_ref macro_in(project *p, file_id file, slice name)
  * `from` itself, else the first in its crate. */
 static module_ref macro_named(project *p, file_id from, slice name)
 {
-    file_list definers = p->providers(p, rust_key(p->pool, RUST_ENTRY_MACRO, name));
+    file_list definers = p->providers(p, rust_key(p->pool, RUST_META_MACRO, name));
     if (!definers.len)
         return unknown;
     module_ref found = macro_in(p, from, name);
@@ -346,9 +346,9 @@ module_ref rust_resolve_submodule(project *p, module_ref parent, slice name)
 static module_ref module_of_root(project *p, file_id from, slice name)
 {
     file_id manifest = rust_manifest_of(p, from);
-    const char *edition = project_setting(p, manifest, CARGO_EDITION, 0);
+    const char *edition = project_metadata(p, manifest, CARGO_EDITION, 0);
     if (!manifest || (edition && strcmp(edition, "2015") != 0) ||
-        !p->providers(p, rust_key(p->pool, RUST_ENTRY_MOD, name)).len)
+        !p->providers(p, rust_key(p->pool, RUST_META_MOD, name)).len)
         return unknown;
     return module_of(declared_file(p, root_of(p, from), (declaration){.name = name}));
 }

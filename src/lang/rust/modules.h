@@ -1,7 +1,7 @@
 /* modules.h: the module tree of a crate, and the crates of a Cargo workspace.
  *
  * A file's facts cannot say where in the tree the file is, so they hold specifiers that are
- * relative to it, and entries by which other files find it. */
+ * relative to it, and metadata by which other files find it. */
 #pragma once
 
 #include "lang/project.h"
@@ -14,7 +14,7 @@
 #define RUST_MOD \
     "mod " /* Then "::inline::modules::name", and "=PATH" if it has a path attribute. */
 
-/* Keys of a manifest's entries. Names have `_` for `-`, and paths are relative to the manifest. */
+/* Keys of a manifest's metadata. Names have `_` for `-`, and paths are relative to the manifest. */
 #define CARGO_WORKSPACE "workspace" /* The manifest is a workspace's root. */
 #define CARGO_PACKAGE "package"
 #define CARGO_EDITION "edition"
@@ -23,9 +23,9 @@
 #define CARGO_UNPUBLISHED "unpublished"
 #define CARGO_TARGET "target" /* The root file of a program, test or build script. */
 
-/* Topics of entries that are about one name: see rust_key(). */
-#define RUST_ENTRY_MOD "mod"          /* The specifier of a `mod name;`. */
-#define RUST_ENTRY_MACRO "macro"      /* "::inline::modules::name" of a `macro_rules!`. */
+/* Topics of metadata that is about one name: see rust_key(). */
+#define RUST_META_MOD "mod"           /* The specifier of a `mod name;`. */
+#define RUST_META_MACRO "macro"       /* "::inline::modules::name" of a `macro_rules!`. */
 #define CARGO_DEPENDENCY "dependency" /* Any property of a dependency. */
 #define CARGO_PATH "path"             /* A dependency's folder. */
 #define CARGO_RENAMED "renamed"       /* A dependency's package, if it has another name. */

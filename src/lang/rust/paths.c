@@ -229,8 +229,8 @@ static const char *inner_name(lowering *lx, decl_id id)
 static void provide(lowering *lx, const char *topic, slice name, const char *value)
 {
     slice key = rust_key(lx->pool, topic, name);
-    builder_add_setting(lx->out, key, slice_of(value));
-    builder_add_setting(lx->out, SLICE(SETTING_PROVIDES), key);
+    builder_add_metadata(lx->out, key, slice_of(value));
+    builder_add_metadata(lx->out, SLICE(META_PROVIDES), key);
 }
 
 void rust_lower_file_module(lowering *lx, const node *n, const rust_attributes *attrs)
@@ -242,7 +242,7 @@ void rust_lower_file_module(lowering *lx, const node *n, const rust_attributes *
     const char *specifier = arena_format(lx->pool, RUST_MOD "%s%s%.*s", inner_name(lx, id),
                                          attrs->path.len ? "=" : "", SLICE_ARGS(attrs->path));
     set_type(lx, id, emit_import(lx, slice_of(specifier), name->start, false));
-    provide(lx, RUST_ENTRY_MOD,
+    provide(lx, RUST_META_MOD,
             attrs->path.len ? rust_module_name(attrs->path) : rust_unraw(text_of(lx, name)),
             specifier);
 }
@@ -252,6 +252,6 @@ void rust_provide_macro(lowering *lx, decl_id id)
     const decl *d = decl_at(lx, id);
     if (d->name && !(d->flags & DECL_LOCAL)) {
         slice name = slice_of(arena_strdup(lx->pool, builder_string(lx->out, d->name)));
-        provide(lx, RUST_ENTRY_MACRO, name, inner_name(lx, id));
+        provide(lx, RUST_META_MACRO, name, inner_name(lx, id));
     }
 }

@@ -1,5 +1,4 @@
 /* navigation.c: from a name to other places: its definition, its type, its uses. */
-#include "analysis/navigate/inheritance.h"
 #include "analysis/navigate/occurrences.h"
 #include "analysis/navigate/present.h"
 #include "graph/hierarchy.h"

@@ -86,7 +86,7 @@ static void check_linkage(breakage_check *self, const decl_diff *changed)
                           graph_owner_name(self->after, *each)))
             continue;
         if (!(was->flags & DECL_PROTOTYPE) && flags == DECL_PROTOTYPE &&
-            symbol_equals(locate_definition(self->after, *each), *each))
+            symbol_equals(graph_definition(self->after, *each), *each))
             report_uses(self, changed, *each, is_anywhere, NULL, is_sure);
         else if (was->flags & DECL_PROTOTYPE && !prototypes && !flags)
             report_uses(self, changed, *each, precedes_definition, "nothing declares it here",

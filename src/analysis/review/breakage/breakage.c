@@ -32,7 +32,7 @@ const report *check_report_at(const breakage_check *self, file_id file, op_id na
 bool check_has_new_error(const breakage_check *self, file_id file)
 {
     file_pair pair = {file_counterpart(self->after, file, self->before), file};
-    return file_pair_is_garbled(self->delta, pair);
+    return file_pair_has_new_error(self->delta, pair);
 }
 
 bool check_has_namesake(const breakage_check *self, slice name, symbol except)
@@ -48,7 +48,7 @@ bool check_has_namesake(const breakage_check *self, slice name, symbol except)
 
 static void add_file(breakage_check *self, map *added, file_pair pair)
 {
-    if (pair.after && !file_pair_is_garbled(self->delta, pair) && map_add(added, pair.after))
+    if (pair.after && !file_pair_has_new_error(self->delta, pair) && map_add(added, pair.after))
         vec_push(&self->files, pair);
 }
 

@@ -63,9 +63,9 @@ static void list_uses(const graph *g, symbol called, use_vec *out)
     const facts *f = graph_facts(g, called.file);
     const decl *d = &f->decls[called.decl];
     symbol_vec targets = {0};
-    vec_push(&targets, locate_definition(g, called));
+    vec_push(&targets, graph_definition(g, called));
     for (decl_id id = d->namesake; id; id = f->decls[id].namesake)
-        vec_push(&targets, locate_definition(g, (symbol){called.file, id}));
+        vec_push(&targets, graph_definition(g, (symbol){called.file, id}));
     symbol class = graph_called_as(g, called);
     if (d->kind == DECL_CONSTRUCTOR)
         vec_push(&targets, class);

@@ -206,7 +206,7 @@ void decl_diffs_of(const graph_delta *delta, decl_diff_table *out)
 {
     comparison self = {delta, out};
     vec_each(files, &delta->files)
-        if (!file_pair_is_garbled(delta, *files))
+        if (!file_pair_has_new_error(delta, *files))
             compare_file(&self, *files);
     follow_moves(delta, out);
     outline_free(&self.old);

@@ -1,2 +1,0 @@
-/* inheritance.h: see graph/hierarchy.h. */
-#include "graph/hierarchy.h"
