@@ -35,17 +35,17 @@ static bool strings_are_valid(const facts *f)
     return true;
 }
 
-static bool list_is_valid(const facts *f, list_id id, op_id limit)
+static inline bool list_is_valid(const facts *f, list_id id, op_id limit)
 {
     if (id >= f->list_words || f->lists[id] >= f->list_words - id)
         return false;
-    each_of(item, facts_list(f, id))
-        if (*item >= limit)
+    for (uint32_t i = 1; i <= f->lists[id]; i++)
+        if (f->lists[id + i] >= limit)
             return false;
     return true;
 }
 
-static bool operand_is_valid(const facts *f, op_id user, operand_kind kind, uint32_t value)
+static inline bool operand_is_valid(const facts *f, op_id user, operand_kind kind, uint32_t value)
 {
     switch (kind) {
     case OPERAND_OP:
@@ -128,10 +128,11 @@ static bool slots_are_valid(const facts *f, const decl_id *slots)
 
 static bool lines_are_valid(const line_map *lines)
 {
-    for (uint32_t line = 0; line < lines->count; line++)
-        if (lines_start(lines, line) > lines_end(lines, line) ||
-            lines_end(lines, line) > lines->text_len)
+    for (uint32_t line = 0; line < lines->count; line++) {
+        uint32_t end = lines_end(lines, line);
+        if (lines_start(lines, line) > end || end > lines->text_len)
             return false;
+    }
     return lines->text_len < LINES_MAX_TEXT;
 }
 

@@ -187,7 +187,7 @@ const file_counts *graph_counts(const graph *self, file_id file)
 
 const facts *graph_facts(const graph *self, file_id file)
 {
-    return source_facts(graph_unit(self, file)->content);
+    return unit_facts(graph_unit(self, file));
 }
 
 module_list graph_imports(const graph *self, file_id file)

@@ -1,16 +1,17 @@
 #include "graph/neighbours.h"
 
-#include "base/map.h"
 #include "graph/hierarchy.h"
 
-static bool is_followed(unsigned follow, const ref *edge, const decl *target)
+static bool is_followed(const graph *g, unsigned follow, const ref *edge, symbol target)
 {
-    return follow & FOLLOW(edge->kind) ||
-           (follow & FOLLOW_PROPERTIES && (edge->kind == REF_READ || edge->kind == REF_WRITE) &&
-            target && decl_is_callable(target) && target->flags & DECL_PROPERTY);
+    if (follow & FOLLOW(edge->kind))
+        return true;
+    bool is_access = edge->kind == REF_READ || edge->kind == REF_WRITE;
+    const decl *d = follow & FOLLOW_PROPERTIES && is_access ? graph_decl(g, target) : NULL;
+    return d && decl_is_callable(d) && d->flags & DECL_PROPERTY;
 }
 
-static void add_hop(neighbour_iterator *self, symbol to, hop_kind kind, use edge)
+static inline void add_hop(neighbour_iterator *self, symbol to, hop_kind kind, use edge)
 {
     vec_push(&self->hops,
              (hop){to, kind, kind == HOP_GUESS ? CONFIDENCE_POSSIBLE : edge.ref->confidence, edge});
@@ -87,11 +88,10 @@ static bool may_dispatch(const graph *g, use call, receiver_types *receivers)
 /* Adds a hop to where each followed edge to `target` starts. */
 static void add_users(neighbour_iterator *self, symbol target, unsigned follow, hop_kind kind)
 {
-    const decl *d = graph_decl(self->query.graph, target);
     self->uses.len = 0;
     graph_uses(self->query.graph, target, &self->uses);
     vec_each(each, &self->uses)
-        if (is_followed(follow, each->ref, d) &&
+        if (is_followed(self->query.graph, follow, each->ref, target) &&
             (!self->query.only || each->file == self->query.only))
             add_hop(self, use_owner(*each), kind, *each);
 }
@@ -160,11 +160,9 @@ static int compare_places(const void *left, const void *right, void *g)
 static void sort_by_place(const graph *g, hop_vec *hops)
 {
     vec_sort_with(hops, compare_places, (void *)g);
-    hop *last = hops->items;
-    vec_each(each, hops)
-        if (each->use.file != last->use.file || each->use.ref->op != last->use.ref->op)
-            *++last = *each;
-    hops->len = last + 1 - hops->items;
+    vec_keep(each, hops,
+             each == hops->items || each->use.file != each[-1].use.file ||
+                 each->use.ref->op != each[-1].use.ref->op);
 }
 
 static void add_backward(neighbour_iterator *self, symbol s)
@@ -182,7 +180,7 @@ static void add_backward(neighbour_iterator *self, symbol s)
         add_dispatching_callers(self, s);
     if (query->follow & FOLLOW_GUESSES)
         add_guessed_callers(self, s);
-    if (query->by_place && self->hops.len)
+    if (query->by_place)
         sort_by_place(query->graph, &self->hops);
 }
 
@@ -193,12 +191,12 @@ static void add_targets(neighbour_iterator *self, symbol user, ref_list edges, h
 {
     const graph *g = self->query.graph;
     bool is_closure = self->query.follow & FOLLOW_CLOSURES && !graph_decl(g, user)->name;
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
+    vec_each(edge, &edges) {
         if (edge->from != user.decl && !(is_closure && edge->from < user.decl))
             continue;
         symbol target = graph_target(g, edge);
         if ((target.file || edge->kind == REF_UNRESOLVED) &&
-            is_followed(self->query.follow, edge, target.file ? graph_decl(g, target) : NULL))
+            is_followed(g, self->query.follow, edge, target))
             add_hop(self, target, kind, (use){user.file, edge});
     }
 }
@@ -221,7 +219,7 @@ static void add_other_callees(neighbour_iterator *self, hop call)
     const decl *d = call.symbol.file ? graph_decl(g, call.symbol) : NULL;
     symbol_vec callees = {0};
     if (self->query.follow & FOLLOW_DISPATCH && d && d->kind == DECL_METHOD &&
-        is_followed(FOLLOW_CALLS, call.use.ref, d))
+        is_followed(g, FOLLOW_CALLS, call.use.ref, call.symbol))
         graph_overriders(g, call.symbol, &callees);
     vec_each(method, &callees) {
         receiver_types receivers = {*method};
@@ -237,6 +235,35 @@ static void add_other_callees(neighbour_iterator *self, hop call)
     vec_free(&callees);
 }
 
+/* A walk that follows overriders asks about most methods, so one pass over the edges that have no
+ * op costs far less than graph_uses() for each. It goes backwards, as a multimap gives its values.
+ */
+static void index_overrides(neighbour_iterator *self)
+{
+    file_list files = graph_sources(self->query.graph);
+    while (files.len--) {
+        file_id file = files.items[files.len];
+        ref_list edges = graph_refs_between(self->query.graph, file, 0, 0);
+        for (uint32_t i = edges.len; i--;)
+            if (edges.items[i].kind == REF_OVERRIDES)
+                multimap_add(&self->overrides,
+                             symbol_number(graph_target(self->query.graph, &edges.items[i])),
+                             (uint64_t)file << 32 | i);
+    }
+    self->has_overrides = true;
+}
+
+static void add_overriders(neighbour_iterator *self, symbol method)
+{
+    if (!self->has_overrides)
+        index_overrides(self);
+    each_value(each, &self->overrides, symbol_number(method)) {
+        file_id file = each->value >> 32;
+        use edge = {file, &graph_refs(self->query.graph, file).items[(uint32_t)each->value]};
+        add_hop(self, use_owner(edge), HOP_DISPATCH, edge);
+    }
+}
+
 static void add_forward(neighbour_iterator *self, symbol s)
 {
     const hop_query *query = &self->query;
@@ -250,43 +277,24 @@ static void add_forward(neighbour_iterator *self, symbol s)
     for (uint32_t i = 0; i < calls; i++)
         add_other_callees(self, self->hops.items[i]);
     if (query->follow & FOLLOW_OVERRIDERS && d->parent && decl_is_callable(d))
-        add_users(self, s, FOLLOW(REF_OVERRIDES), HOP_DISPATCH);
+        add_overriders(self, s);
 }
 
 /* The iterator. */
 
-static bool may_go_on(neighbour_iterator *self)
-{
-    if (must_stop(self->query.cancelled))
-        self->status = HOPS_CANCELLED;
-    return self->status == HOPS_COMPLETE;
-}
-
 void neighbours_of(neighbour_iterator *self, symbol s)
 {
     self->hops.len = self->next = 0;
-    if (!may_go_on(self))
+    if (self->status != HOPS_COMPLETE || must_stop(self->query.cancelled))
         return;
     (self->query.direction == HOP_FORWARD ? add_forward : add_backward)(self, s);
     if (self->query.source)
         self->query.source(&self->query, s, &self->hops);
 }
 
-bool neighbours_next(neighbour_iterator *self, hop *out)
-{
-    while (may_go_on(self) && self->next < self->hops.len) {
-        *out = self->hops.items[self->next++];
-        if (out->confidence > self->query.weakest)
-            continue;
-        if (!self->query.budget || self->given++ < self->query.budget)
-            return true;
-        self->status = HOPS_OVER_BUDGET;
-    }
-    return false;
-}
-
 void neighbours_free(neighbour_iterator *self)
 {
     vec_free(&self->hops);
     vec_free(&self->uses);
+    multimap_free(&self->overrides);
 }

@@ -10,6 +10,7 @@
 
 #include <stdatomic.h>
 
+#include "base/multimap.h"
 #include "graph/query.h"
 
 typedef enum {
@@ -86,14 +87,31 @@ typedef struct {
     hop_vec hops;
     uint32_t next;
     use_vec uses;
+    multimap overrides; /* From a method to the file and index of each edge that overrides it. */
+    bool has_overrides;
 } neighbour_iterator;
 
 void neighbours_of(neighbour_iterator *self, symbol s);
-bool neighbours_next(neighbour_iterator *self, hop *out);
 void neighbours_free(neighbour_iterator *self);
 
 /* `flag` may be NULL. */
 static inline bool must_stop(const atomic_bool *flag)
 {
     return flag && *flag;
+}
+
+/* Inline, like walk_next(), so that the parts of a hop that a caller ignores are never copied. */
+static inline bool neighbours_next(neighbour_iterator *self, hop *out)
+{
+    if (must_stop(self->query.cancelled))
+        self->status = HOPS_CANCELLED;
+    while (self->status == HOPS_COMPLETE && self->next < self->hops.len) {
+        *out = self->hops.items[self->next++];
+        if (out->confidence > self->query.weakest)
+            continue;
+        if (!self->query.budget || self->given++ < self->query.budget)
+            return true;
+        self->status = HOPS_OVER_BUDGET;
+    }
+    return false;
 }

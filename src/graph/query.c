@@ -22,7 +22,7 @@ const char *confidence_name(confidence level)
 
 const decl *graph_decl(const graph *self, symbol s)
 {
-    return &graph_facts(self, s.file)->decls[s.decl];
+    return &unit_facts(graph_unit(self, s.file))->decls[s.decl];
 }
 
 slice graph_name(const graph *self, symbol s)
@@ -46,8 +46,9 @@ ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id 
     ref_list all = graph_refs(self, file);
     uint32_t start, end;
     lower_bound(start, all.len, all.items[start].op < first);
-    lower_bound(end, all.len, all.items[end].op <= last);
-    return (ref_list){all.items + start, MAX(end, start) - start};
+    for (end = start; end < all.len && all.items[end].op <= last;)
+        end++;
+    return (ref_list){all.items + start, end - start};
 }
 
 static const ref *first_of_kind(ref_list edges, ref_kind kind)
@@ -66,8 +67,8 @@ const ref *graph_ref_at(const graph *self, file_id file, op_id id, ref_kind kind
 symbol graph_target(const graph *self, const ref *edge)
 {
     symbol target = {edge->target_file, 0};
-    bool found = graph_unit(self, target.file) &&
-                 facts_find_key(graph_facts(self, target.file), edge->target_key, &target.decl);
+    const unit *home = graph_unit(self, target.file);
+    bool found = home && facts_find_key(unit_facts(home), edge->target_key, &target.decl);
     return found ? target : (symbol){0};
 }
 
@@ -150,6 +151,11 @@ void graph_uses(const graph *self, symbol target, use_vec *out)
 /* Edges with no op come first, in order of `from`. */
 ref_list graph_opless_refs(const graph *self, symbol from)
 {
+    const decl *d = graph_decl(self, from);
+    bool may_have_any =
+        d->flags & DECL_PROTOTYPE || d->kind == DECL_VARIABLE || d->kind == DECL_METHOD;
+    if (!may_have_any)
+        return (ref_list){0};
     ref_list all = graph_refs(self, from.file);
     uint32_t start, end;
     lower_bound(start, all.len, !all.items[start].op && all.items[start].from < from.decl);

@@ -188,12 +188,8 @@ static bool refs_fit(const ref *items, uint32_t len, const facts *file)
     return true;
 }
 
-edge_set *unit_edges(const unit *self)
+edge_set *unit_load_edges(const unit *self)
 {
-    edge_set *present = atomic_load_explicit(&self->edges, memory_order_acquire);
-    if (present)
-        return present;
-
     size_t size = 0;
     ref *items =
         self->loader->reader->read(self->loader->reader, BLOB_EDGES, self->edges_key, &size);
@@ -202,6 +198,7 @@ edge_set *unit_edges(const unit *self)
         self->loader->damaged = true;
         loaded->len = 0;
     }
+    edge_set *present = NULL;
     if (atomic_compare_exchange_strong(&((unit *)self)->edges, &present, loaded))
         return loaded;
     edge_set_free(loaded);

@@ -78,7 +78,20 @@ void unit_seal(unit *self);
 
 /* NULL if the summary is missing or damaged. */
 unit *unit_restore(const stored_file *file, blob_loader *loader);
-edge_set *unit_edges(const unit *self);
+edge_set *unit_load_edges(const unit *self);
+
+/* These two load on first use. They are inline because a traversal calls them for each edge. */
+static inline edge_set *unit_edges(const unit *self)
+{
+    edge_set *present = atomic_load_explicit(&self->edges, memory_order_acquire);
+    return present ? present : unit_load_edges(self);
+}
+
+static inline const facts *unit_facts(const unit *self)
+{
+    const facts *present = atomic_load_explicit(&self->content->facts, memory_order_acquire);
+    return present ? present : source_facts(self->content);
+}
 
 static inline bool unit_is_library(const unit *self)
 {

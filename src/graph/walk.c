@@ -1,20 +1,5 @@
 #include "graph/walk.h"
 
-bool walk_next(graph_walk *self, walk_step *out)
-{
-    while (!neighbours_next(&self->neighbours, &out->hop)) {
-        if (self->neighbours.status != HOPS_COMPLETE || self->expanded == self->steps.len)
-            return false;
-        const walk_step *from = &self->steps.items[self->expanded++];
-        if (!from->is_leaf)
-            neighbours_of(&self->neighbours, from->hop.symbol);
-    }
-    const walk_step *from = &self->steps.items[self->expanded - 1];
-    *out = (walk_step){out->hop, self->expanded - 1, from->depth + 1,
-                       MAX(from->confidence, out->hop.confidence)};
-    return true;
-}
-
 bool walk_add(graph_walk *self, walk_step step)
 {
     uint64_t *number = map_slot(&self->numbers, symbol_number(step.hop.symbol));

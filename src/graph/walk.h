@@ -9,7 +9,6 @@
  * Roots may be added after the walk has run out of steps, and it then goes on from them. */
 #pragma once
 
-#include "base/map.h"
 #include "graph/neighbours.h"
 
 typedef struct {
@@ -28,7 +27,20 @@ typedef struct {
 } graph_walk;
 
 /* Gives each hop out of each step, as the step that it would be. False at the end. */
-bool walk_next(graph_walk *self, walk_step *out);
+static inline bool walk_next(graph_walk *self, walk_step *out)
+{
+    while (!neighbours_next(&self->neighbours, &out->hop)) {
+        if (self->neighbours.status != HOPS_COMPLETE || self->expanded == self->steps.len)
+            return false;
+        const walk_step *from = &self->steps.items[self->expanded++];
+        if (!from->is_leaf)
+            neighbours_of(&self->neighbours, from->hop.symbol);
+    }
+    const walk_step *from = &self->steps.items[self->expanded - 1];
+    *out = (walk_step){out->hop, self->expanded - 1, from->depth + 1,
+                       MAX(from->confidence, out->hop.confidence)};
+    return true;
+}
 
 /* Each queues a step, unless its symbol is none or has one already, and returns whether it did. */
 bool walk_add(graph_walk *self, walk_step step);

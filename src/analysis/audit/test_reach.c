@@ -4,7 +4,6 @@
  * takes those that are only possible too, so that what is left is safely called untested. */
 #include "analysis/audit/dimensions.h"
 #include "analysis/structure/roles.h"
-#include "base/multimap.h"
 #include "graph/hierarchy.h"
 #include "graph/walk.h"
 
@@ -46,7 +45,8 @@ static void add_parent_and_members(const hop_query *query, symbol from, hop_vec 
     vec_push(out, (hop){{from.file, f->decls[from.decl].parent}, HOP_ADDED});
     if (f->decls[from.decl].kind != DECL_EXTENSION)
         each_member(id, f, from.decl)
-            add_member(query->graph, (symbol){from.file, id}, out);
+            if (f->decls[id].key)
+                add_member(query->graph, (symbol){from.file, id}, out);
     each_value(each, &self->extension_members, symbol_number(from))
         add_member(query->graph, symbol_of_number(each->value), out);
 }

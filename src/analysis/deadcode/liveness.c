@@ -59,7 +59,7 @@ static void add_all_uses(const hop_query *query, symbol from, hop_vec *out)
 }
 
 /* A prototype is no use of its function, unless it makes the function public. */
-static bool leads_to_unreached(const usage_table *table, hop next)
+static inline bool leads_to_unreached(const usage_table *table, hop next)
 {
     if (!next.symbol.decl || is_reached(table, next.symbol))
         return false;
@@ -72,7 +72,7 @@ void usage_walk_start(usage_walk *self, usage_table *table, const atomic_bool *c
     hop_query uses = {
         table->graph,           HOP_FORWARD,     FOLLOW_RESOLVED,       CONFIDENCE_POSSIBLE,
         .source = add_all_uses, .context = self, .cancelled = cancelled};
-    *self = (usage_walk){table, .walk.neighbours.query = uses};
+    *self = (usage_walk){table, {uses}};
 }
 
 void usage_walk_mark(usage_walk *self, symbol s, usage_reason reason)
@@ -81,19 +81,23 @@ void usage_walk_mark(usage_walk *self, symbol s, usage_reason reason)
     /* Most declarations are local variables, which lead nowhere. */
     const decl *d = graph_decl(self->table->graph, s);
     if (d->key || d->child)
-        walk_add_root(&self->walk, s);
+        vec_push(&self->pending, s);
 }
 
 void usage_walk_run(usage_walk *self, usage_reason reason)
 {
-    for (walk_step next; walk_next(&self->walk, &next);)
-        if (leads_to_unreached(self->table, next.hop))
-            usage_walk_mark(self, next.hop.symbol, reason);
+    while (self->pending.len) {
+        neighbours_of(&self->uses, vec_pop(&self->pending));
+        for (hop next; neighbours_next(&self->uses, &next);)
+            if (leads_to_unreached(self->table, next))
+                usage_walk_mark(self, next.symbol, reason);
+    }
 }
 
 void usage_walk_free(usage_walk *self)
 {
-    walk_free(&self->walk);
+    neighbours_free(&self->uses);
+    vec_free(&self->pending);
     map_free(&self->followed_names);
 }
 
@@ -250,7 +254,7 @@ static void run_pass(liveness *self, usage_reason (*reason_for)(liveness *self, 
 /* Tells the unreached symbols that other unreached code uses from those that nothing does. */
 static void mark_dead_users(liveness *self)
 {
-    neighbour_iterator uses = {self->walk.walk.neighbours.query};
+    neighbour_iterator uses = {self->walk.uses.query};
     uses.query.source = add_implied_uses;
     vec_each(user, &self->unreached) {
         neighbours_of(&uses, *user);

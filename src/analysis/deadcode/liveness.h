@@ -6,9 +6,8 @@
 #pragma once
 
 #include "analysis/deadcode/usage.h"
-#include "base/multimap.h"
+#include "graph/neighbours.h"
 #include "graph/origin.h"
-#include "graph/walk.h"
 
 /* The reason for each declaration of the project, and the uses that the graph has no edges for. */
 typedef struct {
@@ -23,7 +22,8 @@ typedef struct {
 /* Marks what is reached from the symbols that are given a reason. It must not move. */
 typedef struct {
     usage_table *table;
-    graph_walk walk;
+    neighbour_iterator uses;
+    symbol_vec pending; /* Marked, and not followed yet. The table says what has been seen. */
     map followed_names;
 } usage_walk;
 

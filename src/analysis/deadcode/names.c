@@ -140,7 +140,7 @@ static uint8_t *find_joins(const facts *f)
     uint8_t *joins = cg_calloc(f->op_count, sizeof *joins);
     for (const op *o = f->ops; o < f->ops + f->op_count; o++) {
         bool is_join = o->kind == OP_MIX && (o->sub == MIX_TEXT || o->sub == MIX_ADD);
-        op_list parts = facts_list(f, is_join ? o->b : 0);
+        op_list parts = is_join ? facts_list(f, o->b) : (op_list){0};
         if (parts.len > 1) {
             joins[parts.items[0]] = JOIN_START;
             joins[parts.items[parts.len - 1]] = JOIN_END;
