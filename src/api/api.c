@@ -83,8 +83,9 @@ bool request_next_view(request *rq, view_loop *loop, size_t start)
 
 cg_status unless_cancelled(const request *rq, cg_status status)
 {
-    return status == CG_OK && is_cancelled(&rq->who) ? cg_fail(rq->err, CG_ECANCELLED, "cancelled")
-                                                     : status;
+    return status == CG_OK && must_stop(rq->who.cancelled)
+               ? cg_fail(rq->err, CG_ECANCELLED, "cancelled")
+               : status;
 }
 
 static cg_status run_on_graph(request *rq, const method *self)

@@ -54,13 +54,12 @@ void write_findings_within(request *rq, symbol within)
     finding_set found = {0};
     request_findings(rq, within.file, &found);
     span extent = within.decl ? graph_decl(rq->graph, within)->extent : (span){0, UINT32_MAX};
-    finding_vec all = findings_by_severity(&rq->pool, &found), kept = {.items = all.items};
-    vec_each(one, &all)
-        if (one->sink.where.start >= extent.start && one->sink.where.start < extent.end)
-            kept.items[kept.len++] = *one;
-    write_each_in(one, rq->out, "findings", &kept, (window){0, MAX_BRIEF_FINDINGS})
+    finding_vec all = findings_by_severity(&rq->pool, &found);
+    vec_keep(one, &all,
+             one->sink.where.start >= extent.start && one->sink.where.start < extent.end);
+    write_each_in(one, rq->out, "findings", &all, (window){0, MAX_BRIEF_FINDINGS})
         write_finding_members(rq, one, FLOW_WITH_TEXT);
-    jw_int(rq->out, "findingCount", kept.len);
+    jw_int(rq->out, "findingCount", all.len);
     finding_set_free(&found);
 }
 

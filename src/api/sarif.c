@@ -62,10 +62,10 @@ static void write_rule(writer *self, sarif_rule rule)
     write_message(out, "help", rule.advice);
     if (rule.cwe)
         in_object(out, "properties") {
-            jw_array(out, "tags");
-            jw_string(out, NULL, "security");
-            jw_string(out, NULL, arena_format(self->pool, "external/cwe/cwe-%d", rule.cwe));
-            jw_end_array(out);
+            in_array(out, "tags") {
+                jw_string(out, NULL, "security");
+                jw_string(out, NULL, arena_format(self->pool, "external/cwe/cwe-%d", rule.cwe));
+            }
             jw_string(out, "security-severity", rule.score);
         }
     jw_end_object(out);
@@ -193,22 +193,17 @@ static void write_run(writer *self)
 /* Keeps the MAX_RESULTS most severe results, in their order. */
 static void limit_results(sarif_log *self)
 {
-    uint32_t room[FINDING_NOTE + 1] = {0}, left = MAX_RESULTS, kept = 0;
+    uint32_t room[FINDING_NOTE + 1] = {0}, left = MAX_RESULTS;
     vec_each(result, &self->results)
         room[result->level]++;
     for (finding_severity level = FINDING_ERROR; level <= FINDING_NOTE; level++) {
         room[level] = MIN(room[level], left);
         left -= room[level];
     }
-    vec_each(result, &self->results) {
-        if (room[result->level]) {
-            room[result->level]--;
-            self->results.items[kept++] = *result;
-        }
-    }
     pool_push_format(&self->rq->pool, &self->notifications,
-                     "Only the %u most severe of %u results are listed.", kept, self->results.len);
-    self->results.len = kept;
+                     "Only the %d most severe of %u results are listed.", MAX_RESULTS,
+                     self->results.len);
+    vec_keep(result, &self->results, room[result->level] && room[result->level]--);
 }
 
 void sarif_finish(sarif_log *self)

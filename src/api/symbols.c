@@ -25,7 +25,7 @@ void write_symbol_members(request *rq, symbol s)
     strbuf name = {0};
     present_name(&name, rq->graph, s);
     jw_string(rq->out, "name", pool_take(&rq->pool, &name));
-    jw_string(rq->out, "qualifiedName", qualified_name(&rq->pool, rq->graph, s));
+    jw_string(rq->out, "qualifiedName", present_full_name(&rq->pool, rq->graph, s));
     jw_string(rq->out, "kind", decl_kind_name(d->kind));
     write_place(rq, s.file, d->at);
 }

@@ -9,26 +9,9 @@ const char *counted(arena *pool, size_t count, const char *noun)
     return arena_format(pool, "%zu %s%s", count, noun, plural((long)count));
 }
 
-static uint32_t line_number(const graph *g, file_id file, uint32_t offset)
-{
-    return lines_line_of(&graph_facts(g, file)->lines, offset) + 1;
-}
-
-uint32_t symbol_line(const graph *g, symbol s)
-{
-    return line_number(g, s.file, graph_decl(g, s)->at);
-}
-
 const char *place_text(arena *pool, const graph *g, file_id file, uint32_t offset)
 {
-    return arena_format(pool, "%s:%u", graph_path(g, file), line_number(g, file, offset));
-}
-
-const char *qualified_name(arena *pool, const graph *g, symbol s)
-{
-    strbuf name = {0};
-    present_qualified_name(&name, g, s);
-    return pool_take(pool, &name);
+    return arena_format(pool, "%s:%u", graph_path(g, file), graph_line(g, file, offset));
 }
 
 const char *signature_text(arena *pool, const graph *g, symbol s, slice text)

@@ -8,13 +8,8 @@
 /* "1 file", "2 files". */
 const char *counted(arena *pool, size_t count, const char *noun);
 
-/* Counted from 1. */
-uint32_t symbol_line(const graph *g, symbol s);
-
 /* "path:line". */
 const char *place_text(arena *pool, const graph *g, file_id file, uint32_t offset);
-
-const char *qualified_name(arena *pool, const graph *g, symbol s);
 
 /* Empty for a module, and if `text` is not the whole of its file, as in an outdated view. */
 const char *signature_text(arena *pool, const graph *g, symbol s, slice text);

@@ -50,11 +50,6 @@ typedef struct {
     overlay *buffers;             /* Optional. */
 } requester;
 
-static inline bool is_cancelled(const requester *who)
-{
-    return who->cancelled && *who->cancelled;
-}
-
 /* The options for the taint findings of all of a view. */
 finding_options finding_options_for(const requester *who, const view *v);
 

@@ -9,7 +9,7 @@ enum {
 
 static void write_edge(const graph *g, use call, symbol target, confidence level, strbuf *out)
 {
-    const facts *from = graph_facts(g, call.file), *to = graph_facts(g, target.file);
+    const facts *from = graph_facts(g, call.file);
     position at = lines_position(&from->lines, ref_span(from, call.ref).start, COLUMNS_CODE_POINTS);
     jw_object(out, NULL);
     jw_string(out, "path", graph_path(g, call.file));
@@ -17,7 +17,7 @@ static void write_edge(const graph *g, use call, symbol target, confidence level
     jw_int(out, "column", at.column + 1);
     jw_slice(out, "name", ref_name(from, call.ref));
     jw_string(out, "targetPath", graph_path(g, target.file));
-    jw_int(out, "targetLine", lines_line_of(&to->lines, to->decls[target.decl].at) + 1);
+    jw_int(out, "targetLine", symbol_line(g, target));
     jw_string(out, "confidence", confidence_name(level));
     jw_end_object(out);
     strbuf_putc(out, '\n');

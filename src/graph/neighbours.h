@@ -8,8 +8,6 @@
  * once for each edge that leads to it. Following dispatch needs WORKER_STACK_BYTES. */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "base/multimap.h"
 #include "graph/query.h"
 
@@ -93,12 +91,6 @@ typedef struct {
 
 void neighbours_of(neighbour_iterator *self, symbol s);
 void neighbours_free(neighbour_iterator *self);
-
-/* `flag` may be NULL. */
-static inline bool must_stop(const atomic_bool *flag)
-{
-    return flag && *flag;
-}
 
 /* Inline, like walk_next(), so that the parts of a hop that a caller ignores are never copied. */
 static inline bool neighbours_next(neighbour_iterator *self, hop *out)

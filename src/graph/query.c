@@ -30,6 +30,16 @@ slice graph_name(const graph *self, symbol s)
     return facts_string(graph_facts(self, s.file), graph_decl(self, s)->name);
 }
 
+uint32_t graph_line(const graph *self, file_id file, uint32_t offset)
+{
+    return lines_line_of(&graph_facts(self, file)->lines, offset) + 1;
+}
+
+uint32_t symbol_line(const graph *self, symbol s)
+{
+    return graph_line(self, s.file, graph_decl(self, s)->at);
+}
+
 slice graph_owner_name(const graph *self, symbol s)
 {
     return graph_name(self, (symbol){s.file, graph_decl(self, s)->parent});

@@ -3,6 +3,8 @@
  * Functions that fill a vector append to it, in an order that depends on paths and places alone. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "graph/graph.h"
 
 /* A declaration in one revision; across revisions, its path and key name it. File 0 means none. */
@@ -88,6 +90,10 @@ static inline symbol symbol_of_number(uint64_t number)
 const decl *graph_decl(const graph *self, symbol s);
 slice graph_name(const graph *self, symbol s);
 
+/* The line of an offset, and of a symbol's name, counted from 1. */
+uint32_t graph_line(const graph *self, file_id file, uint32_t offset);
+uint32_t symbol_line(const graph *self, symbol s);
+
 /* The name of the declaration around it, which for an extension is its type's. */
 slice graph_owner_name(const graph *self, symbol s);
 
@@ -140,3 +146,9 @@ void graph_named(const graph *self, slice name, symbol_vec *out);
 
 /* What a REF_UNRESOLVED may call, by its name; or a REF_INDIRECT, by what its field is given. */
 void graph_possible_targets(const graph *self, use call, symbol_vec *out);
+
+/* Whether a query has been cancelled. `flag` may be NULL. */
+static inline bool must_stop(const atomic_bool *flag)
+{
+    return flag && *flag;
+}

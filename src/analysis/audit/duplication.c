@@ -145,11 +145,6 @@ static span span_of(const sequence *all, uint32_t start, uint32_t len)
     return (span){first->at, last->at};
 }
 
-static uint32_t line_at(const graph *g, file_id file, uint32_t at)
-{
-    return lines_line_of(&graph_facts(g, file)->lines, at) + 1;
-}
-
 /* Returns the lines of the copy, or 0 if it is too slight to count. */
 static uint32_t report(sequence *all, repeat r, measure *out)
 {
@@ -161,8 +156,9 @@ static uint32_t report(sequence *all, repeat r, measure *out)
     file_id here = all->places.items[r.copy].file, there = all->places.items[r.original].file;
     span copy = span_of(all, r.copy, r.len), original = span_of(all, r.original, r.len);
     measure_add(out, here, copy.start, lines, "lines %u-%u repeat %s:%u-%u",
-                line_at(g, here, copy.start), line_at(g, here, copy.end), graph_path(g, there),
-                line_at(g, there, original.start), line_at(g, there, original.end));
+                graph_line(g, here, copy.start), graph_line(g, here, copy.end),
+                graph_path(g, there), graph_line(g, there, original.start),
+                graph_line(g, there, original.end));
     return lines;
 }
 

@@ -5,12 +5,21 @@
 #include "analysis/audit/dimensions.h"
 #include "analysis/structure/roles.h"
 #include "graph/hierarchy.h"
-#include "graph/walk.h"
+#include "graph/neighbours.h"
+
+typedef enum {
+    REACH_NONE,
+    REACH_POSSIBLE,
+    REACH_KNOWN,
+} reach_level;
 
 typedef struct {
     const graph *graph;
-    graph_walk walk;
-    symbol_vec possible;        /* Reached by a possible hop, and not walked yet. */
+    neighbour_iterator hops;
+    uint32_t *first_decls;      /* Per file id: where its declarations start in `levels`. */
+    VEC(uint8_t) levels;        /* Each a reach_level. */
+    symbol_vec pending;         /* Reached, and not followed yet. */
+    symbol_vec possible;        /* Where a possible hop leads. */
     multimap extension_members; /* By their type. */
     multimap functions;         /* By the hash of their name. */
     map followed_names;
@@ -59,28 +68,41 @@ static void follow_name(reach_search *self, uint64_t name)
             vec_push(&self->possible, symbol_of_number(each->value));
 }
 
-static void follow_known_hops(reach_search *self)
+static uint8_t *level_of(const reach_search *self, symbol s)
 {
-    uint32_t first = self->walk.expanded;
-    for (walk_step next; walk_next(&self->walk, &next);) {
-        const ref *edge = next.hop.use.ref;
-        /* An import runs its module, and not what it names. */
-        if (edge && edge->kind == REF_IMPORT)
-            next.hop.symbol.decl = 0;
-        if (edge && edge->kind == REF_UNRESOLVED)
-            follow_name(self,
-                        hash_text(ref_name(graph_facts(self->graph, next.hop.use.file), edge)));
-        else if (next.hop.confidence == CONFIDENCE_POSSIBLE)
-            vec_push(&self->possible, next.hop.symbol);
-        else
-            walk_add(&self->walk, next);
+    return &self->levels.items[self->first_decls[s.file] + s.decl];
+}
+
+static inline void reach(reach_search *self, symbol s, reach_level level)
+{
+    if (!*level_of(self, s)) {
+        *level_of(self, s) = level;
+        vec_push(&self->pending, s);
     }
-    for (uint32_t i = first; i < self->walk.steps.len; i++) {
-        symbol s = self->walk.steps.items[i].hop.symbol;
-        const facts *f = graph_facts(self->graph, s.file);
-        const decl *d = &f->decls[s.decl];
+}
+
+/* Gives `level` to all that known hops lead to from the pending symbols. */
+static void follow_known_hops(reach_search *self, reach_level level)
+{
+    while (self->pending.len) {
+        symbol from = vec_pop(&self->pending);
+        const facts *f = graph_facts(self->graph, from.file);
+        const decl *d = &f->decls[from.decl];
         if (decl_is_callable(d) && f->decls[d->parent].flags & DECL_STRUCTURAL)
             follow_name(self, f->string_hashes[d->name]);
+        neighbours_of(&self->hops, from);
+        for (hop next; neighbours_next(&self->hops, &next);) {
+            const ref *edge = next.use.ref;
+            /* An import runs its module, and not what it names. */
+            if (edge && edge->kind == REF_IMPORT)
+                next.symbol.decl = 0;
+            if (edge && edge->kind == REF_UNRESOLVED)
+                follow_name(self, hash_text(ref_name(f, edge)));
+            else if (next.confidence == CONFIDENCE_POSSIBLE)
+                vec_push(&self->possible, next.symbol);
+            else
+                reach(self, next.symbol, level);
+        }
     }
 }
 
@@ -89,10 +111,12 @@ static void add_file(reach_search *self, file_id file)
 {
     const facts *f = graph_facts(self->graph, file);
     bool is_test = file_is_test(self->graph, file);
+    self->first_decls[file] = self->levels.len;
     for (symbol s = {file, 0}; s.decl < f->decl_count; s.decl++) {
         const decl *d = &f->decls[s.decl];
+        vec_push(&self->levels, REACH_NONE);
         if (d->key && (is_test || (s.decl && d->flags & DECL_TEST)))
-            walk_add_root(&self->walk, s);
+            reach(self, s, REACH_KNOWN);
         if (decl_is_callable(d))
             multimap_add(&self->functions, f->string_hashes[d->name], symbol_number(s));
         if (f->decls[d->parent].kind == DECL_EXTENSION && runs_with_owner(self->graph, s))
@@ -104,44 +128,47 @@ static void add_file(reach_search *self, file_id file)
 static void measure_test_reach(const audit *subject, measure *out)
 {
     const graph *g = subject->graph;
-    reach_search search = {g};
+    reach_search search = {g, .first_decls = cg_calloc(graph_file_limit(g), sizeof(uint32_t))};
     unsigned follow =
         (FOLLOW(REF_UNRESOLVED) | FOLLOW_RESOLVED | FOLLOW_OVERRIDERS) & ~FOLLOW(REF_OVERRIDES);
-    search.walk.neighbours.query = (hop_query){g,
-                                               HOP_FORWARD,
-                                               follow,
-                                               CONFIDENCE_POSSIBLE,
-                                               .source = add_parent_and_members,
-                                               .context = &search,
-                                               .cancelled = subject->cancelled};
+    search.hops.query =
+        (hop_query){g, HOP_FORWARD, follow, CONFIDENCE_POSSIBLE, .source = add_parent_and_members};
+    search.hops.query.context = &search;
+    search.hops.query.cancelled = subject->cancelled;
     file_list files = graph_sources(g);
     for (uint32_t i = 0; i < files.len && !must_stop(subject->cancelled); i++)
         add_file(&search, files.items[i]);
-    follow_known_hops(&search);
-    uint32_t known_steps = search.walk.steps.len;
-    while (search.possible.len)
-        if (walk_add_root(&search.walk, vec_pop(&search.possible)))
-            follow_known_hops(&search);
+    bool has_tests = search.pending.len;
+    follow_known_hops(&search, REACH_KNOWN);
+    while (search.possible.len) {
+        reach(&search, vec_pop(&search.possible), REACH_POSSIBLE);
+        follow_known_hops(&search, REACH_POSSIBLE);
+    }
+
+    /* A cancellation may have left files without levels. */
     symbol_vec functions = {0};
-    audit_functions(subject, &functions);
-    uint32_t known = 0, reached = 0;
+    if (!must_stop(subject->cancelled))
+        audit_functions(subject, &functions);
+    uint32_t counts[REACH_KNOWN + 1] = {0};
     vec_each(s, &functions) {
         uint32_t cognitive = facts_detail(graph_facts(g, s->file), s->decl)->cognitive;
-        const walk_step *step = walk_find(&search.walk, *s);
-        reached += step != NULL;
-        known += step && step - search.walk.steps.items < known_steps;
-        if (!step)
+        counts[*level_of(&search, *s)]++;
+        if (!*level_of(&search, *s))
             measure_add_symbol(out, g, *s, cognitive,
                                "has no path from a test (cognitive complexity %u)", cognitive);
     }
-    measure_share(out, known, functions.len, "functions");
-    if (functions.len && !known_steps)
+    measure_share(out, counts[REACH_KNOWN], functions.len, "functions");
+    if (functions.len && !has_tests)
         out->detail = "no tests were found";
-    else if (reached > known)
-        out->detail = arena_format(&out->pool, "%s; perhaps %u more", out->detail, reached - known);
+    else if (counts[REACH_POSSIBLE])
+        out->detail =
+            arena_format(&out->pool, "%s; perhaps %u more", out->detail, counts[REACH_POSSIBLE]);
 
     vec_free(&functions);
-    walk_free(&search.walk);
+    neighbours_free(&search.hops);
+    free(search.first_decls);
+    vec_free(&search.levels);
+    vec_free(&search.pending);
     vec_free(&search.possible);
     multimap_free(&search.extension_members);
     multimap_free(&search.functions);

@@ -172,18 +172,6 @@ int occurrence_compare(const void *left, const void *right, void *g)
                                           : COMPARE(a->kind, b->kind);
 }
 
-static void sort_unique(const graph *g, occurrence_vec *places)
-{
-    if (!places->len)
-        return;
-    vec_sort_with(places, occurrence_compare, (void *)g);
-    occurrence *last = places->items;
-    vec_each(each, places)
-        if (each->file != last->file || each->name.start != last->name.start)
-            *++last = *each;
-    places->len = last + 1 - places->items;
-}
-
 void occurrences_of(const graph *g, symbol s, file_id only, occurrence_vec *out)
 {
     search self = {g, s, only, out};
@@ -200,7 +188,10 @@ void occurrences_of(const graph *g, symbol s, file_id only, occurrence_vec *out)
         add_edges(&self);
     if (d->kind == DECL_PARAM || (d->kind == DECL_FIELD && d->flags & DECL_GENERATES_CONSTRUCTOR))
         add_keywords(&self);
-    sort_unique(g, out);
+    vec_sort_with(out, occurrence_compare, (void *)g);
+    vec_keep(each, out,
+             each == out->items || each->file != each[-1].file ||
+                 each->name.start != each[-1].name.start);
 }
 
 void occurrences_unresolved(const graph *g, slice name, const ecosystem *rules, occurrence_vec *out)

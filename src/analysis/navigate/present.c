@@ -1,5 +1,6 @@
 #include "analysis/navigate/present.h"
 
+#include "base/pool_vec.h"
 #include "base/text.h"
 #include "graph/hierarchy.h"
 #include "lang/comments.h"
@@ -100,9 +101,7 @@ const char *present_full_name(arena *pool, const graph *g, symbol s)
 {
     strbuf text = {0};
     present_qualified_name(&text, g, s);
-    const char *name = arena_strdup(pool, strbuf_slice(&text));
-    strbuf_free(&text);
-    return name;
+    return pool_take(pool, &text);
 }
 
 /* Cuts what was written since `start` down to `limit` bytes, between characters. */

@@ -97,6 +97,9 @@ bool review_is_blind_to(const review *self, const path_change *file);
 /* Adds the concerns that need no search, sorts the symbols, and sums all up. */
 void review_weigh(review *self, const review_request *request);
 risk_level risk_of_concerns(uint32_t raised);
+/* Zeroed for a symbol that is absent or not measured. */
+decl_detail complexity_of(const graph *g, symbol s);
+
 const char *risk_level_name(risk_level level);
 
 /* A phrase about one symbol, and one that follows a count of what raises it. */

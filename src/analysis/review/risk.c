@@ -63,7 +63,7 @@ const char *risk_level_name(risk_level level)
     return names[level];
 }
 
-static decl_detail complexity_of(const graph *g, symbol s)
+decl_detail complexity_of(const graph *g, symbol s)
 {
     const facts *f = s.file ? graph_facts(g, s.file) : NULL;
     return f && decl_is_measured(f, s.decl) ? *facts_detail(f, s.decl) : (decl_detail){0};

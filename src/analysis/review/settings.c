@@ -1,6 +1,7 @@
 #include "analysis/review/settings.h"
 
 #include "base/path.h"
+#include "base/pool_vec.h"
 #include "config/root.h"
 #include "workspace/baseline.h"
 #include "workspace/listing.h"
@@ -72,9 +73,7 @@ static const char *value_of(arena *pool, const config *settings, const config_ke
 {
     strbuf json = {0};
     config_write_value(settings, key, &json, NULL);
-    const char *value = arena_strdup(pool, strbuf_slice(&json));
-    strbuf_free(&json);
-    return value;
+    return pool_take(pool, &json);
 }
 
 static void list_changes(review_settings *self, const config *loaded, slice before, slice after)

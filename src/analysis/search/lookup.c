@@ -39,9 +39,8 @@ const char *lookup_skip_cause(const lookup *self, const char *path)
 
 bool holds_sources(const graph *g, const char *path)
 {
-    file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len; i++)
-        if (path_is_within(slice_of(graph_path(g, files.items[i])), slice_of(path)))
+    each_of(file, graph_sources(g))
+        if (path_is_within(slice_of(graph_path(g, *file)), slice_of(path)))
             return true;
     return false;
 }
@@ -70,11 +69,9 @@ static cg_status find_file_by_ending(const lookup *self, const char *path, file_
     strbuf similar = {0};
     uint32_t count = 0;
     file_list files = graph_sources(self->graph);
-    for (uint32_t i = 0; i < files.len; i++) {
-        slice candidate = slice_of(graph_path(self->graph, files.items[i]));
-        if (slice_ends_with(candidate, ending) && !count++)
-            *out = files.items[i];
-    }
+    vec_each(file, &files)
+        if (slice_ends_with(slice_of(graph_path(self->graph, *file)), ending) && !count++)
+            *out = *file;
     for (uint32_t i = 0; i < files.len && count != 1; i++) {
         slice candidate = slice_of(graph_path(self->graph, files.items[i]));
         if (count ? slice_ends_with(candidate, ending)
@@ -148,15 +145,12 @@ static cg_status refuse_name(const lookup *self, const char *typed, file_id file
     if (!near.len)
         naming_near_misses(self->graph, slice_of(typed), MAX_SUGGESTIONS, &near);
 
-    strbuf list = {0}, one = {0};
+    strbuf list = {0};
     for (uint32_t i = 0; i < MIN(near.len, MAX_SUGGESTIONS); i++) {
         symbol s = near.items[i];
-        const facts *home = graph_facts(self->graph, s.file);
-        strbuf_truncate(&one, 0);
-        present_qualified_name(&one, self->graph, s);
-        strbuf_printf(&one, " (%s:%u)", graph_path(self->graph, s.file),
-                      lines_line_of(&home->lines, home->decls[s.decl].at) + 1);
-        suggest(&list, one.data);
+        suggest(&list, arena_format(self->pool, "%s (%s:%u)",
+                                    present_full_name(self->pool, self->graph, s),
+                                    graph_path(self->graph, s.file), symbol_line(self->graph, s)));
     }
     cg_error_set(self->err, "there is no symbol `%.80s`%s%s%s%s", typed,
                  line ? arena_format(self->pool, " at line %u", line) : "", file ? " in " : "",
@@ -166,7 +160,6 @@ static cg_status refuse_name(const lookup *self, const char *typed, file_id file
                      ? "; try search, or status for the files that were skipped"
                      : "; try search");
     strbuf_free(&list);
-    strbuf_free(&one);
     vec_free(&near);
     return CG_ENOTFOUND;
 }

@@ -142,7 +142,7 @@ static search_index *build(const view *v, const search_index *earlier, const ato
         indexed_file *file = map_get_pointer(&reusable, key_of_file(view_graph(v), id));
         if (file)
             refcount_retain(&file->owners);
-        else if (cancelled && *cancelled)
+        else if (must_stop(cancelled))
             break;
         else
             file = index_file(&work, v, id);

@@ -1,6 +1,7 @@
 /* blind_spots.c: this runs for many answers, so it opens no file and loads no facts. */
 #include "analysis/structure/blind_spots.h"
 
+#include "analysis/search/lookup.h"
 #include "analysis/structure/roles.h"
 #include "config/root.h"
 #include "graph/origin.h"
@@ -64,14 +65,6 @@ void blind_spots_add(blind_spots *self, blind_kind kind, const char *name, const
         add_path(self, spot, slice_of(path));
 }
 
-static bool has_source_in(const graph *g, slice folder)
-{
-    each_of(file, graph_sources(g))
-        if (path_is_within(slice_of(graph_path(g, *file)), folder))
-            return true;
-    return false;
-}
-
 /* A link's target changes without an event in the project, so it is looked at each time. */
 static bool may_lead_to_code(const view *current, const char *link)
 {
@@ -79,7 +72,7 @@ static bool may_lead_to_code(const view *current, const char *link)
     char *absolute = cg_format("%s/%s", root, link), *target = NULL;
     bool may = file_stat(absolute).kind == PATH_FOLDER &&
                (root_confine_file(&target, root, link, NULL) != CG_OK ||
-                has_source_in(view_graph(current), slice_of(target)));
+                holds_sources(view_graph(current), target));
     free(target);
     free(absolute);
     return may;

@@ -90,5 +90,5 @@ const char *finding_severity_name(finding_severity level);
 /* From 1. */
 static inline uint32_t flow_step_line(const graph *g, flow_step step)
 {
-    return lines_line_of(&graph_facts(g, step.file)->lines, step.where.start) + 1;
+    return graph_line(g, step.file, step.where.start);
 }

@@ -128,7 +128,7 @@ static cg_status run_event(request *rq, void (*handle)(conversation *chat))
     conversation_flush(&self.chat);
 
     /* The model will not read the reply to a cancelled call, so that must not count as told. */
-    if (!is_cancelled(&rq->who))
+    if (!must_stop(rq->who.cancelled))
         conversation_save(&self.chat);
     strbuf text = {0};
     page_finish(&self.text, &text, param_int(rq, "maxChars"));

@@ -65,15 +65,13 @@ static void write_clusters(request *rq, const structure *s)
 
 static void write_boundaries(request *rq, const structure *s)
 {
-    for (uint32_t i = 0; i < s->count; i++) {
-        if (!s->packages[i].exposed)
-            continue;
-        jw_object(rq->out, NULL);
-        jw_slice(rq->out, "package", structure_name(s, i));
-        jw_int(rq->out, "symbols", s->packages[i].exposed);
-        write_symbol(rq, "mostUsed", s->packages[i].most_used);
-        jw_end_object(rq->out);
-    }
+    for (uint32_t i = 0; i < s->count; i++)
+        if (s->packages[i].exposed)
+            in_object(rq->out, NULL) {
+                jw_slice(rq->out, "package", structure_name(s, i));
+                jw_int(rq->out, "symbols", s->packages[i].exposed);
+                write_symbol(rq, "mostUsed", s->packages[i].most_used);
+            }
 }
 
 void write_structure(request *rq, const structure *s)

@@ -28,7 +28,7 @@ static void write_file_tile(request *rq, const audit *subject, file_id file)
     jw_int(rq->out, "lines", graph_counts(rq->graph, file)->lines);
     write_each(s, rq->out, "functions", &functions) {
         const facts *f = graph_facts(rq->graph, s->file);
-        jw_string(rq->out, "name", qualified_name(&rq->pool, rq->graph, *s));
+        jw_string(rq->out, "name", present_full_name(&rq->pool, rq->graph, *s));
         jw_int(rq->out, "line", symbol_line(rq->graph, *s));
         jw_int(rq->out, "lines", decl_line_count(f, s->decl));
         jw_int(rq->out, "cognitive", facts_detail(f, s->decl)->cognitive);
@@ -63,7 +63,8 @@ static cg_status run(request *rq)
     jw_int(rq->out, "lines", subject.lines);
     in_array(rq->out, "dimensions")
         for (const dimension *const *each = audit_dimensions; *each; each++) {
-            if (!param_selects(rq, "dimensions", (*each)->name, true) || is_cancelled(&rq->who))
+            if (!param_selects(rq, "dimensions", (*each)->name, true) ||
+                must_stop(rq->who.cancelled))
                 continue;
             measure taken = {0};
             audit_measure(&subject, *each, &taken);

@@ -21,8 +21,8 @@ static cg_status run(request *rq)
         jw_int(rq->out, "omittedLines", omitted);
     }
     write_each(site, rq->out, "calls", &found.calls) {
-        jw_string(rq->out, "from", qualified_name(&rq->pool, rq->graph, call_site_caller(site)));
-        jw_string(rq->out, "to", qualified_name(&rq->pool, rq->graph, site->callee));
+        jw_string(rq->out, "from", present_full_name(&rq->pool, rq->graph, call_site_caller(site)));
+        jw_string(rq->out, "to", present_full_name(&rq->pool, rq->graph, site->callee));
         write_use_place(rq, site->use);
         jw_string(rq->out, "confidence", confidence_name(site->confidence));
         jw_bool(rq->out, "dispatch", site->dispatch);

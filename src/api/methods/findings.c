@@ -37,12 +37,9 @@ static void keep_wanted(request *rq, finding_set *found, const taint_rule *rule,
     while (least < FINDING_NOTE &&
            strcmp(finding_severity_name(least), param_text(rq, "severity")) != 0)
         least++;
-    uint32_t kept = 0;
-    vec_each(one, &found->list)
-        if (one->severity <= least && (!rule || one->rule == rule) &&
-            path_is_within(slice_of(graph_path(rq->graph, one->sink.file)), slice_of(scope)))
-            found->list.items[kept++] = *one;
-    found->list.len = kept;
+    vec_keep(one, &found->list,
+             one->severity <= least && (!rule || one->rule == rule) &&
+                 path_is_within(slice_of(graph_path(rq->graph, one->sink.file)), slice_of(scope)));
 }
 
 static void write_sarif(request *rq, const finding_set *found)

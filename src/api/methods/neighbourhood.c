@@ -48,8 +48,7 @@ static void render(page *out, json_object *result)
         page_cell(out, STYLE_NAME, "%s", name_of_end(nodes, edge, "from"));
         show_cell(out, STYLE_FAINT, edge, "{use}");
         page_cell(out, STYLE_NAME, "%s", name_of_end(nodes, edge, "to"));
-        show_cell(out, STYLE_PLACE, edge, "{path}:{line}");
-        page_end_row(out);
+        show_row(out, edge, PLACE_COLUMN);
     }
     each_item(near, nodes) {
         show(out, STYLE_FAINT, near, "{qualifiedName} has {?moreDependents more dependent}.\n");

@@ -43,9 +43,8 @@ static cg_status write_edits_review(request *rq, pending_edit_vec edits)
     for (size_t start = rq->out->len; request_next_view(rq, &loop, start);) {
         review_target target = review_target_of_edits(&rq->who, rq->view, edits);
         if (target.paths.len)
-            in_object(rq->out, "review") {
+            in_object(rq->out, "review")
                 loop.status = review_write(rq, &target);
-            }
     }
     rq->limit = limit;
     rq->offset = offset;

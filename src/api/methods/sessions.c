@@ -154,9 +154,7 @@ static void show_session_row(page *out, json_object *session)
               member_is(session, "access", "read") ? ", read-only" : "",
               member(session, "handoffTo") ? ", offered to " : "",
               member_text(session, "handoffTo"));
-    show_cell(out, STYLE_FAINT, session, "{updatedAt}");
-    show_cell(out, STYLE_PLAIN, session, "{title}");
-    page_end_row(out);
+    show_row(out, session, {STYLE_FAINT, "{updatedAt}"}, {STYLE_PLAIN, "{title}"});
 }
 
 static void show_session(page *out, json_object *result)

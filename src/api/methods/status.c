@@ -61,15 +61,13 @@ static int64_t write_skipped(request *rq, const workspace_status *now, slice sco
 {
     int64_t files = 0;
     in_array(rq->out, "skipped")
-        vec_each(file, &now->skipped) {
-            if (!path_is_within(slice_of(file->path), scope) ||
-                !window_holds(param_window(rq, UINT32_MAX), files++))
-                continue;
-            jw_object(rq->out, NULL);
-            jw_string(rq->out, "path", file->path);
-            jw_string(rq->out, "cause", file->cause);
-            jw_end_object(rq->out);
-        }
+        vec_each(file, &now->skipped)
+            if (path_is_within(slice_of(file->path), scope) &&
+                window_holds(param_window(rq, UINT32_MAX), files++))
+                in_object(rq->out, NULL) {
+                    jw_string(rq->out, "path", file->path);
+                    jw_string(rq->out, "cause", file->cause);
+                }
     jw_int(rq->out, "skippedFiles", files);
     return files;
 }
@@ -92,10 +90,10 @@ static cg_status run_status(request *rq)
         jw_int(rq->out, "sparseFiles", now.sparse_files);
     write_blind_spots(rq, path, BLIND_ALL);
 
-    jw_object(rq->out, "store");
-    jw_string(rq->out, "path", now.store_path ? now.store_path : "");
-    jw_int(rq->out, "bytes", now.store_bytes);
-    jw_end_object(rq->out);
+    in_object(rq->out, "store") {
+        jw_string(rq->out, "path", now.store_path ? now.store_path : "");
+        jw_int(rq->out, "bytes", now.store_bytes);
+    }
     write_work(rq->out, &now.work, &(work_counts){0});
     workspace_status_free(&now);
     return CG_OK;

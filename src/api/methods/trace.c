@@ -61,7 +61,6 @@ static void write_paths(request *rq, const trace traces[2])
 static void write_open_end(request *rq, const open_end *end)
 {
     uint32_t at = graph_facts(rq->graph, end->caller.file)->ops[end->op].at;
-    jw_object(rq->out, NULL);
     write_symbol(rq, "symbol", end->caller);
     write_place(rq, end->caller.file, at);
     write_line_text(rq, "text", end->caller.file, at);
@@ -69,7 +68,6 @@ static void write_open_end(request *rq, const open_end *end)
     jw_int(rq->out, "candidates", end->candidates);
     if (end->lead.file)
         write_symbol(rq, "lead", end->lead);
-    jw_end_object(rq->out);
 }
 
 /* Open ends are left out once a path has reached the goal. */
@@ -93,9 +91,8 @@ static void write_open_ends(request *rq, const trace traces[2], const trace_quer
 
     jw_object(rq->out, "dynamic");
     jw_int(rq->out, "total", ends.len);
-    in_array(rq->out, "calls")
-        for (uint32_t i = 0; i < MIN(ends.len, MAX_OPEN_ENDS); i++)
-            write_open_end(rq, &ends.items[i]);
+    write_each_in(end, rq->out, "calls", &ends, (window){0, MAX_OPEN_ENDS})
+        write_open_end(rq, end);
     jw_end_object(rq->out);
     vec_free(&ends);
     trace_free(&other);
@@ -173,7 +170,6 @@ static void show_step(page *out, json_object *path, json_object *step, size_t de
 /* Steps that a path shares with the one before are not shown again, so paths form a tree. */
 static void show_path(page *out, json_object *path, json_object *previous)
 {
-    const char *end = member_text(path, "end");
     bool is_shared = json_object_equal(member(path, "direction"), member(previous, "direction"));
     each_item(step, member(path, "steps")) {
         is_shared = is_shared &&
@@ -183,11 +179,10 @@ static void show_path(page *out, json_object *path, json_object *previous)
             continue;
         show_step(out, path, step, step_index);
         bool is_last = step_index == item_count(member(path, "steps"));
-        page_write(out, STYLE_FAINT, "%s",
-                   !is_last                     ? ""
-                   : strcmp(end, "repeat") == 0 ? "  (again)"
-                   : strcmp(end, "depth") == 0  ? "  ..."
-                                                : "");
+        if (is_last && member_is(path, "end", "repeat"))
+            page_write(out, STYLE_FAINT, "  (again)");
+        else if (is_last && member_is(path, "end", "depth"))
+            page_write(out, STYLE_FAINT, "  ...");
         page_write(out, STYLE_PLAIN, "\n");
     }
 }

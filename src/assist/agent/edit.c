@@ -63,13 +63,6 @@ static void add_findings(conversation *self, const review *found)
     map_free(&alike);
 }
 
-/* Zeroed for a symbol that is absent or not measured. */
-static decl_detail complexity_of(const graph *g, symbol s)
-{
-    const facts *file = s.file ? graph_facts(g, s.file) : NULL;
-    return file && decl_is_measured(file, s.decl) ? *facts_detail(file, s.decl) : (decl_detail){0};
-}
-
 /* A new function has nothing to jump from, so it counts only past the threshold. */
 static bool has_jumped(const symbol_change *change, int before, int after, int threshold)
 {
@@ -87,7 +80,7 @@ static void add_complexity_jump(conversation *self, const graph_delta *delta,
     if (!has_jumped(change, old.cyclomatic, now.cyclomatic, settings->cyclomatic_threshold) &&
         !has_jumped(change, old.cognitive, now.cognitive, settings->cognitive_threshold))
         return;
-    const char *name = qualified_name(self->pool, delta->after, s),
+    const char *name = present_full_name(self->pool, delta->after, s),
                *path = graph_path(delta->after, s.file);
     const char *figures =
         arena_format(self->pool, "cyclomatic %d to %d, cognitive %d to %d", old.cyclomatic,

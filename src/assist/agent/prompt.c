@@ -27,7 +27,7 @@ static void add_hotspots(conversation *self, const view *current)
     for (uint32_t i = 0; i < MIN(found.len, SUMMARY_ITEMS); i++) {
         symbol s = found.items[i].function;
         add_part(self, PART_ROW,
-                 .cells = {qualified_name(self->pool, g, s),
+                 .cells = {present_full_name(self->pool, g, s),
                            place_text(self->pool, g, s.file, graph_decl(g, s)->at),
                            arena_format(self->pool, "cognitive complexity %d",
                                         found.items[i].detail->cognitive)});
@@ -84,7 +84,7 @@ static void warn_of_symbol(conversation *self, const view *current, symbol s)
     if (!explain(&known, self->who, current, s))
         return;
     const call_site_vec *calls = &known.callers.sites;
-    add_heading(self, "Before editing %s (%s): %s", qualified_name(self->pool, g, s),
+    add_heading(self, "Before editing %s (%s): %s", present_full_name(self->pool, g, s),
                 place_text(self->pool, g, s.file, graph_decl(g, s)->at),
                 counted(self->pool, calls->len, "caller"));
     for (uint32_t i = 0; i < MIN(calls->len, MAX_CALLERS); i++) {

@@ -51,10 +51,10 @@ static slice encode(arena *pool, const conversation_record *record)
         jw_string(&out, "head",
                   git_oid_is_zero(&record->head) ? "" : commit_id_text(&record->head, pool));
     }
-    jw_array(&out, "told");
-    for (uint32_t i = record->told.len - MIN(record->told.len, MAX_TOLD); i < record->told.len; i++)
-        jw_string(&out, NULL, arena_format(pool, "%" PRIx64, record->told.items[i]));
-    jw_end_array(&out);
+    in_array(&out, "told")
+        for (uint32_t i = record->told.len - MIN(record->told.len, MAX_TOLD); i < record->told.len;
+             i++)
+            jw_string(&out, NULL, arena_format(pool, "%" PRIx64, record->told.items[i]));
     jw_end_object(&out);
     return slice_of(pool_take(pool, &out));
 }

@@ -34,7 +34,7 @@ static void add_commit_review(conversation *self, commit_id head, uint32_t wait_
     bool can_review = !git_oid_is_zero(&head);
     for (; can_review; uv_sleep(REVIEW_POLL_MS)) {
         can_review = commit_review_get(&reviewed, self->who, &head, REVIEW_SOON, NULL) == CG_OK;
-        if (!can_review || reviewed || uv_hrtime() >= deadline || is_cancelled(self->who))
+        if (!can_review || reviewed || uv_hrtime() >= deadline || must_stop(self->who->cancelled))
             break;
     }
     const workflow_advice *advice = follow_workflow(self);

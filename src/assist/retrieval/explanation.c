@@ -41,7 +41,7 @@ static void add_minor_risks(explanation *self, arena *pool, const graph *g, symb
     const profile *known = &self->profile;
     if (known->base.file)
         add_risk(pool, &self->risks, s, "overrides", "must keep to the signature of %s",
-                 qualified_name(pool, g, known->base));
+                 present_full_name(pool, g, known->base));
     if (known->unresolved || known->as_value)
         add_risk(pool, &self->risks, s, "dynamicUse",
                  "may have other callers: %s of its name, and %s as a value",
@@ -72,11 +72,8 @@ static void find_neighbours(call_set *out, const graph *g, symbol s, bool caller
 {
     (callers ? calls_to : calls_from)(g, s, out);
     map seen = {0};
-    uint32_t kept = 0;
-    vec_each(site, &out->sites)
-        if (map_add(&seen, symbol_number(callers ? call_site_caller(site) : site->callee)))
-            out->sites.items[kept++] = *site;
-    out->sites.len = kept;
+    vec_keep(site, &out->sites,
+             map_add(&seen, symbol_number(callers ? call_site_caller(site) : site->callee)));
     put_tests_last(g, &out->sites);
     map_free(&seen);
 }
@@ -107,7 +104,7 @@ file_explanation explain_file(const requester *who, const view *v, file_id id)
         add_risk(who->pool, &found.risks, ((symbol){id, 0}), "generated",
                  "is generated or vendored, so an edit may be lost");
     usage *uses = usage_new(g, v, who->cancelled);
-    for (symbol s = {id, 1}; s.decl < file->decl_count && !is_cancelled(who); s.decl++) {
+    for (symbol s = {id, 1}; s.decl < file->decl_count && !must_stop(who->cancelled); s.decl++) {
         const decl *d = &file->decls[s.decl];
         struct profiled next = {.symbol = s};
         if (decl_is_symbol(d) && decl_is_callable(d) && !(d->flags & DECL_PROTOTYPE) &&

@@ -96,7 +96,7 @@ static bool take_passage(void *context, passage found)
     if (hit.state.status > self->query->worst_memory)
         return ++self->out->withheld_memories < MAX_WITHHELD;
     pool_push(self->who->pool, &self->out->hits, hit);
-    return ++self->passages < self->query->limit && !is_cancelled(self->who);
+    return ++self->passages < self->query->limit && !must_stop(self->who->cancelled);
 }
 
 static cg_status add_passages(fusion *self, cg_error *err)

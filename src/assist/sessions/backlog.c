@@ -42,7 +42,7 @@ void backlog_work_off(void *context)
 cg_status session_finish_for(session_store *store, const requester *who, const view *current,
                              cg_error *err)
 {
-    if (is_cancelled(who) || (current && view_is_outdated(current)))
+    if (must_stop(who->cancelled) || (current && view_is_outdated(current)))
         session_refuse(store, CG_ECANCELLED, "cancelled");
     bool has_backlog = backlog_size(store);
     cg_status status = session_finish(store, err);

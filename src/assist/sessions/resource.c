@@ -35,7 +35,7 @@ resource resource_of_symbol(arena *pool, const graph *g, symbol s)
     if (!s.decl)
         return (resource){FOLDER_FILES, graph_path(g, s.file)};
     return (resource){FOLDER_SYMBOLS, arena_format(pool, "%s#%s", graph_path(g, s.file),
-                                                   qualified_name(pool, g, s))};
+                                                   present_full_name(pool, g, s))};
 }
 
 static file_id project_file(const graph *g, slice path)
@@ -59,7 +59,7 @@ static void find_symbols(const graph *g, const char *name, symbol_vec *out)
     for (symbol s = {file, 1}; s.decl < all->decl_count; s.decl++)
         if (decl_is_symbol(&all->decls[s.decl]) &&
             slice_ends_with(slice_of(mark), graph_name(g, s).ptr) &&
-            strcmp(qualified_name(&names, g, s), mark + 1) == 0)
+            strcmp(present_full_name(&names, g, s), mark + 1) == 0)
             vec_push(out, s);
     arena_free(&names);
 }

@@ -119,7 +119,7 @@ bool change_review_record(change_review *self, const requester *who)
 {
     const review_sides *sides = &self->sides;
     commit_id head;
-    if (sides->after.kind == SIDE_COMMIT || is_cancelled(who) ||
+    if (sides->after.kind == SIDE_COMMIT || must_stop(who->cancelled) ||
         view_is_outdated(sides->after.current) ||
         history_head(workspace_history(who->base), &head, NULL) != CG_OK ||
         !git_oid_equal(&head, &sides->before.commit))

@@ -18,7 +18,7 @@ typedef struct {
 static const char *name_of(arena *pool, const graph *g, symbol s)
 {
     const char *path = graph_path(g, s.file);
-    return s.decl ? arena_format(pool, "`%s` in %s", qualified_name(pool, g, s), path)
+    return s.decl ? arena_format(pool, "`%s` in %s", present_full_name(pool, g, s), path)
                   : arena_format(pool, "the top level of %s", path);
 }
 
@@ -141,7 +141,7 @@ cg_status commit_review_make(const commit_review **out, const requester *who,
 
     /* CG_ECANCELLED tells the callers that a later attempt may succeed. */
     const char *why = loop.gave_up ? "files kept changing while they were read" : "cancelled";
-    if (loop.gave_up || is_cancelled(who))
+    if (loop.gave_up || must_stop(who->cancelled))
         loop.status = cg_fail(err, CG_ECANCELLED, "%s", why);
     *out = loop.status == CG_OK ? made : NULL;
     return loop.status;

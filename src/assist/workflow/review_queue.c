@@ -78,7 +78,7 @@ static cg_status make_exclusively(const commit_review **out, const requester *wh
 {
     review_queue *self = who->project->reviews;
     uv_mutex_lock(&self->lock);
-    while (self->is_reviewing && !is_cancelled(who))
+    while (self->is_reviewing && !must_stop(who->cancelled))
         (void)uv_cond_timedwait(&self->changed, &self->lock, CANCEL_POLL_MS * NS_PER_MS);
     bool was_busy = self->is_reviewing;
     self->is_reviewing = true;

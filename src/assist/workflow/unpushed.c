@@ -31,7 +31,8 @@ static void check_errors_remain(workflow_status *self, const commit_review *firs
     const review_verdict *verdict = verdict_load(self->who, RECORD_UNPUSHED_REVIEW, key);
     if (!verdict) {
         verdict = review_up_to_head(self, first);
-        self->unpushed.is_pending = is_cancelled(self->who) || view_is_outdated(self->current);
+        self->unpushed.is_pending =
+            must_stop(self->who->cancelled) || view_is_outdated(self->current);
         if (!verdict || self->unpushed.is_pending)
             return;
         verdict_store(self->who, RECORD_UNPUSHED_REVIEW, key, verdict);

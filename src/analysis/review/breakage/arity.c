@@ -100,7 +100,7 @@ static bool refuse_count(const parameters *taken, const arguments *given, arity_
                   is_exact       ? ""
                   : has_too_many ? "at most "
                                  : "at least ",
-                  limit, taken->len > taken->positional ? " positional" : "", limit == 1 ? "" : "s",
+                  limit, taken->len > taken->positional ? " positional" : "", plural(limit),
                   given->positional);
     return false;
 }

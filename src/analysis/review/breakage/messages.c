@@ -119,13 +119,11 @@ char *breakage_message(const graph *after, const breakage *self)
     vec_each(broken, &self->uses)
         are_calls &= broken->at.kind == OCCURRENCE_CALL;
     strbuf_printf(&text, "%s, which breaks %u %s%s: ", self->summary, count,
-                  are_calls ? "call" : "use", count == 1 ? "" : "s");
+                  are_calls ? "call" : "use", plural(count));
     for (uint32_t i = 0; i < MIN(count, MAX_NAMED_USES); i++) {
         const broken_use *broken = &self->uses.items[i];
-        uint32_t line =
-            lines_line_of(&graph_facts(after, broken->at.file)->lines, broken->at.name.start);
         strbuf_printf(&text, "%s%s:%u", i ? ", " : "", graph_path(after, broken->at.file),
-                      line + 1);
+                      graph_line(after, broken->at.file, broken->at.name.start));
         if (broken->problem)
             strbuf_printf(&text, " (%s)", broken->problem);
     }

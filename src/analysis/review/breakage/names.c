@@ -15,23 +15,11 @@ typedef struct {
     const facts *old, *new;
     bool is_unchanged;
     site_vec old_sites, new_sites;
-    map unlinked;    /* Per name: how many more of its sites have no edge than before. */
-    map spellings;   /* Filled on first use: to 1 + the index of its last old site... */
-    u32_vec earlier; /* ...and per old site, the same for the one before it. */
+    map unlinked;       /* Per name: how many more of its sites have no edge than before. */
+    multimap spellings; /* From a spelling to the indexes of its old sites. Filled on first use. */
 } file_check;
 
 /* Counterparts. */
-
-static void index_spellings(file_check *self)
-{
-    vec_zero(&self->earlier, self->old_sites.len);
-    for (uint32_t i = 0; i < self->old_sites.len; i++) {
-        uint64_t *last =
-            map_slot(&self->spellings, site_spelling(self->old, self->old_sites.items[i].id));
-        self->earlier.items[i] = *last;
-        *last = i + 1;
-    }
-}
 
 static bool is_absent(meaning m)
 {
@@ -50,14 +38,14 @@ static meaning meaning_before(file_check *self, const site *at, meaning now)
     breakage_check *check = self->check;
     if (self->is_unchanged)
         return meaning_of(check->then, self->files.before, at->id);
-    if (self->earlier.len != self->old_sites.len)
-        index_spellings(self);
+    for (uint32_t i = self->spellings.entries.len; i < self->old_sites.len; i++)
+        multimap_add(&self->spellings, site_spelling(self->old, self->old_sites.items[i].id), i);
 
     meaning best = {MEANING_UNKNOWN};
     bool is_best_gone = false;
-    uint32_t nth = map_get(&self->spellings, site_spelling(self->new, at->id)), tried[2] = {0};
-    for (; nth; nth = self->earlier.items[nth - 1]) {
-        const site *counterpart = &self->old_sites.items[nth - 1];
+    uint32_t tried[2] = {0};
+    each_value(index, &self->spellings, site_spelling(self->new, at->id)) {
+        const site *counterpart = &self->old_sites.items[index->value];
         bool is_near = counterpart->scope_key == at->scope_key;
         if (tried[is_near]++ >= MAX_COUNTERPARTS)
             continue;
@@ -224,8 +212,8 @@ static void check_file(file_check *self, file_pair files)
     self->new = graph_facts(check->after, files.after);
     self->old = files.before ? graph_facts(check->before, files.before) : NULL;
     self->is_unchanged = files.before && file_pair_is_unchanged(check->delta, files);
-    self->old_sites.len = self->earlier.len = 0;
-    map_clear(&self->spellings);
+    self->old_sites.len = 0;
+    multimap_free(&self->spellings);
     map_clear(&self->unlinked);
     if (self->old)
         sites_of(check->before, files.before, &self->old_sites);
@@ -297,7 +285,6 @@ void check_names(breakage_check *self)
             list_unresolved_calls(self, gone);
     vec_free(&each.old_sites);
     vec_free(&each.new_sites);
-    vec_free(&each.earlier);
     map_free(&each.unlinked);
-    map_free(&each.spellings);
+    multimap_free(&each.spellings);
 }
