@@ -3,7 +3,11 @@ EXTRA_DIST += $(addprefix tests/, \
 
 noinst_PROGRAMS += tests/inspect
 tests_inspect_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CPPFLAGS)
-tests_inspect_SOURCES = tests/tools/inspect.c tests/support/project.c
+tests_inspect_SOURCES = \
+	tests/support/dump.c \
+	tests/support/dump.h \
+	tests/support/project.c \
+	tests/tools/inspect.c
 
 TEST_CPPFLAGS = -I$(srcdir)/tests -DTESTS_DIR='"$(abs_srcdir)/tests"' $(CHECK_CFLAGS)
 

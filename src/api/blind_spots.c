@@ -79,16 +79,14 @@ static void write_spot(request *rq, blind_kind kind, const blind_spot *spot)
 void write_blind_spots_of(request *rq, const graph *g, const char *scope, unsigned kinds)
 {
     blind_spots_find(&rq->unseen, rq->view, g, slice_of(scope), kinds);
-    uint32_t written = 0;
-    for (blind_kind kind = 0; kind < BLIND_KIND_COUNT; kind++) {
-        if (!rq->unseen.kinds[kind].count)
-            continue;
-        if (!written++)
-            jw_array(rq->out, "blindSpots");
-        write_spot(rq, kind, &rq->unseen.kinds[kind]);
-    }
-    if (written)
-        jw_end_array(rq->out);
+    bool has_any = false;
+    for (blind_kind kind = 0; kind < BLIND_KIND_COUNT; kind++)
+        has_any |= rq->unseen.kinds[kind].count != 0;
+    if (has_any)
+        in_array(rq->out, "blindSpots")
+            for (blind_kind kind = 0; kind < BLIND_KIND_COUNT; kind++)
+                if (rq->unseen.kinds[kind].count)
+                    write_spot(rq, kind, &rq->unseen.kinds[kind]);
 }
 
 void write_blind_spots(request *rq, const char *scope, unsigned kinds)

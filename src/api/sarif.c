@@ -5,7 +5,6 @@
 
 #include "api/line_hash.h"
 #include "api/results.h"
-#include "vcs/worktree.h"
 
 /* GitHub rejects a whole log that has more results than this. */
 enum {

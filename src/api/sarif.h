@@ -1,8 +1,6 @@
 /* sarif.h: results as a SARIF 2.1.0 log, with what GitHub's code scanning needs of one. */
 #pragma once
 
-#include "analysis/review/changes.h"
-#include "analysis/taint/findings.h"
 #include "api/method.h"
 
 typedef struct {

@@ -116,8 +116,7 @@ finding_options finding_options_for(const requester *who, const view *v)
 {
     return (finding_options){.project_rules = &who->settings->security_rules,
                              .cancelled = who->cancelled,
-                             .text_of = text_in_view,
-                             .context = v};
+                             .texts = {text_in_view, v}};
 }
 
 bool view_loop_next(view_loop *self)

@@ -15,7 +15,6 @@
 
 #include "base/error.h"
 #include "base/lines.h"
-#include "base/vec.h"
 #include "facts/op.h"
 
 typedef enum {

@@ -3,7 +3,6 @@ libcodegraph_a_SOURCES += \
 	src/facts/builder.c src/facts/builder.h \
 	src/facts/decode.c \
 	src/facts/draft.h \
-	src/facts/dump.c src/facts/dump.h \
 	src/facts/facts.c src/facts/facts.h \
 	src/facts/flow.c \
 	src/facts/index.c \

@@ -218,14 +218,12 @@ static void add_direct_overrides(hierarchy_search *s, symbol method, direction w
         add_overridden_by(s, method);
     if (way == UP && decl_of(s->r, parent_of(s->r, method))->kind != DECL_EXTENSION)
         return;
-    use_vec uses = {0};
-    graph_uses(g, method, &uses);
+    use_vec uses = graph_uses_by(g, method, way == UP ? REF_DECLARES : REF_OVERRIDES);
     vec_each(each, &uses) {
-        symbol from = use_owner(*each);
-        if (way == UP && each->ref->kind == REF_DECLARES)
-            add_overridden_by(s, from);
-        else if (way == DOWN && each->ref->kind == REF_OVERRIDES)
-            add(s, graph_definition(g, from));
+        if (way == UP)
+            add_overridden_by(s, use_owner(*each));
+        else
+            add(s, graph_definition(g, use_owner(*each)));
     }
     vec_free(&uses);
 }

@@ -133,12 +133,10 @@ static void add_guessed_callers(neighbour_iterator *self, symbol callee)
     }
 
     map fields = {0};
-    uses.len = 0;
-    graph_uses(g, callee, &uses);
+    vec_free(&uses);
+    uses = graph_uses_by(g, callee, REF_VALUE);
     vec_each(value, &uses) {
-        const ref *store = value->ref->kind == REF_VALUE
-                               ? graph_ref_at(g, value->file, value->ref->op, REF_STORES)
-                               : NULL;
+        const ref *store = graph_ref_at(g, value->file, value->ref->op, REF_STORES);
         if (store && map_add(&fields, symbol_number(graph_target(g, store))))
             add_users(self, graph_target(g, store), FOLLOW_CALLS, HOP_GUESS);
     }

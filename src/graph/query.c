@@ -158,6 +158,14 @@ void graph_uses(const graph *self, symbol target, use_vec *out)
               out);
 }
 
+use_vec graph_uses_by(const graph *self, symbol target, ref_kind kind)
+{
+    use_vec uses = {0};
+    graph_uses(self, target, &uses);
+    vec_keep(each, &uses, each->ref->kind == kind);
+    return uses;
+}
+
 /* Edges with no op come first, in order of `from`. */
 ref_list graph_opless_refs(const graph *self, symbol from)
 {
@@ -250,13 +258,10 @@ void graph_named(const graph *self, slice name, symbol_vec *out)
 
 static void add_stored_functions(const graph *self, symbol field, symbol_vec *out)
 {
-    use_vec uses = {0};
+    use_vec uses = graph_uses_by(self, field, REF_STORES);
     map seen = {0};
-    graph_uses(self, field, &uses);
     vec_each(store, &uses) {
-        const ref *value = store->ref->kind == REF_STORES
-                               ? graph_ref_at(self, store->file, store->ref->op, REF_VALUE)
-                               : NULL;
+        const ref *value = graph_ref_at(self, store->file, store->ref->op, REF_VALUE);
         symbol function = value ? graph_target(self, value) : (symbol){0};
         if (function.file && map_add(&seen, symbol_number(function)))
             vec_push(out, function);

@@ -62,6 +62,12 @@ typedef struct {
 
 typedef VEC(use) use_vec;
 
+/* Where the texts of a graph's files come from. */
+typedef struct {
+    slice (*text_of)(const void *context, file_id file);
+    const void *context;
+} text_source;
+
 const char *ref_kind_name(ref_kind kind);
 const char *confidence_name(confidence level);
 
@@ -137,6 +143,9 @@ symbol graph_definition(const graph *self, symbol s);
 
 /* Every edge to `target`. */
 void graph_uses(const graph *self, symbol target, use_vec *out);
+
+/* Those of one kind. The caller frees the result. */
+use_vec graph_uses_by(const graph *self, symbol target, ref_kind kind);
 
 /* Every REF_UNRESOLVED of that name. */
 void graph_unresolved_calls(const graph *self, slice name, use_vec *out);

@@ -4,7 +4,6 @@
 #include <uv.h>
 
 #include "base/map.h"
-#include "base/strbuf.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "lang/common/lower.h"

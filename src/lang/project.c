@@ -2,13 +2,11 @@
 #include "lang/project.h"
 
 #include "base/path.h"
+#include "lang/common/spelling.h"
 
 bool path_is_under(slice path, const char *folder_names)
 {
-    for (slice rest = path_folder(path), name; slice_next(&rest, '/', &name);)
-        if (slice_among(name, folder_names))
-            return true;
-    return false;
+    return has_part_among(path_folder(path), folder_names);
 }
 
 slice project_folder_of(project *p, file_id file)

@@ -1,9 +1,9 @@
 /* decoders.c: damaged copies of what the store holds. An input is a list of patches to real
  * records, since random bytes would hardly pass the first check. */
-#include "facts/dump.h"
 #include "fuzz/fuzz.h"
 #include "graph/query.h"
 #include "store/snapshot.h"
+#include "support/dump.h"
 
 typedef struct {
     uint16_t record; /* Each is taken modulo what there is. */

@@ -8,4 +8,5 @@ tests_fuzzer_SOURCES = \
 	tests/fuzz/messages.c \
 	tests/fuzz/project.c \
 	tests/fuzz/settings.c \
+	tests/support/dump.c \
 	tests/support/project.c

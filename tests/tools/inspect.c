@@ -6,9 +6,9 @@
  *   inspect calls FOLDER    the call edges, from every file there and with no store */
 #include <stdio.h>
 
-#include "facts/dump.h"
 #include "graph/export.h"
 #include "lang/extract.h"
+#include "support/dump.h"
 #include "support/project.h"
 #include "system/file.h"
 

@@ -118,8 +118,8 @@ static void find_links(module_graph *w)
 {
     map numbers = {0};
     vec_each(file, &w->subject->project) {
-        ref_list refs = graph_refs(w->subject->graph, *file);
-        for (use at = {*file, refs.items}; refs.len; refs.len--, at.ref++) {
+        each_of(edge, graph_refs(w->subject->graph, *file)) {
+            use at = {*file, edge};
             if (!links_modules(w, at))
                 continue;
             uint32_t from = w->file_modules[*file], to = w->file_modules[at.ref->target_file];

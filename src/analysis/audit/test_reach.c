@@ -5,7 +5,6 @@
 #include "analysis/audit/dimensions.h"
 #include "analysis/structure/roles.h"
 #include "graph/hierarchy.h"
-#include "graph/neighbours.h"
 
 typedef enum {
     REACH_NONE,
@@ -135,6 +134,7 @@ static void measure_test_reach(const audit *subject, measure *out)
         (hop_query){g, HOP_FORWARD, follow, CONFIDENCE_POSSIBLE, .source = add_parent_and_members};
     search.hops.query.context = &search;
     search.hops.query.cancelled = subject->cancelled;
+    vec_push(&search.levels, REACH_KNOWN); /* For the module of a manifest that is imported. */
     file_list files = graph_sources(g);
     for (uint32_t i = 0; i < files.len && !must_stop(subject->cancelled); i++)
         add_file(&search, files.items[i]);

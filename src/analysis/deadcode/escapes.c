@@ -4,7 +4,6 @@
  * library, put in a table or indexed by a computed name, any of its methods may be called. The same
  * holds of a module that is used as a value, as a lazy import is. */
 #include "analysis/deadcode/liveness.h"
-#include "analysis/structure/roles.h"
 #include "graph/hierarchy.h"
 
 typedef struct {

@@ -57,9 +57,9 @@ static void add_leak(liveness *self, symbol s, symbol_vec *pending)
 static void add_leaks(liveness *self, file_id file, ref_list edges, symbol_vec *pending)
 {
     const facts *f = graph_facts(self->graph, file);
-    for (uint32_t i = 0; i < edges.len; i++)
-        if (is_in_interface(f, &edges.items[i]))
-            add_leak(self, graph_target(self->graph, &edges.items[i]), pending);
+    vec_each(edge, &edges)
+        if (is_in_interface(f, edge))
+            add_leak(self, graph_target(self->graph, edge), pending);
 }
 
 /* A type leads on to its members, and a variable or an alias to its type. */

@@ -1,8 +1,6 @@
 #include "analysis/navigate/calls.h"
 
-#include "base/map.h"
 #include "graph/hierarchy.h"
-#include "graph/neighbours.h"
 
 static call_site site_of(const hop_query *query, symbol asked, hop call)
 {
@@ -57,7 +55,7 @@ void call_set_free(call_set *self)
     *self = (call_set){0};
 }
 
-static void list_guesses(const graph *g, hop_direction direction, symbol s, call_site_vec *out)
+void calls_guessed(const graph *g, hop_direction direction, symbol s, call_site_vec *out)
 {
     unsigned follow = FOLLOW_CALLS | FOLLOW(REF_UNRESOLVED) | FOLLOW_GUESSES;
     neighbour_iterator calls = {{g, direction, follow, CONFIDENCE_POSSIBLE}};
@@ -66,14 +64,4 @@ static void list_guesses(const graph *g, hop_direction direction, symbol s, call
         if (call.confidence == CONFIDENCE_POSSIBLE)
             vec_push(out, site_of(&calls.query, s, call));
     neighbours_free(&calls);
-}
-
-void calls_possibly_to(const graph *g, symbol callee, call_site_vec *out)
-{
-    list_guesses(g, HOP_BACKWARD, callee, out);
-}
-
-void calls_possibly_from(const graph *g, symbol caller, call_site_vec *out)
-{
-    list_guesses(g, HOP_FORWARD, caller, out);
 }

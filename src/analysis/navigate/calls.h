@@ -6,7 +6,7 @@
  * Vectors are appended to, in an order that depends on paths and places alone. */
 #pragma once
 
-#include "graph/query.h"
+#include "graph/neighbours.h"
 
 typedef struct {
     use use;       /* ref_span() gives its place. */
@@ -35,9 +35,8 @@ void calls_to(const graph *g, symbol callee, call_set *out);
 void calls_from(const graph *g, symbol caller, call_set *out);
 void call_set_free(call_set *self);
 
-/* These append the guesses, all CONFIDENCE_POSSIBLE: by name, or by what is stored in a field. */
-void calls_possibly_to(const graph *g, symbol callee, call_site_vec *out);
-void calls_possibly_from(const graph *g, symbol caller, call_site_vec *out);
+/* Appends the guesses, all CONFIDENCE_POSSIBLE: by name, or by what is stored in a field. */
+void calls_guessed(const graph *g, hop_direction direction, symbol s, call_site_vec *out);
 
 static inline symbol call_site_caller(const call_site *site)
 {

@@ -26,12 +26,11 @@ static symbol target_of(const graph *g, const ref *edge)
 static bool locate_edge(located *out, const graph *g, file_id file, uint32_t offset)
 {
     const facts *f = graph_facts(g, file);
-    ref_list edges = graph_refs(g, file);
     const ref *narrowest = NULL;
     span best = {0, UINT32_MAX};
 
     /* The specifier of an import may hold names of its own. */
-    for (const ref *edge = edges.items; edge < edges.items + edges.len; edge++) {
+    each_of(edge, graph_refs(g, file)) {
         span name = ref_names_target(edge) ? ref_span(f, edge) : (span){0};
         if (holds(name, offset) && name.end - name.start < best.end - best.start) {
             narrowest = edge;
@@ -131,10 +130,8 @@ symbol locate_enclosing(const graph *g, file_id file, uint32_t offset)
 
 void locate_prototypes(const graph *g, symbol s, symbol_vec *out)
 {
-    use_vec uses = {0};
-    graph_uses(g, s, &uses);
+    use_vec uses = graph_uses_by(g, s, REF_DECLARES);
     vec_each(each, &uses)
-        if (each->ref->kind == REF_DECLARES)
-            vec_push(out, use_owner(*each));
+        vec_push(out, use_owner(*each));
     vec_free(&uses);
 }

@@ -2,7 +2,6 @@
 
 #include "analysis/navigate/calls.h"
 #include "analysis/navigate/impact.h"
-#include "base/map.h"
 
 typedef enum {
     SIDE_DEPENDENTS = -1,

@@ -5,7 +5,6 @@
 #include "analysis/navigate/locate.h"
 #include "analysis/navigate/present.h"
 #include "graph/meaning.h"
-#include "graph/neighbours.h"
 
 const char *occurrence_kind_name(occurrence_kind kind)
 {

@@ -2,7 +2,6 @@
 #include "analysis/navigate/profile.h"
 
 #include "analysis/navigate/calls.h"
-#include "base/map.h"
 #include "graph/hierarchy.h"
 
 static void count_calls(const graph *g, symbol s, profile *out)

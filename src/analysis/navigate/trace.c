@@ -123,11 +123,9 @@ static void add_calls_of_locals(const graph *g, symbol caller, open_end_vec *out
 
 static void add_uses_as_value(const graph *g, symbol function, open_end_vec *out)
 {
-    use_vec uses = {0};
-    graph_uses(g, function, &uses);
+    use_vec uses = graph_uses_by(g, function, REF_VALUE);
     vec_each(each, &uses)
-        if (each->ref->kind == REF_VALUE)
-            vec_push(out, (open_end){use_owner(*each), each->ref->op, 0, function, true});
+        vec_push(out, (open_end){use_owner(*each), each->ref->op, 0, function, true});
     vec_free(&uses);
 }
 
@@ -135,7 +133,7 @@ static void add_possible_callers(const graph *g, symbol function, const map *dep
                                  open_end_vec *out)
 {
     call_site_vec guesses = {0};
-    calls_possibly_to(g, function, &guesses);
+    calls_guessed(g, HOP_BACKWARD, function, &guesses);
     vec_each(guess, &guesses) {
         open_end end = open_end_of(g, guess->use, depths);
         if (symbol_equals(end.lead, function))

@@ -3,12 +3,6 @@
 
 #include "analysis/review/files.h"
 
-/* Where the texts of a graph's files come from. */
-typedef struct {
-    slice (*text_of)(const void *context, file_id file);
-    const void *context;
-} text_source;
-
 typedef enum {
     CHANGE_ADDED,
     CHANGE_REMOVED,

@@ -5,7 +5,6 @@
 
 #include <git2/sys/hashsig.h>
 
-#include "system/file.h"
 #include "workspace/baseline.h"
 #include "workspace/listing.h"
 

@@ -277,11 +277,8 @@ static void subtract(const review_request *rq, const graph *g, const finding_vec
 static void find_findings(const review_request *rq, const graph *g, text_source texts,
                           finding_set *out)
 {
-    finding_options options = {.project_rules = &rq->settings->judging.security_rules,
-                               .cancelled = rq->cancelled,
-                               .text_of = texts.text_of,
-                               .context = texts.context};
-    findings_of(g, &options, out);
+    const string_vec *rules = &rq->settings->judging.security_rules;
+    findings_of(g, &(finding_options){rules, .cancelled = rq->cancelled, .texts = texts}, out);
 }
 
 static void compare_findings(review *self, const review_request *rq)

@@ -12,7 +12,6 @@
 #include "analysis/review/paths.h"
 #include "analysis/review/settings.h"
 #include "analysis/taint/findings.h"
-#include "workspace/view.h"
 
 enum {
     /* The dependents and tests of each symbol take a search, so no more than this get one. */

@@ -1,6 +1,5 @@
 #include "analysis/review/settings.h"
 
-#include "base/path.h"
 #include "base/pool_vec.h"
 #include "config/root.h"
 #include "workspace/baseline.h"

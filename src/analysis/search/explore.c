@@ -1,7 +1,5 @@
 #include "analysis/search/explore.h"
 
-#include "base/map.h"
-
 enum {
     CANDIDATES = 30,
     MIN_SYMBOLS = 7, /* Unless fewer match. There is room for more when more files are allowed. */

@@ -3,7 +3,6 @@
 #include "analysis/navigate/locate.h"
 #include "analysis/navigate/naming.h"
 #include "analysis/navigate/present.h"
-#include "base/path.h"
 #include "config/root.h"
 #include "system/file.h"
 #include "system/paths.h"

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "analysis/navigate/locate.h"
 #include "analysis/search/fuzzy.h"
 #include "graph/hierarchy.h"
 

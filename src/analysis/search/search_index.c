@@ -1,7 +1,6 @@
 #include "analysis/search/search_index.h"
 
 #include "analysis/structure/roles.h"
-#include "base/path.h"
 
 enum {
     MAX_DOC_BYTES = 600, /* The start of a doc comment gives the purpose. */

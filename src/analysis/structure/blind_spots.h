@@ -4,7 +4,6 @@
 
 #include "analysis/taint/findings.h"
 #include "analysis/web/routes.h"
-#include "base/map.h"
 #include "workspace/view.h"
 
 /* In the order in which they are listed. */

@@ -9,11 +9,9 @@ static void *mark_own_files(const graph *g, void *context)
 {
     const view *from = context;
     bool *is_own = cg_calloc(graph_file_limit(g) + 1, sizeof *is_own);
-    each_of(each, graph_sources(g)) {
-        file_id file = *each;
-        is_own[file] = !file_is_test(g, file) && !file_compiled_from(g, file) &&
-                       !file_is_generated(g, file, view_text(from, file));
-    }
+    each_of(file, graph_sources(g))
+        is_own[*file] = !file_is_test(g, *file) && !file_compiled_from(g, *file) &&
+                        !file_is_generated(g, *file, view_text(from, *file));
     if (!view_is_outdated(from))
         return is_own;
     free(is_own);

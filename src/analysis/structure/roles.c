@@ -1,7 +1,6 @@
 /* roles.c: what paths and flags say of a file or symbol. */
 #include "analysis/structure/roles.h"
 
-#include "base/strbuf.h"
 #include "base/text.h"
 
 enum {

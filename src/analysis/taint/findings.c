@@ -176,9 +176,8 @@ static bool suppresses(const lexical_rules *lexical, slice line, const taint_rul
 
 static bool is_suppressed(const finder *self, const finding *found)
 {
-    const finding_options *options = self->search.options;
-    slice text =
-        options->text_of ? options->text_of(options->context, found->sink.file) : SLICE("");
+    text_source texts = self->search.options->texts;
+    slice text = texts.text_of ? texts.text_of(texts.context, found->sink.file) : SLICE("");
     const line_map *lines = &graph_facts(self->g, found->sink.file)->lines;
     uint32_t line = lines_line_of(lines, found->sink.where.start);
     for (uint32_t above = 0; text.len && above <= MIN(line, 1); above++)

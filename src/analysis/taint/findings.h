@@ -73,11 +73,8 @@ typedef struct {
     file_id only;                    /* The file that the sinks must be in. */
     const atomic_bool *cancelled;    /* Once it is true, the set is left incomplete. */
 
-    /* A file's text, for the comments that suppress findings. */
-    slice (*text_of)(const void *context, file_id file);
-    const void *context;
-
-    decl_id wanted; /* In the file `only`: findings outside it may be left out. */
+    text_source texts; /* For the comments that suppress findings. */
+    decl_id wanted;    /* In the file `only`: findings outside it may be left out. */
 } finding_options;
 
 /* Fills an empty set. Needs WORKER_STACK_BYTES. */

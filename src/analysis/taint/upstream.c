@@ -45,11 +45,8 @@ static void back_over_store(backward_search *self, step at, file_id file, const 
 /* To what is passed for the parameter at that place in each call of the function. */
 static void back_to_callers(backward_search *self, step at, symbol function, uint32_t place)
 {
-    use_vec uses = {0};
-    graph_uses(self->g, function, &uses);
+    use_vec uses = graph_uses_by(self->g, function, REF_CALL);
     for (use *one = uses.items; one < uses.items + uses.len && self->steps.len < MAX_STEPS; one++) {
-        if (one->ref->kind != REF_CALL)
-            continue;
         const flow_summary *summary = search_summary(self->search, one->file);
         each_arrival(link, summary, one->ref->op)
             if (link->kind == LINK_ARGUMENT && link->nth == place)
@@ -75,11 +72,8 @@ static void back_from_parameter(backward_search *self, step at, const facts *f, 
 /* The stores of its own file arrive at the variable's node, and the others at their ops. */
 static void back_from_variable(backward_search *self, step at, symbol variable)
 {
-    use_vec uses = {0};
-    graph_uses(self->g, variable, &uses);
+    use_vec uses = graph_uses_by(self->g, variable, REF_WRITE);
     vec_each(one, &uses) {
-        if (one->ref->kind != REF_WRITE)
-            continue;
         const flow_summary *summary = search_summary(self->search, one->file);
         each_arrival(link, summary, one->ref->op)
             if (link->kind == LINK_STORE)

@@ -28,12 +28,12 @@ static void follow_parameter(router_tree *self, web_reader *reader, symbol param
     symbol function = {parameter.file, f->decls[parameter.decl].parent};
     uint32_t nth = facts_parameter_index(f, parameter.decl);
 
-    use_vec uses = {0};
-    if (decl_is_symbol(&f->decls[function.decl]))
-        graph_uses(reader->graph, function, &uses);
+    if (!decl_is_symbol(&f->decls[function.decl]))
+        return;
+    use_vec uses = graph_uses_by(reader->graph, function, REF_CALL);
     vec_each(each, &uses) {
         const facts *caller = graph_facts(reader->graph, each->file);
-        op_id id = each->ref->kind == REF_CALL ? each->ref->op : caller->op_count;
+        op_id id = each->ref->op;
         while (id < caller->op_count &&
                (caller->ops[id].kind != OP_CALL || caller->ops[id].a != each->ref->op))
             id++;

@@ -219,10 +219,9 @@ static void *find_candidates(const graph *g, void *context)
     const facts *f = graph_facts(g, wanted->file);
     bool names_framework = web_names_framework(wanted->reader, f);
     map decorated = {0};
-    for (decl_id id = 1; id < f->decl_count; id++) {
+    for (decl_id id = 1; id < f->decl_count; id++)
         each_of(decorator, facts_list(f, facts_detail(f, id)->decorators))
             map_put(&decorated, *decorator, id);
-    }
     candidate_vec *found = cg_calloc(1, sizeof *found);
     for (op_id id = 1; id < f->op_count; id++) {
         if (f->ops[id].kind != OP_CALL && !(names_framework && f->ops[id].sub == ROLE_TYPE))

@@ -60,13 +60,12 @@ static url_node *find_node(const url_index *self, uint64_t name)
     return place ? &self->nodes.items[place - 1] : NULL;
 }
 
-static url_node *make_node(url_index *self, uint64_t name)
+static void make_node(url_index *self, uint64_t name)
 {
     if (!find_node(self, name)) {
         vec_push(&self->nodes, (url_node){0});
         map_put(&self->places, name, self->nodes.len);
     }
-    return find_node(self, name);
 }
 
 void url_index_add(url_index *self, const char *route_path, const route_conventions *rules,

@@ -6,13 +6,11 @@
 static void write_extensions(strbuf *out)
 {
     in_array(out, "extensions")
-        for (uint32_t i = 0; i < language_count(); i++) {
-            if (languages[i]->is_manifest || !languages[i]->extensions)
-                continue;
-            slice rest = slice_of(languages[i]->extensions);
-            for (slice extension; slice_next(&rest, ' ', &extension);)
-                jw_slice(out, NULL, extension);
-        }
+        for (uint32_t i = 0; i < language_count(); i++)
+            if (!languages[i]->is_manifest && languages[i]->extensions)
+                for (slice rest = slice_of(languages[i]->extensions), each;
+                     slice_next(&rest, ' ', &each);)
+                    jw_slice(out, NULL, each);
 }
 
 static void write_tools(strbuf *out)

@@ -123,15 +123,13 @@ static void show_sets(page *out, json_object *sets)
 static void show_dependencies(page *out, json_object *result)
 {
     json_object *all = section(out, result, "dependencies", "Dependencies");
-    size_t left = member(result, "packages") ? MAX_SHOWN_DEPENDENCIES : item_count(all);
-    size_t hidden = item_count(all) - MIN(left, item_count(all));
-    each_item(edge, all) {
-        if (!left--)
-            break;
-        show_row(out, edge, {STYLE_NUMBER, "{uses}"},
-                 {STYLE_NAME,
-                  member_bool(edge, "upward") ? "{from} -> {to} (upward)" : "{from} -> {to}"});
-    }
+    size_t count = item_count(all),
+           hidden = member(result, "packages") ? count - MIN(count, MAX_SHOWN_DEPENDENCIES) : 0;
+    each_item(edge, all)
+        if (edge_index <= count - hidden)
+            show_row(out, edge, {STYLE_NUMBER, "{uses}"},
+                     {STYLE_NAME,
+                      member_bool(edge, "upward") ? "{from} -> {to} (upward)" : "{from} -> {to}"});
     if (hidden)
         page_write(out, STYLE_FAINT, "  %zu more: ask for this aspect alone.\n", hidden);
 }

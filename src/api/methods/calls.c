@@ -38,7 +38,7 @@ static cg_status write_callers(request *rq, symbol s)
     call_set calls = {0};
     call_site_vec guesses = {0};
     calls_to(rq->graph, s, &calls);
-    calls_possibly_to(rq->graph, s, &guesses);
+    calls_guessed(rq->graph, HOP_BACKWARD, s, &guesses);
     put_tests_last(rq->graph, &guesses);
 
     jw_int(rq->out, "inTests", put_tests_last(rq->graph, &calls.sites));
@@ -70,7 +70,7 @@ static cg_status write_callees(request *rq, symbol s)
     call_set calls = {0};
     call_site_vec guesses = {0};
     calls_from(rq->graph, s, &calls);
-    calls_possibly_from(rq->graph, s, &guesses);
+    calls_guessed(rq->graph, HOP_FORWARD, s, &guesses);
 
     write_calls(rq, &calls, END_CALLEE);
     jw_int(rq->out, "omittedGuesses", limit_guesses(&guesses));

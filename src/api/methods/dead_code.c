@@ -1,4 +1,3 @@
-#include "analysis/deadcode/usage.h"
 #include "api/results.h"
 
 static void write_dead_code(request *rq, const u32_vec *files)

@@ -44,12 +44,10 @@ static void show_function(page *out, json_object *row)
 
 static void show_warnings(page *out, json_object *warnings)
 {
-    each_item(warning, warnings) {
-        if (warning_index > MAX_SHOWN_WARNINGS)
-            break;
-        show_row(out, warning, {STYLE_NUMBER, "{symbol.line}"},
-                 {STYLE_WARNING, "{symbol.qualifiedName} {message}"});
-    }
+    each_item(warning, warnings)
+        if (warning_index <= MAX_SHOWN_WARNINGS)
+            show_row(out, warning, {STYLE_NUMBER, "{symbol.line}"},
+                     {STYLE_WARNING, "{symbol.qualifiedName} {message}"});
     if (item_count(warnings) > MAX_SHOWN_WARNINGS)
         page_write(out, STYLE_FAINT, "  and %zu more; explain gives each function's\n",
                    item_count(warnings) - MAX_SHOWN_WARNINGS);

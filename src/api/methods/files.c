@@ -1,5 +1,4 @@
 #include "api/results.h"
-#include "base/path.h"
 #include "vcs/ignore.h"
 
 /* A file, or a folder that stands for the files in it. */
@@ -27,13 +26,12 @@ static u32_vec select_files(request *rq, slice scope)
     slice typed = slice_of(param_text(rq, "pattern"));
     const ignore_rules *pattern = ignore_parse(&rq->pool, typed, 0, NULL);
     u32_vec selected = {0};
-    file_list files = graph_sources(rq->graph);
-    for (uint32_t i = 0; i < files.len; i++) {
-        slice path = slice_of(graph_path(rq->graph, files.items[i]));
+    each_of(file, graph_sources(rq->graph)) {
+        slice path = slice_of(graph_path(rq->graph, *file));
         if (path_is_within(path, scope) &&
             (!typed.len || matches_pattern(rq, pattern, path) ||
              (scope.len && matches_pattern(rq, pattern, slice_cut(path, scope.len + 1, path.len)))))
-            vec_push(&selected, files.items[i]);
+            vec_push(&selected, *file);
     }
     return selected;
 }

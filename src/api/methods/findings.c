@@ -1,6 +1,5 @@
 #include "api/results.h"
 #include "api/sarif.h"
-#include "base/path.h"
 
 /* The parameter is a rule's id, or a CWE with or without "CWE-". If absent, *out stays NULL. */
 static cg_status param_rule(request *rq, const taint_rule **out)
@@ -45,7 +44,7 @@ static void keep_wanted(request *rq, finding_set *found, const taint_rule *rule,
 static void write_sarif(request *rq, const finding_set *found)
 {
     finding_options read = finding_options_for(&rq->who, rq->view);
-    sarif_log log = {.rq = rq, .graph = rq->graph, .texts = {read.text_of, read.context}};
+    sarif_log log = {.rq = rq, .graph = rq->graph, .texts = read.texts};
     vec_each(one, &found->list)
         sarif_add_finding(&log, one);
     sarif_finish(&log);

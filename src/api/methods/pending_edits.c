@@ -1,5 +1,4 @@
 /* pending_edits.c: the methods impactRecord, impactStatus and projectImpact. */
-#include "assist/sessions/pending_edits.h"
 
 #include "api/methods/methods.h"
 

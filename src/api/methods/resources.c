@@ -103,16 +103,14 @@ static cg_status run_skills(request *rq)
     const char *category = param_text(rq, "category");
     skill each;
     in_array(rq->out, "skills")
-        for (slice rest = skills_all(); skill_next(&rest, &each);) {
-            if (*category && !slice_is(each.category, category))
-                continue;
-            jw_object(rq->out, NULL);
-            jw_slice(rq->out, "name", each.name);
-            jw_slice(rq->out, "category", each.category);
-            jw_slice(rq->out, "summary", each.summary);
-            write_uri(rq, (resource){FOLDER_SKILLS, arena_strdup(&rq->pool, each.name)});
-            jw_end_object(rq->out);
-        }
+        for (slice rest = skills_all(); skill_next(&rest, &each);)
+            if (!*category || slice_is(each.category, category))
+                in_object(rq->out, NULL) {
+                    jw_slice(rq->out, "name", each.name);
+                    jw_slice(rq->out, "category", each.category);
+                    jw_slice(rq->out, "summary", each.summary);
+                    write_uri(rq, (resource){FOLDER_SKILLS, arena_strdup(&rq->pool, each.name)});
+                }
     return CG_OK;
 }
 

@@ -8,12 +8,11 @@ enum {
 
 static void write_skipped_docs(strbuf *out, const readiness *ready)
 {
-    if (ready->has_synced_docs) {
+    if (ready->has_synced_docs)
         write_each(doc, out, "skipped", &ready->skipped.first) {
             jw_string(out, "path", doc->path);
             jw_string(out, "cause", doc->cause);
         }
-    }
     jw_int(out, "skippedDocs", ready->skipped.count);
 }
 

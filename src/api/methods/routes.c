@@ -1,4 +1,3 @@
-#include "analysis/web/routes.h"
 
 #include "api/methods/methods.h"
 

@@ -1,6 +1,5 @@
 /* status.c: the methods status and sync. */
 #include "api/results.h"
-#include "base/path.h"
 
 static void write_work(strbuf *out, const work_counts *work, const work_counts *since)
 {
@@ -39,12 +38,11 @@ static void write_syntax_errors(request *rq, slice scope)
 /* Returns the number of files, as write_skipped() does. */
 static int64_t write_coverage(request *rq, slice scope)
 {
-    file_list all = graph_sources(rq->graph);
     int64_t files = 0, symbols = 0, calls = 0, unresolved = 0;
-    for (uint32_t i = 0; i < all.len; i++) {
-        if (!path_is_within(slice_of(graph_path(rq->graph, all.items[i])), scope))
+    each_of(file, graph_sources(rq->graph)) {
+        if (!path_is_within(slice_of(graph_path(rq->graph, *file)), scope))
             continue;
-        const file_counts *counts = graph_counts(rq->graph, all.items[i]);
+        const file_counts *counts = graph_counts(rq->graph, *file);
         files++;
         symbols += counts->symbols;
         calls += counts->calls;

@@ -5,8 +5,6 @@
 #include "assist/retrieval/fusion.h"
 #include "assist/retrieval/tree.h"
 #include "assist/workflow/changes.h"
-#include "base/path.h"
-#include "system/file.h"
 
 static bool is_one_word(const char *words)
 {

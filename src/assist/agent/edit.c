@@ -2,7 +2,6 @@
 #include "assist/agent/events.h"
 #include "assist/describe.h"
 #include "assist/sessions/backlog.h"
-#include "assist/sessions/pending_edits.h"
 #include "assist/workflow/changes.h"
 #include "config/root.h"
 

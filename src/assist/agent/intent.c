@@ -4,7 +4,6 @@
 
 #include "base/hash.h"
 #include "base/map.h"
-#include "base/strbuf.h"
 #include "lang/language.h"
 
 #define EDIT_VERBS                                                                            \

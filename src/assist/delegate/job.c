@@ -8,7 +8,6 @@
 #include "base/path.h"
 #include "system/folder.h"
 #include "system/ipc.h"
-#include "system/process.h"
 
 #define RECORD_NAME "job.json"
 

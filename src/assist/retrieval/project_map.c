@@ -1,7 +1,6 @@
 #include "assist/retrieval/project_map.h"
 
 #include "assist/describe.h"
-#include "base/path.h"
 #include "config/root.h"
 #include "system/folder.h"
 #include "workspace/docs.h"
@@ -33,20 +32,18 @@ code_size_vec measure_code(arena *pool, const graph *g, code_grouping by)
 {
     code_size_vec sizes = {0};
     map places = {0}; /* A group's name to 1 more than its index. */
-    file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len; i++) {
-        slice group = by == BY_FOLDER ? folder_of(g, files.items[i])
-                                      : slice_of(graph_language(g, files.items[i])->name);
+    each_of(file, graph_sources(g)) {
+        slice group =
+            by == BY_FOLDER ? folder_of(g, *file) : slice_of(graph_language(g, *file)->name);
         uint64_t *place = map_slot(&places, hash_text(group));
         if (!sizes.len || !*place) {
-            pool_push(pool, &sizes,
-                      (code_size){arena_strdup(pool, group), .longest = files.items[i]});
+            pool_push(pool, &sizes, (code_size){arena_strdup(pool, group), .longest = *file});
             *place = sizes.len;
         }
         code_size *size = &sizes.items[*place - 1];
-        const file_counts *counts = graph_counts(g, files.items[i]);
+        const file_counts *counts = graph_counts(g, *file);
         if (counts->lines >= graph_counts(g, size->longest)->lines)
-            size->longest = files.items[i];
+            size->longest = *file;
         size->files++;
         size->lines += counts->lines;
         size->symbols += counts->symbols;

@@ -2,8 +2,6 @@
  * from them. The results live in `pool`. */
 #pragma once
 
-#include "base/pool_vec.h"
-#include "graph/query.h"
 #include "workspace/workspace.h"
 
 /* The size of a group of source files. */

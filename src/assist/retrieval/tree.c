@@ -6,7 +6,6 @@
 #include "assist/sessions/texts.h"
 #include "base/credentials.h"
 #include "base/map.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "config/root.h"
 #include "workspace/docs.h"
@@ -55,12 +54,11 @@ static void add_paths(text_vec *names, arena *pool, const view *v, resource r)
         doc_list_free(&docs);
         return;
     }
-    file_list files = graph_sources(view_graph(v));
-    for (uint32_t i = 0; i < files.len; i++) {
-        const char *path = graph_path(view_graph(v), files.items[i]);
+    each_of(file, graph_sources(view_graph(v))) {
+        const char *path = graph_path(view_graph(v), *file);
         add_child(names, pool, folder, path);
         if (r.folder == FOLDER_SYMBOLS && slice_is(folder, path))
-            add_symbols(names, pool, view_graph(v), files.items[i]);
+            add_symbols(names, pool, view_graph(v), *file);
     }
 }
 

@@ -8,7 +8,6 @@
 #include "assist/sessions/store.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "system/file.h"
 #include "system/folder.h"
 #include "system/lock.h"
 

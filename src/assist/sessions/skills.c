@@ -2,7 +2,6 @@
 
 #include "base/archive.h"
 #include "base/path.h"
-#include "system/file.h"
 #include "system/folder.h"
 
 static const char archive[] = {

@@ -3,7 +3,6 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/strbuf.h"
 
 /* A host knows each skill by its name with this prefix. */
 #define SKILL_PREFIX "codegraph-"

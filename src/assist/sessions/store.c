@@ -7,7 +7,6 @@
 
 #include "assist/sessions/claims.h"
 #include "assist/sessions/sql.h"
-#include "base/path.h"
 #include "system/clock.h"
 #include "system/folder.h"
 #include "system/lock.h"

@@ -6,7 +6,6 @@
 #include "assist/sessions/sql.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "system/file.h"
 #include "system/stamp.h"
 #include "workspace/docs.h"
 #include "workspace/redact.h"

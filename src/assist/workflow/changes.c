@@ -4,9 +4,7 @@
 
 #include "analysis/search/lookup.h"
 #include "assist/workflow/records.h"
-#include "base/path.h"
 #include "config/root.h"
-#include "system/file.h"
 
 static bool side_holds(const review_side *side, const char *path)
 {

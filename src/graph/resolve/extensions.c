@@ -91,9 +91,9 @@ void gather_extension_members(resolver *r, candidate_set *g, const type *ancesto
         g->value = type_external(&r->pool, NULL, wanted);
         return;
     }
-    for (uint32_t i = 0; i < extra.len; i++)
-        if (is_for_interface(r, extra.items[i]))
-            gather_candidate(r, g, extra.items[i], ancestor, role);
+    vec_each(member, &extra)
+        if (is_for_interface(r, *member))
+            gather_candidate(r, g, *member, ancestor, role);
 }
 
 /* A blanket extension is of every type that meets some bounds, as `impl<T: Read> Ext for T`. If a

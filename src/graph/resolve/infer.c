@@ -207,12 +207,6 @@ static const type *apply_arguments(resolver *r, file_id file, op_id generic, con
     return type_new(&r->pool, applied);
 }
 
-static const type *nth_field(resolver *r, const type *object, uint32_t nth)
-{
-    const binding *field = field_at(r, object, nth);
-    return field->len ? type_of_binding(r, field, ROLE_READ) : NULL;
-}
-
 const binding *field_at(resolver *r, const type *object, uint32_t nth)
 {
     const facts *f = facts_in(r, object->sym.file);
@@ -250,7 +244,7 @@ static const type *index_into(resolver *r, file_id file, const op *o, const type
     name indexer = name_from(semantics_in(r, file)->index_member);
     const type *element = call_member(r, object, indexer, (call_ops){file, {&o->b, 1}, o->a});
     if (!element && is_number && object->kind == TYPE_INSTANCE)
-        element = nth_field(r, object, nth);
+        return type_of_binding(r, field_at(r, object, nth), ROLE_READ);
     return element ? element : &unknown_type;
 }
 

@@ -144,7 +144,7 @@ symbol_list read_published_near(resolver *r, lookup_key key, file_id subject);
 
 static inline const facts *facts_in(const resolver *r, file_id file)
 {
-    return source_facts(graph_unit(r->revision, file)->content);
+    return unit_facts(graph_unit(r->revision, file));
 }
 
 static inline const semantics *semantics_in(const resolver *r, file_id file)

@@ -2,7 +2,6 @@
 
 #include <uv.h>
 
-#include "base/alloc.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/utf8.h"

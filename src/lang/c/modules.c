@@ -95,7 +95,7 @@ const char *c_space_of(arena *pool, slice path, const facts *file)
 bool c_is_test_path(slice path)
 {
     slice name = path_without_extension(path_name(path));
-    return has_part_among(path_folder(path), "test tests testing unittest unittests selftests") ||
+    return path_is_under(path, "test tests testing unittest unittests selftests") ||
            slice_starts_with(name, "test_") || slice_starts_with(name, "test-") ||
            slice_ends_with(name, "_test") || slice_ends_with(name, "-test") ||
            slice_ends_with(name, "_tests") || slice_ends_with(name, "_unittest") ||

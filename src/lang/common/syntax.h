@@ -7,7 +7,6 @@
 
 #include <tree_sitter/api.h>
 
-#include "base/error.h"
 #include "facts/facts.h"
 
 /* Lowerings recurse over the tree, so its depth bounds their stack. */

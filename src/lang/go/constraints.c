@@ -4,7 +4,6 @@
  * A file that this build leaves out is resolved for a build with the tags that it asks for. */
 #include <ctype.h>
 
-#include "base/path.h"
 #include "base/utf8.h"
 #include "lang/go/modules.h"
 

@@ -2,7 +2,6 @@
 #include <ctype.h>
 
 #include "base/hash.h"
-#include "base/path.h"
 #include "lang/go/lowering.h"
 #include "lang/go/modules.h"
 

@@ -1,7 +1,6 @@
 /* modules.c: which folder an import path names, and which files make up a package. */
 #include "lang/go/modules.h"
 
-#include "base/path.h"
 #include "lang/common/spelling.h"
 
 slice go_package_label(arena *pool, slice name)

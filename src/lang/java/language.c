@@ -1,5 +1,4 @@
 /* language.c: Java's files, semantics and conversions, and what counts towards complexity. */
-#include "base/path.h"
 #include "lang/java/java.h"
 
 const TSLanguage *tree_sitter_java(void);

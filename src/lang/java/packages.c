@@ -3,7 +3,6 @@
  * A package is a space. It is known by what its files declare and never by their folders, so any
  * layout of source roots works. Each file provides its package and the packages around it, which
  * lets a qualified name be followed one part at a time. */
-#include "base/path.h"
 #include "lang/java/java.h"
 
 #define PACKAGE_KEY "package"

@@ -58,7 +58,7 @@ static js_tag take_tag(slice *rest)
     tag.rest = slice_cut(*rest, 0, MAX_TAG_BYTES);
     if (tag.kind == TAG_OTHER || tag.kind == TAG_RETURNS || tag.kind == TAG_TYPE)
         return tag;
-    tag.is_optional = js_doc_take(rest, "[") || slice_ends_with(tag.type, "=");
+    js_doc_take(rest, "["); /* As in `[name=default]`. */
     tag.name = take_name(rest);
     if (!tag.type.len && (tag.kind == TAG_EXTENDS || tag.kind == TAG_IMPLEMENTS))
         tag.type = tag.name;

@@ -26,7 +26,6 @@ typedef enum {
 /* `@kind {type} name`, or with `[name=default]`. */
 typedef struct {
     js_tag_kind kind;
-    bool is_optional;
     slice type, name;
     slice rest; /* The comment's text from the name on, perhaps into later tags. */
 } js_tag;

@@ -1,5 +1,4 @@
 /* language.c: JavaScript, TypeScript and TSX, their manifests, and the ecosystem of them all. */
-#include "base/path.h"
 #include "lang/javascript/javascript.h"
 #include "lang/javascript/modules.h"
 

@@ -1,7 +1,6 @@
 /* manifests.c: reads package.json and tsconfig.json into metadata. A file that is no JSON,
  * even with comments and trailing commas allowed, is refused. */
 #include "base/jsonc.h"
-#include "base/path.h"
 #include "lang/javascript/modules.h"
 
 /* Each target repeats the conditions above it, so long ones would multiply a manifest's size. */

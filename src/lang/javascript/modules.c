@@ -3,7 +3,6 @@
  * A bare specifier is tried against the nearest tsconfig's `paths` and `baseUrl`, then the packages
  * and ambient modules of the project. Whatever is left is a dependency. An implementation comes
  * before its declaration file, so that calls end at code. */
-#include "base/path.h"
 #include "base/strbuf.h"
 #include "lang/javascript/search.h"
 

@@ -1,7 +1,6 @@
 /* packages.c: the packages of the project, and what their `exports` and `imports` lead to. */
 
 #include "base/hash.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "lang/javascript/search.h"
 
@@ -79,10 +78,9 @@ const char *js_find_package(project *p, file_id from, slice specifier, slice *su
             break;
         }
     }
-    file_list found = providers_of(p, name);
-    for (uint32_t i = 0; i < found.len; i++)
-        if (is_package(p, found.items[i]) && may_import(p, from, found.items[i], name))
-            return arena_strdup(p->pool, project_folder_of(p, found.items[i]));
+    each_of(item, providers_of(p, name))
+        if (is_package(p, *item) && may_import(p, from, *item, name))
+            return arena_strdup(p->pool, project_folder_of(p, *item));
     return NULL;
 }
 
@@ -185,10 +183,9 @@ file_id js_private_import(const js_request *r, slice *specifier)
 
 file_id js_ambient_module(project *p, slice specifier)
 {
-    file_list found = providers_of(p, specifier);
-    for (uint32_t i = 0; i < found.len; i++)
-        if (!is_package(p, found.items[i]))
-            return found.items[i];
+    each_of(item, providers_of(p, specifier))
+        if (!is_package(p, *item))
+            return *item;
     return 0;
 }
 

@@ -1,6 +1,5 @@
 /* tsconfig.c: the compiler options that hold for a file, and the aliases that they define. */
 
-#include "base/path.h"
 #include "lang/javascript/search.h"
 
 /* Bounds the configurations read for one question, which may extend each other in a cycle. */

@@ -5,22 +5,18 @@
  * variables of the body live in a block of their own. */
 #include "lang/python/python.h"
 
-typedef struct {
-    decl_id id;
-    python_scope outer;
-} entered;
-
-static entered enter(lowering *lx, decl_id id)
+/* Returns the scope around the definition, for leave(). */
+static python_scope enter(lowering *lx, decl_id id)
 {
     python_scope *scope = &python_of(lx)->scope;
-    entered definition = {id, *scope};
+    python_scope outer = *scope;
     *scope = (python_scope){
         .visible_class = in_class(lx) ? current_id(lx) : 0,
         .generic = id,
         .receiver = scope->receiver,
     };
     builder_enter(lx->out, id);
-    return definition;
+    return outer;
 }
 
 static void end_header(lowering *lx)
@@ -29,10 +25,10 @@ static void end_header(lowering *lx)
     scope->visible_class = scope->generic = 0;
 }
 
-static void leave(lowering *lx, const entered *definition)
+static void leave(lowering *lx, python_scope outer)
 {
     builder_leave(lx->out);
-    python_of(lx)->scope = definition->outer;
+    python_of(lx)->scope = outer;
 }
 
 void python_docstring(lowering *lx, decl_id id, const node *statement)
@@ -217,7 +213,7 @@ static void lower_function(lowering *lx, const node *definition, const node *who
     decl_id id = python_declare(lx, kind, name, whole, traits.flags);
     measure(lx, id, definition);
 
-    entered function = enter(lx, id);
+    python_scope outer = enter(lx, id);
     lower_header(lx, id, definition, whole);
     op_id result = python_type(lx, node_field(definition, F_return_type));
     decl_id first = lower_parameters(lx, node_field(definition, F_parameters), traits.has_receiver);
@@ -238,7 +234,7 @@ static void lower_function(lowering *lx, const node *definition, const node *who
         result = result ? python_generic_of(lx, "Awaitable", result) : 0;
     }
     set_type(lx, id, kind == DECL_CONSTRUCTOR ? 0 : result);
-    leave(lx, &function);
+    leave(lx, outer);
 }
 
 decl_id python_lambda(lowering *lx, const node *lambda, const node *name, const node *whole)
@@ -250,11 +246,11 @@ decl_id python_lambda(lowering *lx, const node *lambda, const node *name, const 
         describe(lx, id, node_child(lambda, T_COLON));
     measure(lx, id, lambda);
 
-    entered function = enter(lx, id);
+    python_scope outer = enter(lx, id);
     lower_parameters(lx, node_field(lambda, F_parameters), is_method);
     end_header(lx);
     emit_on(lx, OP_RETURN, 0, python_expression(lx, node_field(lambda, F_body)), 0);
-    leave(lx, &function);
+    leave(lx, outer);
     return id;
 }
 
@@ -317,7 +313,7 @@ static void lower_class(lowering *lx, const node *definition, const node *whole)
     decl_id id =
         python_declare(lx, kind, name, whole, kind == DECL_INTERFACE ? DECL_STRUCTURAL : 0);
 
-    entered class = enter(lx, id);
+    python_scope outer = enter(lx, id);
     lower_header(lx, id, definition, whole);
     set_bases(lx, id, lower_bases(lx, bases));
     end_header(lx);
@@ -326,7 +322,7 @@ static void lower_class(lowering *lx, const node *definition, const node *whole)
     python_block(lx, node_field(definition, F_body));
     python_lower_errors(lx, definition);
     python_generate_constructor(lx, definition, whole);
-    leave(lx, &class);
+    leave(lx, outer);
 }
 
 void python_definition(lowering *lx, const node *definition, const node *whole)

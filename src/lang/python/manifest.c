@@ -2,7 +2,6 @@
  * project's packages, and for whether they are published. */
 #include <ctype.h>
 
-#include "base/path.h"
 #include "base/text.h"
 #include "lang/common/toml.h"
 #include "lang/python/modules.h"

@@ -6,7 +6,6 @@
  * namespace package is a space with no files, named by its folder. */
 #include "lang/python/modules.h"
 
-#include "base/path.h"
 #include "lang/common/spelling.h"
 
 #define LIBRARY_ROOT "/python"
@@ -148,9 +147,8 @@ static bool search_above(search *s, slice importer)
 
 static bool search_beside(search *s, slice importer, slice manifest_name)
 {
-    file_list manifests = s->p->files_named(s->p, manifest_name);
-    for (uint32_t i = 0; i < manifests.len; i++) {
-        slice folder = path_folder(s->p->path(s->p, manifests.items[i]));
+    each_of(manifest, s->p->files_named(s->p, manifest_name)) {
+        slice folder = path_folder(s->p->path(s->p, *manifest));
         if (!path_is_within(importer, folder) && !package_file(s->p, folder) &&
             search_distribution(s, folder))
             return true;

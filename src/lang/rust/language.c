@@ -1,5 +1,4 @@
 /* language.c: Rust's entry in the list of languages, and what its constructs add to complexity. */
-#include "base/path.h"
 #include "lang/rust/modules.h"
 #include "lang/rust/rust.h"
 

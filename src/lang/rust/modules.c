@@ -1,7 +1,6 @@
 /* modules.c: finds a module's file, a file's parent and crate, other crates, and macros. */
 #include "lang/rust/modules.h"
 
-#include "base/path.h"
 #include "lang/rust/rust.h"
 
 #define LIBRARY_ROOT "/rust"
@@ -244,9 +243,8 @@ static file_id presumed_parent(project *p, file_id file)
 static module_ref parent_of_file(project *p, file_id file)
 {
     slice name = rust_module_name(p->path(p, file));
-    file_list candidates = p->providers(p, rust_key(p->pool, RUST_META_MOD, name));
-    for (uint32_t i = 0; i < candidates.len; i++) {
-        module_ref parent = declaring_module(p, candidates.items[i], file);
+    each_of(candidate, p->providers(p, rust_key(p->pool, RUST_META_MOD, name))) {
+        module_ref parent = declaring_module(p, *candidate, file);
         if (parent.file)
             return parent;
     }

@@ -10,7 +10,6 @@
  *
  * The lowering knows them by the `!` in the original text. An invocation is left alone if it holds
  * a run of tokens that Rust does not allow, since rewriting that would make a syntax error. */
-#include "base/vec.h"
 #include "lang/rust/rust.h"
 #include "lang/rust/tokens.h"
 

@@ -10,7 +10,7 @@ static slice text_for_request(const void *self, file_id file)
 static void find_within(const lsp_request *self, symbol s, finding_set *out)
 {
     finding_options options = {
-        &self->settings->security_rules, s.file, self->cancelled, text_for_request, self, s.decl};
+        &self->settings->security_rules, s.file, self->cancelled, {text_for_request, self}, s.decl};
     if (self->settings->index_mode != INDEX_FAST)
         findings_of(self->graph, &options, out);
 }

@@ -1,4 +1,4 @@
-#include "facts/dump.h"
+#include "support/dump.h"
 
 static void dump_word(strbuf *out, const char *words, unsigned nth)
 {
