@@ -283,7 +283,7 @@ static cg_status parse_and_lower(extractor *self, const language *lang, slice te
         status = parse(self, lang, &self->chosen, cache, err);
     if (status != CG_OK)
         return status;
-    if (tree->first_error) {
+    if (lang->grammar && tree->first_error) {
         recover(self, lang, text, cache);
         if (!self->first_error || tree->first_error < self->first_error)
             self->first_error = tree->first_error;
