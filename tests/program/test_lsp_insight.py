@@ -200,7 +200,7 @@ def test_a_brief_hover_has_no_signature(start: Starter) -> None:
 def test_navigation_can_be_left_for_some_languages(start: Starter) -> None:
     files = FILES | {"view.tsx": "function gradeView() {}\ngradeView();\n"}
     client = start(files, initializationOptions={"navigationExcept": ["javascript", "cobol"]})
-    assert '"cobol" is no family' in client.heard("window/showMessage")["message"]
+    assert '"cobol" is no ecosystem' in client.heard("window/showMessage")["message"]
     assert client.places("definition", "main.py", "grade([])") != []
     assert client.places("definition", "view.tsx", "gradeView();") == []
     assert client.hover("view.tsx", "gradeView();").startswith("Complexity: simple")

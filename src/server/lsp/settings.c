@@ -29,7 +29,7 @@ static void check_ecosystems(lsp_server *self, const string_vec *names)
         while (*lang && strcmp((*lang)->ecosystem->name, *name) != 0)
             lang++;
         if (!*lang)
-            events_warn(self, "navigationExcept: \"%s\" is no family of languages", *name);
+            events_warn(self, "navigationExcept: \"%s\" is no ecosystem of languages", *name);
     }
 }
 
