@@ -51,6 +51,8 @@ cg_status event_loop_new(event_loop **out, cg_error *err)
     int result = uv_loop_init(&self->uv);
     *out = result == 0 ? self : NULL;
     if (result != 0) {
+        if (uv_backend_fd(&self->uv) > 0)
+            descriptor_close(uv_backend_fd(&self->uv)); /* libuv leaves it open. */
         free(self);
         return cg_fail(err, CG_EIO, "cannot make an event loop: %s", strerror(-result));
     }
@@ -148,6 +150,9 @@ stream *stream_open(event_loop *loop, descriptor input, descriptor output)
     self->input = &self->endpoints[0];
     self->output = &self->endpoints[input != output];
     endpoint_open(self->input, loop, input);
+    /* libuv makes the input non-blocking, which other readers of an inherited pipe would notice. */
+    if (input == STANDARD_INPUT)
+        fcntl(input, F_SETFL, self->input->original_flags);
     if (input != output)
         endpoint_open(self->output, loop, output);
     return self;

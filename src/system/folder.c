@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <sys/sysmacros.h>
 
 #include "base/hash.h"
@@ -54,11 +55,8 @@ cg_status folder_make_private(const char *path, cg_error *err)
 
 uint64_t folder_free_bytes(const char *path)
 {
-    uv_fs_t request;
-    const uv_statfs_t *disk = uv_fs_statfs(NULL, &request, path, NULL) == 0 ? request.ptr : NULL;
-    uint64_t bytes = disk ? disk->f_bavail * disk->f_bsize : 0;
-    uv_fs_req_cleanup(&request);
-    return bytes;
+    struct statvfs disk; /* libuv's answer lacks f_frsize, the unit of f_bavail. */
+    return statvfs(path, &disk) == 0 ? (uint64_t)disk.f_bavail * disk.f_frsize : 0;
 }
 
 /* Open folders. A folder_handle is a DIR. */

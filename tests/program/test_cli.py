@@ -133,6 +133,15 @@ def test_the_doctor_says_what_to_do(project: Project) -> None:
     assert done.returncode == 1
 
 
+def test_the_doctor_writes_through_no_link(project: Project, tmp_path: Path) -> None:
+    store = tmp_path / "linked"
+    store.mkdir(mode=0o700)
+    script = 'ln -s "$PWD/a.py" "$1/doctor-$$" && exec "$0" doctor --index-store "$1"'
+    subprocess.run(["sh", "-c", script, PROGRAM, store], check=True, capture_output=True)
+    assert (project.root / "a.py").read_text() == FILES["a.py"]
+    assert not list(store.glob("doctor-*"))
+
+
 def test_gc_drops_a_vanished_project(tmp_path: Path) -> None:
     other = Project(tmp_path / "other")
     other.write(FILES)

@@ -282,6 +282,19 @@ def test_cancel_ends_the_group_and_its_offspring_but_no_daemon(opencode: StandIn
     assert run("jobs", "cancel", "1").stdout == "Job 1 had already ended: cancelled.\n"
 
 
+def test_a_supervisor_that_is_signalled_twice_still_ends_the_job(opencode: StandIn) -> None:
+    opencode.does(
+        "signal.signal(signal.SIGTERM, lambda *_: os.kill(os.getppid(), signal.SIGTERM))\n"
+        "note(); time.sleep(600)"
+    )
+    ask("delegate", "review", "--background")
+    seen = opencode.seen()
+    os.kill(seen["supervisor"], signal.SIGTERM)
+    wait_until(lambda: not is_running(seen["supervisor"]))
+    assert not is_running(seen["pid"])
+    assert ask("jobs", "status", "1")["state"] == "cancelled"
+
+
 def test_cancel_does_not_guess_between_jobs(opencode: StandIn) -> None:
     opencode.does(HANGS)
     for _ in range(2):

@@ -1,5 +1,8 @@
 /* What the layers above rely on, and a port must keep. */
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "support/sandbox.h"
 #include "support/suite.h"
@@ -25,6 +28,24 @@ START_TEST(a_wake_up_before_a_wait_is_not_lost)
     ck_assert(event_loop_wait(loop, NO_TIMEOUT));
     ck_assert(!event_loop_wait(loop, 1));
     event_loop_free(loop);
+}
+END_TEST
+
+START_TEST(a_loop_that_lacks_descriptors_keeps_none)
+{
+    cg_error err;
+    event_loop *first, *second;
+    ck_assert_int_eq(event_loop_new(&first, &err), CG_OK); /* libuv keeps a pipe for the process. */
+    int lowest = dup(STDERR_FILENO);
+    close(lowest);
+    struct rlimit usual;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){lowest + 1, usual.rlim_max});
+    cg_status status = event_loop_new(&second, &err);
+    setrlimit(RLIMIT_NOFILE, &usual);
+    ck_assert_int_eq(status, CG_EIO);
+    ck_assert_int_eq(fcntl(lowest, F_GETFD), -1);
+    event_loop_free(first);
 }
 END_TEST
 
@@ -98,6 +119,7 @@ SUITE(system)
 {
     tcase_add_checked_fixture(tests, sandbox_enter, sandbox_leave);
     tcase_add_test(tests, a_wake_up_before_a_wait_is_not_lost);
+    tcase_add_test(tests, a_loop_that_lacks_descriptors_keeps_none);
     tcase_add_test(tests, the_end_of_input_is_no_hang_up);
     tcase_add_test(tests, the_start_of_a_file_is_not_read_through_a_link_or_a_pipe);
     tcase_add_loop_test(tests, a_run_tells_how_its_program_ended, 0, COUNT_OF(runs));

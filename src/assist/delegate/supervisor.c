@@ -78,7 +78,7 @@ int supervisor_main(int argc, char **argv)
 {
     if (argc <= ARGUMENT_PROGRAM)
         return EXIT_FAILURE;
-    process_divert_signals(STANDARD_INPUT, true);
+    process_divert_signals(STANDARD_INPUT, false);
 
     job work;
     cg_error err;

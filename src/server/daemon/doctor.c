@@ -67,7 +67,8 @@ static cg_status try_writing(checkup *self, const char *folder, cg_error *err)
         return status;
     cg_error cause;
     char *path = TEXT("%s/doctor-%d", folder, process_own_id());
-    status = file_write(path, SLICE("\n"), 0, &cause);
+    file_remove(path, NULL);
+    status = file_write(path, SLICE("\n"), FILE_NEW, &cause);
     file_remove(path, NULL);
     return status == CG_OK ? CG_OK
                            : cg_fail(err, CG_EIO, "cannot write in %s: %s", folder, cause.message);
