@@ -24,7 +24,7 @@ static void write_quoted(strbuf *out, slice text)
     strbuf_putc(out, '"');
 }
 
-/* The last byte tells whether a value precedes this one: no value ends in any of these. */
+/* Writes a comma if a value precedes, then any key. No value ends in `{`, `[`, `:` or a newline. */
 static void begin_value(strbuf *out, const char *key)
 {
     if (out->len && !strchr("{[:\n", out->data[out->len - 1]))

@@ -1,4 +1,3 @@
-/* branch.c: see branch.h. */
 #include "vcs/branch.h"
 
 #include "vcs/remote.h"

@@ -1,4 +1,3 @@
-/* checkout.c: see checkout.h. */
 #include "vcs/checkout.h"
 
 #include "base/path.h"

@@ -5,7 +5,7 @@ static bool is(const char *value, const char *wanted)
     return value && slice_is_any_case(slice_of(value), wanted);
 }
 
-/* Whether the driver that an attribute names has one of these settings. */
+/* Whether git's config sets `section.driver.KEY` for any KEY in the space-separated `keys`. */
 static bool driver_has(const gitconfig *settings, const char *section, const char *driver,
                        const char *keys)
 {
@@ -46,6 +46,7 @@ conversion conversion_of(attributes *rules, const gitconfig *settings, const cha
     how.has_ident = is(values.of[ATTRIBUTE_IDENT], ATTRIBUTE_SET);
     bool is_cleaned = driver_has(settings, "filter", values.of[ATTRIBUTE_FILTER], "clean process");
     how.may_hide_text = is_cleaned && !is(values.of[ATTRIBUTE_FILTER], "lfs");
+    /* A value that starts with a space is ATTRIBUTE_SET or ATTRIBUTE_UNSET, not an encoding. */
     how.is_filtered = is_cleaned || (*encoding && *encoding != ' ' && !is(encoding, "UTF-8") &&
                                      !is(encoding, "UTF8"));
     how.hides_in_diff =

@@ -14,7 +14,7 @@ typedef struct {
     bool writes_crlf; /* On disk. */
     bool has_ident;
     bool is_filtered;   /* By a clean filter, or by `working-tree-encoding`. */
-    bool may_hide_text; /* By a clean filter other than LFS, which only stores it apart. */
+    bool may_hide_text; /* It has a clean filter, not LFS, that may encrypt or redact it. */
     bool hides_in_diff; /* `git diff` takes it for binary, or shows what a program makes of it. */
 } conversion;
 

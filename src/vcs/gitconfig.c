@@ -1,4 +1,3 @@
-/* gitconfig.c: see gitconfig.h. */
 #include "vcs/gitconfig.h"
 
 #include <ctype.h>

@@ -1,4 +1,3 @@
-/* history.c: see history.h. */
 #include "vcs/history.h"
 
 #include <uv.h>

@@ -1,4 +1,3 @@
-/* status.c: see status.h. */
 #include "vcs/status.h"
 
 #include "system/folder.h"

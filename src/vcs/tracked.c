@@ -1,4 +1,3 @@
-/* tracked.c: see tracked.h. */
 #include "vcs/tracked.h"
 
 #include <ctype.h>

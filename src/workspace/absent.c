@@ -1,4 +1,3 @@
-/* absent.c: see absent.h. */
 #include "workspace/absent.h"
 
 #include "system/file.h"

@@ -1,4 +1,3 @@
-/* baseline.c: see baseline.h. */
 #include "workspace/baseline.h"
 
 #include "workspace/filter.h"

@@ -1,4 +1,3 @@
-/* changes.c: see changes.h. */
 #include "workspace/changes.h"
 
 #include "base/hash.h"

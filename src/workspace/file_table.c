@@ -1,4 +1,3 @@
-/* file_table.c: see file table.h. */
 #include "workspace/file_table.h"
 
 static uint64_t name_of(const char *path)

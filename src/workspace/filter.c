@@ -1,4 +1,4 @@
-/* filter.c: see filter.h. */
+/* filter.c: applies the settings `include` and `exclude` to a path. */
 #include "workspace/filter.h"
 
 #include "base/hash.h"
@@ -37,7 +37,7 @@ void filter_init(file_filter *out, const index_config *settings)
 }
 
 /* Whether the rules match the file or a folder above it. */
-static bool matches_on_the_way(const ignore_rules *rules, const char *path)
+static bool matches_path_or_ancestor(const ignore_rules *rules, const char *path)
 {
     if (!rules)
         return false;
@@ -53,9 +53,10 @@ static bool matches_on_the_way(const ignore_rules *rules, const char *path)
 
 bool filter_admits(const file_filter *self, const char *path)
 {
-    if (matches_on_the_way(self->exclude, path))
+    if (matches_path_or_ancestor(self->exclude, path))
         return false;
-    return !self->include || matches_on_the_way(self->include, path) ||
+    /* A manifest is admitted even if `include` leaves it out. */
+    return !self->include || matches_path_or_ancestor(self->include, path) ||
            language_may_be_manifest(slice_of(path));
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 /* Parses the setting `include` or `exclude`. `base` is as for ignore_parse(). */
 const ignore_rules *filter_patterns(arena *pool, const string_vec *patterns, size_t base);
 
-/* Equal for settings that choose the same files. */
+/* A hash of the size limit and of the `include` and `exclude` patterns, in order. */
 uint64_t filter_digest(const index_config *settings);
 
 void filter_init(file_filter *out, const index_config *settings);

@@ -1,4 +1,3 @@
-/* parse.c: see parse.h. */
 #include "workspace/parse.h"
 
 #include "base/path.h"

@@ -1,4 +1,3 @@
-/* selection.c: see selection.h. */
 #include "workspace/selection.h"
 
 #include "base/hash.h"

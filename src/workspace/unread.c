@@ -1,4 +1,3 @@
-/* unread.c: see unread.h. */
 #include "workspace/unread.h"
 
 #include "system/stamp.h"

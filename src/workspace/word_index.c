@@ -1,4 +1,3 @@
-/* word_index.c: see word_index.h. */
 #include "workspace/word_index.h"
 
 #include <ctype.h>

@@ -8,12 +8,12 @@
 enum {
     MANY_DEPENDENTS = 20,
     MANY_BRANCHES = 10,
-    NOTABLE_GROWTH = 5, /* Of a complexity that was over its threshold already. */
+    NOTABLE_GROWTH = 5, /* The least rise that counts in a complexity already over its threshold. */
 };
 
 static const struct {
     risk_level level;
-    const char *of_symbol, *of_one, *of_many;
+    const char *of_symbol, *of_one, *of_many; /* A symbol's label; the text after "1"; after "2". */
 } concerns[CONCERN_COUNT] = {
     [CONCERN_BREAKS_USES] = {RISK_HIGH, "breaks uses", "broken use", "broken uses"},
     [CONCERN_SECURITY_ERROR] = {RISK_HIGH, "new security error", "new security error",
@@ -99,8 +99,8 @@ static bool alters_public_interface(const graph *before, const symbol_change *ch
            !symbol_is_test_code(before, change->before);
 }
 
-/* Counts the new findings, and gives the concerns of each symbol that one flows through. */
-static map weigh_findings(review *self)
+/* Counts new errors and warnings. Returns concern bits for each symbol that one flows through. */
+static map tally_findings(review *self)
 {
     map raised = {0};
     vec_each(each, &self->new_findings) {
@@ -118,8 +118,8 @@ static map weigh_findings(review *self)
     return raised;
 }
 
-/* Counts the uses, and raises the concern for each symbol before that is their cause. */
-static void weigh_breakages(review *self, const breakage_vec *causes, concern which, map *raised)
+/* Counts the broken uses, and sets the bit `which` in `raised` for each old symbol causing them. */
+static void tally_breakages(review *self, const breakage_vec *causes, concern which, map *raised)
 {
     self->concerns[which] = breakage_count_uses(causes);
     vec_each(cause, causes)
@@ -131,9 +131,9 @@ bool review_is_blind_to(const review *self, const path_change *file)
     return file->skipped || file_pair_has_new_error(&self->delta, file->ids);
 }
 
-/* Counts what concerns no one symbol. True if a file has changed that may bear on the program,
- * though it has no symbols to compare: a manifest, a template, another language. */
-static bool weigh_files(review *self, const review_request *rq)
+/* Counts the concerns that belong to no symbol. Returns whether a changed file may affect the
+ * program but has no symbols to compare: a manifest, a template, an unsupported language. */
+static bool tally_files(review *self, const review_request *rq)
 {
     self->concerns[CONCERN_SUPPRESSION] = self->newly_suppressed.len;
     vec_each(change, &rq->settings->changes)
@@ -146,7 +146,7 @@ static bool weigh_files(review *self, const review_request *rq)
     return any_is_opaque;
 }
 
-/* The weightiest concern in which they differ decides, then the dependents, then the place. */
+/* Orders by the most severe concern (lowest bit) that only one has, then dependents, then path. */
 static int compare_symbols(const void *left, const void *right, void *delta)
 {
     const reviewed_symbol *a = left, *b = right;
@@ -165,9 +165,9 @@ static int compare_symbols(const void *left, const void *right, void *delta)
 
 void review_weigh(review *self, const review_request *request)
 {
-    map in_flows = weigh_findings(self), breaking = {0};
-    weigh_breakages(self, &self->breakages.list, CONCERN_BREAKS_USES, &breaking);
-    weigh_breakages(self, &self->breakages.unsure, CONCERN_MAY_BREAK_USES, &breaking);
+    map in_flows = tally_findings(self), breaking = {0};
+    tally_breakages(self, &self->breakages.list, CONCERN_BREAKS_USES, &breaking);
+    tally_breakages(self, &self->breakages.unsure, CONCERN_MAY_BREAK_USES, &breaking);
 
     uint32_t branches = 0;
     vec_each(each, &self->symbols) {
@@ -182,11 +182,12 @@ void review_weigh(review *self, const review_request *request)
                               << CONCERN_MANY_DEPENDENTS |
                           (own_branches >= MANY_BRANCHES) << CONCERN_UNTESTED_BRANCHES |
                           grows_too_complex(request, change) << CONCERN_COMPLEX;
+        /* Earlier concerns count uses, findings, files or settings, not symbols. */
         for (concern which = CONCERN_PUBLIC_INTERFACE; which < CONCERN_COUNT; which++)
             self->concerns[which] += each->concerns >> which & 1;
     }
     self->concerns[CONCERN_UNTESTED_BRANCHES] = branches >= MANY_BRANCHES ? branches : 0;
-    bool has_changed = weigh_files(self, request) || self->symbols.len;
+    bool has_changed = tally_files(self, request) || self->symbols.len;
     vec_sort_with(&self->symbols, compare_symbols, &self->delta);
 
     uint32_t raised = 0;

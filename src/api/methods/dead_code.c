@@ -6,6 +6,7 @@ static void write_dead_code(request *rq, const u32_vec *files)
         [USAGE_SPARED] = "public", [USAGE_UNKNOWN] = "unknown", [USAGE_DEAD] = "unreachable"};
     usage *judged = usage_new(rq->graph, rq->view, rq->who.cancelled);
     symbol_vec all = {0};
+    /* Dead, then unknown, then public. The public ones are counted even if they are not listed. */
     for (usage_status verdict = USAGE_DEAD; verdict != USAGE_LIVE; verdict--) {
         uint32_t count = usage_select_unused(judged, files, verdict, &all);
         jw_int(rq->out, names[verdict], count);

@@ -1,4 +1,4 @@
-/* gc.c: the method gc, which shrinks the store. */
+/* gc.c: the `gc` method, which deletes unneeded index data of every repository. */
 #include "store/gc.h"
 #include "api/method.h"
 

@@ -1,6 +1,6 @@
 #include "api/methods/methods.h"
 
-/* Returns the number of all. `page_of` is param_window() or write_window(). */
+/* Writes one page of hotspots; returns the total. `page_of` is param_window() or write_window(). */
 static uint32_t write_hotspots(request *rq, const u32_vec *files,
                                window (*page_of)(request *, uint32_t))
 {

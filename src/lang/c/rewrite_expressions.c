@@ -2,10 +2,10 @@
 #include "lang/c/rewrite.h"
 
 enum {
-    MIN_TABLE_TOKENS = 64 /* A list of this many literals is not worth parsing. */
+    MIN_TABLE_TOKENS = 64 /* A list of literals with this many tokens is not worth parsing. */
 };
 
-/* Whether only a macro could take this argument: a type, a declaration or a bare operator. */
+/* Whether only a macro could take this argument: `char *`, `int n`, `.field = 1` or a bare `+`. */
 static bool is_no_expression(const rewriter *r, uint32_t at, uint32_t end)
 {
     int first = kind_at(r, at), second = kind_at(r, at + 1), last = kind_at(r, end - 1);
@@ -14,7 +14,7 @@ static bool is_no_expression(const rewriter *r, uint32_t at, uint32_t end)
     if (first == KEY_EXCEPTIONS)
         return second != '(';
     if (end == at + 1 && slice_ends_with(text_at(r, at), "_t"))
-        return r->is_cpp; /* The grammar has keywords of its own, like `size_t`. */
+        return r->is_cpp; /* The C++ grammar takes `size_t` and the like for type keywords. */
     if (is_type_keyword(first))
         return !r->is_cpp || (last != ')' && last != '}');
     if (first == TOKEN_WORD && second == TOKEN_WORD && end == at + 2)
@@ -43,7 +43,7 @@ void c_rewrite_arguments(rewriter *r, uint32_t open)
 /* Whether parentheses hold a type with a macro in it, as in `(void USER *)`. */
 static bool is_annotated_type(const rewriter *r, uint32_t open)
 {
-    bool has_neighbours = false;
+    bool has_neighbours = false; /* Two words in a row, as `void USER`. */
     for (uint32_t at = open + 1; at < closer_of(r, open); at++) {
         int kind = kind_at(r, at);
         if (kind == KEY_TYPEOF)
@@ -58,8 +58,10 @@ static bool is_annotated_type(const rewriter *r, uint32_t open)
 static void rewrite_parentheses(rewriter *r, uint32_t open)
 {
     int before = kind_at(r, open - 1);
+    /* As in `function<R(A)>` or `R (*)(A)`. */
     bool in_function_type = (r->is_cpp && kind_at(r, open - 2) == '<') ||
                             (kind_at(r, open + 1) == '*' && kind_at(r, open + 2) == ')');
+    /* As in `[](T a)`, `f(T a)`, `int (T a)` or `(*f)(T a)`. */
     bool may_be_parameters = before == ']' || before == TOKEN_WORD || before == KEY_TYPE ||
                              (before == ')' && kind_at(r, open - 3) == '*');
     if (before == TOKEN_WORD && !in_function_type)
@@ -70,7 +72,7 @@ static void rewrite_parentheses(rewriter *r, uint32_t open)
         c_rewrite_expression(r, open + 1, closer_of(r, open));
 }
 
-/* Whether the macro at `at` stands for whole elements of a list, commas included. */
+/* Whether the macro at `at` expands to list elements and their commas, as in `{ COMMON 1, 2 }`. */
 static bool lacks_comma(const rewriter *r, uint32_t at)
 {
     if (kind_at(r, at) != TOKEN_WORD)
@@ -136,7 +138,7 @@ static uint32_t rewrite_strings(rewriter *r, uint32_t at, uint32_t end)
     for (int kind; stop < end && ((kind = kind_at(r, stop)) == TOKEN_STRING || kind == TOKEN_WORD);
          stop = kind == TOKEN_WORD ? skip_macro(r, stop) : stop + 1)
         has_string |= kind == TOKEN_STRING;
-    /* Three names in a row are no declaration, so they are macros for strings. */
+    /* Three names in a row, as in `RED BOLD RESET`, are taken for string macros. Keep the first. */
     if (!has_string && kind_at(r, at + 1) == TOKEN_WORD && kind_at(r, at + 2) == TOKEN_WORD) {
         c_blank(r, at + 1, stop);
         return stop;
@@ -155,16 +157,16 @@ static uint32_t rewrite_strings(rewriter *r, uint32_t at, uint32_t end)
 static void rewrite_keyword(rewriter *r, uint32_t at)
 {
     slice word = text_at(r, at);
-    if (slice_contains(word, "lignof")) {
+    if (slice_contains(word, "lignof")) { /* `alignof`, `_Alignof` or `__alignof__`. */
         c_replace(r, at, at + 1, "sizeof");
     } else if (slice_is(word, "offsetof") && opens_parentheses(r, at + 1)) {
         uint32_t close = closer_of(r, at + 1);
-        c_blank(r, find(r, at + 2, close, ',') + 2, close); /* All but the first member. */
+        c_blank(r, find(r, at + 2, close, ',') + 2, close); /* `(T, a.b[1])` becomes `(T, a)`. */
     } else if (slice_is(word, "typename")) {
         c_blank(r, at, at + 1);
     } else if (slice_is(word, "delete") && kind_at(r, at + 1) == '[') {
         c_blank(r, at + 1, step_over(r, at + 1));
-    } else if (slice_is(word, "new")) {
+    } else if (slice_is(word, "new")) { /* `new T *[n]` becomes `new T [n]`. */
         uint32_t star = at + 1;
         while (kind_at(r, star) == TOKEN_WORD || kind_at(r, star) == TOKEN_SCOPE ||
                is_type_keyword(kind_at(r, star)))

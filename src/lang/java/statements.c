@@ -36,6 +36,7 @@ void java_pattern(lowering *lx, const node *n, op_id subject)
     }
 }
 
+/* `x instanceof T t` declares `t` only in the branch where the test is true (`holds`). */
 static bool declares_pattern_variables(lowering *lx, const node *test, bool holds)
 {
     (void)lx;
@@ -123,7 +124,7 @@ static void lower_case(lowering *lx, const node *arm, op_id subject, bool gives_
     }
 }
 
-/* Cases with a colon share one scope, and each with an arrow has its own. */
+/* All `case A:` arms share one scope; each `case A ->` arm has its own. */
 static op_id lower_switch(lowering *lx, const node *n, bool gives_value)
 {
     op_id subject = java_expression(lx, node_field(n, F_condition));
@@ -151,7 +152,8 @@ op_id java_switch_value(lowering *lx, const node *n)
     return emit_mix(lx, n, MIX_EITHER, list_close(lx, mark));
 }
 
-/* Only statements lie between a `yield` and its switch, so the open list is that of its values. */
+/* Adds the value to the list that java_switch_value() opened. No other list has been opened since,
+ * because only statements lie between a `yield` and its switch. */
 static void lower_yield(lowering *lx, const node *n)
 {
     op_id value = java_expression(lx, node_first_named(n));

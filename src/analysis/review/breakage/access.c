@@ -6,7 +6,7 @@ typedef bool use_filter(const breakage_check *self, symbol target, use user);
 static void report_uses(breakage_check *self, const decl_diff *changed, symbol target,
                         use_filter *is_refused, const char *problem, bool is_sure)
 {
-    bool is_alone = !check_has_namesake(self, graph_name(self->after, target), target);
+    bool is_unique = !check_has_namesake(self, graph_name(self->after, target), target);
     use_vec uses = {0};
     graph_uses(self->after, target, &uses);
     vec_each(each, &uses) {
@@ -18,12 +18,12 @@ static void report_uses(breakage_check *self, const decl_diff *changed, symbol t
         bool is_in_macro = graph_decl(self->after, use_owner(*each))->kind == DECL_MACRO;
         check_report(self, cause_of_diff(changed), (broken_use){at, problem},
                      is_sure && !is_in_macro &&
-                         (is_alone || each->ref->confidence == CONFIDENCE_EXACT));
+                         (is_unique || each->ref->confidence == CONFIDENCE_EXACT));
     }
     vec_free(&uses);
 }
 
-static bool is_out_of_sight(const breakage_check *self, symbol target, use user)
+static bool is_inaccessible(const breakage_check *self, symbol target, use user)
 {
     const graph *g = self->after;
     const semantics *rules = graph_semantics(g, target.file);
@@ -39,13 +39,14 @@ static bool is_out_of_sight(const breakage_check *self, symbol target, use user)
     return !graph_space(g, user.file) || graph_space(g, user.file) != graph_space(g, target.file);
 }
 
-static bool is_anywhere(const breakage_check *self, symbol target, use user)
+static bool is_any_use(const breakage_check *self, symbol target, use user)
 {
     (void)self, (void)target, (void)user;
     return true;
 }
 
-/* With no prototype, only what follows a definition sees it. Includers follow an internal one. */
+/* Whether a use needs a prototype: it is above the definition, or in another file. A use of another
+ * file's `static` definition needs none, as it comes after the #include of that file. */
 static bool precedes_definition(const breakage_check *self, symbol target, use user)
 {
     const decl *d = graph_decl(self->after, target);
@@ -54,8 +55,8 @@ static bool precedes_definition(const breakage_check *self, symbol target, use u
                : !(d->flags & DECL_INTERNAL);
 }
 
-/* Whether either is `static` in a file that the other is not in. */
-static bool is_another_files_own(const breakage_check *self, symbol was, symbol namesake)
+/* Whether two symbols of one name are unrelated: their files differ, and either is `static`. */
+static bool is_unrelated_static(const breakage_check *self, symbol was, symbol namesake)
 {
     decl_flags flags =
         graph_decl(self->before, was)->flags | graph_decl(self->after, namesake)->flags;
@@ -63,7 +64,7 @@ static bool is_another_files_own(const breakage_check *self, symbol was, symbol 
            file_counterpart(self->before, was.file, self->after) != namesake.file;
 }
 
-/* With linkage, a use needs both a prototype in sight and a definition somewhere. */
+/* C and C++: reports uses left with a prototype but no definition, or the other way round. */
 static void check_linkage(breakage_check *self, const decl_diff *changed)
 {
     const decl *was = graph_decl(self->before, changed->before);
@@ -73,21 +74,22 @@ static void check_linkage(breakage_check *self, const decl_diff *changed)
     vec_each(each, &named)
         prototypes += graph_decl(self->after, *each)->flags & DECL_PROTOTYPE &&
                       (!(graph_decl(self->after, *each)->flags & DECL_INTERNAL) ||
-                       !is_another_files_own(self, changed->before, *each));
+                       !is_unrelated_static(self, changed->before, *each));
 
-    /* One that is conditional, or went with its file, may have been a fallback for a library's. */
+    /* Unless it was renamed, the breakage is uncertain if `was` is a prototype, is under `#if` (a
+     * library may define it too), or is in a removed file that an unindexed one may replace. */
     bool is_sure =
         changed->kind == DIFF_RENAMED || !(was->flags & (DECL_CONDITIONAL | DECL_PROTOTYPE) ||
                                            map_get(&self->delta->superseded, changed->before.file));
     vec_each(each, &named) {
         decl_flags flags = graph_decl(self->after, *each)->flags & (DECL_PROTOTYPE | DECL_ABSTRACT);
-        if (is_another_files_own(self, changed->before, *each) ||
+        if (is_unrelated_static(self, changed->before, *each) ||
             !slice_equals(graph_owner_name(self->before, changed->before),
                           graph_owner_name(self->after, *each)))
             continue;
         if (!(was->flags & DECL_PROTOTYPE) && flags == DECL_PROTOTYPE &&
             symbol_equals(graph_definition(self->after, *each), *each))
-            report_uses(self, changed, *each, is_anywhere, NULL, is_sure);
+            report_uses(self, changed, *each, is_any_use, NULL, is_sure);
         else if (was->flags & DECL_PROTOTYPE && !prototypes && !flags)
             report_uses(self, changed, *each, precedes_definition, "nothing declares it here",
                         is_sure);
@@ -102,7 +104,7 @@ void check_access(breakage_check *self)
         bool has_linkage = decl_is_callable(was) || was->kind == DECL_VARIABLE;
         if (graph_semantics(self->before, each->before.file)->visibility != VISIBLE_BY_LINKAGE) {
             if (each->is_hidden)
-                report_uses(self, each, each->after, is_out_of_sight, NULL, true);
+                report_uses(self, each, each->after, is_inaccessible, NULL, true);
         } else if (has_linkage && (each->kind != DIFF_KEPT || each->is_hidden)) {
             check_linkage(self, each);
         }
