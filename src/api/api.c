@@ -168,7 +168,7 @@ void method_render(page *out, const method *self, json_object *result)
 
 void api_render(strbuf *out, const method *self, slice result, api_text_style style)
 {
-    json_object *parsed = parse_json(result);
+    json_object *parsed = json_parse(result);
     json_object *log = member(parsed, "sarif");
     if (log) {
         strbuf_printf(out, "%s\n", json_text(log));

@@ -19,7 +19,7 @@ static json_object *definitions;
 
 static void parse_definitions(void)
 {
-    json_object *common = parse_json(slice_of(protocol_common));
+    json_object *common = json_parse(slice_of(protocol_common));
     definitions = json_object_get(member(common, "$defs"));
     json_object_put(common);
 }
@@ -51,7 +51,7 @@ json_object *schema_parse(const char *text)
 {
     static uv_once_t once = UV_ONCE_INIT;
     uv_once(&once, parse_definitions);
-    json_object *schema = parse_json(slice_of(text));
+    json_object *schema = json_parse(slice_of(text));
     resolve_references(schema);
     return schema;
 }

@@ -1,17 +1,5 @@
 #include "api/show.h"
 
-enum {
-    MAX_JSON_DEPTH = 512
-};
-
-json_object *parse_json(slice json)
-{
-    json_tokener *tokener = json_tokener_new_ex(MAX_JSON_DEPTH);
-    json_object *parsed = json_tokener_parse_ex(tokener, json.ptr, json.len);
-    json_tokener_free(tokener);
-    return parsed;
-}
-
 /* `field` is what stands between the braces. False if it hides the template. */
 static bool fill_field(strbuf *out, json_object *value, slice field)
 {

@@ -13,9 +13,6 @@
 #include "api/json.h"
 #include "api/page.h"
 
-/* Parses a result or a schema. The caller puts it. */
-json_object *parse_json(slice json);
-
 /* NULL if nothing is to be shown. The caller frees the result. */
 char *template_fill(json_object *from, const char *template);
 

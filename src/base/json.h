@@ -7,6 +7,19 @@
 #include "base/json_writer.h"
 #include "base/pool_vec.h"
 
+enum {
+    JSON_MAX_DEPTH = 512
+};
+
+/* NULL unless `json` starts with a whole value. The caller puts it. */
+static inline json_object *json_parse(slice json)
+{
+    json_tokener *tokener = json_tokener_new_ex(JSON_MAX_DEPTH);
+    json_object *parsed = json_tokener_parse_ex(tokener, json.ptr, json.len);
+    json_tokener_free(tokener);
+    return parsed;
+}
+
 static inline json_object *member(json_object *object, const char *key)
 {
     return json_object_is_type(object, json_type_object) ? json_object_object_get(object, key)
@@ -54,14 +67,6 @@ static inline bool next_item(json_object *array, size_t *index, json_object **it
 #define each_item(item, array)                                                   \
     for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0) \
         for (json_object * item; next_item(array, &item##_index, &item);)
-
-/* The statement that follows writes the content of an array, or of an object. It must not be left
- * by `break` or `return`. */
-#define in_array(out, key) JSON_SCOPE(jw_array(out, key), jw_end_array(out), __COUNTER__)
-#define in_object(out, key) JSON_SCOPE(jw_object(out, key), jw_end_object(out), __COUNTER__)
-#define JSON_SCOPE(open, close, n) JSON_SCOPE_NAMED(open, close, n)
-#define JSON_SCOPE_NAMED(open, close, n) \
-    for (bool in_##n = ((open), true); in_##n; in_##n = ((close), false))
 
 /* Writes an array with an object for each item of the vector `v`. The statement that follows writes
  * the members, with `item` as in vec_each(). */

@@ -13,6 +13,14 @@ void jw_end_object(strbuf *out);
 void jw_array(strbuf *out, const char *key);
 void jw_end_array(strbuf *out);
 
+/* The statement that follows writes the content of an array, or of an object. It must not be left
+ * by `break` or `return`. */
+#define in_array(out, key) JSON_SCOPE(jw_array(out, key), jw_end_array(out), __COUNTER__)
+#define in_object(out, key) JSON_SCOPE(jw_object(out, key), jw_end_object(out), __COUNTER__)
+#define JSON_SCOPE(open, close, n) JSON_SCOPE_NAMED(open, close, n)
+#define JSON_SCOPE_NAMED(open, close, n) \
+    for (bool in_##n = ((open), true); in_##n; in_##n = ((close), false))
+
 void jw_slice(strbuf *out, const char *key, slice text);
 
 /* NULL is written as null. */

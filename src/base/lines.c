@@ -52,15 +52,9 @@ void line_tables_free(line_tables *tables)
 /* How many of the entries lie before `offset`. */
 static uint32_t count_before(const uint32_t *entries, uint32_t count, uint32_t offset)
 {
-    uint32_t low = 0, high = count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (offset_of(entries[middle]) < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t at;
+    lower_bound(at, count, offset_of(entries[at]) < offset);
+    return at;
 }
 
 uint32_t lines_line_of(const line_map *lines, uint32_t offset)

@@ -59,14 +59,15 @@ enum {
 DEFINE_SORT_UNIQUE(u32_vec, uint32_t)
 DEFINE_SORT_UNIQUE(u64_vec, uint64_t)
 
-static int compare_strings(const void *a, const void *b)
+int compare_texts_at(const void *a, const void *b, void *offset)
 {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+    size_t at = *(size_t *)offset;
+    return strcmp(*(char *const *)((const char *)a + at), *(char *const *)((const char *)b + at));
 }
 
 void string_vec_sort(string_vec *strings)
 {
-    vec_sort(strings, compare_strings);
+    vec_sort_with(strings, compare_texts_at, &(size_t){0});
 }
 
 void string_vec_free(string_vec *strings)

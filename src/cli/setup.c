@@ -24,14 +24,13 @@ static void write_program(strbuf *out)
 
 static void write_extensions(strbuf *out)
 {
-    jw_array(out, NULL);
-    for (const language *const *each = languages; *each; each++) {
-        if ((*each)->is_manifest || !(*each)->extensions)
-            continue;
-        for (slice rest = slice_of((*each)->extensions), word; slice_next(&rest, ' ', &word);)
-            jw_slice(out, NULL, word);
-    }
-    jw_end_array(out);
+    in_array(out, NULL)
+        for (const language *const *each = languages; *each; each++) {
+            if ((*each)->is_manifest || !(*each)->extensions)
+                continue;
+            for (slice rest = slice_of((*each)->extensions), word; slice_next(&rest, ' ', &word);)
+                jw_slice(out, NULL, word);
+        }
 }
 
 static void fill_in(strbuf *out, slice template)

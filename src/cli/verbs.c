@@ -4,19 +4,13 @@
 #include "cli/cli.h"
 #include "server/message.h"
 
-enum {
-    MAX_RESULT_DEPTH = 512
-};
-
 static bool says_failed(slice result)
 {
     if (!slice_contains(result, "\"failed\""))
         return false;
-    json_tokener *tokener = json_tokener_new_ex(MAX_RESULT_DEPTH);
-    json_object *parsed = json_tokener_parse_ex(tokener, result.ptr, result.len);
+    json_object *parsed = json_parse(result);
     bool failed = json_is_true_at(parsed, "failed");
     json_object_put(parsed);
-    json_tokener_free(tokener);
     return failed;
 }
 

@@ -194,20 +194,18 @@ void config_write_value(const config *self, const config_key *key, strbuf *out, 
         jw_string(out, member, *(char *const *)field);
         break;
     case CONFIG_LIST:
-        jw_array(out, member);
-        vec_each(item, (string_vec *)field)
-            jw_string(out, NULL, *item);
-        jw_end_array(out);
+        in_array(out, member)
+            vec_each(item, (string_vec *)field)
+                jw_string(out, NULL, *item);
         break;
     }
 }
 
 void config_write_json(const config *self, strbuf *out, const char *member)
 {
-    jw_object(out, member);
-    for (const config_key *key = config_keys; key->name; key++)
-        config_write_value(self, key, out, key->name);
-    jw_end_object(out);
+    in_object(out, member)
+        for (const config_key *key = config_keys; key->name; key++)
+            config_write_value(self, key, out, key->name);
 }
 
 uint64_t config_digest(const config *self, config_scope least)

@@ -126,9 +126,7 @@ static void add_structural(hierarchy_search *s, symbol class, symbol method, dir
     resolver *r = s->r;
     if (way == DOWN && !is_implicit_interface(r, class))
         return;
-    symbol_vec namesakes = {0};
-    graph_named(s->revision, graph_name(s->revision, method), &namesakes);
-    vec_each(other, &namesakes) {
+    each_listed(other, symbol_vec, graph_named, s->revision, graph_name(s->revision, method)) {
         if (graph_ecosystem(s->revision, other->file) != r->ecosystem ||
             decl_of(r, *other)->kind != DECL_METHOD)
             continue;
@@ -139,7 +137,6 @@ static void add_structural(hierarchy_search *s, symbol class, symbol method, dir
                       : satisfies(r, owner, class))
             add(s, wants_methods ? *other : owner);
     }
-    vec_free(&namesakes);
 }
 
 /* Runs add_structural() for each method of a class and of its ancestors. */
@@ -187,9 +184,7 @@ static decl_id subtype_at(const facts *f, op_id base)
 void graph_subtypes(const graph *self, symbol class, symbol_vec *out)
 {
     hierarchy_search s = search_start(self, class, out);
-    use_vec uses = {0};
-    graph_uses(self, class, &uses);
-    vec_each(each, &uses) {
+    each_listed(each, use_vec, graph_uses, self, class) {
         if (each->ref->kind != REF_EXTENDS && each->ref->kind != REF_IMPLEMENTS)
             continue;
         symbol subtype = {each->file, subtype_at(graph_facts(self, each->file), each->ref->op)};
@@ -197,7 +192,6 @@ void graph_subtypes(const graph *self, symbol class, symbol_vec *out)
             add(&s, graph_decl(self, subtype)->kind == DECL_EXTENSION ? self_type(s.r, subtype)->sym
                                                                       : subtype);
     }
-    vec_free(&uses);
     add_structural_types(&s, class, DOWN);
     search_end(&s);
 }
@@ -218,14 +212,12 @@ static void add_direct_overrides(hierarchy_search *s, symbol method, direction w
         add_overridden_by(s, method);
     if (way == UP && decl_of(s->r, parent_of(s->r, method))->kind != DECL_EXTENSION)
         return;
-    use_vec uses = graph_uses_by(g, method, way == UP ? REF_DECLARES : REF_OVERRIDES);
-    vec_each(each, &uses) {
+    each_listed(each, use_vec, graph_uses_by, g, method, way == UP ? REF_DECLARES : REF_OVERRIDES) {
         if (way == UP)
             add_overridden_by(s, use_owner(*each));
         else
             add(s, graph_definition(g, use_owner(*each)));
     }
-    vec_free(&uses);
 }
 
 static void walk_overrides(const graph *self, symbol method, direction way, symbol_vec *out)

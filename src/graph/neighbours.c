@@ -100,9 +100,7 @@ static void add_dispatching_callers(neighbour_iterator *self, symbol method)
 {
     const graph *g = self->query.graph;
     uint32_t kept = self->hops.len;
-    symbol_vec bases = {0};
-    graph_overridden(g, method, &bases);
-    vec_each(base, &bases)
+    each_listed(base, symbol_vec, graph_overridden, g, method)
         add_users(self, *base, FOLLOW_CALLS, HOP_DISPATCH);
 
     receiver_types receivers = {method};
@@ -111,7 +109,6 @@ static void add_dispatching_callers(neighbour_iterator *self, symbol method)
             self->hops.items[kept++] = self->hops.items[i];
     self->hops.len = kept;
     map_free(&receivers.numbers);
-    vec_free(&bases);
 }
 
 /* The unresolved calls that have the function's name, and the calls of fields that hold it. */
@@ -119,30 +116,21 @@ static void add_guessed_callers(neighbour_iterator *self, symbol callee)
 {
     const graph *g = self->query.graph;
     symbol named = graph_called_as(g, callee);
-    use_vec uses = {0};
-    symbol_vec targets = {0};
-    graph_unresolved_calls(g, graph_name(g, named), &uses);
-    vec_each(call, &uses) {
+    each_listed(call, use_vec, graph_unresolved_calls, g, graph_name(g, named)) {
         bool fits = false;
-        targets.len = 0;
-        graph_possible_targets(g, *call, &targets);
-        vec_each(target, &targets)
+        each_listed(target, symbol_vec, graph_possible_targets, g, *call)
             fits |= symbol_equals(*target, callee) || symbol_equals(*target, named);
         if (fits)
             add_hop(self, use_owner(*call), HOP_GUESS, *call);
     }
 
     map fields = {0};
-    vec_free(&uses);
-    uses = graph_uses_by(g, callee, REF_VALUE);
-    vec_each(value, &uses) {
+    each_listed(value, use_vec, graph_uses_by, g, callee, REF_VALUE) {
         const ref *store = graph_ref_at(g, value->file, value->ref->op, REF_STORES);
         if (store && map_add(&fields, symbol_number(graph_target(g, store))))
             add_users(self, graph_target(g, store), FOLLOW_CALLS, HOP_GUESS);
     }
     map_free(&fields);
-    vec_free(&targets);
-    vec_free(&uses);
 }
 
 static int compare_places(const void *left, const void *right, void *g)
@@ -215,22 +203,17 @@ static void add_other_callees(neighbour_iterator *self, hop call)
 {
     const graph *g = self->query.graph;
     const decl *d = call.symbol.file ? graph_decl(g, call.symbol) : NULL;
-    symbol_vec callees = {0};
     if (self->query.follow & FOLLOW_DISPATCH && d && d->kind == DECL_METHOD &&
         is_followed(g, FOLLOW_CALLS, call.use.ref, call.symbol))
-        graph_overriders(g, call.symbol, &callees);
-    vec_each(method, &callees) {
-        receiver_types receivers = {*method};
-        if (!must_stop(self->query.cancelled) && may_dispatch(g, call.use, &receivers))
-            add_hop(self, *method, HOP_DISPATCH, call.use);
-        map_free(&receivers.numbers);
-    }
-    callees.len = 0;
+        each_listed(method, symbol_vec, graph_overriders, g, call.symbol) {
+            receiver_types receivers = {*method};
+            if (!must_stop(self->query.cancelled) && may_dispatch(g, call.use, &receivers))
+                add_hop(self, *method, HOP_DISPATCH, call.use);
+            map_free(&receivers.numbers);
+        }
     if (self->query.follow & FOLLOW_GUESSES)
-        graph_possible_targets(g, call.use, &callees);
-    vec_each(guess, &callees)
-        add_hop(self, *guess, HOP_GUESS, call.use);
-    vec_free(&callees);
+        each_listed(guess, symbol_vec, graph_possible_targets, g, call.use)
+            add_hop(self, *guess, HOP_GUESS, call.use);
 }
 
 /* A walk that follows overriders asks about most methods, so one pass over the edges that have no

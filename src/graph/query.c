@@ -145,11 +145,9 @@ static void uses_in_file(const graph *self, file_id file, const ref *wanted, use
 
 static void find_uses(const graph *self, const ref *wanted, use_vec *out)
 {
-    u64_vec files = {0};
-    graph_rank_postings(self, postings_find(self->edges, index_key(wanted)), &files);
-    vec_each(ranked, &files)
+    each_listed(ranked, u64_vec, graph_rank_postings, self,
+                postings_find(self->edges, index_key(wanted)))
         uses_in_file(self, graph_ranked_file(self, *ranked), wanted, out);
-    vec_free(&files);
 }
 
 void graph_uses(const graph *self, symbol target, use_vec *out)
@@ -158,12 +156,11 @@ void graph_uses(const graph *self, symbol target, use_vec *out)
               out);
 }
 
-use_vec graph_uses_by(const graph *self, symbol target, ref_kind kind)
+void graph_uses_by(const graph *self, symbol target, ref_kind kind, use_vec *out)
 {
-    use_vec uses = {0};
-    graph_uses(self, target, &uses);
-    vec_keep(each, &uses, each->ref->kind == kind);
-    return uses;
+    each_listed(each, use_vec, graph_uses, self, target)
+        if (each->ref->kind == kind)
+            vec_push(out, *each);
 }
 
 /* Edges with no op come first, in order of `from`. */
@@ -258,16 +255,14 @@ void graph_named(const graph *self, slice name, symbol_vec *out)
 
 static void add_stored_functions(const graph *self, symbol field, symbol_vec *out)
 {
-    use_vec uses = graph_uses_by(self, field, REF_STORES);
     map seen = {0};
-    vec_each(store, &uses) {
+    each_listed(store, use_vec, graph_uses_by, self, field, REF_STORES) {
         const ref *value = graph_ref_at(self, store->file, store->ref->op, REF_VALUE);
         symbol function = value ? graph_target(self, value) : (symbol){0};
         if (function.file && map_add(&seen, symbol_number(function)))
             vec_push(out, function);
     }
     map_free(&seen);
-    vec_free(&uses);
 }
 
 /* Whether an unresolved call in `file` could mean `s`, going by the language's visibility alone. */
@@ -286,10 +281,8 @@ void graph_possible_targets(const graph *self, use call, symbol_vec *out)
         add_stored_functions(self, field, out);
     if (call.ref->kind != REF_UNRESOLVED)
         return;
-    symbol_vec named = {0};
-    graph_named(self, ref_name(graph_facts(self, call.file), call.ref), &named);
-    vec_each(each, &named)
+    each_listed(each, symbol_vec, graph_named, self,
+                ref_name(graph_facts(self, call.file), call.ref))
         if (might_call(self, call.file, *each))
             vec_push(out, *each);
-    vec_free(&named);
 }

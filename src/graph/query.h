@@ -141,11 +141,9 @@ symbol graph_override_target(const graph *self, symbol method);
 /* What a prototype declares, if that is in the project; otherwise `s`. */
 symbol graph_definition(const graph *self, symbol s);
 
-/* Every edge to `target`. */
+/* The edges to `target`: all, or those of one kind. */
 void graph_uses(const graph *self, symbol target, use_vec *out);
-
-/* Those of one kind. The caller frees the result. */
-use_vec graph_uses_by(const graph *self, symbol target, ref_kind kind);
+void graph_uses_by(const graph *self, symbol target, ref_kind kind, use_vec *out);
 
 /* Every REF_UNRESOLVED of that name. */
 void graph_unresolved_calls(const graph *self, slice name, use_vec *out);

@@ -19,7 +19,7 @@ libcodegraph_a_SOURCES += \
 	src/server/lsp/documents.c \
 	src/server/lsp/edits.c src/server/lsp/edits.h \
 	src/server/lsp/events.c \
-	src/server/lsp/findings.c src/server/lsp/findings.h \
+	src/server/lsp/findings.c \
 	src/server/lsp/folders.c \
 	src/server/lsp/forward.c \
 	src/server/lsp/hierarchy.c \

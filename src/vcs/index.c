@@ -1,8 +1,6 @@
-/* index.c: see index.h.
- *
- * A split index holds only the differences from a shared one. Its "link" extension names that, with
- * a bitmap of the shared entries that are deleted and one of those that are replaced. The
- * replacements come first, in order and without names. */
+/* index.c: a split index holds only the differences from a shared one. Its "link" extension names
+ * that, with a bitmap of the shared entries that are deleted and one of those that are replaced.
+ * The replacements come first, in order and without names. */
 #include "vcs/index.h"
 
 #include "base/map.h"

@@ -137,11 +137,6 @@ static void compare_tracked(disk_status *out, const checkout *place, file_prober
         vec_push(&out->changes, change);
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp(((const disk_change *)a)->after.path, ((const disk_change *)b)->after.path);
-}
-
 cg_status status_against(disk_status *out, const checkout *place, const commit_id *commit,
                          bool keeps_content, cg_error *err)
 {
@@ -165,7 +160,7 @@ cg_status status_against(disk_status *out, const checkout *place, const commit_i
     vec_each(file, &out->committed.blobs)
         if (!blob_listing_find(&out->tracked, file->path))
             vec_push(&out->changes, (disk_change){*file, {file->path, .how = file->how}});
-    vec_sort(&out->changes, by_path);
+    vec_sort_by_text(&out->changes, after.path);
     return CG_OK;
 }
 

@@ -11,11 +11,6 @@ bool path_is_doc(slice path)
     return slice_among(path_extension(path), ".md .mdx .markdown .MD");
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(((const doc_file *)a)->path, ((const doc_file *)b)->path);
-}
-
 static void add_doc(doc_list *list, const char *path, uint64_t stamp)
 {
     vec_push(&list->files, (doc_file){arena_strdup(&list->pool, slice_of(path)), stamp});
@@ -42,7 +37,7 @@ static bool walk(doc_list *out, workspace *base, const index_config *settings)
         }
     }
     scan_result_free(&found);
-    vec_sort(&out->files, compare_paths);
+    vec_sort_by_text(&out->files, path);
     return may_be_kept;
 }
 

@@ -1,4 +1,4 @@
-/* listing.c: see listing.h. libgit2's status is not used, for the reasons in vcs/status.h and
+/* listing.c: libgit2's status is not used, for the reasons in vcs/status.h and
  * vcs/ignore.h. */
 #include "workspace/listing.h"
 

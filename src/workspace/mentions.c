@@ -1,10 +1,10 @@
-/* mentions.c: see mentions.h. Files are taken in a fixed order and the limits count work, not time,
+/* mentions.c: files are taken in a fixed order and the limits count work, not time,
  * so a search gives the same answer whatever is cached. */
 #include "workspace/mentions.h"
 
 #include <ctype.h>
 
-#include "base/path.h"
+#include "base/pool_vec.h"
 #include "base/text.h"
 #include "workspace/internal.h"
 #include "workspace/redact.h"
@@ -120,9 +120,7 @@ static const char *excerpt(arena *pool, slice line, slice word)
     strbuf safe = {0};
     strbuf_puts(&safe, start ? "..." : "");
     redact_append(&safe, slice_cut(line, start, start + 4 * MAX_TEXT_BYTES), MAX_TEXT_BYTES);
-    const char *text = arena_strdup(pool, strbuf_slice(&safe));
-    strbuf_free(&safe);
-    return text;
+    return pool_take(pool, &safe);
 }
 
 static mention describe(search *self, const unread_entry *file, slice text, const target *found)

@@ -1,6 +1,5 @@
 #include "workspace/parse.h"
 
-#include "base/path.h"
 #include "base/text.h"
 #include "workspace/trial.h"
 

@@ -1,11 +1,8 @@
-/* project_state.c: see project_state.h.
- *
- * A file is left as the disk's graph has it if git's index and the file table both confirm its
- * status on disk, or else if its blob gives the same content key. So a file that is written
- * meanwhile cannot get into a project state. */
+/* project_state.c: a file is left as the disk's graph has it if git's index and the file table both
+ * confirm its status on disk, or else if its blob gives the same content key. So a file that is
+ * written meanwhile cannot get into a project state. */
 #include "workspace/project_state.h"
 
-#include "base/path.h"
 #include "system/stamp.h"
 #include "workspace/baseline.h"
 #include "workspace/filter.h"

@@ -13,11 +13,6 @@ static const char *copy(workspace_status *status, const char *text)
     return text ? arena_strdup(&status->pool, slice_of(text)) : NULL;
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp(((const skipped_file *)a)->path, ((const skipped_file *)b)->path);
-}
-
 /* With the lock. */
 static freshness freshness_of(const workspace *self, bool is_reporting)
 {
@@ -62,7 +57,7 @@ void workspace_get_status(workspace *self, workspace_status *out)
 {
     *out = (workspace_status){0};
     copy_guarded(self, out);
-    vec_sort(&out->skipped, by_path);
+    vec_sort_by_text(&out->skipped, path);
 
     const work_counters *work = &self->work;
     out->work = (work_counts){work->read,     work->parsed, work->reused, work->restored,

@@ -1,6 +1,5 @@
 /* workspace.c: opening and closing a workspace, its pending changes, and its update lock. */
 
-#include "base/path.h"
 #include "config/root.h"
 #include "workspace/internal.h"
 

@@ -30,13 +30,10 @@ void audit_choose_files(audit *self, const char *scope)
         self->is_audited[*file] = true;
         self->lines += graph_counts(self->graph, *file)->lines;
     }
-    u32_vec all = {0};
-    own_files(self->view, "", &all);
-    vec_each(file, &all)
+    each_listed(file, u32_vec, own_files, self->view, "")
         if (!self->is_audited[*file])
             vec_push(&self->project, *file);
     vec_append(&self->project, self->files.items, self->files.len);
-    vec_free(&all);
 }
 
 void audit_free(audit *self)

@@ -57,17 +57,14 @@ static cg_status read_history(const audit *subject, edit_counts *t, cg_error *er
 static void score_file(const audit *subject, file_id file, uint32_t changes, measure *out)
 {
     const facts *f = graph_facts(subject->graph, file);
-    symbol_vec functions = {0};
-    audit_outer_functions(subject, file, &functions);
     uint64_t complexity = 0;
     decl_id worst = 0;
-    vec_each(s, &functions) {
+    each_listed(s, symbol_vec, audit_outer_functions, subject, file) {
         const decl_detail *detail = facts_detail(f, s->decl);
         complexity += detail->cognitive;
         if (!worst || detail->cognitive > facts_detail(f, worst)->cognitive)
             worst = s->decl;
     }
-    vec_free(&functions);
 
     uint64_t product = changes * complexity;
     strbuf name = {0};

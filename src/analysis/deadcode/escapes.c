@@ -28,11 +28,8 @@ static void add_escape(liveness *self, symbol holder, escape level)
         exposure_raise(self, holder.file, EXPOSURE_LOADED);
         return;
     }
-    symbol_vec relatives = {0};
-    compatible_types(self->graph, holder, &relatives);
-    vec_each(each, &relatives)
+    each_listed(each, symbol_vec, compatible_types, self->graph, holder)
         raise_escape(self, *each, level);
-    vec_free(&relatives);
 }
 
 /* Notes that a value is passed on; `level` is ESCAPE_NONE if it stays in the project. The edges

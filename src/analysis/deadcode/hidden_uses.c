@@ -184,14 +184,11 @@ static bool is_method_of_any_class(const subject *self, symbol other)
 
 static bool has_used_namesake(const subject *self, bool (*fits)(const subject *self, symbol other))
 {
-    symbol_vec namesakes = {0};
-    graph_named(self->graph, graph_name(self->graph, self->symbol), &namesakes);
     bool found = false;
-    vec_each(each, &namesakes)
+    each_listed(each, symbol_vec, graph_named, self->graph, graph_name(self->graph, self->symbol))
         found = found || (graph_ecosystem(self->graph, each->file) == self->ecosystem &&
                           decl_is_judged(graph_decl(self->graph, *each)) &&
                           is_reached(&self->all->table, *each) && fits(self, *each));
-    vec_free(&namesakes);
     return found;
 }
 
@@ -274,27 +271,22 @@ static bool is_named_by_interface(const subject *self)
 /* A getter may implement a field, which no edge shows. */
 static bool is_declared_by_relative(const subject *self)
 {
-    symbol_vec relatives = {0};
-    if (self->class.file && self->decl->kind == DECL_METHOD)
-        compatible_types(self->graph, self->class, &relatives);
     bool found = false;
-    vec_each(each, &relatives)
-        found |= facts_find(graph_facts(self->graph, each->file), each->decl, name_hash(self)) != 0;
-    vec_free(&relatives);
+    if (self->class.file && self->decl->kind == DECL_METHOD)
+        each_listed(each, symbol_vec, compatible_types, self->graph, self->class)
+            found |=
+                facts_find(graph_facts(self->graph, each->file), each->decl, name_hash(self)) != 0;
     return found;
 }
 
 static bool is_inherited_by_exposed(const subject *self)
 {
-    symbol_vec subclasses = {0};
+    bool found = false;
     if (self->class.file && self->decl->kind == DECL_METHOD && !is_private_member(self) &&
         !is_exposed(self->all, self->class) &&
         self->semantics->inheritance != INHERITS_BY_EMBEDDING)
-        type_descendants(self->graph, self->class, &subclasses);
-    bool found = false;
-    vec_each(each, &subclasses)
-        found |= is_exposed(self->all, *each);
-    vec_free(&subclasses);
+        each_listed(each, symbol_vec, type_descendants, self->graph, self->class)
+            found |= is_exposed(self->all, *each);
     return found;
 }
 

@@ -35,12 +35,10 @@ void calls_to(const graph *g, symbol callee, call_set *out)
     unsigned follow = FOLLOW_CALLS | FOLLOW_DISPATCH | FOLLOW(REF_VALUE);
     list_calls((hop_query){g, HOP_BACKWARD, follow, CONFIDENCE_INFERRED, .by_place = true}, callee,
                out);
-    use_vec unresolved = {0};
     if (graph_decl(g, callee)->key)
-        graph_unresolved_calls(g, graph_name(g, graph_called_as(g, callee)), &unresolved);
-    vec_each(call, &unresolved)
-        out->unresolved += graph_ecosystem(g, call->file) == graph_ecosystem(g, callee.file);
-    vec_free(&unresolved);
+        each_listed(call, use_vec, graph_unresolved_calls, g,
+                    graph_name(g, graph_called_as(g, callee)))
+            out->unresolved += graph_ecosystem(g, call->file) == graph_ecosystem(g, callee.file);
 }
 
 void calls_from(const graph *g, symbol caller, call_set *out)

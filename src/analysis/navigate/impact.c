@@ -78,21 +78,17 @@ static void add_roots(impact_search *w, const symbol *changed, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         walk_add_root(&w->walk, changed[i]);
-    symbol_vec members = {0};
     for (uint32_t i = 0; i < w->walk.steps.len; i++) {
         symbol s = w->walk.steps.items[i].hop.symbol;
         note_named_handler(w, s, 0);
         const facts *file = graph_facts(w->g, s.file);
-        members.len = 0;
         if (decl_is_class(&file->decls[s.decl]))
-            graph_members(w->g, s, &members);
-        vec_each(member, &members)
-            walk_add_root(&w->walk, *member);
+            each_listed(member, symbol_vec, graph_members, w->g, s)
+                walk_add_root(&w->walk, *member);
         for (decl_id id = 1; !s.decl && id < file->decl_count; id++)
             if (decl_is_symbol(&file->decls[id]))
                 walk_add_root(&w->walk, (symbol){s.file, id});
     }
-    vec_free(&members);
 }
 
 static void take_step(impact_search *w, walk_step next, uint32_t max_depth)

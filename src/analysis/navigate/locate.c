@@ -130,8 +130,6 @@ symbol locate_enclosing(const graph *g, file_id file, uint32_t offset)
 
 void locate_prototypes(const graph *g, symbol s, symbol_vec *out)
 {
-    use_vec uses = graph_uses_by(g, s, REF_DECLARES);
-    vec_each(each, &uses)
+    each_listed(each, use_vec, graph_uses_by, g, s, REF_DECLARES)
         vec_push(out, use_owner(*each));
-    vec_free(&uses);
 }

@@ -195,13 +195,10 @@ void occurrences_of(const graph *g, symbol s, file_id only, occurrence_vec *out)
 
 void occurrences_unresolved(const graph *g, slice name, const ecosystem *rules, occurrence_vec *out)
 {
-    use_vec calls = {0};
-    graph_unresolved_calls(g, name, &calls);
-    vec_each(call, &calls) {
+    each_listed(call, use_vec, graph_unresolved_calls, g, name) {
         const facts *f = graph_facts(g, call->file);
         if (graph_ecosystem(g, call->file) == rules && f->ops[call->ref->op].kind == OP_MEMBER &&
             slice_equals(ref_name(f, call->ref), name))
             vec_push(out, occurrence_at(g, call->file, call->ref->op, NULL));
     }
-    vec_free(&calls);
 }

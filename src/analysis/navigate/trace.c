@@ -123,23 +123,18 @@ static void add_calls_of_locals(const graph *g, symbol caller, open_end_vec *out
 
 static void add_uses_as_value(const graph *g, symbol function, open_end_vec *out)
 {
-    use_vec uses = graph_uses_by(g, function, REF_VALUE);
-    vec_each(each, &uses)
+    each_listed(each, use_vec, graph_uses_by, g, function, REF_VALUE)
         vec_push(out, (open_end){use_owner(*each), each->ref->op, 0, function, true});
-    vec_free(&uses);
 }
 
 static void add_possible_callers(const graph *g, symbol function, const map *depths,
                                  open_end_vec *out)
 {
-    call_site_vec guesses = {0};
-    calls_guessed(g, HOP_BACKWARD, function, &guesses);
-    vec_each(guess, &guesses) {
+    each_listed(guess, call_site_vec, calls_guessed, g, HOP_BACKWARD, function) {
         open_end end = open_end_of(g, guess->use, depths);
         if (symbol_equals(end.lead, function))
             vec_push(out, end);
     }
-    vec_free(&guesses);
 }
 
 void trace_open_ends(const graph *g, const trace *outbound, const trace *inbound, open_end_vec *out)

@@ -202,11 +202,6 @@ static const char *why_skipped(const comparison *self, const path_change *file)
                                       : NULL;
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp(((const path_change *)a)->path, ((const path_change *)b)->path);
-}
-
 static void compare(comparison *self)
 {
     path_changes *out = self->out;
@@ -217,7 +212,7 @@ static void compare(comparison *self)
     file_list sources = graph_sources(self->after);
     for (uint32_t i = 0; self->rq->after_is_worktree && i < sources.len; i++)
         consider(self, graph_path(self->after, sources.items[i]));
-    vec_sort(&out->list, by_path);
+    vec_sort_by_text(&out->list, path);
 
     find_equal_moves(self, true);
     find_equal_moves(self, false);

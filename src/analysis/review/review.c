@@ -23,13 +23,10 @@ static bool holds_file(const review_request *rq, const graph *g, file_id file)
 
 static void list_symbols(review *self, const review_request *rq)
 {
-    change_vec changes = {0};
-    changes_of(&self->delta, rq->before_texts, rq->after_texts, &changes);
-    vec_each(each, &changes)
+    each_listed(each, change_vec, changes_of, &self->delta, rq->before_texts, rq->after_texts)
         if (holds_file(rq, rq->before, each->before.file) ||
             holds_file(rq, rq->after, each->after.file))
             vec_push(&self->symbols, (reviewed_symbol){.change = *each});
-    vec_free(&changes);
 }
 
 /* A broken use is in scope if either of its ends is. */

@@ -157,10 +157,8 @@ typedef struct {
 static void count_edges(const search *self, uint32_t at, hit_edges *edges)
 {
     const search_hit *hits = self->hits->items;
-    use_vec uses = {0};
-    graph_uses(self->g, hits[at].symbol, &uses);
     symbol previous = {0};
-    vec_each(each, &uses) {
+    each_listed(each, use_vec, graph_uses, self->g, hits[at].symbol) {
         symbol user = {each->file, each->ref->from};
         if (symbol_equals(user, previous) || each->ref->kind == REF_IMPORT)
             continue;
@@ -172,7 +170,6 @@ static void count_edges(const search *self, uint32_t at, hit_edges *edges)
             edges[other].links += hits[at].score / hits[0].score;
         }
     }
-    vec_free(&uses);
 }
 
 static int compare_hits(const void *a, const void *b)

@@ -128,11 +128,8 @@ void files_partly_parsed(const graph *g, slice scope, u32_vec *out)
 
 static void add_partly_parsed(blind_spots *self, const graph *g, slice scope)
 {
-    u32_vec files = {0};
-    files_partly_parsed(g, scope, &files);
-    vec_each(file, &files)
+    each_listed(file, u32_vec, files_partly_parsed, g, scope)
         blind_spots_add(self, BLIND_PARTLY_PARSED, NULL, graph_path(g, *file), 1);
-    vec_free(&files);
 }
 
 /* A framework that only tests import serves nobody. `counted` holds the files met so far. */

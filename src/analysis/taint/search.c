@@ -186,13 +186,10 @@ static void enter_callee(flow_search *self, uint32_t visit, const flow_link *cal
     bits &= ~TAINT_MAY_RETURN;
     search_add(self, (flow_visit){callee.file, parameter_node(self->g, callee, call->nth),
                                   bits_over(call->is_exact, bits), visit});
-    symbol_vec others = {0};
     if (graph_decl(self->g, callee)->flags & DECL_ABSTRACT)
-        graph_overriders(self->g, callee, &others);
-    vec_each(other, &others)
-        search_add(self, (flow_visit){other->file, parameter_node(self->g, *other, call->nth),
-                                      bits_over(false, bits), visit});
-    vec_free(&others);
+        each_listed(other, symbol_vec, graph_overriders, self->g, callee)
+            search_add(self, (flow_visit){other->file, parameter_node(self->g, *other, call->nth),
+                                          bits_over(false, bits), visit});
 }
 
 /* Takes the data to where a function is called, or a property, field or variable read. */
@@ -201,14 +198,11 @@ static void reach_uses(flow_search *self, uint32_t visit, symbol used, taint_bit
     if (!used.file || !graph_decl(self->g, used)->key ||
         !map_add(&self->seen, ~hash_mix(symbol_number(used), bits)))
         return;
-    use_vec uses = {0};
-    graph_uses(self->g, used, &uses);
-    vec_each(one, &uses)
+    each_listed(one, use_vec, graph_uses, self->g, used)
         if (one->ref->kind == REF_CALL || one->ref->kind == REF_READ)
             search_add(self, (flow_visit){one->file, one->ref->op,
                                           bits_over(one->ref->confidence == CONFIDENCE_EXACT, bits),
                                           visit});
-    vec_free(&uses);
 }
 
 static void follow_store(flow_search *self, uint32_t visit, const flow_link *store, taint_bits bits)

@@ -45,14 +45,14 @@ static void back_over_store(backward_search *self, step at, file_id file, const 
 /* To what is passed for the parameter at that place in each call of the function. */
 static void back_to_callers(backward_search *self, step at, symbol function, uint32_t place)
 {
-    use_vec uses = graph_uses_by(self->g, function, REF_CALL);
-    for (use *one = uses.items; one < uses.items + uses.len && self->steps.len < MAX_STEPS; one++) {
+    each_listed(one, use_vec, graph_uses_by, self->g, function, REF_CALL) {
+        if (self->steps.len >= MAX_STEPS)
+            break;
         const flow_summary *summary = search_summary(self->search, one->file);
         each_arrival(link, summary, one->ref->op)
             if (link->kind == LINK_ARGUMENT && link->nth == place)
                 add_step(self, (step){one->file, link->from, at.fields, false});
     }
-    vec_free(&uses);
 }
 
 static void back_from_parameter(backward_search *self, step at, const facts *f, decl_id id)
@@ -61,25 +61,20 @@ static void back_from_parameter(backward_search *self, step at, const facts *f, 
     if (!f->decls[function.decl].key)
         return;
     back_to_callers(self, at, function, facts_parameter_index(f, id));
-    symbol_vec others = {0};
-    graph_overridden(self->g, function, &others);
-    vec_each(other, &others)
+    each_listed(other, symbol_vec, graph_overridden, self->g, function)
         if (graph_decl(self->g, *other)->flags & DECL_ABSTRACT)
             back_to_callers(self, at, *other, facts_parameter_index(f, id));
-    vec_free(&others);
 }
 
 /* The stores of its own file arrive at the variable's node, and the others at their ops. */
 static void back_from_variable(backward_search *self, step at, symbol variable)
 {
-    use_vec uses = graph_uses_by(self->g, variable, REF_WRITE);
-    vec_each(one, &uses) {
+    each_listed(one, use_vec, graph_uses_by, self->g, variable, REF_WRITE) {
         const flow_summary *summary = search_summary(self->search, one->file);
         each_arrival(link, summary, one->ref->op)
             if (link->kind == LINK_STORE)
                 back_over_store(self, at, one->file, link);
     }
-    vec_free(&uses);
 }
 
 static void back_over_edges(backward_search *self, step at)

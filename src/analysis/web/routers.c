@@ -30,8 +30,7 @@ static void follow_parameter(router_tree *self, web_reader *reader, symbol param
 
     if (!decl_is_symbol(&f->decls[function.decl]))
         return;
-    use_vec uses = graph_uses_by(reader->graph, function, REF_CALL);
-    vec_each(each, &uses) {
+    each_listed(each, use_vec, graph_uses_by, reader->graph, function, REF_CALL) {
         const facts *caller = graph_facts(reader->graph, each->file);
         op_id id = each->ref->op;
         while (id < caller->op_count &&
@@ -43,7 +42,6 @@ static void follow_parameter(router_tree *self, web_reader *reader, symbol param
         router_id passed = routers_find(self, reader, (op_ref){each->file, arguments.items[nth]});
         add_mount(self, router_in(parameter), (struct mount){.parent = passed, .prefix = ""});
     }
-    vec_free(&uses);
 }
 
 router_id routers_find(router_tree *self, web_reader *reader, op_ref value)

@@ -393,13 +393,10 @@ symbol inline_handler_at(const graph *g, const route_table *web, symbol named, o
 static symbol receiver_of(const graph *g, const route *served, const client_call *sent)
 {
     symbol receiver = served->handler;
-    symbol_vec members = {0};
     if (decl_is_class(graph_decl(g, receiver)))
-        graph_members(g, receiver, &members);
-    vec_each(member, &members)
-        if (slice_is_any_case(graph_name(g, *member), sent->method))
-            receiver = *member;
-    vec_free(&members);
+        each_listed(member, symbol_vec, graph_members, g, receiver)
+            if (slice_is_any_case(graph_name(g, *member), sent->method))
+                receiver = *member;
     return receiver;
 }
 

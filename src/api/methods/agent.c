@@ -60,7 +60,7 @@ static void show_answer(reply *self, const reply_part *part)
     strbuf json = {0};
     cg_error cause;
     if (api_call(&json, self->rq->client, wanted->method, params, &cause) == CG_OK) {
-        json_object *result = parse_json(strbuf_slice(&json));
+        json_object *result = json_parse(strbuf_slice(&json));
         if (part->kind == ANSWER_FILE_TO_READ)
             json_object_object_del(result, "warnings");
         method_render(&self->text, wanted->method, result);
@@ -88,7 +88,7 @@ static void show_as_result(reply *self, const reply_part *part)
     else
         write_opened_session(&draft, part->session);
     jw_end_object(&json);
-    json_object *result = parse_json(strbuf_slice(&json));
+    json_object *result = json_parse(strbuf_slice(&json));
     methods[part->kind]->render(&self->text, result);
     json_object_put(result);
     arena_free(&draft.pool);

@@ -15,11 +15,9 @@ static void write_calls(request *rq, const call_set *calls, call_end end)
 /* Writes where `s` is passed or stored, and how often it is used in ways that are not calls. */
 static void write_other_uses(request *rq, symbol s)
 {
-    use_vec uses = {0};
     call_site_vec values = {0};
     uint32_t others = 0;
-    graph_uses(rq->graph, s, &uses);
-    vec_each(each, &uses) {
+    each_listed(each, use_vec, graph_uses, rq->graph, s) {
         ref_kind kind = each->ref->kind;
         if (kind == REF_VALUE)
             vec_push(&values, (call_site){*each, s, each->ref->confidence, false});
@@ -30,7 +28,6 @@ static void write_other_uses(request *rq, symbol s)
     write_site_list(rq, "asValue", &values, END_CALLER);
     jw_int(rq->out, "otherUses", others);
     vec_free(&values);
-    vec_free(&uses);
 }
 
 static cg_status write_callers(request *rq, symbol s)

@@ -32,18 +32,15 @@ static void write_outline(request *rq, symbol s, uint32_t first_line)
 /* Methods may be declared apart from their type: in Go, in an impl block, in a C++ source file. */
 static void write_members_elsewhere(request *rq, symbol s)
 {
-    symbol_vec members = {0};
     uint32_t total = 0;
-    graph_members(rq->graph, s, &members);
     jw_object(rq->out, "elsewhere");
     in_array(rq->out, "members")
-        vec_each(each, &members)
+        each_listed(each, symbol_vec, graph_members, rq->graph, s)
             if (each->file != s.file && decl_is_symbol(graph_decl(rq->graph, *each)) &&
                 total++ < rq->limit)
                 write_outline_item(rq, *each);
     jw_int(rq->out, "total", total);
     jw_end_object(rq->out);
-    vec_free(&members);
 }
 
 static cg_status write_lines(request *rq, symbol s, uint32_t first_line)

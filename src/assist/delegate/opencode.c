@@ -15,7 +15,6 @@ enum {
     VERSION_TIMEOUT_MS = 120000,
     MAX_STDERR_BYTES = 16 << 20,
     MAX_ERROR_BYTES = 2000,
-    MAX_EVENT_DEPTH = 512,
 };
 
 /* Finding. */
@@ -207,15 +206,12 @@ static transcript read_events(job *work)
     transcript seen = {0};
     strbuf events = {0};
     file_read(&events, work->events, INT32_MAX, NULL);
-    json_tokener *tokener = json_tokener_new_ex(MAX_EVENT_DEPTH);
     for (slice rest = strbuf_slice(&events), line; slice_next(&rest, '\n', &line);) {
-        json_object *event = json_tokener_parse_ex(tokener, line.ptr, (int)line.len);
+        json_object *event = json_parse(line);
         job_set(work, &work->record.session, member_text(event, "sessionID"));
         read_event(&seen, event);
         json_object_put(event);
-        json_tokener_reset(tokener);
     }
-    json_tokener_free(tokener);
     strbuf_free(&events);
     job_set(work, &work->record.answer, strbuf_text(&seen.answer));
     return seen;

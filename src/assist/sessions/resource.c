@@ -79,16 +79,13 @@ static slice symbol_text(const view *v, symbol s)
 
 static uint32_t read_symbols(strbuf *out, const view *v, const char *name)
 {
-    symbol_vec found = {0};
-    find_symbols(view_graph(v), name, &found);
     uint32_t line = 0;
-    vec_each(s, &found) {
+    each_listed(s, symbol_vec, find_symbols, view_graph(v), name) {
         const facts *file = graph_facts(view_graph(v), s->file);
         line = line ? line : lines_line_of(&file->lines, file->decls[s->decl].extent.start) + 1;
         strbuf_add(out, symbol_text(v, *s));
         strbuf_putc(out, '\n');
     }
-    vec_free(&found);
     return line;
 }
 

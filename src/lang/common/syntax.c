@@ -134,13 +134,7 @@ void syntax_free(syntax *self)
 
 uint32_t count_keys_up_to(const uint32_t *keys, uint32_t count, size_t stride, uint32_t limit)
 {
-    uint32_t low = 0;
-    while (low < count) {
-        uint32_t middle = low + (count - low) / 2;
-        if (keys[middle * (stride / sizeof *keys)] <= limit)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
+    uint32_t at;
+    lower_bound(at, count, keys[at * (stride / sizeof *keys)] <= limit);
+    return at;
 }

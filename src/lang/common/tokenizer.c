@@ -1,4 +1,4 @@
-/* tokenizer.c: see tokenizer.h. Each read_ function is given a lexeme with its start set, and sets
+/* tokenizer.c: each read_ function is given a lexeme with its start set, and sets
  * its kind and its end. One that returns false has found nothing of its kind there. */
 #include "lang/common/tokenizer.h"
 

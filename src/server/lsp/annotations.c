@@ -42,17 +42,16 @@ cg_status lsp_inlay_hint(lsp_request *self)
 
     const facts *file = self->facts;
     slice text = request_text(self, self->file);
-    jw_array(&self->out, NULL);
-    for (decl_id id = 1; id < file->decl_count; id++) {
-        const decl *d = &file->decls[id];
-        if (d->at > shown.end || d->extent.end < shown.start || !decl_is_symbol(d) ||
-            !decl_is_measured(file, id))
-            continue;
-        uint32_t offset = hint_offset(file, id, text);
-        if (shown.start <= offset && offset <= shown.end)
-            write_hint(self, offset, facts_detail(file, id));
-    }
-    jw_end_array(&self->out);
+    in_array(&self->out, NULL)
+        for (decl_id id = 1; id < file->decl_count; id++) {
+            const decl *d = &file->decls[id];
+            if (d->at > shown.end || d->extent.end < shown.start || !decl_is_symbol(d) ||
+                !decl_is_measured(file, id))
+                continue;
+            uint32_t offset = hint_offset(file, id, text);
+            if (shown.start <= offset && offset <= shown.end)
+                write_hint(self, offset, facts_detail(file, id));
+        }
     return CG_OK;
 }
 
@@ -96,13 +95,12 @@ static void write_lens(lsp_request *self, symbol s)
 cg_status lsp_code_lens(lsp_request *self)
 {
     bool shown = self->settings->code_lens && !(self->view && view_is_partial(self->view));
-    jw_array(&self->out, NULL);
-    for (decl_id id = 1; shown && id < self->facts->decl_count; id++) {
-        const decl *d = &self->facts->decls[id];
-        if (decl_is_callable(d) && decl_is_symbol(d))
-            write_lens(self, (symbol){self->file, id});
-    }
-    jw_end_array(&self->out);
+    in_array(&self->out, NULL)
+        for (decl_id id = 1; shown && id < self->facts->decl_count; id++) {
+            const decl *d = &self->facts->decls[id];
+            if (decl_is_callable(d) && decl_is_symbol(d))
+                write_lens(self, (symbol){self->file, id});
+        }
     return CG_OK;
 }
 

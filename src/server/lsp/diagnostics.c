@@ -3,7 +3,6 @@
 #include "server/lsp/diagnostics.h"
 
 #include "analysis/navigate/present.h"
-#include "server/lsp/findings.h"
 
 #define PUBLISH "textDocument/publishDiagnostics"
 
@@ -70,9 +69,8 @@ cg_status lsp_diagnostics(lsp_request *self)
 /* `items` are joined by commas already. */
 static void write_items(strbuf *out, const char *key, slice items)
 {
-    jw_array(out, key);
-    strbuf_add(out, items);
-    jw_end_array(out);
+    in_array(out, key)
+        strbuf_add(out, items);
 }
 
 cg_status lsp_finish_diagnostics(lsp_request *self)

@@ -1,13 +1,13 @@
 /* diagnostics.h: what the producers of diagnostics share. */
 #pragma once
 
+#include "server/lsp/markup.h"
 #include "server/lsp/request.h"
 
 typedef enum {
     SEVERITY_ERROR = 1,
     SEVERITY_WARNING,
     SEVERITY_INFORMATION,
-    SEVERITY_HINT,
 } severity;
 
 /* Reports on the request's file. While the first index runs, its view may be partial. */
@@ -18,5 +18,7 @@ void diagnostic_open(lsp_request *self, span where, severity level, const char *
 void diagnostic_relate(lsp_request *self, file_id file, span where, const char *text);
 void diagnostic_close(lsp_request *self);
 
-/* broken_uses.c */
-producer report_broken_uses;
+producer report_broken_uses, report_findings;
+
+/* For a hover: a paragraph for each finding whose sink is in the function. */
+void describe_findings(markup *out, const lsp_request *self, symbol function);

@@ -1,6 +1,6 @@
-#include "server/lsp/findings.h"
-
+/* findings.c: taint findings, as diagnostics and in hovers. */
 #include "analysis/taint/findings.h"
+#include "server/lsp/diagnostics.h"
 
 static slice text_for_request(const void *self, file_id file)
 {

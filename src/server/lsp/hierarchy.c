@@ -18,9 +18,8 @@ static void write_item(lsp_request *self, const char *key, symbol s, bool dispat
 
 static cg_status write_only_item(lsp_request *self, symbol s)
 {
-    jw_array(&self->out, NULL);
-    write_item(self, NULL, s, false);
-    jw_end_array(&self->out);
+    in_array(&self->out, NULL)
+        write_item(self, NULL, s, false);
     return CG_OK;
 }
 
@@ -153,10 +152,9 @@ static cg_status list_types(lsp_request *self, bool upwards)
         return status;
     symbol_vec types = {0};
     (upwards ? graph_supertypes : graph_subtypes)(self->graph, item, &types);
-    jw_array(&self->out, NULL);
-    vec_each(type, &types)
-        write_item(self, NULL, *type, false);
-    jw_end_array(&self->out);
+    in_array(&self->out, NULL)
+        vec_each(type, &types)
+            write_item(self, NULL, *type, false);
     vec_free(&types);
     return CG_OK;
 }

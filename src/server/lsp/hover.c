@@ -1,7 +1,6 @@
 /* hover.c: the summary of a symbol that a hover shows. */
 #include "analysis/navigate/present.h"
-#include "server/lsp/findings.h"
-#include "server/lsp/markup.h"
+#include "server/lsp/diagnostics.h"
 #include "server/lsp/request.h"
 
 enum {

@@ -17,12 +17,11 @@ static cg_status jump(lsp_request *self, destinations *find)
     map seen = {0};
     symbol_vec found = {0};
     find(self, &name, &found);
-    jw_array(&self->out, NULL);
-    vec_each(s, &found)
-        if (map_add(&seen, symbol_number(*s)))
-            request_write_location(self, NULL, s->file,
-                                   decl_name_span(graph_facts(self->graph, s->file), s->decl));
-    jw_end_array(&self->out);
+    in_array(&self->out, NULL)
+        vec_each(s, &found)
+            if (map_add(&seen, symbol_number(*s)))
+                request_write_location(self, NULL, s->file,
+                                       decl_name_span(graph_facts(self->graph, s->file), s->decl));
     vec_free(&found);
     map_free(&seen);
     return CG_OK;
@@ -106,10 +105,9 @@ static cg_status list_occurrences(lsp_request *self, file_id only, occurrence_wr
 
     occurrence_vec places = {0};
     occurrences_of(self->graph, locate_spelled(self->graph, self->file, &name), only, &places);
-    jw_array(&self->out, NULL);
-    vec_each(place, &places)
-        write(self, place);
-    jw_end_array(&self->out);
+    in_array(&self->out, NULL)
+        vec_each(place, &places)
+            write(self, place);
     vec_free(&places);
     return CG_OK;
 }

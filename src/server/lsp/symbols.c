@@ -169,13 +169,12 @@ static cg_status search_folder(search *self, lsp_request *part, const folder_con
 static void write_matches(lsp_request *self, search *found)
 {
     keep_best(found);
-    jw_array(&self->out, NULL);
-    vec_each(each, &found->best) {
-        strbuf_truncate(&each->part->out, 0);
-        write_flat(each->part, each->found);
-        jw_raw(&self->out, NULL, strbuf_slice(&each->part->out));
-    }
-    jw_end_array(&self->out);
+    in_array(&self->out, NULL)
+        vec_each(each, &found->best) {
+            strbuf_truncate(&each->part->out, 0);
+            write_flat(each->part, each->found);
+            jw_raw(&self->out, NULL, strbuf_slice(&each->part->out));
+        }
 }
 
 cg_status lsp_workspace_symbol(lsp_request *self)

@@ -7,9 +7,7 @@ static void report_uses(breakage_check *self, const decl_diff *changed, symbol t
                         use_filter *is_refused, const char *problem, bool is_sure)
 {
     bool is_unique = !check_has_namesake(self, graph_name(self->after, target), target);
-    use_vec uses = {0};
-    graph_uses(self->after, target, &uses);
-    vec_each(each, &uses) {
+    each_listed(each, use_vec, graph_uses, self->after, target) {
         if (!ref_names_target(each->ref) || check_has_new_error(self, each->file) ||
             !is_refused(self, target, *each))
             continue;
@@ -20,7 +18,6 @@ static void report_uses(breakage_check *self, const decl_diff *changed, symbol t
                      is_sure && !is_in_macro &&
                          (is_unique || each->ref->confidence == CONFIDENCE_EXACT));
     }
-    vec_free(&uses);
 }
 
 static bool is_inaccessible(const breakage_check *self, symbol target, use user)

@@ -56,15 +56,12 @@ static void add_file(breakage_check *self, map *added, file_pair pair)
 static void add_readers(breakage_check *self, map *added)
 {
     symbol_vec gone = {0};
-    u32_vec readers = {0};
     vec_each(each, &self->diffs.list)
         if (each->kind != DIFF_KEPT && each->before.decl)
             vec_push(&gone, each->before);
-    graph_readers(self->before, gone.items, gone.len, &readers);
-    vec_each(file, &readers)
+    each_listed(file, u32_vec, graph_readers, self->before, gone.items, gone.len)
         add_file(self, added,
                  (file_pair){*file, file_counterpart(self->before, *file, self->after)});
-    vec_free(&readers);
     vec_free(&gone);
 }
 

@@ -81,24 +81,19 @@ static void list_uses(const graph *g, symbol called, use_vec *out)
 
 static void note_uses(call_check *self, const graph *g, symbol called, u32_vec *files)
 {
-    use_vec uses = {0};
-    list_uses(g, called, &uses);
-    vec_each(each, &uses) {
+    each_listed(each, use_vec, list_uses, g, called) {
         if (!ref_names_target(each->ref))
             continue;
         map_add(&self->names, hash_text(ref_name(graph_facts(g, each->file), each->ref)));
         vec_push(files, each->file);
     }
     u32_vec_sort_unique(files);
-    vec_free(&uses);
 }
 
 static void note_old_calls(call_check *self)
 {
     const graph *before = self->check->before;
-    u32_vec files = {0};
-    note_uses(self, before, self->changed->before, &files);
-    vec_each(file, &files) {
+    each_listed(file, u32_vec, note_uses, self, before, self->changed->before) {
         const facts *f = graph_facts(before, *file);
         for (op_id id = 1, named; id < f->op_count; id++) {
             if (!(named = callee_named(self, f, id)))
@@ -113,7 +108,6 @@ static void note_old_calls(call_check *self)
         if (same)
             vec_push(&self->files, same);
     }
-    vec_free(&files);
 }
 
 /* Whether the call may mean what has changed or a namesake in its place, as a construction does. */

@@ -19,14 +19,11 @@ typedef struct {
 /* Whether an interface that types satisfy without naming it may have a member of that name. */
 static bool may_be_asked_for(const graph *g, const semantics *rules, slice name)
 {
-    symbol_vec named = {0};
-    graph_named(g, name, &named);
     /* Where interfaces are implicit, one of a library may ask for any name. */
     bool found = rules->interfaces == INTERFACES_IMPLICIT;
-    vec_each(each, &named)
+    each_listed(each, symbol_vec, graph_named, g, name)
         found |= decl_is_structural(
             rules, graph_decl(g, (symbol){each->file, graph_decl(g, *each)->parent}));
-    vec_free(&named);
     return found;
 }
 
@@ -35,16 +32,13 @@ static void add_value_files(contract_check *self, const use_vec *uses)
 {
     const graph *g = self->check->after;
     map seen = {0};
-    use_vec further = {0};
     vec_each(each, uses) {
         symbol from = use_owner(*each);
         vec_push(&self->value_files, each->file);
         if (from.decl && map_add(&seen, symbol_number(from)))
-            graph_uses(g, from, &further);
+            each_listed(further, use_vec, graph_uses, g, from)
+                vec_push(&self->value_files, further->file);
     }
-    vec_each(each, &further)
-        vec_push(&self->value_files, each->file);
-    vec_free(&further);
     map_free(&seen);
 }
 
@@ -179,12 +173,9 @@ static void report_missing(breakage_check *check, file_id file, missing_member m
                      !of_values || !semantics_is_dynamic(graph_semantics(g, file)));
         return;
     }
-    occurrence_vec places = {0};
-    occurrences_of(g, missing.type, 0, &places);
-    vec_each(at, &places)
+    each_listed(at, occurrence_vec, occurrences_of, g, missing.type, 0)
         if (at->kind == OCCURRENCE_CALL)
             check_report(check, why, (broken_use){*at, problem}, true);
-    vec_free(&places);
 }
 
 static void check_missing(contract_check *self, file_id file, bool of_values)

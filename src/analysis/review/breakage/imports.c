@@ -70,14 +70,11 @@ static void check_import(breakage_check *self, file_pair files, uint32_t index)
     if (is_replaced && was.file)
         map_add(&self->replaced_files, was.file);
 
-    site_vec sites = {0};
-    sites_of(self->after, files.after, &sites);
-    vec_each(each, &sites)
+    each_listed(each, site_vec, sites_of, self->after, files.after)
         if (f->ops[each->id].kind == OP_IMPORT && f->ops[each->id].a == index)
             check_report(self, cause_of_import(self, files, was, facts_string(f, specifier)),
                          (broken_use){occurrence_at(self->after, files.after, each->id, NULL)},
                          !is_replaced && !each->is_guarded);
-    vec_free(&sites);
 }
 
 void check_imports(breakage_check *self)

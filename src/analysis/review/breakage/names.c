@@ -267,11 +267,8 @@ static void list_unresolved_calls(breakage_check *self, const decl_diff *gone)
         !semantics_is_duck_typed(&lang->semantics) || !is_distinctive(name) ||
         check_has_namesake(self, name, (symbol){0}))
         return;
-    occurrence_vec calls = {0};
-    occurrences_unresolved(self->after, name, lang->ecosystem, &calls);
-    vec_each(call, &calls)
+    each_listed(call, occurrence_vec, occurrences_unresolved, self->after, name, lang->ecosystem)
         check_report(self, cause_of_diff(gone), (broken_use){*call}, false);
-    vec_free(&calls);
 }
 
 void check_names(breakage_check *self)
