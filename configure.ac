@@ -35,6 +35,7 @@ AS_IF([test -n "$enable_sanitize" && test "$enable_sanitize" != no], [
     dnl Memory errors in a parser are ours to know of; its arithmetic is not ours to mend.
     AC_SUBST([SANITIZE_VENDOR], ["-fsanitize=$enable_sanitize -fno-sanitize=undefined"])
 ])
+AM_CONDITIONAL([SANITIZE_THREADS], [test "$enable_sanitize" = thread])
 
 AC_ARG_ENABLE([fuzzing], [AS_HELP_STRING([--enable-fuzzing], [instrument for libFuzzer])])
 dnl Clang's check of pointer sums rejects NULL + 0, the end of any empty vector, which C2y defines.

@@ -9,6 +9,10 @@ tests_inspect_SOURCES = \
 	tests/support/project.c \
 	tests/tools/inspect.c
 
+if SANITIZE_THREADS
+codegraph_ls_SOURCES += tests/support/visible_close.c
+endif
+
 TEST_CPPFLAGS = -I$(srcdir)/tests -DTESTS_DIR='"$(abs_srcdir)/tests"' $(CHECK_CFLAGS)
 
 if HAVE_CHECK
@@ -17,7 +21,8 @@ TESTS = tests/unit
 endif
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CPPFLAGS)
 tests_unit_LDADD = $(LDADD) $(CHECK_LIBS)
-tests_unit_SOURCES = tests/support/main.c tests/support/suite.h
+tests_unit_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=extract_facts
+tests_unit_SOURCES = tests/support/library_cache.c tests/support/main.c tests/support/suite.h
 tests_unit_SOURCES += tests/base/lines_test.c tests/system/system_test.c
 
 include tests/store/local.mk

@@ -6,7 +6,7 @@ from daemons import wait_until
 from lsp_client import Client, Starter
 
 TOOL = {"tool.py": "import os, sys\nos.system(sys.argv[1])\n"}
-LARGE = "def run(): pass\n" + "# padding\n" * 400_000
+LARGE = "def run(): pass\n'''" + "padding\n" * 500_000 + "'''\n"
 
 
 def times_read(client: Client) -> int:
