@@ -8,7 +8,7 @@
 void fuzz_project(slice archive);
 void fuzz_facts(slice patches);
 void fuzz_snapshot(slice patches);
-void fuzz_framing(slice stream);
+void fuzz_framing(slice bytes);
 void fuzz_lsp(slice messages);
 void fuzz_mcp(slice messages);
 void fuzz_settings(slice text);

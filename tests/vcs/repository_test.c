@@ -8,8 +8,8 @@
 static arena pool;
 
 /* libgit2 1.5 leaks a PCRE2 match for each setting while it checks a repository's extensions. */
-const char *__lsan_default_suppressions(void); /* NOLINT(bugprone-reserved-identifier) */
-const char *__lsan_default_suppressions(void)  /* NOLINT(bugprone-reserved-identifier) */
+const char *__lsan_default_suppressions(void); /* NOLINT(*-reserved-identifier) */
+const char *__lsan_default_suppressions(void)  /* NOLINT(*-reserved-identifier) */
 {
     return "leak:libpcre2";
 }

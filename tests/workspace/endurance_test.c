@@ -209,7 +209,7 @@ START_TEST(an_index_past_its_time_limit_is_refused)
 END_TEST
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-size_t __sanitizer_get_current_allocated_bytes(void); /* NOLINT(bugprone-reserved-identifier) */
+size_t __sanitizer_get_current_allocated_bytes(void); /* NOLINT(*-reserved-identifier) */
 #define heap_bytes __sanitizer_get_current_allocated_bytes
 #else
 static size_t heap_bytes(void)
