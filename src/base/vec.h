@@ -56,7 +56,7 @@ void sort_with(void *items, size_t count, size_t item_size,
 #define vec_sort_with(v, compare, context) \
     sort_with((v)->items, (v)->len, sizeof *(v)->items, compare, context)
 
-/* Sorts a vector of structs by their string `member`. */
+/* Sorts a vector of structs by their `member`, which must be a pointer to a string. */
 #define vec_sort_by_text(v, member) \
     vec_sort_with(v, compare_texts_at, &(size_t){offsetof(__typeof__(*(v)->items), member)})
 int compare_texts_at(const void *a, const void *b, void *offset);
@@ -68,9 +68,9 @@ int compare_texts_at(const void *a, const void *b, void *offset);
 /* As vec_each(), over what `list(..., &vector)` appends to a new vector of type T. The vector is
  * freed after the loop, so the body must not return. */
 #define each_listed(item, T, list, ...)                                                    \
-    for (T item##_all = {0}, *item##_rest = (list(__VA_ARGS__, &item##_all), &item##_all); \
-         item##_rest; vec_free(item##_rest), item##_rest = NULL)                           \
-        vec_each(item, item##_rest)
+    for (T item##_all = {0}, *item##_once = (list(__VA_ARGS__, &item##_all), &item##_all); \
+         item##_once; vec_free(&item##_all), item##_once = NULL)                           \
+        vec_each(item, &item##_all)
 
 /* Sets `index` to the first for which the expression `is_before` is false, or else to `count`. */
 #define lower_bound(index, count, is_before)            \

@@ -1,5 +1,4 @@
-/* listing.c: libgit2's status is not used, for the reasons in vcs/status.h and
- * vcs/ignore.h. */
+/* listing.c: libgit2's status is not used, for the reasons in vcs/status.h and vcs/ignore.h. */
 #include "workspace/listing.h"
 
 #include "workspace/baseline.h"

@@ -1,5 +1,5 @@
-/* mentions.c: files are taken in a fixed order and the limits count work, not time,
- * so a search gives the same answer whatever is cached. */
+/* mentions.c: files are taken in a fixed order and the limits count work, not time, so a search
+ * gives the same answer whatever is cached. */
 #include "workspace/mentions.h"
 
 #include <ctype.h>

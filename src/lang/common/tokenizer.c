@@ -1,5 +1,5 @@
-/* tokenizer.c: each read_ function is given a lexeme with its start set, and sets
- * its kind and its end. One that returns false has found nothing of its kind there. */
+/* tokenizer.c: each read_ function is given a lexeme with its start set, and sets its kind and its
+ * end. One that returns false has found nothing of its kind there. */
 #include "lang/common/tokenizer.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-/* diagnostics.h: what the producers of diagnostics share. */
+/* diagnostics.h: the producers of diagnostics, and what they share. */
 #pragma once
 
 #include "server/lsp/markup.h"
