@@ -66,6 +66,14 @@ libcodegraph_a_SOURCES += \
 	src/analysis/taint/summary.c src/analysis/taint/summary.h \
 	src/analysis/taint/text.c \
 	src/analysis/taint/upstream.c \
+	src/analysis/tests/code.c \
+	src/analysis/tests/commands.c src/analysis/tests/commands.h \
+	src/analysis/tests/declarations.c \
+	src/analysis/tests/network.c src/analysis/tests/network.h \
+	src/analysis/tests/selection.c src/analysis/tests/selection.h \
+	src/analysis/tests/steps.c src/analysis/tests/steps.h \
+	src/analysis/tests/subjects.c src/analysis/tests/subjects.h \
+	src/analysis/tests/texts.c \
 	src/analysis/web/reader.c src/analysis/web/reader.h \
 	src/analysis/web/routers.c src/analysis/web/routers.h \
 	src/analysis/web/routes.c src/analysis/web/routes.h \

@@ -106,3 +106,8 @@ void show_blind_spots_but(page *out, json_object *result, const char *except)
         page_write(out, STYLE_WARNING, "\nNot seen: %s.\n", line.data);
     strbuf_free(&line);
 }
+
+void note_cut_flow(request *rq, bool is_cut)
+{
+    blind_spots_add(&rq->unseen, BLIND_LIMIT, "callbacks past the limit of work", NULL, is_cut);
+}

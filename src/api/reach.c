@@ -1,4 +1,5 @@
 /* reach.c: what an impact reaches. */
+#include "analysis/tests/selection.h"
 #include "api/results.h"
 
 enum {
@@ -12,27 +13,57 @@ void write_dependent(request *rq, const dependent *found)
     jw_int(rq->out, "distance", found->distance);
     write_symbol(rq, "on", found->on);
     jw_string(rq->out, "use", found->dispatch ? "dispatch" : ref_kind_name(found->edge.ref->kind));
+    if (found->via)
+        jw_string(rq->out, "via", ref_via_name(found->via));
     write_use_place(rq, found->edge);
     jw_string(rq->out, "confidence", confidence_name(found->confidence));
     jw_end_object(rq->out);
 }
 
-static void write_marked(request *rq, const impact *found, bool wants_tests)
+static void write_entries(request *rq, const impact *found)
 {
-    window part = write_window(rq, wants_tests ? found->tests : found->entries);
+    window part = write_window(rq, found->entries);
     uint32_t index = 0;
     in_array(rq->out, "items")
         vec_each(each, &found->dependents)
-            if ((wants_tests ? each->is_test : each->is_entry) && window_holds(part, index++))
+            if (each->is_entry && window_holds(part, index++))
                 write_dependent(rq, each);
 }
 
-void write_reached(request *rq, const impact *found)
+static void write_test(request *rq, const test_selection *chosen, const chosen_test *test)
 {
+    test_hop_vec path = {0};
+    test_path(rq->graph, chosen, test, &path);
+    write_symbol(rq, "symbol", test->test);
+    jw_int(rq->out, "distance", test->distance);
+    write_symbol(rq, "on", path.items->to);
+    jw_string(rq->out, "use", path.items->use);
+    write_place(rq, path.items->file, path.items->at);
+    jw_string(rq->out, "confidence", confidence_name(test->confidence));
+    vec_free(&path);
+}
+
+/* A test that is asked about is no dependent of itself. */
+static void write_tests(request *rq, symbol s)
+{
+    test_subjects changed = {0};
+    test_selection chosen = {0};
+    impact_subjects(rq->graph, s, &changed.symbols);
+    tests_select(rq->graph, &changed, rq->who.cancelled, &chosen);
+    vec_keep(test, &chosen.tests, test->distance);
+    write_page(test, rq, "items", &chosen.tests)
+        write_test(rq, &chosen, test);
+    test_selection_free(&chosen);
+    subjects_free(&changed);
+}
+
+void write_reached(request *rq, symbol s, const impact *found)
+{
+    note_cut_flow(rq, found->lacks_flow);
     in_object(rq->out, "tests")
-        write_marked(rq, found, true);
+        write_tests(rq, s);
     in_object(rq->out, "entryPoints")
-        write_marked(rq, found, false);
+        write_entries(rq, found);
     in_object(rq->out, "routes")
         write_page(each, rq, "items", &found->routes) {
             jw_string(rq->out, "method", each->route->method);
@@ -45,7 +76,7 @@ void write_reached(request *rq, const impact *found)
 void write_dependent_files(request *rq, file_id file)
 {
     impact found = {0};
-    impact_of(rq->graph, &(symbol){file, 0}, 1, 1, rq->who.cancelled, &found);
+    direct_impact_of(rq->graph, (symbol){file, 0}, rq->who.cancelled, &found);
     uint32_t total = 0;
     jw_object(rq->out, "dependents");
     in_array(rq->out, "files")

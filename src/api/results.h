@@ -78,8 +78,8 @@ void show_site_list(page *out, json_object *list, const char *title, call_end en
 
 void write_dependent(request *rq, const dependent *found);
 
-/* Writes the lists `tests`, `entryPoints` and `routes`. */
-void write_reached(request *rq, const impact *found);
+/* Writes the lists `tests`, `entryPoints` and `routes` of a symbol. */
+void write_reached(request *rq, symbol s, const impact *found);
 
 /* Writes `dependents`: the other files that use something in `file`, or import it. */
 void write_dependent_files(request *rq, file_id file);
@@ -137,6 +137,9 @@ void write_blind_spots(request *rq, const char *scope, unsigned kinds);
 
 /* The same for a graph that is derived from the request's. */
 void write_blind_spots_of(request *rq, const graph *g, const char *scope, unsigned kinds);
+
+/* Adds the limit of following values to `unseen`, if it was reached. */
+void note_cut_flow(request *rq, bool is_cut);
 
 /* A blind spot in words, as in "135 files in unread languages (131 .vue, 4 .sh)". */
 const char *blind_spot_message(arena *pool, blind_kind kind, const blind_spot *spot);

@@ -9,6 +9,8 @@ void write_sites(request *rq, const char *key, const call_site_vec *sites, call_
         write_line_text(rq, "text", site->use.file, at);
         jw_string(rq->out, "confidence", confidence_name(site->confidence));
         write_symbol(rq, "symbol", end == END_CALLER ? call_site_caller(site) : site->callee);
+        if (site->via)
+            jw_string(rq->out, "via", ref_via_name(site->via));
         if (site->dispatch)
             write_symbol(rq, "through", site->callee);
     }
@@ -29,6 +31,7 @@ static void show_site(page *out, json_object *site, call_end end)
     if (end == END_CALLEE)
         show(out, STYLE_PLACE, site, "  {symbol.path}:{symbol.line}");
     show(out, STYLE_FAINT, site, "  through {?through.qualifiedName}");
+    show(out, STYLE_FAINT, site, "  via {?via}");
     if (member_is(site, "confidence", "inferred"))
         page_write(out, STYLE_FAINT, "  inferred");
     page_write(out, STYLE_PLAIN, "\n");

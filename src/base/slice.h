@@ -67,5 +67,11 @@ slice slice_trim(slice s);
 /* Moves what precedes the next `separator` from *rest to *part. False once *rest is empty. */
 bool slice_next(slice *rest, char separator, slice *part);
 
+/* `set` may be NULL. */
+static inline bool char_is_among(char c, const char *set)
+{
+    return c && set && strchr(set, c);
+}
+
 /* Whether `s` is one of the space-separated `words`. */
 bool slice_among(slice s, const char *words);

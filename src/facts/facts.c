@@ -87,6 +87,14 @@ uint32_t facts_parameter_index(const facts *self, decl_id parameter)
     return index;
 }
 
+bool facts_takes_arguments(const facts *self, decl_id function)
+{
+    each_member(id, self, function)
+        if (self->decls[id].kind == DECL_PARAM && !(self->decls[id].flags & DECL_RECEIVER))
+            return true;
+    return false;
+}
+
 decl_id facts_import_named(const facts *self, const op *o)
 {
     decl_id found = o->kind == OP_NAME ? facts_find(self, 0, self->string_hashes[o->b]) : o->a;

@@ -84,6 +84,13 @@ typedef uint64_t decl_flags;
  * is a parameter of it. Such a field has the flags of a parameter too. */
 #define DECL_GENERATES_CONSTRUCTOR DECL_BIT(27)
 
+#define DECL_HAS_METACLASS DECL_BIT(28) /* Code of the project or a library sees each subclass. */
+
+/* What a test runner takes it for. */
+#define DECL_TEST_CASE DECL_BIT(29) /* A test, or a class of tests: see symbol_is_test(). */
+#define DECL_TEST_HOOK DECL_BIT(30) /* Runs around each test of its class, suite or module. */
+#define DECL_FIXTURE DECL_BIT(31)   /* Gives its result to tests that have a parameter so named. */
+
 typedef struct {
     uint32_t start, end;
 } span;
@@ -172,6 +179,9 @@ const char *facts_metadata(const facts *self, const char *key, uint32_t nth);
 
 /* The position of a parameter among its function's, not counting the receiver. */
 uint32_t facts_parameter_index(const facts *self, decl_id parameter);
+
+/* Whether a function has a parameter besides its receiver. */
+bool facts_takes_arguments(const facts *self, decl_id function);
 
 /* The import that a name op means, if it is a local or at the top of the file; else 0. */
 decl_id facts_import_named(const facts *self, const op *o);

@@ -32,7 +32,8 @@ typedef enum {
     OP_ARGUMENT, /* value, keyword; argument_kind. Wraps an argument that is not positional. */
     OP_INDEX,    /* object, index. A tuple's element, a struct's nth field, a member named by a
                   * string constant, a generic type applied, or else the language's index member. */
-    OP_VIA,      /* object, name; via_kind. That member's value, called if it is a method. */
+    OP_VIA,      /* object, name; via_kind. That member's value, called if it is a method. Where
+                  * the value is unused, several names may be given: the first that exists runs. */
     OP_CAST,     /* value, type */
     OP_MIX,      /* type, operands; mix_kind. Operators, collections and unknown syntax. */
     OP_TUPLE,    /* -, elements. Of values or of types. */
@@ -152,6 +153,8 @@ typedef enum {
     OP_TYPE_ONLY = 1 << 2, /* Only a type checker sees it: `import type`, `if TYPE_CHECKING`. */
     OP_QUOTED = 1 << 3,    /* A name that is written in a string: `patch("a.b")`. */
     OP_MARKUP = 1 << 4,    /* A name that is written as a tag: `<Button>`. */
+    OP_IMPLIED = 1 << 5,   /* A call that other syntax makes: `T(1)` for `make_unique<T>(1)`. */
+    OP_SCRIPT = 1 << 6,    /* Top-level code that an import does not run. */
 } op_flag;
 
 typedef struct {

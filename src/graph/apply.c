@@ -70,7 +70,7 @@ static void place_change(update *u, const char *path, const source *content)
         return;
     if (content && old && content_key_equals(content->key, old->content->key)) {
         unit *same = unit_fork(old, content);
-        unit_set_edges(same, graph_refs(u->base, file));
+        unit_set_edges(same, unit_all_edges(old));
         unit_seal(same);
         graph_put(u->next, file, same);
         return;

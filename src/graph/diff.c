@@ -97,7 +97,10 @@ static void digest_ops(digester *d)
 static uint64_t digest_header(const digester *d, decl_id id)
 {
     uint64_t typed = hash_mix(d->identities[id], d->trees[d->file->decls[id].type]);
-    return hash_mix(typed, digest_operand(d, OPERAND_LIST, facts_detail(d->file, id)->bases));
+    const decl_detail *detail = facts_detail(d->file, id);
+    bool is_property = d->file->decls[id].flags & DECL_PROPERTY;
+    return hash_mix(
+        typed, digest_operand(d, OPERAND_LIST, is_property ? detail->decorators : detail->bases));
 }
 
 static void add_decl(const digester *d, digest_sums *totals, decl_id id)

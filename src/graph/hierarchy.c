@@ -30,9 +30,8 @@ static void add(hierarchy_search *s, symbol found)
         vec_push(s->out, found);
 }
 
-static symbol owner_of(resolver *r, symbol member)
+static symbol container_of(resolver *r, symbol parent)
 {
-    symbol parent = parent_of(r, member);
     if (decl_of(r, parent)->kind != DECL_EXTENSION)
         return parent;
     const type *target = self_type(r, parent);
@@ -41,15 +40,23 @@ static symbol owner_of(resolver *r, symbol member)
                : parent;
 }
 
+static symbol owner_of(resolver *r, symbol member)
+{
+    return container_of(r, parent_of(r, member));
+}
+
+symbol graph_extended(const graph *self, symbol extension)
+{
+    hierarchy_search s = search_start(self, extension, NULL);
+    symbol extended = container_of(s.r, extension);
+    search_end(&s);
+    return extended;
+}
+
 symbol graph_owner(const graph *self, symbol member)
 {
     symbol parent = {member.file, graph_decl(self, member)->parent};
-    if (graph_decl(self, parent)->kind != DECL_EXTENSION)
-        return parent;
-    hierarchy_search s = search_start(self, member, NULL);
-    symbol owner = owner_of(s.r, member);
-    search_end(&s);
-    return owner;
+    return graph_decl(self, parent)->kind == DECL_EXTENSION ? graph_extended(self, parent) : parent;
 }
 
 static void add_members(hierarchy_search *s, symbol container)

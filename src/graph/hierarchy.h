@@ -6,6 +6,9 @@
 /* The type or namespace that declares `member`, through any extension; else its parent. */
 symbol graph_owner(const graph *self, symbol member);
 
+/* The project's type or namespace that an extension is for; else the extension itself. */
+symbol graph_extended(const graph *self, symbol extension);
+
 /* The symbol whose name a call of `s` is written with: for a constructor its class, else `s`. */
 static inline symbol graph_called_as(const graph *self, symbol s)
 {

@@ -32,7 +32,8 @@ typedef enum {
     KEY_MEMBERS, /* the list of members */
 
     /* In the index of edges. */
-    KEY_TARGET, /* the target_file and target_key of a ref */
+    KEY_TARGET,  /* the target_file and target_key of a written edge */
+    KEY_IMPLIED, /* those of an implied one */
 } key_kind;
 
 enum {

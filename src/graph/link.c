@@ -1,15 +1,5 @@
 /* link.c: turns one file's ops into edges. */
-#include "graph/resolve/resolver.h"
-
-struct linker {
-    resolver *r;
-    file_id file;
-    const facts *facts;
-    file_counts *counts;
-    VEC(ref) refs;
-    u32_vec users;  /* Per op: the call that calls it, or the assignment that stores it. */
-    u32_vec owners; /* Per open ENTER or BRANCH: the `from` of the edges in it. */
-};
+#include "graph/linker.h"
 
 linker *linker_new(const graph *revision)
 {
@@ -24,6 +14,7 @@ void linker_free(linker *self)
         return;
     resolver_free(self->r);
     vec_free(&self->refs);
+    vec_free(&self->implied);
     vec_free(&self->users);
     vec_free(&self->owners);
     free(self);
@@ -66,7 +57,13 @@ static decl_id field_behind(resolver *r, symbol method)
     return decls[first].kind == DECL_FIELD && decls[first].at == d->at ? first : 0;
 }
 
-/* Adds an edge, unless it leads to a library, a local or a type parameter, as `len(x)` does. */
+bool link_may_target(linker *l, symbol target)
+{
+    const decl *d = read_decl(l->r, target);
+    return !in_library(l->r, target) &&
+           (!target.decl || (d->key && d->kind != DECL_TYPE_PARAM && !(d->flags & DECL_HIDDEN)));
+}
+
 static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inferred)
 {
     decl_id field = id ? field_behind(l->r, target) : 0;
@@ -74,13 +71,12 @@ static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inf
         target.decl = field;
         kind = REF_READ;
     }
-    const decl *d = read_decl(l->r, target);
-    if (in_library(l->r, target) ||
-        (target.decl && (!d->key || d->kind == DECL_TYPE_PARAM || d->flags & DECL_HIDDEN)))
+    if (!link_may_target(l, target))
         return;
     l->counts->calls += kind == REF_CALL;
-    vec_push(&l->refs, (ref){id, vec_last(&l->owners), target.file, d->key, kind,
-                             inferred || l->r->hit_cap ? CONFIDENCE_INFERRED : CONFIDENCE_EXACT});
+    vec_push(&l->refs,
+             (ref){id, vec_last(&l->owners), target.file, decl_of(l->r, target)->key, kind,
+                   inferred || l->r->hit_cap ? CONFIDENCE_INFERRED : CONFIDENCE_EXACT});
 }
 
 static void add_edge_to_definition(linker *l, op_id id, ref_kind kind, symbol declared,
@@ -319,6 +315,7 @@ static void link_ops(linker *l)
             else
                 link_use(l, id);
         }
+        link_implied(l, id);
     }
 }
 
@@ -328,19 +325,20 @@ void linker_link(linker *self, file_id file, unit *out, arena *pool)
     self->file = file;
     self->facts = source_facts(out->content);
     self->counts = &out->counts;
-    self->counts->calls = self->counts->unresolved_calls = self->refs.len = 0;
+    self->counts->calls = self->counts->unresolved_calls = self->refs.len = self->implied.len = 0;
     vec_zero(&self->owners, 1);
     if (!unit_is_library(out)) {
         for (decl_id id = 1; id < self->facts->decl_count; id++)
             link_declaration(self, id);
         link_ops(self);
     }
+    vec_append(&self->refs, self->implied.items, self->implied.len);
     unit_set_edges(out, (ref_list){self->refs.items, self->refs.len});
     out->lookups = keep_keys(pool, &self->r->lookups);
 
     u32_vec *targets = &self->r->lookups;
     targets->len = 0;
     vec_each(edge, &self->refs)
-        vec_push(targets, key_of(KEY_TARGET, edge->target_file, edge->target_key));
+        vec_push(targets, edge_index_key(edge));
     out->targets = keep_keys(pool, targets);
 }

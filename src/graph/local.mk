@@ -4,11 +4,21 @@ libcodegraph_a_SOURCES += \
 	src/graph/derived.c src/graph/derived.h \
 	src/graph/diff.c \
 	src/graph/export.c src/graph/export.h \
+	src/graph/flow/callers.c \
+	src/graph/flow/calls.c \
+	src/graph/flow/flow.c src/graph/flow/flow.h \
+	src/graph/flow/holders.c \
+	src/graph/flow/index.c \
+	src/graph/flow/members.c \
+	src/graph/flow/outside.c \
+	src/graph/flow/solver.h \
+	src/graph/flow/values.c \
 	src/graph/graph.c src/graph/graph.h \
 	src/graph/hierarchy.c src/graph/hierarchy.h \
+	src/graph/implied.c src/graph/implied.h \
 	src/graph/indexes.c \
 	src/graph/keys.c src/graph/keys.h \
-	src/graph/link.c \
+	src/graph/link.c src/graph/link_implied.c src/graph/linker.h \
 	src/graph/meaning.c src/graph/meaning.h \
 	src/graph/neighbours.c src/graph/neighbours.h \
 	src/graph/origin.c src/graph/origin.h \
@@ -20,6 +30,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/resolve/declared.c \
 	src/graph/resolve/expected.c \
 	src/graph/resolve/extensions.c \
+	src/graph/resolve/fixtures.c \
 	src/graph/resolve/generics.c \
 	src/graph/resolve/infer.c \
 	src/graph/resolve/members.c \

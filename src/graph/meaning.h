@@ -15,6 +15,9 @@ void resolver_free(resolver *r);
 /* Clears the cache, which frees every type and binding, and makes `home` the file asked about. */
 void resolver_start(resolver *r, file_id home);
 
+/* Begins a question about a file, and keeps the cache if the last was about that file too. */
+void resolver_visit(resolver *r, file_id home);
+
 typedef enum {
     MEANING_UNKNOWN,  /* Nothing is known of its object, or of the import that binds it. */
     MEANING_FOUND,    /* A declaration, module or package of the project. */

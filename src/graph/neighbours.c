@@ -1,20 +1,46 @@
 #include "graph/neighbours.h"
 
+#include "graph/flow/flow.h"
 #include "graph/hierarchy.h"
-
-static bool is_followed(const graph *g, unsigned follow, const ref *edge, symbol target)
-{
-    if (follow & FOLLOW(edge->kind))
-        return true;
-    bool is_access = edge->kind == REF_READ || edge->kind == REF_WRITE;
-    const decl *d = follow & FOLLOW_PROPERTIES && is_access ? graph_decl(g, target) : NULL;
-    return d && decl_is_callable(d) && d->flags & DECL_PROPERTY;
-}
+#include "graph/implied.h"
 
 static inline void add_hop(neighbour_iterator *self, symbol to, hop_kind kind, use edge)
 {
-    vec_push(&self->hops,
-             (hop){to, kind, kind == HOP_GUESS ? CONFIDENCE_POSSIBLE : edge.ref->confidence, edge});
+    confidence level = kind == HOP_GUESS ? CONFIDENCE_POSSIBLE : edge.ref->confidence;
+    vec_push(&self->hops, (hop){to, kind, level, edge, .via = edge.ref->via});
+}
+
+static flow *flow_of(neighbour_iterator *self)
+{
+    if (!self->flow)
+        self->flow = flow_new(self->query.graph, self->query.cancelled);
+    return self->flow;
+}
+
+/* Adds the hop of a written edge between `to` and its other end, if the edge is followed. */
+static inline void add_written(neighbour_iterator *self, unsigned follow, symbol to, symbol target,
+                               hop_kind kind, use edge)
+{
+    bool is_access = edge.ref->kind == REF_READ || edge.ref->kind == REF_WRITE;
+    const decl *d =
+        follow & FOLLOW_PROPERTIES && is_access ? graph_decl(self->query.graph, target) : NULL;
+    bool is_property =
+        d && decl_is_callable(d) && d->flags & DECL_PROPERTY &&
+        graph_facts(self->query.graph, edge.file)->ops[edge.ref->op].kind == OP_MEMBER;
+    bool is_handover = follow & FOLLOW_HANDOVERS && edge.ref->kind == REF_VALUE &&
+                       flow_is_handed_over(flow_of(self), edge.file, edge.ref->op);
+    if (!(follow & FOLLOW(edge.ref->kind)) && !is_property && !is_handover)
+        return;
+    add_hop(self, to, kind, edge);
+    vec_last(&self->hops).via = is_property   ? REF_VIA_IMPLICIT
+                                : is_handover ? REF_VIA_VALUE
+                                              : REF_VIA_NONE;
+}
+
+static void add_flow_hop(neighbour_iterator *self, symbol to, hop_kind kind, const flow_call *call)
+{
+    add_hop(self, to, kind, call->use);
+    vec_last(&self->hops).is_passed = call->is_passed;
 }
 
 /* The constructors that `s` stands for: none unless it is a class. */
@@ -69,13 +95,17 @@ static bool is_fixed_receiver(const graph *g, file_id file, op_id id)
 /* Whether the object of a call may be one of the receivers. */
 static bool may_dispatch(const graph *g, use call, receiver_types *receivers)
 {
-    const op *callee = &graph_facts(g, call.file)->ops[call.ref->op];
-    if (callee->kind != OP_MEMBER)
+    const facts *f = graph_facts(g, call.file);
+    const op *callee = &f->ops[call.ref->op];
+    op_id object = callee->kind == OP_MEMBER
+                       ? callee->a
+                       : implicit_call_of(f, graph_semantics(g, call.file), call.ref->op).object;
+    if (!object)
         return true;
-    if (is_fixed_receiver(g, call.file, callee->a))
+    if (is_fixed_receiver(g, call.file, object))
         return false;
     symbol_vec types = {0};
-    graph_types_of_op(g, call.file, callee->a, &types);
+    graph_types_of_op(g, call.file, object, &types);
     bool fits = !types.len;
     vec_each(type, &types)
         fits = fits || !decl_is_class(graph_decl(g, *type)) || admits(g, receivers, *type);
@@ -90,10 +120,30 @@ static void add_users(neighbour_iterator *self, symbol target, unsigned follow, 
 {
     self->uses.len = 0;
     graph_uses(self->query.graph, target, &self->uses);
-    vec_each(each, &self->uses)
-        if (is_followed(self->query.graph, follow, each->ref, target) &&
-            (!self->query.only || each->file == self->query.only))
+    if (follow & FOLLOW_IMPLIED)
+        graph_implied_uses(self->query.graph, target, &self->uses);
+    vec_each(each, &self->uses) {
+        if (self->query.only && each->file != self->query.only)
+            continue;
+        if (each->ref->via)
             add_hop(self, use_owner(*each), kind, *each);
+        else
+            add_written(self, follow, use_owner(*each), target, kind, *each);
+    }
+}
+
+/* What a class's constructors and a method's bases are followed by. */
+static unsigned calls_followed(const hop_query *query)
+{
+    return FOLLOW_CALLS & ~(FOLLOW_IMPLIED & ~query->follow);
+}
+
+static void add_flow_callers(neighbour_iterator *self, symbol callee, hop_kind kind)
+{
+    const decl *d = graph_decl(self->query.graph, callee);
+    if (self->query.follow & FOLLOW_FLOW && (decl_is_callable(d) || d->kind == DECL_CLASS))
+        each_listed(call, flow_call_vec, flow_calls_to, flow_of(self), callee)
+            add_flow_hop(self, use_owner(call->use), kind, call);
 }
 
 static void add_dispatching_callers(neighbour_iterator *self, symbol method)
@@ -101,7 +151,7 @@ static void add_dispatching_callers(neighbour_iterator *self, symbol method)
     const graph *g = self->query.graph;
     uint32_t kept = self->hops.len;
     each_listed(base, symbol_vec, graph_overridden, g, method)
-        add_users(self, *base, FOLLOW_CALLS, HOP_DISPATCH);
+        add_users(self, *base, calls_followed(&self->query), HOP_DISPATCH);
 
     receiver_types receivers = {method};
     for (uint32_t i = kept; i < self->hops.len && !must_stop(self->query.cancelled); i++)
@@ -133,13 +183,21 @@ static void add_guessed_callers(neighbour_iterator *self, symbol callee)
     map_free(&fields);
 }
 
+/* The op of a hop, which for a call is its callee: that is where a written edge starts. */
+static op_id place_of(const graph *g, const hop *step)
+{
+    const facts *f = step->use.ref->via ? graph_facts(g, step->use.file) : NULL;
+    op_id id = step->use.ref->op;
+    return f && f->ops[id].kind == OP_CALL ? facts_unapplied(f, f->ops[id].a) : id;
+}
+
 static int compare_places(const void *left, const void *right, void *g)
 {
     const hop *a = left, *b = right;
     if (a->use.file != b->use.file)
         return strcmp(graph_path(g, a->use.file), graph_path(g, b->use.file));
-    return a->use.ref->op != b->use.ref->op ? COMPARE(a->use.ref->op, b->use.ref->op)
-                                            : COMPARE(a->kind, b->kind);
+    return place_of(g, a) != place_of(g, b) ? COMPARE(place_of(g, a), place_of(g, b))
+                                            : COMPARE(a->kind << 8 | a->via, b->kind << 8 | b->via);
 }
 
 /* A call on a union of types has several edges, and is still one call. */
@@ -148,7 +206,7 @@ static void sort_by_place(const graph *g, hop_vec *hops)
     vec_sort_with(hops, compare_places, (void *)g);
     vec_keep(each, hops,
              each == hops->items || each->use.file != each[-1].use.file ||
-                 each->use.ref->op != each[-1].use.ref->op);
+                 place_of(g, each) != place_of(g, each - 1));
 }
 
 static void add_backward(neighbour_iterator *self, symbol s)
@@ -159,11 +217,14 @@ static void add_backward(neighbour_iterator *self, symbol s)
         return;
     add_users(self, s, query->follow, HOP_WRITTEN);
     symbol_vec constructors = constructors_of(query, s);
-    vec_each(constructor, &constructors)
-        add_users(self, *constructor, FOLLOW_CALLS, HOP_CONSTRUCTOR);
+    vec_each(constructor, &constructors) {
+        add_users(self, *constructor, calls_followed(query), HOP_CONSTRUCTOR);
+        add_flow_callers(self, *constructor, HOP_CONSTRUCTOR);
+    }
     vec_free(&constructors);
     if (query->follow & FOLLOW_DISPATCH && d->kind == DECL_METHOD)
         add_dispatching_callers(self, s);
+    add_flow_callers(self, s, HOP_WRITTEN);
     if (query->follow & FOLLOW_GUESSES)
         add_guessed_callers(self, s);
     if (query->by_place)
@@ -181,9 +242,30 @@ static void add_targets(neighbour_iterator *self, symbol user, ref_list edges, h
         if (edge->from != user.decl && !(is_closure && edge->from < user.decl))
             continue;
         symbol target = graph_target(g, edge);
-        if ((target.file || edge->kind == REF_UNRESOLVED) &&
-            is_followed(g, self->query.follow, edge, target))
+        if (target.file && edge->via)
             add_hop(self, target, kind, (use){user.file, edge});
+        else if (target.file || edge->kind == REF_UNRESOLVED)
+            add_written(self, self->query.follow, target, target, kind, (use){user.file, edge});
+    }
+}
+
+/* A closure that is written in the caller is part of it, and no callee. */
+static void add_flow_callees(neighbour_iterator *self, symbol user, hop_kind kind)
+{
+    const graph *g = self->query.graph;
+    const facts *f = graph_facts(g, user.file);
+    const decl_detail *body = facts_detail(f, user.decl);
+    span own = f->decls[user.decl].extent;
+    for (op_id id = body->first_op + 1; id <= MIN(body->last_op, f->op_count - 1); id++) {
+        const op *o = &f->ops[id];
+        if (o->kind == OP_ENTER && decl_is_symbol(&f->decls[o->a]))
+            id = MAX(id, facts_detail(f, o->a)->last_op);
+        each_listed(call, flow_call_vec, flow_calls_at, flow_of(self), user.file, id) {
+            const decl *d = graph_decl(g, call->target);
+            if (decl_is_symbol(d) || call->target.file != user.file || d->at < own.start ||
+                d->at >= own.end)
+                add_flow_hop(self, call->target, kind, call);
+        }
     }
 }
 
@@ -193,9 +275,14 @@ static void add_body(neighbour_iterator *self, symbol user, hop_kind kind)
     const decl_detail *body = facts_detail(graph_facts(g, user.file), user.decl);
     if (self->query.follow & (FOLLOW(REF_OVERRIDES) | FOLLOW(REF_DECLARES)))
         add_targets(self, user, graph_opless_refs(g, user), kind);
-    if (body->last_op)
-        add_targets(self, user,
-                    graph_refs_between(g, user.file, MAX(body->first_op, 1), body->last_op), kind);
+    if (!body->last_op)
+        return;
+    op_id first = MAX(body->first_op, 1);
+    add_targets(self, user, graph_refs_between(g, user.file, first, body->last_op), kind);
+    if (self->query.follow & FOLLOW_IMPLIED)
+        add_targets(self, user, graph_implied_between(g, user.file, first, body->last_op), kind);
+    if (self->query.follow & FOLLOW_FLOW)
+        add_flow_callees(self, user, kind);
 }
 
 /* Adds the other functions that a call may run: overrides of its method, and guesses. */
@@ -204,7 +291,7 @@ static void add_other_callees(neighbour_iterator *self, hop call)
     const graph *g = self->query.graph;
     const decl *d = call.symbol.file ? graph_decl(g, call.symbol) : NULL;
     if (self->query.follow & FOLLOW_DISPATCH && d && d->kind == DECL_METHOD &&
-        is_followed(g, FOLLOW_CALLS, call.use.ref, call.symbol))
+        (call.via ? call.via == REF_VIA_IMPLICIT : call.use.ref->kind <= REF_INDIRECT))
         each_listed(method, symbol_vec, graph_overriders, g, call.symbol) {
             receiver_types receivers = {*method};
             if (!must_stop(self->query.cancelled) && may_dispatch(g, call.use, &receivers))
@@ -273,9 +360,15 @@ void neighbours_of(neighbour_iterator *self, symbol s)
         self->query.source(&self->query, s, &self->hops);
 }
 
+bool neighbours_lack_flow(const neighbour_iterator *self)
+{
+    return self->flow && flow_is_spent(self->flow);
+}
+
 void neighbours_free(neighbour_iterator *self)
 {
     vec_free(&self->hops);
     vec_free(&self->uses);
     multimap_free(&self->overrides);
+    flow_free(self->flow);
 }

@@ -4,8 +4,8 @@
  * dead code all ask it, so a kind of hop that is added here reaches each of them.
  *
  * Hops come in an order that depends on paths and places alone: the written edges, then those of
- * constructors, dispatch and guesses, and last those of the query's own source. A neighbour comes
- * once for each edge that leads to it. Following dispatch needs WORKER_STACK_BYTES. */
+ * constructors, dispatch, flow and guesses, and last those of the query's own source. A neighbour
+ * comes once for each edge that leads to it. Following dispatch needs WORKER_STACK_BYTES. */
 #pragma once
 
 #include "base/multimap.h"
@@ -26,9 +26,12 @@ enum {
     FOLLOW_OVERRIDERS = FOLLOW_PROPERTIES << 3,   /* Forward: a method leads to its overrides. */
     FOLLOW_CLOSURES = FOLLOW_PROPERTIES << 4,     /* Forward: a closure has the edges inside it. */
     FOLLOW_GUESSES = FOLLOW_PROPERTIES << 5,      /* To the graph_possible_targets() of a call. */
+    FOLLOW_IMPLIED = FOLLOW_PROPERTIES << 6,      /* The calls of implied.h. */
+    FOLLOW_FLOW = FOLLOW_PROPERTIES << 7,         /* The calls of flow/flow.h. */
+    FOLLOW_HANDOVERS = FOLLOW_PROPERTIES << 8,    /* Passing a function to a call leads to it. */
 
     FOLLOW_CALLS = FOLLOW(REF_CALL) | FOLLOW(REF_INDIRECT) | FOLLOW_PROPERTIES |
-                   FOLLOW_CONSTRUCTORS | FOLLOW_CLOSURES,
+                   FOLLOW_CONSTRUCTORS | FOLLOW_CLOSURES | FOLLOW_IMPLIED,
     FOLLOW_RESOLVED = (FOLLOW(REF_KIND_COUNT) - 1) & ~FOLLOW(REF_UNRESOLVED),
 };
 
@@ -47,6 +50,11 @@ typedef struct {
     use use;            /* The edge. For HOP_ADDED its `ref` is NULL... */
     uint32_t at;        /* ...and the source may give an offset in `use.file`... */
     const void *detail; /* ...and data of its own, such as a route. */
+    ref_via via;
+
+    /* The callee is an argument of the caller. A walk that went on through the caller would join
+     * all that is passed to it with all that calls it, so it takes the handover instead. */
+    bool is_passed;
 } hop;
 
 typedef VEC(hop) hop_vec;
@@ -87,10 +95,14 @@ typedef struct {
     use_vec uses;
     multimap overrides; /* From a method to the file and index of each edge that overrides it. */
     bool has_overrides;
+    struct flow *flow;
 } neighbour_iterator;
 
 void neighbours_of(neighbour_iterator *self, symbol s);
 void neighbours_free(neighbour_iterator *self);
+
+/* Whether FOLLOW_FLOW has run out of work, so that some of its hops may be missing. */
+bool neighbours_lack_flow(const neighbour_iterator *self);
 
 /* Inline, like walk_next(), so that the parts of a hop that a caller ignores are never copied. */
 static inline bool neighbours_next(neighbour_iterator *self, hop *out)

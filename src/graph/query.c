@@ -1,3 +1,4 @@
+#include "graph/implied.h"
 #include "graph/revision.h"
 
 enum {
@@ -11,6 +12,14 @@ const char *ref_kind_name(ref_kind kind)
         "extends", "implements", "overrides", "declares", "stores", "unresolved",
     };
     return names[kind];
+}
+
+const char *ref_via_name(ref_via via)
+{
+    static const char *const names[REF_VIA_COUNT] = {
+        NULL, "implicit", "fixture", "event", "name", "value", "receiver", "library",
+    };
+    return names[via];
 }
 
 const char *confidence_name(confidence level)
@@ -48,17 +57,32 @@ slice graph_owner_name(const graph *self, symbol s)
 ref_list graph_refs(const graph *self, file_id file)
 {
     const edge_set *edges = unit_edges(graph_unit(self, file));
-    return (ref_list){edges->items, edges->len};
+    return (ref_list){edges->items, edges->written};
 }
 
-ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id last)
+ref_list graph_implied_refs(const graph *self, file_id file)
 {
-    ref_list all = graph_refs(self, file);
+    const edge_set *edges = unit_edges(graph_unit(self, file));
+    return (ref_list){edges->items + edges->written, edges->len - edges->written};
+}
+
+static ref_list refs_between(ref_list all, op_id first, op_id last)
+{
     uint32_t start, end;
     lower_bound(start, all.len, all.items[start].op < first);
     for (end = start; end < all.len && all.items[end].op <= last;)
         end++;
     return (ref_list){all.items + start, end - start};
+}
+
+ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id last)
+{
+    return refs_between(graph_refs(self, file), first, last);
+}
+
+ref_list graph_implied_between(const graph *self, file_id file, op_id first, op_id last)
+{
+    return refs_between(graph_implied_refs(self, file), first, last);
 }
 
 static const ref *first_of_kind(ref_list edges, ref_kind kind)
@@ -85,27 +109,36 @@ symbol graph_target(const graph *self, const ref *edge)
 slice op_name(const facts *file, op_id id)
 {
     const op *o = &file->ops[id];
-    if (o->kind == OP_LOCAL || o->kind == OP_DECL)
+    if (o->kind == OP_LOCAL || o->kind == OP_DECL || o->kind == OP_ENTER)
         return facts_string(file, file->decls[o->a].name);
     if (o->kind == OP_IMPORT)
         return facts_string(file, file->imports[o->a].specifier);
     return facts_string(file, op_shapes[o->kind].b == OPERAND_STRING ? o->b : 0);
 }
 
+/* The op whose name stands for an edge's own: `rows` for the call that `rows[0]` implies. */
+static op_id shown_op(const facts *file, const ref *edge)
+{
+    op_id id = edge->op;
+    while (edge->via && op_shapes[file->ops[id].kind].a == OPERAND_OP && file->ops[id].a &&
+           !op_has_role(&file->ops[id]))
+        id = file->ops[id].a;
+    return id;
+}
+
 slice ref_name(const facts *file, const ref *edge)
 {
-    return edge->op ? op_name(file, edge->op) : facts_string(file, file->decls[edge->from].name);
+    return edge->op ? op_name(file, shown_op(file, edge))
+                    : facts_string(file, file->decls[edge->from].name);
 }
 
 span ref_span(const facts *file, const ref *edge)
 {
-    uint32_t at = edge->op ? file->ops[edge->op].at : file->decls[edge->from].at;
+    const op *o = &file->ops[edge->op];
+    uint32_t at = !edge->op             ? file->decls[edge->from].at
+                  : o->kind == OP_ENTER ? file->decls[o->a].at
+                                        : o->at;
     return (span){at, MIN(at + ref_name(file, edge).len, file->lines.text_len)};
-}
-
-static lookup_key index_key(const ref *edge)
-{
-    return key_of(KEY_TARGET, edge->target_file, edge->target_key);
 }
 
 static const uint32_t *order_by_target(edge_set *edges)
@@ -115,7 +148,7 @@ static const uint32_t *order_by_target(edge_set *edges)
         return present;
     u64_vec keyed = {0};
     for (uint32_t i = 0; i < edges->len; i++)
-        vec_push(&keyed, (uint64_t)index_key(&edges->items[i]) << 32 | i);
+        vec_push(&keyed, (uint64_t)edge_index_key(&edges->items[i]) << 32 | i);
     u64_vec_sort_unique(&keyed);
     uint32_t *order = cg_calloc(edges->len, sizeof *order);
     for (uint32_t i = 0; i < keyed.len; i++)
@@ -131,14 +164,15 @@ static void uses_in_file(const graph *self, file_id file, const ref *wanted, use
 {
     edge_set *edges = unit_edges(graph_unit(self, file));
     const uint32_t *order = edges->len > FEW_EDGES ? order_by_target(edges) : NULL;
-    lookup_key key = index_key(wanted);
+    lookup_key key = edge_index_key(wanted);
     uint32_t low;
-    lower_bound(low, order ? edges->len : 0, index_key(&edges->items[order[low]]) < key);
+    lower_bound(low, order ? edges->len : 0, edge_index_key(&edges->items[order[low]]) < key);
     for (uint32_t i = low; i < edges->len; i++) {
         const ref *edge = &edges->items[order ? order[i] : i];
-        if (edge->target_file == wanted->target_file && edge->target_key == wanted->target_key)
+        if (edge->target_file == wanted->target_file && edge->target_key == wanted->target_key &&
+            !edge->via == !wanted->via)
             vec_push(out, (use){file, edge});
-        else if (order && index_key(edge) != key)
+        else if (order && edge_index_key(edge) != key)
             break;
     }
 }
@@ -146,7 +180,7 @@ static void uses_in_file(const graph *self, file_id file, const ref *wanted, use
 static void find_uses(const graph *self, const ref *wanted, use_vec *out)
 {
     each_listed(ranked, u64_vec, graph_rank_postings, self,
-                postings_find(self->edges, index_key(wanted)))
+                postings_find(self->edges, edge_index_key(wanted)))
         uses_in_file(self, graph_ranked_file(self, *ranked), wanted, out);
 }
 
@@ -154,6 +188,18 @@ void graph_uses(const graph *self, symbol target, use_vec *out)
 {
     find_uses(self, &(ref){.target_file = target.file, .target_key = graph_decl(self, target)->key},
               out);
+}
+
+void graph_implied_uses(const graph *self, symbol target, use_vec *out)
+{
+    ref wanted = {.target_file = target.file, .via = REF_VIA_IMPLICIT};
+    wanted.target_key = graph_decl(self, target)->key;
+    find_uses(self, &wanted, out);
+}
+
+void graph_open_uses(const graph *self, uint32_t key, use_vec *out)
+{
+    find_uses(self, &(ref){.target_key = key, .via = REF_VIA_IMPLICIT}, out);
 }
 
 void graph_uses_by(const graph *self, symbol target, ref_kind kind, use_vec *out)
@@ -229,6 +275,11 @@ bool graph_links_alike(const graph *self, file_id file, const graph *other, file
 uint64_t graph_space(const graph *self, file_id file)
 {
     return graph_unit(self, file)->space;
+}
+
+uint64_t graph_space_named(const ecosystem *rules, const char *name)
+{
+    return space_named(rules->name, name);
 }
 
 void graph_unresolved_calls(const graph *self, slice name, use_vec *out)

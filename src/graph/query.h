@@ -38,6 +38,19 @@ typedef enum {
     CONFIDENCE_POSSIBLE, /* Never stored: see graph_possible_targets(). */
 } confidence;
 
+/* How a call comes about where none of its target is written. */
+typedef enum {
+    REF_VIA_NONE,
+    REF_VIA_IMPLICIT, /* The language makes it: `with`, `+`, a property, a destructor. */
+    REF_VIA_FIXTURE,  /* A test runner makes it, to fill a parameter. */
+    REF_VIA_EVENT,    /* The target listens to what is sent. */
+    REF_VIA_NAME,     /* The target's name is built at run time. */
+    REF_VIA_VALUE,    /* The target gets there as a value. */
+    REF_VIA_RECEIVER, /* The object has no known type, and one with that method gets there. */
+    REF_VIA_LIBRARY,  /* The target is handed to outside code, which may call it back. */
+    REF_VIA_COUNT,
+} ref_via;
+
 /* An edge from a place in a file to a symbol of the project. Uses of local variables are not among
  * them: they are the file's OP_LOCAL ops. */
 typedef struct {
@@ -46,7 +59,8 @@ typedef struct {
     file_id target_file;
     uint32_t target_key; /* With no target, a hash of the name. */
     uint16_t kind;       /* A ref_kind. */
-    uint16_t confidence;
+    uint8_t confidence;
+    uint8_t via; /* A ref_via. With one it is an implied edge: see implied.h. */
 } ref;
 
 typedef struct {
@@ -69,6 +83,7 @@ typedef struct {
 } text_source;
 
 const char *ref_kind_name(ref_kind kind);
+const char *ref_via_name(ref_via via);
 const char *confidence_name(confidence level);
 
 static inline bool symbol_equals(symbol a, symbol b)
@@ -103,7 +118,7 @@ uint32_t symbol_line(const graph *self, symbol s);
 /* The name of the declaration around it, which for an extension is its type's. */
 slice graph_owner_name(const graph *self, symbol s);
 
-/* A file's edges, sorted by op, so those with none come first. */
+/* A file's written edges, sorted by op, so those with none come first. */
 ref_list graph_refs(const graph *self, file_id file);
 
 /* The edges of the ops from `first` to `last`, both included. */
@@ -112,7 +127,8 @@ ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id 
 const ref *graph_ref_at(const graph *self, file_id file, op_id id, ref_kind kind);
 symbol graph_target(const graph *self, const ref *edge);
 
-/* Where the edge's name is written: an import's specifier, or with no op the name of `from`. */
+/* Where the edge's name is written: an import's specifier, or with no op the name of `from`. An
+ * implied edge has the name of what it works on. */
 span ref_span(const facts *file, const ref *edge);
 slice ref_name(const facts *file, const ref *edge);
 slice op_name(const facts *file, op_id id); /* Empty if it has none. */
@@ -131,6 +147,7 @@ bool graph_links_alike(const graph *self, file_id file, const graph *other, file
 
 /* A number for the package that the file's top-level names are in; 0 if there is none. */
 uint64_t graph_space(const graph *self, file_id file);
+uint64_t graph_space_named(const ecosystem *rules, const char *name);
 
 /* A declaration's edges that have no op: to what it overrides, or is a prototype of. */
 ref_list graph_opless_refs(const graph *self, symbol from);
@@ -141,7 +158,7 @@ symbol graph_override_target(const graph *self, symbol method);
 /* What a prototype declares, if that is in the project; otherwise `s`. */
 symbol graph_definition(const graph *self, symbol s);
 
-/* The edges to `target`: all, or those of one kind. */
+/* The written edges to `target`: all, or those of one kind. */
 void graph_uses(const graph *self, symbol target, use_vec *out);
 void graph_uses_by(const graph *self, symbol target, ref_kind kind, use_vec *out);
 

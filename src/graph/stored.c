@@ -27,7 +27,7 @@ slice graph_blob(const graph *self, file_id file, blob_kind kind)
         return graph_facts(self, file)->record;
     if (kind == BLOB_SUMMARY)
         return graph_unit(self, file)->summary;
-    ref_list refs = graph_refs(self, file);
+    ref_list refs = unit_all_edges(graph_unit(self, file));
     return (slice){(const char *)refs.items, refs.len * sizeof(ref)};
 }
 

@@ -138,6 +138,7 @@ static edge_set *edge_set_new(ref *items, uint32_t len)
     edge_set *edges = cg_calloc(1, sizeof *edges);
     edges->items = items;
     edges->len = len;
+    lower_bound(edges->written, len, !items[edges->written].via);
     return edges;
 }
 
@@ -183,7 +184,8 @@ static bool refs_fit(const ref *items, uint32_t len, const facts *file)
 {
     for (uint32_t i = 0; i < len; i++)
         if (items[i].op >= file->op_count || items[i].from >= file->decl_count ||
-            items[i].kind >= REF_KIND_COUNT || items[i].confidence > CONFIDENCE_INFERRED)
+            items[i].kind >= REF_KIND_COUNT || items[i].confidence > CONFIDENCE_INFERRED ||
+            items[i].via >= REF_VIA_COUNT)
             return false;
     return true;
 }
@@ -196,7 +198,7 @@ edge_set *unit_load_edges(const unit *self)
     edge_set *loaded = edge_set_new(items ? items : cg_malloc(0), size / sizeof(ref));
     if (!items || !refs_fit(items, loaded->len, source_facts(self->content))) {
         self->loader->damaged = true;
-        loaded->len = 0;
+        loaded->len = loaded->written = 0;
     }
     edge_set *present = NULL;
     if (atomic_compare_exchange_strong(&((unit *)self)->edges, &present, loaded))

@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     uint32_t len;
+    uint32_t written;              /* How many come before the implied ones. */
     _Atomic(uint32_t *) by_target; /* Indexes of `items`, sorted on first use. */
     ref *items;
 } edge_set;
@@ -80,11 +81,24 @@ void unit_seal(unit *self);
 unit *unit_restore(const stored_file *file, blob_loader *loader);
 edge_set *unit_load_edges(const unit *self);
 
-/* These two load on first use. They are inline because a traversal calls them for each edge. */
+/* The edges and facts load on first use. They are inline because a traversal calls them for each
+ * edge. */
 static inline edge_set *unit_edges(const unit *self)
 {
     edge_set *present = atomic_load_explicit(&self->edges, memory_order_acquire);
     return present ? present : unit_load_edges(self);
+}
+
+static inline ref_list unit_all_edges(const unit *self)
+{
+    const edge_set *edges = unit_edges(self);
+    return (ref_list){edges->items, edges->len};
+}
+
+/* An edge's key in the index of edges. */
+static inline lookup_key edge_index_key(const ref *edge)
+{
+    return key_of(edge->via ? KEY_IMPLIED : KEY_TARGET, edge->target_file, edge->target_key);
 }
 
 static inline const facts *unit_facts(const unit *self)

@@ -10,6 +10,12 @@ bool walk_add(graph_walk *self, walk_step step)
     return true;
 }
 
+void walk_reopen(graph_walk *self, walk_step step)
+{
+    map_put(&self->numbers, symbol_number(step.hop.symbol), 0);
+    walk_add(self, step);
+}
+
 bool walk_add_root(graph_walk *self, symbol s)
 {
     return walk_add(self, (walk_step){.hop.symbol = s});

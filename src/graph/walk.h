@@ -46,6 +46,9 @@ static inline bool walk_next(graph_walk *self, walk_step *out)
 bool walk_add(graph_walk *self, walk_step step);
 bool walk_add_root(graph_walk *self, symbol s);
 
+/* Queues another step for a symbol whose step is a leaf, so that the walk goes on from it. */
+void walk_reopen(graph_walk *self, walk_step step);
+
 /* NULL if the symbol has no step. Valid until the next one is added. */
 walk_step *walk_find(const graph_walk *self, symbol s);
 

@@ -6,6 +6,8 @@
 
 #include "base/path.h"
 #include "lang/frameworks.h"
+#include "lang/runtime.h"
+#include "lang/testing.h"
 #include "lang/usage.h"
 
 /* How files see each other's names. Languages that share spaces must agree on this. */
@@ -68,5 +70,7 @@ typedef struct {
     const framework *frameworks;
     route_conventions routes;
     usage_rules usage;
+    runtime_rules runtime;
+    testing_rules testing;
     bool (*is_test_path)(slice path);
 } ecosystem;

@@ -24,6 +24,7 @@ typedef struct {
     const char *owners; /* Patterns for all but the callee's last name. NULL for a global. */
     const char *names;  /* The last names, space-separated. */
     const char *path, *target;
+    const char *name;   /* The argument by which code can ask for the route's URL. */
     const char *method; /* The argument that names one HTTP method or several. */
 
     /* Used without that argument. If NULL: the method that the last name starts with, else any. */

@@ -21,6 +21,9 @@ libcodegraph_a_SOURCES += \
 	src/lang/languages.c \
 	src/lang/project.c src/lang/project.h \
 	src/lang/semantics.h \
+	src/lang/runners.c src/lang/runners.h \
+	src/lang/runtime.h \
+	src/lang/testing.h \
 	src/lang/usage.h
 
 # Each name N here is a `const language language_N`.

@@ -9,6 +9,22 @@ bool path_is_under(slice path, const char *folder_names)
     return has_part_among(path_folder(path), folder_names);
 }
 
+bool word_fits(slice word, const char *patterns)
+{
+    for (slice rest = slice_of(patterns && word.len ? patterns : ""), each;
+         slice_next(&rest, ' ', &each);) {
+        size_t fixed = each.len - 1;
+        if (slice_ends_with(each, "*")
+                ? slice_equals(slice_cut(word, 0, fixed), slice_cut(each, 0, fixed))
+            : slice_starts_with(each, "*")
+                ? word.len >= fixed && slice_equals(slice_cut(word, word.len - fixed, word.len),
+                                                    slice_cut(each, 1, each.len))
+                : slice_equals(word, each))
+            return true;
+    }
+    return false;
+}
+
 slice project_folder_of(project *p, file_id file)
 {
     return path_folder(p->path(p, file));

@@ -59,6 +59,9 @@ static inline bool word_is_listed(slice word, const char *words)
     return words && word.len && slice_among(word, words);
 }
 
+/* As word_is_listed(), where a word may start or end with "*" for any text. */
+bool word_fits(slice word, const char *patterns);
+
 /* Whether a folder of `path` has one of the space-separated names. */
 bool path_is_under(slice path, const char *folder_names);
 

@@ -123,6 +123,16 @@ typedef struct {
     const char *any_member;      /* Its result is the value of any member that an object lacks. */
     const char *index_signature; /* A class that has it may have members of any name. */
 
+    /* Members that the language calls unasked. OP_VIA and the members above do too, if it is set.
+     */
+    bool calls_implicitly;
+    bool constructs_bases;            /* A constructor that chains to none runs its base's. */
+    const char *store_member;         /* `a[i] = x`. */
+    const char *set_member;           /* The counterpart of `get_member`. */
+    const char *construction_members; /* Each runs beside the constructor. */
+    const char *subclass_member;      /* Runs when a subclass is defined. */
+    const char *destructor;           /* "~" stands for itself and the name of the class. */
+
     const char *generating_decorators; /* They give a class members that nobody wrote. */
     /* If given, any other decorator may replace its function by one with other parameters. */
     const char *plain_decorators;

@@ -2,7 +2,7 @@
  * the two sets must be equal. */
 #include <stdio.h>
 
-#include "graph/query.h"
+#include "analysis/navigate/calls.h"
 #include "support/fixture.h"
 #include "support/suite.h"
 
@@ -120,6 +120,36 @@ static void observe_edge(comparison *c, file_id file, const ref *edge)
                              edge->confidence == CONFIDENCE_EXACT ? "" : "~", to));
 }
 
+static bool has_site(const call_set *calls, use wanted, symbol callee)
+{
+    vec_each(site, &calls->sites)
+        if (site->use.ref->op == wanted.ref->op && symbol_equals(site->callee, callee))
+            return true;
+    return false;
+}
+
+/* The calls of a function that have a `via`. Its callers must list it among their callees. */
+static void observe_unwritten_calls(comparison *c, symbol callee)
+{
+    const graph *g = c->linked;
+    call_set callers = {0};
+    calls_to(g, callee, &callers);
+    vec_keep(site, &callers.sites, site->via && !site->dispatch);
+    vec_each(site, &callers.sites) {
+        const facts *f = graph_facts(g, site->use.file);
+        const char *at = place(c, graph_path(g, site->use.file), ref_span(f, site->use.ref).start);
+        vec_push(list_for(c, "via"),
+                 cg_format("%s via-%s %s", at, ref_via_name(site->via),
+                           place(c, graph_path(g, callee.file), graph_decl(g, callee)->at)));
+        call_set callees = {0};
+        calls_from(g, call_site_caller(site), &callees);
+        ck_assert_msg(has_site(&callees, site->use, callee), "%s is no callee at %s",
+                      graph_name(g, callee).ptr, at);
+        call_set_free(&callees);
+    }
+    call_set_free(&callers);
+}
+
 static bool holds(const string_vec *lines, const char *line)
 {
     vec_each(each, lines)
@@ -142,6 +172,10 @@ START_TEST(graph_matches_markers)
         ref_list refs = graph_refs(c.linked, files.items[i]);
         for (uint32_t j = 0; j < refs.len; j++)
             observe_edge(&c, files.items[i], &refs.items[j]);
+        const facts *f = graph_facts(c.linked, files.items[i]);
+        for (decl_id id = 1; id < f->decl_count; id++)
+            if (decl_is_callable(&f->decls[id]) && decl_is_symbol(&f->decls[id]))
+                observe_unwritten_calls(&c, (symbol){files.items[i], id});
     }
 
     strbuf report = {0};

@@ -3,6 +3,8 @@
  * files. INCREMENTAL_SEED and INCREMENTAL_STEPS make longer runs. */
 #include <ctype.h>
 
+#include "analysis/navigate/calls.h"
+#include "analysis/tests/selection.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "graph/query.h"
@@ -147,6 +149,26 @@ static graph *apply_touched(trial *t, const graph *base)
     return next;
 }
 
+/* What is derived from edges, of which each file's part outlives a revision. */
+static void describe_function(const graph *g, symbol s, strbuf *out)
+{
+    call_set calls = {0};
+    calls_to(g, s, &calls);
+    vec_each(site, &calls.sites)
+        if (site->via)
+            strbuf_printf(out, "%s #%u is called via %s by %s %u\n", graph_path(g, s.file), s.decl,
+                          ref_via_name(site->via), graph_path(g, site->use.file),
+                          site->use.ref->op);
+    call_set_free(&calls);
+
+    test_selection chosen = {0};
+    tests_select(g, &(test_subjects){.symbols = {&s, 1}}, NULL, &chosen);
+    vec_each(each, &chosen.tests)
+        strbuf_printf(out, "%s #%u is tested by %s #%u at %u\n", graph_path(g, s.file), s.decl,
+                      graph_path(g, each->test.file), each->test.decl, each->distance);
+    test_selection_free(&chosen);
+}
+
 static void describe_file(const graph *g, file_id file, strbuf *out)
 {
     const facts *f = graph_facts(g, file);
@@ -174,6 +196,8 @@ static void describe_file(const graph *g, file_id file, strbuf *out)
             strbuf_printf(out, "%s #%u is used by %s %u\n", graph_path(g, file), id,
                           graph_path(g, each->file), each->ref->op);
         vec_free(&uses);
+        if (decl_is_callable(&f->decls[id]))
+            describe_function(g, (symbol){file, id}, out);
     }
 }
 

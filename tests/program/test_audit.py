@@ -323,11 +323,11 @@ TESTED = {
     "cpp": {
         "m.hpp": "struct A { virtual void f() {} };\nstruct B : A { void f() override {} };\n"
         "inline void lonely() {}\n",
-        "m_test.cpp": '#include "m.hpp"\nvoid check(A &a) { a.f(); }\n',
+        "m_test.cpp": '#include "m.hpp"\nvoid check(A &a) { a.f(); }\nvoid all() { B b; }\n',
     },
     "go": {
         "m.go": "package m\nfunc inner() {}\nfunc Outer() { inner() }\nfunc lonely() {}\n",
-        "m_test.go": "package m\nfunc TestIt(t *T) { Outer() }\n",
+        "m_test.go": "package m\nfunc TestIt(t *testing.T) { Outer() }\n",
     },
     "java": {
         "M.java": "class M { void inner() {} void outer() { inner(); } void lonely() {} }\n",
@@ -351,7 +351,7 @@ def test_test_reach(project: Project, language: str) -> None:
 def test_a_guess_neither_counts_as_reach_nor_accuses(project: Project) -> None:
     project.write({"m.py": "class A:\n    def fly(self): pass\n"})
     assert audit(project, "testReach")["detail"] == "no tests were found"
-    project.write({"test_m.py": "def test_it(bird): bird.fly()\n"})
+    project.write({"test_m.py": "from m import A\ndef test_it(cage): cage.put(A).fly()\n"})
     found = audit(project, "testReach")
     assert (found["figure"], found["worst"]) == (0, []) and "perhaps 1 more" in found["detail"]
 

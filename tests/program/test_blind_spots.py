@@ -173,7 +173,7 @@ def test_limits_of_routes_are_named(project: Project) -> None:
 
 def test_symbols_that_a_review_did_not_trace_are_named(repo: Project) -> None:
     repo.write({"many.py": "".join(f"def f{n}(): pass\n" for n in range(305))})
-    assert limits(answer(repo, "review")) == ["tests of symbols past the limit (5)"]
+    assert limits(answer(repo, "review")) == ["dependents of symbols past the limit (5)"]
 
 
 def test_a_file_too_large_to_follow_a_move_is_named(repo: Project) -> None:

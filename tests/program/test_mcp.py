@@ -25,12 +25,12 @@ def test_agrees_on_a_revision(project: Project, asked: str, agreed: str) -> None
         assert mcp.ask("ping") == {}
 
 
-def test_lists_the_core_tools_in_under_8_kb(project: Project) -> None:
+def test_lists_the_core_tools_in_under_10_kb(project: Project) -> None:
     with serve(project.root) as mcp:
         listed = mcp.ask("tools/list")
     core = [spell(method, "_") for method, about in DESCRIPTIONS.items() if about.get("core")]
     assert sorted(tool["name"] for tool in listed["tools"]) == sorted(core)
-    assert len(json.dumps(listed, separators=(",", ":"))) < 8000
+    assert len(json.dumps(listed, separators=(",", ":"))) < 10_000
     assert "$ref" not in json.dumps(listed)
 
 

@@ -44,9 +44,10 @@ SHOP = {
         """,
     "tests/test_orders.py": """
         from shop.orders import place
+        from shop import stores
 
         def test_place():
-            place(None, 2)
+            place(stores.Disk(), 2)
         """,
 }
 
@@ -214,7 +215,7 @@ def test_impact_goes_by_distance(ask: Asker) -> None:
     assert names(result["tests"]["items"]) == ["test_place"]
     assert (result["byDistance"], result["goesDeeper"]) == ([2, 1, 2], False)
     near = ask("impact", symbol="encode", depth=1)
-    assert (near["total"], near["tests"]["total"], near["goesDeeper"]) == (2, 0, True)
+    assert (near["total"], near["tests"]["total"], near["goesDeeper"]) == (2, 1, True)
 
 
 def test_a_type_or_file_stands_for_what_it_holds(ask: Asker) -> None:
@@ -299,7 +300,7 @@ def test_node_gives_an_outline_and_dependents(ask: Asker, project: Project) -> N
     result = ask("node", file="shop/stores.py", symbolsOnly=True, limit=3)
     assert names(result["outline"]) == ["Store", "Store.save", "Disk"]
     assert (result["total"], result["nextOffset"]) == (6, 6)
-    assert result["dependents"] == {"files": ["shop/orders.py"], "total": 1}
+    assert result["dependents"] == {"files": ["shop/orders.py", "tests/test_orders.py"], "total": 2}
     project.write({"p/a.go": "package p\ntype T struct{}\nfunc (T) A() {}\n"})
     project.write({"p/b.go": "package p\nfunc (T) B() {}\n"})
     split = ask("node", symbol="T", symbolsOnly=True)

@@ -7,7 +7,7 @@ static call_site site_of(const hop_query *query, symbol asked, hop call)
     symbol callee =
         query->direction == HOP_FORWARD ? call.symbol : graph_target(query->graph, call.use.ref);
     return (call_site){call.use, callee.file ? callee : asked, call.confidence,
-                       call.kind == HOP_DISPATCH};
+                       call.kind == HOP_DISPATCH, call.via};
 }
 
 static void list_calls(hop_query query, symbol s, call_set *out)
@@ -26,13 +26,14 @@ static void list_calls(hop_query query, symbol s, call_set *out)
             out->dispatched += call.kind == HOP_DISPATCH;
         }
     }
+    out->is_cut = neighbours_lack_flow(&calls);
     map_free(&others);
     neighbours_free(&calls);
 }
 
-void calls_to(const graph *g, symbol callee, call_set *out)
+static void list_callers(const graph *g, symbol callee, unsigned follow, call_set *out)
 {
-    unsigned follow = FOLLOW_CALLS | FOLLOW_DISPATCH | FOLLOW(REF_VALUE);
+    follow |= FOLLOW_DISPATCH | FOLLOW(REF_VALUE);
     list_calls((hop_query){g, HOP_BACKWARD, follow, CONFIDENCE_INFERRED, .by_place = true}, callee,
                out);
     if (graph_decl(g, callee)->key)
@@ -41,10 +42,30 @@ void calls_to(const graph *g, symbol callee, call_set *out)
             out->unresolved += graph_ecosystem(g, call->file) == graph_ecosystem(g, callee.file);
 }
 
+static void list_callees(const graph *g, symbol caller, unsigned follow, call_set *out)
+{
+    follow |= FOLLOW(REF_UNRESOLVED);
+    list_calls((hop_query){g, HOP_FORWARD, follow, CONFIDENCE_INFERRED}, caller, out);
+}
+
+void calls_to(const graph *g, symbol callee, call_set *out)
+{
+    list_callers(g, callee, FOLLOW_CALLS | FOLLOW_FLOW, out);
+}
+
 void calls_from(const graph *g, symbol caller, call_set *out)
 {
-    unsigned follow = FOLLOW_CALLS | FOLLOW(REF_UNRESOLVED);
-    list_calls((hop_query){g, HOP_FORWARD, follow, CONFIDENCE_INFERRED}, caller, out);
+    list_callees(g, caller, FOLLOW_CALLS | FOLLOW_FLOW, out);
+}
+
+void linked_calls_to(const graph *g, symbol callee, call_set *out)
+{
+    list_callers(g, callee, FOLLOW_CALLS, out);
+}
+
+void linked_calls_from(const graph *g, symbol caller, call_set *out)
+{
+    list_callees(g, caller, FOLLOW_CALLS, out);
 }
 
 void call_set_free(call_set *self)

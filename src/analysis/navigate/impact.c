@@ -73,29 +73,31 @@ static bool carries_change(const walk_step *from, const ref *edge)
     return edge->kind != REF_IMPORT || !from->hop.symbol.decl;
 }
 
-/* The roots are the changed symbols, with the members of each type and module among them. */
+void impact_subjects(const graph *g, symbol s, symbol_vec *out)
+{
+    const facts *file = graph_facts(g, s.file);
+    vec_push(out, s);
+    if (decl_is_class(&file->decls[s.decl]))
+        each_listed(member, symbol_vec, graph_members, g, s)
+            impact_subjects(g, *member, out);
+    for (decl_id id = 1; !s.decl && id < file->decl_count; id++)
+        if (decl_is_symbol(&file->decls[id]))
+            impact_subjects(g, (symbol){s.file, id}, out);
+}
+
 static void add_roots(impact_search *w, const symbol *changed, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        walk_add_root(&w->walk, changed[i]);
-    for (uint32_t i = 0; i < w->walk.steps.len; i++) {
-        symbol s = w->walk.steps.items[i].hop.symbol;
-        note_named_handler(w, s, 0);
-        const facts *file = graph_facts(w->g, s.file);
-        if (decl_is_class(&file->decls[s.decl]))
-            each_listed(member, symbol_vec, graph_members, w->g, s)
-                walk_add_root(&w->walk, *member);
-        for (decl_id id = 1; !s.decl && id < file->decl_count; id++)
-            if (decl_is_symbol(&file->decls[id]))
-                walk_add_root(&w->walk, (symbol){s.file, id});
-    }
+        each_listed(s, symbol_vec, impact_subjects, w->g, changed[i])
+            if (walk_add_root(&w->walk, *s))
+                note_named_handler(w, *s, 0);
 }
 
 static void take_step(impact_search *w, walk_step next, uint32_t max_depth)
 {
     next.hop.symbol = user_of(w->g, next.hop.use);
     /* Top-level code would lead to every importer, and from there to everything. */
-    next.is_leaf = !next.hop.symbol.decl;
+    next.is_leaf = !next.hop.symbol.decl || next.hop.is_passed;
     walk_step *earlier = walk_find(&w->walk, next.hop.symbol);
     if (max_depth && next.depth > max_depth) {
         w->out->goes_deeper = !earlier;
@@ -104,7 +106,10 @@ static void take_step(impact_search *w, walk_step next, uint32_t max_depth)
     note_inline_handlers(w, next.hop.use, next.depth);
     if (walk_add(&w->walk, next))
         note_named_handler(w, next.hop.symbol, next.depth);
-    else if (earlier->depth == next.depth && earlier->confidence > next.confidence)
+    else if (earlier->is_leaf && !next.is_leaf)
+        walk_reopen(&w->walk, next);
+    else if (earlier->depth == next.depth && earlier->confidence > next.confidence &&
+             earlier->is_leaf == next.is_leaf)
         *earlier = next;
 }
 
@@ -120,19 +125,20 @@ static int compare_dependents(const void *left, const void *right, void *g)
 
 static void list_dependents(const graph *g, const graph_walk *walk, impact *out)
 {
-    map files = {0};
+    map files = {0}, listed = {0};
     vec_each(step, &walk->steps) {
-        if (!step->depth)
-            continue;
         symbol s = step->hop.symbol;
+        if (!step->depth || !map_add(&listed, symbol_number(s)))
+            continue;
         dependent found = {s,
                            step->depth,
                            walk->steps.items[step->parent].hop.symbol,
                            step->hop.use,
                            step->confidence,
-                           step->hop.kind == HOP_DISPATCH};
+                           step->hop.kind == HOP_DISPATCH,
+                           step->hop.via};
         found.is_test_code = symbol_is_test_code(g, s);
-        found.is_test = s.decl ? symbol_is_test(g, s) : found.is_test_code;
+        found.is_test = symbol_is_test(g, s);
         found.is_entry = symbol_is_entry(g, s);
         vec_push(&out->dependents, found);
         out->files += map_add(&files, s.file);
@@ -140,31 +146,47 @@ static void list_dependents(const graph *g, const graph_walk *walk, impact *out)
         out->entries += found.is_entry;
     }
     map_free(&files);
+    map_free(&listed);
     vec_sort_with(&out->dependents, compare_dependents, (void *)g);
 }
 
-void impact_of(const graph *g, const symbol *changed, uint32_t count, uint32_t depth,
-               const atomic_bool *cancelled, impact *out)
+static void find_impact(hop_query query, const symbol *changed, uint32_t count, uint32_t depth,
+                        impact *out)
 {
-    impact_search w = {.g = g, .out = out, .web = routes_of(g, cancelled)};
+    const graph *g = query.graph;
+    impact_search w = {.g = g, .out = out, .web = routes_of(g, query.cancelled)};
     if (!w.web)
         return;
     vec_each(served, &w.web->routes)
         if (route_is_inline(g, served))
             map_add(&w.inline_files, served->handler.file);
 
-    unsigned follow = (FOLLOW_RESOLVED & ~FOLLOW(REF_DECLARES)) | FOLLOW_CALLS | FOLLOW_DISPATCH;
-    w.walk.neighbours.query =
-        (hop_query){g, HOP_BACKWARD, follow, CONFIDENCE_INFERRED, .cancelled = cancelled};
+    query.follow |= (FOLLOW_RESOLVED & ~FOLLOW(REF_DECLARES)) | FOLLOW_CALLS | FOLLOW_DISPATCH;
+    w.walk.neighbours.query = query;
     add_roots(&w, changed, count);
     for (walk_step next; !out->goes_deeper && walk_next(&w.walk, &next);)
         if (carries_change(&w.walk.steps.items[next.parent], next.hop.use.ref))
             take_step(&w, next, depth);
     gather_routes(&w);
     list_dependents(g, &w.walk, out);
+    out->lacks_flow = neighbours_lack_flow(&w.walk.neighbours);
     walk_free(&w.walk);
     map_free(&w.handlers);
     map_free(&w.inline_files);
+}
+
+void impact_of(const graph *g, const symbol *changed, uint32_t count, uint32_t depth,
+               const atomic_bool *cancelled, impact *out)
+{
+    find_impact(
+        (hop_query){g, HOP_BACKWARD, FOLLOW_FLOW, CONFIDENCE_INFERRED, .cancelled = cancelled},
+        changed, count, depth, out);
+}
+
+void direct_impact_of(const graph *g, symbol changed, const atomic_bool *cancelled, impact *out)
+{
+    find_impact((hop_query){g, HOP_BACKWARD, 0, CONFIDENCE_INFERRED, .cancelled = cancelled},
+                &changed, 1, 1, out);
 }
 
 void impact_free(impact *self)

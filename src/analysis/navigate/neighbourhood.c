@@ -35,7 +35,7 @@ static void gather_dependents(drawing *w, uint32_t from, step_vec *out)
         return;
     impact found = {0};
     uint32_t rank = 0;
-    impact_of(w->g, &s, 1, 1, w->query->cancelled, &found);
+    direct_impact_of(w->g, s, w->query->cancelled, &found);
     vec_each(each, &found.dependents) {
         neighbour_link link = {.use = each->edge, each->confidence, each->dispatch};
         vec_push(out, (step){from, rank++, each->is_test_code, each->symbol, link});
@@ -48,7 +48,7 @@ static void gather_callees(drawing *w, uint32_t from, step_vec *out)
     call_set calls = {0};
     map seen = {0};
     uint32_t rank = 0;
-    calls_from(w->g, w->out->nodes.items[from].symbol, &calls);
+    linked_calls_from(w->g, w->out->nodes.items[from].symbol, &calls);
     vec_each(site, &calls.sites) {
         neighbour_link link = {.use = site->use, site->confidence, site->dispatch};
         if (map_add(&seen, symbol_number(site->callee)))

@@ -126,7 +126,7 @@ static void add_keywords(const search *self)
     const graph *g = self->graph;
     uint64_t name = hash_text(graph_name(g, self->wanted));
     call_set calls = {0};
-    calls_to(g, (symbol){self->wanted.file, graph_decl(g, self->wanted)->parent}, &calls);
+    linked_calls_to(g, (symbol){self->wanted.file, graph_decl(g, self->wanted)->parent}, &calls);
     vec_each(site, &calls.sites) {
         const facts *f = graph_facts(g, site->use.file);
         op_id call = covers(self, site->use.file) ? facts_call_of(f, site->use.ref->op) : 0;

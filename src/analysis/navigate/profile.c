@@ -8,7 +8,7 @@ static void count_calls(const graph *g, symbol s, profile *out)
 {
     call_set calls = {0};
     map callers = {0}, files = {0};
-    calls_to(g, s, &calls);
+    linked_calls_to(g, s, &calls);
     vec_each(site, &calls.sites) {
         if (site->use.file == s.file)
             continue;
@@ -22,7 +22,7 @@ static void count_calls(const graph *g, symbol s, profile *out)
     map_free(&callers);
     map_free(&files);
 
-    calls_from(g, s, &calls);
+    linked_calls_from(g, s, &calls);
     out->fan_out = calls.symbols;
     call_set_free(&calls);
 }

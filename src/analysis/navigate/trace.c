@@ -31,8 +31,8 @@ static void add_step(const graph *g, trace *self, uint32_t parent, hop call, boo
     if (!from->children++)
         from->child = self->steps.len;
     trace_step step = {call.symbol, parent,          from->depth + 1,           call.use.file,
-                       call.at,     call.confidence, call.kind == HOP_DISPATCH, call.detail,
-                       is_repeat};
+                       call.at,     call.confidence, call.kind == HOP_DISPATCH, call.via,
+                       call.detail, is_repeat};
     vec_push(&self->steps, step);
 }
 
@@ -42,7 +42,7 @@ void trace_calls(const graph *g, const trace_query *query, trace *out)
     const route_table *web = routes_of(g, query->cancelled);
     hop_query calls = {g,
                        query->direction == TRACE_OUTBOUND ? HOP_FORWARD : HOP_BACKWARD,
-                       FOLLOW_CALLS | FOLLOW_DISPATCH,
+                       FOLLOW_CALLS | FOLLOW_FLOW | FOLLOW_HANDOVERS | FOLLOW_DISPATCH,
                        CONFIDENCE_INFERRED,
                        .by_place = true,
                        .source = request_hops,
@@ -56,6 +56,8 @@ void trace_calls(const graph *g, const trace_query *query, trace *out)
     walk_add_root(&walk, query->start);
     for (walk_step next; web && walk_next(&walk, &next);) {
         uint32_t parent = places.items[next.parent];
+        if (next.hop.is_passed && calls.direction == HOP_FORWARD && next.parent)
+            continue;
         if (calls.direction == HOP_BACKWARD && next.hop.kind != HOP_ADDED)
             next.hop.symbol = inline_handler_at(g, web, next.hop.symbol, next.hop.use.ref->op);
         if (next.depth > query->depth && !walk_find(&walk, next.hop.symbol))
@@ -64,10 +66,15 @@ void trace_calls(const graph *g, const trace_query *query, trace *out)
             !map_add(&children, hash_mix(symbol_number(next.hop.symbol), parent)))
             continue;
 
-        next.is_leaf = is_goal(g, next.hop.symbol, query->goal);
-        if (next.is_leaf)
+        bool ends_here = is_goal(g, next.hop.symbol, query->goal);
+        next.is_leaf = ends_here || (next.hop.is_passed && calls.direction == HOP_BACKWARD);
+        if (ends_here)
             vec_push(&out->ends, out->steps.len);
-        bool is_new = walk_add(&walk, next);
+        const walk_step *earlier = walk_find(&walk, next.hop.symbol);
+        bool reopens = earlier && earlier->is_leaf && !next.is_leaf;
+        if (reopens)
+            walk_reopen(&walk, next);
+        bool is_new = reopens || walk_add(&walk, next);
         if (is_new)
             vec_push(&places, out->steps.len);
         add_step(g, out, parent, next.hop, !is_new);

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t at;  /* ...as an offset. */
     confidence confidence;
     bool dispatch;
+    ref_via via;
     const route *route;       /* NULL unless the call is a request. */
     bool is_repeat;           /* An earlier step has this symbol, and goes on from it. */
     bool is_cut;              /* It is at the greatest depth, and has calls of its own. */

@@ -66,31 +66,19 @@ static bool may_affect_users(const graph *after, const symbol_change *change)
     return change->kind != CHANGE_MOVED || change->in_signature || change->in_body;
 }
 
-static bool has_test(const graph *g, const impact *found)
+bool symbol_lacks_test(const graph *g, symbol s, const atomic_bool *cancelled)
 {
-    vec_each(each, &found->dependents)
-        if (each->is_test && symbol_is_test(g, each->symbol))
-            return true;
-    return false;
+    return decl_is_measured(graph_facts(g, s.file), s.decl) && !symbol_is_test_code(g, s) &&
+           !test_reach_of(g, s, cancelled);
 }
 
-/* Searches ever deeper, since a test is mostly near and a full search may cross the project. */
-static void find_tests(reviewed_symbol *self, const review_request *rq)
+static uint32_t count_dependents(const review_request *rq, symbol s)
 {
-    static const uint32_t depths[] = {1, 2, 4, 0};
-    symbol s = self->change.after;
-    bool lacks_test = decl_is_measured(graph_facts(rq->after, s.file), s.decl) &&
-                      !symbol_is_test_code(rq->after, s);
-    bool goes_on = true;
-    for (size_t i = 0; i < COUNT_OF(depths) && goes_on; i++) {
-        impact found = {0};
-        impact_of(rq->after, &s, 1, depths[i], rq->cancelled, &found);
-        self->dependents = i ? self->dependents : found.dependents.len;
-        lacks_test = lacks_test && !has_test(rq->after, &found);
-        goes_on = lacks_test && found.goes_deeper;
-        impact_free(&found);
-    }
-    self->concerns |= (uint32_t)lacks_test << CONCERN_UNTESTED;
+    impact found = {0};
+    direct_impact_of(rq->after, s, rq->cancelled, &found);
+    uint32_t count = found.dependents.len;
+    impact_free(&found);
+    return count;
 }
 
 /* What has changed, and what calls a function that is gone. */
@@ -101,8 +89,10 @@ static symbol_vec seeds_of(review *self, const review_request *rq)
         if (!may_affect_users(rq->after, &each->change))
             continue;
         vec_push(&seeds, each->change.after);
+        if (symbol_lacks_test(rq->after, each->change.after, rq->cancelled))
+            each->concerns |= 1 << CONCERN_UNTESTED;
         if (seeds.len <= REVIEW_MAX_FOLLOWED)
-            find_tests(each, rq);
+            each->dependents = count_dependents(rq, each->change.after);
         else
             self->unfollowed++;
     }
@@ -118,11 +108,7 @@ static symbol_vec seeds_of(review *self, const review_request *rq)
 
 static void note_reached(review *self, const graph *g, map *reached, symbol s)
 {
-    if (!map_add(reached, symbol_number(s)))
-        return;
-    if (symbol_is_test(g, s))
-        vec_push(&self->tests, s);
-    else if (symbol_is_entry(g, s) && !file_is_test(g, s.file))
+    if (map_add(reached, symbol_number(s)) && symbol_is_entry(g, s) && !file_is_test(g, s.file))
         vec_push(&self->entry_points, s);
 }
 
@@ -162,6 +148,50 @@ static void follow_reach(review *self, const review_request *rq)
             vec_push(&self->routes, &table->routes.items[i]);
     map_free(&reached);
     vec_free(&seeds);
+}
+
+/* Tests. */
+
+static void list_subjects(const review *self, const review_request *rq, test_subjects *out)
+{
+    vec_each(each, &self->symbols) {
+        symbol_change change = each->change;
+        if (change.after.file)
+            vec_push(&out->symbols, change.after);
+        if (change.before.file && change.kind != CHANGE_EDITED)
+            subjects_add_removed(out, rq->before, change.before, rq->after);
+    }
+    vec_each(file, &rq->files->list) {
+        if (file->is_source)
+            subjects_add_configuration(out, rq->after, file->path);
+        if (!file->is_source || file->skipped)
+            subjects_add_file(out, rq->after, rq->worktree, file->path, rq->cancelled);
+        if (!file->is_source && file->old_path)
+            subjects_add_file(out, rq->after, rq->worktree, file->old_path, rq->cancelled);
+        if (file->is_source && file->ids.before && (!file->ids.after || file->old_path))
+            subjects_add_removed(out, rq->before, (symbol){file->ids.before, 0}, rq->after);
+    }
+}
+
+void review_subjects(const review_request *request, test_subjects *out)
+{
+    review changes = {.delta = graph_delta_of(request->before, request->after)};
+    path_changes_inform(request->files, &changes.delta);
+    list_symbols(&changes, request);
+    list_subjects(&changes, request, out);
+    review_free(&changes);
+}
+
+static void choose_tests(review *self, const review_request *rq)
+{
+    test_subjects changed = {0};
+    test_selection chosen = {0};
+    list_subjects(self, rq, &changed);
+    tests_select(rq->after, &changed, rq->cancelled, &chosen);
+    vec_each(each, &chosen.tests)
+        vec_push(&self->tests, each->test);
+    test_selection_free(&chosen);
+    subjects_free(&changed);
 }
 
 /* Dead code. */
@@ -308,6 +338,8 @@ void review_make(review *out, const review_request *request)
         differs |= file->ids.before || file->ids.after;
     for (size_t i = 0; i < COUNT_OF(steps) && differs && !must_stop(request->cancelled); i++)
         steps[i](out, request);
+    if (differs || request->files->list.len)
+        choose_tests(out, request);
     review_weigh(out, request);
 }
 

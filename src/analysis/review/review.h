@@ -12,9 +12,10 @@
 #include "analysis/review/paths.h"
 #include "analysis/review/settings.h"
 #include "analysis/taint/findings.h"
+#include "analysis/tests/selection.h"
 
 enum {
-    /* The dependents and tests of each symbol take a search, so no more than this get one. */
+    /* The dependents of each symbol take a search, so no more than this get one. */
     REVIEW_MAX_FOLLOWED = 300,
 };
 
@@ -69,7 +70,7 @@ typedef struct {
     impact reach;
     VEC(const route *) routes;
     symbol_vec entry_points;
-    symbol_vec tests; /* The changed ones, then the nearest first. */
+    symbol_vec tests; /* The changed ones, then the likeliest first. */
     symbol_vec newly_dead;
 
     finding_set findings_before, findings_after;
@@ -87,6 +88,13 @@ typedef struct {
 /* Borrows the request's graphs. Needs WORKER_STACK_BYTES. */
 void review_make(review *out, const review_request *request);
 void review_free(review *self);
+
+/* Fills an empty `out` with what the change gives tests to check, which is cheap beside a review.
+ */
+void review_subjects(const review_request *request, test_subjects *out);
+
+/* Whether it is a function outside the tests that no test reaches. */
+bool symbol_lacks_test(const graph *g, symbol s, const atomic_bool *cancelled);
 
 /* risk.c */
 

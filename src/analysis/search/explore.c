@@ -66,7 +66,7 @@ static bool is_chosen(const explorer *self, symbol s)
 static bool calls_another_chosen(const explorer *self, symbol from, symbol middle)
 {
     call_set onward = {0};
-    calls_from(self->g, middle, &onward);
+    linked_calls_from(self->g, middle, &onward);
     bool found = false;
     vec_each(site, &onward.sites)
         found |= is_chosen(self, site->callee) && !symbol_equals(site->callee, from) &&
@@ -82,7 +82,7 @@ static void choose_bridges(explorer *self)
         symbol from = self->out->symbols.items[i].symbol;
         call_set calls = {0};
         if (decl_is_callable(graph_decl(self->g, from)))
-            calls_from(self->g, from, &calls);
+            linked_calls_from(self->g, from, &calls);
         vec_each(site, &calls.sites)
             if (self->out->symbols.len < matches + MAX_BRIDGES && !is_chosen(self, site->callee) &&
                 decl_is_callable(graph_decl(self->g, site->callee)) &&
@@ -98,7 +98,7 @@ static void find_calls(explorer *self)
     vec_each(callee, &self->out->symbols) {
         call_set calls = {0};
         map seen = {0};
-        calls_to(self->g, callee->symbol, &calls);
+        linked_calls_to(self->g, callee->symbol, &calls);
         vec_each(site, &calls.sites) {
             symbol caller = call_site_caller(site);
             site->callee = callee->symbol;

@@ -91,10 +91,54 @@ bool file_is_generated(const graph *g, file_id file, slice text)
            (text.len && has_generator_mark(text));
 }
 
+bool class_is_collected(const graph *g, symbol class)
+{
+    const decl *d = graph_decl(g, class);
+    if (graph_ecosystem(g, class.file)->testing.marks_classes)
+        return d->flags & DECL_TEST_CASE;
+    return d->kind == DECL_CLASS && !(d->flags & (DECL_ABSTRACT | DECL_LOCAL));
+}
+
+static bool is_collected_file(const graph *g, file_id file)
+{
+    const char *names = graph_ecosystem(g, file)->testing.collected_files;
+    return !names ||
+           word_fits(path_without_extension(path_name(slice_of(graph_path(g, file)))), names);
+}
+
+bool class_gets_tests(const graph *g, symbol class)
+{
+    const facts *f = graph_facts(g, class.file);
+    each_member(id, f, class.decl)
+        if (f->decls[id].flags & DECL_TEST_CASE)
+            return false;
+    return graph_ecosystem(g, class.file)->testing.marks_classes &&
+           is_collected_file(g, class.file) &&
+           word_fits(graph_name(g, class), "Test* *Test *Tests *TestCase");
+}
+
+static bool has_test_cases(const facts *f)
+{
+    for (decl_id id = 1; id < f->decl_count; id++)
+        if (f->decls[id].flags & DECL_TEST_CASE)
+            return true;
+    return false;
+}
+
 bool symbol_is_test(const graph *g, symbol s)
 {
+    const testing_rules *rules = &graph_ecosystem(g, s.file)->testing;
     const decl *d = graph_decl(g, s);
-    return d->flags & DECL_TEST && (decl_is_callable(d) || d->kind == DECL_VARIABLE);
+    if (!(d->flags & DECL_TEST_CASE)) {
+        bool may_be_program =
+            s.decl ? rules->runs_programs && symbol_is_main(g, s)
+                   : rules->is_script && rules->is_script(slice_of(graph_path(g, s.file)));
+        return may_be_program && file_is_test(g, s.file) && !has_test_cases(graph_facts(g, s.file));
+    }
+    symbol parent = {s.file, d->parent};
+    return !decl_is_class(d) && (rules->tests_anywhere || file_is_test(g, s.file)) &&
+           (graph_decl(g, parent)->kind == DECL_CLASS ? class_is_collected(g, parent)
+                                                      : is_collected_file(g, s.file));
 }
 
 bool symbol_is_test_code(const graph *g, symbol s)

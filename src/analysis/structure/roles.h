@@ -13,8 +13,15 @@ file_id file_compiled_from(const graph *g, file_id file);
 /* Whether the file is minified, vendored, or marked as generated in `text`, which may be empty. */
 bool file_is_generated(const graph *g, file_id file, slice text);
 
-/* Whether a test runner calls it. */
+/* Whether a runner would collect it: no fixture, hook or benchmark. A file of tests that has none
+ * that we know may itself be one, as a script or through its main function. */
 bool symbol_is_test(const graph *g, symbol s);
+
+/* Whether a runner would collect the tests of a class, which a mixin only lends to others. */
+bool class_is_collected(const graph *g, symbol class);
+
+/* Whether a class is plainly one of tests and has none written, so that a base must make them. */
+bool class_gets_tests(const graph *g, symbol class);
 
 /* Whether it is a test, lies in one, or lies in a file of tests. */
 bool symbol_is_test_code(const graph *g, symbol s);

@@ -26,6 +26,7 @@ typedef struct {
     router_tree routers;
     VEC(local_route) routes;
     VEC(local_call) calls;
+    u64_vec mounts;
 } collector;
 
 /* An op that fits a framework's rule, and so may be a route, a mount or a request. */
@@ -116,6 +117,8 @@ static op_ref path_argument(collector *c, const web_call *call, op_ref target)
 
 static void read_mount(collector *c, const web_call *call, op_ref path, op_ref mounted)
 {
+    vec_push(&c->mounts, (uint64_t)call->at.file << 32 | call->name_at);
+
     /* In the place of a path there may be middleware. */
     const char *prefix = web_text(&c->reader, path);
     bool is_code = path.op && (web_op(&c->reader, path)->kind == OP_CALL ||
@@ -153,6 +156,8 @@ static void read_route(collector *c, const web_call *call, decl_id decorated)
                           .at = call->name_at,
                           .handler = {decorated ? call->at.file : 0, decorated}},
                          routers_receiver(&c->routers, reader, call)};
+    op_ref name = web_argument(reader, call, call->rule->name);
+    model.found.name = name.op ? web_text(reader, name) : NULL;
     if (decorated) {
         symbol owner = {call->at.file, graph_decl(reader->graph, model.found.handler)->parent};
         if (map_get(&c->routers.prefixes, router_in(owner)))
@@ -324,6 +329,7 @@ static void free_table(void *data)
         vec_free(&call->routes);
     vec_each(served, &table->routes)
         vec_free(&served->clients);
+    vec_free(&table->mounts);
     vec_free(&table->calls);
     vec_free(&table->routes);
     arena_free(&table->pool);
@@ -343,6 +349,7 @@ static void *make_table(const graph *g, void *context)
     place_routes(table, &c);
     place_calls(table, &c);
 
+    table->mounts = c.mounts;
     table->cut_short = c.reader.cut_short;
     resolver_free(c.reader.resolver);
     web_reader_free(&c.reader);

@@ -12,6 +12,7 @@ typedef struct {
     const char *framework;
     const char *method; /* In capitals. */
     const char *path;   /* With its routers' prefixes. "{}" is a part that is not constant. */
+    const char *name;   /* NULL unless one is given. */
     file_id file;       /* Where it is declared... */
     uint32_t at;        /* ...as an offset. */
 
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     VEC(route) routes;
     VEC(client_call) calls;
+    u64_vec mounts; /* Where each prefix is given: a file in the high half, an offset in the low. */
     uint32_t capped;    /* Routes that are mounted in more places than are listed. */
     uint32_t cut_short; /* Lists, chains and wrappers that were not read to their end. */
     arena pool;

@@ -30,18 +30,37 @@ static void write_other_uses(request *rq, symbol s)
     vec_free(&values);
 }
 
+static uint64_t key_of_site(const graph *g, const call_site *site)
+{
+    uint32_t at = ref_span(graph_facts(g, site->use.file), site->use.ref).start;
+    return (uint64_t)site->use.file << 32 | at;
+}
+
+/* A call whose target has been found needs no guess. */
+static void drop_known(const graph *g, call_site_vec *guesses, const call_set *calls)
+{
+    map known = {0};
+    vec_each(site, &calls->sites)
+        if (site->via)
+            map_add(&known, key_of_site(g, site));
+    vec_keep(guess, guesses, !map_get(&known, key_of_site(g, guess)));
+    map_free(&known);
+}
+
 static cg_status write_callers(request *rq, symbol s)
 {
     call_set calls = {0};
     call_site_vec guesses = {0};
     calls_to(rq->graph, s, &calls);
     calls_guessed(rq->graph, HOP_BACKWARD, s, &guesses);
+    drop_known(rq->graph, &guesses, &calls);
     put_tests_last(rq->graph, &guesses);
 
     jw_int(rq->out, "inTests", put_tests_last(rq->graph, &calls.sites));
     write_calls(rq, &calls, END_CALLER);
     write_other_uses(rq, s);
     write_site_list(rq, "possible", &guesses, END_CALLER);
+    note_cut_flow(rq, calls.is_cut);
     write_mentions_of(rq, s);
     write_gaps(rq);
     vec_free(&guesses);
@@ -68,6 +87,7 @@ static cg_status write_callees(request *rq, symbol s)
     call_site_vec guesses = {0};
     calls_from(rq->graph, s, &calls);
     calls_guessed(rq->graph, HOP_FORWARD, s, &guesses);
+    drop_known(rq->graph, &guesses, &calls);
 
     write_calls(rq, &calls, END_CALLEE);
     jw_int(rq->out, "omittedGuesses", limit_guesses(&guesses));

@@ -15,7 +15,7 @@ static cg_status write_explanation(request *rq, symbol s)
         write_metrics_members(rq, s, &known.profile);
     write_site_list(rq, "callers", &known.callers.sites, END_CALLER);
     write_site_list(rq, "callees", &known.callees.sites, END_CALLEE);
-    write_reached(rq, &known.reach);
+    write_reached(rq, s, &known.reach);
     write_risks(rq, "risks", known.risks);
     write_findings_within(rq, s);
     write_gaps(rq);

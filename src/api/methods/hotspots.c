@@ -10,7 +10,7 @@ static uint32_t write_hotspots(request *rq, const u32_vec *files,
         symbol s = each->function;
         call_set callers = {0};
         if (decl_is_symbol(graph_decl(rq->graph, s)) && !must_stop(rq->who.cancelled))
-            calls_to(rq->graph, s, &callers);
+            linked_calls_to(rq->graph, s, &callers);
         write_symbol_members(rq, s);
         jw_int(rq->out, "cyclomatic", each->detail->cyclomatic);
         jw_int(rq->out, "cognitive", each->detail->cognitive);

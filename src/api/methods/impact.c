@@ -27,7 +27,7 @@ static void write_counts(request *rq, symbol s, const impact *found)
     vec_free(&counts);
 
     call_set calls = {0};
-    calls_to(rq->graph, s, &calls);
+    linked_calls_to(rq->graph, s, &calls);
     jw_int(rq->out, "unresolved", calls.unresolved);
     jw_int(rq->out, "files", found->files);
     jw_bool(rq->out, "goesDeeper", found->goes_deeper);
@@ -41,7 +41,7 @@ static cg_status write_impact(request *rq, symbol s)
     jw_int(rq->out, "depth", param_int(rq, "depth"));
     write_counts(rq, s, &found);
     write_dependents(rq, &found);
-    write_reached(rq, &found);
+    write_reached(rq, s, &found);
     write_mentions_of(rq, s);
     write_gaps(rq);
     impact_free(&found);
@@ -50,11 +50,12 @@ static cg_status write_impact(request *rq, symbol s)
 
 static void show_summary(page *out, json_object *result)
 {
-    int all = member_int(result, "total") + member_int(member(result, "tests"), "total");
+    int all = 0;
+    each_item(count, member(result, "byDistance"))
+        all += json_object_get_int(count);
     if (all) {
         page_write(out, STYLE_PLAIN, "%d dependent%s", all, plural(all));
-        show(out, STYLE_PLAIN, result,
-             " in {files file}, {tests.total} of them tests; by distance:");
+        show(out, STYLE_PLAIN, result, " in {files file}; by distance:");
     } else {
         page_write(out, STYLE_PLAIN, "Nothing is known to depend on it");
     }
@@ -62,6 +63,7 @@ static void show_summary(page *out, json_object *result)
         page_write(out, STYLE_PLAIN, "%s %d", count_index > 1 ? "," : "",
                    json_object_get_int(count));
     show(out, STYLE_PLAIN, result, "{if goesDeeper}, and more past depth {depth}");
+    show(out, STYLE_PLAIN, member(result, "tests"), "{if total}; {total test} to run");
     if (member_int(result, "unresolved") || !all)
         show(out, STYLE_PLAIN, result, "; {unresolved unresolved call} of that name");
     show_mention_count(out, result);
@@ -77,7 +79,9 @@ static void render(page *out, json_object *result)
         bool is_inferred = member_is(found, "confidence", "inferred");
         show_row(out, found, {STYLE_NUMBER, "{distance}"}, PLACE_COLUMN,
                  {STYLE_NAME, is_module ? "(top level)" : "{symbol.qualifiedName}"},
-                 {STYLE_FAINT, is_inferred ? "{use} {on.name}, inferred" : "{use} {on.name}"});
+                 {STYLE_FAINT, member(found, "via") ? "{use} {on.name}, via {via}"
+                               : is_inferred        ? "{use} {on.name}, inferred"
+                                                    : "{use} {on.name}"});
     }
     show_window(out, result, "dependents");
     show_reached(out, result);

@@ -7,7 +7,7 @@ METHODS += contextRecordUsedContext contextRejectHandoff contextRevokeShare cont
 METHODS += contextShareSession contextStatus contextSyncStatus deadCode doctor explain explore
 METHODS += fileContext files findings fusedSearch gc hotspots impact impactRecord impactStatus
 METHODS += ingest neighbourhood node overview projectImpact projectInitialize projectLoad review
-METHODS += reviewTrace routes search skillList status sync trace workflow
+METHODS += reviewTrace routes search skillList status sync tests trace workflow
 
 libcodegraph_a_SOURCES += \
 	src/api/methods/agent.c \
@@ -40,5 +40,6 @@ libcodegraph_a_SOURCES += \
 	src/api/methods/search.c \
 	src/api/methods/sessions.c \
 	src/api/methods/status.c \
+	src/api/methods/tests.c \
 	src/api/methods/trace.c \
 	src/api/methods/workflow.c

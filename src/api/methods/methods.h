@@ -28,6 +28,9 @@ void show_candidates(page *out, json_object *result);
 
 /* review.c and review_text.c: reviews `target`, and writes all of the result. */
 cg_status review_write(request *rq, const review_target *target);
+
+/* The change that `base`, `range`, `staged` and `paths` name. */
+cg_status param_review_target(request *rq, review_target *out);
 void review_render(page *out, json_object *result);
 
 /* sessions.c: the result of contextOpenSession, without its `workflow`. */

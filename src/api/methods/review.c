@@ -188,7 +188,9 @@ static void write_unseen(report *self)
     vec_each(file, &asked->files->list)
         blind_spots_prefer(spots, slice_of(file->path));
     blind_spots_add_taint(spots, &found->findings_after);
-    blind_spots_add(spots, BLIND_LIMIT, "tests of symbols past the limit", NULL, found->unfollowed);
+    note_cut_flow(rq, found->reach.lacks_flow);
+    blind_spots_add(spots, BLIND_LIMIT, "dependents of symbols past the limit", NULL,
+                    found->unfollowed);
     blind_spots_add(spots, BLIND_LIMIT, "moves of files past the limit", NULL,
                     asked->files->uncompared);
 
@@ -326,19 +328,26 @@ cg_status review_write(request *rq, const review_target *target)
     return status;
 }
 
-static cg_status run(request *rq)
+cg_status param_review_target(request *rq, review_target *out)
 {
-    review_target target = {.base = param_optional(rq, "base"),
-                            .range = param_optional(rq, "range"),
-                            .is_staged = param_bool(rq, "staged"),
-                            .paths = param_texts(rq, "paths")};
-    if (target.range && (target.base || target.is_staged))
+    *out = (review_target){.base = param_optional(rq, "base"),
+                           .range = param_optional(rq, "range"),
+                           .is_staged = param_bool(rq, "staged"),
+                           .paths = param_texts(rq, "paths")};
+    if (out->range && (out->base || out->is_staged))
         return cg_fail(rq->err, CG_EINVAL,
                        "`range` names both sides: leave out `base` and `staged`");
-    if (target.base && strstr(target.base, ".."))
+    if (out->base && strstr(out->base, ".."))
         return cg_fail(rq->err, CG_EINVAL, "`base` takes one commit: give %s as `range`",
-                       target.base);
-    return review_write(rq, &target);
+                       out->base);
+    return CG_OK;
+}
+
+static cg_status run(request *rq)
+{
+    review_target target;
+    cg_status status = param_review_target(rq, &target);
+    return status == CG_OK ? review_write(rq, &target) : status;
 }
 
 METHOD(review, NEEDS_GRAPH, run, review_render);

@@ -92,7 +92,7 @@ static const section sections[] = {
     {"routes", "Routes reached", .columns = {{STYLE_NAME, "{method} {route}"}, PLACE_COLUMN}},
     {"entryPoints", "Entry points reached", SYMBOL_COLUMNS},
     {"dependents", "Dependents, nearest first", SYMBOL_COLUMNS},
-    {"tests", "Tests to run, nearest first", SYMBOL_COLUMNS},
+    {"tests", "Tests to run, likeliest first", SYMBOL_COLUMNS},
 };
 
 static void show_section(page *out, json_object *result, const section *shown)

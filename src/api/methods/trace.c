@@ -22,7 +22,11 @@ static void write_steps(request *rq, const trace *found, const trace_step *step)
     write_steps(rq, found, &found->steps.items[step->parent]);
     jw_object(rq->out, NULL);
     write_symbol(rq, "symbol", step->symbol);
-    jw_string(rq->out, "via", step->route ? "http" : step->dispatch ? "dispatch" : "call");
+    jw_string(rq->out, "via",
+              step->route      ? "http"
+              : step->via      ? ref_via_name(step->via)
+              : step->dispatch ? "dispatch"
+                               : "call");
     if (step->route)
         jw_string(rq->out, "route",
                   arena_format(&rq->pool, "%s %s", step->route->method, step->route->path));
@@ -163,6 +167,9 @@ static void show_step(page *out, json_object *path, json_object *step, size_t de
         show(out, STYLE_FAINT, step, "  from line {line}");
     if (member_is(step, "via", "dispatch"))
         page_write(out, STYLE_FAINT, "  by dispatch");
+    else if (member(step, "via") && !member_is(step, "via", "call") &&
+             !member_is(step, "via", "http"))
+        show(out, STYLE_FAINT, step, "  via {via}");
     if (member_is(step, "confidence", "inferred"))
         page_write(out, STYLE_FAINT, "  inferred");
 }

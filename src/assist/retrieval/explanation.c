@@ -2,13 +2,14 @@
 
 #include <ctype.h>
 
+#include "analysis/tests/selection.h"
 #include "assist/describe.h"
 #include "graph/hierarchy.h"
 #include "lang/file_types.h"
 
 enum {
     MANY_CALLERS = 5, /* A function with so many in other files is hard to change. */
-    TEST_DEPTH = 4,
+    REACH_DEPTH = 4,
 };
 
 #define add_risk(pool, out, s, kind, ...) \
@@ -36,8 +37,9 @@ static void add_main_risks(edit_risk_vec *out, arena *pool, const config *settin
 }
 
 /* These are so common that they would hide the other warnings of a whole file. */
-static void add_minor_risks(explanation *self, arena *pool, const graph *g, symbol s)
+static void add_minor_risks(explanation *self, const requester *who, const graph *g, symbol s)
 {
+    arena *pool = who->pool;
     const profile *known = &self->profile;
     if (known->base.file)
         add_risk(pool, &self->risks, s, "overrides", "must keep to the signature of %s",
@@ -47,9 +49,8 @@ static void add_minor_risks(explanation *self, arena *pool, const graph *g, symb
                  "may have other callers: %s of its name, and %s as a value",
                  counted(pool, known->unresolved, "unresolved call"),
                  counted(pool, known->as_value, "use"));
-    if (!self->reach.tests && !symbol_is_test_code(g, s))
-        add_risk(pool, &self->risks, s, "untested", "is reached by no test within %d steps",
-                 TEST_DEPTH);
+    if (!symbol_is_test_code(g, s) && !test_reach_of(g, s, who->cancelled))
+        add_risk(pool, &self->risks, s, "untested", "is reached by no test");
 }
 
 uint32_t put_tests_last(const graph *g, call_site_vec *sites)
@@ -87,11 +88,11 @@ bool explain(explanation *out, const requester *who, const view *v, symbol s)
     usage_free(uses);
     if (!is_known)
         return false;
-    impact_of(g, &s, 1, TEST_DEPTH, who->cancelled, &out->reach);
+    impact_of(g, &s, 1, REACH_DEPTH, who->cancelled, &out->reach);
     find_neighbours(&out->callers, g, s, true);
     find_neighbours(&out->callees, g, s, false);
     add_main_risks(&out->risks, who->pool, who->settings, g, s, &out->profile);
-    add_minor_risks(out, who->pool, g, s);
+    add_minor_risks(out, who, g, s);
     return true;
 }
 

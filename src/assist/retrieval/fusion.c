@@ -62,7 +62,7 @@ static void add_neighbours(fusion *self, symbol seed, double score, bool callers
     const char *via = arena_format(self->who->pool, "%s %s", callers ? "calls" : "called by",
                                    graph_name(g, seed).ptr);
     call_set calls = {0};
-    (callers ? calls_to : calls_from)(g, seed, &calls);
+    (callers ? linked_calls_to : linked_calls_from)(g, seed, &calls);
     uint32_t end = self->out->hits.len + NEIGHBOURS_EACH;
     vec_each(site, &calls.sites) {
         symbol other = callers ? call_site_caller(site) : site->callee;

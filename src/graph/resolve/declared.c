@@ -120,6 +120,8 @@ static const type *type_of_holder(resolver *r, symbol s)
     const type *expected = d->kind == DECL_PARAM ? parameter_from_context(r, s) : &unknown_type;
     if (d->kind == DECL_PARAM && !type_is_known(expected))
         expected = parameter_from_base(r, s);
+    if (d->kind == DECL_PARAM && !type_is_known(expected))
+        expected = fixture_type(r, s);
     return type_is_known(expected) ? expected : union_of_values(r, s);
 }
 

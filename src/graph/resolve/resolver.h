@@ -16,7 +16,7 @@
  *   calls.c      a call's target and result        overloads.c  the choice among namesakes
  *   generics.c   type variables                    conversions.c  an argument's fit
  *   extensions.c members outside their type        expected.c   the type that a context wants
- *   published.c  what other files publish */
+ *   published.c  what other files publish          fixtures.c   what a test is given */
 #pragma once
 
 #include "graph/meaning.h"
@@ -84,9 +84,6 @@ struct resolver {
 };
 
 /* context.c */
-
-/* Begins a question about a file, and keeps the cache if the last was about that file too. */
-void resolver_visit(resolver *r, file_id home);
 
 typedef enum {
     MEMO_BINDING,
@@ -377,6 +374,12 @@ const type *parameter_type(resolver *r, symbol parameter);
 /* The type of `self` in a scope. */
 const type *self_type(resolver *r, symbol scope);
 const type *module_type(resolver *r, module_ref module);
+
+/* fixtures.c */
+
+/* The fixture that fills a parameter of a test or fixture, if one does; and the type it gives. */
+symbol fixture_for(resolver *r, symbol parameter);
+const type *fixture_type(resolver *r, symbol parameter);
 
 /* expected.c */
 

@@ -166,6 +166,9 @@ static void lower_variable(lowering *lx, const node *written, const node *declar
         initial = c_lower_initializer(lx, emit_local(lx, id, ROLE_READ), value);
     else if (value)
         initial = c_lower_expression(lx, value);
+    else if (state_of(lx)->is_cpp && in_function(lx) && type == base &&
+             node_is(written, N_type_identifier, N_qualified_identifier, N_template_type))
+        initial = imply_call(lx, base, 0, CALL_NEW, node_start(name));
     if (is_entered) {
         c_lower_unparsed(lx, value->end);
         builder_leave(lx->out);

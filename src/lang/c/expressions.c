@@ -125,6 +125,22 @@ static bool is_named_cast(const lowering *lx, const node *callee)
                        "static_cast dynamic_cast const_cast reinterpret_cast");
 }
 
+/* `make_unique<T>(a)` and `rows.emplace_back(a)` pass their arguments to a constructor. */
+static void imply_construction(lowering *lx, op_id call)
+{
+    op made = *op_at(lx, call), callee = *op_at(lx, made.a);
+    op named = callee.kind == OP_APPLY ? *op_at(lx, callee.a) : callee;
+    slice name =
+        builder_string(lx->out, named.kind == OP_NAME || named.kind == OP_MEMBER ? named.b : 0);
+    op_id type = 0;
+    if (callee.kind == OP_APPLY && slice_among(name, "make_unique make_shared make_optional"))
+        type = list_nth(lx, callee.b, 0);
+    else if (named.kind == OP_MEMBER && slice_among(name, "emplace_back emplace_front emplace"))
+        type = emit_on(lx, OP_TYPEOF, 0, call, 0);
+    if (type)
+        imply_call(lx, type, made.b, CALL_NEW, named.at);
+}
+
 static op_id lower_call(lowering *lx, const node *n)
 {
     const node *callee = node_field(n, F_function), *arguments = node_field(n, F_arguments);
@@ -143,7 +159,10 @@ static op_id lower_call(lowering *lx, const node *n)
     state_of(lx)->open_calls++;
     list_id lowered = lower_each(lx, arguments, c_lower_expression);
     state_of(lx)->open_calls--;
-    return emit_call(lx, function, lowered, CALL_PLAIN);
+    op_id call = emit_call(lx, function, lowered, CALL_PLAIN);
+    if (state_of(lx)->is_cpp)
+        imply_construction(lx, call);
+    return call;
 }
 
 static op_id lower_new(lowering *lx, const node *n)
@@ -162,6 +181,11 @@ static op_id lower_new(lowering *lx, const node *n)
 }
 
 /* Operators. */
+
+static const char *operator_name(lowering *lx, const node *sign)
+{
+    return arena_format(lx->pool, "operator%.*s", SLICE_ARGS(text_of(lx, sign)));
+}
 
 static op_id lower_field(lowering *lx, const node *n)
 {
@@ -196,9 +220,7 @@ static op_id lower_operation(lowering *lx, const node *n)
         return lower_short_circuit(lx, &c_control, n);
     list_id operands = lower_each(lx, n, c_lower_expression);
     const node *sign = node_field(n, F_operator);
-    const char *method = state_of(lx)->is_cpp
-                             ? arena_format(lx->pool, "operator%.*s", SLICE_ARGS(text_of(lx, sign)))
-                             : NULL;
+    const char *method = state_of(lx)->is_cpp ? operator_name(lx, sign) : NULL;
     return emit_operation(lx, mix_of_operator(lx, sign), n->start, operands, method);
 }
 
@@ -206,6 +228,8 @@ static op_id lower_assignment(lowering *lx, const node *n)
 {
     op_id value = c_lower_expression(lx, node_field(n, F_right));
     op_id target = c_lower_expression(lx, node_field(n, F_left));
+    if (state_of(lx)->is_cpp)
+        imply_member_call(lx, target, operator_name(lx, node_field(n, F_operator)));
     if (node_kind(node_field(n, F_operator)) == T_ASSIGN)
         return emit_assign(lx, target, value);
     return emit_compound_assignment(lx, target, MIX_ADD, value);
@@ -214,6 +238,8 @@ static op_id lower_assignment(lowering *lx, const node *n)
 static op_id lower_update(lowering *lx, const node *n)
 {
     op_id target = c_lower_expression(lx, node_field(n, F_argument));
+    if (state_of(lx)->is_cpp)
+        imply_member_call(lx, target, operator_name(lx, node_field(n, F_operator)));
     return op_has_role(op_at(lx, target)) ? emit_assign(lx, target, emit_copy(lx, target)) : target;
 }
 
@@ -272,6 +298,10 @@ op_id c_lower_expression(lowering *lx, const node *n)
         return lower_call(lx, n);
     case N_new_expression:
         return lower_new(lx, n);
+    case N_delete_expression:
+        imply_member_call(lx, emit_via(lx, lower_parts(lx, n), "operator*", VIA_MEMBER_OR_SELF),
+                          "~");
+        return 0;
     case N_field_expression:
         return lower_field(lx, n);
     case N_subscript_expression:

@@ -125,7 +125,7 @@ static void lower_macro_function(lowering *lx, const node *n, const node *macro,
         builder_enter(lx->out, builder_declare(lx->out, &fixture));
     }
     decl_spec spec = spec_of(lx, has_fixture ? DECL_METHOD : DECL_FUNCTION, macro, n,
-                             DECL_INTERNAL | (is_test ? DECL_TEST : DECL_ENTRY));
+                             DECL_INTERNAL | (is_test ? DECL_TEST | DECL_TEST_CASE : DECL_ENTRY));
     spec.name = title;
     decl_id id = builder_declare(lx->out, &spec);
     describe(lx, id, body);

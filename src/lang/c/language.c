@@ -171,6 +171,14 @@ static int conversion_cost(slice from, slice to)
     return promotes ? PROMOTION : WIDENING;
 }
 
+static bool is_test_script(slice path)
+{
+    slice stem = path_without_extension(path_name(path));
+    return !slice_starts_with(path_extension(path), ".h") &&
+           (word_fits(stem, "*_test *_tests *Test *Tests") ||
+            (word_fits(stem, "test_* test-*") && path_is_under(path, "test tests")));
+}
+
 static const ecosystem c_ecosystem = {
     .name = "c",
     .modules = MODULES_INCLUDES,
@@ -194,6 +202,16 @@ static const ecosystem c_ecosystem = {
                   "begin end get swap lock unlock try_lock push_back allocate deallocate "
                   "await_* *_suspend return_* yield_value get_return_object "
                   "unhandled_exception"},
+    .runtime = {.collecting = "push_back push_front push emplace_back emplace insert",
+                .wrapping = "move forward bind ref mem_fn",
+                .inert = "printf fprintf snprintf memset free assert",
+                .special_methods = "begin end swap lock unlock what",
+                .special_functions = "swap to_json from_json PrintTo AbslHashValue hash_value",
+                .has_value_types = true},
+    .testing = {.configuration = "CMakeLists.txt Makefile Makefile.am meson.build",
+                .tests_anywhere = true,
+                .runs_programs = true,
+                .is_script = is_test_script},
 };
 
 /* C differs from C++ only in overloading, since a header that reads as C may be either. */
@@ -210,6 +228,9 @@ static const ecosystem c_ecosystem = {
                   .literal_types = {NULL, "bool", "int", "double", "char", NULL},               \
                   .null_names = "NULL nil",                                                     \
                   .false_literals = "false 0",                                                  \
+                  .calls_implicitly = (overloading) == OVERLOADS_PARAMETERS,                    \
+                  .constructs_bases = true,                                                     \
+                  .destructor = (overloading) == OVERLOADS_PARAMETERS ? "~" : NULL,             \
                   .call_member = "operator()",                                                  \
                   .index_member = "operator[]"},                                                \
     .errors = {.error_types = "Status StatusOr error_code expected",                            \

@@ -44,6 +44,7 @@
     EFFECT(update_expression) EFFECT(assignment_expression) NODE(conditional_expression) \
     NODE(comma_expression) NODE(parenthesized_expression) NODE(cast_expression) \
     NODE(sizeof_expression) NODE(alignof_expression) NODE(offsetof_expression) \
+    NODE(delete_expression) \
     NODE(new_expression) NODE(lambda_expression) NODE(lambda_capture_initializer) \
     NODE(compound_literal_expression) NODE(parameter_pack_expansion) NODE(initializer_list) \
     NODE(initializer_pair) NODE(field_designator) NODE(number_literal) LITERAL(char_literal, CHAR) \

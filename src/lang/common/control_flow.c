@@ -92,6 +92,13 @@ static bool open_condition_scope(lowering *lx, const control_rules *rules, const
     return declares;
 }
 
+static op_id lower_test(lowering *lx, const control_rules *rules, const node *condition)
+{
+    op_id tested = rules->expression(lx, condition);
+    imply_member_call(lx, tested, rules->truth_members);
+    return tested;
+}
+
 /* Statements. */
 
 static op_id lower_consequence(lowering *lx, const control_rules *rules, const node *clause)
@@ -112,7 +119,7 @@ static void open_elif(lowering *lx, const control_rules *rules, const node *clau
                  ((condition && condition->has_effects) || narrows(lx, rules, failed, false));
     open_arm(lx, nests ? ARM_OTHERWISE : ARM_CASE, clause);
     assume(lx, rules, failed, false);
-    op_id tested = rules->expression(lx, condition);
+    op_id tested = lower_test(lx, rules, condition);
     if (nests)
         open_optional(lx, tested, clause);
 }
@@ -122,7 +129,7 @@ op_id lower_if(lowering *lx, const control_rules *rules, const node *n)
     const node *condition = node_field(n, F_condition), *other = node_field(n, F_alternative);
     uint32_t outer_depth = lx->branch_depth;
     bool has_scope = open_condition_scope(lx, rules, condition);
-    open_optional(lx, rules->expression(lx, condition), n);
+    open_optional(lx, lower_test(lx, rules, condition), n);
     op_id first = lower_consequence(lx, rules, n), last = 0;
     if (has_scope)
         builder_close_block(lx->out);
@@ -154,7 +161,7 @@ op_id lower_loop(lowering *lx, const control_rules *rules, const node *n, const 
                  const node *update)
 {
     bool has_scope = open_condition_scope(lx, rules, condition);
-    open_loop(lx, rules->expression(lx, condition), n);
+    open_loop(lx, lower_test(lx, rules, condition), n);
     assume(lx, rules, condition, true);
     rules->statement(lx, node_field(n, F_body));
     for (; update; update = node_next_in_field(update))
@@ -304,7 +311,7 @@ static void add_operands(lowering *lx, const control_rules *rules, const node *n
     if (rules->logic_gives_operand && slice_equals(operator_of(lx, left), sign))
         add_operands(lx, rules, left, sign);
     else
-        list_add(lx, rules->expression(lx, left));
+        list_add(lx, lower_test(lx, rules, left));
     for (const node *right = left; (right = node_next_named(right));)
         list_add(lx, lower_guarded(lx, rules, right, left, is_and(sign)));
 }
@@ -325,7 +332,7 @@ op_id lower_short_circuit(lowering *lx, const control_rules *rules, const node *
 op_id lower_ternary(lowering *lx, const control_rules *rules, const node *condition,
                     const node *then, const node *otherwise)
 {
-    op_id tested = rules->expression(lx, condition), first, second;
+    op_id tested = lower_test(lx, rules, condition), first, second;
     if (then && otherwise &&
         (rules->merges_narrowing || then->has_effects || otherwise->has_effects)) {
         open_optional(lx, tested, condition);

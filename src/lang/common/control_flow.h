@@ -21,6 +21,8 @@ typedef struct {
     test_visitor *narrow;       /* Emits the OP_NARROW for such a test, and ignores others. */
     test_visitor *declares;     /* Whether the test declares variables, as `if let` does. */
 
+    const char *truth_members; /* One of them runs when an object is tested. */
+
     int elif_kind;               /* The kind of a flat `elif` clause, if there is one. */
     bool function_scoped;        /* A try or catch block is no scope. */
     bool statements_have_values; /* An `if` has the value of the arm that ran. */

@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 decl_spec spec_of(const lowering *lx, decl_kind kind, const node *name, const node *whole,
@@ -191,8 +192,22 @@ op_id emit_import(lowering *lx, slice specifier, uint32_t at, bool textual)
     return emit(lx, OP_IMPORT, ROLE_IMPORT, at, builder_add_import(lx->out, specifier, textual), 0);
 }
 
+/* A template is cut short like any string, so each name after a dot or a bar is kept apart. */
+static void emit_template_names(lowering *lx, slice text, uint32_t at)
+{
+    for (size_t start = 1, end; start < text.len; start = end + 1) {
+        for (end = start;
+             end < text.len && (isalnum((unsigned char)text.ptr[end]) || text.ptr[end] == '_');)
+            end++;
+        if (end > start && (text.ptr[start - 1] == '.' || text.ptr[start - 1] == '|'))
+            hidden(lx, emit_const(lx, LITERAL_STRING, slice_cut(text, start, end), at));
+    }
+}
+
 op_id emit_typed_const(lowering *lx, literal_kind kind, slice text, uint32_t at, op_id type)
 {
+    if (kind == LITERAL_STRING && slice_contains(text, "{{"))
+        emit_template_names(lx, text, at);
     string_id kept = builder_intern(lx->out, slice_cut(text, 0, LOWER_MAX_LITERAL));
     return emit(lx, OP_CONST, kind, at, type, kept);
 }
@@ -223,6 +238,23 @@ op_id emit_via(lowering *lx, op_id object, const char *member, via_kind kind)
                   : 0;
 }
 
+void imply_member_call(lowering *lx, op_id object, const char *members)
+{
+    const op *o = op_at(lx, object);
+    bool is_plain = o->kind == OP_CONST || o->kind == OP_TUPLE ||
+                    (o->kind == OP_MIX &&
+                     (o->sub == MIX_TEST || o->sub == MIX_TEXT || o->sub == MIX_COLLECTION));
+    if (members && !is_plain)
+        emit_via(lx, object, members, VIA_MEMBER);
+}
+
+op_id imply_call(lowering *lx, op_id callee, list_id arguments, call_kind kind, uint32_t at)
+{
+    op_id id = emit(lx, OP_CALL, kind, at, callee, arguments);
+    op_at(lx, id)->flags |= OP_IMPLIED;
+    return id;
+}
+
 mix_kind mix_of_operator(const lowering *lx, const node *sign)
 {
     static const char *const tests[] = {
@@ -238,6 +270,8 @@ op_id emit_operation(lowering *lx, mix_kind kind, uint32_t at, list_id operands,
 {
     op_id left = list_nth(lx, operands, 0);
     bool may_overload = method && kind != MIX_TEST && op_at(lx, left)->kind != OP_CONST;
+    if (kind == MIX_TEST)
+        imply_member_call(lx, left, method);
     op_id overload = may_overload ? emit_via(lx, left, method, VIA_MEMBER) : 0;
     return emit(lx, OP_MIX, kind, at, overload, operands);
 }
@@ -295,10 +329,10 @@ op_id hidden(lowering *lx, op_id id)
     return id;
 }
 
-void mark_type_only(lowering *lx, op_id first)
+void mark_ops(lowering *lx, op_id first, op_flag flag)
 {
     for (op_id id = first; id < builder_next_op(lx->out); id++)
-        op_at(lx, id)->flags |= OP_TYPE_ONLY;
+        op_at(lx, id)->flags |= flag;
 }
 
 list_id list_of(lowering *lx, const op_id *items, uint32_t count)

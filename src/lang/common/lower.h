@@ -162,6 +162,12 @@ op_id emit_collection(lowering *lx, const char *builtin, list_id elements);
 op_id emit_nth(lowering *lx, op_id object, uint32_t nth);
 op_id emit_via(lowering *lx, op_id object, const char *member, via_kind kind);
 
+/* Says that one of the space-separated members runs, unless the object is plainly a library's. */
+void imply_member_call(lowering *lx, op_id object, const char *members);
+
+/* A call that other syntax makes, placed at `at`. No name in `callee` may be a reference. */
+op_id imply_call(lowering *lx, op_id callee, list_id arguments, call_kind kind, uint32_t at);
+
 /* What an operator computes, by its spelling: MIX_ADD, MIX_TEST, or else MIX_ARITHMETIC. */
 mix_kind mix_of_operator(const lowering *lx, const node *sign);
 
@@ -191,8 +197,8 @@ op_id with_role(lowering *lx, op_id id, name_role role);
 /* Marks an op as not written in the source, so that it is no reference. Returns `id`. */
 op_id hidden(lowering *lx, op_id id);
 
-/* Marks the ops from `first` on with OP_TYPE_ONLY. */
-void mark_type_only(lowering *lx, op_id first);
+/* Gives the ops from `first` on a flag. */
+void mark_ops(lowering *lx, op_id first, op_flag flag);
 
 /* Lists. They nest: list_open() gives a mark, and list_close() takes all that was added since. */
 

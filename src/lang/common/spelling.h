@@ -24,12 +24,6 @@ static inline bool char_is_word_or_dollar(char c)
     return char_is_word(c) || c == '$';
 }
 
-/* `set` may be NULL. */
-static inline bool char_is_among(char c, const char *set)
-{
-    return c && set && strchr(set, c);
-}
-
 static inline bool is_capitalised(slice name)
 {
     return name.len && name.ptr[0] >= 'A' && name.ptr[0] <= 'Z';

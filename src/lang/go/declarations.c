@@ -161,6 +161,13 @@ static bool is_test(const lowering *lx, const node *function, slice name)
            !node_next_named(parameter) && slice_contains(text_of(lx, parameter), "*testing.");
 }
 
+static decl_flags test_flags(slice name)
+{
+    if (slice_is(name, "TestMain"))
+        return DECL_TEST | DECL_TEST_HOOK;
+    return slice_starts_with(name, "Benchmark") ? DECL_TEST : DECL_TEST | DECL_TEST_CASE;
+}
+
 static bool is_entry(const lowering *lx, decl_id id, slice name)
 {
     slice directives = text_in(lx, detail_at(lx, id)->doc);
@@ -183,7 +190,7 @@ void go_lower_function(lowering *lx, const node *n)
     go_lower_callable(lx, id, n);
     lower_link_name(lx, id);
     if (is_test(lx, n, text_of(lx, name)))
-        decl_at(lx, id)->flags |= DECL_TEST;
+        decl_at(lx, id)->flags |= test_flags(text_of(lx, name));
     else if (is_entry(lx, id, text_of(lx, name)))
         decl_at(lx, id)->flags |= DECL_ENTRY;
 }

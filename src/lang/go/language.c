@@ -93,6 +93,23 @@ static const ecosystem go_ecosystem = {
     .frameworks = go_frameworks,
     .routes = {.takes_rest = takes_rest},
     .usage = {.is_private = go_is_private, .main_function = "main"},
+    .runtime =
+        {.wrapping = "append HandlerFunc",
+         .inert = "len Print* Sprint* Errorf ValueOf TypeOf",
+         .called_back =
+             "Len Less Swap Push Pop ServeHTTP RoundTrip Read Write MarshalJSON UnmarshalJSON",
+         .reflecting = "ParseFiles ParseGlob ParseFS LoadHTMLGlob LoadHTMLFiles NumMethod",
+         .special_methods =
+             "String GoString Format Error Unwrap Is As Len Less Swap Push Pop "
+             "Read* Write* Close* Seek Flush Hijack Header Marshal* Unmarshal* Gob* "
+             "Scan Value Set Get Type IsBoolFlag ServeHTTP RoundTrip Open Stat "
+             "Accept Addr Deadline Done Err Timeout Temporary Lock Unlock LogValue Proto* Reset",
+         .passive_bases = "*Mutex WaitGroup Once string bool byte rune int* uint* float* error",
+         .has_value_types = true,
+         .loads_packages = true},
+    .testing = {.runner_of = go_runner_of,
+                .configuration = "go.sum go.work.sum",
+                .spawning_modules = "os/exec"},
 };
 
 const language language_go = {

@@ -9,6 +9,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/go/modules.c src/lang/go/modules.h \
 	src/lang/go/nodes.h \
 	src/lang/go/statements.c \
+	src/lang/go/runners.c \
 	src/lang/go/types.c \
 	src/lang/go/variables.c
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lang/language.h"
+#include "lang/runners.h"
 
 /* The keys of a source file's metadata. */
 #define GO_META_PACKAGE "package"
@@ -36,3 +37,5 @@ void go_lower_manifest(lowering *lx, const node *root);
 /* The build constraint in the text before a package clause; empty if there is none. */
 slice go_find_constraint(arena *pool, slice header);
 int go_build_rank(project *p, file_id from, file_id definition);
+
+test_runner_finder go_runner_of;

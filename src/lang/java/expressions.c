@@ -169,8 +169,10 @@ static op_id lower_binary(lowering *lx, const node *n)
     op_id left = lower_field(lx, n, F_left);
     op_id right = lower_field(lx, n, F_right);
     mix_kind kind = mix_of_operator(lx, sign);
-    if (kind == MIX_ADD && (is_text(lx, left) || is_text(lx, right)))
+    if (kind == MIX_ADD && (is_text(lx, left) || is_text(lx, right))) {
         kind = MIX_TEXT;
+        imply_member_call(lx, is_text(lx, left) ? right : left, "toString");
+    }
     bool shifts = kind == MIX_ARITHMETIC && slice_among(text_of(lx, sign), "<< >> >>>");
     return emit_mix(lx, n, kind, shifts ? LIST(lx, left) : LIST(lx, left, right));
 }

@@ -100,3 +100,7 @@ module_ref java_resolve_submodule(project *p, module_ref parent, slice name);
 module_ref java_resolve_free_name(project *p, file_id from, slice name);
 const char *java_space_of(arena *pool, slice path, const facts *file);
 int java_linkage_rank(slice from_path, slice definition_path);
+
+#define JAVA_META_PACKAGE "package"
+
+test_runner_finder java_runner_of;

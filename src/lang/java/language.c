@@ -97,6 +97,27 @@ static const ecosystem java_ecosystem = {
               .main_function = "main",
               .conventional_methods = "get* set* is* valueOf fromString provider premain agentmain",
               .has_reflection = true},
+    .runtime =
+        {.collecting = "add addAll addFirst addLast put putIfAbsent push offer",
+         .wrapping = "of ofNullable asList requireNonNull singletonList getOrDefault",
+         .inert = "equals println assert*",
+         .invoking = "*",
+         .senders = "publishEvent fire fireAsync post",
+         .listeners = "EventListener TransactionalEventListener Subscribe",
+         .reflecting = "getMethods getDeclaredMethods getBeanInfo writeValue* readValue "
+                       "convertValue toJson fromJson marshal unmarshal",
+         .listing_subclasses = "load forName getSubTypesOf",
+         .special_methods = "toString equals hashCode clone compareTo compare close iterator",
+         .plain_decorators = "Nullable Nonnull NonNull NotNull CheckReturnValue *ForTesting",
+         .passive_bases =
+             "Object Serializable Cloneable Comparable Iterable *Closeable *Exception *Error",
+         .marks_overrides = true},
+    .testing = {.runner_of = java_runner_of,
+                .configuration =
+                    "pom.xml *.gradle *.gradle.kts gradle.properties libs.versions.toml",
+                .tests_anywhere = true,
+                .discovering_modules = "org.springframework.boot.test* org.springframework.test* "
+                                       "io.quarkus.test* io.micronaut.test* org.jboss.arquillian*"},
 };
 
 /* Complexity. */
@@ -170,6 +191,8 @@ const language language_java = {
                   .null_names = "NULL",
                   .false_literals = "false null 0",
                   .index_member = "$element",
+                  .calls_implicitly = true,
+                  .constructs_bases = true,
                   .generating_decorators = lombok_annotations},
     .extensions = ".java",
     .interpreters = "java",

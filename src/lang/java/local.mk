@@ -9,6 +9,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/java/nodes.h \
 	src/lang/java/packages.c \
 	src/lang/java/statements.c \
+	src/lang/java/runners.c \
 	src/lang/java/types.c
 
 LANGUAGES += java

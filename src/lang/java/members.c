@@ -89,7 +89,7 @@ static decl_flags implied_flags(const lowering *lx, const node *n, java_modifier
     slice name = text_of(lx, node_field(n, F_name));
     decl_flags flags = slice_among(name, runtime_methods) ? DECL_ENTRY : 0;
     if (written.flags & DECL_PUBLIC && is_named_test(lx, n, name))
-        flags |= DECL_TEST;
+        flags |= DECL_TEST | (slice_starts_with(name, "test") ? DECL_TEST_CASE : DECL_TEST_HOOK);
     if (current_decl(lx)->kind == DECL_INTERFACE && !node_field(n, F_body) && !written.is_default &&
         !(written.flags & DECL_STATIC))
         flags |= DECL_ABSTRACT;

@@ -6,9 +6,9 @@ static const char compiler_annotations[] =
     "Override SuppressWarnings Deprecated FunctionalInterface SafeVarargs";
 
 /* From JUnit 4 and 5, TestNG and JMH. */
-static const char test_annotations[] =
-    "Test ParameterizedTest RepeatedTest TestFactory TestTemplate Theory Benchmark Before After "
-    "BeforeEach AfterEach BeforeAll AfterAll BeforeClass AfterClass BeforeMethod AfterMethod";
+static const char test_annotations[] = "*Test TestFactory TestTemplate Theory";
+static const char hook_annotations[] = "Before After BeforeEach AfterEach BeforeAll AfterAll "
+                                       "BeforeClass AfterClass BeforeMethod AfterMethod";
 
 static op_id lower_element(lowering *lx, const node *n, op_id annotation)
 {
@@ -40,7 +40,11 @@ static decl_flags add_annotation(lowering *lx, const node *n)
     if (slice_among(simple, compiler_annotations))
         return slice_is(simple, "Override") ? DECL_OVERRIDE : 0;
     list_add(lx, java_annotation(lx, n));
-    return slice_among(simple, test_annotations) ? DECL_TEST : 0;
+    if (word_fits(simple, test_annotations))
+        return DECL_TEST | DECL_TEST_CASE;
+    return slice_among(simple, hook_annotations) ? DECL_TEST | DECL_TEST_HOOK
+           : slice_is(simple, "Benchmark")       ? DECL_TEST
+                                                 : 0;
 }
 
 static const decl_flags keyword_flags[] = {

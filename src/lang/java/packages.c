@@ -5,7 +5,6 @@
  * lets a qualified name be followed one part at a time. */
 #include "lang/java/java.h"
 
-#define PACKAGE_KEY "package"
 #define EXPOSED_KEY "exposed" /* Of a module: a package that it exports or opens, or "*". */
 #define PROVIDED_PREFIX "java:"
 
@@ -39,7 +38,7 @@ void java_package(lowering *lx, const node *n)
 {
     slice package = spell(lx, dotted_name_in(n));
     java_state_of(lx)->package = package;
-    add_metadata(lx, PACKAGE_KEY, package);
+    add_metadata(lx, JAVA_META_PACKAGE, package);
 
     slice provided = FORMAT_SLICE(lx->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(package));
     for (size_t end = 0; end <= provided.len; end++)
@@ -107,7 +106,7 @@ void java_module(lowering *lx, const node *n)
 
 bool java_is_private(project *p, file_id file)
 {
-    const char *package = facts_metadata(p->metadata(p, file), PACKAGE_KEY, 0);
+    const char *package = facts_metadata(p->metadata(p, file), JAVA_META_PACKAGE, 0);
     file_id module = project_nearest(p, project_folder_of(p, file), "module-info.java");
     return package && module && !project_has_metadata(p, module, EXPOSED_KEY, slice_of(package)) &&
            !project_has_metadata(p, module, EXPOSED_KEY, SLICE("*"));
@@ -143,7 +142,7 @@ module_ref java_resolve_free_name(project *p, file_id from, slice name)
 const char *java_space_of(arena *pool, slice path, const facts *file)
 {
     (void)pool, (void)path;
-    const char *package = facts_metadata(file, PACKAGE_KEY, 0);
+    const char *package = facts_metadata(file, JAVA_META_PACKAGE, 0);
     return package ? package : "";
 }
 

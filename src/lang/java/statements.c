@@ -69,6 +69,7 @@ static op_id lower_resource(lowering *lx, const node *n)
         return java_statements(lx, n);
     decl_id id = java_variable(lx, DECL_VARIABLE, n);
     initialise(lx, id, java_expression(lx, node_field(n, F_value)));
+    imply_member_call(lx, emit_local(lx, id, ROLE_READ), "close");
     return 0;
 }
 

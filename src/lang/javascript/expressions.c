@@ -203,7 +203,10 @@ static op_id lower_template_string(lowering *lx, const node *n)
         list_add(lx, part->kind == N_template_substitution
                          ? js_expression(lx, node_first_named(part))
                          : emit_const(lx, LITERAL_STRING, text_of(lx, part), part->start));
-    return emit_mix(lx, n, MIX_TEXT, list_close(lx, mark));
+    list_id parts = list_close(lx, mark);
+    for (uint32_t i = 0; i < list_items(lx, parts).len; i++)
+        imply_member_call(lx, list_nth(lx, parts, i), "toString");
+    return emit_mix(lx, n, MIX_TEXT, parts);
 }
 
 /* Arithmetic turns any operand into a number, so the result carries none of their text. */

@@ -252,7 +252,8 @@ const node *js_test_body(const lowering *lx, const node *call)
                    : NULL;
     bool has_title = node_is(first, N_string, N_template_string);
     const node *second = has_title ? node_next_named(first) : NULL;
-    return js_is_function(second) && slice_among(runner_of(lx, call), "it test describe suite")
+    return js_is_function(second) &&
+                   slice_among(runner_of(lx, call), "it test specify describe suite context")
                ? second
                : NULL;
 }
@@ -264,5 +265,14 @@ op_id js_test(lowering *lx, const node *call, const node *body)
     js_site site = {.spec = title == body ? spec_of(lx, DECL_VARIABLE, NULL, body, DECL_TEST)
                                           : spec_of(lx, DECL_VARIABLE, title, call, DECL_TEST)};
     site.spec.name = slice_cut(site.spec.name, 0, LOWER_MAX_LITERAL);
+
+    /* A suite stands for its tests until one with a written title turns up in it. */
+    if (title != body) {
+        site.spec.flags |= DECL_TEST_CASE;
+        decl_flags suite = DECL_TEST | DECL_TEST_CASE;
+        for (decl_id id = current_id(lx); id; id = decl_at(lx, id)->parent)
+            if ((decl_at(lx, id)->flags & suite) == suite)
+                decl_at(lx, id)->flags &= ~DECL_TEST_CASE;
+    }
     return closure_at(lx, &site, body);
 }

@@ -117,7 +117,7 @@ void js_import(lowering *lx, const node *n)
     }
     if (text_is(lx, node_next(node_first(n)), "type") &&
         node_kind(node_next(node_first(n))) != N_import_clause)
-        mark_type_only(lx, first);
+        mark_ops(lx, first, OP_TYPE_ONLY);
 }
 
 void js_import_alias(lowering *lx, const node *n, decl_flags flags)

@@ -62,6 +62,12 @@ static bool is_test_path(slice path)
     return path_is_under(path, "test tests spec e2e __tests__ __mocks__");
 }
 
+static bool is_test_script(slice path)
+{
+    slice stem = path_without_extension(path_name(path));
+    return word_fits(stem, "*.test *.spec *_test test-*") || slice_is(stem, "test");
+}
+
 static const ecosystem javascript_ecosystem = {
     .name = "javascript",
     .library = library,
@@ -88,6 +94,28 @@ static const ecosystem javascript_ecosystem = {
               .private_prefixes = "_#",
               .path_starts = ". .. @ ~",
               .inert_functions = "bind call apply"},
+    .runtime = {.collecting = "push unshift add set",
+                .wrapping = "bind memo forwardRef useCallback useRef useState freeze assign concat "
+                            "values entries from resolve promisify debounce throttle memoize",
+                .inert = "expect log isArray isFunction stringify includes indexOf has off "
+                         "removeListener removeEventListener toBe* toEqual toHave*",
+                .invoking = "call apply current",
+                .senders = "emit emitAsync trigger publish dispatch fire next",
+                .listeners = "on once addListener prependListener subscribe OnEvent",
+                .evaluating = "eval Function runIn*",
+                .importing = "require import importActual requireActual",
+                .scanning = "readdir readdirSync glob globSync",
+                .special_methods = "then handleEvent",
+                .passive_bases = "Object *Error Array Map Set EventEmitter EventTarget",
+                .indexes_members = true},
+    .testing = {.runner_of = js_runner_of,
+                .configuration =
+                    "package-lock.json yarn.lock pnpm-lock.yaml bun.lock* jest.config.* "
+                    "vitest.config.* vite.config.* babel.config.* .babelrc* .mocharc*",
+                .is_script = is_test_script,
+                .is_undeclared = js_is_undeclared,
+                .setup_files = "setupTests *.setup *-setup setup-test* global*etup",
+                .spawning_modules = "child_process node:child_process execa"},
 };
 
 #define DIALECT(has_jsx, arity, checking)                                                         \
@@ -100,6 +128,7 @@ static const ecosystem javascript_ecosystem = {
          .overloads = OVERLOADS_SIGNATURES,                                                       \
          .hiding = HIDES_BY_RECEIVER,                                                             \
          .interfaces = INTERFACES_STRUCTURAL,                                                     \
+         .calls_implicitly = true,                                                                \
          .arguments = (arity),                                                                    \
          .typing = (checking),                                                                    \
          .literal_types =                                                                         \

@@ -20,6 +20,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/javascript/search.h \
 	src/lang/javascript/statements.c \
 	src/lang/javascript/tsconfig.c \
+	src/lang/javascript/runners.c \
 	src/lang/javascript/types.c
 
 LANGUAGES += javascript typescript_declarations typescript tsx package_json tsconfig

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lang/common/lower.h"
+#include "lang/runners.h"
 
 /* A specifier that no import can spell, for the importing file itself. */
 #define JS_OWN_MODULE "\"self\""
@@ -29,6 +30,9 @@
 #define JS_META_TYPE "type"
 #define JS_META_WORKSPACE "workspace"
 #define JS_META_LINKED "linked"
+
+/* Each package that it depends on. */
+#define JS_META_NEEDS "needs"
 
 /* Prefixes of the name under which a dependency is imported. The values are its folder, and the
  * name of its package. */
@@ -69,3 +73,9 @@ file_id js_declarations_of(project *p, file_id file);
 /* Whether the file is in a private package, and is neither exported by it nor a declaration
  * file. */
 bool js_is_private(project *p, file_id file);
+
+/* See testing_rules. */
+bool js_is_undeclared(project *p, file_id from, slice specifier);
+
+/* runners.c */
+test_runner_finder js_runner_of;

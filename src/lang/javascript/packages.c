@@ -260,3 +260,27 @@ file_id js_declarations_of(project *p, file_id file)
     }
     return found;
 }
+
+/* Node's own modules, and those that a test runner brings. */
+static const char provided_modules[] =
+    "assert async_hooks buffer child_process cluster console constants crypto dgram dns domain "
+    "diagnostics_channel events fs http http2 https inspector module net os path perf_hooks "
+    "process "
+    "punycode querystring readline repl stream string_decoder sys test timers tls tty url util v8 "
+    "vm worker_threads zlib bun:* @jest/* @vitest/* expect";
+
+bool js_is_undeclared(project *p, file_id from, slice specifier)
+{
+    slice rest = specifier, part = specifier;
+    for (int parts = slice_starts_with(specifier, "@") ? 2 : 1; parts--;)
+        slice_next(&rest, '/', &part);
+    slice package = slice_cut(specifier, 0, part.ptr + part.len - specifier.ptr);
+    file_id manifest = project_nearest(p, project_folder_of(p, from), "package.json");
+    if (!manifest || char_is_among(specifier.ptr[0], "./~#") ||
+        slice_starts_with(specifier, "@/") || word_fits(package, provided_modules))
+        return false;
+    for (; manifest; manifest = project_next_above(p, manifest))
+        if (project_has_metadata(p, manifest, JS_META_NEEDS, package))
+            return false;
+    return true;
+}

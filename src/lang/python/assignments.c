@@ -1,4 +1,5 @@
 /* assignments.c: assignments, and the targets that `for`, `with` and `except` share with them. */
+#include "lang/python/modules.h"
 #include "lang/python/python.h"
 
 typedef void target_binder(lowering *lx, const node *target, op_id value);
@@ -120,6 +121,9 @@ op_id python_assignment(lowering *lx, const node *assignment)
         assign_variable(lx, assignment, type, value);
         return value;
     }
+    if (!current_id(lx) && text_is(lx, target, PYTHON_MODULE_VALUE))
+        initialise(lx, declare(lx, DECL_VARIABLE, target, assignment, DECL_HIDDEN | DECL_CONSTANT),
+                   value);
     if (type && node_kind(target) == N_attribute)
         annotate(lx, annotated_field(lx, target, assignment), type);
     python_assign(lx, target, value);
@@ -132,6 +136,7 @@ op_id python_augmented_assignment(lowering *lx, const node *assignment)
     note_exports(lx, target, right);
     op_id place = python_expression(lx, target);
     op_id change = python_expression(lx, right);
+    python_imply_update(lx, place, text_of(lx, node_field(assignment, F_operator)));
     return emit_compound_assignment(
         lx, place, mix_of_operator(lx, node_field(assignment, F_operator)), change);
 }

@@ -94,6 +94,9 @@ op_id python_call(lowering *lx, const node *call)
     op_id function = python_expression(lx, callee);
     list_id arguments = lower_arguments(lx, written);
     python_patch(lx, call, arguments);
+    const char *special = python_special_methods_of(text_of(lx, callee));
+    if (special && !python_is_bound(lx, callee))
+        imply_member_call(lx, list_nth(lx, arguments, 0), special);
     op_id id = emit_call(lx, function, arguments, CALL_PLAIN);
     if (second && node_kind(first) == N_identifier && names_builtin(lx, callee, "isinstance"))
         map_put(&python_of(lx)->instance_tests, (uintptr_t)call, id);

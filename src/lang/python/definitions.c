@@ -51,8 +51,11 @@ static void lower_header(lowering *lx, decl_id id, const node *definition, const
             continue;
         op_id value = python_expression(lx, node_first_named(decorator));
         list_add(lx, value);
+        list_id decorated = LIST(lx, emit_local(lx, id, ROLE_READ));
         if (op_has_role(op_at(lx, value)))
-            emit_call(lx, value, LIST(lx, emit_local(lx, id, ROLE_READ)), CALL_PLAIN);
+            emit_call(lx, value, decorated, CALL_PLAIN);
+        else
+            imply_call(lx, value, decorated, CALL_PLAIN, op_at(lx, value)->at);
     }
     detail_at(lx, id)->decorators = list_close(lx, mark);
 }
@@ -151,25 +154,11 @@ static void read_decorator(slice name, function_traits *traits)
         traits->flags |= DECL_PROTOTYPE;
     if (slice_is(name, "override"))
         traits->flags |= DECL_OVERRIDE;
-    if (slice_is(name, "fixture"))
-        traits->flags |= DECL_TEST;
-}
-
-/* Whether a function of that name is a test or its set-up, by unittest's and pytest's
- * conventions. */
-static bool is_test(lowering *lx, slice name)
-{
-    if (!in_class(lx))
-        return !in_function(lx) && slice_starts_with(name, "test_");
-    return python_of(lx)->scope.holds_tests &&
-           (slice_starts_with(name, "test") || slice_starts_with(name, "setUp") ||
-            slice_starts_with(name, "tearDown") || slice_starts_with(name, "setup_") ||
-            slice_starts_with(name, "teardown_"));
 }
 
 static function_traits traits_of(lowering *lx, slice name, const node *whole)
 {
-    function_traits traits = {is_test(lx, name) ? DECL_TEST : 0, in_class(lx)};
+    function_traits traits = {0, in_class(lx)};
     each_named(decorator, whole)
         if (decorator->kind == N_decorator)
             read_decorator(text_of(lx, python_last_name(node_first_named(decorator))), &traits);
@@ -208,6 +197,7 @@ static void lower_function(lowering *lx, const node *definition, const node *who
     const node *name = node_field(definition, F_name);
     decl_kind kind = function_kind(lx, text_of(lx, name));
     function_traits traits = traits_of(lx, text_of(lx, name), whole);
+    traits.flags |= python_test_flags(lx, definition, whole);
     if (current_decl(lx)->kind == DECL_INTERFACE && is_empty(node_field(definition, F_body)))
         traits.flags |= DECL_ABSTRACT;
     decl_id id = python_declare(lx, kind, name, whole, traits.flags);
@@ -310,8 +300,12 @@ static void lower_class(lowering *lx, const node *definition, const node *whole)
     const node *name = node_field(definition, F_name);
     const node *bases = node_field(definition, F_superclasses);
     decl_kind kind = class_kind(lx, bases);
-    decl_id id =
-        python_declare(lx, kind, name, whole, kind == DECL_INTERFACE ? DECL_STRUCTURAL : 0);
+    decl_flags flags =
+        kind == DECL_INTERFACE ? DECL_STRUCTURAL : python_test_class_flags(lx, definition);
+    if (slice_contains(text_of(lx, bases), "metaclass") &&
+        !slice_contains(text_of(lx, bases), "ABCMeta"))
+        flags |= DECL_HAS_METACLASS;
+    decl_id id = python_declare(lx, kind, name, whole, flags);
 
     python_scope outer = enter(lx, id);
     lower_header(lx, id, definition, whole);

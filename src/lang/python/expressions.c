@@ -1,5 +1,6 @@
-/* expressions.c: every expression but calls and assignments. Iteration and `await` go through the
- * special methods that Python itself calls, so a project's classes take part like the library's. */
+/* expressions.c: every expression but calls, operators and assignments. Iteration and `await` go
+ * through the special methods that Python itself calls, so a project's classes take part like the
+ * library's. */
 #include "lang/python/python.h"
 
 op_id python_awaited(lowering *lx, op_id awaitable)
@@ -29,12 +30,16 @@ span python_string_content(const node *string)
 static void push_pieces(lowering *lx, const node *n)
 {
     each_named(part, n) {
-        if (part->field == F_expression)
-            list_add(lx, python_expression(lx, part));
-        else if (part->kind == N_string_content)
+        if (part->field == F_expression) {
+            op_id value = python_expression(lx, part);
+            bool is_repr = text_is(lx, node_next(part), "!r");
+            imply_member_call(lx, value, is_repr ? "__repr__" : python_text);
+            list_add(lx, value);
+        } else if (part->kind == N_string_content) {
             list_add(lx, emit_const(lx, LITERAL_STRING, text_of(lx, part), part->start));
-        else
+        } else {
             push_pieces(lx, part);
+        }
     }
 }
 
@@ -104,33 +109,14 @@ static op_id lower_subscript(lowering *lx, const node *n)
     list_id indexes = lower_each_field(lx, n, F_subscript, python_expression);
 
     /* A slice of a sequence, as in `a[1:]`, is a sequence of the same type. */
-    if (list_items(lx, indexes).len == 1 && node_child(n, N_slice))
+    if (list_items(lx, indexes).len == 1 && node_child(n, N_slice)) {
+        imply_member_call(lx, object, "__getitem__");
         return emit_mix(lx, n, MIX_EITHER, LIST(lx, object));
+    }
     return emit_on(lx, OP_INDEX, 0, object, emit_if_several(lx, OP_TUPLE, indexes));
 }
 
-/* Operators. */
-
-static op_id lower_operation(lowering *lx, const node *n)
-{
-    static const word_pair unary[] = {{"+", "__pos__"}, {"-", "__neg__"}, {"~", "__invert__"}, {0}};
-    static const word_pair binary[] = {
-        {"+", "__add__"},       {"-", "__sub__"},
-        {"*", "__mul__"},       {"/", "__truediv__"},
-        {"//", "__floordiv__"}, {"%", "__mod__"},
-        {"**", "__pow__"},      {"@", "__matmul__"},
-        {"&", "__and__"},       {"|", "__or__"},
-        {"^", "__xor__"},       {"<<", "__lshift__"},
-        {">>", "__rshift__"},   {0},
-    };
-    slice sign = text_of(lx, node_field(n, F_operator));
-    list_id operands = lower_each(lx, n, python_expression);
-    if (slice_is(sign, "%") && is_text(lx, list_nth(lx, operands, 0)))
-        return emit_mix(lx, n, MIX_TEXT, operands);
-    bool is_binary = n->kind == N_binary_operator;
-    return emit_operation(lx, is_binary && slice_is(sign, "+") ? MIX_ADD : MIX_ARITHMETIC, n->start,
-                          operands, translate_word(is_binary ? binary : unary, sign));
-}
+/* The rest. */
 
 static op_id lower_conditional(lowering *lx, const node *n)
 {
@@ -200,10 +186,10 @@ op_id python_expression(lowering *lx, const node *n)
         return lower_comprehension(lx, n, "Iterator");
     case N_binary_operator:
     case N_unary_operator:
-        return lower_operation(lx, n);
+        return python_operation(lx, n);
     case N_not_operator:
     case N_comparison_operator:
-        return emit_mix(lx, n, MIX_TEST, lower_each(lx, n, python_expression));
+        return python_test(lx, n);
     case N_boolean_operator:
         return lower_short_circuit(lx, &python_control, n);
     case N_conditional_expression:

@@ -5,11 +5,11 @@
 
 static const char flask_routers[] = "flask.Flask flask.Blueprint";
 static const web_rule flask[] = {
-    {WEB_ROUTE, flask_routers, "route", .path = "0 rule", .method = "methods",
+    {WEB_ROUTE, flask_routers, "route", .path = "0 rule", .name = "endpoint", .method = "methods",
      .default_method = "GET"},
     {WEB_ROUTE, flask_routers, VERBS, .path = "0 rule"},
     {WEB_ROUTE, flask_routers, "add_url_rule", .path = "0 rule", .target = "2 view_func",
-     .method = "methods", .default_method = "GET"},
+     .name = "1 endpoint", .method = "methods", .default_method = "GET"},
     {WEB_GROUP, "flask", "Blueprint", .path = "url_prefix"},
     {WEB_MOUNT, flask_routers, "register_blueprint", .path = "url_prefix", .target = "0",
      .replaces_prefix = true},
@@ -30,7 +30,7 @@ static const web_rule fastapi[] = {
 static const char django_urls[] = "django.urls django.urls.conf django.conf.urls";
 static const web_rule django[] = {
     {WEB_ROUTE, django_urls, "path re_path url", .path = "0 route", .target = "1 view",
-     .is_listed = true},
+     .name = "3 name", .is_listed = true},
     {WEB_NESTED, django_urls, "include", .target = "0"},
     {0},
 };

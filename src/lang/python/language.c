@@ -128,6 +128,7 @@ const ecosystem python_ecosystem = {
     .plain_bases = "ABC Exception NamedTuple Protocol",
     .builtin_names = builtins,
     .package_file = "__init__.py",
+    .module_value = PYTHON_MODULE_VALUE,
     .resolve_import = python_resolve_import,
     .resolve_submodule = python_resolve_submodule,
     .is_test_path = python_is_test_path,
@@ -148,6 +149,49 @@ const ecosystem python_ecosystem = {
               .member_functions = "getattr",
               .scope_functions = "globals eval",
               .inert_functions = "isinstance issubclass super len repr type id hasattr setattr"},
+    .runtime =
+        {.collecting = "append appendleft add insert extend update setdefault put put_nowait",
+         .wrapping = "partial partialmethod update_wrapper staticmethod classmethod property "
+                     "cached_property "
+                     "cache lru_cache contextmanager asynccontextmanager cast copy deepcopy "
+                     "list tuple set frozenset dict reversed iter next enumerate zip chain get pop",
+         .inert = "isinstance issubclass callable len repr str id hash hasattr print wraps "
+                  "raises warns signature iscoroutinefunction format assert*",
+         .invoking = "__call__ delay apply apply_async",
+         .relating = "ForeignKey OneToOneField ManyToManyField relationship",
+         .senders = "send send_robust asend emit",
+         .listeners = "connect receiver on",
+         .evaluating = "exec eval",
+         .reflecting = "render render_to_string render_template render_template_string "
+                       "TemplateResponse getmembers",
+         .importing = "__import__ import_module import_string load_backend",
+         .scanning = "iter_modules walk_packages entry_points iter_entry_points",
+         .listing_subclasses = "__subclasses__",
+         .special_methods = "_missing_ _generate_next_value_ _repr_* keys "
+                            "read read1 readinto readline write flush close fileno isatty readable "
+                            "writable seekable seek tell",
+         .special_functions = "pytest_* load_tests",
+         .plain_decorators = "*property setter getter deleter abstract* overload override final "
+                             "dataclass total_ordering unique runtime_checkable wraps deprecated "
+                             "*_required require_* csrf_* atomic method_decorator cache_* skip* "
+                             "patch* object dict override_settings parametrize no_type_check",
+         .template_decorators =
+             "filter tag simple_tag inclusion_tag *template_filter *template_global *template_test",
+         .passive_bases = "object ABC Protocol Generic NamedTuple TypedDict *Enum *Flag "
+                          "*Exception *Error *Warning str int float bytes tuple list set "
+                          "frozenset dict",
+         .imports_dotted_paths = true},
+    .testing = {.runner_of = python_runner_of,
+                .configuration = "pytest.ini tox.ini requirements* *.lock Pipfile setup.py",
+                .collected_files = "test* *_test *_tests",
+                .marks_classes = true,
+                .shared_file = "conftest.py",
+                .fixture_wrappers = "Awaitable Iterable",
+                .spawning_modules = "subprocess runpy pexpect",
+                .discovering_modules = "django django.* scrapy* celery*",
+                .discovered_names =
+                    "*settings* admin apps signals templatetags migrations search_indexes",
+                .named_folders = "commands"},
 };
 
 static const char plain_decorators[] =
@@ -176,6 +220,11 @@ const language language_python = {
                   .index_member = "__getitem__",
                   .get_member = "__get__",
                   .any_member = "__getattr__",
+                  .calls_implicitly = true,
+                  .store_member = "__setitem__",
+                  .set_member = "__set__",
+                  .construction_members = "__new__ __post_init__",
+                  .subclass_member = "__init_subclass__",
                   .plain_decorators = plain_decorators},
     .errors = {.catch_alls = "Exception BaseException"},
     .extensions = ".py .pyi .pyw",

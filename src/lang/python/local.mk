@@ -13,10 +13,13 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/modules.c src/lang/python/modules.h \
 	src/lang/python/names.c \
 	src/lang/python/nodes.h \
+	src/lang/python/operators.c \
 	src/lang/python/patterns.c \
 	src/lang/python/prepare.c \
 	src/lang/python/python.h \
 	src/lang/python/statements.c \
+	src/lang/python/tests.c \
+	src/lang/python/runners.c \
 	src/lang/python/types.c
 
 LANGUAGES += python pyproject python_ini

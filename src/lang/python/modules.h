@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lang/language.h"
+#include "lang/runners.h"
 
 /* The files that may give the metadata below. Paths in those are relative to the file. */
 #define PYTHON_TOML_FILES "pyproject.toml pytest.toml .pytest.toml"
@@ -34,3 +35,8 @@ bool python_is_test_path(slice path);
 /* Whether the file is in a project that is marked as not for publishing, or in a Django site that
  * is no distribution. */
 bool python_is_private(project *p, file_id file);
+
+/* The variable for what `sys.modules[__name__] = value` puts in the place of the module. */
+#define PYTHON_MODULE_VALUE "sys.modules[__name__]"
+
+test_runner_finder python_runner_of;

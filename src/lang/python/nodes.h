@@ -11,6 +11,7 @@
     NODE(case_clause) NODE(case_pattern) NODE(class_definition) NODE(class_pattern) \
     NODE(comparison_operator) NODE(concatenated_string) NODE(conditional_expression) \
     NODE(continue_statement) NODE(decorated_definition) NODE(decorator) NODE(default_parameter) \
+    NODE(delete_statement) \
     NODE(dict_pattern) NODE(dictionary) NODE(dictionary_comprehension) NODE(dictionary_splat) \
     NODE(dictionary_splat_pattern) NODE(dotted_name) NODE(elif_clause) NODE(ellipsis) \
     NODE(else_clause) NODE(except_clause) NODE(expression_list) NODE(expression_statement) \

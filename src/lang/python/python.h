@@ -167,3 +167,20 @@ static inline bool python_is_starred(const lowering *lx, const node *n)
 {
     return slice_starts_with(text_of(lx, n), "*");
 }
+
+/* operators.c */
+
+/* The special methods that test an object, and that turn it into text. */
+extern const char python_truth[], python_text[];
+
+/* Those that a built-in function calls on its argument, or NULL. */
+const char *python_special_methods_of(slice builtin);
+
+op_id python_operation(lowering *lx, const node *n);
+op_id python_test(lowering *lx, const node *n); /* A comparison, or `not`. */
+void python_imply_update(lowering *lx, op_id target, slice sign);
+
+/* tests.c */
+
+decl_flags python_test_flags(lowering *lx, const node *definition, const node *whole);
+decl_flags python_test_class_flags(lowering *lx, const node *definition);

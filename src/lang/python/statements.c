@@ -36,12 +36,21 @@ static bool narrow(lowering *lx, const node *test, bool holds)
     return emit_on(lx, OP_NARROW, holds ? NARROW_TO : NARROW_EXCEPT, variable, type);
 }
 
+static bool is_main_guard(lowering *lx, const node *condition)
+{
+    slice text = text_of(lx, condition);
+    return !current_id(lx) && slice_contains(text, "__name__") && slice_contains(text, "==") &&
+           slice_contains(text, "__main__");
+}
+
 static op_id lower_consequence(lowering *lx, const node *clause)
 {
     op_id first = builder_next_op(lx->out);
     python_block(lx, node_field(clause, F_consequence));
     if (text_is(lx, python_last_name(node_field(clause, F_condition)), "TYPE_CHECKING"))
-        mark_type_only(lx, first);
+        mark_ops(lx, first, OP_TYPE_ONLY);
+    else if (is_main_guard(lx, node_field(clause, F_condition)))
+        mark_ops(lx, first, OP_SCRIPT);
     return 0;
 }
 
@@ -95,6 +104,7 @@ const control_rules python_control = {
     .handler = lower_handler,
     .is_type_test = is_type_test,
     .narrow = narrow,
+    .truth_members = python_truth,
     .elif_kind = N_elif_clause,
     .function_scoped = true,
     .logic_gives_operand = true,
@@ -117,11 +127,11 @@ static void lower_with(lowering *lx, const node *n)
     each_named(item, node_child(n, N_with_clause)) {
         const node *target;
         op_id manager = python_expression(lx, split_alias(node_first_named(item), &target));
-        if (!target)
-            continue;
         bool is_async = python_is_async(n);
         op_id value = emit_via(lx, manager, is_async ? "__aenter__" : "__enter__", VIA_MEMBER);
-        python_assign(lx, target, is_async ? python_awaited(lx, value) : value);
+        imply_member_call(lx, manager, is_async ? "__aexit__" : "__exit__");
+        if (target)
+            python_assign(lx, target, is_async ? python_awaited(lx, value) : value);
     }
     python_block(lx, node_field(n, F_body));
 }
@@ -131,6 +141,24 @@ static void lower_expressions(lowering *lx, const node *statement)
     each_named(part, statement)
         if (part->kind != N_string || node_child(part, N_interpolation))
             python_statement(lx, part);
+}
+
+static void lower_assert(lowering *lx, const node *n)
+{
+    const node *condition = node_first_named(n);
+    imply_member_call(lx, python_expression(lx, condition), python_truth);
+    python_expression(lx, node_next_named(condition));
+    assume(lx, &python_control, condition, true);
+}
+
+static void lower_deletion(lowering *lx, const node *target)
+{
+    if (node_kind(target) != N_subscript) {
+        python_expression(lx, target);
+        return;
+    }
+    imply_member_call(lx, python_expression(lx, node_field(target, F_value)), "__delitem__");
+    lower_each_field(lx, target, F_subscript, python_expression);
 }
 
 op_id python_statement(lowering *lx, const node *n)
@@ -169,8 +197,10 @@ op_id python_statement(lowering *lx, const node *n)
     case N_continue_statement:
         return emit_jump(lx, n);
     case N_assert_statement:
-        lower_expressions(lx, n);
-        assume(lx, &python_control, node_first_named(n), true);
+        lower_assert(lx, n);
+        break;
+    case N_delete_statement:
+        lower_deletion(lx, node_first_named(n));
         break;
     case N_import_statement:
         python_import(lx, n);

@@ -50,7 +50,7 @@ bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *
     else if (slice_is(name, "macro_export"))
         self->flags |= DECL_PUBLIC;
     else if (slice_among(name, test_attributes))
-        self->flags |= DECL_TEST | DECL_ENTRY;
+        self->flags |= DECL_TEST | DECL_ENTRY | (slice_is(name, "bench") ? 0 : DECL_TEST_CASE);
     else if (slice_among(name, entry_attributes))
         self->flags |= DECL_ENTRY;
     return true;

@@ -10,6 +10,7 @@ slice rust_string_content(const lowering *lx, const node *literal)
 
 op_id rust_element_of(lowering *lx, op_id iterable)
 {
+    imply_member_call(lx, iterable, "next"); /* An iterator's `into_iter` is the library's. */
     op_id iterator = emit_via(lx, iterable, "into_iter", VIA_MEMBER_OR_SELF);
     return emit_via(lx, emit_via(lx, iterator, "next", VIA_MEMBER), "unwrap", VIA_MEMBER);
 }
@@ -53,17 +54,33 @@ static op_id lower_collection(lowering *lx, const node *n, const char *builtin)
     return emit_collection(lx, builtin, lower_operands(lx, n));
 }
 
+static const word_pair operators[] = {
+    {"+", "add"},
+    {"-", "sub"},
+    {"*", "mul"},
+    {"/", "div"},
+    {"%", "rem"},
+    {"!", "not"},
+    {"&", "bitand"},
+    {"|", "bitor"},
+    {"^", "bitxor"},
+    {"<<", "shl"},
+    {">>", "shr"},
+    {"==", "eq"},
+    {"!=", "ne eq"},
+    {"<", "lt partial_cmp"},
+    {">", "gt partial_cmp"},
+    {"<=", "le partial_cmp"},
+    {">=", "ge partial_cmp"},
+    {0},
+};
+
 static op_id lower_operation(lowering *lx, const node *n, const node *sign)
 {
-    static const word_pair methods[] = {
-        {"+", "add"},    {"-", "sub"},  {"*", "mul"},    {"/", "div"},
-        {"%", "rem"},    {"!", "not"},  {"&", "bitand"}, {"|", "bitor"},
-        {"^", "bitxor"}, {"<<", "shl"}, {">>", "shr"},   {0},
-    };
     if (is_short_circuit(lx, n))
         return lower_short_circuit(lx, &rust_control, n);
     bool negates = n->kind == N_unary_expression && text_is(lx, sign, "-");
-    const char *method = negates ? "neg" : translate_word(methods, text_of(lx, sign));
+    const char *method = negates ? "neg" : translate_word(operators, text_of(lx, sign));
 
     /* `!` is bitwise too, so its result need not be a boolean. */
     mix_kind kind = n->kind == N_unary_expression ? MIX_ARITHMETIC : mix_of_operator(lx, sign);
@@ -87,10 +104,16 @@ static op_id lower_assignment(lowering *lx, const node *n)
 {
     op_id value = rust_lower_expression(lx, node_field(n, F_right));
     op_id target = rust_lower_expression(lx, node_field(n, F_left));
-    if (n->kind == N_compound_assignment_expr)
-        emit_compound_assignment(lx, target, mix_of_operator(lx, node_field(n, F_operator)), value);
-    else
+    if (n->kind != N_compound_assignment_expr) {
         emit_assign(lx, target, value);
+        return 0;
+    }
+    const node *sign = node_field(n, F_operator);
+    const char *method =
+        translate_word(operators, slice_cut(text_of(lx, sign), 0, text_of(lx, sign).len - 1));
+    if (method)
+        imply_member_call(lx, target, arena_format(lx->pool, "%s_assign", method));
+    emit_compound_assignment(lx, target, mix_of_operator(lx, sign), value);
     return 0;
 }
 
@@ -209,9 +232,22 @@ static op_id lower_let_condition(lowering *lx, const node *n)
     return emit_mix(lx, n, MIX_TEST, LIST(lx, value));
 }
 
-static op_id lower_postfix(lowering *lx, const node *n, const char *member)
+/* `value?` turns its error into the function's own by `From::from`. */
+static op_id lower_try_operator(lowering *lx, const node *n)
 {
-    return emit_via(lx, rust_lower_expression(lx, node_first_named(n)), member, VIA_MEMBER);
+    op_id value = rust_lower_expression(lx, node_first_named(n));
+    op_id result = in_function(lx) ? current_decl(lx)->type : 0;
+    if (value && result) {
+        op_id returned = emit_on(lx, OP_CAST, 0, 0, result);
+        if (current_decl(lx)->flags & DECL_ASYNC)
+            returned = emit_via(lx, returned, "__await", VIA_MEMBER_OR_SELF);
+        op_id wanted =
+            emit_on(lx, OP_TYPEOF, 0, emit_via(lx, returned, "unwrap_err", VIA_MEMBER), 0);
+        op_id from = hidden(lx, emit_member_at(lx, wanted, SLICE("from"), n->end - 1, ROLE_CALL));
+        op_id error = emit_via(lx, value, "unwrap_err", VIA_MEMBER);
+        imply_call(lx, from, LIST(lx, error), CALL_PLAIN, n->end - 1);
+    }
+    return emit_via(lx, value, "unwrap", VIA_MEMBER);
 }
 
 op_id rust_lower_expression(lowering *lx, const node *n)
@@ -254,9 +290,9 @@ op_id rust_lower_expression(lowering *lx, const node *n)
     case N_parenthesized_expression:
         return rust_lower_expression(lx, node_first_named(n));
     case N_try_expression:
-        return lower_postfix(lx, n, "unwrap");
+        return lower_try_operator(lx, n);
     case N_await_expression:
-        return lower_postfix(lx, n, "__await");
+        return emit_via(lx, rust_lower_expression(lx, node_first_named(n)), "__await", VIA_MEMBER);
     case N_unary_expression:
         return lower_unary(lx, n);
     case N_binary_expression:

@@ -106,6 +106,16 @@ const ecosystem rust_ecosystem = {
     .is_test_path = is_test_path,
     .frameworks = rust_frameworks,
     .usage = {.is_private = rust_is_private, .main_function = "main", .swaps_modules = true},
+    .runtime = {.collecting = "push push_back push_front insert extend",
+                .wrapping = "new Some Ok clone from into",
+                .inert = "drop assert*",
+                .plain_decorators = "serde error",
+                .marks_overrides = true,
+                .has_value_types = true},
+    .testing = {.runner_of = rust_runner_of,
+                .configuration = "Cargo.lock build.rs",
+                .tests_anywhere = true,
+                .spawning_modules = "assert_cmd* escargot* trycmd* snapbox*"},
 };
 
 static const vocabulary words = SYNTAX_VOCABULARY(RUST_KINDS, RUST_FIELDS);
@@ -123,6 +133,9 @@ const language language_rust = {
                   .false_literals = "false 0",
                   .index_member = "index",
                   .deref_member = "deref",
+                  .calls_implicitly = true,
+                  .store_member = "index_mut",
+                  .destructor = "drop",
                   .sees_private = sees_private},
     .errors = {.error_types = "Result",
                .discards = {"_ ="},

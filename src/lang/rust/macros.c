@@ -93,6 +93,9 @@ op_id rust_lower_invocation(lowering *lx, const node *n)
     list_id arguments = lower_arguments(lx, n, name);
     if (slice_is(name, "vec"))
         return emit_collection(lx, "Vec", arguments);
+    if (slice_among(name, "format print println eprint eprintln write writeln panic"))
+        for (uint32_t i = 0; i < list_items(lx, arguments).len; i++)
+            imply_member_call(lx, list_nth(lx, arguments, i), "fmt");
     if (slice_is(name, "format"))
         return emit(lx, OP_MIX, MIX_TEXT, n->start, emit_builtin(lx, "String"), arguments);
 

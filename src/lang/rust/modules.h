@@ -5,6 +5,7 @@
 #pragma once
 
 #include "lang/project.h"
+#include "lang/runners.h"
 
 /* Specifiers. */
 #define RUST_SELF "self"
@@ -61,3 +62,5 @@ bool rust_may_be_built(project *p, file_id file, slice condition);
 module_ref rust_resolve_import(project *p, file_id from, slice specifier);
 module_ref rust_resolve_submodule(project *p, module_ref parent, slice name);
 module_ref rust_resolve_free_name(project *p, file_id from, slice name);
+
+test_runner_finder rust_runner_of;

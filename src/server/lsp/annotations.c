@@ -124,7 +124,7 @@ cg_status lsp_resolve_code_lens(lsp_request *self)
         return CG_OK;
     call_set calls = {0};
     strbuf title = {0};
-    calls_to(self->graph, graph_definition(self->graph, s), &calls);
+    linked_calls_to(self->graph, graph_definition(self->graph, s), &calls);
     describe_callers(&title, self, &calls);
     describe_calls(&title, &calls);
     bool clickable = self->server->client.shows_callers && calls.sites.len;

@@ -75,7 +75,7 @@ static void write_callers(markup *out, const lsp_request *self, symbol s)
 {
     const decl *d = graph_decl(self->graph, s);
     call_set calls = {0};
-    calls_to(self->graph, s, &calls);
+    linked_calls_to(self->graph, s, &calls);
     if (calls.sites.len || decl_is_callable(d)) {
         markup_paragraph(out);
         describe_callers(&out->text, self, &calls);
@@ -88,7 +88,7 @@ static void write_callers(markup *out, const lsp_request *self, symbol s)
 static void write_callees(markup *out, const graph *g, symbol s)
 {
     call_set calls = {0};
-    calls_from(g, s, &calls);
+    linked_calls_from(g, s, &calls);
     markup_paragraph(out);
     write_count(&out->text, calls.symbols, "callee");
     if (!calls.symbols)
