@@ -40,6 +40,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/review/changes.c src/analysis/review/changes.h \
 	src/analysis/review/files.c src/analysis/review/files.h \
 	src/analysis/review/paths.c src/analysis/review/paths.h \
+	src/analysis/review/retest.c \
 	src/analysis/review/review.c src/analysis/review/review.h \
 	src/analysis/review/risk.c \
 	src/analysis/review/settings.c src/analysis/review/settings.h \
@@ -71,6 +72,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/tests/declarations.c \
 	src/analysis/tests/network.c src/analysis/tests/network.h \
 	src/analysis/tests/selection.c src/analysis/tests/selection.h \
+	src/analysis/tests/spread.c \
 	src/analysis/tests/steps.c src/analysis/tests/steps.h \
 	src/analysis/tests/subjects.c src/analysis/tests/subjects.h \
 	src/analysis/tests/texts.c \

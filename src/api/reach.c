@@ -33,24 +33,24 @@ static void write_entries(request *rq, const impact *found)
 static void write_test(request *rq, const test_selection *chosen, const chosen_test *test)
 {
     test_hop_vec path = {0};
-    test_path(rq->graph, chosen, test, &path);
+    confidence weakest = test_path(chosen, test, &path);
     write_symbol(rq, "symbol", test->test);
-    jw_int(rq->out, "distance", test->distance);
+    jw_int(rq->out, "distance", path.len);
     write_symbol(rq, "on", path.items->to);
     jw_string(rq->out, "use", path.items->use);
     write_place(rq, path.items->file, path.items->at);
-    jw_string(rq->out, "confidence", confidence_name(test->confidence));
+    jw_string(rq->out, "confidence", confidence_name(weakest));
     vec_free(&path);
 }
 
 /* A test that is asked about is no dependent of itself. */
 static void write_tests(request *rq, symbol s)
 {
-    test_subjects changed = {0};
+    test_subjects changed = {rq->graph};
     test_selection chosen = {0};
     impact_subjects(rq->graph, s, &changed.symbols);
-    tests_select(rq->graph, &changed, rq->who.cancelled, &chosen);
-    vec_keep(test, &chosen.tests, test->distance);
+    tests_select(&changed, rq->who.cancelled, &chosen);
+    vec_keep(test, &chosen.tests, !test->has_no_path);
     write_page(test, rq, "items", &chosen.tests)
         write_test(rq, &chosen, test);
     test_selection_free(&chosen);

@@ -26,9 +26,13 @@ uint64_t map_get(const map *table, uint64_t key)
     return table->cap ? find(table, key ^ KEY_PATTERN)->value : 0;
 }
 
-static void grow(map *table)
+void map_reserve(map *table, uint32_t count)
 {
-    map larger = {.cap = MAX(table->cap * 2, FIRST_CAPACITY), .len = table->len};
+    map larger = {.cap = MAX(table->cap, FIRST_CAPACITY), .len = table->len};
+    while (larger.cap / 2 < count)
+        larger.cap *= 2;
+    if (larger.cap == table->cap)
+        return;
     larger.entries = cg_calloc(larger.cap, sizeof *larger.entries);
     for (uint32_t i = 0; i < table->cap; i++)
         if (table->entries[i].key)
@@ -40,7 +44,7 @@ static void grow(map *table)
 uint64_t *map_slot(map *table, uint64_t key)
 {
     if (table->len >= table->cap / 2)
-        grow(table);
+        map_reserve(table, table->len + 1);
     struct map_entry *entry = find(table, key ^ KEY_PATTERN);
     if (!entry->key) {
         entry->key = key ^ KEY_PATTERN;

@@ -18,6 +18,9 @@ uint64_t map_get(const map *table, uint64_t key);
 
 /* The value's address, made if absent. It is valid until the next insertion. */
 uint64_t *map_slot(map *table, uint64_t key);
+
+/* Makes room for `count` keys in all. */
+void map_reserve(map *table, uint32_t count);
 void map_clear(map *table);
 void map_free(map *table);
 

@@ -9,7 +9,7 @@
 typedef struct {
     test_runner_finder *runner_of;
     const char *configuration; /* Files besides the manifests that bear on all tests under them. */
-    const char *collected_files; /* Without their extension: those whose functions can be tests. */
+    const char *helper_files;  /* Without their extension: those whose functions are no tests. */
 
     bool tests_anywhere; /* A DECL_TEST_CASE counts outside the files of tests too. */
     bool marks_classes;  /* Only the tests of a class that is a DECL_TEST_CASE are collected. */
@@ -29,7 +29,8 @@ typedef struct {
      * workspace, and import the project in turn. */
     bool (*is_undeclared)(project *p, file_id from, slice specifier);
 
-    const char *spawning_modules; /* A test that imports one may start the project's programs. */
+    /* A test that imports such a module, or has such a name or string, may start our programs. */
+    const char *spawning_modules, *spawning_names;
 
     /* Importing one brings a framework that finds modules by itself: any that nothing imports, and
      * files and folders of certain names. It takes those in `named_folders` only by their name. */

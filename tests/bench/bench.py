@@ -8,16 +8,19 @@ import indexing
 import latency
 import linux
 import memories
+import outcomes
 import queries
 import shapes
 
 PARTS: dict[str, Callable[[], None]] = {
     "accuracy": accuracy.run,
+    "outcomes": outcomes.run_scores,
     "index": indexing.run,
     "growth": indexing.run_growth,
     "latency": latency.run,
     "queries": queries.run,
     "changes": changes.run,
+    "tests": outcomes.run_timings,
     "memories": memories.run,
     "shapes": shapes.run,
     "linux": linux.run,

@@ -162,10 +162,10 @@ static void describe_function(const graph *g, symbol s, strbuf *out)
     call_set_free(&calls);
 
     test_selection chosen = {0};
-    tests_select(g, &(test_subjects){.symbols = {&s, 1}}, NULL, &chosen);
+    tests_select(&(test_subjects){g, {&s, 1}}, NULL, &chosen);
     vec_each(each, &chosen.tests)
-        strbuf_printf(out, "%s #%u is tested by %s #%u at %u\n", graph_path(g, s.file), s.decl,
-                      graph_path(g, each->test.file), each->test.decl, each->distance);
+        strbuf_printf(out, "%s #%u is tested by %s #%u\n", graph_path(g, s.file), s.decl,
+                      graph_path(g, each->test.file), each->test.decl);
     test_selection_free(&chosen);
 }
 

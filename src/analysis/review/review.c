@@ -66,12 +66,6 @@ static bool may_affect_users(const graph *after, const symbol_change *change)
     return change->kind != CHANGE_MOVED || change->in_signature || change->in_body;
 }
 
-bool symbol_lacks_test(const graph *g, symbol s, const atomic_bool *cancelled)
-{
-    return decl_is_measured(graph_facts(g, s.file), s.decl) && !symbol_is_test_code(g, s) &&
-           !test_reach_of(g, s, cancelled);
-}
-
 static uint32_t count_dependents(const review_request *rq, symbol s)
 {
     impact found = {0};
@@ -89,8 +83,7 @@ static symbol_vec seeds_of(review *self, const review_request *rq)
         if (!may_affect_users(rq->after, &each->change))
             continue;
         vec_push(&seeds, each->change.after);
-        if (symbol_lacks_test(rq->after, each->change.after, rq->cancelled))
-            each->concerns |= 1 << CONCERN_UNTESTED;
+
         if (seeds.len <= REVIEW_MAX_FOLLOWED)
             each->dependents = count_dependents(rq, each->change.after);
         else
@@ -148,50 +141,6 @@ static void follow_reach(review *self, const review_request *rq)
             vec_push(&self->routes, &table->routes.items[i]);
     map_free(&reached);
     vec_free(&seeds);
-}
-
-/* Tests. */
-
-static void list_subjects(const review *self, const review_request *rq, test_subjects *out)
-{
-    vec_each(each, &self->symbols) {
-        symbol_change change = each->change;
-        if (change.after.file)
-            vec_push(&out->symbols, change.after);
-        if (change.before.file && change.kind != CHANGE_EDITED)
-            subjects_add_removed(out, rq->before, change.before, rq->after);
-    }
-    vec_each(file, &rq->files->list) {
-        if (file->is_source)
-            subjects_add_configuration(out, rq->after, file->path);
-        if (!file->is_source || file->skipped)
-            subjects_add_file(out, rq->after, rq->worktree, file->path, rq->cancelled);
-        if (!file->is_source && file->old_path)
-            subjects_add_file(out, rq->after, rq->worktree, file->old_path, rq->cancelled);
-        if (file->is_source && file->ids.before && (!file->ids.after || file->old_path))
-            subjects_add_removed(out, rq->before, (symbol){file->ids.before, 0}, rq->after);
-    }
-}
-
-void review_subjects(const review_request *request, test_subjects *out)
-{
-    review changes = {.delta = graph_delta_of(request->before, request->after)};
-    path_changes_inform(request->files, &changes.delta);
-    list_symbols(&changes, request);
-    list_subjects(&changes, request, out);
-    review_free(&changes);
-}
-
-static void choose_tests(review *self, const review_request *rq)
-{
-    test_subjects changed = {0};
-    test_selection chosen = {0};
-    list_subjects(self, rq, &changed);
-    tests_select(rq->after, &changed, rq->cancelled, &chosen);
-    vec_each(each, &chosen.tests)
-        vec_push(&self->tests, each->test);
-    test_selection_free(&chosen);
-    subjects_free(&changed);
 }
 
 /* Dead code. */
@@ -339,8 +288,17 @@ void review_make(review *out, const review_request *request)
     for (size_t i = 0; i < COUNT_OF(steps) && differs && !must_stop(request->cancelled); i++)
         steps[i](out, request);
     if (differs || request->files->list.len)
-        choose_tests(out, request);
+        review_choose_tests(out, request);
     review_weigh(out, request);
+}
+
+void review_subjects(const review_request *request, test_subjects *out)
+{
+    review changes = {.delta = graph_delta_of(request->before, request->after)};
+    path_changes_inform(request->files, &changes.delta);
+    list_symbols(&changes, request);
+    review_list_subjects(&changes, request, out);
+    review_free(&changes);
 }
 
 void review_free(review *self)

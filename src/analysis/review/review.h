@@ -3,6 +3,7 @@
  *   files.c     the source files that differ   changes.c   the symbols that do
  *   paths.c     all the files that do          settings.c  what the change is judged by
  *   review.c    what the change reaches        risk.c      how much that matters
+ *   retest.c    the tests that it needs
  *
  * Symbols and files are those of the graph after, unless they are said to be from before. */
 #pragma once
@@ -56,6 +57,7 @@ typedef struct {
     const string_vec *paths; /* Files and folders that the review is of; all if it is empty. */
     const path_changes *files;
     const review_settings *settings;
+    bool wants_paths; /* The way from each test will be shown, and so must be that of `after`. */
     const atomic_bool *cancelled; /* Optional. Once it is true, the review is left incomplete. */
 } review_request;
 
@@ -93,8 +95,12 @@ void review_free(review *self);
  */
 void review_subjects(const review_request *request, test_subjects *out);
 
-/* Whether it is a function outside the tests that no test reaches. */
-bool symbol_lacks_test(const graph *g, symbol s, const atomic_bool *cancelled);
+/* retest.c */
+
+void review_list_subjects(const review *self, const review_request *request, test_subjects *out);
+
+/* Sets `tests`, and marks the symbols that have none. */
+void review_choose_tests(review *self, const review_request *request);
 
 /* risk.c */
 

@@ -101,9 +101,9 @@ bool class_is_collected(const graph *g, symbol class)
 
 static bool is_collected_file(const graph *g, file_id file)
 {
-    const char *names = graph_ecosystem(g, file)->testing.collected_files;
-    return !names ||
-           word_fits(path_without_extension(path_name(slice_of(graph_path(g, file)))), names);
+    slice stem = path_without_extension(path_name(slice_of(graph_path(g, file))));
+    return slice_starts_with(stem, "test") ||
+           !word_fits(stem, graph_ecosystem(g, file)->testing.helper_files);
 }
 
 bool class_gets_tests(const graph *g, symbol class)
@@ -114,7 +114,8 @@ bool class_gets_tests(const graph *g, symbol class)
             return false;
     return graph_ecosystem(g, class.file)->testing.marks_classes &&
            is_collected_file(g, class.file) &&
-           word_fits(graph_name(g, class), "Test* *Test *Tests *TestCase");
+           word_fits(graph_name(g, class), "Test* *Test *Tests") &&
+           !slice_ends_with(graph_name(g, class), "TestCase");
 }
 
 static bool has_test_cases(const facts *f)

@@ -66,6 +66,13 @@ static void mark_arguments(step_maker *self, op_id call)
     }
 }
 
+/* Where types are values, a written type may be what makes one: `let id: Id = text.parse()`. */
+static bool is_type_test(const step_maker *self, const op *cast)
+{
+    return semantics_is_duck_typed(self->semantics) ||
+           (cast->a && self->semantics->interfaces == INTERFACES_IMPLICIT);
+}
+
 static void mark_parts(step_maker *self)
 {
     for (op_id id = 1; id < self->f->op_count; id++) {
@@ -76,8 +83,7 @@ static void mark_parts(step_maker *self)
             mark_arguments(self, id);
         else if (o->kind == OP_MIX && o->sub == MIX_TEST)
             mark_value(self, id, PART_TESTED, 0, 1);
-        else if (o->kind == OP_NARROW ||
-                 (o->kind == OP_CAST && (o->a || semantics_is_duck_typed(self->semantics))))
+        else if (o->kind == OP_NARROW || (o->kind == OP_CAST && is_type_test(self, o)))
             mark_value(self, o->b, PART_TESTED, 0, 2);
     }
 }
@@ -385,12 +391,12 @@ static void enter(code_walk *self, const op *o)
     vec_push(&self->open, d->key ? o->a : vec_last(&self->open));
 }
 
-/* Whether an op may be an object of the project's classes, as a module or a literal is not. */
+/* Whether an op may be an object of the project's classes, as a module is not. */
 static bool may_be_instance(const facts *f, op_id id)
 {
     const op *o = &f->ops[id];
     decl_id imported = facts_import_named(f, o);
-    return o->kind != OP_EXPECTED && o->kind != OP_CONST && o->kind != OP_IMPORT &&
+    return o->kind != OP_EXPECTED && o->kind != OP_IMPORT &&
            !(imported && f->ops[f->decls[imported].type].kind == OP_IMPORT);
 }
 
@@ -412,6 +418,13 @@ static void follow_unlinked(code_walk *self, op_id id, bool is_open)
         follow_module_value(self, id);
 }
 
+/* A name in an attribute, which only a macro gives a meaning. */
+static bool is_left_to_macro(const code_walk *self, const op *o)
+{
+    return o->kind == OP_NAME && o->flags & OP_HIDDEN && o->sub == ROLE_READ &&
+           !semantics_is_duck_typed(self->maker->semantics);
+}
+
 static void follow_op(code_walk *self, op_id id, ref_list edges)
 {
     step_maker *maker = self->maker;
@@ -421,11 +434,14 @@ static void follow_op(code_walk *self, op_id id, ref_list edges)
         map_add(&maker->member_names, self->f->string_hashes[o->b]);
     if (maker->is_test_file && op_has_role(o) && word_fits(op_name(self->f, id), clients))
         lead_to(self, lone_term(maker, TERM_HAS_CLIENT), o, STEP_REQUEST, CONFIDENCE_POSSIBLE);
+    if (maker->is_test_file &&
+        word_fits(op_name(self->f, id), maker->rules->testing.spawning_names))
+        lead_to(self, lone_term(maker, TERM_SPAWNS), o, STEP_LIBRARY, CONFIDENCE_POSSIBLE);
     if (o->kind == OP_IMPORT)
         follow_import(self, o);
     if (o->kind == OP_IMPORT ||
         (op_has_role(o) && (!edges.len || edges.items[0].kind == REF_UNRESOLVED)))
-        follow_unlinked(self, id, edges.len && o->kind != OP_IMPORT);
+        follow_unlinked(self, id, (edges.len && o->kind != OP_IMPORT) || is_left_to_macro(self, o));
     if (o->kind == OP_CALL)
         follow_call(self, o);
     if (o->kind == OP_CALL || o->kind == OP_INDEX)

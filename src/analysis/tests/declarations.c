@@ -221,7 +221,8 @@ static void add_class(step_maker *self, const declared *own)
             exposed = own_term(self, TERM_EXPOSED, own->id);
     term_id open = own_term(self, TERM_OPEN, own->id);
     join(self, exists, 0, own->runs, STEP_INTERNAL);
-    join(self, exists, 0, self->out->module, STEP_INTERNAL);
+    if (own->d->kind == DECL_INTERFACE)
+        join(self, exists, 0, self->out->module, STEP_INTERNAL);
     join(self, exposed, 0, exists, STEP_INTERNAL);
     join(self, exists, open, exposed, STEP_LIBRARY);
     join(self, exists, lone_term(self, TERM_REFLECTS), exposed, STEP_LIBRARY);
@@ -238,6 +239,13 @@ static void add_class(step_maker *self, const declared *own)
         vec_push(&self->out->tests, (test_root){own_term(self, TERM_INHERITED, own->id), own->id});
     if (own->d->flags & DECL_LOCAL && self->is_test_file)
         join(self, exists, 0, own_term(self, TERM_TESTS_RUN, own->id), STEP_INTERNAL);
+    each_of(decorator, facts_list(self->f, facts_detail(self->f, own->id)->decorators))
+        if (word_fits(facts_callee_name(self->f, *decorator),
+                      self->rules->runtime.template_decorators))
+            always(self, open);
+    const char *mark = self->rules->usage.specialization_mark;
+    if (mark && slice_contains(own->name, mark))
+        join(self, self->out->module, 0, exposed, STEP_LIBRARY);
     const char *hook = self->semantics->subclass_member;
     decl_id registering = hook ? facts_find(self->f, own->id, hash_text(slice_of(hook))) : 0;
     if ((registering && may_keep(self, registering)) || own->d->flags & DECL_HAS_METACLASS)
@@ -250,10 +258,13 @@ static bool runs_with_instance(const step_maker *self, const declared *own)
 {
     const decl *d = own->d;
     if (!decl_is_callable(d))
-        return d->kind == DECL_VARIANT || d->flags & DECL_GENERATES_CONSTRUCTOR ||
+        return d->kind == DECL_VARIANT || d->kind == DECL_ALIAS ||
+               d->flags & DECL_GENERATES_CONSTRUCTOR ||
                (d->kind == DECL_FIELD && !(d->flags & DECL_STATIC));
     if (d->kind == DECL_CONSTRUCTOR)
         return self->semantics->constructor || !facts_takes_arguments(self->f, own->id);
+    if (d->flags & DECL_PROPERTY && facts_takes_arguments(self->f, own->id))
+        return true;
     return (d->flags & DECL_ENTRY && !symbol_is_main(self->g, (symbol){self->file, own->id})) ||
            !own->name.len || slice_starts_with(own->name, "[") ||
            word_fits(own->name, self->rules->runtime.special_methods) ||
@@ -278,6 +289,26 @@ static void add_spellings(step_maker *self, const declared *own, term_id named)
     join(self, text_term(self, TERM_LAST_WORD, last), 0, named, STEP_NAME);
 }
 
+/* Where a type is merely named, a conversion or a library may make one, and a string name a member.
+ */
+static void add_unasked_uses(step_maker *self, const declared *own, term_id used)
+{
+    const decl *d = own->d;
+    term_id named = target_term(self, TERM_RUNS, &own->class);
+    bool constructs = d->kind == DECL_CONSTRUCTOR;
+    if (semantics_is_duck_typed(self->semantics) || !decl_is_callable(d))
+        return;
+    if (constructs && self->semantics->conversions == CONVERTS_BY_CONSTRUCTOR &&
+        !(d->flags & DECL_EXPLICIT))
+        join(self, named, 0, used, STEP_LIBRARY);
+    if (!self->rules->usage.has_reflection)
+        return;
+    if (constructs || word_fits(own->name, self->rules->usage.conventional_methods))
+        join(self, named, lone_term(self, TERM_BINDS), used, STEP_LIBRARY);
+    if (d->flags & DECL_STATIC)
+        join(self, text_term(self, TERM_GLOBAL, own->name), 0, used, STEP_NAME);
+}
+
 static void add_member(step_maker *self, const declared *own)
 {
     const decl *d = own->d;
@@ -292,6 +323,7 @@ static void add_member(step_maker *self, const declared *own)
         add_test_parts(self, own, exists);
         return;
     }
+    add_unasked_uses(self, own, used);
     if (runs_with_instance(self, own)) {
         join(self, exists, 0, used, STEP_IMPLICIT);
         return;
@@ -300,8 +332,7 @@ static void add_member(step_maker *self, const declared *own)
     join(self, text_term(self, TERM_WORD, own->name), 0, named, STEP_NAME);
     add_spellings(self, own, named);
     add_decorators(self, own->id, exists, used);
-    bool is_hidden =
-        !semantics_is_duck_typed(self->semantics) && d->flags & (DECL_PRIVATE | DECL_INTERNAL);
+    bool is_hidden = !semantics_is_duck_typed(self->semantics) && d->flags & DECL_INTERNAL;
     if (!is_hidden && !is_helper(self, own))
         join(self, target_term(self, TERM_EXPOSED, &own->class), 0, used, STEP_LIBRARY);
 }
@@ -362,9 +393,14 @@ static void add_declaration(step_maker *self, decl_id id)
     const decl *parent = &self->f->decls[d->parent];
     if (symbol_is_test(self->g, (symbol){self->file, id}))
         add_root(self, own.runs, id);
-    if (!decl_is_type(d))
+    if (!decl_is_class(parent) && d->kind != DECL_INTERFACE && d->kind != DECL_ALIAS)
         join(self, own.runs, 0, self->out->module, STEP_INTERNAL);
-    if (d->namesake && self->semantics->overloads == OVERLOADS_LAST_WINS) {
+    const ref *type =
+        decl_holds_value(d) && self->rules->runtime.has_value_types ? edge_of(self, d->type) : NULL;
+    if (type)
+        join(self, own.runs, 0, target_term(self, TERM_EXISTS, type), STEP_TYPE);
+    if (d->namesake && (self->semantics->overloads == OVERLOADS_LAST_WINS ||
+                        (d->flags | self->f->decls[d->namesake].flags) & DECL_TEST)) {
         join(self, own.runs, 0, own_term(self, TERM_RUNS, d->namesake), STEP_INTERNAL);
         join(self, own_term(self, TERM_RUNS, d->namesake), 0, own.runs, STEP_INTERNAL);
     }
@@ -426,7 +462,7 @@ static void add_ways_in(step_maker *self, slice path)
     add_fallback(self, text_term(self, TERM_GLOBAL, folder), imports, opened);
     add_fallback(self, text_term(self, TERM_PATH_PART, folder), imports, opened);
     add_fallback(self, lone_term(self, TERM_SCANS), imports, opened);
-    add_fallback(self, lone_term(self, TERM_SPAWNS), 0, module);
+    add_fallback(self, lone_term(self, TERM_SPAWNS), 0, opened);
     if (is_discovered_by_path(self, path))
         join(self, lone_term(self, TERM_DISCOVERS), 0, discovered, STEP_LIBRARY);
     else
@@ -501,6 +537,10 @@ void add_declaration_steps(step_maker *self)
         add_script(self);
     slice path = slice_of(graph_path(self->g, self->file));
     add_folders(self, path);
-    if (self->rules->modules == MODULES_FILES)
+    if (self->rules->modules == MODULES_FILES) {
         add_ways_in(self, path);
+    } else if (self->rules->usage.has_reflection) {
+        join(self, lone_term(self, TERM_DISCOVERS), 0, lone_term(self, TERM_BINDS), STEP_INTERNAL);
+        join(self, lone_term(self, TERM_REFLECTS), 0, lone_term(self, TERM_BINDS), STEP_INTERNAL);
+    }
 }

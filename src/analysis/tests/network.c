@@ -8,6 +8,10 @@
 #include "graph/hierarchy.h"
 #include "graph/origin.h"
 
+enum {
+    STEPS_FOR_EACH_NODE = 3 /* Roughly. */
+};
+
 typedef struct {
     const graph *g;
     network *out;
@@ -206,6 +210,12 @@ static void add_undeclared_imports(joiner *self, file_id file)
 static void add_files(joiner *self, const atomic_bool *cancelled)
 {
     bool *is_chosen = choose_files(self, cancelled);
+    uint32_t steps = 0;
+    each_of(file, graph_sources(self->g))
+        if (is_chosen[*file] && !must_stop(cancelled))
+            steps += steps_of(self->g, *file)->steps.len;
+    vec_reserve(&self->out->links, steps);
+    map_reserve(&self->out->nodes, steps / STEPS_FOR_EACH_NODE);
     each_of(file, graph_sources(self->g)) {
         if (!is_chosen[*file] || must_stop(cancelled))
             continue;
@@ -216,91 +226,6 @@ static void add_files(joiner *self, const atomic_bool *cancelled)
     for (uint32_t i = 0; i < self->fallbacks.len; i++)
         if (!self->is_used.items[self->witnesses.items[i]])
             vec_push(&self->out->links, self->fallbacks.items[i]);
-}
-
-/* Following the tests. */
-
-/* Lists each link under the node that it leads to, or else under those that it follows from. */
-static link_index index_links(const network *self, bool is_incoming)
-{
-    link_index index = {cg_calloc(self->symbols.len + 2, sizeof(uint32_t))};
-    vec_each(each, &self->links) {
-        index.starts[(is_incoming ? each->to : each->from) + 2]++;
-        index.starts[each->gate + 2] += !is_incoming && each->gate;
-    }
-    for (uint32_t id = 2; id < self->symbols.len + 2; id++)
-        index.starts[id] += index.starts[id - 1];
-    index.links = cg_malloc(index.starts[self->symbols.len + 1] * sizeof(uint32_t));
-    for (uint32_t i = 0; i < self->links.len; i++) {
-        const network_link *each = &self->links.items[i];
-        index.links[index.starts[(is_incoming ? each->to : each->from) + 1]++] = i;
-        if (!is_incoming && each->gate)
-            index.links[index.starts[each->gate + 1]++] = i;
-    }
-    return index;
-}
-
-static test_set carried_by(const network *self, const network_link *each)
-{
-    test_set carried = self->sets[each->from];
-    if (each->kind == STEP_LOAD)
-        return (test_set){{sets_meet(&carried, &carried) << BIT_OF_LOADING}};
-    for (int i = 0; i < SET_WORDS && each->gate; i++)
-        carried.words[i] &= self->sets[each->gate].words[i];
-    carried.words[0] &= ~((uint64_t)(each->confidence == CONFIDENCE_POSSIBLE) << BIT_OF_KNOWN);
-    return carried;
-}
-
-static void give_bits(network *self)
-{
-    uint32_t files = 0, nth = 0, room = SET_WORDS * 64 - FIRST_GROUP_BIT;
-    vec_each(test, &self->tests)
-        files += test == self->tests.items || test->test.file != test[-1].test.file;
-    vec_each(test, &self->tests) {
-        nth += test != self->tests.items && test->test.file != test[-1].test.file;
-        test->bit = FIRST_GROUP_BIT + (files <= room ? nth : (uint64_t)nth * room / files);
-        set_add(&self->sets[test->root], test->bit);
-        set_add(&self->sets[test->root], BIT_OF_KNOWN);
-    }
-}
-
-/* Passes over the nodes until no set grows. One pass takes most sets most of their way. */
-static void spread(network *self, term_id always, const atomic_bool *cancelled)
-{
-    link_index outgoing = index_links(self, false);
-    bool *has_grown = cg_calloc(self->symbols.len, sizeof *has_grown);
-    u32_vec round = {0}, next = {0};
-    memset(&self->sets[always], 0xFF, sizeof(test_set));
-    vec_push(&round, always);
-    vec_each(test, &self->tests)
-        vec_push(&round, test->root);
-    while (round.len && !must_stop(cancelled)) {
-        vec_each(id, &round) {
-            has_grown[*id] = false;
-            for (uint32_t i = outgoing.starts[*id]; i < outgoing.starts[*id + 1]; i++) {
-                const network_link *each = &self->links.items[outgoing.links[i]];
-                test_set carried = carried_by(self, each);
-                if (set_add_all(&self->sets[each->to], &carried) && !has_grown[each->to]) {
-                    has_grown[each->to] = true;
-                    vec_push(&next, each->to);
-                }
-            }
-        }
-        round.len = 0;
-        vec_append(&round, next.items, next.len);
-        next.len = 0;
-    }
-    vec_free(&round);
-    vec_free(&next);
-    free(has_grown);
-    free(outgoing.starts);
-    free(outgoing.links);
-}
-
-static bool holds(const network *self, const network_link *each)
-{
-    test_set carried = carried_by(self, each);
-    return sets_meet(&carried, &carried);
 }
 
 /* Each test that has anything to run is the start of a link that holds. */
@@ -320,8 +245,7 @@ static void free_network(void *data)
     vec_free(&self->symbols);
     free(self->sets);
     vec_free(&self->links);
-    free(self->incoming.starts);
-    free(self->incoming.links);
+    free(self->first_links);
     vec_free(&self->tests);
     free(self);
 }
@@ -342,12 +266,8 @@ static void *make_network(const graph *g, void *cancelled)
         map_add(&self.route_places, *place);
     add_files(&self, cancelled);
 
-    out->sets = cg_calloc(out->symbols.len, sizeof *out->sets);
-    give_bits(out);
-    spread(out, always, cancelled);
-    vec_keep(each, &out->links, holds(out, each));
+    network_spread(out, always, cancelled);
     find_real_tests(&self);
-    out->incoming = index_links(out, true);
 
     resolver_free(self.r);
     vec_free(&self.fallbacks);

@@ -37,23 +37,20 @@ typedef struct {
     bool is_real; /* False for a class that turns out to inherit no tests. */
 } network_test;
 
-/* The links of node n are those from starts[n] up to starts[n + 1]. */
-typedef struct {
-    uint32_t *starts;
-    uint32_t *links;
-} link_index;
-
 typedef struct network {
     map nodes;               /* By the key of their term. */
     symbol_vec symbols;      /* Per node: the declaration that runs, if it stands for that. */
     test_set *sets;          /* Per node. */
-    VEC(network_link) links; /* Those that hold for some test. */
-    link_index incoming;
+    VEC(network_link) links; /* Those that hold for some test, in order of `to`. */
+    uint32_t *first_links;   /* Per node, and one more: where the links to it start. */
     VEC(network_test) tests; /* By path and place. */
 } network;
 
 /* Borrowed from the graph. NULL if it was cancelled; `cancelled` may be NULL. */
 const network *network_of(const graph *g, const atomic_bool *cancelled);
+
+/* Gives each node its set, drops the links that hold for no test, and sorts the rest. */
+void network_spread(network *self, term_id always, const atomic_bool *cancelled);
 
 static inline bool set_has(const test_set *set, uint32_t bit)
 {

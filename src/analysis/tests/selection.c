@@ -1,6 +1,7 @@
 /* selection.c: searches the network backwards, the cheapest links first. */
 #include "analysis/tests/selection.h"
 
+#include "analysis/navigate/present.h"
 #include "analysis/structure/roles.h"
 #include "analysis/tests/network.h"
 #include "base/path.h"
@@ -36,6 +37,17 @@ typedef struct {
 static term_id symbol_node(const network *net, const graph *g, term_role role, symbol s)
 {
     return map_get(&net->nodes, key_of_symbol(role, s.file, graph_decl(g, s)->key));
+}
+
+typedef struct {
+    const network_link *items;
+    uint32_t len;
+} link_list;
+
+static link_list links_to(const network *net, term_id id)
+{
+    return (link_list){net->links.items + net->first_links[id],
+                       net->first_links[id + 1] - net->first_links[id]};
 }
 
 /* The goals. */
@@ -105,26 +117,28 @@ static void find_wanted(search *self)
 {
     const network *net = self->net;
     u32_vec pending = {0};
-    map seen = {0};
+    bool *is_seen = cg_calloc(net->symbols.len, sizeof *is_seen);
     vec_each(goal, &self->goals) {
         set_add_all(&self->wanted, &net->sets[*goal]);
         vec_push(&pending, *goal);
     }
     while (pending.len) {
         term_id id = vec_pop(&pending);
-        if (!set_has(&net->sets[id], BIT_OF_LOADING) || !map_add(&seen, id))
+        if (!set_has(&net->sets[id], BIT_OF_LOADING))
             continue;
-        for (uint32_t i = net->incoming.starts[id]; i < net->incoming.starts[id + 1]; i++) {
-            const network_link *each = &net->links.items[net->incoming.links[i]];
-            if (each->kind == STEP_LOAD)
+        each_of(each, links_to(net, id)) {
+            if (each->kind == STEP_LOAD) {
                 set_add_all(&self->wanted, &net->sets[each->from]);
-            else if (!each->gate || set_has(&net->sets[each->gate], BIT_OF_LOADING))
+            } else if (!is_seen[each->from] &&
+                       (!each->gate || set_has(&net->sets[each->gate], BIT_OF_LOADING))) {
+                is_seen[each->from] = true;
                 vec_push(&pending, each->from);
+            }
         }
     }
     self->wanted.words[0] &= ~((uint64_t)1 << BIT_OF_KNOWN);
     vec_free(&pending);
-    map_free(&seen);
+    free(is_seen);
 }
 
 /* The search. */
@@ -132,6 +146,9 @@ static void find_wanted(search *self)
 static void search_back(search *self, const atomic_bool *cancelled)
 {
     const network *net = self->net;
+    bool *is_wanted = cg_malloc(net->symbols.len * sizeof *is_wanted);
+    for (term_id id = 0; id < net->symbols.len; id++)
+        is_wanted[id] = !id || sets_meet(&net->sets[id], &self->wanted);
     u32_vec pending[COSTS_PENDING] = {0};
     uint32_t left = self->goals.len;
     vec_each(goal, &self->goals) {
@@ -141,26 +158,22 @@ static void search_back(search *self, const atomic_bool *cancelled)
     }
     for (uint32_t cost = 1; left && !must_stop(cancelled); cost++) {
         u32_vec *due = &pending[cost % COSTS_PENDING];
-        vec_each(id, due) {
-            uint32_t end = self->costs[*id] == cost ? net->incoming.starts[*id + 1] : 0;
-            for (uint32_t i = net->incoming.starts[*id]; i < end; i++) {
-                const network_link *each = &net->links.items[net->incoming.links[i]];
+        vec_each(id, due)
+            each_of(each, links_to(net, self->costs[*id] == cost ? *id : 0)) {
                 uint32_t total = cost + kinds[each->kind].cost, known = self->costs[each->from];
-                if ((known && known <= total) ||
-                    !sets_meet(&net->sets[each->from], &self->wanted) ||
-                    (each->gate && !sets_meet(&net->sets[each->gate], &self->wanted)))
+                if ((known && known <= total) || !is_wanted[each->from] || !is_wanted[each->gate])
                     continue;
                 self->costs[each->from] = total;
-                self->onward[each->from] = net->incoming.links[i] + 1;
+                self->onward[each->from] = each - net->links.items + 1;
                 vec_push(&pending[total % COSTS_PENDING], each->from);
                 left++;
             }
-        }
         left -= due->len;
         due->len = 0;
     }
     for (size_t i = 0; i < COSTS_PENDING; i++)
         vec_free(&pending[i]);
+    free(is_wanted);
 }
 
 static const network_link *onward_link(const test_selection *self, term_id id)
@@ -184,9 +197,9 @@ static int compare_tests(const void *left, const void *right, void *context)
     return COMPARE(a->place, b->place);
 }
 
-void tests_select(const graph *g, const test_subjects *changed, const atomic_bool *cancelled,
-                  test_selection *out)
+void tests_select(const test_subjects *changed, const atomic_bool *cancelled, test_selection *out)
 {
+    const graph *g = out->graph = changed->graph;
     search self = {g, network_of(g, cancelled)};
     if (!self.net)
         return;
@@ -197,20 +210,25 @@ void tests_select(const graph *g, const test_subjects *changed, const atomic_boo
     find_wanted(&self);
     search_back(&self, cancelled);
 
+    map former = {0};
+    vec_each(s, &changed->former_tests)
+        map_add(&former, symbol_number(*s));
     vec_each(test, &self.net->tests) {
         chosen_test chosen = {test->test, .place = out->all.len, .root = test->root};
         if (test->is_real)
             vec_push(&out->all, test->test);
-        if (!test->is_real || !self.costs[test->root] || !set_has(&self.wanted, test->bit))
+        bool reaches = self.costs[test->root] && set_has(&self.wanted, test->bit);
+        if (!test->is_real || (!reaches && !map_get(&former, symbol_number(test->test))))
             continue;
-        for (const network_link *each = onward_link(out, test->root); each;
-             each = onward_link(out, each->to)) {
-            chosen.distance += is_shown(g, out, each->to);
-            chosen.confidence = MAX(chosen.confidence, each->confidence);
+        if (!reaches) {
+            self.costs[test->root] = UINT32_MAX;
+            self.onward[test->root] = IS_GOAL;
         }
+        chosen.has_no_path = self.onward[test->root] == IS_GOAL;
         vec_push(&out->tests, chosen);
     }
     vec_sort_with(&out->tests, compare_tests, &self);
+    map_free(&former);
     free(self.costs);
     vec_free(&self.goals);
 }
@@ -223,14 +241,16 @@ void test_selection_free(test_selection *self)
     *self = (test_selection){0};
 }
 
-void test_path(const graph *g, const test_selection *self, const chosen_test *test,
-               test_hop_vec *out)
+confidence test_path(const test_selection *self, const chosen_test *test, test_hop_vec *out)
 {
+    const graph *g = self->graph;
     symbol from = test->test;
     const network_link *written = NULL;
     step_kind kind = STEP_INTERNAL;
+    confidence weakest = CONFIDENCE_EXACT;
     for (const network_link *each = onward_link(self, test->root); each;
          each = onward_link(self, each->to)) {
+        weakest = MAX(weakest, each->confidence);
         kind = MAX(kind, each->kind);
         written = !written && each->at ? each : written;
         if (!is_shown(g, self, each->to))
@@ -242,6 +262,7 @@ void test_path(const graph *g, const test_selection *self, const chosen_test *te
         written = NULL;
         kind = STEP_INTERNAL;
     }
+    return weakest;
 }
 
 test_reach test_reach_of(const graph *g, symbol s, const atomic_bool *cancelled)
@@ -251,6 +272,12 @@ test_reach test_reach_of(const graph *g, symbol s, const atomic_bool *cancelled)
     return !set || !sets_meet(set, set) ? REACHED_BY_NO_TEST
            : set_has(set, BIT_OF_KNOWN) ? REACHED_BY_A_TEST
                                         : REACHED_PERHAPS;
+}
+
+bool symbol_lacks_test(const graph *g, symbol s, const atomic_bool *cancelled)
+{
+    return decl_is_measured(graph_facts(g, s.file), s.decl) && !symbol_is_test_code(g, s) &&
+           !test_reach_of(g, s, cancelled);
 }
 
 bool tests_exist(const graph *g, const atomic_bool *cancelled)

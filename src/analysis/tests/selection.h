@@ -16,14 +16,15 @@ typedef struct {
 
 typedef struct {
     symbol test; /* A class stands for the tests that it inherits, and a module for its code. */
-    uint32_t distance; /* How many hops it takes; 0 if the test itself has changed. */
-    confidence confidence;
-    uint32_t place; /* In `all`. */
-    uint32_t root;  /* Private. */
+    bool has_no_path; /* It is among the subjects or in their folders, or reached them only before.
+                       */
+    uint32_t place;   /* In `all`. */
+    uint32_t root;    /* Private. */
 } chosen_test;
 
 /* A zeroed one is empty. */
 typedef struct {
+    const graph *graph;
     VEC(chosen_test) tests; /* The likeliest first. */
     symbol_vec all;         /* The project's tests, by path and place. */
 
@@ -35,13 +36,11 @@ typedef struct {
 typedef VEC(test_hop) test_hop_vec;
 
 /* Fills an empty `out`, which borrows the graph. `cancelled` may be NULL. */
-void tests_select(const graph *g, const test_subjects *changed, const atomic_bool *cancelled,
-                  test_selection *out);
+void tests_select(const test_subjects *changed, const atomic_bool *cancelled, test_selection *out);
 void test_selection_free(test_selection *self);
 
-/* Appends the hops from a chosen test to what has changed. */
-void test_path(const graph *g, const test_selection *self, const chosen_test *test,
-               test_hop_vec *out);
+/* Appends the hops from a chosen test to what has changed, and gives the weakest confidence. */
+confidence test_path(const test_selection *self, const chosen_test *test, test_hop_vec *out);
 
 typedef enum {
     REACHED_BY_NO_TEST,
@@ -51,6 +50,8 @@ typedef enum {
 
 test_reach test_reach_of(const graph *g, symbol s, const atomic_bool *cancelled);
 
+/* Whether it is a function outside the tests that no test reaches. */
+bool symbol_lacks_test(const graph *g, symbol s, const atomic_bool *cancelled);
 bool tests_exist(const graph *g, const atomic_bool *cancelled);
 
 /* Whether a string in some test's reach has the name of a data file. */

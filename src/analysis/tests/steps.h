@@ -40,7 +40,8 @@ typedef enum {
     TERM_TEST_FOLDER, /* A test in or under the folder runs. */
 
     /* On their own. */
-    TERM_REFLECTS,   /* Code that we cannot see may use any member, as a template does. */
+    TERM_REFLECTS, /* Code that we cannot see may use any member, as a template does. */
+    TERM_BINDS, /* A library may make objects from data, or data from them, by their accessors. */
     TERM_EVALUATES,  /* A string is run as code. */
     TERM_IMPORTS,    /* A module is loaded by a name that is not constant. */
     TERM_SCANS,      /* The files of a folder are listed. */

@@ -1,22 +1,23 @@
 #include "analysis/tests/subjects.h"
 
 #include "analysis/review/files.h"
+#include "analysis/structure/roles.h"
 #include "analysis/tests/selection.h"
-#include "graph/hierarchy.h"
-#include "graph/implied.h"
+
 #include "lang/file_types.h"
 #include "workspace/mentions.h"
 
-bool subjects_add_configuration(test_subjects *self, const graph *g, const char *given)
+/* A manifest or a runner's settings bear on all the tests under them. False for any other file. */
+static bool add_configuration(test_subjects *self, slice path)
 {
-    slice path = slice_of(arena_strdup(&self->pool, slice_of(given)));
-    file_id manifest = graph_file(g, path);
+    const graph *g = self->graph;
+    file_id known = graph_file(g, path);
+    const ecosystem *of_manifest =
+        known && graph_language(g, known)->is_manifest ? graph_ecosystem(g, known) : NULL;
     uint32_t before = self->folders.len;
     for (size_t i = 0; i < language_count(); i++) {
         const ecosystem *rules = languages[i]->ecosystem;
-        if ((manifest && graph_ecosystem(g, manifest) == rules &&
-             graph_language(g, manifest)->is_manifest) ||
-            word_fits(path_name(path), rules->testing.configuration))
+        if (rules == of_manifest || word_fits(path_name(path), rules->testing.configuration))
             vec_push(&self->folders, (test_folder){path_folder(path), rules});
     }
     return self->folders.len > before;
@@ -24,7 +25,7 @@ bool subjects_add_configuration(test_subjects *self, const graph *g, const char 
 
 /* A template is rendered by the code that names it, and by the templates that include or extend it.
  * One that neither does may be found by a convention. */
-static void add_template(test_subjects *self, const graph *g, const view *current, slice path,
+static void add_template(test_subjects *self, const view *current, slice path,
                          const atomic_bool *cancelled)
 {
     map seen = {0};
@@ -38,7 +39,7 @@ static void add_template(test_subjects *self, const graph *g, const view *curren
         mentions_find(&found, current, names.items, names.len, MENTIONS_MAX_FILES, cancelled);
         for (uint32_t i = 0; i < names.len; i++) {
             slice own = paths.items[first + i];
-            bool is_named = tests_may_read(g, own, cancelled), is_included = false;
+            bool is_named = tests_may_read(self->graph, own, cancelled), is_included = false;
             for (uint32_t nth = 0; nth < found.names[i].place_count; nth++) {
                 slice user = slice_of(found.names[i].places[nth].path);
                 if (file_type_of(user) != FILE_TYPE_MARKUP || slice_equals(user, own))
@@ -70,21 +71,37 @@ static bool add_modules_beside(test_subjects *self, const graph *g, slice path)
     return self->symbols.len > before;
 }
 
+/* The nearest folder above a path that has a file of tests under it; else the root. */
+static slice folder_of_tests_around(const graph *g, slice path)
+{
+    slice nearest = SLICE("");
+    each_of(file, graph_sources(g)) {
+        slice folder = path_folder(path);
+        while (folder.len > nearest.len && !path_is_within(slice_of(graph_path(g, *file)), folder))
+            folder = path_folder(folder);
+        if (folder.len > nearest.len && file_is_test(g, *file))
+            nearest = folder;
+    }
+    return nearest;
+}
+
 static bool is_among_tests(slice path)
 {
     return path_is_under(
-        path, "test tests testdata testing fixtures __tests__ __snapshots__ __fixtures__ spec");
+        path,
+        "test tests testdata testing fixtures __tests__ snapshots __snapshots__ __fixtures__ spec");
 }
 
-void subjects_add_file(test_subjects *self, const graph *g, const view *current, const char *path,
+void subjects_add_file(test_subjects *self, const view *current, const char *path,
                        const atomic_bool *cancelled)
 {
+    const graph *g = self->graph;
     slice own = slice_of(arena_strdup(&self->pool, slice_of(path)));
     file_type type = file_type_of(own);
-    if (subjects_add_configuration(self, g, path))
+    if (add_configuration(self, own))
         return;
     if (type == FILE_TYPE_MARKUP) {
-        add_template(self, g, current, own, cancelled);
+        add_template(self, current, own, cancelled);
         return;
     }
     bool is_named = tests_may_read(g, own, cancelled);
@@ -92,39 +109,50 @@ void subjects_add_file(test_subjects *self, const graph *g, const view *current,
         (type == FILE_TYPE_INERT && !is_among_tests(own)) || slice_starts_with(own, ".");
     if (is_named || !is_inert)
         vec_push(&self->data_files, own.ptr);
-    if (!is_named && is_among_tests(own)) {
-        slice folder = path_folder(own);
-        while (is_among_tests(folder))
-            folder = path_folder(folder);
-        vec_push(&self->folders, (test_folder){path_folder(folder)});
+    if (!is_named && (is_among_tests(own) || path_is_under(own, "resources migrations"))) {
+        vec_push(&self->folders, (test_folder){folder_of_tests_around(g, own)});
     } else if (!is_named && !is_inert && !add_modules_beside(self, g, own)) {
         vec_push(&self->unplaced, own.ptr);
     }
 }
 
-static void add_counterpart(test_subjects *self, const graph *before, symbol s, const graph *after)
+static bool may_be_numbered(const graph *g, symbol s)
 {
-    symbol same = symbol_counterpart(before, s, after);
-    if (same.file)
-        vec_push(&self->symbols, same);
+    const decl *d = graph_decl(g, s);
+    return d->kind == DECL_VARIANT || (d->kind == DECL_VARIABLE && d->flags & DECL_CONSTANT &&
+                                       graph_ecosystem(g, s.file)->runtime.has_value_types);
 }
 
-/* What no edge leads to may have been used through its class, or registered by its module. */
-void subjects_add_removed(test_subjects *self, const graph *before, symbol removed,
-                          const graph *after)
+void subjects_add_symbol(test_subjects *self, symbol s)
 {
-    use_vec uses = {0};
-    graph_uses(before, removed, &uses);
-    graph_implied_uses(before, removed, &uses);
-    vec_each(each, &uses)
-        add_counterpart(self, before, use_owner(*each), after);
-    const decl *d = graph_decl(before, removed);
-    bool is_registered =
-        facts_detail(graph_facts(before, removed.file), removed.decl)->decorators ||
-        d->flags & (DECL_ENTRY | DECL_TEST_HOOK);
-    if (removed.decl && !(d->flags & DECL_TEST_CASE) && (d->parent || is_registered))
-        add_counterpart(self, before, graph_owner(before, removed), after);
-    vec_free(&uses);
+    const graph *g = self->graph;
+    if (!self->symbols.len || vec_last(&self->symbols).file != s.file)
+        add_configuration(self, slice_of(graph_path(g, s.file)));
+    vec_push(&self->symbols, s);
+    while (may_be_numbered(g, s) && (s.decl = graph_decl(g, s)->sibling) && may_be_numbered(g, s))
+        vec_push(&self->symbols, s);
+}
+
+/* An import of what is gone fails, whether or not a test goes on to use it. */
+static void add_importers(test_subjects *former, const graph *after)
+{
+    const graph *before = former->graph;
+    for (uint32_t i = 0, count = former->symbols.len; i < count; i++)
+        each_listed(each, use_vec, graph_uses_by, before, former->symbols.items[i], REF_IMPORT)
+            if (!symbol_counterpart(before, former->symbols.items[i], after).file)
+                vec_push(&former->symbols, use_owner(*each));
+}
+
+void subjects_add_former(test_subjects *self, test_subjects *former, const atomic_bool *cancelled)
+{
+    if (!former->symbols.len)
+        return;
+    test_selection chosen = {0};
+    add_importers(former, self->graph);
+    tests_select(former, cancelled, &chosen);
+    vec_each(each, &chosen.tests)
+        vec_push(&self->former_tests, symbol_counterpart(former->graph, each->test, self->graph));
+    test_selection_free(&chosen);
 }
 
 void subjects_free(test_subjects *self)
@@ -133,5 +161,6 @@ void subjects_free(test_subjects *self)
     vec_free(&self->data_files);
     vec_free(&self->folders);
     vec_free(&self->unplaced);
+    vec_free(&self->former_tests);
     arena_free(&self->pool);
 }

@@ -20,9 +20,10 @@ static const char *read_file(void *context, const char *path)
     const char *text = map_get_pointer(&self->texts, hash_text(slice_of(path)));
     if (!text) {
         strbuf bytes = {0};
-        cg_status status = root_read_file(&bytes, workspace_root(self->rq->base), path,
-                                          MAX_BUILD_FILE_BYTES, NULL);
-        text = status == CG_OK ? arena_strdup(&self->rq->pool, strbuf_slice(&bytes)) : missing;
+        const char *root = workspace_root(self->rq->base);
+        bool is_read = file_exists(path_seen_from(&self->rq->pool, slice_of(root), path)) &&
+                       root_read_file(&bytes, root, path, MAX_BUILD_FILE_BYTES, NULL) == CG_OK;
+        text = is_read ? arena_strdup(&self->rq->pool, strbuf_slice(&bytes)) : missing;
         map_put_pointer(&self->texts, hash_text(slice_of(path)), text);
         strbuf_free(&bytes);
     }
@@ -33,7 +34,7 @@ static void write_commands(request *rq, const test_selection *chosen)
 {
     file_reader reader = {rq};
     test_commands found =
-        test_commands_for(rq->graph, chosen, &(runner_files){&rq->pool, read_file, &reader});
+        test_commands_for(chosen->graph, chosen, &(runner_files){&rq->pool, read_file, &reader});
     write_each(each, rq->out, "commands", &found.commands) {
         jw_string(rq->out, "runner", each->runner);
         jw_string(rq->out, "command", each->line);
@@ -41,32 +42,31 @@ static void write_commands(request *rq, const test_selection *chosen)
     }
     in_array(rq->out, "withoutCommand")
         vec_each(file, &found.files_left)
-            jw_string(rq->out, NULL, graph_path(rq->graph, *file));
+            jw_string(rq->out, NULL, graph_path(chosen->graph, *file));
     map_free(&reader.texts);
 }
 
 static void write_test(request *rq, const test_selection *chosen, const chosen_test *test)
 {
-    write_symbol_members(rq, test->test);
-    jw_int(rq->out, "distance", test->distance);
-    jw_string(rq->out, "confidence", confidence_name(test->confidence));
-    if (!param_bool(rq, "why"))
-        return;
     test_hop_vec path = {0};
-    test_path(rq->graph, chosen, test, &path);
-    write_each(each, rq->out, "why", &path) {
-        jw_string(rq->out, "use", each->use);
-        write_place(rq, each->file, each->at);
-        if (each->to.file)
-            write_symbol(rq, "symbol", each->to);
-    }
+    confidence weakest = test_path(chosen, test, &path);
+    write_symbol_members(rq, symbol_counterpart(chosen->graph, test->test, rq->graph));
+    jw_int(rq->out, "distance", path.len);
+    jw_string(rq->out, "confidence", confidence_name(weakest));
+    if (param_bool(rq, "why"))
+        write_each(each, rq->out, "why", &path) {
+            jw_string(rq->out, "use", each->use);
+            write_place(rq, each->file, each->at);
+            if (each->to.file)
+                write_symbol(rq, "symbol", each->to);
+        }
     vec_free(&path);
 }
 
 static void write_selection(request *rq, const test_subjects *changed)
 {
     test_selection chosen = {0};
-    tests_select(rq->graph, changed, rq->who.cancelled, &chosen);
+    tests_select(changed, rq->who.cancelled, &chosen);
     map files = {0};
     vec_each(each, &chosen.tests)
         map_add(&files, each->test.file);
@@ -78,8 +78,8 @@ static void write_selection(request *rq, const test_subjects *changed)
 
     symbol_vec untested = {0};
     vec_each(s, &changed->symbols)
-        if (symbol_lacks_test(rq->graph, *s, rq->who.cancelled))
-            pool_push(&rq->pool, &untested, *s);
+        if (symbol_lacks_test(changed->graph, *s, rq->who.cancelled))
+            pool_push(&rq->pool, &untested, symbol_counterpart(changed->graph, *s, rq->graph));
     in_object(rq->out, "untested")
         write_page(s, rq, "items", &untested)
             write_symbol_members(rq, *s);
@@ -91,6 +91,12 @@ static void write_selection(request *rq, const test_subjects *changed)
     test_selection_free(&chosen);
 }
 
+static void add_whole(test_subjects *out, symbol whole)
+{
+    each_listed(s, symbol_vec, impact_subjects, out->graph, whole)
+        subjects_add_symbol(out, *s);
+}
+
 /* A name that several symbols have stands for them all, and a folder for its files. */
 static cg_status add_target(request *rq, const char *typed, test_subjects *out)
 {
@@ -98,28 +104,28 @@ static cg_status add_target(request *rq, const char *typed, test_subjects *out)
     const char *path = NULL;
     bool is_path = lookup_path(LOOKUP(rq), typed, &path) == CG_OK;
     if (is_path && holds_sources(g, path)) {
-        subjects_add_configuration(out, g, path);
+
         each_of(file, graph_sources(g))
             if (path_is_within(slice_of(graph_path(g, *file)), slice_of(path)))
-                impact_subjects(g, (symbol){*file, 0}, &out->symbols);
+                add_whole(out, (symbol){*file, 0});
         return CG_OK;
     }
     if (is_path &&
         file_exists(path_seen_from(&rq->pool, slice_of(workspace_root(rq->base)), path))) {
-        subjects_add_file(out, g, rq->view, path, rq->who.cancelled);
+        subjects_add_file(out, rq->view, path, rq->who.cancelled);
         return CG_OK;
     }
     symbol_vec matches = {0};
     cg_status status = lookup_symbols(LOOKUP(rq), typed, 0, 0, &matches);
     vec_each(s, &matches)
-        impact_subjects(g, *s, &out->symbols);
+        add_whole(out, *s);
     vec_free(&matches);
     return status;
 }
 
 static cg_status write_for_targets(request *rq, text_vec targets)
 {
-    test_subjects changed = {0};
+    test_subjects changed = {rq->graph};
     cg_status status = CG_OK;
     for (uint32_t i = 0; i < targets.len && status == CG_OK; i++)
         status = add_target(rq, targets.items[i], &changed);
@@ -137,6 +143,7 @@ static cg_status write_for_change(request *rq, const review_target *target)
     if (status == CG_OK) {
         const graph *own = rq->graph;
         test_subjects changed = {0};
+        change.asked.wants_paths = param_bool(rq, "why");
         review_subjects(&change.asked, &changed);
         jw_int(rq->out, "changedFiles", change.asked.files->list.len);
         rq->graph = change.asked.after;

@@ -210,6 +210,7 @@ static const ecosystem c_ecosystem = {
                 .has_value_types = true},
     .testing = {.configuration = "CMakeLists.txt Makefile Makefile.am meson.build",
                 .tests_anywhere = true,
+                .spawning_names = "system popen execv* execl* posix_spawn*",
                 .runs_programs = true,
                 .is_script = is_test_script},
 };

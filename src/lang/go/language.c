@@ -98,7 +98,8 @@ static const ecosystem go_ecosystem = {
          .inert = "len Print* Sprint* Errorf ValueOf TypeOf",
          .called_back =
              "Len Less Swap Push Pop ServeHTTP RoundTrip Read Write MarshalJSON UnmarshalJSON",
-         .reflecting = "ParseFiles ParseGlob ParseFS LoadHTMLGlob LoadHTMLFiles NumMethod",
+         .reflecting =
+             "ParseFiles ParseGlob ParseFS LoadHTMLGlob LoadHTMLFiles NumMethod MethodByName",
          .special_methods =
              "String GoString Format Error Unwrap Is As Len Less Swap Push Pop "
              "Read* Write* Close* Seek Flush Hijack Header Marshal* Unmarshal* Gob* "

@@ -115,6 +115,7 @@ static const ecosystem java_ecosystem = {
     .testing = {.runner_of = java_runner_of,
                 .configuration =
                     "pom.xml *.gradle *.gradle.kts gradle.properties libs.versions.toml",
+                .spawning_names = "ProcessBuilder",
                 .tests_anywhere = true,
                 .discovering_modules = "org.springframework.boot.test* org.springframework.test* "
                                        "io.quarkus.test* io.micronaut.test* org.jboss.arquillian*"},

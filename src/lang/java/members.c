@@ -84,12 +84,28 @@ static bool is_named_test(const lowering *lx, const node *n, slice name)
            !node_first_named(node_field(n, F_parameters));
 }
 
+/* TestNG takes each public method of a class that is annotated `@Test`. */
+static bool is_in_test_class(const lowering *lx, const node *n)
+{
+    if (node_kind(node_field(n, F_type)) != N_void_type)
+        return false;
+    op_list annotations = list_items(lx, detail_at(lx, current_id(lx))->decorators);
+    vec_each(each, &annotations) {
+        const op *o = op_at(lx, op_at(lx, *each)->kind == OP_CALL ? op_at(lx, *each)->a : *each);
+        if (o->kind == OP_NAME && slice_is(builder_string(lx->out, o->b), "Test"))
+            return true;
+    }
+    return false;
+}
+
 static decl_flags implied_flags(const lowering *lx, const node *n, java_modifiers written)
 {
     slice name = text_of(lx, node_field(n, F_name));
     decl_flags flags = slice_among(name, runtime_methods) ? DECL_ENTRY : 0;
     if (written.flags & DECL_PUBLIC && is_named_test(lx, n, name))
         flags |= DECL_TEST | (slice_starts_with(name, "test") ? DECL_TEST_CASE : DECL_TEST_HOOK);
+    if (written.flags & DECL_PUBLIC && !(written.flags & DECL_TEST) && is_in_test_class(lx, n))
+        flags |= DECL_TEST | DECL_TEST_CASE;
     if (current_decl(lx)->kind == DECL_INTERFACE && !node_field(n, F_body) && !written.is_default &&
         !(written.flags & DECL_STATIC))
         flags |= DECL_ABSTRACT;

@@ -183,7 +183,8 @@ const ecosystem python_ecosystem = {
          .imports_dotted_paths = true},
     .testing = {.runner_of = python_runner_of,
                 .configuration = "pytest.ini tox.ini requirements* *.lock Pipfile setup.py",
-                .collected_files = "test* *_test *_tests",
+                .helper_files = "conftest __init__ *util *utils *helper *helpers base common "
+                                "mixins factories fixtures",
                 .marks_classes = true,
                 .shared_file = "conftest.py",
                 .fixture_wrappers = "Awaitable Iterable",

@@ -89,6 +89,10 @@ static void lower_serde_arguments(lowering *lx, const node *arguments)
             rust_lower_quoted_path(lx, token, ROLE_CALL);
         else if (slice_among(key, serde_type_keys))
             rust_lower_quoted_path(lx, token, ROLE_QUALIFIER);
+        if (token->kind == N_string_literal && slice_is(key, "with")) {
+            hidden(lx, emit_name_at(lx, SLICE("serialize"), token->start, ROLE_READ));
+            hidden(lx, emit_name_at(lx, SLICE("deserialize"), token->start, ROLE_READ));
+        }
     }
 }
 
@@ -97,10 +101,12 @@ static void lower_serde_arguments(lowering *lx, const node *arguments)
 static void lower_unknown_arguments(lowering *lx, const node *attribute)
 {
     for (const node *n = attribute; n < attribute + attribute->size; n++) {
-        if (n->kind == N_string_literal)
+        if (n->kind == N_string_literal) {
             rust_lower_expression(lx, n);
-        else if (n->kind == N_identifier && node_kind(node_next(n)) != T_ASSIGN)
+            hidden(lx, emit_name_at(lx, unquoted(lx, n), n->start + 1, ROLE_READ));
+        } else if (n->kind == N_identifier && node_kind(node_next(n)) != T_ASSIGN) {
             hidden(lx, emit_name(lx, n, ROLE_READ));
+        }
     }
 }
 

@@ -110,11 +110,13 @@ const ecosystem rust_ecosystem = {
                 .wrapping = "new Some Ok clone from into",
                 .inert = "drop assert*",
                 .plain_decorators = "serde error",
+                .template_decorators = "template",
                 .marks_overrides = true,
                 .has_value_types = true},
     .testing = {.runner_of = rust_runner_of,
                 .configuration = "Cargo.lock build.rs",
                 .tests_anywhere = true,
+                .spawning_names = "CARGO_BIN_EXE_* cargo_bin",
                 .spawning_modules = "assert_cmd* escargot* trycmd* snapbox*"},
 };
 
