@@ -25,13 +25,14 @@ static op_id through_local(const facts *f, op_id id)
 {
     op_list reaching = facts_list(f, f->ops[id].kind == OP_LOCAL ? f->ops[id].b : 0);
     const op *only = &f->ops[reaching.len == 1 ? reaching.items[0] : 0];
-    return only->kind == OP_ASSIGN ? only->b : id;
+    return only->kind == OP_ASSIGN && only->b < id ? only->b : id;
 }
 
 /* The first or last piece of a text that is put together: the format, if one is filled in. */
 static op_id outer_piece(const facts *f, op_id id, bool is_last)
 {
     for (;;) {
+        id = through_local(f, id);
         const op *o = &f->ops[id];
         bool joins = o->kind == OP_MIX && (o->sub == MIX_TEXT || o->sub == MIX_ADD);
         op_list pieces = facts_list(f, joins ? o->b : 0);

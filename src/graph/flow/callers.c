@@ -389,7 +389,7 @@ static void list_hidden(flow *self, uint64_t subject, int fuel, site_vec *out)
     symbol function = symbol_of_number(subject);
     site_vec starts = {0};
     list_starts(self, function, &starts);
-    bool is_nested = fuel <= NESTED_FUEL;
+    bool is_nested = fuel < FULL_FUEL;
     if (is_nested && starts.len > MAX_NESTED_STARTS)
         starts.len = 0;
     search s = {self, fuel, .limit = starts.len + (is_nested ? MAX_NESTED_STEPS : MAX_STEPS)};
@@ -448,10 +448,9 @@ static void list_all_linked(flow *self, uint64_t subject, int fuel, site_vec *ou
 
 static void list_all(flow *self, uint64_t subject, int fuel, site_vec *out)
 {
-    (void)fuel;
     site_list lists[] = {
         cached_sites(self, list_all_linked, subject, 1),
-        hidden_calls_to(self, symbol_of_number(subject), NESTED_FUEL),
+        hidden_calls_to(self, symbol_of_number(subject), fuel),
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         vec_append(out, lists[i].items, lists[i].len);
@@ -459,6 +458,7 @@ static void list_all(flow *self, uint64_t subject, int fuel, site_vec *out)
 
 site_list all_calls_to(flow *self, symbol function, int fuel)
 {
-    return cached_sites(self, fuel > NESTED_FUEL ? list_all : list_all_linked,
-                        symbol_number(function), MIN(fuel, 1));
+    if (nested_fuel(fuel) > 0)
+        return cached_sites(self, list_all, symbol_number(function), nested_fuel(fuel));
+    return cached_sites(self, list_all_linked, symbol_number(function), MIN(fuel, 1));
 }

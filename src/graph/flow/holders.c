@@ -52,12 +52,13 @@ static void add_stored(flow *self, op_ref place, uint32_t depth, int fuel)
     each_of(id, depth < MAX_STORE_DEPTH ? users_of(self, place) : (op_list){0}) {
         const op *user = &f->ops[*id];
         op_ref at = beside(place, *id), call = beside(place, 0);
-        if (user->a != place.op)
+        bool is_slice = user->kind == OP_MIX && user->sub == MIX_EITHER;
+        if (user->a != place.op && !is_slice)
             continue;
         if (user->kind == OP_ASSIGN)
             add_values(self, values_at(self, beside(at, user->b), fuel),
                        depth ? AS_INSIDE : AS_ITSELF);
-        else if (user->kind == OP_INDEX)
+        else if (user->kind == OP_INDEX || is_slice)
             add_stored(self, at, depth + 1, fuel);
         else if (user->kind == OP_MEMBER && !graph_ref_at(self->g, at.file, at.op, REF_CALL))
             call.op = call_made_by(self, at);
@@ -77,6 +78,7 @@ static void list_stores(flow *self, uint64_t subject, int fuel, site_vec *out)
         bool may_store = op_in(self, mention->at)->sub == ROLE_WRITE;
         each_of(user, users_of(self, mention->at)) {
             const op *o = op_in(self, beside(mention->at, *user));
+            may_store |= o->kind == OP_MIX && o->sub == MIX_EITHER;
             may_store |= o->a == mention->at.op &&
                          (o->kind == OP_INDEX || (o->kind == OP_MEMBER && o->sub == ROLE_CALL));
         }
@@ -111,8 +113,8 @@ static void add_open_writes(flow *self, symbol field, int fuel)
 static void add_field_sources(flow *self, symbol field, int fuel)
 {
     const decl *d = graph_decl(self->g, field);
-    if (fuel > NESTED_FUEL)
-        add_open_writes(self, field, NESTED_FUEL);
+    if (nested_fuel(fuel))
+        add_open_writes(self, field, nested_fuel(fuel));
     if (d->flags & DECL_GENERATES_CONSTRUCTOR)
         each_of(call,
                 all_calls_to(self, (symbol){field.file, d->parent}, fuel - FUEL_FOR_ARGUMENTS))

@@ -12,13 +12,13 @@
 #include "graph/origin.h"
 
 enum {
-    FULL_FUEL = 13,
+    FULL_FUEL = 16,
     FUEL_FOR_A_HOLDER = 1,
     FUEL_FOR_A_RESULT = 1,
     FUEL_FOR_ARGUMENTS = 2, /* To go from a parameter to its function's callers. */
 
-    /* Callers that have no edge are dear. On the way to another answer they are sought with this
-     * fuel alone, and only by who has more. */
+    /* Callers that have no edge are dear. On the way to another answer they are sought only with
+     * a multiple of this much fuel, so that few answers are worked out again. */
     NESTED_FUEL = 6,
     MAX_VALUES = 256, /* A set of more says nothing, and counts as empty. */
 };
@@ -89,6 +89,12 @@ struct flow {
     pattern_site_vec patterns; /* The project's names that are only partly constant. */
     bool has_patterns;
 };
+
+/* The fuel for hidden callers, where the question that needs them has `fuel`. */
+static inline int nested_fuel(int fuel)
+{
+    return (fuel - 1) / NESTED_FUEL * NESTED_FUEL;
+}
 
 static inline value value_of(value_kind kind, symbol s)
 {

@@ -7,7 +7,11 @@ typedef void target_binder(lowering *lx, const node *target, op_id value);
 /* Returns the variable if the assignment declares it. */
 static decl_id assign_name(lowering *lx, const node *name, const node *whole, op_id value)
 {
-    decl_id fresh = python_new_variable(lx, name, whole);
+    decl_id earlier = python_binding(lx, name), fresh = python_new_variable(lx, name, whole);
+
+    /* In `f = wrap(f)`, the variable starts as the function that it replaces. */
+    if (fresh && earlier && decl_at(lx, earlier)->kind != DECL_IMPORT)
+        initialise(lx, fresh, emit_local(lx, earlier, ROLE_READ));
     if (fresh)
         initialise(lx, fresh, value);
     else
