@@ -33,6 +33,20 @@ void plan_add(test_plan *self, const char *word)
     pool_push(self->files->pool, &vec_last(&self->commands), word);
 }
 
+void plan_add_once(test_plan *self, const char *word)
+{
+    vec_each(each, &vec_last(&self->commands))
+        if (strcmp(*each, word) == 0)
+            return;
+    plan_add(self, word);
+}
+
+slice plan_top_folder(slice path)
+{
+    slice top;
+    return path_folder(path).len && slice_next(&path, '/', &top) ? top : SLICE(".");
+}
+
 const char *plan_path(const test_plan *self, slice path)
 {
     bool is_marked = path.len && char_is_among(path.ptr[0], "-@");

@@ -27,13 +27,18 @@ typedef struct {
 
 typedef VEC(const char *) word_vec;
 
+/* How much a command may run beside the chosen tests, in order to be short. */
+typedef enum {
+    PLAN_TESTS,
+    PLAN_FILES, /* Each `whole` is the file. */
+    PLAN_ALL,   /* As that, and the command must not grow with the number of files. */
+} plan_breadth;
+
 typedef struct {
     const runner_files *files;
     slice folder;
-
-    /* By path and place. If there are none, all that the runner finds are to run. */
-    VEC(picked_test) tests;
-    bool is_coarse;         /* Each `whole` is the file, to keep the commands short. */
+    VEC(picked_test) tests; /* By path and place; at least one. */
+    plan_breadth breadth;
     VEC(word_vec) commands; /* In the pool. */
 } test_plan;
 
@@ -57,6 +62,12 @@ const char *runner_find(const runner_files *files, slice *folder, const char *na
 /* Starts a command with the space-separated words, and adds one to the last command. */
 void plan_start(test_plan *self, const char *words);
 void plan_add(test_plan *self, const char *word);
+
+/* Adds a word unless the last command has it. */
+void plan_add_once(test_plan *self, const char *word);
+
+/* The outermost folder of a path, or "." if it has none. */
+slice plan_top_folder(slice path);
 
 /* A path as an argument, which cannot be taken for an option. */
 const char *plan_path(const test_plan *self, slice path);

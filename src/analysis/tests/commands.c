@@ -40,11 +40,13 @@ static const char *line_of(const test_plan *plan, const word_vec *words)
 }
 
 /* False, having added nothing, if the commands are too long. */
-static bool add_commands(test_commands *out, batch *self, bool is_wider)
+static bool add_commands(test_commands *out, batch *self, plan_breadth breadth)
 {
+    bool is_wider = breadth != PLAN_TESTS && self->left_out;
     test_plan *plan = &self->plan;
     uint32_t before = out->commands.len;
     size_t bytes = 0;
+    plan->breadth = breadth;
     plan->commands.len = 0;
     self->runner->write(plan);
     vec_each(words, &plan->commands) {
@@ -52,26 +54,19 @@ static bool add_commands(test_commands *out, batch *self, bool is_wider)
                   (test_command){self->runner->name, line_of(plan, words), is_wider});
         bytes += strlen(vec_last(&out->commands).line);
     }
-    if (bytes > TEST_COMMANDS_MAX_BYTES && plan->tests.len)
+    if (bytes > TEST_COMMANDS_MAX_BYTES && breadth != PLAN_ALL)
         out->commands.len = before;
     return out->commands.len > before;
 }
 
 static void write_batch(test_commands *out, batch *self)
 {
-    test_plan *plan = &self->plan;
-    if (!plan->tests.len || add_commands(out, self, false))
+    if (!self->plan.tests.len || add_commands(out, self, PLAN_TESTS))
         return;
-    bool is_wider = false;
-    plan->is_coarse = true;
-    vec_each(each, &plan->tests) {
-        is_wider |= each->whole != 0;
+    vec_each(each, &self->plan.tests)
         each->whole = 0;
-    }
-    if (add_commands(out, self, is_wider))
-        return;
-    plan->tests.len = 0;
-    add_commands(out, self, self->left_out);
+    if (!add_commands(out, self, PLAN_FILES))
+        add_commands(out, self, PLAN_ALL);
 }
 
 static batch *batch_for(batch_vec *batches, const graph *g, file_id file, const runner_files *files)
@@ -115,8 +110,9 @@ static void pick_tests(batch *into, const graph *g, const symbol *all, const boo
     /* A class that stands for inherited tests is asked for whole, and so are its own. */
     for (uint32_t i = before + 1; i < into->plan.tests.len; i++) {
         picked_test *each = &into->plan.tests.items[i];
-        if (each->whole == each->test && each[-1].whole == f->decls[each->test].parent)
-            each->whole = each[-1].whole;
+        for (decl_id id = each->whole; id; id = f->decls[id].parent)
+            if (id == each[-1].whole)
+                each->whole = id;
     }
 }
 

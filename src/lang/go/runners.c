@@ -4,16 +4,18 @@
 /* One pattern would serve all the packages of a command, so each has a command of its own. */
 static void write_go_test(test_plan *plan)
 {
-    map written = {0};
-    if (!plan->tests.len)
+    if (plan->breadth == PLAN_ALL) {
         plan_start(plan, "go test ./...");
+        return;
+    }
+    map written = {0};
     vec_each(first, &plan->tests) {
         slice package = path_folder(first->path);
         if (!map_add(&written, hash_text(package)))
             continue;
         strbuf names = {0};
-        for (const picked_test *each = first; each <= &vec_last(&plan->tests) && !plan->is_coarse;
-             each++)
+        for (const picked_test *each = first;
+             each <= &vec_last(&plan->tests) && plan->breadth == PLAN_TESTS; each++)
             if (slice_equals(path_folder(each->path), package))
                 strbuf_printf(&names, "%s%s", names.len ? "|" : "",
                               plan_name(plan, each->file, each->test, ""));

@@ -2,14 +2,13 @@
  * tests by a pattern for their titles and those of their suites. */
 #include "lang/javascript/modules.h"
 
-/* The title without its quotes; empty if it is not what the runner shows, as `%s` and `\n` are not.
- */
+/* The title without its quotes; empty if the runner may show another, as for `%s` or `\n`. */
 static slice plain_title(const facts *file, decl_id id)
 {
     slice written = facts_string(file, file->decls[id].name);
     bool is_plain = file->decls[id].flags & DECL_TEST && written.len > 2 &&
                     written.ptr[0] == written.ptr[written.len - 1] &&
-                    !strpbrk(written.ptr, "\\%$#\n\r\t");
+                    !strpbrk(written.ptr, "\\%$\n\r\t");
     return is_plain ? slice_cut(written, 1, written.len - 1) : SLICE("");
 }
 
@@ -55,8 +54,10 @@ static bool may_be_suite(const picked_test *each, decl_id id)
 static void write_commands(test_plan *plan, const char *start, const char *for_paths,
                            const char *for_titles)
 {
-    if (!plan->tests.len)
+    if (plan->breadth == PLAN_ALL) {
         plan_start(plan, start);
+        return;
+    }
     for (int picks = true; picks >= false; picks--) {
         uint32_t before = plan->commands.len;
         strbuf pattern = {0};
@@ -93,9 +94,41 @@ static void write_vitest(test_plan *plan)
     write_commands(plan, "npx --no-install vitest run", "", "-t");
 }
 
+/* A glob for the files like this one: `test/a/b.spec.js` gives those in `test` with `.spec.js`. */
+static const char *glob_for(const test_plan *plan, slice path)
+{
+    slice ending = path_extension(path_without_extension(path)), top = plan_top_folder(path);
+    ending = slice_cut(path, path.len - path_extension(path).len - ending.len, path.len);
+    if (!slice_starts_with(ending, ".test.") && !slice_starts_with(ending, ".spec."))
+        ending = path_extension(path);
+    strbuf glob = {0};
+    strbuf_puts(&glob, path_folder(path).len ? "./" : "");
+    for (size_t i = 0; i < top.len; i++)
+        strbuf_putc(&glob, char_is_among(top.ptr[i], "\\[]{}()") ? '?' : top.ptr[i]);
+    strbuf_printf(&glob, "%s/*%.*s", path_folder(path).len ? "/**" : "", SLICE_ARGS(ending));
+    return pool_take(plan->files->pool, &glob);
+}
+
 static void write_mocha(test_plan *plan)
 {
     write_commands(plan, "npx --no-install mocha", "", "-g");
+    if (plan->breadth != PLAN_ALL)
+        return;
+
+    /* Given no files, Mocha looks only at the top of `test`. */
+    plan_add(plan, "--ignore=**/node_modules/**");
+    vec_each(each, &plan->tests)
+        if (plan_starts_whole(plan, each))
+            plan_add_once(plan, glob_for(plan, each->path));
+}
+
+/* Whether a manifest has the program as a key or starts a script with it, unlike "jest-diff". */
+static bool names_program(const char *manifest, const char *mark)
+{
+    for (const char *at = manifest; (at = strstr(at, mark)); at++)
+        if (char_is_among(at[strlen(mark)], "\" "))
+            return true;
+    return false;
 }
 
 const test_runner *js_runner_of(const runner_files *files, slice path, slice *folder)
@@ -106,7 +139,7 @@ const test_runner *js_runner_of(const runner_files *files, slice path, slice *fo
     for (*folder = path_folder(path);; *folder = path_folder(*folder)) {
         const char *manifest = runner_find(files, folder, "package.json");
         for (size_t i = 0; manifest && i < COUNT_OF(runners); i++)
-            if (strstr(manifest, marks[i]))
+            if (names_program(manifest, marks[i]))
                 return &runners[i];
         if (!manifest || !folder->len)
             return NULL;
