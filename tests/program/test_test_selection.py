@@ -307,7 +307,7 @@ EVERY = "test_apart test_area test_data test_nothing test_round test_total"
         ("shapes.py", "SIDES = 4", "SIDES = 5", "test_area test_total"),
         ("shapes.py", "return 3", "return  3  # Roughly.", ""),
         ("shapes.py", "SIDES = 4", "SIDES = 4\nprint()", "test_area test_nothing test_round test_total"),
-        ("shapes.py", "    def __eq__(self, other): return True\n", "", "test_area test_round test_total"),
+        ("shapes.py", "    def __eq__(self, other): return True\n", "", "test_area test_total"),
         ("tests/test_apart.py", "pass", "1", "test_apart"),
         ("tests/data/rows.csv", "1", "2", "test_data"),
         ("README.md", "Shapes", "Figures", ""),
@@ -325,6 +325,52 @@ def test_settings_select_all_and_a_stray_file_is_named(repo: Project) -> None:
     assert (answer(repo)["unplaced"], chosen(repo)) == (["deploy.yml"], [])
     repo.write({"pytest.ini": "[pytest]\n"})
     assert " ".join(sorted(chosen(repo))) == EVERY
+
+
+def test_what_a_change_takes_away_selects_its_former_tests(project: Project) -> None:
+    project.write(SITE)
+    project.commit()
+    project.write({"shop/urls.py": project.read("shop/urls.py").replace("orders/", "sales/")})
+    assert "test_by_url" in chosen(project)
+    project.commit()
+    signals = project.read("shop/signals.py")
+    project.write({"shop/signals.py": signals.replace("@receiver(post_save)\n", "")})
+    assert "test_purge" in chosen(project)
+    project.commit()
+    (project.root / "shop/management/commands/purge.py").unlink()
+    assert chosen(project) == ["test_purge"]
+
+
+def test_a_new_constant_renumbers_those_after_it(project: Project) -> None:
+    levels = "package m\nconst (\n\tLow = iota\n\tHigh\n)\n"
+    project.write({
+        "go.mod": "module m\n",
+        "m.go": levels,
+        "m_test.go": """
+            package m
+            import "testing"
+            func TestLow(t *testing.T) { t.Log(Low) }
+            func TestHigh(t *testing.T) { t.Log(High) }
+            """,
+    })  # fmt: skip
+    project.commit()
+    project.write({"m.go": levels.replace("High", "Middle\n\tHigh")})
+    assert chosen(project) == ["TestHigh"]
+
+
+def test_an_overload_that_the_types_do_not_tell_is_no_call(project: Project) -> None:
+    project.write({
+        "Sum.java": """
+            class Sum {
+                static int of(String text) { return 0; }
+                static int of(java.nio.ByteBuffer bytes) { return 1; }
+                int use(io.netty.ByteBuf buffer) { return Sum.of(buffer.nioBuffer()); }
+            }
+            """,
+        "SumTest.java": "class SumTest { @Test void sums() { new Sum().use(null); } }\n",
+    })  # fmt: skip
+    assert ask("callers", "Sum.java:2", cwd=project.root)["sites"] == []
+    assert chosen(project, "Sum.java:3") == ["sums"]
 
 
 def test_bad_requests_are_refused(repo: Project) -> None:

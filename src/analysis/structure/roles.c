@@ -137,7 +137,7 @@ bool symbol_is_test(const graph *g, symbol s)
         return may_be_program && file_is_test(g, s.file) && !has_test_cases(graph_facts(g, s.file));
     }
     symbol parent = {s.file, d->parent};
-    return !decl_is_class(d) && (rules->tests_anywhere || file_is_test(g, s.file)) &&
+    return !decl_is_class(d) && ((rules->tests_anywhere && s.decl) || file_is_test(g, s.file)) &&
            (graph_decl(g, parent)->kind == DECL_CLASS ? class_is_collected(g, parent)
                                                       : is_collected_file(g, s.file));
 }

@@ -135,10 +135,12 @@ static void find_owner(code_walk *self, const op *o)
     const decl *held = &self->f->decls[holder];
     self->is_loaded = !in_function && (held->kind != DECL_FIELD || held->flags & DECL_STATIC);
     if (!holder && (d->kind == DECL_EXTENSION || d->kind == DECL_NAMESPACE))
-        around = 0;
+        while (around && !(self->f->decls[around].flags & DECL_TEST_CASE))
+            around = self->f->decls[around].parent;
     self->owner = o->flags & OP_SCRIPT ? lone_term(self->maker, TERM_SPAWNS)
                                        : own_term(self->maker, TERM_RUNS, holder ? holder : around);
-    self->is_loaded &= (holder || around) && !(o->flags & OP_SCRIPT) && !(d->flags & DECL_LOCAL);
+    self->is_loaded &= (holder || (around && self->f->decls[around].kind != DECL_NAMESPACE)) &&
+                       !(o->flags & OP_SCRIPT) && !(d->flags & DECL_LOCAL);
 }
 
 static void lead_to(code_walk *self, term_id to, const op *o, step_kind kind, confidence level)

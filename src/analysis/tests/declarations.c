@@ -512,11 +512,15 @@ static void add_wildcard(step_maker *self, const decl *d)
              STEP_INTERNAL);
 }
 
-/* A runner that we do not know may call any function of the file. */
-static void add_script(step_maker *self)
+/* A file stands for the tests that its macros make, or is a script for a runner that we do not
+ * know, which may call any of its functions. */
+static void add_file_as_test(step_maker *self)
 {
+    bool is_script = !(self->f->decls[0].flags & DECL_TEST_CASE);
+    if (is_script && self->out->tests.len)
+        return;
     add_root(self, self->out->module, 0);
-    for (decl_id id = 1; id < self->f->decl_count; id++)
+    for (decl_id id = 1; is_script && id < self->f->decl_count; id++)
         if (decl_is_callable(&self->f->decls[id]))
             join(self, self->out->module, 0, own_term(self, TERM_RUNS, id), STEP_SETUP);
 }
@@ -529,12 +533,16 @@ void add_declaration_steps(step_maker *self)
             add_wildcard(self, d);
         if (d->kind == DECL_EXTENSION || decl_is_class(d))
             add_bases(self, id);
+        if (d->kind == DECL_NAMESPACE && d->flags & DECL_TEST_CASE) {
+            add_root(self, own_term(self, TERM_RUNS, id), id);
+            join(self, own_term(self, TERM_RUNS, id), 0, self->out->module, STEP_INTERNAL);
+        }
         if (d->key && d->kind != DECL_IMPORT && d->kind != DECL_EXTENSION &&
             d->kind != DECL_TYPE_PARAM && d->kind != DECL_PARAM && d->kind != DECL_NAMESPACE)
             add_declaration(self, id);
     }
-    if (!self->out->tests.len && symbol_is_test(self->g, (symbol){self->file, 0}))
-        add_script(self);
+    if (symbol_is_test(self->g, (symbol){self->file, 0}))
+        add_file_as_test(self);
     slice path = slice_of(graph_path(self->g, self->file));
     add_folders(self, path);
     if (self->rules->modules == MODULES_FILES) {

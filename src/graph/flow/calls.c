@@ -165,17 +165,31 @@ static ref_via via_of_call(const flow *self, op_ref call, value callee)
     return f->ops[named].kind == OP_MEMBER && is_own_name ? REF_VIA_RECEIVER : REF_VIA_VALUE;
 }
 
+/* Which overload runs is the resolver's to say. A call that it left open stays so. */
+static bool is_overloaded(const flow *self, symbol function)
+{
+    const facts *f = graph_facts(self->g, function.file);
+    const decl *d = &f->decls[function.decl];
+    if (graph_semantics(self->g, function.file)->overloads == OVERLOADS_PARAMETERS)
+        each_namesake(id, f, decl_host(f->decls, d->parent), f->string_hashes[d->name])
+            if (id != function.decl && decl_is_callable(&f->decls[id]))
+                return true;
+    return false;
+}
+
 static void list_called(flow *self, uint64_t subject, int fuel, site_vec *out)
 {
     op_ref call = op_of_number(subject);
     each_of(callee, callees_at(self, call, fuel)) {
         bool is_written = has_call_edge(self, call, symbol_in(*callee));
         value_set functions = is_written ? (value_set){0} : functions_run_by(self, *callee);
+        ref_via via = via_of_call(self, call, *callee);
         vec_each(function, &functions)
-            if (!has_call_edge(self, call, symbol_in(*function)))
-                vec_push(out, (site){call, *function, via_of_call(self, call, *callee)});
+            if (!has_call_edge(self, call, symbol_in(*function)) &&
+                (via != REF_VIA_RECEIVER || !is_overloaded(self, symbol_in(*function))))
+                vec_push(out, (site){call, *function, via});
         if (!is_written && !functions.len && callee->kind == VALUE_CLASS)
-            vec_push(out, (site){call, *callee, via_of_call(self, call, *callee)});
+            vec_push(out, (site){call, *callee, via});
     }
 }
 

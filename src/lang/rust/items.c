@@ -226,6 +226,8 @@ static op_id lower_item(lowering *lx, const node *n, const rust_attributes *attr
     const node *bare = n->kind == N_expression_statement ? node_first_named(n) : n;
     if (rust_lower_generated_function(lx, bare, attrs))
         return 0;
+    if (node_kind(bare) == N_macro_invocation)
+        rust_note_macro_item(lx, text_of(lx, node_first_named(bare)));
     switch (n->kind) {
     case N_function_item:
     case N_function_signature_item:

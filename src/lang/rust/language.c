@@ -65,6 +65,7 @@ static void lower_file(lowering *lx, const node *root)
     rust_state state = {0};
     lx->state = &state;
     rust_lower_contents(lx, root);
+    rust_lower_doctests(lx);
     lx->state = NULL;
 }
 
@@ -107,7 +108,7 @@ const ecosystem rust_ecosystem = {
     .frameworks = rust_frameworks,
     .usage = {.is_private = rust_is_private, .main_function = "main", .swaps_modules = true},
     .runtime = {.collecting = "push push_back push_front insert extend",
-                .wrapping = "new Some Ok clone from into",
+                .wrapping = "new Some Ok Err clone from into",
                 .inert = "drop assert*",
                 .plain_decorators = "serde error",
                 .template_decorators = "template",

@@ -16,8 +16,9 @@ libcodegraph_a_SOURCES += \
 	src/lang/rust/patterns.c \
 	src/lang/rust/prepare.c \
 	src/lang/rust/rust.h \
-	src/lang/rust/tokens.c src/lang/rust/tokens.h \
 	src/lang/rust/runners.c \
+	src/lang/rust/tests.c \
+	src/lang/rust/tokens.c src/lang/rust/tokens.h \
 	src/lang/rust/types.c
 
 LANGUAGES += rust cargo

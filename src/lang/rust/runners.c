@@ -60,36 +60,77 @@ static void start_command(test_plan *plan)
         plan_add(plan, "--workspace");
 }
 
-/* An attribute may make a test into a module of cases, so such a test is matched as a part. */
-static void add_command(test_plan *plan, bool wants_exact)
+static bool is_doctest(const picked_test *picked)
+{
+    return picked->file->decls[picked->test].flags & DECL_HIDDEN;
+}
+
+typedef enum {
+    MATCH_EXACTLY,
+    MATCH_IN_PART, /* A module of tests, or a test that an attribute may make into one. */
+    MATCH_ALL,     /* Of the crate. */
+} matching;
+
+static const char *filter_of(const test_plan *plan, const picked_test *picked, matching *how)
+{
+    const char *module = module_path(plan, picked->path);
+    bool is_file = !picked->test || (plan->breadth == PLAN_FILES && module && *module);
+    const char *filter =
+        arena_format(plan->files->pool, "%s%s", module ? module : "",
+                     is_file ? "" : plan_name(plan, picked->file, picked->test, "::"));
+    bool is_exact = module && plan->breadth == PLAN_TESTS &&
+                    decl_is_callable(&picked->file->decls[picked->test]) &&
+                    !facts_detail(picked->file, picked->test)->decorators;
+    *how = !*filter || plan->breadth == PLAN_ALL ? MATCH_ALL
+           : is_exact                            ? MATCH_EXACTLY
+                                                 : MATCH_IN_PART;
+    return filter;
+}
+
+static void add_command(test_plan *plan, matching wanted)
 {
     word_vec filters = {0};
     vec_each(each, &plan->tests) {
-        const char *module = module_path(plan, each->path);
-        bool is_exact = module && plan->breadth == PLAN_TESTS &&
-                        !facts_detail(each->file, each->test)->decorators;
-        bool is_file = plan->breadth == PLAN_FILES && module && *module;
-        if (is_exact != wants_exact || (is_file && !plan_starts_whole(plan, each)))
+        matching how;
+        const char *filter = filter_of(plan, each, &how);
+        if (how != wanted || is_doctest(each))
             continue;
         if (!filters.len)
             start_command(plan);
         plan_add_once(plan, crate_option(plan, each->path));
-        pool_push_format(plan->files->pool, &filters, "%s%s", module ? module : "",
-                         is_file ? "" : plan_name(plan, each->file, each->test, "::"));
+        if (!filters.len || strcmp(vec_last(&filters), filter) != 0)
+            pool_push(plan->files->pool, &filters, filter);
     }
-    if (!filters.len || plan->breadth == PLAN_ALL)
+    if (!filters.len || wanted == MATCH_ALL)
         return;
     plan_add(plan, "--");
-    if (wants_exact)
+    if (wanted == MATCH_EXACTLY)
         plan_add(plan, "--exact");
     vec_each(filter, &filters)
         plan_add(plan, *filter);
 }
 
+/* A doctest's name starts with its file's path. Only those of a library are run. */
+static void add_doctests(test_plan *plan)
+{
+    uint32_t before = plan->commands.len;
+    if (!runner_read(plan->files, plan->folder, SLICE("src/lib.rs")) &&
+        !strstr(runner_read(plan->files, plan->folder, SLICE("Cargo.toml")), "[lib]"))
+        return;
+    vec_each(each, &plan->tests) {
+        if (is_doctest(each) && plan->commands.len == before)
+            plan_start(plan, "cargo test --doc --");
+        if (is_doctest(each) && plan->breadth != PLAN_ALL)
+            plan_add(plan, plan_path(plan, each->path));
+    }
+}
+
 static void write_cargo_test(test_plan *plan)
 {
-    add_command(plan, true);
-    add_command(plan, false);
+    add_command(plan, MATCH_EXACTLY);
+    add_command(plan, MATCH_IN_PART);
+    add_command(plan, MATCH_ALL);
+    add_doctests(plan);
 }
 
 const test_runner *rust_runner_of(const runner_files *files, slice path, slice *folder)

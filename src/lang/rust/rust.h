@@ -141,6 +141,15 @@ op_id rust_lower_invocation(lowering *lx, const node *n);
 /* Lowers the paths and chains of calls in `first` and the tokens after it. */
 list_id rust_lower_tokens(lowering *lx, const node *first);
 
+/* tests.c */
+
+/* A macro that stands for items may make tests. The module of tests around it, or else the file,
+ * is then a test that stands for them. */
+void rust_note_macro_item(lowering *lx, slice macro);
+
+/* Declares one hidden test for all the examples in the file's doc comments, if it has any. */
+void rust_lower_doctests(lowering *lx);
+
 /* generated.c */
 
 /* Lowers `n` if it is a macro's invocation that spells out a function, and says whether it was. */

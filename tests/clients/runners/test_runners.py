@@ -119,7 +119,8 @@ CHOSEN = {
     **dict.fromkeys(["Jest", "Vitest"], IN_JAVASCRIPT + " each1 each2 suite1 suite2 same1 same2"),
     "Mocha": IN_JAVASCRIPT,
     "go test": "add row1 row2 seed example method inner outer",
-    "Cargo": "add raw in_raw moved inner_add panics first common example listed",
+    "Cargo": "add raw in_raw moved inner_add panics first common example listed"
+    " doctest made row",
     "Maven": IN_JAVA,
     "Gradle": IN_JAVA,
 }
