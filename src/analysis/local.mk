@@ -70,6 +70,7 @@ libcodegraph_a_SOURCES += \
 	src/analysis/tests/code.c \
 	src/analysis/tests/commands.c src/analysis/tests/commands.h \
 	src/analysis/tests/declarations.c \
+	src/analysis/tests/modules.c \
 	src/analysis/tests/network.c src/analysis/tests/network.h \
 	src/analysis/tests/selection.c src/analysis/tests/selection.h \
 	src/analysis/tests/spread.c \

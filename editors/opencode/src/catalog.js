@@ -8,7 +8,7 @@ export const AGENT = {
   prompt: [
     "You answer questions about this code base and review changes to it. You edit nothing.",
     "Start from the codegraph tools: explore and search to find code; callers, callees and trace",
-    "to follow it; impact and review for what a change affects.",
+    "to follow it; impact and review for what a change affects; tests for what to run.",
     "Read the source before you describe it, and give a path:line for each claim.",
     "An edge marked `possible` is a guess by name: check it. Say what you left unchecked.",
   ].join(" "),

@@ -1,8 +1,7 @@
-/* declarations.c: the steps that a file's declarations make, and its module. */
+/* declarations.c: the steps that a file's declarations make. */
 #include "analysis/tests/steps.h"
 
 #include "analysis/structure/roles.h"
-#include "base/path.h"
 #include "graph/hierarchy.h"
 
 /* A declaration, with the class that it is a member of. */
@@ -14,21 +13,9 @@ typedef struct {
     ref class; /* Its target alone is set, and has no file unless it is a member. */
 } declared;
 
-static void join(step_maker *self, term_id from, term_id gate, term_id to, step_kind kind)
-{
-    bool is_guess = kind == STEP_NAME || kind == STEP_LIBRARY;
-    add_step(self, (step){from, to, gate, .kind = kind,
-                          .confidence = is_guess ? CONFIDENCE_POSSIBLE : CONFIDENCE_INFERRED});
-}
-
-static void add_fallback(step_maker *self, term_id from, term_id gate, term_id to)
-{
-    add_step(self, (step){from, to, gate, 0, STEP_LIBRARY, CONFIDENCE_POSSIBLE, true});
-}
-
 static void always(step_maker *self, term_id holds)
 {
-    join(self, lone_term(self, TERM_ALWAYS), 0, holds, STEP_INTERNAL);
+    join_terms(self, lone_term(self, TERM_ALWAYS), 0, holds, STEP_INTERNAL);
 }
 
 /* The edge of the name in a base, a decorator or the type of an extension; or NULL. */
@@ -101,15 +88,15 @@ static void add_decorators(step_maker *self, decl_id id, term_id defined, term_i
         if (word_fits(name, rules->plain_decorators) || word_fits(name, rules->wrapping))
             continue;
         if (!edge && word_fits(name, rules->template_decorators)) {
-            join(self, lone_term(self, TERM_REFLECTS), defined, to, STEP_LIBRARY);
-            join(self, lone_term(self, TERM_HAS_CLIENT), defined, to, STEP_LIBRARY);
+            join_terms(self, lone_term(self, TERM_REFLECTS), defined, to, STEP_LIBRARY);
+            join_terms(self, lone_term(self, TERM_HAS_CLIENT), defined, to, STEP_LIBRARY);
             continue;
         }
         bool is_function = d && decl_is_callable(d) && d->kind != DECL_CONSTRUCTOR;
-        join(self, defined, is_function ? target_term(self, TERM_KEEPS, edge) : 0, to,
-             STEP_LIBRARY);
+        join_terms(self, defined, is_function ? target_term(self, TERM_KEEPS, edge) : 0, to,
+                   STEP_LIBRARY);
         if (is_function && !(self->f->decls[id].flags & DECL_LOCAL))
-            join(self, self->out->module, 0, target_term(self, TERM_RUNS, edge), STEP_LOAD);
+            join_terms(self, self->out->module, 0, target_term(self, TERM_RUNS, edge), STEP_LOAD);
     }
 }
 
@@ -117,22 +104,23 @@ static void add_decorators(step_maker *self, decl_id id, term_id defined, term_i
 
 static void add_fixture(step_maker *self, const declared *own, term_id scope)
 {
-    join(self, text_term(self, TERM_FIXTURE, own->name), scope, own->runs, STEP_FIXTURE);
-    join(self, text_term(self, TERM_WORD, own->name), scope, own->runs, STEP_NAME);
+    join_terms(self, text_term(self, TERM_FIXTURE, own->name), scope, own->runs, STEP_FIXTURE);
+    join_terms(self, text_term(self, TERM_WORD, own->name), scope, own->runs, STEP_NAME);
     each_of(decorator, facts_list(self->f, facts_detail(self->f, own->id)->decorators))
         each_of(id, facts_list(self->f, self->f->ops[*decorator].kind == OP_CALL
                                             ? self->f->ops[*decorator].b
                                             : 0))
             if (slice_is(op_name(self->f, *id), "name"))
-                join(self, text_term(self, TERM_FIXTURE, op_name(self->f, self->f->ops[*id].a)),
-                     scope, own->runs, STEP_FIXTURE);
+                join_terms(self,
+                           text_term(self, TERM_FIXTURE, op_name(self->f, self->f->ops[*id].a)),
+                           scope, own->runs, STEP_FIXTURE);
 }
 
 /* `scope` holds while any test of the class or module around it runs. */
 static void add_test_parts(step_maker *self, const declared *own, term_id scope)
 {
     if (own->d->flags & DECL_TEST_HOOK)
-        join(self, scope, 0, own->runs, STEP_SETUP);
+        join_terms(self, scope, 0, own->runs, STEP_SETUP);
     if (own->d->flags & DECL_FIXTURE)
         add_fixture(self, own, scope);
     each_member(id, self->f, own->id)
@@ -144,7 +132,7 @@ static void add_test_parts(step_maker *self, const declared *own, term_id scope)
                                   .at = self->f->decls[id].at, .confidence = CONFIDENCE_INFERRED});
     if (own->d->flags & DECL_TEST_CASE && own->class.target_file) {
         always(self, target_term(self, TERM_HAS_TESTS, &own->class));
-        join(self, target_term(self, TERM_TESTS_RUN, &own->class), 0, own->runs, STEP_CALL);
+        join_terms(self, target_term(self, TERM_TESTS_RUN, &own->class), 0, own->runs, STEP_CALL);
     }
 }
 
@@ -153,7 +141,7 @@ static void add_root(step_maker *self, term_id root, decl_id id)
     vec_push(&self->out->tests, (test_root){root, id});
     for (decl_id around = self->f->decls[id].parent; around; around = self->f->decls[around].parent)
         if (decl_is_class(&self->f->decls[around]))
-            join(self, root, 0, own_term(self, TERM_EXISTS, around), STEP_SETUP);
+            join_terms(self, root, 0, own_term(self, TERM_EXISTS, around), STEP_SETUP);
 }
 
 /* Classes. */
@@ -180,31 +168,31 @@ static void add_base(step_maker *self, decl_id id, const ref *class, op_id base)
         return;
     }
     term_id exists = target_term(self, TERM_EXISTS, class);
-    join(self, exists, 0, target_term(self, TERM_EXISTS, edge), STEP_INTERNAL);
-    join(self, target_term(self, TERM_EXPOSED, class), 0, target_term(self, TERM_EXPOSED, edge),
-         STEP_INTERNAL);
-    join(self, target_term(self, TERM_OPEN, edge), 0, target_term(self, TERM_OPEN, class),
-         STEP_INTERNAL);
+    join_terms(self, exists, 0, target_term(self, TERM_EXISTS, edge), STEP_INTERNAL);
+    join_terms(self, target_term(self, TERM_EXPOSED, class), 0,
+               target_term(self, TERM_EXPOSED, edge), STEP_INTERNAL);
+    join_terms(self, target_term(self, TERM_OPEN, edge), 0, target_term(self, TERM_OPEN, class),
+               STEP_INTERNAL);
     add_fallback(self, lone_term(self, TERM_SUBCLASSES),
                  self->rules->modules == MODULES_FILES ? self->out->module
                                                        : target_term(self, TERM_RUNS, edge),
                  exists);
     if (self->semantics->subclass_member) {
         term_id registers = target_term(self, TERM_REGISTERS, edge);
-        join(self, registers, 0, target_term(self, TERM_REGISTERS, class), STEP_INTERNAL);
+        join_terms(self, registers, 0, target_term(self, TERM_REGISTERS, class), STEP_INTERNAL);
         add_fallback(self, self->out->module, registers, exists);
     }
     if (!self->is_test_file || d->kind != DECL_CLASS)
         return;
     term_id has_tests = target_term(self, TERM_HAS_TESTS, edge),
             run = target_term(self, TERM_TESTS_RUN, edge);
-    join(self, has_tests, 0, own_term(self, TERM_HAS_TESTS, id), STEP_INTERNAL);
-    join(self, own_term(self, TERM_TESTS_RUN, id), 0, run, STEP_INTERNAL);
+    join_terms(self, has_tests, 0, own_term(self, TERM_HAS_TESTS, id), STEP_INTERNAL);
+    join_terms(self, own_term(self, TERM_TESTS_RUN, id), 0, run, STEP_INTERNAL);
     if (class_is_collected(self->g, (symbol){self->file, id})) {
         term_id root = own_term(self, TERM_INHERITED, id);
-        join(self, root, has_tests, run, STEP_INTERNAL);
-        join(self, root, class_gets_tests(self->g, (symbol){self->file, id}) ? 0 : has_tests,
-             exists, STEP_SETUP);
+        join_terms(self, root, has_tests, run, STEP_INTERNAL);
+        join_terms(self, root, class_gets_tests(self->g, (symbol){self->file, id}) ? 0 : has_tests,
+                   exists, STEP_SETUP);
     }
 }
 
@@ -220,15 +208,15 @@ static void add_class(step_maker *self, const declared *own)
     term_id exists = own_term(self, TERM_EXISTS, own->id),
             exposed = own_term(self, TERM_EXPOSED, own->id);
     term_id open = own_term(self, TERM_OPEN, own->id);
-    join(self, exists, 0, own->runs, STEP_INTERNAL);
+    join_terms(self, exists, 0, own->runs, STEP_INTERNAL);
     if (own->d->kind == DECL_INTERFACE)
-        join(self, exists, 0, self->out->module, STEP_INTERNAL);
-    join(self, exposed, 0, exists, STEP_INTERNAL);
-    join(self, exists, open, exposed, STEP_LIBRARY);
-    join(self, exists, lone_term(self, TERM_REFLECTS), exposed, STEP_LIBRARY);
+        join_terms(self, exists, 0, self->out->module, STEP_INTERNAL);
+    join_terms(self, exposed, 0, exists, STEP_INTERNAL);
+    join_terms(self, exists, open, exposed, STEP_LIBRARY);
+    join_terms(self, exists, lone_term(self, TERM_REFLECTS), exposed, STEP_LIBRARY);
 
     /* A library may make an instance of a type that is only named, as for a parameter. */
-    join(self, own->runs, own->d->kind == DECL_ENUM ? 0 : open, exists, STEP_LIBRARY);
+    join_terms(self, own->runs, own->d->kind == DECL_ENUM ? 0 : open, exists, STEP_LIBRARY);
     add_decorators(self, own->id, own->runs, exists);
     add_decorators(self, own->id,
                    self->rules->modules == MODULES_FILES ? self->out->module
@@ -238,14 +226,14 @@ static void add_class(step_maker *self, const declared *own)
         class_is_collected(self->g, (symbol){self->file, own->id}))
         vec_push(&self->out->tests, (test_root){own_term(self, TERM_INHERITED, own->id), own->id});
     if (own->d->flags & DECL_LOCAL && self->is_test_file)
-        join(self, exists, 0, own_term(self, TERM_TESTS_RUN, own->id), STEP_INTERNAL);
+        join_terms(self, exists, 0, own_term(self, TERM_TESTS_RUN, own->id), STEP_INTERNAL);
     each_of(decorator, facts_list(self->f, facts_detail(self->f, own->id)->decorators))
         if (word_fits(facts_callee_name(self->f, *decorator),
                       self->rules->runtime.template_decorators))
             always(self, open);
     const char *mark = self->rules->usage.specialization_mark;
     if (mark && slice_contains(own->name, mark))
-        join(self, self->out->module, 0, exposed, STEP_LIBRARY);
+        join_terms(self, self->out->module, 0, exposed, STEP_LIBRARY);
     const char *hook = self->semantics->subclass_member;
     decl_id registering = hook ? facts_find(self->f, own->id, hash_text(slice_of(hook))) : 0;
     if ((registering && may_keep(self, registering)) || own->d->flags & DECL_HAS_METACLASS)
@@ -285,8 +273,8 @@ static void add_spellings(step_maker *self, const declared *own, term_id named)
     if (first.ptr == last.ptr || !decl_is_callable(own->d) ||
         !semantics_is_duck_typed(self->semantics))
         return;
-    join(self, text_term(self, TERM_FIRST_WORD, first), 0, named, STEP_NAME);
-    join(self, text_term(self, TERM_LAST_WORD, last), 0, named, STEP_NAME);
+    join_terms(self, text_term(self, TERM_FIRST_WORD, first), 0, named, STEP_NAME);
+    join_terms(self, text_term(self, TERM_LAST_WORD, last), 0, named, STEP_NAME);
 }
 
 /* Where a type is merely named, a conversion or a library may make one, and a string name a member.
@@ -300,13 +288,13 @@ static void add_unasked_uses(step_maker *self, const declared *own, term_id used
         return;
     if (constructs && self->semantics->conversions == CONVERTS_BY_CONSTRUCTOR &&
         !(d->flags & DECL_EXPLICIT))
-        join(self, named, 0, used, STEP_LIBRARY);
+        join_terms(self, named, 0, used, STEP_LIBRARY);
     if (!self->rules->usage.has_reflection)
         return;
     if (constructs || word_fits(own->name, self->rules->usage.conventional_methods))
-        join(self, named, lone_term(self, TERM_BINDS), used, STEP_LIBRARY);
+        join_terms(self, named, lone_term(self, TERM_BINDS), used, STEP_LIBRARY);
     if (d->flags & DECL_STATIC)
-        join(self, text_term(self, TERM_GLOBAL, own->name), 0, used, STEP_NAME);
+        join_terms(self, text_term(self, TERM_GLOBAL, own->name), 0, used, STEP_NAME);
 }
 
 static void add_member(step_maker *self, const declared *own)
@@ -315,9 +303,9 @@ static void add_member(step_maker *self, const declared *own)
     term_id exists = target_term(self, TERM_EXISTS, &own->class);
     term_id named = text_term(self, TERM_MEMBER, own->name);
     term_id used = decl_is_class(d) ? own_term(self, TERM_EXISTS, own->id) : own->runs;
-    join(self, own->runs, 0, target_term(self, TERM_RUNS, &own->class), STEP_INTERNAL);
+    join_terms(self, own->runs, 0, target_term(self, TERM_RUNS, &own->class), STEP_INTERNAL);
     if (d->kind == DECL_CONSTRUCTOR || d->kind == DECL_VARIANT)
-        join(self, own->runs, 0, exists, STEP_INTERNAL);
+        join_terms(self, own->runs, 0, exists, STEP_INTERNAL);
     if (d->flags & (DECL_TEST | DECL_TEST_HOOK) ||
         (d->flags & DECL_TEST_CASE && self->is_test_file && !decl_is_class(d))) {
         add_test_parts(self, own, exists);
@@ -325,24 +313,24 @@ static void add_member(step_maker *self, const declared *own)
     }
     add_unasked_uses(self, own, used);
     if (runs_with_instance(self, own)) {
-        join(self, exists, 0, used, STEP_IMPLICIT);
+        join_terms(self, exists, 0, used, STEP_IMPLICIT);
         return;
     }
-    join(self, named, exists, used, STEP_DISPATCH);
-    join(self, text_term(self, TERM_WORD, own->name), 0, named, STEP_NAME);
+    join_terms(self, named, exists, used, STEP_DISPATCH);
+    join_terms(self, text_term(self, TERM_WORD, own->name), 0, named, STEP_NAME);
     add_spellings(self, own, named);
     add_decorators(self, own->id, exists, used);
     bool is_hidden = !semantics_is_duck_typed(self->semantics) && d->flags & DECL_INTERNAL;
     if (!is_hidden && !is_helper(self, own))
-        join(self, target_term(self, TERM_EXPOSED, &own->class), 0, used, STEP_LIBRARY);
+        join_terms(self, target_term(self, TERM_EXPOSED, &own->class), 0, used, STEP_LIBRARY);
 }
 
 /* A member for a library's type, or for a type variable, needs no instance of ours. */
 static void add_loose_member(step_maker *self, const declared *own)
 {
-    join(self, text_term(self, TERM_MEMBER, own->name), 0, own->runs, STEP_DISPATCH);
+    join_terms(self, text_term(self, TERM_MEMBER, own->name), 0, own->runs, STEP_DISPATCH);
     if (runs_with_instance(self, own))
-        join(self, self->out->module, 0, own->runs, STEP_IMPLICIT);
+        join_terms(self, self->out->module, 0, own->runs, STEP_IMPLICIT);
 }
 
 /* Top-level declarations. */
@@ -362,27 +350,28 @@ static void add_global(step_maker *self, const declared *own)
         d->flags & (DECL_FIXTURE | DECL_TEST_HOOK) ||
         (d->flags & DECL_TEST_CASE && decl_is_class(d) && self->is_test_file))
         return;
-    join(self, named, has_modules ? module : 0, used, STEP_NAME);
+    join_terms(self, named, has_modules ? module : 0, used, STEP_NAME);
     if (has_modules) {
-        join(self, text_term(self, TERM_WORD, own->name), lone_term(self, TERM_EVALUATES), named,
-             STEP_NAME);
-        join(self, own_term(self, TERM_OPENED, 0), 0, used, STEP_NAME);
+        join_terms(self, text_term(self, TERM_WORD, own->name), lone_term(self, TERM_EVALUATES),
+                   named, STEP_NAME);
+        join_terms(self, own_term(self, TERM_OPENED, 0), 0, used, STEP_NAME);
         add_spellings(self, own, named);
     }
     if (decl_is_class(d)) {
         term_id open = own_term(self, TERM_OPEN, own->id);
-        join(self, text_term(self, TERM_WORD, own->name), open, used, STEP_NAME);
-        join(self, own_term(self, TERM_DISCOVERED, 0), open, used, STEP_LIBRARY);
+        join_terms(self, text_term(self, TERM_WORD, own->name), open, used, STEP_NAME);
+        join_terms(self, own_term(self, TERM_DISCOVERED, 0), open, used, STEP_LIBRARY);
     } else if (!decl_is_callable(d)) {
-        join(self, own_term(self, TERM_DISCOVERED, 0), 0, used, STEP_LIBRARY);
+        join_terms(self, own_term(self, TERM_DISCOVERED, 0), 0, used, STEP_LIBRARY);
     } else {
         add_decorators(self, own->id, module, used);
     }
     if (d->flags & DECL_ENTRY || word_fits(own->name, self->rules->runtime.special_functions))
-        join(self,
-             symbol_is_main(self->g, (symbol){self->file, own->id}) ? lone_term(self, TERM_SPAWNS)
-                                                                    : module,
-             0, used, STEP_IMPLICIT);
+        join_terms(self,
+                   symbol_is_main(self->g, (symbol){self->file, own->id})
+                       ? lone_term(self, TERM_SPAWNS)
+                       : module,
+                   0, used, STEP_IMPLICIT);
 }
 
 static void add_declaration(step_maker *self, decl_id id)
@@ -394,18 +383,18 @@ static void add_declaration(step_maker *self, decl_id id)
     if (symbol_is_test(self->g, (symbol){self->file, id}))
         add_root(self, own.runs, id);
     if (!decl_is_class(parent) && d->kind != DECL_INTERFACE && d->kind != DECL_ALIAS)
-        join(self, own.runs, 0, self->out->module, STEP_INTERNAL);
+        join_terms(self, own.runs, 0, self->out->module, STEP_INTERNAL);
     const ref *type =
         decl_holds_value(d) && self->rules->runtime.has_value_types ? edge_of(self, d->type) : NULL;
     if (type)
-        join(self, own.runs, 0, target_term(self, TERM_EXISTS, type), STEP_TYPE);
+        join_terms(self, own.runs, 0, target_term(self, TERM_EXISTS, type), STEP_TYPE);
     if (d->namesake && (self->semantics->overloads == OVERLOADS_LAST_WINS ||
                         (d->flags | self->f->decls[d->namesake].flags) & DECL_TEST)) {
-        join(self, own.runs, 0, own_term(self, TERM_RUNS, d->namesake), STEP_INTERNAL);
-        join(self, own_term(self, TERM_RUNS, d->namesake), 0, own.runs, STEP_INTERNAL);
+        join_terms(self, own.runs, 0, own_term(self, TERM_RUNS, d->namesake), STEP_INTERNAL);
+        join_terms(self, own_term(self, TERM_RUNS, d->namesake), 0, own.runs, STEP_INTERNAL);
     }
     if (d->flags & DECL_TEST && decl_is_callable(parent))
-        join(self, own.runs, 0, own_term(self, TERM_RUNS, d->parent), STEP_SETUP);
+        join_terms(self, own.runs, 0, own_term(self, TERM_RUNS, d->parent), STEP_SETUP);
     if (decl_is_class(d))
         add_class(self, &own);
     if (d->kind == DECL_FUNCTION || d->kind == DECL_METHOD)
@@ -414,7 +403,7 @@ static void add_declaration(step_maker *self, decl_id id)
             always(self, own_term(self, TERM_KEEPS, id));
     each_of(edge, graph_opless_refs(self->g, (symbol){self->file, id}))
         if (edge->kind == REF_DECLARES)
-            join(self, own.runs, 0, target_term(self, TERM_RUNS, edge), STEP_INTERNAL);
+            join_terms(self, own.runs, 0, target_term(self, TERM_RUNS, edge), STEP_INTERNAL);
 
     if (own.class.target_file)
         add_member(self, &own);
@@ -424,92 +413,18 @@ static void add_declaration(step_maker *self, decl_id id)
         add_global(self, &own);
 }
 
-/* The module. */
-
-static bool is_discovered_by_path(const step_maker *self, slice path)
-{
-    const char *names = self->rules->testing.discovered_names;
-    return word_fits(path_without_extension(path_name(path)), names) ||
-           word_fits(path_name(path_folder(path)), names);
-}
-
-static void add_ways_in(step_maker *self, slice path)
-{
-    const testing_rules *rules = &self->rules->testing;
-    term_id module = self->out->module, opened = own_term(self, TERM_OPENED, 0);
-    term_id discovered = own_term(self, TERM_DISCOVERED, 0),
-            imports = lone_term(self, TERM_IMPORTS);
-    slice folder = path_name(path_folder(path)), stem = path_without_extension(path_name(path));
-    if (word_is_listed(path_name(path), self->rules->package_file))
-        stem = folder;
-    join(self, opened, 0, module, STEP_INTERNAL);
-    join(self, discovered, 0, module, STEP_INTERNAL);
-    if (self->out->tests.len)
-        return;
-    if (!self->is_test_file)
-        join(self, lone_term(self, TERM_UNSEEN), 0, opened, STEP_LIBRARY);
-    bool is_top = !path_folder(path).len || self->is_test_file;
-    term_id named = text_term(self, is_top ? TERM_WORD : TERM_DOTTED, stem);
-    join(self, named, imports, module, STEP_NAME);
-    join(self, named, lone_term(self, TERM_DISCOVERS), module, STEP_NAME);
-    add_fallback(self, named, imports, opened);
-    add_fallback(self, text_term(self, TERM_PATH_PART, stem), imports, opened);
-    add_fallback(self, text_term(self, TERM_PATH_PART, path_name(path)), 0, opened);
-    if (word_is_listed(folder, rules->named_folders)) {
-        join(self, text_term(self, TERM_WORD, stem), 0, opened, STEP_NAME);
-        return;
-    }
-    add_fallback(self, text_term(self, TERM_GLOBAL, folder), imports, opened);
-    add_fallback(self, text_term(self, TERM_PATH_PART, folder), imports, opened);
-    add_fallback(self, lone_term(self, TERM_SCANS), imports, opened);
-    add_fallback(self, lone_term(self, TERM_SPAWNS), 0, opened);
-    if (is_discovered_by_path(self, path))
-        join(self, lone_term(self, TERM_DISCOVERS), 0, discovered, STEP_LIBRARY);
-    else
-        add_fallback(self, lone_term(self, TERM_DISCOVERS), 0, discovered);
-}
-
-/* Loading a module loads the packages around it, and a test the files that serve its folder. */
-static void add_folders(step_maker *self, slice path)
-{
-    const testing_rules *rules = &self->rules->testing;
-    term_id module = self->out->module;
-    slice folder = path_folder(path), name = path_name(path);
-    if (self->out->tests.len)
-        join(self, module, 0, text_term(self, TERM_TEST_FOLDER, folder), STEP_SETUP);
-    if (self->rules->package_file)
-        join(self, module, 0, text_term(self, TERM_FOLDER, folder), STEP_INTERNAL);
-    if (word_is_listed(name, self->rules->package_file)) {
-        join(self, text_term(self, TERM_FOLDER, folder), 0, module, STEP_IMPORT);
-        join(self, module, 0, text_term(self, TERM_FOLDER, path_folder(folder)), STEP_INTERNAL);
-    }
-    if (word_is_listed(name, rules->shared_file) ||
-        (self->is_test_file && self->rules->runtime.loads_packages))
-        join(self, text_term(self, TERM_TEST_FOLDER, folder), 0, module, STEP_SETUP);
-    if (word_fits(path_without_extension(name), rules->setup_files))
-        join(self, text_term(self, TERM_TEST_FOLDER, SLICE("")), 0, module, STEP_SETUP);
-    for (; self->out->tests.len && folder.len && !self->rules->runtime.loads_packages;
-         folder = path_folder(folder))
-        join(self, text_term(self, TERM_TEST_FOLDER, folder), 0,
-             text_term(self, TERM_TEST_FOLDER, path_folder(folder)), STEP_INTERNAL);
-    if (self->rules->runtime.loads_packages) {
-        term_id space = hash_term(self, TERM_SPACE, graph_space(self->g, self->file));
-        join(self, module, 0, space, STEP_INTERNAL);
-        if (!self->is_test_file)
-            join(self, space, 0, module, STEP_IMPORT);
-    }
-}
+/* The file. */
 
 /* What a module passes on with `export *` is opened with it. */
 static void add_wildcard(step_maker *self, const decl *d)
 {
     const ref *edge = edge_of(self, d->type);
     if (edge && !d->parent)
-        join(self, own_term(self, TERM_OPENED, 0), 0, target_term(self, TERM_OPENED, edge),
-             STEP_INTERNAL);
+        join_terms(self, own_term(self, TERM_OPENED, 0), 0, target_term(self, TERM_OPENED, edge),
+                   STEP_INTERNAL);
     if (edge && !d->parent)
-        join(self, own_term(self, TERM_DISCOVERED, 0), 0, target_term(self, TERM_DISCOVERED, edge),
-             STEP_INTERNAL);
+        join_terms(self, own_term(self, TERM_DISCOVERED, 0), 0,
+                   target_term(self, TERM_DISCOVERED, edge), STEP_INTERNAL);
 }
 
 /* A file stands for the tests that its macros make, or is a script for a runner that we do not
@@ -522,7 +437,7 @@ static void add_file_as_test(step_maker *self)
     add_root(self, self->out->module, 0);
     for (decl_id id = 1; is_script && id < self->f->decl_count; id++)
         if (decl_is_callable(&self->f->decls[id]))
-            join(self, self->out->module, 0, own_term(self, TERM_RUNS, id), STEP_SETUP);
+            join_terms(self, self->out->module, 0, own_term(self, TERM_RUNS, id), STEP_SETUP);
 }
 
 void add_declaration_steps(step_maker *self)
@@ -535,7 +450,7 @@ void add_declaration_steps(step_maker *self)
             add_bases(self, id);
         if (d->kind == DECL_NAMESPACE && d->flags & DECL_TEST_CASE) {
             add_root(self, own_term(self, TERM_RUNS, id), id);
-            join(self, own_term(self, TERM_RUNS, id), 0, self->out->module, STEP_INTERNAL);
+            join_terms(self, own_term(self, TERM_RUNS, id), 0, self->out->module, STEP_INTERNAL);
         }
         if (d->key && d->kind != DECL_IMPORT && d->kind != DECL_EXTENSION &&
             d->kind != DECL_TYPE_PARAM && d->kind != DECL_PARAM && d->kind != DECL_NAMESPACE)
@@ -543,12 +458,4 @@ void add_declaration_steps(step_maker *self)
     }
     if (symbol_is_test(self->g, (symbol){self->file, 0}))
         add_file_as_test(self);
-    slice path = slice_of(graph_path(self->g, self->file));
-    add_folders(self, path);
-    if (self->rules->modules == MODULES_FILES) {
-        add_ways_in(self, path);
-    } else if (self->rules->usage.has_reflection) {
-        join(self, lone_term(self, TERM_DISCOVERS), 0, lone_term(self, TERM_BINDS), STEP_INTERNAL);
-        join(self, lone_term(self, TERM_REFLECTS), 0, lone_term(self, TERM_BINDS), STEP_INTERNAL);
-    }
 }

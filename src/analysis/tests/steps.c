@@ -51,6 +51,18 @@ void add_step(step_maker *self, step made)
         vec_push(&self->out->steps, made);
 }
 
+void join_terms(step_maker *self, term_id from, term_id gate, term_id to, step_kind kind)
+{
+    bool is_guess = kind == STEP_NAME || kind == STEP_LIBRARY;
+    add_step(self, (step){from, to, gate, .kind = kind,
+                          .confidence = is_guess ? CONFIDENCE_POSSIBLE : CONFIDENCE_INFERRED});
+}
+
+void add_fallback(step_maker *self, term_id from, term_id gate, term_id to)
+{
+    add_step(self, (step){from, to, gate, 0, STEP_LIBRARY, CONFIDENCE_POSSIBLE, true});
+}
+
 static void *make_steps(const graph *g, void *context)
 {
     file_id file = *(file_id *)context;
@@ -67,6 +79,7 @@ static void *make_steps(const graph *g, void *context)
     self.out->module = own_term(&self, TERM_RUNS, 0);
     add_code_steps(&self);
     add_declaration_steps(&self);
+    add_module_steps(&self);
     u32_vec_sort_unique(&self.out->files);
     map_free(&self.term_ids);
     map_free(&self.taken);

@@ -6,8 +6,9 @@
  * method runs if its name is used and an instance of its class exists. Steps leave out nothing that
  * may happen, and the second term is what keeps a test from reaching everything.
  *
- *   steps.c    the record            code.c   the steps of ops
- *   texts.c    those of strings      declarations.c   those of declarations and of the module */
+ *   steps.c    the record          code.c           the steps of ops
+ *   texts.c    those of strings    declarations.c   those of declarations
+ *   modules.c  those that load the file */
 #pragma once
 
 #include "base/map.h"
@@ -157,8 +158,13 @@ static inline term_id lone_term(step_maker *self, term_role role)
     return hash_term(self, role, 0);
 }
 
+/* A step that is written nowhere. */
+void join_terms(step_maker *self, term_id from, term_id gate, term_id to, step_kind kind);
+void add_fallback(step_maker *self, term_id from, term_id gate, term_id to);
+
 void add_code_steps(step_maker *self);
 void add_declaration_steps(step_maker *self);
+void add_module_steps(step_maker *self); /* After those of the declarations. */
 
 /* `owner` is the term of the code that has the string constant `id`. */
 void add_text_steps(step_maker *self, term_id owner, op_id id);

@@ -10,6 +10,7 @@ static const char instructions[] =
     "For a question about how something works, start with `explore`; it gives the relevant source, "
     "so you need not read those lines again. Use `search` to find a symbol, `node` to read one, "
     "`callers`, `callees` and `trace` to follow calls, and `impact` before changing a symbol. "
+    "After a change, `tests` gives the command that runs the tests it needs. "
     "`symbol` takes a name, Class.method, or a qualified name from an earlier answer. "
     "Calls marked possible are guesses by name. For string literals, for files in other languages, "
     "and where an answer says that a file was skipped, search or read the files directly.";
