@@ -91,6 +91,9 @@ typedef uint64_t decl_flags;
 #define DECL_TEST_HOOK DECL_BIT(30) /* Runs around each test of its class, suite or module. */
 #define DECL_FIXTURE DECL_BIT(31)   /* Gives its result to tests that have a parameter so named. */
 
+/* A macro or an annotation makes it. It is placed where that is invoked. */
+#define DECL_GENERATED DECL_BIT(32)
+
 typedef struct {
     uint32_t start, end;
 } span;

@@ -221,8 +221,8 @@ DISPATCH = {
             export class Circle { Area() { return 2; } }
             export const total = (s: { Area(): number }) => s.Area();
             """,
-        "a.test.ts": "import { Square, total } from './m';\nit('TestA', () => total(new Square()));",
-        "b.test.ts": "import { Circle, total } from './m';\nit('TestB', () => total(new Circle()));",
+        "a.test.ts": "import * as m from './m';\nit('TestA', () => m.total(new m.Square()));",
+        "b.test.ts": "import {Circle, total} from './m';\nit('TestB', () => total(new Circle()));",
     },
     "rust": {
         "Cargo.toml": '[package]\nname = "m"\n',
@@ -306,7 +306,7 @@ EVERY = "test_apart test_area test_data test_nothing test_round test_total"
     [
         ("shapes.py", "SIDES = 4", "SIDES = 5", "test_area test_total"),
         ("shapes.py", "return 3", "return  3  # Roughly.", ""),
-        ("shapes.py", "SIDES = 4", "SIDES = 4\nprint()", "test_area test_nothing test_round test_total"),
+        ("shapes.py", "= 4", "= 4\nprint()", "test_area test_nothing test_round test_total"),
         ("shapes.py", "    def __eq__(self, other): return True\n", "", "test_area test_total"),
         ("tests/test_apart.py", "pass", "1", "test_apart"),
         ("tests/data/rows.csv", "1", "2", "test_data"),
