@@ -48,6 +48,24 @@ def test_a_base_counts_outside_include_and_in_a_review(project: Project) -> None
     assert ask("review", cwd=project.root)["brokenCallers"]
 
 
+def test_an_edited_alias_shows_in_the_next_answer(project: Project) -> None:
+    config = "export default {{ resolve: {{ alias: {{ lib: {} }} }} }};\n"
+    project.write(
+        {
+            "old/a.js": "export function f() {}\n",
+            "new/a.js": "export function f() {}\n",
+            "main.js": 'import { f } from "lib/a";\nf();\n',
+        }
+    )
+    project.commit()
+    assert calls(project.root) == set()
+    for folder in ("old", "new"):
+        project.write({"vite.config.js": config.format(f'"/{folder}"')})
+        assert calls(project.root) == {f"main.js {folder}/a.js exact"}
+    project.write({"vite.config.js": config.format("process.env.LIB")})
+    assert calls(project.root) == set()
+
+
 def test_a_finding_is_not_lost_at_a_declaration_file(project: Project) -> None:
     entry = {"types": "./index.d.ts", "default": "./index.js"}
     project.write(

@@ -1,6 +1,6 @@
 /* language.c: JavaScript, TypeScript and TSX, their manifests, and the ecosystem of them all. */
+#include "lang/javascript/aliases.h"
 #include "lang/javascript/javascript.h"
-#include "lang/javascript/modules.h"
 
 const TSLanguage *tree_sitter_javascript(void);
 const TSLanguage *tree_sitter_typescript(void);
@@ -39,6 +39,7 @@ static void lower_program(lowering *lx, const node *root)
     js_statements(lx, root);
     js_declare_assigned_fields(lx);
     js_finish_exports(lx);
+    js_lower_bundler_config(lx, root);
     if (!state.is_module && !state.provides_module)
         add_metadata(lx, JS_META_GLOBAL, SLICE("true"));
     map_free(&state.usages);
@@ -54,7 +55,7 @@ static const char *space_of(arena *pool, slice path, const facts *file)
     return !is_always_module && facts_metadata(file, JS_META_GLOBAL, 0) ? "" : NULL;
 }
 
-static bool is_test_path(slice path)
+bool js_is_test_path(slice path)
 {
     for (slice name = path_name(path), part; slice_next(&name, '.', &part) && name.len;)
         if (slice_among(part, "test spec e2e-spec cy") || slice_ends_with(part, "_test"))
@@ -82,7 +83,7 @@ static const ecosystem javascript_ecosystem = {
     .resolve_import = js_resolve_import,
     .declarations_of = js_declarations_of,
     .space_of = space_of,
-    .is_test_path = is_test_path,
+    .is_test_path = js_is_test_path,
     .frameworks = javascript_frameworks,
     .usage = {.is_private = js_is_private,
               .conventional_functions = "middleware proxy handler",

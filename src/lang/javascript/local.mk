@@ -1,6 +1,9 @@
 libcodegraph_a_SOURCES += \
+	src/lang/javascript/aliases.c src/lang/javascript/aliases.h \
 	src/lang/javascript/assignments.c \
+	src/lang/javascript/bundler_configs.c \
 	src/lang/javascript/classes.c \
+	src/lang/javascript/constants.c src/lang/javascript/constants.h \
 	src/lang/javascript/constructs.c \
 	src/lang/javascript/declarations.c \
 	src/lang/javascript/expressions.c \

@@ -86,6 +86,8 @@ static void add_dependency(lowering *lx, const char *name, slice range)
 {
     slice protocol = SLICE("file"), package = slice_of(name);
     add_metadata(lx, JS_META_NEEDS, package);
+    if (slice_is(package, "nuxt"))
+        add_metadata(lx, JS_META_NUXT_RANGE, range);
     if (!slice_starts_with(range, ".") && !(slice_next(&range, ':', &protocol) &&
                                             slice_among(protocol, "workspace file link portal")))
         return;

@@ -1,8 +1,8 @@
 /* modules.c: which file a specifier names, by the rules of Node, TypeScript and bundlers together.
  *
- * A bare specifier is tried against the nearest tsconfig's `paths` and `baseUrl`, then the packages
- * and ambient modules of the project. Whatever is left is a dependency. An implementation comes
- * before its declaration file, so that calls end at code. */
+ * A bare specifier is tried against the nearest tsconfig's `paths` and `baseUrl`, a bundler's
+ * aliases, then the packages and ambient modules of the project. Whatever is left is a dependency.
+ * An implementation comes before its declaration file, so that calls end at code. */
 #include "base/strbuf.h"
 #include "lang/javascript/search.h"
 
@@ -192,10 +192,12 @@ js_targets js_mapped(project *p, file_id manifest, const char *mapping, slice te
     return targets;
 }
 
-/* Resolves a specifier that is no path. An `imports` mapping may change *specifier to a package. */
-static file_id bare_module(const js_request *r, slice *specifier)
+/* Resolves a specifier that is no path. `imports` or an alias may change *specifier to a package. */
+static file_id bare_module(js_request *r, slice *specifier)
 {
     file_id file = js_aliased_module(r, *specifier);
+    if (!file && js_bundled_module(r, specifier, &file))
+        return file;
     if (!file && slice_starts_with(*specifier, "#"))
         file = js_private_import(r, specifier);
     if (!file)
@@ -221,7 +223,7 @@ module_ref js_resolve_import(project *p, file_id from, slice specifier)
         return (module_ref){.kind = MODULE_FILE, .file = file};
 
     /* No package has a name that starts like a path or an alias. */
-    bool should_be_here = is_relative || slice_starts_with(specifier, "#") ||
+    bool should_be_here = is_relative || r.is_aliased || slice_starts_with(specifier, "#") ||
                           slice_starts_with(specifier, "@/") || slice_starts_with(specifier, "~");
     slice extension = path_extension(specifier);
     if (should_be_here && !(extension.len && slice_among(extension, ASSET_EXTENSIONS)))

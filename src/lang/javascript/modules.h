@@ -31,8 +31,9 @@
 #define JS_META_WORKSPACE "workspace"
 #define JS_META_LINKED "linked"
 
-/* Each package that it depends on. */
+/* Each package that it depends on; and the versions of Nuxt, whose folders differ by version. */
 #define JS_META_NEEDS "needs"
+#define JS_META_NUXT_RANGE "nuxt"
 
 /* Prefixes of the name under which a dependency is imported. The values are its folder, and the
  * name of its package. */
@@ -51,6 +52,9 @@
 
 /* Precedes the name of a package or ambient module in META_PROVIDES. */
 #define JS_PROVIDES_PREFIX "javascript:"
+
+/* language.c */
+bool js_is_test_path(slice path);
 
 /* manifests.c */
 void js_provide(lowering *lx, slice module_name);

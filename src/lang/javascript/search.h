@@ -1,4 +1,4 @@
-/* search.h: what the module rules of modules.c, packages.c and tsconfig.c share. */
+/* search.h: what the module rules of modules.c, packages.c, tsconfig.c and aliases.c share. */
 #pragma once
 
 #include "lang/javascript/modules.h"
@@ -9,6 +9,7 @@ typedef struct {
     file_id from;
     bool is_required; /* By `require`, and not by `import`. */
     bool wants_types; /* It seeks a declaration file, and not the implementation. */
+    bool is_aliased;  /* A bundler's alias says that it is a file of the project. */
 } js_request;
 
 /* One target of a mapping, with its stars replaced. */
@@ -45,6 +46,12 @@ file_id js_ambient_module(project *p, slice specifier);
 
 /* Resolves "#name". If the mapping gives another package, sets *specifier to that and returns 0. */
 file_id js_private_import(const js_request *r, slice *specifier);
+
+/* aliases.c */
+
+/* Whether a bundler's configuration settles the import: as *file, which is 0 if the target is not
+ * constant or not indexed. An alias of another package changes *specifier, and settles nothing. */
+bool js_bundled_module(js_request *r, slice *specifier, file_id *file);
 
 /* tsconfig.c */
 
