@@ -10,7 +10,18 @@ from pathlib import Path
 
 import harness
 
-NAMES = ["django", "xterm", "webpack", "libgit2", "gotools", "javac", "leveldb", "rustls"]
+NAMES = [
+    "django",
+    "xterm",
+    "reactadmin",
+    "webpack",
+    "libgit2",
+    "gotools",
+    "javac",
+    "leveldb",
+    "libsass",
+    "rustls",
+]
 
 PEER_EDGES = """
 SELECT DISTINCT caller.file_path, caller.start_line, caller.end_line, callee.name,

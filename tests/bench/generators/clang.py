@@ -3,8 +3,8 @@
 
 Usage: clang.py CORPUS OUT.tsv --build REGEX FLAGS [--build REGEX FLAGS ...]
 
-Each --build parses, from inside CORPUS and with FLAGS, the .c and .cc files whose relative path
-matches REGEX. A site that several builds see is decided by the first. Every build adds to the
+Each --build parses, from inside CORPUS and with FLAGS, the .c, .cc and .cpp files whose relative
+path matches REGEX. A site that several builds see is decided by the first. Every build adds to the
 bodies known for an external-linkage function. $GEN holds the headers that configure would write.
 
   libgit2: COMMON="-Isrc -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
@@ -23,6 +23,7 @@ bodies known for an external-linkage function. $GEN holds the headers that confi
   leveldb: FLAGS="-I. -Iinclude -DOS_LINUX -DLEVELDB_PLATFORM_POSIX -DLEVELDB_ATOMIC_PRESENT
              -DLEVELDB_PLATFORM_POSIX_SSE -msse4.2"
            --build '\\.cc$' "-std=c++11 $FLAGS" --build '\\.c$' "$FLAGS"
+  libsass: --build '^src/.*\\.cpp$' "-std=c++11 -Iinclude" --build '\\.c$' "-std=c99 -Iinclude"
 
 Writes a fixed-seed sample of "path line column name form targets" rows. Compiler errors and the
 count of sites left out, by reason, go to stderr.
@@ -49,6 +50,7 @@ from clang.cindex import Cursor, CursorKind, Diagnostic, LinkageKind, Translatio
 
 SAMPLE_SIZE = 3000
 SEED = 1
+SUFFIXES = (".c", ".cc", ".cpp")
 CONTINUE, RECURSE = 1, 2  # CXChildVisitResult
 IDENTIFIER = re.compile(rb"[A-Za-z_]\w*")
 QUALIFIER = re.compile(rb"(\.|->|::)\s*(template\s+)?\Z")
@@ -325,7 +327,7 @@ def main() -> None:
 
     output = options.output.resolve()
     os.chdir(options.corpus)
-    paths = sorted(str(path) for path in Path().rglob("*") if path.suffix in (".c", ".cc"))
+    paths = sorted(str(path) for path in Path().rglob("*") if path.suffix in SUFFIXES)
     oracle = Oracle()
     for regex, flags in options.build:
         for path in filter(re.compile(regex).search, paths):
