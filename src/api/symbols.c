@@ -8,7 +8,9 @@ enum {
 void write_place(request *rq, file_id file, uint32_t offset)
 {
     position at = lines_position(&graph_facts(rq->graph, file)->lines, offset, COLUMNS_CODE_POINTS);
-    jw_string(rq->out, "path", graph_path(rq->graph, file));
+    slice path = slice_of(graph_path(rq->graph, file)), root = slice_of(workspace_root(rq->base));
+    bool is_inside = path_is_absolute(path.ptr) && path_is_within(path, root);
+    jw_slice(rq->out, "path", slice_cut(path, is_inside ? root.len + 1 : 0, path.len));
     jw_int(rq->out, "line", at.line + 1);
     jw_int(rq->out, "column", at.column + 1);
     vec_push(&rq->shown, file);
@@ -28,6 +30,10 @@ void write_symbol_members(request *rq, symbol s)
     jw_string(rq->out, "qualifiedName", present_full_name(&rq->pool, rq->graph, s));
     jw_string(rq->out, "kind", decl_kind_name(d->kind));
     write_place(rq, s.file, d->at);
+    if (d->flags & DECL_GENERATED)
+        jw_bool(rq->out, "generated", true);
+    if (graph_is_dependency(rq->graph, s.file))
+        jw_bool(rq->out, "dependency", true);
 }
 
 void write_symbol(request *rq, const char *key, symbol s)

@@ -19,6 +19,10 @@ enum {
     .description = text
 #define NUMBER(key, field, value, least, most, text) \
     KEY(key, CONFIG_NUMBER, field, value, text), .min = least, .max = most
+#define DEPENDENCY_FOLDER(key, field, value, name, text)                                          \
+    KEY(key, CONFIG_STRING, index.field, "", text), .tool_variable = name, .usual_folder = value, \
+                                                    .is_path = true, .trusted_only = true,        \
+                                                    .scope = SCOPE_GRAPH
 
 const config_key config_keys[] = {
     {KEY("indexStore", CONFIG_STRING, index.store, "",
@@ -68,6 +72,19 @@ const config_key config_keys[] = {
     {NUMBER("maxWatchedFolders", index.max_watched_folders, "100000", 0, MAX_NUMBER,
             "With more folders and hard-linked files to watch, rescan before each answer."),
      .scope = SCOPE_GRAPH},
+    {KEY("dependencies", CONFIG_BOOL, index.dependencies, "true",
+         "Read the declarations of the installed dependencies that the project imports."),
+     .trusted_only = true, .scope = SCOPE_GRAPH},
+    {DEPENDENCY_FOLDER(
+        "pythonEnvironment", python_environment, "", "VIRTUAL_ENV",
+        "The Python environment; if empty, VIRTUAL_ENV, else the project's .venv or venv.")},
+    {DEPENDENCY_FOLDER("goPath", go_path, "~/go", "GOPATH",
+                       "The folder whose pkg/mod is Go's module cache; if empty, GOPATH or ~/go.")},
+    {DEPENDENCY_FOLDER("goModuleCache", go_module_cache, "", "GOMODCACHE",
+                       "Go's module cache, if it lies elsewhere; if empty, GOMODCACHE.")},
+    {DEPENDENCY_FOLDER(
+        "cargoHome", cargo_home, "~/.cargo", "CARGO_HOME",
+        "The folder that holds Cargo's registry; if empty, CARGO_HOME or ~/.cargo.")},
     {KEY("allowedProjectRoots", CONFIG_LIST, allowed_project_roots, "",
          "Folders in which a request may name a project, besides its own worktrees."),
      .is_path = true, .trusted_only = true, .scope = SCOPE_CLIENT},
@@ -223,6 +240,25 @@ uint64_t config_digest(const config *self, config_scope least)
 uint64_t index_config_digest(const index_config *self)
 {
     return config_digest(&(config){.index = *self}, SCOPE_GRAPH);
+}
+
+uint64_t index_config_dependency_digest(const index_config *self)
+{
+    uint64_t digest = hash_mix(self->dependencies, self->max_file_bytes);
+    for (const config_key *key = config_keys; key->name; key++) {
+        char *folder = index_config_folder(self, key);
+        digest = hash_mix(digest, hash_text(slice_of(folder ? folder : "")));
+        free(folder);
+    }
+    return digest | 1;
+}
+
+char *index_config_folder(const index_config *self, const config_key *key)
+{
+    const char *folder = key->tool_variable ? *(char *const *)field_of(self, key) : "";
+    if (*folder)
+        return cg_strdup(folder);
+    return key->tool_variable && *key->usual_folder ? path_expand_home(key->usual_folder) : NULL;
 }
 
 static void write_key_schema(const config *defaults, const config_key *key, strbuf *out)

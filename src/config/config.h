@@ -31,6 +31,8 @@ typedef struct {
     uint32_t max_workers, memory_mb, timeout_ms, debounce_ms;
     string_vec include, exclude;
     uint32_t max_file_bytes, max_files, max_watched_folders;
+    bool dependencies;
+    char *python_environment, *go_path, *go_module_cache, *cargo_home;
 } index_config;
 
 /* All settings, as one client has them. Both structs own their strings, none of which is NULL. */
@@ -79,8 +81,12 @@ typedef struct {
     uint32_t min, max;    /* Of a number. */
     const char *choices;  /* Space-separated. */
     const char *variable; /* In the environment, if it is not the name in capitals. */
-    bool is_path;         /* Made absolute, with a leading "~/" expanded. */
-    bool trusted_only;    /* A project's file may not set it. */
+
+    /* For a folder that dependencies may be read from: the variable by which its own tools know it,
+     * which any layer overrides; and where it is if nothing says, or "". */
+    const char *tool_variable, *usual_folder;
+    bool is_path;      /* Made absolute, with a leading "~/" expanded. */
+    bool trusted_only; /* A project's file may not set it. */
     bool affects_review;
     config_scope scope;
 } config_key;
@@ -130,6 +136,15 @@ uint64_t config_digest(const config *self, config_scope least);
 
 /* As config_digest() for SCOPE_GRAPH, all of whose keys are in an index_config. */
 uint64_t index_config_digest(const index_config *self);
+
+/* A hash of the keys that decide which dependencies are found. It is never 0. */
+uint64_t index_config_dependency_digest(const index_config *self);
+
+/* The folder of a key that has a `tool_variable`, or NULL. The caller frees it. */
+char *index_config_folder(const index_config *self, const config_key *key);
+
+/* Whether an entry of the environment, "NAME=value", bears on the settings. */
+bool config_reads_variable(const char *entry);
 
 /* The JSON Schema of a settings object, for editors. */
 void config_write_schema(strbuf *out, const char *member);

@@ -276,6 +276,31 @@ static const config_key *key_for_variable(const char *variable)
     return NULL;
 }
 
+static const config_key *key_for_tool_variable(const char *entry)
+{
+    slice name = {entry, strcspn(entry, "=")};
+    for (const config_key *key = config_keys; key->name; key++)
+        if (key->tool_variable && entry[name.len] && slice_is(name, key->tool_variable))
+            return key;
+    return NULL;
+}
+
+bool config_reads_variable(const char *entry)
+{
+    return slice_starts_with(slice_of(entry), CONFIG_VARIABLE_PREFIX) ||
+           key_for_tool_variable(entry);
+}
+
+static void apply_tool_variables(config *self, const config_source *source)
+{
+    for (char *const *entry = source ? source->variables : process_environment(); *entry; entry++) {
+        const config_key *key = key_for_tool_variable(*entry);
+        if (key)
+            set_text(self, key, strchr(*entry, '=') + 1, layer_of(source, key->tool_variable),
+                     NULL);
+    }
+}
+
 static void apply_environment(config *self, const config_source *source, string_vec *problems)
 {
     for (char *const *entry = source ? source->variables : process_environment(); *entry; entry++) {
@@ -298,6 +323,7 @@ void config_load_from(config *self, const config_source *source, const char *roo
 {
     config_init(self);
     self->user_file = source ? cg_strdup(source->user_file) : config_user_file();
+    apply_tool_variables(self, source);
     apply_file(self, self->user_file, true, problems);
     if (root)
         apply_project_file(self, root, problems);

@@ -38,6 +38,8 @@ void builder_start(builder *self, slice text, const scope_rules *rules)
 {
     self->text = text;
     self->rules = rules;
+    self->expanded = NULL;
+    self->macro_uses = 0;
     self->imports.len = self->metadata.len = self->open_lists.len = 0;
     map_clear(&self->string_ids);
     map_clear(&self->import_ids);
@@ -97,6 +99,8 @@ static facts *write_record(builder *self, uint32_t language, uint32_t first_erro
 
 facts *builder_finish(builder *self, uint32_t language, uint32_t first_error)
 {
+    if (self->expanded)
+        draft_place_in_file(self);
     builder_detail(self, 0)->last_op = self->ops.len - 1;
     draft_bind_names(self);
     draft_collect_values(self);
@@ -254,6 +258,7 @@ decl_id builder_find_member(builder *self, decl_id parent, slice name)
 
 void builder_enter(builder *self, decl_id id)
 {
+    draft_emit_macro_uses(self, self->decls.items[id].extent.start);
     scope_id own = scope_of_decl(self, id, vec_last(&self->open_scopes));
     vec_push(&self->open_scopes, own);
     op_id enter =
@@ -266,6 +271,7 @@ void builder_enter(builder *self, decl_id id)
 void builder_leave(builder *self)
 {
     decl_id id = builder_current(self);
+    draft_emit_macro_uses(self, self->decls.items[id].extent.end);
     op_id end = builder_emit(self, (op){.kind = OP_END, .at = self->decls.items[id].extent.end});
     builder_detail(self, id)->last_op = end;
     self->open_scopes.len--;

@@ -7,7 +7,7 @@
  * Pointers that the builder returns are valid until the next call that adds something. */
 #pragma once
 
-#include "facts/facts.h"
+#include "facts/expansion.h"
 
 typedef struct builder builder;
 
@@ -47,6 +47,11 @@ void builder_free(builder *self);
 
 /* `text` is borrowed until builder_finish(), whose result the caller owns. */
 void builder_start(builder *self, slice text, const scope_rules *rules);
+
+/* For a lowering of `expanded`, whose facts are to have places in `file_text`, and the metadata of
+ * `plain`. All three are borrowed. */
+void builder_start_expanded(builder *self, const expansion *expanded, slice file_text,
+                            const facts *plain, const scope_rules *rules);
 facts *builder_finish(builder *self, uint32_t language, uint32_t first_error);
 
 string_id builder_intern(builder *self, slice text);

@@ -108,7 +108,7 @@ static bool decls_are_valid(const facts *f)
             !list_is_valid(f, d->bases, f->op_count) ||
             !list_is_valid(f, d->decorators, f->op_count) || d->first_op > d->last_op ||
             d->last_op >= f->op_count || d->context >= f->op_count ||
-            d->condition >= f->string_count)
+            MAX(d->condition, d->definition) >= f->string_count)
             return false;
     }
     return true;

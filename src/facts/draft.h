@@ -25,6 +25,9 @@ typedef struct {
 struct builder {
     slice text;
     const scope_rules *rules;
+    const expansion *expanded; /* NULL unless places are in its text, and not yet in `text`. */
+    const facts *plain;
+    uint32_t macro_uses; /* How many of the expansion's have their op. */
 
     VEC(decl) decls;
     VEC(decl_detail) details;
@@ -57,7 +60,13 @@ static inline uint64_t draft_binding_key(scope_id in, string_id name)
 /* The latest member `name` of `parent`, or 0. */
 decl_id draft_member(const builder *self, decl_id parent, string_id name);
 
-/* The passes, in the order that they run. */
+/* Emits the uses of expanded macros that start before that place. It is called on entering and
+ * leaving a declaration, so each has the right owner and comes between no two ops of one statement.
+ */
+void draft_emit_macro_uses(builder *self, uint32_t before);
+
+/* The passes, in the order that they run. The first is for an expansion alone. */
+void draft_place_in_file(builder *self);
 void draft_bind_names(builder *self);
 void draft_collect_values(builder *self);
 void draft_find_reaching_definitions(builder *self);

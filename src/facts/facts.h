@@ -123,11 +123,12 @@ typedef struct {
     uint32_t signature_end; /* The signature runs from the extent's start; 0 means to its end. */
     span doc;               /* With its comment marks or quotes. */
     list_id bases;
-    list_id decorators;  /* Also annotations and attributes. */
-    op_id first_op;      /* Its OP_ENTER... */
-    op_id last_op;       /* ...and the matching OP_END. */
-    op_id context;       /* For a closure or object literal: the op that consumes it. */
-    string_id condition; /* Under which it is compiled, for may_be_built(). */
+    list_id decorators;   /* Also annotations and attributes. */
+    op_id first_op;       /* Its OP_ENTER... */
+    op_id last_op;        /* ...and the matching OP_END. */
+    op_id context;        /* For a closure or object literal: the op that consumes it. */
+    string_id condition;  /* Under which it is compiled, for may_be_built(). */
+    string_id definition; /* Of a macro that may be expanded: its parameters and body, or rules. */
     uint16_t cyclomatic, cognitive, nesting;
     uint16_t unused;
 } decl_detail;

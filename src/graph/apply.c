@@ -2,7 +2,9 @@
  *
  *   1. Changed files publish what they offer, and are compared with their last version.
  *   2. Imports are resolved for them, and for files whose imports looked up a changed key.
- *   3. All those are linked, with every file whose linking looked up a changed key.
+ *   3. Macros are expanded likewise (expand.c), and dependencies loaded or dropped (install.c).
+ *      If either changes a file, 1 and 2 are done again, against the same base.
+ *   4. All those are linked, with every file whose linking looked up a changed key.
  *
  * Linking reads facts and resolved imports, never another file's edges, so nothing cascades
  * further, and the files of a step are independent of each other.
@@ -10,9 +12,8 @@
  * Evicted facts are loaded as a step touches them. Such a step runs in rounds, and between two
  * rounds, while no worker holds a pointer into the facts, they can be evicted again. */
 #include "base/archive.h"
-#include "graph/revision.h"
+#include "graph/update.h"
 #include "lang/extract.h"
-#include "system/thread.h"
 
 enum {
     FEW_FILES = 4, /* Up to here, starting a thread costs more than it saves. */
@@ -20,37 +21,23 @@ enum {
 };
 
 typedef struct {
-    arena pool; /* What unsealed units borrow. */
-    linker *linker;
-    u32_vec changed_keys;
-} worker_state;
-
-typedef struct {
-    const graph *base;
-    graph *next;
-    graph_options options;
-    worker_state *workers;
-    u32_vec files; /* Those with a new unit, or with none any more. */
-    u32_vec changed_keys;
-    bool has_unchanged_files; /* If not, no file needs to hear of changed keys. */
-    bool paths_changed;
-    file_id last_free_id;
-    atomic_uint linked;
-
-    VEC(source *) evicted; /* This update alone uses them, so it may evict them. */
-    size_t loaded_at_eviction;
-} update;
-
-typedef struct {
     update *all;
     parallel_body *step;
     uint32_t first;
 } round_of_files;
 
-static void replace_unit(update *u, file_id file, const unit *fresh)
+static unit *replace_unit(update *u, file_id file, unit *fresh)
 {
     graph_put(u->next, file, fresh);
     vec_push(&u->files, file);
+    return fresh;
+}
+
+/* The copy borrows from the base's unit, which lasts, whereas the next's may be a copy itself. */
+unit *update_reopen(update *u, file_id file)
+{
+    return replace_unit(u, file,
+                        unit_fork(graph_unit(u->base, file), graph_unit(u->next, file)->content));
 }
 
 /* An id that this update frees is not reused in it, so that stale edges to it stay recognisable. */
@@ -62,21 +49,21 @@ static file_id unused_id(update *u)
     return u->last_free_id;
 }
 
-static void place_change(update *u, const char *path, const source *content)
+unit *update_place(update *u, const char *path, const source *content)
 {
     file_id file = graph_file(u->base, slice_of(path));
     const unit *old = graph_unit(u->base, file);
     if (!content && !old)
-        return;
+        return NULL;
     if (content && old && content_key_equals(content->key, old->content->key)) {
         unit *same = unit_fork(old, content);
         unit_set_edges(same, unit_all_edges(old));
         unit_seal(same);
         graph_put(u->next, file, same);
-        return;
+        return NULL;
     }
     u->paths_changed |= !content || !old;
-    replace_unit(u, old ? file : unused_id(u), content ? unit_new(path, content) : NULL);
+    return replace_unit(u, old ? file : unused_id(u), content ? unit_new(path, content) : NULL);
 }
 
 static void add_library(update *u, const ecosystem *rules)
@@ -93,7 +80,7 @@ static void add_library(update *u, const ecosystem *rules)
         if (!lang || extract_facts(&table, parser, lang, text, NULL, NULL) != CG_OK)
             continue;
         source *content = source_new(facts_key(lang, text), table, (slice){0});
-        place_change(u, path, content);
+        update_place(u, path, content);
         source_release(content);
     }
     extractor_free(parser);
@@ -117,22 +104,13 @@ static void place_changes(update *u, const graph_change *changes, uint32_t count
         if (content && !content->lang->is_manifest &&
             map_add(&ecosystems, (uintptr_t)content->lang->ecosystem))
             add_library(u, content->lang->ecosystem);
-        place_change(u, changes[i].path, content);
+        update_place(u, changes[i].path, content);
     }
     map_free(&ecosystems);
-    u32_vec_sort_unique(&u->files);
     u->has_unchanged_files = u->base->order->by_rank.len > 0;
-    if (u->paths_changed)
-        graph_sort_paths(u->next);
 }
 
-/* Until the revision is finished, its new units are this module's to change. */
-static unit *open_unit(const update *u, uint32_t index)
-{
-    return (unit *)graph_unit(u->next, u->files.items[index]);
-}
-
-static linker *linker_for(update *u, unsigned worker)
+linker *update_linker(update *u, unsigned worker)
 {
     if (!u->workers[worker].linker)
         u->workers[worker].linker = linker_new(u->next);
@@ -144,11 +122,11 @@ static void publish_file(void *context, uint32_t index, unsigned worker)
     update *u = context;
     unit *fresh = open_unit(u, index);
     const unit *old = graph_unit(u->base, u->files.items[index]);
-    if (fresh)
+    if (fresh && !fresh->exports.len)
         unit_publish(fresh, &u->workers[worker].pool);
 
     /* A file that is added or removed needs no diff, since its published keys all change. */
-    if (fresh && old)
+    if (fresh && old && fresh->content != old->content)
         unit_diff_facts(old, fresh, &u->workers[worker].changed_keys);
 }
 
@@ -158,7 +136,7 @@ static void resolve_file_imports(void *context, uint32_t index, unsigned worker)
     unit *fresh = open_unit(u, index);
     const unit *old = graph_unit(u->base, u->files.items[index]);
     if (fresh)
-        linker_resolve_imports(linker_for(u, worker), u->files.items[index], fresh,
+        linker_resolve_imports(update_linker(u, worker), u->files.items[index], fresh,
                                &u->workers[worker].pool);
     if (fresh && old)
         unit_diff_imports(old, fresh, &u->workers[worker].changed_keys);
@@ -170,7 +148,8 @@ static void link_file(void *context, uint32_t index, unsigned worker)
     update *u = context;
     unit *fresh = open_unit(u, index);
     if (fresh)
-        linker_link(linker_for(u, worker), u->files.items[index], fresh, &u->workers[worker].pool);
+        linker_link(update_linker(u, worker), u->files.items[index], fresh,
+                    &u->workers[worker].pool);
     if (u->options.progress)
         u->options.progress(u->options.context, ++u->linked, u->files.len);
 }
@@ -189,8 +168,23 @@ static void step_in_round(void *context, uint32_t index, unsigned worker)
     round->step(round->all, round->first + index, worker);
 }
 
+/* Where facts are short of memory, those of expansions join the evicted. */
+static void evict_expanded(update *u, worker_state *own)
+{
+    supplier *keeper = u->next->supplier;
+    if (u->evicted.len && own->unstored.len &&
+        keeper->store(keeper, own->unstored.items, own->unstored.len))
+        vec_each(content, &own->unstored) {
+            adopt_evicted(u, *content);
+            source_evict(*content);
+        }
+    own->unstored.len = 0;
+}
+
 static void evict_if_over_budget(update *u)
 {
+    for (unsigned i = 0; i < u->options.workers; i++)
+        evict_expanded(u, &u->workers[i]);
     size_t loaded = u->evicted.len ? u->next->loader->facts_loaded : 0;
     if (loaded - u->loaded_at_eviction <= u->options.max_loaded_bytes)
         return;
@@ -199,7 +193,7 @@ static void evict_if_over_budget(update *u)
     u->loaded_at_eviction = loaded;
 }
 
-static void for_each_file(update *u, parallel_body *step)
+void update_each_file(update *u, parallel_body *step)
 {
     unsigned workers = u->files.len <= FEW_FILES ? 1 : u->options.workers;
     uint32_t size = u->evicted.len ? workers * ROUND_FILES_PER_WORKER : u->files.len;
@@ -214,7 +208,7 @@ static void for_each_file(update *u, parallel_body *step)
     }
 }
 
-static void add_dependents(update *u, bool by_imports)
+void update_add_dependents(update *u, size_t lookups_offset)
 {
     if (!u->changed_keys.len)
         return;
@@ -222,8 +216,8 @@ static void add_dependents(update *u, bool by_imports)
     for (file_id file = 1; file < u->base->file_limit; file++) {
         const unit *kept = graph_unit(u->next, file);
         if (kept && kept->summary.ptr &&
-            key_set_meets(&changed, by_imports ? kept->import_lookups : kept->lookups))
-            replace_unit(u, file, unit_fork(graph_unit(u->base, file), kept->content));
+            key_set_meets(&changed, *(const key_list *)((const char *)kept + lookups_offset)))
+            update_reopen(u, file);
     }
     key_set_free(&changed);
     u32_vec_sort_unique(&u->files);
@@ -235,6 +229,7 @@ static void free_workers(update *u)
         arena_free(&u->workers[i].pool);
         linker_free(u->workers[i].linker);
         vec_free(&u->workers[i].changed_keys);
+        vec_free(&u->workers[i].unstored);
     }
     free(u->workers);
 }
@@ -250,6 +245,28 @@ static void finish(update *u)
     vec_free(&u->changed_keys);
 }
 
+/* Makes every open unit ready to be read, and lists the keys that differ from the base's. */
+static void describe(update *u)
+{
+    u32_vec_sort_unique(&u->files);
+    if (u->paths_changed)
+        graph_sort_paths(u->next);
+    u->paths_changed = false;
+
+    /* A linker knows the files of the revision as it was when it was made. */
+    for (unsigned i = 0; i < u->options.workers; i++) {
+        linker_free(u->workers[i].linker);
+        u->workers[i].linker = NULL;
+    }
+    u->changed_keys.len = 0;
+    update_each_file(u, publish_file);
+    postings_release(u->next->exports);
+    graph_index_exports(u->next, u->base, (file_list){u->files.items, u->files.len},
+                        u->options.workers, u->has_unchanged_files ? &u->changed_keys : NULL);
+    update_add_dependents(u, offsetof(unit, import_lookups));
+    update_each_file(u, resolve_file_imports);
+}
+
 graph *graph_apply(const graph *base, const graph_change *changes, uint32_t count,
                    const graph_options *options)
 {
@@ -259,14 +276,14 @@ graph *graph_apply(const graph *base, const graph_change *changes, uint32_t coun
     u.workers = cg_calloc(workers, sizeof *u.workers);
 
     place_changes(&u, changes, count);
-    for_each_file(&u, publish_file);
-    graph_index_exports(u.next, base, (file_list){u.files.items, u.files.len}, workers,
-                        u.has_unchanged_files ? &u.changed_keys : NULL);
-    add_dependents(&u, true);
-    for_each_file(&u, resolve_file_imports);
-    add_dependents(&u, false);
-    for_each_file(&u, link_file);
-    for_each_file(&u, seal_file);
+    describe(&u);
+    if (update_expand_macros(&u))
+        describe(&u);
+    if (update_install(&u))
+        describe(&u);
+    update_add_dependents(&u, offsetof(unit, lookups));
+    update_each_file(&u, link_file);
+    update_each_file(&u, seal_file);
     free_workers(&u);
     graph_index_edges(u.next, base, (file_list){u.files.items, u.files.len}, workers);
     finish(&u);

@@ -123,6 +123,9 @@ static void add_decl(const digester *d, digest_sums *totals, decl_id id)
         add_digest(totals, key_of(KEY_SHAPE, place, name), shape);
         add_digest(totals, key_of(KEY_VALUES, place, name), values);
     }
+    if (macro_is_published(f, id))
+        add_digest(totals, macro_key(d->of->content->lang->ecosystem->name, name),
+                   hash_mix(d->identities[id], f->string_hashes[facts_detail(f, id)->definition]));
     if (decl_is_class(each) || each->kind == DECL_VARIANT)
         add_digest(totals, key_of(KEY_MEMBERS, place_in_file(d->of->path_hash, each->key), 0),
                    members);
@@ -143,6 +146,7 @@ static void add_facts(digest_sums *totals, const unit *of)
         metadata = hash_mix(hash_mix(metadata, f->string_hashes[f->metadata[i].key]),
                             f->string_hashes[f->metadata[i].value]);
     add_digest(totals, key_of(KEY_METADATA, of->path_hash, 0), metadata);
+    add_digest(totals, key_of(KEY_TEXT, of->path_hash, 0), of->content->text_key.low);
     free(d.identities);
     free(d.trees);
 }
@@ -162,6 +166,9 @@ static void add_imports(digest_sums *totals, const unit *of)
             includes += digest;
     }
     add_digest(totals, key_of(KEY_INCLUDES, of->path_hash, 0), includes);
+    vec_each(each, &of->needed)
+        add_digest(totals, key_of(KEY_NEEDED, of->path_hash, hash_text(slice_of(each->name))),
+                   hash_text(slice_of(each->path)));
 }
 
 static void diff(const unit *before, const unit *after, void (*add)(digest_sums *, const unit *),

@@ -41,10 +41,16 @@ void graph_name_root(graph *self, slice name)
     self->root_name = hash_text(name);
 }
 
+void graph_set_supplier(graph *self, supplier *from)
+{
+    self->supplier = from;
+}
+
 graph *graph_fork(const graph *base)
 {
     graph *self = revision_new();
     self->root_name = base->root_name;
+    self->supplier = base->supplier;
     self->file_limit = base->file_limit;
     vec_append(&self->pages, base->pages.items, base->pages.len);
     vec_each(page, &self->pages)
@@ -172,6 +178,11 @@ const source *graph_source(const graph *self, file_id file)
 bool graph_is_library(const graph *self, file_id file)
 {
     return unit_is_library(graph_unit(self, file));
+}
+
+bool graph_is_dependency(const graph *self, file_id file)
+{
+    return graph_unit(self, file)->tier == TIER_DEPENDENCY;
 }
 
 bool graph_is_header(const graph *self, file_id file)

@@ -20,7 +20,10 @@ typedef struct source source;
 source *source_new(content_key key, facts *file_facts, slice text);
 void source_retain(const source *self);
 void source_release(const source *self);
+
+/* The key of its text; and that of its facts, which differs if macros were expanded. */
 content_key source_key(const source *self);
+content_key source_facts_key(const source *self);
 
 /* Loads the facts on first use. */
 const facts *source_facts(const source *self);
@@ -43,6 +46,8 @@ typedef struct {
     struct blob_reader *reader;
     size_t max_loaded_bytes;
 
+    bool reinstall; /* The supplier may now find other dependencies than it did. */
+
     /* Optional. Called on any worker as files are linked. */
     void (*progress)(void *context, uint32_t done, uint32_t total);
     void *context;
@@ -50,8 +55,11 @@ typedef struct {
 
 graph *graph_new(void);
 
-/* Names the root folder of a graph that no one else has seen yet, and of its later revisions. */
+/* These two are for a graph that no one else has seen yet, and hold for its later revisions.
+ * Without a supplier, no macro is expanded and no dependency loaded. */
+struct supplier;
 void graph_name_root(graph *self, slice name);
+void graph_set_supplier(graph *self, struct supplier *from);
 
 /* Makes the next revision. Content that a path already has links nothing. `options` may be NULL. */
 graph *graph_apply(const graph *base, const graph_change *changes, uint32_t count,
@@ -70,14 +78,15 @@ uint32_t graph_relinked(const graph *self);
 file_id graph_file_limit(const graph *self);
 file_id graph_file(const graph *self, slice path);
 
-/* The project's source files, sorted by path: no manifests and no library tables. */
+/* The project's source files, sorted by path: no manifests, dependencies or library tables. */
 file_list graph_sources(const graph *self);
 
 /* NULL for an id that is not in use. The others below need one that is. */
 const char *graph_path(const graph *self, file_id file);
 const language *graph_language(const graph *self, file_id file);
 const source *graph_source(const graph *self, file_id file);
-bool graph_is_library(const graph *self, file_id file);
+bool graph_is_library(const graph *self, file_id file); /* A dependency, or a library table. */
+bool graph_is_dependency(const graph *self, file_id file);
 bool graph_is_header(const graph *self, file_id file);
 
 static inline const ecosystem *graph_ecosystem(const graph *self, file_id file)
@@ -96,6 +105,7 @@ typedef struct {
     uint32_t symbols, functions;
     uint32_t calls, unresolved_calls; /* Calls that leave the project are in neither. */
     uint32_t first_error;             /* As in facts. */
+    uint32_t unexpanded;              /* Invocations of macros that passed a limit. */
 } file_counts;
 
 const file_counts *graph_counts(const graph *self, file_id file);

@@ -26,7 +26,8 @@ static void publish_text(publisher *p, key_kind kind, slice text)
 static void publish_path(publisher *p, slice path)
 {
     publish_text(p, KEY_PATH, path);
-    publish_text(p, KEY_FILE_NAME, path_name(path));
+    if (!path_is_installed(path.ptr))
+        publish_text(p, KEY_FILE_NAME, path_name(path));
     while ((path = path_folder(path)).len)
         publish(p, key_of(KEY_FOLDER, hash_text(path), 0), FOLDER_ITEM);
 }
@@ -80,7 +81,8 @@ void unit_publish(unit *self, arena *pool)
     bool ends_with_break = lines_start(&f->lines, f->lines.count - 1) == f->lines.text_len;
     self->counts = (file_counts){.bytes = f->lines.text_len,
                                  .lines = f->lines.count - ends_with_break,
-                                 .first_error = f->first_error};
+                                 .first_error = f->first_error,
+                                 .unexpanded = self->counts.unexpanded};
     publish_path(&p, slice_of(self->path));
     uint64_t provides = hash_text(SLICE(META_PROVIDES));
     for (uint32_t i = 0; i < f->metadata_count; i++)
@@ -95,6 +97,8 @@ void unit_publish(unit *self, arena *pool)
             publish_extension(&p, id);
         if (!decl_is_symbol(d) || unit_is_library(self))
             continue;
+        if (macro_is_published(f, id))
+            publish(&p, macro_key(p.rules->name, f->string_hashes[d->name]), d->key);
         publish(&p, key_of(KEY_SYMBOL, f->string_hashes[d->name], 0), d->key);
         self->counts.symbols++;
         self->counts.functions += decl_is_callable(d) && !(d->flags & DECL_PROTOTYPE);

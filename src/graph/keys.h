@@ -22,10 +22,13 @@ typedef enum {
     KEY_IN_SPACE,  /* space, name */
     KEY_LINKAGE,   /* space, name: a definition that needs no include */
     KEY_EXTENDS,   /* extension_subject(), a member's name or one of the EXTENSION_ marks */
+    KEY_MACRO,     /* ecosystem, name: its definitions change it too */
 
     /* About one file. The first part is its path, or for the last three place_in_file(). */
     KEY_METADATA,
+    KEY_TEXT,
     KEY_INCLUDES,
+    KEY_NEEDED,  /* name */
     KEY_IMPORT,  /* specifier */
     KEY_SHAPE,   /* name: what is declared under it, and what the declarations say */
     KEY_VALUES,  /* name: what types are inferred from */
@@ -34,6 +37,8 @@ typedef enum {
     /* In the index of edges. */
     KEY_TARGET,  /* the target_file and target_key of a written edge */
     KEY_IMPLIED, /* those of an implied one */
+
+    KEY_RETRY, /* Changes with every update. */
 } key_kind;
 
 enum {
@@ -54,6 +59,11 @@ static inline uint64_t place_in_file(uint64_t path, uint32_t parent_key)
 static inline uint64_t extension_subject(const char *ecosystem_name, uint64_t type_name)
 {
     return hash_mix(hash_text(slice_of(ecosystem_name)), type_name);
+}
+
+static inline lookup_key macro_key(const char *ecosystem_name, uint64_t macro_name)
+{
+    return key_of(KEY_MACRO, hash_text(slice_of(ecosystem_name)), macro_name);
 }
 
 /* Never 0, which stands for no space. */

@@ -15,27 +15,54 @@ void linker_free(linker *self)
     resolver_free(self->r);
     vec_free(&self->refs);
     vec_free(&self->implied);
+    vec_free(&self->outside);
     vec_free(&self->users);
     vec_free(&self->owners);
     free(self);
 }
 
-static key_list keep_keys(arena *pool, u32_vec *keys)
+resolver *linker_resolver(linker *self)
+{
+    return self->r;
+}
+
+key_list keep_keys(arena *pool, u32_vec *keys)
 {
     u32_vec_sort_unique(keys);
     return (key_list){arena_memdup(pool, keys->items, keys->len * sizeof *keys->items), keys->len};
+}
+
+static needed_list find_installed(resolver *r, const unit *of, arena *pool)
+{
+    supplier *from = r->revision->supplier;
+    if (!from || !r->ecosystem->dependencies.find || of->content->lang->is_manifest)
+        return (needed_list){0};
+    dependent_file own = {slice_of(of->path), unit_facts(of), &r->rules_view, r->home,
+                          of->imports.items};
+    return from->find_installed(from, &r->ecosystem->dependencies, own, pool);
+}
+
+needed_list linker_find_installed(linker *self, file_id file, arena *pool)
+{
+    resolver_start(self->r, file);
+    self->r->sees_dependencies = false;
+    return find_installed(self->r, graph_unit(self->r->revision, file), pool);
 }
 
 void linker_resolve_imports(linker *self, file_id file, unit *out, arena *pool)
 {
     resolver *r = self->r;
     resolver_start(r, file);
+    r->sees_dependencies = out->tier == TIER_DEPENDENCY;
     const facts *f = source_facts(out->content);
     module_ref *modules = arena_alloc(pool, f->import_count * sizeof *modules);
     uint8_t *is_textual = arena_alloc(pool, f->import_count);
     for (uint32_t i = 0; i < f->import_count; i++) {
         module_ref found = r->ecosystem->resolve_import(&r->rules_view, file,
                                                         facts_string(f, f->imports[i].specifier));
+        if (out->tier == TIER_DEPENDENCY && found.file &&
+            !graph_is_library(r->revision, found.file))
+            found = (module_ref){MODULE_EXTERNAL, 0, facts_string(f, f->imports[i].specifier).ptr};
         bool is_file = found.kind == MODULE_FILE && found.file;
         modules[i] = (module_ref){
             found.kind == MODULE_FILE && !is_file ? MODULE_UNKNOWN : found.kind,
@@ -44,6 +71,8 @@ void linker_resolve_imports(linker *self, file_id file, unit *out, arena *pool)
     }
     out->imports = (module_list){modules, f->import_count};
     out->is_textual = is_textual;
+    if (out->tier == TIER_PROJECT)
+        out->needed = find_installed(r, out, pool);
     out->import_lookups = keep_keys(pool, &r->lookups);
 }
 
@@ -57,11 +86,15 @@ static decl_id field_behind(resolver *r, symbol method)
     return decls[first].kind == DECL_FIELD && decls[first].at == d->at ? first : 0;
 }
 
-bool link_may_target(linker *l, symbol target)
+static bool is_named_by_key(linker *l, symbol target)
 {
     const decl *d = read_decl(l->r, target);
-    return !in_library(l->r, target) &&
-           (!target.decl || (d->key && d->kind != DECL_TYPE_PARAM && !(d->flags & DECL_HIDDEN)));
+    return !target.decl || (d->key && d->kind != DECL_TYPE_PARAM && !(d->flags & DECL_HIDDEN));
+}
+
+bool link_may_target(linker *l, symbol target)
+{
+    return is_named_by_key(l, target) && !in_library(l->r, target);
 }
 
 static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inferred)
@@ -71,12 +104,19 @@ static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inf
         target.decl = field;
         kind = REF_READ;
     }
-    if (!link_may_target(l, target))
-        return;
-    l->counts->calls += kind == REF_CALL;
-    vec_push(&l->refs,
-             (ref){id, vec_last(&l->owners), target.file, decl_of(l->r, target)->key, kind,
-                   inferred || l->r->hit_cap ? CONFIDENCE_INFERRED : CONFIDENCE_EXACT});
+    ref edge = {id,
+                vec_last(&l->owners),
+                target.file,
+                decl_of(l->r, target)->key,
+                kind,
+                graph_is_dependency(l->r->revision, target.file),
+                inferred || l->r->hit_cap ? CONFIDENCE_INFERRED : CONFIDENCE_EXACT};
+    if (edge.is_outside && is_named_by_key(l, target)) {
+        vec_push(&l->outside, edge);
+    } else if (link_may_target(l, target)) {
+        l->counts->calls += kind == REF_CALL;
+        vec_push(&l->refs, edge);
+    }
 }
 
 static void add_edge_to_definition(linker *l, op_id id, ref_kind kind, symbol declared,
@@ -322,10 +362,12 @@ static void link_ops(linker *l)
 void linker_link(linker *self, file_id file, unit *out, arena *pool)
 {
     resolver_start(self->r, file);
+    self->r->sees_dependencies = true;
     self->file = file;
     self->facts = source_facts(out->content);
     self->counts = &out->counts;
-    self->counts->calls = self->counts->unresolved_calls = self->refs.len = self->implied.len = 0;
+    self->counts->calls = self->counts->unresolved_calls = 0;
+    self->refs.len = self->implied.len = self->outside.len = 0;
     vec_zero(&self->owners, 1);
     if (!unit_is_library(out)) {
         for (decl_id id = 1; id < self->facts->decl_count; id++)
@@ -333,6 +375,7 @@ void linker_link(linker *self, file_id file, unit *out, arena *pool)
         link_ops(self);
     }
     vec_append(&self->refs, self->implied.items, self->implied.len);
+    vec_append(&self->refs, self->outside.items, self->outside.len);
     unit_set_edges(out, (ref_list){self->refs.items, self->refs.len});
     out->lookups = keep_keys(pool, &self->r->lookups);
 

@@ -8,12 +8,14 @@ static void add_call(linker *l, op_id id, ref_via via, symbol declared, bool inf
     if (link_may_target(l, target) && decl_is_callable(decl_of(l->r, target)))
         vec_push(&l->implied,
                  (ref){id, vec_last(&l->owners), target.file, decl_of(l->r, target)->key, REF_CALL,
-                       inferred || l->r->hit_cap ? CONFIDENCE_INFERRED : CONFIDENCE_EXACT, via});
+                       false, inferred || l->r->hit_cap ? CONFIDENCE_INFERRED : CONFIDENCE_EXACT,
+                       via});
 }
 
 static void add_open(linker *l, op_id id, ref_kind kind, ref_via via, uint32_t key)
 {
-    vec_push(&l->implied, (ref){id, vec_last(&l->owners), 0, key, kind, CONFIDENCE_INFERRED, via});
+    vec_push(&l->implied,
+             (ref){id, vec_last(&l->owners), 0, key, kind, false, CONFIDENCE_INFERRED, via});
 }
 
 /* Members. */

@@ -10,7 +10,7 @@ struct linker {
     file_id file;
     const facts *facts;
     file_counts *counts;
-    VEC(ref) refs, implied;
+    VEC(ref) refs, implied, outside;
     u32_vec users;  /* Per op: the call that calls it, or the assignment that stores it. */
     u32_vec owners; /* Per open ENTER or BRANCH: the `from` of the edges in it. */
 };

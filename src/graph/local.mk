@@ -3,6 +3,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/conformance.c src/graph/conformance.h \
 	src/graph/derived.c src/graph/derived.h \
 	src/graph/diff.c \
+	src/graph/expand.c \
 	src/graph/export.c src/graph/export.h \
 	src/graph/flow/callers.c \
 	src/graph/flow/calls.c \
@@ -17,6 +18,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/hierarchy.c src/graph/hierarchy.h \
 	src/graph/implied.c src/graph/implied.h \
 	src/graph/indexes.c \
+	src/graph/install.c \
 	src/graph/keys.c src/graph/keys.h \
 	src/graph/link.c src/graph/link_implied.c src/graph/linker.h \
 	src/graph/meaning.c src/graph/meaning.h \
@@ -44,5 +46,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/revision.h \
 	src/graph/source.c \
 	src/graph/stored.c src/graph/stored.h \
+	src/graph/supplier.h \
 	src/graph/unit.c src/graph/unit.h \
+	src/graph/update.h \
 	src/graph/walk.c src/graph/walk.h

@@ -10,6 +10,10 @@
 typedef struct resolver resolver;
 
 resolver *resolver_new(const graph *revision);
+
+/* One to which all dependencies are external, as if none were installed. Tables of frameworks and
+ * of taint name things as they are imported, and not where they turn out to be declared. */
+resolver *resolver_new_for_tables(const graph *revision);
 void resolver_free(resolver *r);
 
 /* Clears the cache, which frees every type and binding, and makes `home` the file asked about. */

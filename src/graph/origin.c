@@ -172,7 +172,7 @@ static op_ref value_of_module(resolver *r, op_ref at)
 {
     const binding *found =
         op_at(r, at)->kind == OP_IMPORT
-            ? module_binding(r, *read_import(r, at.file, op_at(r, at)->a), ROLE_IMPORT)
+            ? module_binding(r, read_import(r, at.file, op_at(r, at)->a), ROLE_IMPORT)
             : binding_of(r, at.file, at.op);
     const type *module = found->value;
     if (!module || module->kind != TYPE_MODULE || !module->sym.file || !r->module_value.text)

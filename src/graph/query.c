@@ -63,7 +63,13 @@ ref_list graph_refs(const graph *self, file_id file)
 ref_list graph_implied_refs(const graph *self, file_id file)
 {
     const edge_set *edges = unit_edges(graph_unit(self, file));
-    return (ref_list){edges->items + edges->written, edges->len - edges->written};
+    return (ref_list){edges->items + edges->written, edges->inside - edges->written};
+}
+
+ref_list graph_outside_refs(const graph *self, file_id file)
+{
+    const edge_set *edges = unit_edges(graph_unit(self, file));
+    return (ref_list){edges->items + edges->inside, edges->len - edges->inside};
 }
 
 static ref_list refs_between(ref_list all, op_id first, op_id last)
@@ -323,6 +329,18 @@ static bool might_call(const graph *self, file_id file, symbol s)
     return (decl_is_callable(d) || d->kind == DECL_CLASS) && !(d->flags & DECL_PROTOTYPE) &&
            graph_ecosystem(self, s.file) == graph_ecosystem(self, file) &&
            (s.file == file || !(d->flags & (DECL_LOCAL | DECL_INTERNAL)));
+}
+
+void graph_named_outside(const graph *self, slice name, symbol_vec *out)
+{
+    uint64_t wanted = hash_text(name);
+    vec_each(file, &self->order->by_rank) {
+        const facts *f = graph_is_dependency(self, *file) ? graph_facts(self, *file) : NULL;
+        for (decl_id id = 1; f && id < f->decl_count; id++)
+            if (f->string_hashes[f->decls[id].name] == wanted && decl_is_symbol(&f->decls[id]) &&
+                !(f->decls[id].flags & DECL_LOCAL))
+                vec_push(out, (symbol){*file, id});
+    }
 }
 
 void graph_possible_targets(const graph *self, use call, symbol_vec *out)

@@ -58,7 +58,8 @@ typedef struct {
     decl_id from; /* The innermost named function or type around it, else the module. */
     file_id target_file;
     uint32_t target_key; /* With no target, a hash of the name. */
-    uint16_t kind;       /* A ref_kind. */
+    uint8_t kind;        /* A ref_kind. */
+    uint8_t is_outside;  /* The target is a dependency's: see graph_outside_refs(). */
     uint8_t confidence;
     uint8_t via; /* A ref_via. With one it is an implied edge: see implied.h. */
 } ref;
@@ -121,6 +122,11 @@ slice graph_owner_name(const graph *self, symbol s);
 /* A file's written edges, sorted by op, so those with none come first. */
 ref_list graph_refs(const graph *self, file_id file);
 
+/* Its written edges to installed dependencies, sorted by op. They are kept apart, so that whatever
+ * asks whether a use leaves the project gets one answer with and without them. graph_uses() has
+ * them too. */
+ref_list graph_outside_refs(const graph *self, file_id file);
+
 /* The edges of the ops from `first` to `last`, both included. */
 ref_list graph_refs_between(const graph *self, file_id file, op_id first, op_id last);
 /* The op's edge of that kind, or NULL. */
@@ -167,6 +173,9 @@ void graph_unresolved_calls(const graph *self, slice name, use_vec *out);
 
 /* Every symbol of the project with exactly that name. */
 void graph_named(const graph *self, slice name, symbol_vec *out);
+
+/* Every symbol of that name in the dependencies that are loaded. It reads them all. */
+void graph_named_outside(const graph *self, slice name, symbol_vec *out);
 
 /* What a REF_UNRESOLVED may call, by its name; or a REF_INDIRECT, by what its field is given. */
 void graph_possible_targets(const graph *self, use call, symbol_vec *out);

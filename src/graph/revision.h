@@ -26,6 +26,7 @@ struct graph {
     refcount owners;
     uint64_t revision;
     uint64_t root_name; /* Its hash, or 0. */
+    supplier *supplier; /* Optional. */
     uint32_t relinked;
     file_id file_limit;
     VEC(unit_page *) pages;
@@ -90,7 +91,21 @@ void linker_free(linker *self);
 void linker_resolve_imports(linker *self, file_id file, unit *out, arena *pool);
 void linker_link(linker *self, file_id file, unit *out, arena *pool);
 
+/* What a file of the project needs of dependencies, once its imports are resolved. */
+needed_list linker_find_installed(linker *self, file_id file, arena *pool);
+struct resolver *linker_resolver(linker *self);
+
+/* Sorts `keys`, and copies them. */
+key_list keep_keys(arena *pool, u32_vec *keys);
+
+/* Whether a declaration is a macro that an expansion may find. */
+static inline bool macro_is_published(const facts *file, decl_id id)
+{
+    return facts_detail(file, id)->definition && file->decls[id].key &&
+           !(file->decls[id].flags & DECL_GENERATED);
+}
+
 static inline const char *library_path(arena *pool, const ecosystem *rules, slice file)
 {
-    return arena_format(pool, "/%s/%.*s", rules->name, SLICE_ARGS(file));
+    return arena_format(pool, LIBRARY_FOLDER "/%s/%.*s", rules->name, SLICE_ARGS(file));
 }

@@ -3,12 +3,17 @@
 source *source_new(content_key key, facts *file_facts, slice text)
 {
     source *self = cg_calloc(1, sizeof *self);
-    self->key = key;
+    self->key = self->text_key = key;
     self->lang = languages[MIN(file_facts->language, language_count() - 1)];
     self->facts = file_facts;
-    if (text.ptr)
-        self->text = (slice){cg_strndup(text.ptr, text.len), text.len};
+    source_keep_text(self, text);
     return self;
+}
+
+void source_keep_text(source *self, slice text)
+{
+    if (text.ptr && !self->text.ptr)
+        self->text = (slice){cg_strndup(text.ptr, text.len), text.len};
 }
 
 void source_retain(const source *self)
@@ -27,6 +32,11 @@ void source_release(const source *self)
 }
 
 content_key source_key(const source *self)
+{
+    return self->text_key;
+}
+
+content_key source_facts_key(const source *self)
 {
     return self->key;
 }

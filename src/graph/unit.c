@@ -2,14 +2,16 @@
 
 #include "base/strbuf.h"
 
-/* A summary is this header, the exports, the imports, the three key lists, a byte per import that
- * says whether it is textual, and the imports' names, each with its NUL. */
+/* A summary is this header, the exports, the imports, the four key lists, a byte per import that
+ * says whether it is textual, and texts that each have their NUL: the imports' names, and the name
+ * and path of each needed file. */
 typedef struct {
+    content_key text_key;
     uint64_t space;
     file_counts counts;
     uint32_t language;
-    uint32_t exports, imports, import_lookups, lookups, targets;
-    uint32_t name_bytes;
+    uint32_t exports, imports, import_lookups, macro_lookups, lookups, targets;
+    uint32_t needed, name_bytes, unused;
 } summary_header;
 
 typedef struct {
@@ -21,6 +23,9 @@ unit *unit_new(const char *path, const source *content)
     unit *self = cg_calloc(1, sizeof *self);
     self->path = cg_strdup(path);
     self->path_hash = hash_text(slice_of(path));
+    self->tier = !path_is_absolute(path)   ? TIER_PROJECT
+                 : path_is_installed(path) ? TIER_DEPENDENCY
+                                           : TIER_BUILT_IN;
     self->content = content;
     source_retain(content);
     return self;
@@ -35,6 +40,8 @@ unit *unit_fork(const unit *original, const source *content)
     self->imports = original->imports;
     self->is_textual = original->is_textual;
     self->import_lookups = original->import_lookups;
+    self->needed = original->needed;
+    self->macro_lookups = original->macro_lookups;
     self->lookups = original->lookups;
     self->targets = original->targets;
     return self;
@@ -53,8 +60,10 @@ void unit_release(const unit *self)
 {
     if (!self || !refcount_release(&self->owners))
         return;
-    if (self->summary.ptr)
+    if (self->summary.ptr) {
         free((void *)self->imports.items);
+        free((void *)self->needed.items);
+    }
     free((void *)self->summary.ptr);
     edge_set_free(self->edges);
     derived_free(self->derived);
@@ -67,8 +76,17 @@ void unit_release(const unit *self)
 static uint64_t summary_size(const summary_header *h)
 {
     return sizeof *h + h->exports * sizeof(uint64_t) + h->imports * (sizeof(stored_import) + 1) +
-           ((uint64_t)h->import_lookups + h->lookups + h->targets) * sizeof(lookup_key) +
+           ((uint64_t)h->import_lookups + h->macro_lookups + h->lookups + h->targets) *
+               sizeof(lookup_key) +
            h->name_bytes;
+}
+
+/* NULL at the end. */
+static const char *next_name(slice *names)
+{
+    const char *name = names->ptr, *end = memchr(name, '\0', names->len);
+    *names = slice_cut(*names, end ? (size_t)(end + 1 - name) : names->len, names->len);
+    return end ? name : NULL;
 }
 
 /* Takes `summary`, and points the unit's arrays into it. */
@@ -79,6 +97,7 @@ static bool adopt_summary(unit *self, slice summary)
     const stored_import *stored = (const void *)(exports + h->exports);
     const lookup_key *keys = (const void *)(stored + h->imports);
     module_ref *imports = cg_calloc(h->imports, sizeof *imports);
+    needed_file *needed = h->needed ? cg_calloc(h->needed, sizeof *needed) : NULL;
 
     self->summary = summary;
     self->space = h->space;
@@ -86,18 +105,22 @@ static bool adopt_summary(unit *self, slice summary)
     self->exports = (export_list){exports, h->exports};
     self->imports = (module_list){imports, h->imports};
     self->import_lookups = (key_list){keys, h->import_lookups};
-    self->lookups = (key_list){keys + h->import_lookups, h->lookups};
+    self->needed = (needed_list){needed, h->needed};
+    self->macro_lookups = (key_list){keys + h->import_lookups, h->macro_lookups};
+    self->lookups = (key_list){self->macro_lookups.items + h->macro_lookups, h->lookups};
     self->targets = (key_list){self->lookups.items + h->lookups, h->targets};
     self->is_textual = (const void *)(self->targets.items + h->targets);
 
-    const char *name = (const char *)self->is_textual + h->imports,
-               *end = summary.ptr + summary.len;
+    slice names = {(const char *)self->is_textual + h->imports, h->name_bytes};
     for (uint32_t i = 0; i < h->imports; i++) {
-        const char *name_end = memchr(name, '\0', end - name);
-        if (!name_end || stored[i].kind > MODULE_SPACE)
+        imports[i] = (module_ref){stored[i].kind, stored[i].file, next_name(&names)};
+        if (!imports[i].name || stored[i].kind > MODULE_SPACE)
             return false;
-        imports[i] = (module_ref){stored[i].kind, stored[i].file, name};
-        name = name_end + 1;
+    }
+    for (uint32_t i = 0; i < h->needed; i++) {
+        needed[i].name = next_name(&names);
+        if (!(needed[i].path = next_name(&names)))
+            return false;
     }
     return true;
 }
@@ -114,9 +137,20 @@ static slice write_summary(const unit *self)
         strbuf_puts(&names, self->imports.items[i].name ? self->imports.items[i].name : "");
         strbuf_putc(&names, '\0');
     }
-    summary_header h = {self->space,       self->counts,      language_index(self->content->lang),
-                        self->exports.len, self->imports.len, self->import_lookups.len,
-                        self->lookups.len, self->targets.len, names.len};
+    vec_each(each, &self->needed)
+        strbuf_printf(&names, "%s%c%s%c", each->name, '\0', each->path, '\0');
+    summary_header h = {self->content->text_key,
+                        self->space,
+                        self->counts,
+                        language_index(self->content->lang),
+                        self->exports.len,
+                        self->imports.len,
+                        self->import_lookups.len,
+                        self->macro_lookups.len,
+                        self->lookups.len,
+                        self->targets.len,
+                        self->needed.len,
+                        names.len};
     char *summary = cg_malloc(summary_size(&h));
     char *at = put(summary, &h, 1, sizeof h);
     at = put(at, self->exports.items, h.exports, sizeof(uint64_t));
@@ -124,6 +158,7 @@ static slice write_summary(const unit *self)
         at = put(at, &(stored_import){self->imports.items[i].kind, self->imports.items[i].file}, 1,
                  sizeof(stored_import));
     at = put(at, self->import_lookups.items, h.import_lookups, sizeof(lookup_key));
+    at = put(at, self->macro_lookups.items, h.macro_lookups, sizeof(lookup_key));
     at = put(at, self->lookups.items, h.lookups, sizeof(lookup_key));
     at = put(at, self->targets.items, h.targets, sizeof(lookup_key));
     at = put(at, self->is_textual, h.imports, 1);
@@ -138,7 +173,8 @@ static edge_set *edge_set_new(ref *items, uint32_t len)
     edge_set *edges = cg_calloc(1, sizeof *edges);
     edges->items = items;
     edges->len = len;
-    lower_bound(edges->written, len, !items[edges->written].via);
+    lower_bound(edges->inside, len, !items[edges->inside].is_outside);
+    lower_bound(edges->written, edges->inside, !items[edges->written].via);
     return edges;
 }
 
@@ -160,12 +196,14 @@ unit *unit_restore(const stored_file *file, blob_loader *loader)
     size_t size = 0;
     summary_header *h =
         loader->reader->read(loader->reader, BLOB_SUMMARY, file->keys[BLOB_SUMMARY], &size);
-    if (!h || size < sizeof *h || summary_size(h) != size || h->language >= language_count()) {
+    if (!h || size < sizeof *h || summary_size(h) != size || h->needed > h->name_bytes ||
+        h->language >= language_count()) {
         free(h);
         return NULL;
     }
     source *content = cg_calloc(1, sizeof *content);
     content->key = file->keys[BLOB_FACTS];
+    content->text_key = h->text_key;
     content->lang = languages[h->language];
     content->loader = blob_loader_share(loader);
 
@@ -198,7 +236,7 @@ edge_set *unit_load_edges(const unit *self)
     edge_set *loaded = edge_set_new(items ? items : cg_malloc(0), size / sizeof(ref));
     if (!items || !refs_fit(items, loaded->len, source_facts(self->content))) {
         self->loader->damaged = true;
-        loaded->len = loaded->written = 0;
+        loaded->len = loaded->inside = loaded->written = 0;
     }
     edge_set *present = NULL;
     if (atomic_compare_exchange_strong(&((unit *)self)->edges, &present, loaded))

@@ -8,6 +8,7 @@
 #include "graph/keys.h"
 #include "graph/query.h"
 #include "graph/stored.h"
+#include "graph/supplier.h"
 
 /* Loads facts and edges on first use, for all the revisions that descend from one graph. */
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
 
 struct source {
     refcount owners;
-    content_key key;
+    content_key key, text_key;
     const language *lang;
     _Atomic(facts *) facts;
     blob_loader *loader; /* NULL if the facts were there from the start. */
@@ -34,23 +35,34 @@ typedef struct {
 
 typedef struct {
     uint32_t len;
-    uint32_t written;              /* How many come before the implied ones. */
+    uint32_t written;              /* How many come before the implied ones... */
+    uint32_t inside;               /* ...and before those to dependencies. */
     _Atomic(uint32_t *) by_target; /* Indexes of `items`, sorted on first use. */
     ref *items;
 } edge_set;
+
+typedef enum {
+    TIER_PROJECT,
+    TIER_DEPENDENCY, /* It is read, and has no edges of its own. */
+    TIER_BUILT_IN,   /* A library table, which never changes and is the target of no edge. */
+} unit_tier;
 
 typedef struct {
     refcount owners;
     char *path;
     uint64_t path_hash;
+    unit_tier tier;
     const source *content;
-    uint64_t space; /* 0 if it has none. */
+    const source *expanded; /* Its next content, while the update's macros are expanded. */
+    uint64_t space;         /* 0 if it has none. */
     file_counts counts;
 
     export_list exports;
     module_list imports;
     const uint8_t *is_textual; /* Per import. */
     key_list import_lookups;   /* What resolving its imports asked for. */
+    needed_list needed;        /* By name. */
+    key_list macro_lookups;    /* What expanding it asked for. */
     key_list lookups;          /* What linking it asked for. */
     key_list targets;          /* Its keys in the index of edges. */
 
@@ -62,6 +74,9 @@ typedef struct {
 } unit;
 
 void derived_free(struct derived *list);
+
+/* For a source that no one else has seen yet. Does nothing if the pointer of `text` is NULL. */
+void source_keep_text(source *self, slice text);
 
 blob_loader *blob_loader_new(blob_reader *reader);
 blob_loader *blob_loader_share(blob_loader *self);
@@ -109,5 +124,5 @@ static inline const facts *unit_facts(const unit *self)
 
 static inline bool unit_is_library(const unit *self)
 {
-    return self->path[0] == '/';
+    return self->tier != TIER_PROJECT;
 }

@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "lang/frameworks.h"
+#include "lang/installed.h"
 #include "lang/runtime.h"
 #include "lang/testing.h"
 #include "lang/usage.h"
@@ -67,6 +68,7 @@ typedef struct {
     const char *taint_table;
     const char *mapping_methods; /* Library methods that return what their closure returns. */
 
+    dependency_rules dependencies;
     const framework *frameworks;
     route_conventions routes;
     usage_rules usage;

@@ -324,10 +324,8 @@ static cg_status lower_regions(extractor *self, const language *host, slice text
     return status;
 }
 
-cg_status extract_facts(facts **out, extractor *self, const language *lang, slice text,
-                        parse_cache *cache, cg_error *err)
+static cg_status check_text(slice text, cg_error *err)
 {
-    *out = NULL;
     if (text.len >= LINES_MAX_TEXT)
         return cg_fail(err, CG_ETOOBIG, "%zu bytes is over the limit of %u", text.len,
                        LINES_MAX_TEXT - 1);
@@ -337,6 +335,16 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
     if (text.len > MAX_TOKENS && extract_count_tokens(text) > MAX_TOKENS)
         return cg_fail(err, CG_ETOOBIG, "more words and punctuation marks than the limit of %d",
                        MAX_TOKENS);
+    return CG_OK;
+}
+
+cg_status extract_facts(facts **out, extractor *self, const language *lang, slice text,
+                        parse_cache *cache, cg_error *err)
+{
+    *out = NULL;
+    cg_status status = check_text(text, err);
+    if (status != CG_OK)
+        return status;
     if (lang->refine)
         lang = lang->refine(text);
 
@@ -350,6 +358,24 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
         frameworks_label_unknown(&(lowering){self->out, lang, .pool = &self->pool});
         *out = builder_finish(self->out, language_index(lang), self->first_error);
     }
+    arena_reset(&self->pool);
+    return status;
+}
+
+/* An error that only the expansion has is not the author's, and one that it mends was none. */
+cg_status extract_expanded(facts **out, extractor *self, const facts *plain, slice text,
+                           const expansion *expanded, cg_error *err)
+{
+    *out = NULL;
+    const language *lang = languages[plain->language];
+    cg_status status = check_text(strbuf_slice(&expanded->text), err);
+    self->first_error = 0;
+    builder_start_expanded(self->out, expanded, text, plain, &lang->semantics.scopes);
+    if (status == CG_OK)
+        status = parse_and_lower(self, lang, strbuf_slice(&expanded->text), NULL, err);
+    if (status == CG_OK)
+        *out =
+            builder_finish(self->out, plain->language, self->first_error ? plain->first_error : 0);
     arena_reset(&self->pool);
     return status;
 }

@@ -21,6 +21,10 @@ void parse_cache_free(parse_cache *cache);
 cg_status extract_facts(facts **out, extractor *self, const language *lang, slice text,
                         parse_cache *cache, cg_error *err);
 
+/* As extract_facts(), for an expansion of the text whose own facts are `plain`. */
+cg_status extract_expanded(facts **out, extractor *self, const facts *plain, slice text,
+                           const expansion *expanded, cg_error *err);
+
 /* Counts words and marks, even in comments and strings, to tell how much memory parsing takes. */
 size_t extract_count_tokens(slice text);
 

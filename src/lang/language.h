@@ -8,6 +8,7 @@
 #include "lang/common/complexity.h"
 #include "lang/ecosystem.h"
 #include "lang/errors.h"
+#include "lang/macros.h"
 #include "lang/semantics.h"
 
 typedef struct language language;
@@ -102,6 +103,7 @@ struct language {
 
     void (*lower)(lowering *lx, const node *root);
     construct_classifier *classify;
+    macro_expander *expand_macros; /* Optional. */
 };
 
 /* All languages, in the order that facts number them. Ends with NULL. */

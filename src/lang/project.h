@@ -16,12 +16,22 @@ typedef struct {
     uint32_t len;
 } file_list;
 
+/* The folder of the library tables. */
+#define LIBRARY_FOLDER "/built-in"
+
+/* Whether the path is that of a file of an installed dependency. */
+static inline bool path_is_installed(const char *path)
+{
+    return path[0] == '/' && !slice_starts_with(slice_of(path), LIBRARY_FOLDER "/");
+}
+
 typedef struct project project;
 
 struct project {
     arena *pool; /* For the rule's own strings. */
 
-    /* Paths are relative to the root. A library file's is "/ECOSYSTEM/NAME". */
+    /* Paths are relative to the root. A dependency's is absolute, and a library table's is
+     * LIBRARY_FOLDER "/ECOSYSTEM/NAME". */
     file_id (*file)(project *self, slice path);
     slice (*path)(project *self, file_id file);
 
@@ -35,6 +45,10 @@ struct project {
 
     /* A file's facts, of which a rule may read the metadata alone. */
     const facts *(*metadata)(project *self, file_id file);
+
+    /* The dependencies that `from` needs by that name; see installed.h. While the imports of the
+     * project's own files are resolved there are none, so that they are what they are without. */
+    file_list (*installed)(project *self, file_id from, slice name);
 };
 
 typedef enum {

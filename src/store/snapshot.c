@@ -1,4 +1,4 @@
-/* snapshot.c: each half is a count and then its files, field by field in the machine's byte order,
+/* snapshot.c: each part is a count and then its files, field by field in the machine's byte order,
  * with strings ending in a NUL. */
 #include "store/snapshot.h"
 
@@ -29,6 +29,18 @@ void snapshot_encode_seen(strbuf *out, const disk_file *files, uint32_t count)
         put_string(out, file->path);
         if (role == FILE_SKIPPED)
             put_string(out, file->cause);
+    }
+}
+
+void snapshot_encode_probes(strbuf *out, uint64_t settings, const probe_vec *probes)
+{
+    put(out, settings);
+    put(out, probes->len);
+    vec_each(each, probes) {
+        uint8_t kind = each->kind;
+        put(out, kind);
+        put(out, each->stamp);
+        put_string(out, each->path);
     }
 }
 
@@ -77,6 +89,22 @@ static bool decode_seen(snapshot *out, slice *in)
     return true;
 }
 
+static bool decode_probes(snapshot *out, slice *in)
+{
+    uint32_t count;
+    if (!get(in, out->dependency_settings) || !get(in, count))
+        return false;
+    while (count--) {
+        probe each;
+        uint8_t kind;
+        if (!get(in, kind) || !get(in, each.stamp) || !get_string(in, &each.path))
+            return false;
+        each.kind = kind ? PROBE_CONTENT : PROBE_PRESENCE;
+        vec_push(&out->probes, each);
+    }
+    return true;
+}
+
 static bool decode_linked(snapshot *out, slice *in)
 {
     uint32_t count;
@@ -95,7 +123,7 @@ cg_status snapshot_decode(snapshot *out, slice record, cg_error *err)
 {
     *out = (snapshot){0};
     slice in = {arena_strdup(&out->pool, record), record.len};
-    if (decode_seen(out, &in) && decode_linked(out, &in) && !in.len)
+    if (decode_seen(out, &in) && decode_probes(out, &in) && decode_linked(out, &in) && !in.len)
         return CG_OK;
     snapshot_free(out);
     return cg_fail(err, CG_ECORRUPT, "a snapshot is damaged");
@@ -105,5 +133,6 @@ void snapshot_free(snapshot *self)
 {
     vec_free(&self->linked);
     vec_free(&self->seen);
+    vec_free(&self->probes);
     arena_free(&self->pool);
 }

@@ -20,6 +20,19 @@ typedef struct {
     file_role role;
 } disk_file;
 
+typedef enum {
+    PROBE_PRESENCE,
+    PROBE_CONTENT, /* Of a file, or the names in a folder. */
+} probe_kind;
+
+/* A look at the disk in search of dependencies. */
+typedef struct {
+    const char *path; /* Absolute. */
+    uint64_t stamp;
+    probe_kind kind;
+} probe;
+
+typedef VEC(probe) probe_vec;
 typedef VEC(disk_file) disk_file_vec;
 typedef VEC(stored_file) stored_file_vec;
 
@@ -27,7 +40,9 @@ typedef VEC(stored_file) stored_file_vec;
 typedef struct {
     stored_file_vec linked;
     disk_file_vec seen;
-    arena pool; /* May hold the strings. */
+    probe_vec probes;
+    uint64_t dependency_settings; /* Their digest, as the probes were made under. */
+    arena pool;                   /* May hold the strings. */
 } snapshot;
 
 static inline bool disk_file_is_linked(const disk_file *file)
@@ -38,9 +53,10 @@ static inline bool disk_file_is_linked(const disk_file *file)
 /* Fills `linked`, with paths borrowed from the graph. */
 void snapshot_list_graph(snapshot *self, const graph *linked);
 
-/* The two halves, in this order, make one record. They are apart so that each can be taken under
+/* The three parts, in this order, make one record. They are apart so that each can be taken under
  * its own lock. */
 void snapshot_encode_seen(strbuf *out, const disk_file *files, uint32_t count);
+void snapshot_encode_probes(strbuf *out, uint64_t settings, const probe_vec *probes);
 void snapshot_encode_linked(strbuf *out, const stored_file *files, uint32_t count);
 
 /* Copies what it needs from `record`. On CG_ECORRUPT *out is empty. */

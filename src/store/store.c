@@ -10,6 +10,7 @@
 
 #include "store/build.h"
 #include "store/database.h"
+#include "system/file.h"
 
 enum {
     MAX_SAVE_ATTEMPTS = 3,
@@ -20,6 +21,8 @@ enum {
 struct store {
     blob_reader reader; /* First, so that it leads back to the store. */
     store_owner owner;
+    bool is_shared;
+    store *shared;   /* Optional. */
     uv_mutex_t lock; /* Guards the rest. */
     database db;
 
@@ -27,6 +30,11 @@ struct store {
     map present;
     int64_t epoch;
 };
+
+static bool belongs_in(const store *self, const stored_file *file, blob_kind kind)
+{
+    return self->is_shared == (kind == BLOB_FACTS && path_is_installed(file->path));
+}
 
 static void need_connection(store *self)
 {
@@ -101,7 +109,9 @@ static void *read_blob(blob_reader *reader, blob_kind kind, content_key key, siz
     if (self->db.status != CG_OK)
         finish(self, NULL);
     uv_mutex_unlock(&self->lock);
-    return copy;
+    bool may_be_shared =
+        !copy && kind == BLOB_FACTS && self->shared && file_exists(self->shared->db.path);
+    return may_be_shared ? read_blob(&self->shared->reader, kind, key, size) : copy;
 }
 
 store *store_open(const char *cache_folder, const store_owner *owner)
@@ -113,6 +123,15 @@ store *store_open(const char *cache_folder, const store_owner *owner)
                               cache_folder, hash_text(slice_of(owner->repository)), store_build);
     uv_mutex_init(&self->lock);
     return self;
+}
+
+store *store_open_shared(const char *cache_folder, store *own)
+{
+    store_owner owner = own->owner;
+    owner.repository = "dependencies";
+    own->shared = store_open(cache_folder, &owner);
+    own->shared->is_shared = true;
+    return own->shared;
 }
 
 void store_close(store *self)
@@ -199,7 +218,8 @@ snapshot_source store_load(store *self, snapshot *out)
     /* A sweep spares what a snapshot names. */
     vec_each(file, &out->linked)
         for (blob_kind kind = 0; kind < BLOB_KIND_COUNT; kind++)
-            map_add(&self->present, blob_name(kind, file->keys[kind]));
+            if (belongs_in(self, file, kind))
+                map_add(&self->present, blob_name(kind, file->keys[kind]));
     finish_and_unlock(self, NULL);
     return found;
 }
@@ -223,7 +243,7 @@ static void find_missing(store *self, const snapshot *listed, wanted_vec *missin
         for (uint32_t i = 0; i < listed->linked.len; i++) {
             const stored_file *file = &listed->linked.items[i];
             int64_t name = blob_name(kind, file->keys[kind]);
-            if (map_get(&self->present, name))
+            if (map_get(&self->present, name) || !belongs_in(self, file, kind))
                 continue;
             if (database_do(&self->db, "SELECT 1 FROM blobs WHERE name = ?", "i", name))
                 map_add(&self->present, name);

@@ -27,6 +27,10 @@ typedef VEC(blob) blob_vec;
 
 /* Opening touches no file yet. The strings of `owner` are borrowed until store_close(). */
 store *store_open(const char *cache_folder, const store_owner *owner);
+
+/* The store that all projects share. It holds the facts of their dependencies and nothing else, and
+ * `own` reads those from it. It must be closed after `own`. */
+store *store_open_shared(const char *cache_folder, store *own);
 void store_close(store *self);
 const char *store_path(const store *self);
 

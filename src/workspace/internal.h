@@ -17,6 +17,7 @@
 #include "system/folder.h"
 #include "workspace/docs.h"
 #include "workspace/file_table.h"
+#include "workspace/installation.h"
 #include "workspace/scan.h"
 #include "workspace/view.h"
 
@@ -24,7 +25,7 @@ typedef struct background background;
 typedef struct baseline baseline;
 
 typedef struct {
-    _Atomic uint64_t read, parsed, reused, restored, relinked, scans, saved;
+    _Atomic uint64_t read, parsed, reused, restored, relinked, scans, saved, dependencies_parsed;
 } work_counters;
 
 struct workspace {
@@ -35,7 +36,9 @@ struct workspace {
     folder_handle *root_folder; /* Held so that no other folder can get the root's inode. */
     arena pool;
     worktree git;
-    store *store;
+    store *store, *shared_store;
+    supplier supplier;
+    installed_disk *installed;
     quarantine *quarantine;
     watcher *watcher; /* This and `background` are NULL unless the workspace is live. */
     background *background;
@@ -78,6 +81,7 @@ struct workspace {
     snapshot unrestored; /* What was loaded from the store, while `graph` is NULL. */
 
     uv_mutex_t save_lock;
+    _Atomic uint64_t shared_digest; /* Of the last snapshot that was saved in the shared store. */
 
     uv_mutex_t listeners_lock; /* Guards this group. */
     VEC(const workspace_listener *) listeners;
@@ -115,6 +119,11 @@ void workspace_load(workspace *self);
 
 /* Without the update lock. Does nothing if the snapshot is up to date. */
 void workspace_save(workspace *self);
+
+/* supply.c */
+
+/* Sets `supplier` and `installed`. */
+void workspace_start_supplying(workspace *self, workspace_mode mode);
 
 /* background.c */
 

@@ -7,6 +7,7 @@ libcodegraph_a_SOURCES += \
 	src/workspace/file_table.c src/workspace/file_table.h \
 	src/workspace/filter.c src/workspace/filter.h \
 	src/workspace/ingest.c src/workspace/ingest.h \
+	src/workspace/installation.c src/workspace/installation.h \
 	src/workspace/internal.h \
 	src/workspace/listeners.c \
 	src/workspace/listing.c src/workspace/listing.h \
@@ -14,11 +15,13 @@ libcodegraph_a_SOURCES += \
 	src/workspace/overlay.c src/workspace/overlay.h \
 	src/workspace/parse.c src/workspace/parse.h \
 	src/workspace/persist.c \
+	src/workspace/probes.c src/workspace/probes.h \
 	src/workspace/project_state.c src/workspace/project_state.h \
 	src/workspace/redact.c src/workspace/redact.h \
 	src/workspace/scan.c src/workspace/scan.h \
 	src/workspace/selection.c src/workspace/selection.h \
 	src/workspace/status.c \
+	src/workspace/supply.c \
 	src/workspace/trial.c src/workspace/trial.h \
 	src/workspace/unread.c src/workspace/unread.h \
 	src/workspace/update.c \

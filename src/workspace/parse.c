@@ -10,14 +10,14 @@ typedef struct {
     cg_error *err;
 } extraction;
 
-static facts *stored_facts(workspace *base, content_key key)
+static facts *stored_facts(workspace *base, const parse_request *request)
 {
-    blob_reader *reader = store_reader(base->store);
+    blob_reader *reader = store_reader(request->is_installed ? base->shared_store : base->store);
     size_t size;
-    void *record = reader->read(reader, BLOB_FACTS, key, &size);
+    void *record = reader->read(reader, BLOB_FACTS, request->key, &size);
     facts *found = NULL;
     if (record && facts_decode(&found, record, size, NULL) == CG_OK)
-        base->work.reused++;
+        base->work.reused += !request->is_installed;
     return found;
 }
 
@@ -25,18 +25,26 @@ static void extract(void *context)
 {
     extraction *job = context;
     const parse_request *request = &job->request;
-    job->status = extract_facts(&job->result, request->extractor, request->lang, request->text,
-                                request->cache, job->err);
+    if (request->expanded)
+        job->status = extract_expanded(&job->result, request->extractor, request->plain,
+                                       request->text, request->expanded, job->err);
+    else
+        job->status = extract_facts(&job->result, request->extractor, request->lang, request->text,
+                                    request->cache, job->err);
 }
 
 static void extract_safely(workspace *base, extraction *job)
 {
     content_key key = job->request.key;
     content_safety known = quarantine_check(base->quarantine, key);
+    const parse_request *request = &job->request;
     if (known == CONTENT_SUSPECT)
-        known = trial_run(base->quarantine, key, job->request.lang, job->request.text);
+        known =
+            trial_run(base->quarantine, key, request->lang,
+                      request->expanded ? strbuf_slice(&request->expanded->text) : request->text);
     if (known == CONTENT_CLEAR) {
-        base->work.parsed++;
+        base->work.parsed += !request->is_installed;
+        base->work.dependencies_parsed += request->is_installed && !request->lang->is_manifest;
         quarantine_guard(base->quarantine, key, extract, job);
     } else if (known == CONTENT_UNDECIDED) {
         job->status = cg_fail(job->err, CG_EIO,
@@ -53,7 +61,7 @@ cg_status parse_source(source **out, blob *fresh, workspace *base, const parse_r
                        cg_error *err)
 {
     extraction job = {.request = *request, .err = err};
-    job.result = request->ask_store ? stored_facts(base, request->key) : NULL;
+    job.result = request->ask_store ? stored_facts(base, request) : NULL;
     bool is_new = !job.result;
     if (is_new && request->extractor) {
         extract_safely(base, &job);

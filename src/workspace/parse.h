@@ -11,6 +11,11 @@ typedef struct {
     parse_cache *cache;   /* Optional. */
     bool keep_text;
     bool ask_store;
+    bool is_installed; /* So it counts as no work of the project's. */
+
+    /* If these are set, `key` is the expansion's, and the facts are made from that. */
+    const expansion *expanded;
+    const facts *plain;
 } parse_request;
 
 /* If the text had to be parsed, *fresh, which is optional, is the blob for the store, borrowed from

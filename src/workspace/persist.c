@@ -23,6 +23,9 @@ void workspace_load(workspace *self)
     if (found == SNAPSHOT_BORROWED && root_is_package(&self->unrestored))
         snapshot_free(&self->unrestored);
 
+    if (found == SNAPSHOT_OWN)
+        installed_disk_restore(self->installed, &self->unrestored);
+
     uv_mutex_lock(&self->lock);
     vec_each(file, &self->unrestored.seen) {
         if (found != SNAPSHOT_OWN)
@@ -35,12 +38,37 @@ void workspace_load(workspace *self)
     uv_mutex_unlock(&self->lock);
 }
 
+/* The shared store keeps the facts of dependencies for as long as a snapshot there names them. */
+static cg_status share_dependencies(workspace *self, const snapshot *listed, const graph *linked,
+                                    cg_error *err)
+{
+    snapshot needed = {0};
+    vec_each(file, &listed->linked)
+        if (path_is_installed(file->path))
+            vec_push(&needed.linked, *file);
+    strbuf record = {0};
+    snapshot_encode_seen(&record, NULL, 0);
+    snapshot_encode_probes(&record, 0, &needed.probes);
+    snapshot_encode_linked(&record, needed.linked.items, needed.linked.len);
+    uint64_t digest = hash_text(strbuf_slice(&record));
+    cg_status status = CG_OK;
+    if (needed.linked.len && digest != self->shared_digest) {
+        status = store_save(self->shared_store, strbuf_slice(&record), &needed, linked, err);
+        store_tidy(self->shared_store, false);
+    }
+    self->shared_digest = status == CG_OK ? digest : 0;
+    strbuf_free(&record);
+    snapshot_free(&needed);
+    return status;
+}
+
 /* Releases the update lock as early as it can: a graph is immutable, but an unrestored snapshot is
  * not. */
 static cg_status write_snapshot(workspace *self, cg_error *err)
 {
     strbuf record = {0};
     snapshot_encode_seen(&record, self->files.files.items, self->files.files.len);
+    installed_disk_encode(self->installed, &record);
 
     graph *linked = self->graph;
     snapshot of_graph = {0};
@@ -51,7 +79,9 @@ static cg_status write_snapshot(workspace *self, cg_error *err)
     }
     const snapshot *listed = linked ? &of_graph : &self->unrestored;
     snapshot_encode_linked(&record, listed->linked.items, listed->linked.len);
-    cg_status status = store_save(self->store, strbuf_slice(&record), listed, linked, err);
+    cg_status status = share_dependencies(self, listed, linked, err);
+    if (status == CG_OK)
+        status = store_save(self->store, strbuf_slice(&record), listed, linked, err);
 
     /* Both cases mean that the store has lost blobs that this graph or snapshot needs. */
     if (linked ? graph_is_damaged(linked) : status == CG_ECORRUPT) {

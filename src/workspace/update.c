@@ -19,6 +19,7 @@ typedef struct {
     job_vec jobs;
     string_vec removed;
     VEC(graph_change) changes;
+    bool reinstall; /* What is installed may have changed. */
 } update;
 
 static cg_status refuse_as_gone(workspace *self, cg_error *err)
@@ -40,6 +41,8 @@ static void forget(workspace *self)
     uv_mutex_unlock(&self->lock);
     snapshot_free(&self->unrestored);
     baseline_forget(self->baseline);
+    installed_disk_forget(self->installed);
+    self->shared_digest = 0;
     if (old)
         graph_release(old);
 }
@@ -195,6 +198,7 @@ static cg_status restore_graph(workspace *self, graph **out, const graph_options
         return status;
     if (files->len)
         self->work.restored += self->files.counts[FILE_SOURCE] + self->files.counts[FILE_MANIFEST];
+    graph_set_supplier(*out, &self->supplier);
     graph_name_root(*out, path_name(slice_of(self->root)));
     return CG_OK;
 }
@@ -203,13 +207,18 @@ static cg_status restore_graph(workspace *self, graph **out, const graph_options
 static cg_status link_changes(update *self, graph **out, bool need_graph)
 {
     workspace *base = self->base;
-    graph_options options = {config_workers(&base->active), store_reader(base->store),
-                             ingest_max_loaded_bytes(&base->active), notify_linking, base};
+    graph_options options = {config_workers(&base->active),
+                             store_reader(base->store),
+                             ingest_max_loaded_bytes(&base->active),
+                             self->reinstall,
+                             notify_linking,
+                             base};
+    bool has_work = self->changes.len || self->reinstall;
     graph *restored = NULL;
-    if (!base->graph && (need_graph || self->changes.len) &&
+    if (!base->graph && (need_graph || has_work) &&
         restore_graph(base, &restored, &options) != CG_OK)
         return CG_ECORRUPT;
-    if (!self->changes.len) {
+    if (!has_work) {
         *out = restored;
         return CG_OK;
     }
@@ -269,7 +278,7 @@ static void publish(update *self, graph *next)
 {
     workspace *base = self->base;
     uv_mutex_lock(&base->lock);
-    bool changed = self->removed.len;
+    bool changed = self->removed.len || self->reinstall;
     vec_each(path, &self->removed)
         file_table_remove(&base->files, *path);
     vec_each(job, &self->jobs) {
@@ -285,6 +294,8 @@ static void publish(update *self, graph *next)
     uv_mutex_unlock(&base->lock);
 
     publish_unread(self);
+    if (self->reinstall)
+        baseline_forget(base->baseline);
     if (changes_attributes(self))
         baseline_forget_project_states(base->baseline);
     if (changed)
@@ -324,8 +335,10 @@ static cg_status take_in(update *self, bool need_graph, cg_error *err)
         notify_progress(base, INDEX_SCANNING, 0, 0);
 
     cg_status status = scan(self);
-    if (status == CG_OK && !base->loaded)
+    if (status == CG_OK && !base->loaded) {
         workspace_load(base);
+        self->reinstall = installed_disk_refresh(base->installed, &base->active);
+    }
     if (status == CG_OK)
         status = plan(self);
     if (status == CG_OK && self->jobs.len >= MIN_JOBS_TO_REPORT)
@@ -348,8 +361,12 @@ static cg_status update_once(workspace *base, bool need_graph, cg_error *err)
     update self = {.base = base, .limit.closing = &base->closing};
     take_pending(&self);
     cg_status status = refresh_rules(&self, err);
-    if (status == CG_OK && (!change_set_is_empty(&self.scope) || (need_graph && !base->graph)))
+    self.reinstall = base->loaded && installed_disk_refresh(base->installed, &base->active);
+    if (status == CG_OK &&
+        (!change_set_is_empty(&self.scope) || self.reinstall || (need_graph && !base->graph)))
         status = take_in(&self, need_graph, err);
+    if (status != CG_OK && self.reinstall)
+        installed_disk_forget(base->installed);
 
     vec_free(&self.changes);
     string_vec_free(&self.removed);

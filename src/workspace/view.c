@@ -84,8 +84,15 @@ static strbuf read_exactly(const view *self, file_id file)
     const graph *linked = self->graphs.merged;
     const char *path = graph_path(linked, file);
     strbuf text = {0};
-    cg_status status =
-        workspace_read(self->base, path, graph_counts(linked, file)->bytes, &text, NULL);
+    size_t bytes = graph_counts(linked, file)->bytes;
+
+    /* A dependency is shown as it is: only a part of it was parsed, and that of the same length. */
+    if (graph_is_dependency(linked, file)) {
+        if (file_read(&text, path, bytes, NULL) != CG_OK || text.len != bytes)
+            strbuf_free(&text);
+        return text;
+    }
+    cg_status status = workspace_read(self->base, path, bytes, &text, NULL);
 
     const language *lang =
         status == CG_OK ? language_for_file(slice_of(path), strbuf_slice(&text)) : NULL;
@@ -103,7 +110,8 @@ static strbuf read_exactly(const view *self, file_id file)
 slice view_text(const view *self, file_id file)
 {
     slice kept = source_text(graph_source(self->graphs.merged, file));
-    if (kept.ptr || graph_is_library(self->graphs.merged, file))
+    const graph *g = self->graphs.merged;
+    if (kept.ptr || (graph_is_library(g, file) && !graph_is_dependency(g, file)))
         return kept;
 
     view *cache = (view *)self;

@@ -26,6 +26,7 @@ static workspace *workspace_new(char *root, folder_handle *root_folder,
     self->root_folder = root_folder;
     self->cache_folder = config_cache_folder(settings);
     self->store = open_store(self);
+    self->shared_store = store_open_shared(self->cache_folder, self->store);
     self->baseline = baseline_new(root);
     self->unread = unread_list_new();
     self->in_git = self->git.top != NULL;
@@ -55,6 +56,7 @@ cg_status workspace_open(workspace **out, const char *root, const index_config *
     }
 
     workspace *self = workspace_new(resolved, root_folder, settings);
+    workspace_start_supplying(self, mode);
     if (mode == WORKSPACE_LIVE) {
         self->watcher = watcher_new();
         self->index_wanted = settings->auto_index;
@@ -92,10 +94,12 @@ static void workspace_free(workspace *self)
     free(self->store_problem);
     free(self->git_problem);
 
+    installed_disk_free(self->installed);
     extractor_free(self->spare_extractor);
     watcher_free(self->watcher);
     quarantine_close(self->quarantine);
     store_close(self->store);
+    store_close(self->shared_store);
     folder_close(self->root_folder);
     uv_cond_destroy(&self->update_ended);
     uv_mutex_destroy(&self->listeners_lock);

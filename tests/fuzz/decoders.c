@@ -113,6 +113,8 @@ static slice encode(const snapshot *listed, strbuf *out)
 {
     const disk_file seen[] = {{"main.c", .stamp = 1}, {"big.c", "too large", .role = FILE_SKIPPED}};
     snapshot_encode_seen(out, seen, COUNT_OF(seen));
+    probe looks[] = {{"/lib/a.d.ts", 1, PROBE_CONTENT}};
+    snapshot_encode_probes(out, 1, &(probe_vec){looks, COUNT_OF(looks)});
     snapshot_encode_linked(out, listed->linked.items, listed->linked.len);
     return strbuf_slice(out);
 }

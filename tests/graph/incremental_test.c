@@ -263,6 +263,7 @@ static graph *restore(graph_reader *from)
     graph *restored;
     ck_assert_int_eq(graph_restore(&restored, files.items, files.len, &from->reader, NULL, NULL),
                      CG_OK);
+    graph_set_supplier(restored, &project_supplier);
     vec_free(&files);
     return restored;
 }

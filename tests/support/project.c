@@ -70,6 +70,39 @@ source *project_source(const test_file *file)
     return source_new(facts_key(lang, text), extracted, text);
 }
 
+/* Every source keeps its text, and nothing is installed. */
+
+static needed_list find_nothing(supplier *self, const dependency_rules *rules, dependent_file from,
+                                arena *pool)
+{
+    (void)self, (void)rules, (void)from, (void)pool;
+    return (needed_list){0};
+}
+
+static bool read_nothing(supplier *self, const char *path, content_key key, strbuf *out)
+{
+    (void)self, (void)path, (void)key, (void)out;
+    return false;
+}
+
+static source *parse_text(supplier *self, const char *path, slice text, const source *plain,
+                          const expansion *expanded)
+{
+    (void)self;
+    extractor *parser = extractor_new();
+    const language *lang = language_for_file(slice_of(path), text);
+    content_key key = facts_key(lang, text);
+    facts *made;
+    if (expanded)
+        extract_expanded(&made, parser, source_facts(plain), text, expanded, NULL);
+    else
+        extract_facts(&made, parser, lang, text, NULL, NULL);
+    extractor_free(parser);
+    return made ? source_new(expanded ? expansion_key(expanded, key) : key, made, text) : NULL;
+}
+
+supplier project_supplier = {find_nothing, .read = read_nothing, .parse = parse_text};
+
 graph *project_apply(const graph *base, const test_project *files, unsigned workers)
 {
     VEC(graph_change) changes = {0};
@@ -85,7 +118,9 @@ graph *project_apply(const graph *base, const test_project *files, unsigned work
 
 graph *project_graph(const test_project *files, unsigned workers)
 {
-    graph *empty = graph_new(), *linked = project_apply(empty, files, workers);
+    graph *empty = graph_new();
+    graph_set_supplier(empty, &project_supplier);
+    graph *linked = project_apply(empty, files, workers);
     graph_release(empty);
     return linked;
 }

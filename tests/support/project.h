@@ -1,7 +1,7 @@
 /* project.h: a set of files in memory, and its graph, with no workspace or store in between. */
 #pragma once
 
-#include "graph/graph.h"
+#include "graph/supplier.h"
 
 typedef struct {
     char *path;
@@ -19,6 +19,9 @@ void project_free(test_project *files);
 
 /* NULL for a file that no language claims, or that is skipped. */
 source *project_source(const test_file *file);
+
+/* Expands the macros of sources that have their text. */
+extern supplier project_supplier;
 graph *project_apply(const graph *base, const test_project *files, unsigned workers);
 graph *project_graph(const test_project *files, unsigned workers);
 

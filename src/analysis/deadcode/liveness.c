@@ -307,7 +307,7 @@ static void *make_table(const graph *g, void *cancelled)
 {
     liveness self = {.graph = g,
                      .cancelled = cancelled,
-                     .resolver = resolver_new(g),
+                     .resolver = resolver_new_for_tables(g),
                      .table = {g, cg_calloc(graph_file_limit(g), sizeof *self.table.first_decls)},
                      .exposures = cg_calloc(graph_file_limit(g), sizeof *self.exposures),
                      .is_imported = cg_calloc(graph_file_limit(g), sizeof *self.is_imported)};

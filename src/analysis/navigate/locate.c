@@ -15,6 +15,9 @@ static const ref *edge_of_op(const graph *g, file_id file, op_id id)
     each_of(edge, graph_refs_between(g, file, id, id))
         if (ref_names_target(edge) && (!found || edge->kind == REF_CALL))
             found = edge;
+    each_of(edge, found ? (ref_list){0} : graph_outside_refs(g, file))
+        if (edge->op == id && ref_names_target(edge) && (!found || edge->kind == REF_CALL))
+            found = edge;
     return found;
 }
 
@@ -30,13 +33,16 @@ static bool locate_edge(located *out, const graph *g, file_id file, uint32_t off
     span best = {0, UINT32_MAX};
 
     /* The specifier of an import may hold names of its own. */
-    each_of(edge, graph_refs(g, file)) {
-        span name = ref_names_target(edge) ? ref_span(f, edge) : (span){0};
-        if (holds(name, offset) && name.end - name.start < best.end - best.start) {
-            narrowest = edge;
-            best = name;
+    const ref_list lists[] = {graph_refs(g, file), graph_outside_refs(g, file)};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        vec_each(edge, &lists[i]) {
+            bool is_written = ref_names_target(edge) && !(f->ops[edge->op].flags & OP_GENERATED);
+            span name = is_written ? ref_span(f, edge) : (span){0};
+            if (holds(name, offset) && name.end - name.start < best.end - best.start) {
+                narrowest = edge;
+                best = name;
+            }
         }
-    }
     if (!narrowest)
         return false;
     const ref *edge = edge_of_op(g, file, narrowest->op);
@@ -49,7 +55,7 @@ static bool locate_local(located *out, const graph *g, file_id file, uint32_t of
     const facts *f = graph_facts(g, file);
     for (op_id id = 1; id < f->op_count; id++) {
         const op *o = &f->ops[id];
-        bool is_written = o->kind == OP_LOCAL && !(o->flags & OP_HIDDEN);
+        bool is_written = o->kind == OP_LOCAL && !(o->flags & (OP_HIDDEN | OP_GENERATED));
         span name = is_written ? ref_span(f, &(ref){.op = id}) : (span){0};
         if (holds(name, offset)) {
             *out = (located){name, {file, o->a}, id, NULL};

@@ -7,7 +7,7 @@
 
 typedef struct {
     span name;      /* What is written there. */
-    symbol target;  /* Past imports and prototypes. File 0 if it is not known in the project. */
+    symbol target;  /* Past imports and prototypes. File 0 if it is not known. */
     op_id op;       /* 0 at a declaration. */
     const ref *ref; /* The edge that starts there, if one does; perhaps a REF_UNRESOLVED. */
 } located;

@@ -78,8 +78,11 @@ static fit fit_of(const graph *g, symbol s, slice qualifiers)
     return path_has_parts(g, s.file, qualifiers) ? FIT_BY_PATH : FIT_NONE;
 }
 
+typedef void symbol_lister(const graph *g, slice name, symbol_vec *out);
+
 /* A name may hold separators itself, so every cut is tried. Only the best fits are kept. */
-static void add_best_fits(const graph *g, slice typed, file_id only, symbol_vec *out)
+static void add_best_fits(const graph *g, slice typed, file_id only, symbol_lister *list,
+                          symbol_vec *out)
 {
     fit best = FIT_BY_PATH;
     symbol_vec named = {0};
@@ -87,7 +90,7 @@ static void add_best_fits(const graph *g, slice typed, file_id only, symbol_vec 
         if (cut && !is_separator(typed.ptr[cut - 1]))
             continue;
         named.len = 0;
-        graph_named(g, slice_cut(typed, cut, typed.len), &named);
+        list(g, slice_cut(typed, cut, typed.len), &named);
         slice qualifiers = without_last_separators(slice_cut(typed, 0, cut));
         vec_each(s, &named) {
             fit found = !only || s->file == only ? fit_of(g, *s, qualifiers) : FIT_NONE;
@@ -101,13 +104,14 @@ static void add_best_fits(const graph *g, slice typed, file_id only, symbol_vec 
     vec_free(&named);
 }
 
-void naming_find(const graph *g, slice typed, file_id only, symbol_vec *out)
+static void find_among(const graph *g, slice typed, file_id only, symbol_lister *list,
+                       symbol_vec *out)
 {
     symbol_vec fits = {0};
     typed = slice_trim(typed);
-    add_best_fits(g, typed, only, &fits);
+    add_best_fits(g, typed, only, list, &fits);
     if (!fits.len && slice_ends_with(typed, "()"))
-        add_best_fits(g, slice_cut(typed, 0, typed.len - 2), only, &fits);
+        add_best_fits(g, slice_cut(typed, 0, typed.len - 2), only, list, &fits);
 
     map matched = {0}, added = {0};
     vec_each(s, &fits)
@@ -122,6 +126,29 @@ void naming_find(const graph *g, slice typed, file_id only, symbol_vec *out)
     map_free(&matched);
     map_free(&added);
     vec_free(&fits);
+}
+
+void naming_find(const graph *g, slice typed, file_id only, symbol_vec *out)
+{
+    find_among(g, typed, only, graph_named, out);
+}
+
+static bool is_used(const graph *g, symbol s)
+{
+    use_vec uses = {0};
+    graph_uses(g, s, &uses);
+    bool has_any = uses.len;
+    vec_free(&uses);
+    return has_any;
+}
+
+void naming_find_outside(const graph *g, slice typed, symbol_vec *out)
+{
+    find_among(g, typed, 0, graph_named_outside, out);
+    bool any_is_used = false;
+    vec_each(s, out)
+        any_is_used |= is_used(g, *s);
+    vec_keep(s, out, !any_is_used || is_used(g, *s));
 }
 
 /* Lines. */

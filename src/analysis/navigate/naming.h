@@ -9,6 +9,10 @@
  * A class stands for the constructors that share its name. */
 void naming_find(const graph *g, slice typed, file_id only, symbol_vec *out);
 
+/* The same among dependencies, for an empty `out`. Namesakes that the project uses hide the rest.
+ */
+void naming_find_outside(const graph *g, slice typed, symbol_vec *out);
+
 /* Keeps those of `symbols` whose name is on `line`, from 0, or else the innermost around it. A
  * prototype's place counts too. `only` is as above. */
 void naming_keep_at_line(const graph *g, file_id only, uint32_t line, symbol_vec *symbols);

@@ -88,7 +88,10 @@ static cg_status find_file_by_ending(const lookup *self, const char *path, file_
 
 cg_status lookup_file(const lookup *self, const char *given, file_id *out)
 {
-    const char *path;
+    const char *path = path_seen_from(self->pool, slice_of(workspace_root(self->base)), given);
+    *out = graph_file(self->graph, slice_of(path));
+    if (*out && graph_is_dependency(self->graph, *out))
+        return CG_OK;
     cg_status status = lookup_path(self, given, &path);
     if (status != CG_OK)
         return status;
@@ -185,6 +188,8 @@ cg_status lookup_symbols(const lookup *self, const char *typed, file_id file, ui
 {
     if (*typed)
         naming_find(self->graph, slice_of(typed), file, out);
+    if (*typed && !out->len && !file && !line && !language_for_path(slice_of(typed)))
+        naming_find_outside(self->graph, slice_of(typed), out);
     if (*typed && line)
         naming_keep_at_line(self->graph, file, line - 1, out);
     if (out->len)

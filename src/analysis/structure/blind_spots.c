@@ -150,7 +150,7 @@ static void add_frameworks(blind_spots *self, const graph *g, slice scope)
     file_list sources = graph_sources(g);
     if (!sources.len)
         return;
-    resolver *asked = resolver_new(g);
+    resolver *asked = resolver_new_for_tables(g);
     resolver_start(asked, sources.items[0]);
     project *files = resolver_project(asked);
     map labels = {0}, counted = {0};

@@ -18,7 +18,7 @@ static void *make_summary(const graph *g, void *context)
     const file_request *wanted = context;
     flow_search *self = wanted->search;
     if (!self->resolver)
-        self->resolver = resolver_new(g);
+        self->resolver = resolver_new_for_tables(g);
     resolver_start(self->resolver, wanted->file);
     return summary_new(
         g, &(matcher){wanted->table, wanted->file, graph_facts(g, wanted->file), self->resolver});

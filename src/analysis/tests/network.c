@@ -256,7 +256,7 @@ static void *make_network(const graph *g, void *cancelled)
     if (!web)
         return NULL;
     network *out = cg_calloc(1, sizeof *out);
-    joiner self = {g, out, resolver_new(g)};
+    joiner self = {g, out, resolver_new_for_tables(g)};
     vec_push(&out->symbols, (symbol){0});
     vec_push(&self.is_used, false);
     term_id always = node_for(&self, key_of_hash(TERM_ALWAYS, NULL, 0));

@@ -340,7 +340,8 @@ static void *make_table(const graph *g, void *context)
 {
     const atomic_bool *cancelled = context;
     route_table *table = cg_calloc(1, sizeof *table);
-    collector c = {.reader = {.graph = g, .resolver = resolver_new(g), .pool = &table->pool}};
+    collector c = {
+        .reader = {.graph = g, .resolver = resolver_new_for_tables(g), .pool = &table->pool}};
     file_list files = graph_sources(g);
     for (uint32_t i = 0; i < files.len && !must_stop(cancelled); i++)
         if (graph_ecosystem(g, files.items[i])->frameworks)

@@ -130,8 +130,8 @@ static flow_call call_for(flow *self, const site *found)
     symbol target = symbol_in(found->target), from = owner_of_op(self, found->at);
     while (from.decl && !decl_is_symbol(graph_decl(self->g, from)))
         from.decl = graph_decl(self->g, from)->parent;
-    ref edge = {found->at.op, from.decl,           target.file, graph_decl(self->g, target)->key,
-                REF_CALL,     CONFIDENCE_INFERRED, found->via};
+    ref edge = {found->at.op, from.decl, target.file,         graph_decl(self->g, target)->key,
+                REF_CALL,     false,     CONFIDENCE_INFERRED, found->via};
     return (flow_call){
         {from.file, lasting_edge(self->g, from.file, edge)}, target, found->target.is_passed};
 }

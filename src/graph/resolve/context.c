@@ -1,5 +1,6 @@
 /* context.c: the resolver's cache, its recorded lookups, and the view for module rules. */
 #include "base/archive.h"
+#include "base/pool_vec.h"
 #include "graph/resolve/resolver.h"
 
 enum {
@@ -90,13 +91,22 @@ const void *memo_end(resolver *r, memo *entry, const void *answer)
     return answer;
 }
 
+/* What a dependency gives is outside the project, even where its type cannot be worked out. */
+static const type *as_seen_from_outside(resolver *r, symbol s, const type *t)
+{
+    bool is_untold =
+        t->kind == TYPE_UNKNOWN && graph_unit(r->revision, s.file)->tier == TIER_DEPENDENCY;
+    return is_untold ? type_inferred(&r->pool, type_external(&r->pool, NULL, name_of(r, s)), true)
+                     : t;
+}
+
 const type *cached_type(resolver *r, memo_kind kind, symbol s,
                         const type *compute(resolver *r, symbol s))
 {
     const void *found;
     memo *entry = memo_begin(r, kind, symbol_number(s), 0, &found);
     if (entry)
-        found = memo_end(r, entry, compute(r, s));
+        found = memo_end(r, entry, as_seen_from_outside(r, s, compute(r, s)));
     return found ? found : &unknown_type;
 }
 
@@ -112,7 +122,7 @@ void record_lookup(resolver *r, lookup_key key)
 static void record_in_file(resolver *r, key_kind kind, symbol parent, uint64_t name_hash)
 {
     const unit *u = graph_unit(r->revision, parent.file);
-    if (parent.file == r->home || unit_is_library(u))
+    if (parent.file == r->home || u->tier == TIER_BUILT_IN)
         return;
     const decl *decls = source_facts(u->content)->decls;
     decl_id host = kind == KEY_MEMBERS ? parent.decl : decl_host(decls, parent.decl);
@@ -147,17 +157,6 @@ void record_member_list(resolver *r, symbol s)
     record_in_file(r, KEY_MEMBERS, s, 0);
 }
 
-const module_ref *read_import(resolver *r, file_id file, uint32_t index)
-{
-    static const module_ref unknown;
-    const unit *u = graph_unit(r->revision, file);
-    const facts *f = facts_in(r, file);
-    if (file != r->home)
-        record_lookup(
-            r, key_of(KEY_IMPORT, u->path_hash, f->string_hashes[f->imports[index].specifier]));
-    return index < u->imports.len ? &u->imports.items[index] : &unknown;
-}
-
 static posting_list read_postings(resolver *r, lookup_key key)
 {
     record_lookup(r, key);
@@ -173,7 +172,8 @@ static file_id view_file(project *view, slice path)
 {
     resolver *r = (resolver *)view;
     record_lookup(r, key_of(KEY_PATH, hash_text(path), 0));
-    return graph_file(r->revision, path);
+    file_id file = graph_file(r->revision, path);
+    return file && may_see(r, file) ? file : 0;
 }
 
 static slice view_path(project *view, file_id file)
@@ -200,7 +200,8 @@ static file_list files_publishing(resolver *r, key_kind kind, slice text)
     file_id *files = arena_alloc(&r->pool, ranked.len * sizeof *files);
     uint32_t count = 0;
     vec_each(each, &ranked)
-        if ((uint32_t)*each == check_word(hash))
+        if ((uint32_t)*each == check_word(hash) &&
+            may_see(r, graph_ranked_file(r->revision, *each)))
             files[count++] = graph_ranked_file(r->revision, *each);
     vec_free(&ranked);
     return (file_list){files, count};
@@ -223,7 +224,58 @@ static const facts *view_metadata(project *view, file_id file)
     return facts_in(r, file);
 }
 
+static file_list view_installed(project *view, file_id from, slice text)
+{
+    resolver *r = (resolver *)view;
+    const unit *u = graph_unit(r->revision, from);
+    if (!r->sees_dependencies || !r->ecosystem->dependencies.find)
+        return (file_list){0};
+    if (from != r->home || u->tier != TIER_PROJECT)
+        record_lookup(r, key_of(KEY_NEEDED, u->path_hash, hash_text(text)));
+    const needed_file *needed = u->needed.items;
+    const char *wanted = u->needed.len ? arena_strdup(&r->pool, text) : "";
+    uint32_t at;
+    lower_bound(at, u->needed.len, strcmp(needed[at].name, wanted) < 0);
+    VEC(file_id) files = {0};
+    for (; at < u->needed.len && strcmp(needed[at].name, wanted) == 0; at++) {
+        file_id file = view_file(view, slice_of(needed[at].path));
+        if (file)
+            pool_push(&r->pool, &files, file);
+    }
+    return (file_list){files.items, files.len};
+}
+
+static module_ref installed_module(resolver *r, file_id from, slice specifier)
+{
+    if (r->ecosystem->dependencies.resolve_import)
+        return r->ecosystem->dependencies.resolve_import(&r->rules_view, from, specifier);
+    file_list found = view_installed(&r->rules_view, from, specifier);
+    return found.len ? (module_ref){MODULE_FILE, found.items[0], specifier.ptr} : (module_ref){0};
+}
+
+module_ref read_import(resolver *r, file_id file, uint32_t index)
+{
+    const unit *u = graph_unit(r->revision, file);
+    const facts *f = facts_in(r, file);
+    string_id specifier = f->imports[index].specifier;
+    if (file != r->home)
+        record_lookup(r, key_of(KEY_IMPORT, u->path_hash, f->string_hashes[specifier]));
+    module_ref own = index < u->imports.len ? u->imports.items[index] : (module_ref){0};
+    bool may_be_installed = u->tier == TIER_DEPENDENCY || own.kind <= MODULE_EXTERNAL;
+    module_ref installed = r->sees_dependencies && may_be_installed
+                               ? installed_module(r, file, facts_string(f, specifier))
+                               : (module_ref){0};
+    return installed.kind ? installed : own;
+}
+
 resolver *resolver_new(const graph *revision)
+{
+    resolver *r = resolver_new_for_tables(revision);
+    r->sees_dependencies = true;
+    return r;
+}
+
+resolver *resolver_new_for_tables(const graph *revision)
 {
     resolver *r = cg_calloc(1, sizeof *r);
     r->revision = revision;
@@ -234,7 +286,8 @@ resolver *resolver_new(const graph *revision)
                               .root_is_named = view_root_is_named,
                               .files_named = view_files_named,
                               .providers = view_providers,
-                              .metadata = view_metadata};
+                              .metadata = view_metadata,
+                              .installed = view_installed};
     r->star = name_from("*");
     return r;
 }

@@ -479,7 +479,7 @@ static const type *evaluate(resolver *r, file_id file, op_id id)
     case OP_SUPER:
         return type_of_receiver(r, (symbol){file, o->a}, o);
     case OP_IMPORT:
-        return type_of_binding(r, module_binding(r, *read_import(r, file, o->a), ROLE_IMPORT),
+        return type_of_binding(r, module_binding(r, read_import(r, file, o->a), ROLE_IMPORT),
                                o->sub);
     case OP_CONST:
         return o->a ? written_type(r, file, o->a) : literal_type(r, file, o->sub);

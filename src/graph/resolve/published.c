@@ -14,7 +14,8 @@ static symbol_list declarations_of(resolver *r, u64_vec *ranked)
     uint32_t count = 0;
     vec_each(each, ranked) {
         decl_id id;
-        if (facts_find_key(facts_in(r, graph_ranked_file(g, *each)), (uint32_t)*each, &id) && id)
+        file_id file = graph_ranked_file(g, *each);
+        if (may_see(r, file) && facts_find_key(facts_in(r, file), (uint32_t)*each, &id) && id)
             ranked->items[count++] = (*each & ~(uint64_t)UINT32_MAX) | id;
     }
     ranked->len = count;

@@ -59,6 +59,7 @@ struct resolver {
     const graph *revision;
     file_id home;
     const ecosystem *ecosystem; /* Of the home file, and so of every file that it leads to. */
+    bool sees_dependencies;
     u32_vec lookups;
     uint32_t recent_lookups[256]; /* Drops most repeats before they reach the vector. */
 
@@ -99,6 +100,7 @@ typedef enum {
     MEMO_PRELUDE,
     MEMO_SELF,
     MEMO_EXPECTED,
+    MEMO_TEXT,
 } memo_kind;
 
 /* NULL means that *known is the answer, which is itself NULL in a cycle or past a cap. Otherwise
@@ -125,7 +127,7 @@ decl_id read_members(resolver *r, symbol parent, name wanted);
 const decl *read_decl(resolver *r, symbol s);
 void record_values(resolver *r, symbol s);
 void record_member_list(resolver *r, symbol s);
-const module_ref *read_import(resolver *r, file_id file, uint32_t index);
+module_ref read_import(resolver *r, file_id file, uint32_t index);
 
 typedef struct {
     const symbol *items;
@@ -181,6 +183,11 @@ static inline bool in_library(const resolver *r, symbol s)
     return unit_is_library(graph_unit(r->revision, s.file));
 }
 
+static inline bool may_see(const resolver *r, file_id file)
+{
+    return r->sees_dependencies || graph_unit(r->revision, file)->tier != TIER_DEPENDENCY;
+}
+
 name name_from(const char *text);
 
 /* scopes.c */
@@ -220,6 +227,8 @@ const type *prelude_type(resolver *r, const char *type_name);
 
 /* spaces.c */
 
+/* Whether the home file is, or includes, the file. */
+bool is_included(resolver *r, file_id file);
 uint64_t space_of_namespace(resolver *r, symbol container);
 void gather_from_space(resolver *r, candidate_set *g, uint64_t space, name wanted, name_role role);
 symbol_list space_wildcards(resolver *r, uint64_t space);

@@ -39,7 +39,7 @@ static void follow_includes(resolver *r)
     vec_free(&pending);
 }
 
-static bool is_included(resolver *r, file_id file)
+bool is_included(resolver *r, file_id file)
 {
     if (graph_is_library(r->revision, file))
         return true;

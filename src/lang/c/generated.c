@@ -43,9 +43,9 @@ typedef struct {
     char name[MAX_NAME];
     size_t len;
     bool is_known, has_argument;
-} expansion;
+} macro_call;
 
-static void paste(expansion *e, slice word)
+static void paste(macro_call *e, slice word)
 {
     for (uint32_t i = 0; i < MIN(e->parameters.count, e->arguments.count); i++) {
         if (slice_equals(word, e->parameters.words[i])) {
@@ -77,7 +77,7 @@ static void declare_function(lowering *lx, slice name, span use, bool is_static)
 
 /* Declares each function in a macro's body: a name, parentheses and a brace, outside any
  * brackets. */
-static void expand(lowering *lx, lexer *body, expansion *e, span use)
+static void expand(lowering *lx, lexer *body, macro_call *e, span use)
 {
     slice function = {0};
     bool is_static = false;
@@ -114,7 +114,7 @@ void c_declare_generated(lowering *lx, token use)
     lexer definition = {slice_cut(lx->text, 0, macro->extent.end), macro->at, is_cpp, true};
     lexer call = {slice_cut(lx->text, 0, use.end + MAX_MACRO_BYTES), use.end, is_cpp, true};
     c_next_token(&definition);
-    expansion e = {0};
+    macro_call e = {0};
     if (read_list(&definition, &e.parameters) && read_list(&call, &e.arguments))
         expand(lx, &definition, &e, (span){use.start, call.at});
 }

@@ -116,7 +116,8 @@ static bool find_in_trees(project *p, slice folder, bool in_module, slice path, 
 
 static module_ref standard_or_external(project *p, slice path)
 {
-    file_id table = p->file(p, FORMAT_SLICE(p->pool, "/go/%.*s/package.go", SLICE_ARGS(path)));
+    file_id table =
+        p->file(p, FORMAT_SLICE(p->pool, LIBRARY_FOLDER "/go/%.*s/package.go", SLICE_ARGS(path)));
     if (table)
         return (module_ref){MODULE_SPACE, 0, space_name(p->pool, project_folder_of(p, table), "")};
     return (module_ref){MODULE_EXTERNAL, 0, arena_strdup(p->pool, path)};

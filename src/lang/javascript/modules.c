@@ -192,7 +192,8 @@ js_targets js_mapped(project *p, file_id manifest, const char *mapping, slice te
     return targets;
 }
 
-/* Resolves a specifier that is no path. `imports` or an alias may change *specifier to a package. */
+/* Resolves a specifier that is no path. `imports` or an alias may change *specifier to a package.
+ */
 static file_id bare_module(js_request *r, slice *specifier)
 {
     file_id file = js_aliased_module(r, *specifier);

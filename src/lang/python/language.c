@@ -132,6 +132,7 @@ const ecosystem python_ecosystem = {
     .resolve_import = python_resolve_import,
     .resolve_submodule = python_resolve_submodule,
     .is_test_path = python_is_test_path,
+    .dependencies = {python_find_installed, .folders = PYTHON_ENVIRONMENTS},
     .frameworks = python_frameworks,
     .routes = {"get post put patch delete", takes_rest, constrains},
     .usage = {.is_private = python_is_private,

@@ -7,6 +7,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/expressions.c \
 	src/lang/python/frameworks.c \
 	src/lang/python/imports.c \
+	src/lang/python/installed.c \
 	src/lang/python/language.c \
 	src/lang/python/manifest.c \
 	src/lang/python/mocks.c \

@@ -8,7 +8,7 @@
 
 #include "lang/common/spelling.h"
 
-#define LIBRARY_ROOT "/python"
+#define LIBRARY_ROOT LIBRARY_FOLDER "/python"
 
 /* Standard modules, which only the project's root may shadow. Elsewhere a `types.py` or a `logging`
  * folder is far more often part of a namespace package than on `sys.path`. */
@@ -182,12 +182,17 @@ static bool may_mean_root(project *p, slice after_top)
            module_at(p, SLICE(""), after_top).kind != MODULE_UNKNOWN;
 }
 
+bool python_is_standard(slice top)
+{
+    return slice_among(top, standard_modules) || slice_is(top, "typing_extensions");
+}
+
 module_ref python_resolve_import(project *p, file_id from, slice specifier)
 {
     slice importer = p->path(p, from);
     if (slice_starts_with(specifier, "."))
         return resolve_relative(p, importer, specifier);
-    if (path_is_within(importer, SLICE(LIBRARY_ROOT)))
+    if (path_is_absolute(importer.ptr))
         return outside_module(p, specifier);
 
     search s = {

@@ -22,6 +22,9 @@
 #define PYTHON_META_BUILT "built"
 #define PYTHON_META_PRIVATE "private"
 
+/* The usual names of a virtual environment in a project. */
+#define PYTHON_ENVIRONMENTS ".venv venv"
+
 extern const ecosystem python_ecosystem;
 
 /* Records an item of setuptools' `package_dir`, in which the empty name stands for every
@@ -30,6 +33,10 @@ void python_set_package_folder(lowering *lx, slice package, slice folder);
 
 module_ref python_resolve_import(project *p, file_id from, slice specifier);
 module_ref python_resolve_submodule(project *p, module_ref parent, slice name);
+void python_find_installed(installation *disk, const dependent_file *from);
+
+/* Whether it is a top-level module of the standard library, or one that stands in for it. */
+bool python_is_standard(slice top);
 bool python_is_test_path(slice path);
 
 /* Whether the file is in a project that is marked as not for publishing, or in a Django site that

@@ -3,7 +3,7 @@
 
 #include "lang/rust/rust.h"
 
-#define LIBRARY_ROOT "/rust"
+#define LIBRARY_ROOT LIBRARY_FOLDER "/rust"
 #define STANDARD_LIBRARY LIBRARY_ROOT "/std.rs"
 
 static const module_ref unknown = {MODULE_UNKNOWN, 0, NULL};

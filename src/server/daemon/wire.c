@@ -17,7 +17,7 @@ void greeting_write(strbuf *out, const service *wanted)
 {
     json_object *root = json_object_new_object(), *variables = json_object_new_array();
     for (char *const *entry = process_environment(); *entry; entry++)
-        if (slice_starts_with(slice_of(*entry), CONFIG_VARIABLE_PREFIX))
+        if (config_reads_variable(*entry))
             json_object_array_add(variables, json_object_new_string(*entry));
     path_buffer folder;
     char *user_file = config_user_file();

@@ -130,13 +130,14 @@ static void write_symbol(markup *out, const lsp_request *self, symbol s)
                  !json_is_true_at(self->params, "brief");
     if (whole)
         write_heading(out, self, s);
-    if (decl_is_measured(file, s.decl))
+    bool is_measured = decl_is_measured(file, s.decl) && !graph_is_library(self->graph, s.file);
+    if (is_measured)
         write_complexity(out, file, s.decl);
-    if (decl_is_measured(file, s.decl))
+    if (is_measured)
         describe_findings(out, self, s);
     if (s.decl)
         write_callers(out, self, s);
-    if (decl_is_measured(file, s.decl))
+    if (is_measured)
         write_callees(out, self->graph, s);
     if (whole)
         write_doc(out, self, s);

@@ -51,8 +51,8 @@ static void write_escaped(strbuf *out, const char *path)
 void uri_write(strbuf *out, const char *folder, const char *path)
 {
     strbuf_puts(out, "file://");
-    write_escaped(out, folder);
-    if (!slice_ends_with(slice_of(folder), "/"))
+    write_escaped(out, *path == '/' ? "" : folder);
+    if (*path != '/' && !slice_ends_with(slice_of(folder), "/"))
         strbuf_putc(out, '/');
     write_escaped(out, path);
 }

@@ -1,0 +1,44 @@
+/* expansion.h: a file's text with macros expanded, and where each part of it stands in the file. */
+#pragma once
+
+#include "base/hash.h"
+#include "base/strbuf.h"
+#include "facts/facts.h"
+
+/* It runs up to the next. */
+typedef struct {
+    uint32_t start;  /* In the expanded text. */
+    uint32_t origin; /* In the file, if it is a copy. */
+    span invocation; /* In the file; empty outside any. */
+    uint32_t is_copy;
+} text_piece;
+
+typedef struct {
+    uint32_t start; /* In the expanded text. */
+    span name;      /* In the file. */
+} macro_use;
+
+/* A zeroed one is empty. */
+typedef struct {
+    strbuf text;
+    VEC(text_piece) pieces;
+    VEC(macro_use) uses;
+    span invocation;  /* The one that is being written. */
+    uint32_t refused; /* The invocations that were left as they are, for passing a limit. */
+} expansion;
+
+/* Appends a part of the file. Its names stay references, so an argument that a macro uses twice is
+ * copied once and then generated. */
+void expansion_copy(expansion *self, slice file_text, span part);
+
+/* Between these two goes what replaces an invocation that is written in the file. The facts get a
+ * use of the macro at `name`, unless that is empty. */
+void expansion_begin(expansion *self, span invocation, span name);
+void expansion_end(expansion *self);
+
+/* Appends text that is not written in the file. What it declares or uses is marked as generated. */
+void expansion_generate(expansion *self, slice text);
+
+/* For the facts of the expansion of a text with that key. */
+content_key expansion_key(const expansion *self, content_key plain);
+void expansion_free(expansion *self);
