@@ -196,6 +196,27 @@ JAVA = {
         }
         """,
 }
+LOMBOK = {
+    "Order.java": """
+        import lombok.*;
+        @Data @Builder @AllArgsConstructor @RequiredArgsConstructor
+        class Order { final int id; String note; boolean paid; int size() { return 1; } }
+        """,
+    "Till.java": """
+        @lombok.extern.slf4j.Slf4j class Till {
+            void ring(Order order, java.util.List<Order> all) {
+                order.getNote();
+                order.setNote("a");
+                Order.builder().note("a").build();
+                all.removeIf(Order::isPaid);
+                new Order(1);
+                order.size();
+                open();
+            }
+            void open() {}
+        }
+        """,
+}
 RUST = {
     "Cargo.toml": '[package]\nname = "m"\n',
     "src/geo.rs": """
@@ -373,11 +394,20 @@ EDITS = [
         ("public static int scale", "private static int scale", "app/Box.java:4 read"),
         ("of(String", "parse(String", "app/Box.java:6 call"),
     ),
+    *edits(JAVA, "geo/User.java", ("public String getName() { return name; }", "", "")),
     *edits(
-        JAVA,
-        "geo/User.java",
-        ("public String getName() { return name; }", "", "?app/Box.java:7 call"),
+        LOMBOK,
+        "Order.java",
+        ("String note;", "String remark;", "Till.java:3 call, Till.java:4 call, Till.java:5 call"),
+        ("boolean paid;", "", "Till.java:6 call"),
+        ("String note;", "String note; int count;", ""),
+        ("String note;", "final String note = null;", "Till.java:4 call, Till.java:5 call"),
+        ("int id;", "int key;", ""),
+        ("int id;", "int id; final int shop;", "Till.java:7 call"),
+        ("int id;", "int id; final int shop = 1; static final int MOST = 2;", ""),
+        ("int size() { return 1; }", "", "?Till.java:8 call"),
     ),
+    *edits(LOMBOK, "Till.java", ("void open() {}", "", "Till.java:9 call")),
     *edits(
         RUST,
         "src/geo.rs",

@@ -123,6 +123,18 @@ CASES = {
         "src/impl/Bean.java": "package impl;\npublic class Bean { public void start() {} }\n",
         "beans.xml": '<bean class="impl.Bean"/>\n',
     },
+    "Java: used by what Lombok generates": {
+        "A.java": """
+        import lombok.*;
+        public class A {
+            @Builder private A(int size) { check(size); }
+            private void check(int size) { new Row().getCell().fill(); }
+            @Getter private static class Row { private Cell cell; }
+            private static class Cell { void fill() {} }
+            @lombok.extern.java.Log private static class Dead {}
+        }
+        """
+    },
     "Java: named by a string": {
         "A.java": """
         public class A {

@@ -115,6 +115,19 @@ def test_references_of_a_class_include_its_construction(start: Starter) -> None:
     assert client.references("main.py", "Cart()") == expected
 
 
+def test_references_of_a_field_include_its_generated_accessors(start: Starter) -> None:
+    client = start(
+        {
+            "Row.java": "@lombok.Data class Row { int size; }\n",
+            "Use.java": "class Use { void f(Row r) {\nr.getSize();\nr.setSize(1);\n} }\n",
+        }
+    )
+    getter = ["Row.java:1:size", "Use.java:2:getSize"]
+    assert client.references("Use.java", "getSize") == getter
+    assert client.references("Row.java", "size") == [*getter, "Use.java:3:setSize"]
+    assert not client.lenses("Row.java")
+
+
 def test_highlights_tell_reads_from_writes(start: Starter) -> None:
     client = start(PYTHON)
     found = client.about("documentHighlight", "shop/cart.py", **client.at("shop/cart.py", "count"))

@@ -153,6 +153,14 @@ def test_prototypes_and_constructors_are_no_rivals(ask: Asker, project: Project)
     assert ask("node", symbol="Box.Box")["ambiguous"]["total"] == 2
 
 
+def test_a_field_and_its_generated_namesake_are_no_rivals(ask: Asker, project: Project) -> None:
+    fluent = "@lombok.experimental.Accessors(fluent = true) @lombok.Getter"
+    project.write({"Row.java": f"class Row {{ {fluent} int size; int two() {{ size(); }} }}"})
+    assert ask("node", symbol="Row.size")["symbol"]["kind"] == "field"
+    assert ask("node", symbol="Row.size()")["symbol"]["kind"] == "method"
+    assert names(ask("impact", symbol="Row.size")["dependents"]) == ["Row.size", "Row.two"]
+
+
 def test_no_match_gives_near_misses(ask: Asker) -> None:
     assert "did you mean encode (shop/stores.py:9)" in ask.refusal("callers", symbol="encdoe")
     assert "did you mean Disk.save" in ask.refusal("callers", symbol="Dsk.save")

@@ -127,7 +127,7 @@ symbol locate_enclosing(const graph *g, file_id file, uint32_t offset)
     decl_id innermost = 0;
     for (decl_id id = 1; id < f->decl_count; id++) {
         const decl *d = &f->decls[id];
-        if (holds(d->extent, offset) && decl_is_symbol(d) &&
+        if (holds(d->extent, offset) && decl_is_symbol(d) && !decl_is_unwritten(f, id) &&
             d->extent.start >= f->decls[innermost].extent.start)
             innermost = id;
     }

@@ -5,6 +5,7 @@
 
 #include "analysis/navigate/locate.h"
 #include "analysis/search/fuzzy.h"
+#include "base/hash.h"
 #include "base/map.h"
 #include "graph/hierarchy.h"
 
@@ -104,6 +105,25 @@ static void add_best_fits(const graph *g, slice typed, file_id only, symbol_list
     vec_free(&named);
 }
 
+static bool is_generated(const graph *g, symbol s)
+{
+    return graph_decl(g, s)->flags & DECL_GENERATED;
+}
+
+/* A field and the members that are generated for it share a place, and may share a name. Then the
+ * name means the field, and with parentheses, the methods. */
+static void settle_shared_places(const graph *g, bool wants_generated, symbol_vec *fits)
+{
+    map wanted = {0};
+    vec_each(s, fits)
+        if (is_generated(g, *s) == wants_generated)
+            map_add(&wanted, hash_mix(s->file, graph_decl(g, *s)->at));
+    vec_keep(s, fits,
+             is_generated(g, *s) == wants_generated ||
+                 !map_get(&wanted, hash_mix(s->file, graph_decl(g, *s)->at)));
+    map_free(&wanted);
+}
+
 static void find_among(const graph *g, slice typed, file_id only, symbol_lister *list,
                        symbol_vec *out)
 {
@@ -112,6 +132,7 @@ static void find_among(const graph *g, slice typed, file_id only, symbol_lister 
     add_best_fits(g, typed, only, list, &fits);
     if (!fits.len && slice_ends_with(typed, "()"))
         add_best_fits(g, slice_cut(typed, 0, typed.len - 2), only, list, &fits);
+    settle_shared_places(g, slice_ends_with(typed, "()"), &fits);
 
     map matched = {0}, added = {0};
     vec_each(s, &fits)

@@ -111,6 +111,19 @@ static void add_edges(const search *self)
     neighbours_free(&users);
 }
 
+/* A member that is generated for a field is placed at its name, and `getSize()` is a use of it. */
+static void add_accessor_uses(const search *self)
+{
+    const facts *f = graph_facts(self->graph, self->wanted.file);
+    search accessor = *self;
+    for (decl_id id = self->wanted.decl + 1; id < f->decl_count; id++) {
+        accessor.wanted.decl = id;
+        if (f->decls[id].flags & DECL_GENERATED && decl_is_symbol(&f->decls[id]) &&
+            f->decls[id].at == f->decls[self->wanted.decl].at)
+            add_edges(&accessor);
+    }
+}
+
 static void add_local_uses(const search *self)
 {
     const facts *f = graph_facts(self->graph, self->wanted.file);
@@ -185,6 +198,8 @@ void occurrences_of(const graph *g, symbol s, file_id only, occurrence_vec *out)
         add_unlinked_members(&self);
     else if (d->key)
         add_edges(&self);
+    if (d->kind == DECL_FIELD && !(d->flags & DECL_GENERATED))
+        add_accessor_uses(&self);
     if (d->kind == DECL_PARAM || (d->kind == DECL_FIELD && d->flags & DECL_GENERATES_CONSTRUCTOR))
         add_keywords(&self);
     vec_sort_with(out, occurrence_compare, (void *)g);

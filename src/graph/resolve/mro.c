@@ -212,7 +212,7 @@ static bool has_decorator(const facts *f, decl_id id, const char *names)
     return false;
 }
 
-/* `@Getter class Row { int id; }` has a `getId()` that nobody wrote. */
+/* `class Rows { @Delegate List<Row> all; }` has a `size()` that nobody wrote. */
 bool class_generates_members(resolver *r, symbol class)
 {
     const facts *f = facts_in(r, class.file);

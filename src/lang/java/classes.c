@@ -171,9 +171,12 @@ void java_class(lowering *lx, const node *n)
         declare_enum_methods(lx, id);
     if (n->kind == N_record_declaration)
         lower_components(lx, id, n);
+    vec_push(&java_state_of(lx)->open_classes, n);
     each_named(member, body)
         if (member->kind != N_compact_constructor_declaration || n->kind != N_record_declaration)
             java_statement(lx, member);
+    lombok_declare_members(lx, n);
+    java_state_of(lx)->open_classes.len--;
     builder_leave(lx->out);
 }
 

@@ -1,6 +1,7 @@
 /* java.h: what the parts of the Java lowering offer each other. */
 #pragma once
 
+#include "base/map.h"
 #include "lang/common/control_flow.h"
 #include "lang/java/nodes.h"
 
@@ -11,6 +12,9 @@ typedef struct {
     slice package;
     bool has_wildcards;
     uint32_t open_switches; /* The switch expressions that are collecting their values. */
+    VEC(const node *) open_classes;
+    bool may_use_lombok;
+    map type_origins; /* Which simple names mean types of Lombok: see lombok_annotations.c. */
 } java_state;
 
 static inline java_state *java_state_of(const lowering *lx)
@@ -23,7 +27,7 @@ static inline java_state *java_state_of(const lowering *lx)
 /* The prelude's generic type `builtin` with one type argument. */
 op_id java_generic(lowering *lx, const char *builtin, op_id argument);
 
-/* Lowers a written type. 0 for `var` and for `?`, which leave the type to be inferred. */
+/* Lowers a written type. 0 for `var`, `val` and for `?`, which leave the type to be inferred. */
 op_id java_type(lowering *lx, const node *n);
 
 /* `element` inside one array for each pair of brackets among the children of `dimensions`. */
@@ -45,6 +49,9 @@ typedef struct {
 /* Lowers the annotations of a declaration that is about to be made in the current scope. */
 java_modifiers java_modifiers_of(lowering *lx, const node *declaration);
 op_id java_annotation(lowering *lx, const node *n);
+
+/* The flags of a member of `owner` that is written with those of `written`. */
+decl_flags java_visibility(const decl *owner, decl_flags written);
 decl_id java_declare(lowering *lx, decl_kind kind, const node *name, const node *whole,
                      java_modifiers modifiers);
 
@@ -65,11 +72,30 @@ op_id java_lambda(lowering *lx, const node *n);
 /* A field or local declaration, with all its declarators. */
 void java_variables(lowering *lx, const node *n);
 
+/* The node that has a parameter's name and dimensions. */
+const node *java_declarator(const node *parameter);
+
 /* The one variable that `n` declares with its `name` and `type`: a parameter, a resource. */
 decl_id java_variable(lowering *lx, decl_kind kind, const node *n);
 
 /* Declares a local variable of that type and value, unless `name` is `_` or missing. */
 void java_bind(lowering *lx, const node *name, op_id type, op_id value);
+
+/* lombok_annotations.c */
+
+void lombok_start(lowering *lx, const node *root);
+void lombok_note_import(lowering *lx, slice path, bool is_wildcard);
+
+/* Whether a written type is Lombok's `val` or `var`. */
+bool lombok_infers_type(lowering *lx, const node *type);
+
+/* Whether the annotation is Lombok's, and does no more than lombok_declare_members() shows. */
+bool lombok_only_generates(lowering *lx, const node *annotation);
+
+/* lombok_members.c */
+
+/* Gives the current class what Lombok generates for it, once its written members are lowered. */
+void lombok_declare_members(lowering *lx, const node *class);
 
 /* statements.c */
 

@@ -169,13 +169,14 @@ static int classify(const node *n, const node *parent)
 
 static void lower(lowering *lx, const node *root)
 {
-    lx->state = arena_alloc(lx->pool, sizeof(java_state));
+    java_state state = {0};
+    lx->state = &state;
+    lombok_start(lx, root);
     java_statements(lx, root);
+    vec_free(&state.open_classes);
+    map_free(&state.type_origins);
+    lx->state = NULL;
 }
-
-static const char lombok_annotations[] =
-    "AllArgsConstructor Builder CommonsLog Data Delegate Getter Log Log4j2 NoArgsConstructor "
-    "RequiredArgsConstructor Setter Slf4j SuperBuilder Value With";
 
 static const vocabulary words = SYNTAX_VOCABULARY(JAVA_KINDS, JAVA_FIELDS);
 
@@ -194,7 +195,7 @@ const language language_java = {
                   .index_member = "$element",
                   .calls_implicitly = true,
                   .constructs_bases = true,
-                  .generating_decorators = lombok_annotations},
+                  .generating_decorators = "Delegate"},
     .extensions = ".java",
     .interpreters = "java",
     .grammar = tree_sitter_java,

@@ -4,6 +4,11 @@ libcodegraph_a_SOURCES += \
 	src/lang/java/frameworks.c \
 	src/lang/java/java.h \
 	src/lang/java/language.c \
+	src/lang/java/lombok.h \
+	src/lang/java/lombok_annotations.c \
+	src/lang/java/lombok_builders.c \
+	src/lang/java/lombok_classes.c \
+	src/lang/java/lombok_members.c \
 	src/lang/java/members.c \
 	src/lang/java/modifiers.c \
 	src/lang/java/nodes.h \

@@ -20,11 +20,17 @@ static op_id spread_type(lowering *lx, const node *n)
     return java_generic(lx, JAVA_ARRAY, java_type(lx, type));
 }
 
+const node *java_declarator(const node *parameter)
+{
+    return parameter->kind == N_spread_parameter ? node_child(parameter, N_variable_declarator)
+                                                 : parameter;
+}
+
 decl_id java_variable(lowering *lx, decl_kind kind, const node *n)
 {
     java_modifiers modifiers = java_modifiers_of(lx, n);
     bool is_spread = n->kind == N_spread_parameter;
-    const node *declarator = is_spread ? node_child(n, N_variable_declarator) : n;
+    const node *declarator = java_declarator(n);
     op_id type = is_spread ? spread_type(lx, n) : java_type(lx, node_field(n, F_type));
     type = java_array_of(lx, type, node_field(declarator, F_dimensions));
     modifiers.flags |= is_spread ? DECL_VARIADIC : 0;

@@ -39,7 +39,9 @@ static decl_flags add_annotation(lowering *lx, const node *n)
     slice simple = text_of(lx, node_first(name) ? node_field(name, F_name) : name);
     if (slice_among(simple, compiler_annotations))
         return slice_is(simple, "Override") ? DECL_OVERRIDE : 0;
-    list_add(lx, java_annotation(lx, n));
+    op_id annotation = java_annotation(lx, n);
+    if (!lombok_only_generates(lx, n))
+        list_add(lx, annotation);
     if (word_fits(simple, test_annotations))
         return DECL_TEST | DECL_TEST_CASE;
     return slice_among(simple, hook_annotations) ? DECL_TEST | DECL_TEST_HOOK
@@ -69,17 +71,22 @@ java_modifiers java_modifiers_of(lowering *lx, const node *declaration)
     return found;
 }
 
-decl_id java_declare(lowering *lx, decl_kind kind, const node *name, const node *whole,
-                     java_modifiers modifiers)
+decl_flags java_visibility(const decl *owner, decl_flags written)
 {
-    const decl *owner = current_decl(lx);
-    decl_flags flags = modifiers.flags;
+    decl_flags flags = written;
     if (owner->kind == DECL_INTERFACE && !(flags & DECL_INTERNAL))
         flags |= DECL_PUBLIC;
     if (!(flags & (DECL_PUBLIC | DECL_INTERNAL)))
         flags |= DECL_PRIVATE;
     if (owner->kind != DECL_MODULE && !(decl_is_class(owner) && owner->flags & DECL_PUBLIC))
         flags &= ~DECL_PUBLIC;
+    return flags;
+}
+
+decl_id java_declare(lowering *lx, decl_kind kind, const node *name, const node *whole,
+                     java_modifiers modifiers)
+{
+    decl_flags flags = java_visibility(current_decl(lx), modifiers.flags);
     if (!decl_holds_value(&(decl){.kind = kind}))
         flags &= ~DECL_CONSTANT;
 

@@ -14,7 +14,8 @@
     NODE(compact_constructor_declaration) NODE(constant_declaration) NODE(constructor_declaration) \
     NODE(continue_statement) NODE(decimal_floating_point_literal) NODE(decimal_integer_literal) \
     NODE(do_statement) NODE(element_value_array_initializer) NODE(element_value_pair) \
-    NODE(enhanced_for_statement) NODE(enum_constant) NODE(enum_declaration) \
+    NODE(enhanced_for_statement) NODE(enum_body_declarations) NODE(enum_constant) \
+    NODE(enum_declaration) TOKEN(TRANSIENT, "transient") \
     NODE(explicit_constructor_invocation) NODE(exports_module_directive) \
     NODE(opens_module_directive) TOKEN(OPEN, "open") NODE(expression_statement) \
     NODE(extends_interfaces) LITERAL(false, BOOL) NODE(field_access) NODE(field_declaration) \

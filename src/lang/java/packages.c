@@ -73,6 +73,7 @@ void java_import(lowering *lx, const node *n)
 {
     const node *name = dotted_name_in(n), *star = node_child(n, N_asterisk);
     int is_static = node_child(n, T_STATIC) != NULL;
+    lombok_note_import(lx, text_of(lx, name), star);
     if (!star) {
         op_id target = lower_imported(lx, name, 1 + is_static);
         set_type(lx, declare(lx, DECL_IMPORT, node_field(name, F_name), n, 0), target);

@@ -42,6 +42,8 @@ static op_id lower_last_type(lowering *lx, const node *n)
 
 op_id java_type(lowering *lx, const node *n)
 {
+    if (node_is(n, N_type_identifier, N_scoped_type_identifier) && lombok_infers_type(lx, n))
+        return 0;
     switch (node_kind(n)) {
     case N_type_identifier:
     case N_identifier:

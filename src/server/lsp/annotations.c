@@ -98,7 +98,7 @@ cg_status lsp_code_lens(lsp_request *self)
     in_array(&self->out, NULL)
         for (decl_id id = 1; shown && id < self->facts->decl_count; id++) {
             const decl *d = &self->facts->decls[id];
-            if (decl_is_callable(d) && decl_is_symbol(d))
+            if (decl_is_callable(d) && decl_is_symbol(d) && !decl_is_unwritten(self->facts, id))
                 write_lens(self, (symbol){self->file, id});
         }
     return CG_OK;

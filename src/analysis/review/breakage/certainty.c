@@ -78,6 +78,15 @@ static uint32_t count_generators(const facts *f, decl_id owner)
     return count;
 }
 
+/* Settings that are not read, such as lombok.config, may give a generated method another name. */
+static bool generates_methods(const facts *f, decl_id owner)
+{
+    each_member(id, f, owner)
+        if (f->decls[id].kind == DECL_METHOD && f->decls[id].flags & DECL_GENERATED)
+            return true;
+    return false;
+}
+
 /* Whether the change has given the declaration's file or class something that may generate it. */
 static bool may_be_generated(const breakage_check *check, const dangling_name *name)
 {
@@ -86,6 +95,10 @@ static bool may_be_generated(const breakage_check *check, const dangling_name *n
     const facts *old = graph_facts(check->before, name->was.file);
     if (definer &&
         count_generators(graph_facts(check->after, definer), 0) > count_generators(old, 0))
+        return true;
+    const decl *was = &old->decls[name->was.decl];
+    if (owner.decl && was->kind == DECL_METHOD && !(was->flags & DECL_GENERATED) &&
+        generates_methods(graph_facts(check->after, owner.file), owner.decl))
         return true;
     symbol earlier =
         owner.decl ? symbol_counterpart(check->after, owner, check->before) : (symbol){0};
