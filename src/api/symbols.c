@@ -8,8 +8,9 @@ enum {
 void write_place(request *rq, file_id file, uint32_t offset)
 {
     position at = lines_position(&graph_facts(rq->graph, file)->lines, offset, COLUMNS_CODE_POINTS);
-    slice path = slice_of(graph_path(rq->graph, file)), root = slice_of(workspace_root(rq->base));
-    bool is_inside = path_is_absolute(path.ptr) && path_is_within(path, root);
+    slice path = slice_of(graph_path(rq->graph, file));
+    slice root = slice_of(rq->base ? workspace_root(rq->base) : "");
+    bool is_inside = root.len && path_is_absolute(path.ptr) && path_is_within(path, root);
     jw_slice(rq->out, "path", slice_cut(path, is_inside ? root.len + 1 : 0, path.len));
     jw_int(rq->out, "line", at.line + 1);
     jw_int(rq->out, "column", at.column + 1);
