@@ -2,6 +2,7 @@
  *
  * The search starts from the project each time, breadth first, so that neither the files that are
  * dropped nor those past the limit depend on earlier revisions. Only new files are read. */
+#include "graph/resolve/resolver.h"
 #include "graph/update.h"
 
 enum {
@@ -10,7 +11,10 @@ enum {
 
 typedef struct {
     update *u;
-    map reached; /* By the hash of the path: true, or UNREADABLE. */
+    resolver *manifests;
+    map reconfigured; /* The ecosystems of which a manifest has changed. */
+    map reached;      /* By the hash of the path: true, or UNREADABLE. */
+    uint32_t unreadable;
     VEC(file_order) orders;
     VEC(const char *) next_level;
 } search;
@@ -35,10 +39,21 @@ static bool needs_have_changed(const update *u)
     return false;
 }
 
+static void find_reconfigured(search *self)
+{
+    const update *u = self->u;
+    for (uint32_t i = 0; i < u->files.len; i++) {
+        const unit *fresh = open_unit(u, i);
+        const unit *either = fresh ? fresh : graph_unit(u->base, u->files.items[i]);
+        if (either && either->content->lang->is_manifest)
+            map_add(&self->reconfigured, (uintptr_t)either->content->lang->ecosystem);
+    }
+}
+
 static void reach(search *self, needed_list needed)
 {
     vec_each(each, &needed)
-        if (self->reached.len < MAX_INSTALLED_FILES &&
+        if (self->reached.len - self->unreadable < MAX_INSTALLED_FILES &&
             map_add(&self->reached, hash_text(slice_of(each->path))))
             vec_push(&self->next_level, each->path);
 }
@@ -67,11 +82,13 @@ static void reach_from_project(search *self)
     }
 }
 
-static needed_list needs_of(update *u, const file_order *loaded)
+static needed_list needs_of(search *self, const char *path, const source *content)
 {
-    const dependency_rules *rules = &loaded->content->lang->ecosystem->dependencies;
-    dependent_file from = {slice_of(loaded->path), source_facts(loaded->content)};
-    return rules->find && !loaded->content->lang->is_manifest
+    update *u = self->u;
+    const dependency_rules *rules = &content->lang->ecosystem->dependencies;
+    dependent_file from = {slice_of(path), source_facts(content),
+                           .manifests = &self->manifests->rules_view};
+    return rules->find && !content->lang->is_manifest
                ? u->next->supplier->find_installed(u->next->supplier, rules, from,
                                                    &u->workers[0].pool)
                : (needed_list){0};
@@ -80,7 +97,9 @@ static needed_list needs_of(update *u, const file_order *loaded)
 static void take_delivery(search *self, const file_order *order)
 {
     update *u = self->u;
-    needed_list needed = order->content ? needs_of(u, order) : (needed_list){0};
+    needed_list needed =
+        order->content ? needs_of(self, order->path, order->content) : (needed_list){0};
+    self->unreadable += !order->content;
     if (!order->content)
         map_put(&self->reached, hash_text(slice_of(order->path)), UNREADABLE);
     else if (order->content == order->present)
@@ -89,6 +108,14 @@ static void take_delivery(search *self, const file_order *order)
         update_place(u, order->path, order->content)->needed = needed;
     reach(self, needed);
     source_release(order->content);
+}
+
+static void keep(search *self, file_id file)
+{
+    const unit *kept = graph_unit(self->u->base, file);
+    bool may_differ = map_get(&self->reconfigured, (uintptr_t)kept->content->lang->ecosystem);
+    reach(self, may_differ ? refresh(self->u, file, needs_of(self, kept->path, kept->content))
+                           : kept->needed);
 }
 
 static void load_level(search *self)
@@ -110,17 +137,21 @@ static void load_level(search *self)
         if (!each->present || u->options.reinstall)
             take_delivery(self, delivered++);
         else
-            reach(self, graph_unit(u->base, graph_file(u->base, slice_of(each->path)))->needed);
+            keep(self, graph_file(u->base, slice_of(each->path)));
     }
     vec_free(&level);
 }
 
 bool update_install(update *u)
 {
-    if (!u->next->supplier || !(u->options.reinstall || needs_have_changed(u)))
+    if (!u->next->supplier)
+        return false;
+    search self = {u};
+    find_reconfigured(&self);
+    if (!u->options.reinstall && !self.reconfigured.len && !needs_have_changed(u))
         return false;
     uint32_t before = u->files.len;
-    search self = {u};
+    self.manifests = resolver_new_for_tables(u->next);
     reach_from_project(&self);
     while (self.next_level.len)
         load_level(&self);
@@ -129,6 +160,8 @@ bool update_install(update *u)
         if (old && path_is_installed(old->path) && map_get(&self.reached, old->path_hash) != true)
             update_place(u, old->path, NULL);
     }
+    resolver_free(self.manifests);
+    map_free(&self.reconfigured);
     map_free(&self.reached);
     vec_free(&self.orders);
     vec_free(&self.next_level);

@@ -22,6 +22,10 @@ typedef struct {
     project *project;
     file_id file;
     const module_ref *imports;
+
+    /* For a file of a dependency: the project, of which the rule may read the manifests alone,
+     * since they choose the versions. It runs again when one of them changes. */
+    project *manifests;
 } dependent_file;
 
 typedef struct {
@@ -62,6 +66,24 @@ typedef struct {
     /* Space-separated: folders that hold dependencies, in the root or any folder above it. */
     const char *folders;
 
+    /* Space-separated, each "FOLDER/FILE": a package manager has filled a folder of that name that
+     * holds that file. It is then no part of the project, even if git tracks it. */
+    const char *marks;
+
     /* Blanks, at equal length and keeping line breaks, what declares nothing to other packages. */
     void (*keep_declarations)(char *text, size_t len);
 } dependency_rules;
+
+/* Whether the path names one of any ecosystem's `marks`. */
+bool path_marks_installation(slice path);
+
+/* The files of a disk or a commit, in which the project's root is `prefix`: "", or ending in "/".
+ */
+typedef struct {
+    bool (*has)(const void *files, const char *path);
+    const void *files;
+    const char *prefix;
+} file_tree;
+
+/* Whether a path of the project is, or lies in, a folder that has one of the `marks`. */
+bool path_is_in_installation(slice path, file_tree tree);

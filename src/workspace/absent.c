@@ -5,6 +5,11 @@
 #include "workspace/filter.h"
 #include "workspace/internal.h"
 
+static bool is_tracked(const void *tracked, const char *path)
+{
+    return tracked_find(tracked, slice_of(path)) == TRACKED_FILE;
+}
+
 absent_list *absent_list_new(const tracked_set *tracked, const char *prefix,
                              const index_config *settings)
 {
@@ -20,7 +25,8 @@ absent_list *absent_list_new(const tracked_set *tracked, const char *prefix,
         if (!slice_starts_with(slice_of(entry->path), prefix))
             continue;
         slice path = slice_of(entry->path + strlen(prefix));
-        if (!filter_admits(&wanted, path.ptr))
+        if (!filter_admits(&wanted, path.ptr) ||
+            path_is_in_installation(path, (file_tree){is_tracked, tracked, prefix}))
             continue;
         sources += language_for_path(path) != NULL;
         vec_push(&self->files,

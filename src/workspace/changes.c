@@ -14,7 +14,8 @@ bool path_may_be_ours(slice path)
     return language_needs_text(path) || language_for_path(path);
 }
 
-/* Ignore rules and a repository's own data decide on the whole folder that holds them. */
+/* Ignore rules, a repository's own data and the mark of a package manager decide on the whole
+ * folder that holds them. */
 static bool governs_folder(slice path, slice *folder)
 {
     for (slice rest = path, name; slice_next(&rest, '/', &name);) {
@@ -23,7 +24,9 @@ static bool governs_folder(slice path, slice *folder)
             return true;
         }
     }
-    return false;
+    bool is_mark = path_marks_installation(path);
+    *folder = is_mark ? path_folder(path) : *folder;
+    return is_mark;
 }
 
 bool change_affects_graph(slice path, bool is_folder)

@@ -186,10 +186,21 @@ static bool may_belong(state_builder *self, const stored_blob *file, const file_
     return may;
 }
 
+static bool is_listed(const void *files, const char *path)
+{
+    return blob_listing_find(files, path);
+}
+
+static bool is_wanted(const state_builder *self, const char *path)
+{
+    return filter_admits(&self->wanted, path) &&
+           !path_is_in_installation(slice_of(path), (file_tree){is_listed, &self->made->files, ""});
+}
+
 static bool is_stored(const state_builder *self, const char *path)
 {
     const stored_blob *file = blob_listing_find(&self->made->files, path);
-    return file && stored_blob_is_file(file) && filter_admits(&self->wanted, path);
+    return file && stored_blob_is_file(file) && is_wanted(self, path);
 }
 
 /* The file stays as it is if the blob gives `reusable`, which is optional. */
@@ -209,7 +220,7 @@ static void swap_blob(state_builder *self, const stored_blob *file, const source
 static void swap_in(state_builder *self, const stored_blob *file)
 {
     const char *path = file->path;
-    if (!path_may_be_ours(slice_of(path)) || !filter_admits(&self->wanted, path))
+    if (!path_may_be_ours(slice_of(path)) || !is_wanted(self, path))
         return;
     if (!stored_blob_is_file(file)) {
         if (file->mode == GIT_FILEMODE_LINK && language_for_path(slice_of(path)))

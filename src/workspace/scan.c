@@ -160,6 +160,21 @@ static void visit_file(walker *self, const folder *parent, const folder_handle *
         add_file(self, path.ptr, file);
 }
 
+static void watch_folder(walker *self, const char *path)
+{
+    if (self->request->watcher)
+        watcher_add(self->request->watcher, path, relative(self, path));
+}
+
+/* The folder is watched first, since its mark may come or go. */
+static bool has_mark(const void *context, const char *path)
+{
+    walker *self = (walker *)context;
+    const char *absolute = arena_format(&self->names, "%s/%s", self->request->root, path);
+    watch_folder(self, arena_strdup(&self->names, path_folder(slice_of(absolute))));
+    return file_lstat(absolute).kind == PATH_FILE;
+}
+
 /* Whether the current entry, a folder, is a part of the project. */
 static bool admits_folder(walker *self, const folder *parent, folder *out)
 {
@@ -168,7 +183,9 @@ static bool admits_folder(walker *self, const folder *parent, folder *out)
     tracked_kind tracked = selection_tracks(rules, path);
     bool ignored = parent->ignored || ignore_matches(parent->rules, path, true);
     if ((ignored && tracked != TRACKED_FOLDER && tracked != TRACKED_SUBMODULE) ||
-        ignore_matches(rules->exclude, path, true))
+        ignore_matches(rules->exclude, path, true) ||
+        path_is_in_installation(slice_of(relative(self, path.ptr)),
+                                (file_tree){has_mark, self, ""}))
         return false;
     *out = (folder){arena_strdup(&self->pool, path), parent->rules, ignored,
                     parent->included || ignore_matches(rules->include, path, true)};
@@ -191,12 +208,6 @@ static void visit(walker *self, const folder *parent, const folder_handle *at, f
         add_unread(self, child.path, (unread_entry){.kind = UNREAD_SUBMODULE});
     else
         vec_push(&self->subfolders, child);
-}
-
-static void watch_folder(walker *self, const char *path)
-{
-    if (self->request->watcher)
-        watcher_add(self->request->watcher, path, relative(self, path));
 }
 
 /* Whether a folder with a `.git` is left out. A repository leaves out the worktrees that are nested

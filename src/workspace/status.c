@@ -60,8 +60,9 @@ void workspace_get_status(workspace *self, workspace_status *out)
     vec_sort_by_text(&out->skipped, path);
 
     const work_counters *work = &self->work;
-    out->work = (work_counts){work->read,     work->parsed, work->reused, work->restored,
-                              work->relinked, work->scans,  work->saved};
+    out->work =
+        (work_counts){work->read,     work->parsed, work->reused, work->restored,
+                      work->relinked, work->scans,  work->saved,  work->dependencies_parsed};
 
     out->store_path = copy(out, store_path(self->store));
     out->store_bytes = file_stat(out->store_path).size;

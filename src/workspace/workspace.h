@@ -107,6 +107,7 @@ typedef struct {
     uint64_t files_relinked;
     uint64_t scans; /* Of the whole tree. */
     uint64_t snapshots_saved;
+    uint64_t dependencies_parsed; /* Their files count in none of the above. */
 } work_counts;
 
 /* Each problem is a sentence for people, or NULL. */

@@ -9,6 +9,7 @@ static void write_work(strbuf *out, const work_counts *work, const work_counts *
     jw_int(out, "filesReused", work->files_reused - since->files_reused);
     jw_int(out, "filesRestored", work->files_restored - since->files_restored);
     jw_int(out, "filesRelinked", work->files_relinked - since->files_relinked);
+    jw_int(out, "dependencyFilesParsed", work->dependencies_parsed - since->dependencies_parsed);
     jw_end_object(out);
 }
 
@@ -55,6 +56,17 @@ static int64_t write_coverage(request *rq, slice scope)
     return files;
 }
 
+static void write_dependencies(request *rq)
+{
+    int64_t files = 0;
+    for (file_id file = 1; file < graph_file_limit(rq->graph); file++)
+        files += graph_path(rq->graph, file) && graph_is_dependency(rq->graph, file);
+    if (files)
+        jw_int(rq->out, "dependencyFiles", files);
+    if (files >= MAX_INSTALLED_FILES)
+        jw_int(rq->out, "dependencyLimit", MAX_INSTALLED_FILES);
+}
+
 static int64_t write_skipped(request *rq, const workspace_status *now, slice scope)
 {
     int64_t files = 0;
@@ -86,6 +98,7 @@ static cg_status run_status(request *rq)
         jw_string(rq->out, "notIndexed", lookup_why_not_indexed(LOOKUP(rq), path));
     if (now.sparse_files)
         jw_int(rq->out, "sparseFiles", now.sparse_files);
+    write_dependencies(rq);
     write_blind_spots(rq, path, BLIND_ALL);
 
     in_object(rq->out, "store") {
@@ -110,6 +123,10 @@ static void render_status(page *out, json_object *result)
     show(out, STYLE_FAINT, result, "index: {store.path}\n");
     show_each(out, NULL, STYLE_WARNING, member(result, "problems"), "{}\n");
     show(out, STYLE_FAINT, result, "Read from git, outside the sparse checkout: {?sparseFiles}.\n");
+    show(out, STYLE_FAINT, result, "Files of installed dependencies: {?dependencyFiles}.\n");
+    show(out, STYLE_WARNING, result,
+         "The limit of {?dependencyLimit} is reached: those further from the project are not "
+         "read.\n");
     show_heading(out, result, "Skipped ({?skippedFiles})");
     show_table(out, member(result, "skipped"), {STYLE_PLACE, "{path}"}, {STYLE_PLAIN, "{cause}"});
     show_more(out, member_int(result, "skippedFiles"), member(result, "skipped"));
