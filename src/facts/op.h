@@ -43,7 +43,7 @@ typedef enum {
 
     /* Types. */
     OP_APPLY,     /* generic type or function, type arguments */
-    OP_UNION,     /* -, types. Also an intersection: a member may come from any of them. */
+    OP_UNION,     /* -, types; union_kind. Also an intersection: any may give a member. */
     OP_SIGNATURE, /* result, parameter types; signature_kind */
     OP_TYPEOF,    /* value */
 
@@ -106,6 +106,11 @@ typedef enum {
     EXPECTED_LITERAL,
     EXPECTED_PROPS,
 } expected_kind;
+
+typedef enum {
+    UNION_WRITTEN,
+    UNION_OUTCOMES, /* Of a condition on types, which is not evaluated. */
+} union_kind;
 
 typedef enum {
     SIGNATURE_VALUE, /* Of a closure, or a pointer to a function. */

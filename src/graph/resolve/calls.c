@@ -200,13 +200,14 @@ static void bind_arguments(resolver *r, substitution *sub, const call *c, call_o
     }
 }
 
-/* A variable that no argument has bound takes its default: `function f<T = Row>(): T`. */
+/* A variable that no argument has bound takes its default: `function f<T = Row, U = T>(): U`. */
 static void bind_defaults(resolver *r, substitution *sub)
 {
     for (uint32_t i = 0; i < sub->len; i++) {
         op_id fallback = decl_of(r, sub->variables[i])->type;
         if (!sub->values[i] && fallback)
-            sub->values[i] = written_type(r, sub->variables[i].file, fallback);
+            sub->values[i] =
+                substitute_type(r, sub, written_type(r, sub->variables[i].file, fallback));
     }
 }
 

@@ -499,9 +499,13 @@ static const type *evaluate(resolver *r, file_id file, op_id id)
         return type_with_pointers(&r->pool, type_of(r, file, o->a), 1);
     case OP_EXPECTED:
         return type_of_expectation(r, file, o);
+    case OP_UNION:
+        /* A library's conditions take types apart, so the wrong outcome has the wrong members. */
+        if (o->sub == UNION_OUTCOMES && graph_is_dependency(r->revision, file))
+            return &unknown_type;
+        return type_of_list(r, file, o);
     case OP_TUPLE:
     case OP_APPLY:
-    case OP_UNION:
     case OP_SIGNATURE:
         return type_of_list(r, file, o);
     case OP_TYPEOF:

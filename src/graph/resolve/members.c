@@ -170,6 +170,19 @@ static const binding *external_member(resolver *r, const type *object, name want
     return value_binding(r, type_external(&r->pool, object, wanted));
 }
 
+/* After `export = f`, the module also has the members of a namespace that is named `f`. */
+static const binding *member_of_merged(resolver *r, const type *module, name wanted, name_role role)
+{
+    CANDIDATE_SET(g);
+    if (r->module_value.text && module->sym.file)
+        gather_own_members(r, &g, module->sym, r->module_value, ROLE_IMPORT, true);
+    const binding *found = &no_binding;
+    for (uint32_t i = 0; i < g.len && !binding_has_any(found); i++)
+        if (decl_of(r, g.items[i].sym)->kind == DECL_NAMESPACE)
+            found = module_member(r, type_of_decl(r, g.items[i].sym), wanted, role);
+    return found;
+}
+
 /* `a.b` is a name in the module, a member of what the module stands for, or a submodule. */
 static const binding *member_of_module(resolver *r, const type *module, name wanted, name_role role)
 {
@@ -178,6 +191,8 @@ static const binding *member_of_module(resolver *r, const type *module, name wan
         return found;
     if (wanted.hash == r->module_default.hash && !module->sym.decl)
         return value_binding(r, module);
+    if (binding_has_any(found = member_of_merged(r, module, wanted, role)))
+        return found;
     const type *value = without_module(r, module);
     if (value->kind != TYPE_MODULE)
         return member_of(r, value, wanted, role);
@@ -297,6 +312,14 @@ static const binding *on_receiver(resolver *r, const binding *found, const type 
     return own;
 }
 
+/* A table leaves out members of its own. What a dependency's type seems to lack may be the
+ * project's, through a mapped type or a proxy. */
+static const type *unlisted_part(resolver *r, symbol class)
+{
+    return type_inferred(&r->pool, type_external(&r->pool, NULL, name_of(r, class)),
+                         graph_is_dependency(r->revision, class.file));
+}
+
 /* A member that no known ancestor has may be an external base's, or come from `__getattr__`. */
 static const binding *member_beyond(resolver *r, const type *object, name wanted, name_role role)
 {
@@ -313,7 +336,7 @@ static const binding *member_beyond(resolver *r, const type *object, name wanted
         const type *base = ancestors->items[i];
         if (base->kind == TYPE_INSTANCE && in_library(r, base->sym) &&
             !symbol_equals(base->sym, root->sym))
-            return external_member(r, type_external(&r->pool, NULL, name_of(r, base->sym)), wanted);
+            return external_member(r, unlisted_part(r, base->sym), wanted);
     }
     const char *fallback = type_semantics(r, object)->any_member;
     const type *any = role == ROLE_READ && !object->meta ? type_via(r, object, fallback) : NULL;

@@ -1,6 +1,5 @@
 /* declarations.c: what a name becomes when it is given a value, and declaration statements. */
 #include "lang/javascript/javascript.h"
-#include "lang/javascript/modules.h"
 
 /* A longer initialiser is left out of a variable's signature. */
 enum {
@@ -345,9 +344,7 @@ static void lower_namespace_declaration(lowering *lx, const node *n, const node 
     js_state *state = js_state_of(lx);
     bool was_module = state->is_module;
     if (node_kind(name) == N_string && !was_module && body) {
-        js_provide(lx, unquoted(lx, name));
-        state->provides_module = true;
-        js_statements(lx, body);
+        js_ambient_module_body(lx, unquoted(lx, name), body);
     } else {
         uint32_t entered = enter_namespaces(lx, name, whole, body, flags);
         js_statements(lx, body);

@@ -320,10 +320,31 @@ static void mark_public(lowering *lx, decl_id parent, bool is_reachable)
     }
 }
 
+/* A declaration file exports all its names, but `export { a as b }` takes the place of its own b.
+ */
+static void hide_displaced(lowering *lx)
+{
+    map renamed = {0};
+    each_declared(id, lx, 0) {
+        const decl *d = decl_at(lx, id);
+        const op *target = op_at(lx, d->type);
+        if (d->flags & DECL_EXPORT_ONLY && !(target->kind == OP_NAME && target->b == d->name))
+            map_add(&renamed, d->name);
+    }
+    each_declared(id, lx, 0) {
+        decl *d = decl_at(lx, id);
+        if (!(d->flags & DECL_EXPORT_ONLY) && map_get(&renamed, d->name))
+            d->flags &= ~DECL_EXPORTED;
+    }
+    map_free(&renamed);
+}
+
 void js_finish_exports(lowering *lx)
 {
     decl_spec spec = {.kind = DECL_IMPORT, .flags = DECL_HIDDEN, .name = SLICE("exports")};
     if (js_state_of(lx)->is_commonjs && !builder_find(lx->out, PLACE_MODULE, spec.name))
         declare_typed(lx, spec, js_own_module(lx));
     mark_public(lx, 0, true);
+    if (js_state_of(lx)->is_ambient && !js_state_of(lx)->provides_module)
+        hide_displaced(lx);
 }

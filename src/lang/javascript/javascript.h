@@ -37,9 +37,10 @@ typedef struct {
     bool provides_module; /* It holds a `declare module`, whose names are not global either. */
     bool is_ambient;      /* Within `declare`, where everything is exported. */
     uint32_t function_depth;
-    decl_id receiver; /* The method, class or `this` parameter that gives `this` its type, or 0. */
-    map usages;       /* A name's string id to its js_usage flags. */
-    map shadowed;     /* For an export that only renames: the earlier declaration of its name. */
+    decl_id receiver;  /* The method, class or `this` parameter that gives `this` its type, or 0. */
+    map usages;        /* A name's string id to its js_usage flags. */
+    map shadowed;      /* For an export that only renames: the earlier declaration of its name. */
+    map ambient_names; /* The string ids of what its `declare module`s have declared so far. */
     VEC(js_assigned_field) assigned_fields;
 } js_state;
 
@@ -134,6 +135,12 @@ bool js_declaration(lowering *lx, const node *n, const node *whole, decl_flags f
 decl_id js_find_in_scope(lowering *lx, slice name);
 void js_note_usage(lowering *lx, slice name, js_usage usage);
 bool js_has_usage(lowering *lx, slice name, js_usage usage);
+
+/* ambient.c */
+
+/* Lowers the `declare module` of a script, whose names are those of the file. */
+void js_ambient_module_body(lowering *lx, slice name, const node *body);
+void js_note_references(lowering *lx);
 
 /* functions.c */
 decl_id js_function(lowering *lx, const js_site *site, decl_kind kind, const node *n);

@@ -40,10 +40,12 @@ static void lower_program(lowering *lx, const node *root)
     js_declare_assigned_fields(lx);
     js_finish_exports(lx);
     js_lower_bundler_config(lx, root);
+    js_note_references(lx);
     if (!state.is_module && !state.provides_module)
         add_metadata(lx, JS_META_GLOBAL, SLICE("true"));
     map_free(&state.usages);
     map_free(&state.shadowed);
+    map_free(&state.ambient_names);
     vec_free(&state.assigned_fields);
     lx->state = NULL;
 }
@@ -52,7 +54,9 @@ static const char *space_of(arena *pool, slice path, const facts *file)
 {
     (void)pool;
     bool is_always_module = slice_among(path_extension(path), ".mjs .cjs .mts .cts");
-    return !is_always_module && facts_metadata(file, JS_META_GLOBAL, 0) ? "" : NULL;
+    if (is_always_module || !facts_metadata(file, JS_META_GLOBAL, 0))
+        return NULL;
+    return path_is_installed(path.ptr) ? "node_modules" : "";
 }
 
 bool js_is_test_path(slice path)
@@ -84,6 +88,12 @@ static const ecosystem javascript_ecosystem = {
     .declarations_of = js_declarations_of,
     .space_of = space_of,
     .is_test_path = js_is_test_path,
+    .dependencies = {.find = js_find_installed,
+                     .resolve_import = js_installed_module,
+                     .folders = "node_modules",
+                     .marks = "node_modules/.package-lock.json node_modules/.modules.yaml "
+                              "node_modules/.yarn-integrity node_modules/.yarn-state.yml",
+                     .keep_declarations = js_keep_declarations},
     .frameworks = javascript_frameworks,
     .usage = {.is_private = js_is_private,
               .conventional_functions = "middleware proxy handler",

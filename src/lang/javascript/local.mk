@@ -1,5 +1,6 @@
 libcodegraph_a_SOURCES += \
 	src/lang/javascript/aliases.c src/lang/javascript/aliases.h \
+	src/lang/javascript/ambient.c \
 	src/lang/javascript/assignments.c \
 	src/lang/javascript/bundler_configs.c \
 	src/lang/javascript/classes.c \
@@ -10,6 +11,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/javascript/frameworks.c \
 	src/lang/javascript/functions.c \
 	src/lang/javascript/imports.c \
+	src/lang/javascript/installed.c \
 	src/lang/javascript/javascript.h \
 	src/lang/javascript/jsdoc.c src/lang/javascript/jsdoc.h \
 	src/lang/javascript/jsdoc_types.c \

@@ -70,6 +70,19 @@ static void add_mapping(lowering *lx, const char *prefix, json_object *mapping)
         add_targets(lx, arena_format(lx->pool, "%s%s", prefix, pattern), "", targets);
 }
 
+/* The first range that the newest compiler meets holds. */
+static void add_versions(lowering *lx, json_object *ranges)
+{
+    if (!json_object_is_type(ranges, json_type_object))
+        return;
+    json_object_object_foreach(ranges, range, mapping) {
+        if (char_is_among(range[0], "*>") && !strchr(range, '<')) {
+            add_mapping(lx, JS_MAPPING_VERSIONS, mapping);
+            return;
+        }
+    }
+}
+
 /* Whether `exports` has keys like "." and "./a". Otherwise it gives the package's main file
  * alone. */
 static bool maps_subpaths(json_object *exports)
@@ -135,6 +148,9 @@ void js_lower_package(lowering *lx, const node *root)
         add_dependencies(lx, get(package, needs[i]));
     if (is_private(package))
         add_metadata(lx, JS_META_PRIVATE, SLICE("true"));
+    add_strings(lx, JS_META_TYPES, get(package, "types"));
+    add_strings(lx, JS_META_TYPES, get(package, "typings"));
+    add_versions(lx, get(package, "typesVersions"));
     add_strings(lx, JS_META_TYPE, get(package, "type"));
     add_strings(lx, JS_META_WORKSPACE, get(package, "workspaces"));
     add_strings(lx, JS_META_WORKSPACE, get(get(package, "workspaces"), "packages"));

@@ -93,7 +93,7 @@ static const char *folder_at(project *p, slice folder, slice relative)
     return path && p->has_folder(p, slice_of(path)) ? path : NULL;
 }
 
-static file_id file_or_index(const js_request *r, slice folder, slice relative)
+file_id js_file_or_index(const js_request *r, slice folder, slice relative)
 {
     file_id file = file_at(r, folder, relative);
     const char *inner = file ? NULL : folder_at(r->p, folder, relative);
@@ -103,12 +103,12 @@ static file_id file_or_index(const js_request *r, slice folder, slice relative)
 /* A manifest names built files, which are seldom indexed: `dist/esm/a.mjs` is from `src/a.ts`. */
 file_id js_built_or_source(const js_request *r, slice folder, slice relative)
 {
-    file_id file = file_or_index(r, folder, relative);
+    file_id file = js_file_or_index(r, folder, relative);
     if (!file)
         file = file_at(r, folder, without_extension(relative));
     slice sources = slice_of(path_join(r->p->pool, folder, SLICE("src"))), dropped;
     while (!file && relative.len) {
-        file = file_or_index(r, sources, relative);
+        file = js_file_or_index(r, sources, relative);
         if (!file)
             file = file_at(r, sources, without_extension(relative));
         slice_next(&relative, '/', &dropped);
@@ -206,10 +206,18 @@ static file_id bare_module(js_request *r, slice *specifier)
     return file ? file : js_ambient_module(r->p, *specifier);
 }
 
+slice js_without_node_prefix(slice specifier)
+{
+    size_t prefix = slice_starts_with(specifier, "node:") ? strlen("node:") : 0;
+    return slice_cut(specifier, prefix, specifier.len);
+}
+
 module_ref js_resolve_import(project *p, file_id from, slice specifier)
 {
     if (slice_is(specifier, JS_OWN_MODULE))
         return (module_ref){.kind = MODULE_FILE, .file = from};
+    if (path_is_installed(p->path(p, from).ptr))
+        return (module_ref){.kind = MODULE_UNKNOWN}; /* See js_installed_module(). */
 
     js_request r = {p, from};
     bool is_relative = slice_starts_with(specifier, ".");
@@ -229,7 +237,6 @@ module_ref js_resolve_import(project *p, file_id from, slice specifier)
     slice extension = path_extension(specifier);
     if (should_be_here && !(extension.len && slice_among(extension, ASSET_EXTENSIONS)))
         return (module_ref){.kind = MODULE_UNKNOWN};
-    if (slice_starts_with(specifier, "node:"))
-        specifier = slice_cut(specifier, strlen("node:"), specifier.len);
-    return (module_ref){.kind = MODULE_EXTERNAL, .name = arena_strdup(p->pool, specifier)};
+    return (module_ref){.kind = MODULE_EXTERNAL,
+                        .name = arena_strdup(p->pool, js_without_node_prefix(specifier))};
 }

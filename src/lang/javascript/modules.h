@@ -11,6 +11,13 @@
 /* The file is a script, so its top-level names are global. */
 #define JS_META_GLOBAL "global"
 
+/* Two of the file's ambient modules declare one name, and the facts do not keep them apart. */
+#define JS_META_CLASHES "clashes"
+
+/* What each `/// <reference>` names. */
+#define JS_META_REFERENCED_PATH "reference path"
+#define JS_META_REFERENCED_TYPES "reference types"
+
 /* A bare specifier that the file passes to `require`. */
 #define JS_META_REQUIRED "required"
 
@@ -31,6 +38,9 @@
 #define JS_META_WORKSPACE "workspace"
 #define JS_META_LINKED "linked"
 
+/* Its main declaration file, which is among the main files too. */
+#define JS_META_TYPES "types"
+
 /* Each package that it depends on; and the versions of Nuxt, whose folders differ by version. */
 #define JS_META_NEEDS "needs"
 #define JS_META_NUXT_RANGE "nuxt"
@@ -49,9 +59,21 @@
 #define JS_MAPPING_PATHS "paths:"
 #define JS_MAPPING_EXPORTS "exports:"
 #define JS_MAPPING_IMPORTS "imports:"
+#define JS_MAPPING_VERSIONS "typesVersions:"
 
 /* Precedes the name of a package or ambient module in META_PROVIDES. */
 #define JS_PROVIDES_PREFIX "javascript:"
+
+#define JS_NODE_MODULES                                                                          \
+    "assert async_hooks buffer child_process cluster console constants crypto dgram dns domain " \
+    "diagnostics_channel events fs http http2 https inspector module net os path perf_hooks "    \
+    "process punycode querystring readline repl stream string_decoder sys timers tls tty url "   \
+    "util v8 vm worker_threads zlib"
+
+/* installed.c */
+void js_find_installed(installation *disk, const dependent_file *from);
+module_ref js_installed_module(project *p, file_id from, slice specifier);
+void js_keep_declarations(char *text, size_t len);
 
 /* language.c */
 bool js_is_test_path(slice path);

@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "lang/javascript/search.h"
 
-/* Splits "@scope/name/a/b" into "@scope/name" and "./a/b". */
-static slice split_package(arena *pool, slice specifier, slice *subpath)
+slice js_split_package(arena *pool, slice specifier, slice *subpath)
 {
     slice rest = specifier, part = specifier;
     if (slice_starts_with(specifier, "@"))
@@ -15,7 +14,7 @@ static slice split_package(arena *pool, slice specifier, slice *subpath)
     return slice_cut(specifier, 0, part.ptr + part.len - specifier.ptr);
 }
 
-static file_list providers_of(project *p, slice name)
+file_list js_providers_of(project *p, slice name)
 {
     return p->providers(p, FORMAT_SLICE(p->pool, JS_PROVIDES_PREFIX "%.*s", SLICE_ARGS(name)));
 }
@@ -65,7 +64,7 @@ static bool may_import(project *p, file_id from, file_id package, slice name)
 
 const char *js_find_package(project *p, file_id from, slice specifier, slice *subpath)
 {
-    slice name = split_package(p->pool, specifier, subpath);
+    slice name = js_split_package(p->pool, specifier, subpath);
     for (file_id user = package_over(p, from); user; user = project_next_above(p, user)) {
         const char *written = entry_about(p, user, JS_DEPENDENCY_FOLDER, name);
         const char *folder =
@@ -78,13 +77,13 @@ const char *js_find_package(project *p, file_id from, slice specifier, slice *su
             break;
         }
     }
-    each_of(item, providers_of(p, name))
+    each_of(item, js_providers_of(p, name))
         if (is_package(p, *item) && may_import(p, from, *item, name))
             return arena_strdup(p->pool, project_folder_of(p, *item));
     return NULL;
 }
 
-static bool condition_holds(const js_request *r, slice condition)
+bool js_condition_holds(const js_request *r, slice condition)
 {
     if (slice_among(condition, "import require"))
         return slice_is(condition, "require") ==
@@ -98,7 +97,7 @@ static bool condition_holds(const js_request *r, slice condition)
 static bool applies(const js_request *r, js_target target)
 {
     for (slice condition; slice_next(&target.conditions, ' ', &condition);)
-        if (!condition_holds(r, condition))
+        if (!js_condition_holds(r, condition))
             return false;
     return true;
 }
@@ -183,7 +182,7 @@ file_id js_private_import(const js_request *r, slice *specifier)
 
 file_id js_ambient_module(project *p, slice specifier)
 {
-    each_of(item, providers_of(p, specifier))
+    each_of(item, js_providers_of(p, specifier))
         if (!is_package(p, *item))
             return *item;
     return 0;
@@ -262,12 +261,7 @@ file_id js_declarations_of(project *p, file_id file)
 }
 
 /* Node's own modules, and those that a test runner brings. */
-static const char provided_modules[] =
-    "assert async_hooks buffer child_process cluster console constants crypto dgram dns domain "
-    "diagnostics_channel events fs http http2 https inspector module net os path perf_hooks "
-    "process "
-    "punycode querystring readline repl stream string_decoder sys test timers tls tty url util v8 "
-    "vm worker_threads zlib bun:* @jest/* @vitest/* expect";
+static const char provided_modules[] = JS_NODE_MODULES " test bun:* @jest/* @vitest/* expect";
 
 bool js_is_undeclared(project *p, file_id from, slice specifier)
 {

@@ -1,4 +1,4 @@
-/* search.h: what the module rules of modules.c, packages.c, tsconfig.c and aliases.c share. */
+/* search.h: what the module rules of the project and of its dependencies share. */
 #pragma once
 
 #include "lang/javascript/modules.h"
@@ -25,6 +25,8 @@ typedef struct {
 
 /* modules.c. Each function that finds a file gives 0 if there is none. */
 
+file_id js_file_or_index(const js_request *r, slice folder, slice relative);
+
 /* The file at `relative`, else the main file or index of the folder there. */
 file_id js_relative_module(const js_request *r, slice folder, slice relative);
 
@@ -35,8 +37,16 @@ file_id js_main_file(const js_request *r, slice folder);
 /* The targets, in order, of the pattern in the manifest's mapping that fits `text` best. */
 js_targets js_mapped(project *p, file_id manifest, const char *mapping, slice text);
 bool js_is_typescript(slice path);
+slice js_without_node_prefix(slice specifier);
 
 /* packages.c */
+
+/* Splits "@scope/name/a/b" into "@scope/name" and "./a/b". */
+slice js_split_package(arena *pool, slice specifier, slice *subpath);
+
+/* The manifests of packages of that name, and the files that declare such a module. */
+file_list js_providers_of(project *p, slice name);
+bool js_condition_holds(const js_request *r, slice condition);
 
 /* The folder of the project's package that starts `specifier`, or NULL. Sets *subpath to the rest,
  * as "." or "./a/b". */

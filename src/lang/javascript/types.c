@@ -130,7 +130,7 @@ static op_id lower_conditional(lowering *lx, const node *n)
     js_type(lx, node_field(n, F_right));
     op_id first = js_type(lx, node_field(n, F_consequence));
     op_id second = js_type(lx, node_field(n, F_alternative));
-    return emit_on(lx, OP_UNION, 0, 0, LIST(lx, first, second));
+    return emit_on(lx, OP_UNION, UNION_OUTCOMES, 0, LIST(lx, first, second));
 }
 
 op_id js_type(lowering *lx, const node *n)
