@@ -74,15 +74,20 @@ static slice take_name_suffix(slice *stem, const char *words)
     return word;
 }
 
-static requirements requirements_of(project *p, file_id file)
+static requirements requirements_by(slice name, slice expression)
 {
-    slice stem = path_without_extension(path_name(p->path(p, file)));
+    slice stem = path_without_extension(name);
     take_name_suffix(&stem, "test");
-    const char *expression = facts_metadata(p->metadata(p, file), GO_META_BUILD, 0);
-    requirements required = {.expression = slice_of(expression ? expression : "")};
+    requirements required = {.expression = expression};
     required.processor = take_name_suffix(&stem, processors);
     required.system = take_name_suffix(&stem, systems);
     return required;
+}
+
+static requirements requirements_of(project *p, file_id file)
+{
+    const char *expression = facts_metadata(p->metadata(p, file), GO_META_BUILD, 0);
+    return requirements_by(path_name(p->path(p, file)), slice_of(expression ? expression : ""));
 }
 
 static slice take_tag(slice *text)
@@ -175,4 +180,25 @@ int go_build_rank(project *p, file_id from, file_id definition)
     build own = build_for(requirements_of(p, from));
     return 2 * !satisfies(&own, requirements_of(p, definition)) +
            go_is_test_path(p->path(p, definition));
+}
+
+static bool is_built_by_default(requirements required)
+{
+    build usual = build_for((requirements){0});
+    return satisfies(&usual, required);
+}
+
+bool go_is_built_by_name(slice name)
+{
+    return slice_ends_with(name, ".go") && !char_is_among(name.ptr[0], "._") &&
+           !go_is_test_path(name) && is_built_by_default(requirements_by(name, SLICE("")));
+}
+
+bool go_is_built_by_header(slice header)
+{
+    arena pool = {0};
+    bool is_built =
+        is_built_by_default((requirements){.expression = go_find_constraint(&pool, header)});
+    arena_free(&pool);
+    return is_built;
 }

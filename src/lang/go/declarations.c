@@ -5,12 +5,6 @@
 #include "lang/go/lowering.h"
 #include "lang/go/modules.h"
 
-/* A letter beyond ASCII counts as a capital, so that no exported name is hidden. */
-static bool is_exported(slice name)
-{
-    return name.len && (isupper((unsigned char)name.ptr[0]) || name.ptr[0] & 0x80);
-}
-
 decl_flags go_visibility(const lowering *lx, const node *name)
 {
     const go_state *go = go_state_of(lx);
@@ -20,7 +14,7 @@ decl_flags go_visibility(const lowering *lx, const node *name)
 
     bool at_top = parent->kind == DECL_MODULE, is_method = parent->kind == DECL_EXTENSION;
     decl_flags flags = go->is_constrained && (at_top || is_method) ? DECL_CONDITIONAL : 0;
-    if (!is_exported(text_of(lx, name)))
+    if (!go_is_exported(text_of(lx, name)))
         return flags;
     /* Even in package main, interfaces and reflection let other packages reach the members. */
     return flags | DECL_EXPORTED | (at_top && go->is_program ? 0 : DECL_PUBLIC);

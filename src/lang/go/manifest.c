@@ -28,6 +28,31 @@ static slice next_word(slice *line)
     return slice_cut(rest, is_quoted, end);
 }
 
+static slice versioned(lowering *lx, slice module, slice version)
+{
+    return version.len
+               ? FORMAT_SLICE(lx->pool, "%.*s@%.*s", SLICE_ARGS(module), SLICE_ARGS(version))
+               : module;
+}
+
+static void add_entry(lowering *lx, const char *topic, slice subject, slice value)
+{
+    if (value.len)
+        add_metadata(lx, arena_format(lx->pool, "%s%.*s", topic, SLICE_ARGS(subject)), value);
+}
+
+/* `replace a.com/m [v1] => b.com/m v2`, or `=> ./folder`. */
+static void read_replacement(lowering *lx, slice module, slice rest)
+{
+    slice version = next_word(&rest);
+    if (!slice_is(version, "=>") && slice_is(next_word(&rest), "=>"))
+        module = versioned(lx, module, version);
+    slice target = next_word(&rest);
+    if (slice_starts_with(target, "."))
+        add_metadata(lx, GO_META_USE, target);
+    add_entry(lx, GO_REPLACEMENT_OF, module, versioned(lx, target, next_word(&rest)));
+}
+
 static void read_directive(lowering *lx, slice verb, slice subject, slice rest)
 {
     if (slice_is(verb, "module")) {
@@ -35,14 +60,11 @@ static void read_directive(lowering *lx, slice verb, slice subject, slice rest)
         add_metadata(lx, META_PROVIDES, go_module_label(lx->pool, subject));
     } else if (slice_is(verb, "require")) {
         add_metadata(lx, GO_META_REQUIRE, subject);
+        add_entry(lx, GO_VERSION_OF, subject, next_word(&rest));
     } else if (slice_is(verb, "use")) {
         add_metadata(lx, GO_META_USE, subject);
     } else if (slice_is(verb, "replace")) {
-        while (rest.len && !slice_is(next_word(&rest), "=>"))
-            continue;
-        slice replacement = next_word(&rest);
-        if (slice_starts_with(replacement, "."))
-            add_metadata(lx, GO_META_USE, replacement);
+        read_replacement(lx, subject, rest);
     }
 }
 

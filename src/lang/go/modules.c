@@ -37,8 +37,7 @@ const char *go_space_of(arena *pool, slice path, const facts *file)
     return space_name(pool, path_folder(path), variant);
 }
 
-/* Whether `manifest` has `use ./m` or `replace x => ./m` for the folder of `module`. */
-static bool uses(project *p, file_id manifest, file_id module)
+bool go_uses_module(project *p, file_id manifest, file_id module)
 {
     const char *written;
     for (uint32_t i = 0; (written = project_metadata(p, manifest, GO_META_USE, i)); i++) {
@@ -64,7 +63,7 @@ static file_id find_module(project *p, file_id own, slice path)
     const file_id manifests[] = {project_nearest(p, project_folder_of(p, own), "go.work"), own};
     for (size_t m = 0; m < COUNT_OF(manifests); m++)
         for (uint32_t i = 0; i < candidates.len; i++)
-            if (uses(p, manifests[m], candidates.items[i]))
+            if (go_uses_module(p, manifests[m], candidates.items[i]))
                 return candidates.items[i];
     bool is_required = candidates.len == 1 && project_has_metadata(p, own, GO_META_REQUIRE, path);
     return is_required ? candidates.items[0] : 0;
@@ -149,6 +148,15 @@ module_ref go_resolve_import(project *p, file_id from, slice specifier)
     return standard_or_external(p, specifier);
 }
 
+module_ref go_installed_module(project *p, file_id from, slice specifier)
+{
+    file_list files = p->installed(p, from, specifier);
+    if (!files.len)
+        return (module_ref){MODULE_UNKNOWN, 0, NULL};
+    return (module_ref){MODULE_SPACE, 0,
+                        space_name(p->pool, project_folder_of(p, files.items[0]), "")};
+}
+
 /* `import "a.com/p"` binds the name in that package's clause, which need not be `p`. */
 module_ref go_resolve_free_name(project *p, file_id from, slice name)
 {
@@ -157,6 +165,8 @@ module_ref go_resolve_free_name(project *p, file_id from, slice name)
     for (uint32_t nth = 0;
          files.len && (path = facts_metadata(p->metadata(p, from), GO_META_IMPORT, nth)); nth++) {
         module_ref imported = go_resolve_import(p, from, slice_of(path));
+        if (imported.kind == MODULE_EXTERNAL)
+            imported = go_installed_module(p, from, slice_of(path));
         for (uint32_t i = 0; imported.kind == MODULE_SPACE && i < files.len; i++)
             if (strcmp(imported.name,
                        space_name(p->pool, project_folder_of(p, files.items[i]), "")) == 0)
