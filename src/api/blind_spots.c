@@ -14,7 +14,7 @@ static const struct {
     [BLIND_ABSENT] = {"notCheckedOut", "path outside the sparse checkout",
                       "paths outside the sparse checkout"},
     [BLIND_SUBMODULE] = {"submodule", "submodule", "submodules"},
-    [BLIND_REPOSITORY] = {"repository", "nested repository", "nested repositories"},
+    [BLIND_REPOSITORY] = {"repository", "missing repository", "missing repositories"},
     [BLIND_LINK] = {"linkedFolder", "linked folder", "linked folders"},
     [BLIND_LANGUAGE] = {"language", "file in an unread language", "files in unread languages"},
     [BLIND_PARTLY_PARSED] = {"partlyParsed", "partly parsed file", "partly parsed files"},

@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "base/strbuf.h"
 
 slice path_folder(slice path)
 {
@@ -34,7 +35,8 @@ char *path_join(arena *pool, slice folder, slice relative)
     slice halves[] = {folder, relative}, part;
     for (size_t i = 0; i < COUNT_OF(halves); i++) {
         while (slice_next(&halves[i], '/', &part)) {
-            if (slice_is(part, "..")) {
+            bool is_at_top = !len || slice_is(path_name((slice){start, len}), "..");
+            if (slice_is(part, "..") && (absolute || !is_at_top)) {
                 if (!len)
                     return NULL;
                 len = path_folder((slice){start, len}).len;
@@ -49,6 +51,17 @@ char *path_join(arena *pool, slice folder, slice relative)
     if (absolute)
         joined[0] = '/';
     start[len] = '\0';
+    return joined;
+}
+
+char *path_between(arena *pool, slice from, slice to)
+{
+    strbuf way = {0};
+    for (; from.len && !path_is_within(to, from); from = path_folder(from))
+        strbuf_puts(&way, "../");
+    strbuf_add(&way, slice_cut(to, from.len + 1, to.len));
+    char *joined = path_join(pool, SLICE(""), strbuf_slice(&way));
+    strbuf_free(&way);
     return joined;
 }
 

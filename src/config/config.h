@@ -31,6 +31,7 @@ typedef struct {
     uint32_t max_workers, memory_mb, timeout_ms, debounce_ms;
     string_vec include, exclude;
     uint32_t max_file_bytes, max_files, max_watched_folders;
+    string_vec repositories, allowed_project_roots;
     bool dependencies;
     char *python_environment, *go_path, *go_module_cache, *cargo_home;
 } index_config;
@@ -42,12 +43,11 @@ typedef struct {
     bool daemon;
     uint32_t index_mode; /* An index_mode. */
     uint32_t request_timeout_ms, idle_timeout_ms;
-    string_vec allowed_project_roots;
     uint32_t max_output_chars;
 
     uint32_t cyclomatic_threshold, cognitive_threshold;
     string_vec security_rules, navigation_except;
-    bool navigation, inlay_hints, code_lens, diagnostics;
+    bool join_folders, navigation, inlay_hints, code_lens, diagnostics;
 
     char *user;
     bool multi_user_sessions;

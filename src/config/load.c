@@ -325,6 +325,12 @@ void config_load_from(config *self, const config_source *source, const char *roo
     self->user_file = source ? cg_strdup(source->user_file) : config_user_file();
     apply_tool_variables(self, source);
     apply_file(self, self->user_file, true, problems);
+
+    /* The user's file serves all projects, so its repositories join only each other. */
+    path_buffer real_root;
+    if (root && path_resolve(real_root, root) &&
+        !root_is_among(real_root, &self->index.repositories))
+        string_vec_free(&self->index.repositories);
     if (root)
         apply_project_file(self, root, problems);
     apply_environment(self, source, problems);

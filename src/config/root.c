@@ -88,9 +88,9 @@ static const char *permitted_root(arena *pool, const char *root, const char *fol
         if (lies_in(folder, counterpart) || strcmp(folder, around.top) == 0)
             return counterpart;
     }
-    for (uint32_t i = 0; i < settings->allowed_project_roots.len; i++) {
+    for (uint32_t i = 0; i < settings->index.allowed_project_roots.len; i++) {
         path_buffer allowed;
-        if (path_resolve(allowed, settings->allowed_project_roots.items[i]) &&
+        if (path_resolve(allowed, settings->index.allowed_project_roots.items[i]) &&
             lies_in(folder, allowed))
             return root_within(&around, allowed, folder);
     }
@@ -136,7 +136,37 @@ static const char *resolve_partly(arena *pool, const char *path, unsigned *links
     return ++*links > MAX_SYMLINKS ? NULL : resolve_partly(pool, target, links);
 }
 
+bool root_is_among(const char *path, const string_vec *folders)
+{
+    path_buffer real;
+    vec_each(folder, folders)
+        if (path_resolve(real, *folder) && lies_in(path, real))
+            return true;
+    return false;
+}
+
+bool roots_are_apart(const char *root, const char *other)
+{
+    arena pool = {0};
+    worktree a, b;
+    bool are_twins = worktree_around(&a, &pool, root) && worktree_around(&b, &pool, other) &&
+                     strcmp(a.top, b.top) != 0 && strcmp(a.common_dir, b.common_dir) == 0;
+    arena_free(&pool);
+    return !are_twins && !lies_in(root, other) && !lies_in(other, root);
+}
+
+bool root_is_neighbour(const char *root, const index_config *settings, const char *other)
+{
+    return root_is_among(other, &settings->repositories) && roots_are_apart(root, other);
+}
+
 cg_status root_confine_file(char **out, const char *root, const char *path, cg_error *err)
+{
+    return root_confine_source(out, root, &(index_config){0}, path, err);
+}
+
+cg_status root_confine_source(char **out, const char *root, const index_config *settings,
+                              const char *path, cg_error *err)
 {
     *out = NULL;
     if (strlen(path) >= PATH_MAX_BYTES)
@@ -146,10 +176,9 @@ cg_status root_confine_file(char **out, const char *root, const char *path, cg_e
     unsigned links = 0;
     const char *resolved =
         resolve_partly(&pool, path_seen_from(&pool, slice_of(root), path), &links);
-    if (resolved && lies_in(resolved, root)) {
-        const char *rest = resolved + strlen(root);
-        *out = cg_strdup(rest + (*rest == '/'));
-    }
+    if (resolved && (lies_in(resolved, root) || root_is_among(resolved, &settings->repositories) ||
+                     root_is_among(resolved, &settings->allowed_project_roots)))
+        *out = cg_strdup(path_between(&pool, slice_of(root), slice_of(resolved)));
     arena_free(&pool);
     return *out ? CG_OK : cg_fail(err, CG_EREFUSED, "%s is outside the project %s", path, root);
 }

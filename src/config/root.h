@@ -22,6 +22,18 @@ cg_status root_confine_project(char **out, const char *root, const char *project
  * not exist. CG_EREFUSED if, with symlinks resolved, it lies outside. */
 cg_status root_confine_file(char **out, const char *root, const char *path, cg_error *err);
 
+/* As root_confine_file(), for a path that may also be a neighbour's, and then starts with "..". */
+cg_status root_confine_source(char **out, const char *root, const index_config *settings,
+                              const char *path, cg_error *err);
+
+/* Whether two roots may be in one graph: neither holds the other, and they are not two checkouts of
+ * one repository. The second function also asks that `repositories` name the other. */
+bool roots_are_apart(const char *root, const char *other);
+bool root_is_neighbour(const char *root, const index_config *settings, const char *other);
+
+/* Whether a resolved path lies in one of the folders. */
+bool root_is_among(const char *path, const string_vec *folders);
+
 /* For a path that the user gave to write to, which may lie anywhere. The links in the worktree of
  * `root` are whatever was committed, so it is CG_EREFUSED if `path` is one of them, or leaves the
  * worktree by one. */

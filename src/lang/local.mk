@@ -20,6 +20,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/installed.c src/lang/installed.h \
 	src/lang/language.h \
 	src/lang/languages.c \
+	src/lang/links.c \
 	src/lang/macros.h \
 	src/lang/project.c src/lang/project.h \
 	src/lang/semantics.h \
@@ -41,3 +42,4 @@ include src/lang/java/local.mk
 include src/lang/javascript/local.mk
 include src/lang/python/local.mk
 include src/lang/rust/local.mk
+LANGUAGES += links

@@ -25,6 +25,20 @@ bool word_fits(slice word, const char *patterns)
     return false;
 }
 
+/* "../lib" for a file in that neighbour, and "" for one in the root. */
+static slice neighbour_of(slice path)
+{
+    slice folder = path;
+    while (folder.len && !slice_is(path_name(path_folder(folder)), ".."))
+        folder = path_folder(folder);
+    return folder;
+}
+
+bool project_are_neighbours(project *p, file_id a, file_id b)
+{
+    return a && b && !slice_equals(neighbour_of(p->path(p, a)), neighbour_of(p->path(p, b)));
+}
+
 slice project_folder_of(project *p, file_id file)
 {
     return path_folder(p->path(p, file));
@@ -40,7 +54,8 @@ file_id project_nearest(project *p, slice folder, const char *name)
 {
     for (;; folder = path_folder(folder)) {
         file_id file = project_file_in(p, folder, name);
-        if (file || !folder.len || slice_is(folder, "/"))
+        if (file || !folder.len || slice_is(folder, "/") ||
+            slice_is(path_name(path_folder(folder)), ".."))
             return file;
     }
 }
@@ -49,7 +64,8 @@ file_id project_next_above(project *p, file_id file)
 {
     slice path = p->path(p, file), folder = path_folder(path);
     const char *name = arena_strdup(p->pool, path_name(path));
-    return folder.len ? project_nearest(p, path_folder(folder), name) : 0;
+    bool is_top = !folder.len || slice_is(path_name(path_folder(folder)), "..");
+    return is_top ? 0 : project_nearest(p, path_folder(folder), name);
 }
 
 const char *project_metadata(project *p, file_id file, const char *key, uint32_t nth)

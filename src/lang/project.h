@@ -19,6 +19,10 @@ typedef struct {
 /* The folder of the library tables. */
 #define LIBRARY_FOLDER "/built-in"
 
+/* A manifest that the workspace writes, of lines in pairs: a folder that is a link, and the folder
+ * that it leads to. Module rules need not read it: a path through a link names the real file. */
+#define LINKS_PATH LIBRARY_FOLDER "/links"
+
 /* Whether the path is that of a file of an installed dependency. */
 static inline bool path_is_installed(const char *path)
 {
@@ -78,6 +82,10 @@ bool word_fits(slice word, const char *patterns);
 
 /* Whether a folder of `path` has one of the space-separated names. */
 bool path_is_under(slice path, const char *folder_names);
+
+/* Whether two files are in different repositories of which one is the other's neighbour. A package
+ * there stands for the published one of its name, since that is why it was joined. */
+bool project_are_neighbours(project *p, file_id a, file_id b);
 
 slice project_folder_of(project *p, file_id file);
 

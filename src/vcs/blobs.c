@@ -1,4 +1,5 @@
 #include "vcs/blobs.h"
+#include "base/path.h"
 
 bool stored_blob_is_staged(const stored_blob *self)
 {
@@ -33,9 +34,31 @@ const stored_blob *blob_listing_find(const blob_listing *self, const char *path)
     return place ? &self->blobs.items[place - 1] : NULL;
 }
 
+enum {
+    FOLDER_KNOWN = 1,
+    FOLDER_UNKNOWN,
+};
+
+void blob_listing_mark(blob_listing *self, const char *folder, bool is_known)
+{
+    map_put(&self->folders, hash_text(slice_of(folder)), is_known ? FOLDER_KNOWN : FOLDER_UNKNOWN);
+    if (!is_known)
+        vec_push(&self->unknown, arena_strdup(&self->pool, slice_of(folder)));
+}
+
+bool blob_listing_knows(const blob_listing *self, slice path)
+{
+    uint64_t mark = 0;
+    while (self->unknown.len && !mark && path.len)
+        mark = map_get(&self->folders, hash_text(path = path_folder(path)));
+    return mark != FOLDER_UNKNOWN;
+}
+
 void blob_listing_free(blob_listing *self)
 {
     vec_free(&self->blobs);
     map_free(&self->places);
+    map_free(&self->folders);
+    vec_free(&self->unknown);
     arena_free(&self->pool);
 }

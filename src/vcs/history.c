@@ -1,21 +1,8 @@
-#include "vcs/history.h"
-
-#include <uv.h>
-
 #include "system/stamp.h"
+#include "vcs/history_internal.h"
 #include "vcs/repository.h"
 #include "vcs/revision.h"
 #include "vcs/status.h"
-
-struct history {
-    char *root;
-    const char *staging_file; /* NULL for the usual one. */
-    uv_mutex_t lock;          /* Guards the rest. */
-    checkout place;           /* Its repository is NULL until one has opened. */
-    uint64_t identity;        /* Of that repository. */
-    map unchanged;            /* The keys of files that were read, and held their staged blob. */
-    arena pool;
-};
 
 history *history_new(const char *root)
 {
@@ -27,6 +14,11 @@ history *history_new(const char *root)
 
 void history_free(history *self)
 {
+    vec_each(each, &self->children)
+        history_free(*each);
+    vec_free(&self->children);
+    vec_free(&self->mounts);
+    free(self->prefix);
     git_repository_free(self->place.repository);
     uv_mutex_destroy(&self->lock);
     map_free(&self->unchanged);
@@ -119,8 +111,16 @@ cg_status history_head(history *self, commit_id *out, cg_error *err)
     return leave(self, status == CG_OK ? revision_head(&self->place, out, err) : status);
 }
 
+static bool only_mounts_have_history(history *self)
+{
+    return history_has_mounts(self) && !identity_around(self->root);
+}
+
 cg_status history_resolve(history *self, const char *revision, commit_id *out, cg_error *err)
 {
+    *out = (commit_id){0};
+    if (strcmp(revision, "HEAD") == 0 && only_mounts_have_history(self))
+        return CG_OK;
     cg_status status = enter(self, err);
     if (status == CG_OK)
         status = revision_resolve(&self->place, slice_of(revision), out, err);
@@ -180,16 +180,31 @@ cg_status history_step_back(history *self, commit_id *commit, tree_diff *out, cg
 
 /* Files. */
 
+static cg_status list(history *self, const commit_id *commit, bool as_tracked, blob_listing *out,
+                      cg_error *err)
+{
+    cg_status status = CG_OK;
+    if (only_mounts_have_history(self)) {
+        blob_listing_mark(out, "", false);
+    } else {
+        if ((status = enter(self, err)) == CG_OK)
+            status = as_tracked ? checkout_list_tracked(&self->place, out, err)
+                                : checkout_list(&self->place, commit, out, err);
+        leave(self, status);
+    }
+    if (status == CG_OK)
+        history_list_mounts(self, as_tracked, out);
+    return status;
+}
+
 cg_status history_list(history *self, const commit_id *commit, blob_listing *out, cg_error *err)
 {
-    cg_status status = enter(self, err);
-    return leave(self, status == CG_OK ? checkout_list(&self->place, commit, out, err) : status);
+    return list(self, commit, false, out, err);
 }
 
 cg_status history_list_tracked(history *self, blob_listing *out, cg_error *err)
 {
-    cg_status status = enter(self, err);
-    return leave(self, status == CG_OK ? checkout_list_tracked(&self->place, out, err) : status);
+    return list(self, NULL, true, out, err);
 }
 
 /* All that decides whether a file holds its staged blob. */
@@ -202,7 +217,7 @@ static uint64_t key_of(const stored_blob *file, uint64_t stamp)
 
 /* After a copy or a `touch`, no file matches git's index until git itself refreshes it. So the
  * files that reading has shown to be unchanged are remembered here. */
-void history_hash(history *self, stored_blob *file, const file_info *info)
+static void hash_own(history *self, stored_blob *file, const file_info *info)
 {
     uint64_t stamp = stamp_of(info), key = key_of(file, stamp);
     if (enter_again(self, NULL) != CG_OK) {
@@ -219,9 +234,18 @@ void history_hash(history *self, stored_blob *file, const file_info *info)
     leave(self, CG_OK);
 }
 
+void history_hash(history *self, stored_blob *file, const file_info *info)
+{
+    const char *path = file->path;
+    file->path += file->owner ? strlen(file->owner->prefix) + 1 : 0;
+    hash_own(file->owner ? file->owner : self, file, info);
+    file->path = path;
+}
+
 cg_status history_read(history *self, const stored_blob *file, bool as_checked_out, strbuf *out,
                        cg_error *err)
 {
+    self = file->owner ? file->owner : self;
     strbuf_truncate(out, 0);
     cg_status status = enter_again(self, err);
     if (status == CG_OK)

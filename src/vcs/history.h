@@ -18,9 +18,31 @@ void history_free(history *self);
 /* Before any other use: takes the staging area from `path`, which is borrowed and may be NULL. */
 void history_set_staging_file(history *self, const char *path);
 
+/* Another repository in the project. The listings below have its files too: a submodule's as of the
+ * commit that they record for it, and any other's as of its own HEAD. */
+typedef struct {
+    const char *root, *prefix; /* Absolute, and from the project's root. */
+    bool is_submodule, has_history;
+} history_mount;
+
+typedef struct {
+    history *history; /* It and the prefix last as long as the root's. */
+    const char *prefix;
+    bool is_submodule, has_history;
+} mounted_history;
+
+typedef VEC(mounted_history) mounted_history_vec;
+
+void history_set_mounts(history *self, const history_mount *mounts, uint32_t count);
+void history_mounts(history *self, mounted_history_vec *out);
+
+/* While it stays the same, so does the listing of any one commit. */
+uint64_t history_mounts_digest(history *self);
+
 cg_status history_head(history *self, commit_id *out, cg_error *err);
 
-/* The commit that a revision such as "main" or "HEAD~2" names. CG_ENOTFOUND if there is none. */
+/* The commit that a revision such as "main" or "HEAD~2" names. CG_ENOTFOUND if there is none.
+ * For a plain folder of repositories "HEAD" is zero, whose listing has theirs. */
 cg_status history_resolve(history *self, const char *revision, commit_id *out, cg_error *err);
 
 /* The ends of "A..B", of "A...B" from their merge base, or of "A" from its first parent. */

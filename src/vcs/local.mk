@@ -6,9 +6,10 @@ libcodegraph_a_SOURCES += \
 	src/vcs/checkout.c src/vcs/checkout.h \
 	src/vcs/conversion.c src/vcs/conversion.h \
 	src/vcs/gitconfig.c src/vcs/gitconfig.h \
-	src/vcs/history.c src/vcs/history.h \
+	src/vcs/history.c src/vcs/history.h src/vcs/history_internal.h \
 	src/vcs/ignore.c src/vcs/ignore.h \
 	src/vcs/index.c src/vcs/index.h \
+	src/vcs/mounts.c \
 	src/vcs/object_id.h \
 	src/vcs/patch.c src/vcs/patch.h \
 	src/vcs/remote.c src/vcs/remote.h \

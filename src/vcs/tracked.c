@@ -25,6 +25,8 @@ static void add_entry(void *context, const index_entry *entry)
     map_put(&self->kinds, key, kind);
     self->count++;
     self->digest += hash_mix(key, kind);
+    if (entry->mode == GIT_FILEMODE_LINK)
+        vec_push(&self->links, arena_strdup(&self->pool, entry->path));
     if (entry->skips_worktree) {
         vec_push(&self->sparse,
                  (sparse_entry){arena_strdup(&self->pool, entry->path), entry->id, entry->mode});
@@ -59,6 +61,7 @@ void tracked_free(tracked_set *self)
 {
     map_free(&self->kinds);
     vec_free(&self->sparse);
+    vec_free(&self->links);
     arena_free(&self->pool);
     *self = (tracked_set){0};
 }

@@ -23,6 +23,7 @@ typedef struct {
     map kinds;
     bool any_case; /* core.ignoreCase */
     VEC(sparse_entry) sparse;
+    VEC(const char *) links;
     uint32_t count;  /* Of all entries. */
     uint64_t digest; /* Equal for equal sets. */
     arena pool;

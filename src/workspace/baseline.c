@@ -10,7 +10,7 @@ enum {
 typedef struct {
     project_state *state;
     commit_id commit;
-    uint64_t filter; /* The digest of its settings. */
+    uint64_t filter; /* The digest of its settings, and of the mounts. */
 } kept_project_state;
 
 struct baseline {
@@ -111,6 +111,7 @@ cg_status project_state_open(project_state **out, const view *current, const com
     uv_mutex_unlock(&base->lock);
 
     baseline *self = base->baseline;
+    filter = hash_mix(filter, history_mounts_digest(self->history));
     *out = commit ? recall(self, commit, filter) : NULL;
     if (*out)
         return CG_OK;

@@ -31,7 +31,8 @@ static bool walk(doc_list *out, workspace *base, const index_config *settings)
 
     bool may_be_kept = true;
     vec_each(file, &found.files) {
-        if (!file->cause && path_is_doc(slice_of(file->path))) {
+        if (!file->cause && path_is_doc(slice_of(file->path)) &&
+            !path_leaves_root(slice_of(file->path))) {
             add_doc(out, file->path, file->stamp);
             may_be_kept &= file->stamp != STAMP_NONE && !file->has_other_links;
         }

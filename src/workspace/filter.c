@@ -4,13 +4,13 @@
 #include "base/hash.h"
 #include "lang/language.h"
 
-const ignore_rules *filter_patterns(arena *pool, const string_vec *patterns, size_t base)
+const ignore_rules *filter_patterns(arena *pool, const string_vec *patterns)
 {
     const ignore_rules *rules = NULL;
     vec_each(pattern, patterns) {
         /* People write "./src" for what git spells "/src". */
         const char *text = *pattern + slice_starts_with(slice_of(*pattern), "./");
-        rules = ignore_parse(pool, slice_of(text), base, rules);
+        rules = ignore_parse(pool, slice_of(text), 0, rules);
     }
     return rules;
 }
@@ -32,8 +32,8 @@ uint64_t filter_digest(const index_config *settings)
 void filter_init(file_filter *out, const index_config *settings)
 {
     *out = (file_filter){.max_bytes = settings->max_file_bytes, .digest = filter_digest(settings)};
-    out->include = filter_patterns(&out->pool, &settings->include, 0);
-    out->exclude = filter_patterns(&out->pool, &settings->exclude, 0);
+    out->include = filter_patterns(&out->pool, &settings->include);
+    out->exclude = filter_patterns(&out->pool, &settings->exclude);
 }
 
 /* Whether the rules match the file or a folder above it. */
@@ -55,8 +55,9 @@ bool filter_admits(const file_filter *self, const char *path)
 {
     if (matches_path_or_ancestor(self->exclude, path))
         return false;
-    /* A manifest is admitted even if `include` leaves it out. */
-    return !self->include || matches_path_or_ancestor(self->include, path) ||
+    /* A manifest or a neighbour's file is admitted even if `include` leaves it out. */
+    return !self->include || path_leaves_root(slice_of(path)) ||
+           matches_path_or_ancestor(self->include, path) ||
            language_may_be_manifest(slice_of(path));
 }
 

@@ -12,8 +12,8 @@ typedef struct {
     arena pool;
 } file_filter;
 
-/* Parses the setting `include` or `exclude`. `base` is as for ignore_parse(). */
-const ignore_rules *filter_patterns(arena *pool, const string_vec *patterns, size_t base);
+/* Parses the setting `include` or `exclude`. */
+const ignore_rules *filter_patterns(arena *pool, const string_vec *patterns);
 
 /* A hash of the size limit and of the `include` and `exclude` patterns, in order. */
 uint64_t filter_digest(const index_config *settings);

@@ -20,7 +20,8 @@ typedef struct {
 static stored_blob as_tracked(const lister *self, stored_blob file)
 {
     const stored_blob *tracked = blob_listing_find(&self->tracked, file.path);
-    stored_blob now = tracked ? *tracked : (stored_blob){.mode = file.mode, .how = file.how};
+    stored_blob now =
+        tracked ? *tracked : (stored_blob){.mode = file.mode, .how = file.how, .owner = file.owner};
     now.path = file.path;
     return now;
 }

@@ -9,6 +9,7 @@ libcodegraph_a_SOURCES += \
 	src/workspace/ingest.c src/workspace/ingest.h \
 	src/workspace/installation.c src/workspace/installation.h \
 	src/workspace/internal.h \
+	src/workspace/links.c src/workspace/links.h \
 	src/workspace/listeners.c \
 	src/workspace/listing.c src/workspace/listing.h \
 	src/workspace/mentions.c src/workspace/mentions.h \

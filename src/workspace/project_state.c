@@ -23,13 +23,15 @@ struct project_state {
     project_state *original, *later;
 };
 
+typedef VEC(graph_change) change_vec;
+
 /* Makes a project state, by swapping files of the graph `from`. */
 typedef struct {
     workspace *base;
     const graph *from;
     project_state *made;
     file_filter wanted, indexed; /* By the project state's settings, and by the workspace's. */
-    VEC(graph_change) changes;   /* It owns their sources. */
+    change_vec changes;          /* It owns their sources. */
     file_prober disk;
     strbuf text;
 } state_builder;
@@ -200,7 +202,9 @@ static bool is_wanted(const state_builder *self, const char *path)
 static bool is_stored(const state_builder *self, const char *path)
 {
     const stored_blob *file = blob_listing_find(&self->made->files, path);
-    return file && stored_blob_is_file(file) && is_wanted(self, path);
+    return (file ? stored_blob_is_file(file)
+                 : !blob_listing_knows(&self->made->files, slice_of(path))) &&
+           is_wanted(self, path);
 }
 
 /* The file stays as it is if the blob gives `reusable`, which is optional. */
@@ -255,6 +259,9 @@ cg_status project_state_make(project_state **out, const view *current, const com
     job.made->files = files;
     vec_each(file, &files.blobs)
         swap_in(&job, file);
+    vec_each(folder, &files.unknown)
+        if (blob_listing_find(&files, *folder))
+            add_gap(&job, *folder, "the submodule's clone lacks the commit", true);
     remove_unless(&job, is_stored);
     *out = finish_state(&job);
     return CG_OK;
@@ -362,9 +369,34 @@ const project_state_gap *project_state_gap_at(const project_state *self, const c
     return place ? &project_state_gaps(self)->items[place - 1] : NULL;
 }
 
+bool project_states_compare_at(const project_state *a, const project_state *b, const char *path)
+{
+    return blob_listing_knows(project_state_files(a), slice_of(path)) &&
+           blob_listing_knows(project_state_files(b), slice_of(path));
+}
+
+/* Lists the files that differ where one of the two has only the disk to go by. */
+static void list_uncompared(const project_state *self, const project_state *later, change_vec *out)
+{
+    const graph *sides[] = {self->graph, later->graph};
+    if (!project_state_files(self)->unknown.len && !project_state_files(later)->unknown.len)
+        return;
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        for (file_id file = 1; file < graph_file_limit(sides[i]); file++) {
+            const char *path = graph_path(sides[i], file);
+            if (!path || graph_is_library(sides[i], file) ||
+                project_states_compare_at(self, later, path) || project_state_gap_at(later, path))
+                continue;
+            const source *then = source_at(self->graph, path), *now = source_at(later->graph, path);
+            if (i ? !then : then != now)
+                vec_push(out, (graph_change){path, now});
+        }
+}
+
 project_state *project_state_align(project_state *self, project_state *later, const view *current)
 {
-    VEC(graph_change) changes = {0};
+    change_vec changes = {0};
+    list_uncompared(self, later, &changes);
     vec_each(gap, project_state_gaps(self))
         if (gap->is_missing && source_at(later->graph, gap->path))
             vec_push(&changes, (graph_change){gap->path, source_at(later->graph, gap->path)});

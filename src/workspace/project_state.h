@@ -47,6 +47,9 @@ const project_state_gap *project_state_gap_at(const project_state *self, const c
 void project_states_reconcile(project_state **before, project_state **after, bool after_is_worktree,
                               const view *current, const index_config *settings);
 
+/* False in a mount of which git cannot tell what it held in one of the two. */
+bool project_states_compare_at(const project_state *a, const project_state *b, const char *path);
+
 /* The project state to compare with a later one, in place of `self`. A file that is missing from
  * `self`, or that `later` has skipped, is as `later` has it, so that it looks neither added nor
  * deleted. The caller releases the result. */

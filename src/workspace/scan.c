@@ -16,6 +16,7 @@ enum {
 
 typedef struct {
     const char *path; /* Absolute. */
+    const mount *home;
     const ignore_rules *rules;
     bool ignored;  /* So only tracked files count. */
     bool included; /* By the `include` setting. */
@@ -31,6 +32,8 @@ typedef struct {
     VEC(folder_entry) entries;
     strbuf path; /* Of the current entry. */
     folder_vec subfolders;
+    folder_vec repositories; /* To be mounted, between two levels. */
+    strbuf relative;
     VEC(found_file) files;
     unread_entry_vec unread;
 } walker;
@@ -53,10 +56,17 @@ static cg_status check_limits(const walker *self)
     return time_is_up(&self->request->limit) ? CG_ECANCELLED : CG_OK;
 }
 
-static const char *relative(const walker *self, const char *absolute)
+/* The path from the root. It is valid until the next call. */
+static slice relative(walker *self, const char *absolute)
 {
-    const char *rest = absolute + strlen(self->request->root);
-    return rest + (*rest == '/');
+    slice root = slice_of(self->request->root), path = slice_of(absolute);
+    if (path_is_within(path, root))
+        return slice_cut(path, root.len + 1, path.len);
+    const mount *around = selection_mount_around(self->request->rules, path);
+    strbuf_truncate(&self->relative, 0);
+    strbuf_puts(&self->relative, around->prefix);
+    strbuf_puts(&self->relative, absolute + strlen(around->root));
+    return strbuf_slice(&self->relative);
 }
 
 static slice set_current(walker *self, const folder *parent, slice name)
@@ -70,28 +80,34 @@ static slice set_current(walker *self, const folder *parent, slice name)
 
 static void add_file(walker *self, const char *absolute, found_file file)
 {
-    file.path = arena_strdup(&self->pool, slice_of(relative(self, absolute)));
+    file.path = arena_strdup(&self->pool, relative(self, absolute));
     *self->source_count += !file.cause && file.lang && !file.lang->is_manifest;
     vec_push(&self->files, file);
 }
 
 static void add_unread(walker *self, const char *absolute, unread_entry unread)
 {
-    unread.path = arena_strdup(&self->pool, slice_of(relative(self, absolute)));
+    unread.path = arena_strdup(&self->pool, relative(self, absolute));
     vec_push(&self->unread, unread);
 }
 
-static bool is_included(const selection *rules, const folder *parent, slice path)
+static bool is_included(walker *self, const folder *parent, slice path, bool is_folder)
 {
-    return parent->included || ignore_matches(rules->include, path, false);
+    return parent->included ||
+           ignore_matches(self->request->rules->include, relative(self, path.ptr), is_folder);
+}
+
+static bool is_excluded(walker *self, slice path, bool is_folder)
+{
+    return ignore_matches(self->request->rules->exclude, relative(self, path.ptr), is_folder);
 }
 
 /* Whether the rules admit the file, apart from the `include` setting. */
-static bool admits_file(const selection *rules, const folder *parent, slice path)
+static bool admits_file(walker *self, const folder *parent, slice path)
 {
-    if (ignore_matches(rules->exclude, path, false))
+    if (is_excluded(self, path, false))
         return false;
-    return selection_tracks(rules, path) == TRACKED_FILE ||
+    return mount_tracks(parent->home, path) == TRACKED_FILE ||
            !(parent->ignored || ignore_matches(parent->rules, path, false));
 }
 
@@ -114,10 +130,9 @@ static void visit_other(walker *self, const folder *parent, const folder_handle 
     slice path = strbuf_slice(&self->path);
     unread_entry other = {.kind = UNREAD_LINK, .type = FILE_TYPE_INERT};
     if (seen.kind != PATH_LINK)
-        other = (unread_entry){.type = file_type_of(slice_of(relative(self, path.ptr)))};
+        other = (unread_entry){.type = file_type_of(relative(self, path.ptr))};
     if ((other.kind == UNREAD_FILE && (seen.kind != PATH_FILE || other.type >= FILE_TYPE_INERT)) ||
-        !is_included(self->request->rules, parent, path) ||
-        !admits_file(self->request->rules, parent, path))
+        !is_included(self, parent, path, false) || !admits_file(self, parent, path))
         return;
     if (self->request->watcher) {
         file_info info = examine(self, at, seen.name);
@@ -130,8 +145,8 @@ static void visit_other(walker *self, const folder *parent, const folder_handle 
 static void visit_file(walker *self, const folder *parent, const folder_handle *at,
                        folder_entry seen)
 {
-    slice path = strbuf_slice(&self->path), name = slice_of(relative(self, path.ptr));
-    found_file file = {.lang = language_for_path(name)};
+    slice path = strbuf_slice(&self->path), name = relative(self, path.ptr);
+    found_file file = {.lang = language_for_path(name), .is_mounted = *parent->home->prefix};
     bool (*wants)(slice) = self->request->wants;
     if (!wants && !file.lang && (!language_needs_text(name) || seen.kind == PATH_LINK)) {
         visit_other(self, parent, at, seen);
@@ -139,9 +154,9 @@ static void visit_file(walker *self, const folder *parent, const folder_handle *
     }
     if (wants && !wants(path))
         return;
-    file.is_left_out = !is_included(self->request->rules, parent, path);
+    file.is_left_out = !is_included(self, parent, path, false);
     if ((file.is_left_out && (wants || !language_may_be_manifest(name))) ||
-        !admits_file(self->request->rules, parent, path))
+        !admits_file(self, parent, path))
         return;
 
     file_info info = examine(self, at, seen.name);
@@ -163,7 +178,7 @@ static void visit_file(walker *self, const folder *parent, const folder_handle *
 static void watch_folder(walker *self, const char *path)
 {
     if (self->request->watcher)
-        watcher_add(self->request->watcher, path, relative(self, path));
+        watcher_add(self->request->watcher, path, relative(self, path).ptr);
 }
 
 /* The folder is watched first, since its mark may come or go. */
@@ -178,23 +193,16 @@ static bool has_mark(const void *context, const char *path)
 /* Whether the current entry, a folder, is a part of the project. */
 static bool admits_folder(walker *self, const folder *parent, folder *out)
 {
-    const selection *rules = self->request->rules;
     slice path = strbuf_slice(&self->path);
-    tracked_kind tracked = selection_tracks(rules, path);
+    tracked_kind tracked = mount_tracks(parent->home, path);
     bool ignored = parent->ignored || ignore_matches(parent->rules, path, true);
     if ((ignored && tracked != TRACKED_FOLDER && tracked != TRACKED_SUBMODULE) ||
-        ignore_matches(rules->exclude, path, true) ||
-        path_is_in_installation(slice_of(relative(self, path.ptr)),
-                                (file_tree){has_mark, self, ""}))
+        is_excluded(self, path, true) ||
+        path_is_in_installation(relative(self, path.ptr), (file_tree){has_mark, self, ""}))
         return false;
-    *out = (folder){arena_strdup(&self->pool, path), parent->rules, ignored,
-                    parent->included || ignore_matches(rules->include, path, true)};
+    *out = (folder){arena_strdup(&self->pool, path), parent->home, parent->rules, ignored,
+                    is_included(self, parent, path, true)};
     return true;
-}
-
-static bool is_submodule(const walker *self, const folder *at)
-{
-    return selection_tracks(self->request->rules, slice_of(at->path)) == TRACKED_SUBMODULE;
 }
 
 static void visit(walker *self, const folder *parent, const folder_handle *at, folder_entry seen)
@@ -202,42 +210,46 @@ static void visit(walker *self, const folder *parent, const folder_handle *at, f
     folder child;
     if (seen.kind != PATH_FOLDER)
         visit_file(self, parent, at, seen);
-    else if (!admits_folder(self, parent, &child))
-        return;
-    else if (is_submodule(self, &child))
-        add_unread(self, child.path, (unread_entry){.kind = UNREAD_SUBMODULE});
-    else
+    else if (admits_folder(self, parent, &child))
         vec_push(&self->subfolders, child);
 }
 
-/* Whether a folder with a `.git` is left out. A repository leaves out the worktrees that are nested
- * in it; a plain folder takes in all the repositories that it holds, but not their linked
- * worktrees. */
-static bool is_foreign(walker *self, const folder *at)
-{
-    const selection *rules = self->request->rules;
-    worktree nested;
+typedef enum {
+    FOLDER_PLAIN,
+    FOLDER_REPOSITORY,  /* One that is yet to be mounted. */
+    FOLDER_CHECKOUT,    /* Another worktree of code that the project has. */
+    FOLDER_UNPOPULATED, /* A submodule that is not checked out. */
+} folder_role;
 
-    /* The folder may hold a repository in the making, which only its own events would tell. */
-    if (!worktree_at(&nested, &self->names, at->path)) {
-        watch_folder(self, arena_format(&self->names, "%s/.git", at->path));
-        return false;
+static folder_role role_of(walker *self, const folder *at, bool has_git)
+{
+    const worktree *own = &at->home->git;
+    tracked_kind tracked = mount_tracks(at->home, slice_of(at->path));
+    worktree nested;
+    if (!has_git || !worktree_at(&nested, &self->names, at->path)) {
+        /* The folder may hold a repository in the making, which only its own events would tell. */
+        if (has_git)
+            watch_folder(self, arena_format(&self->names, "%s/.git", at->path));
+        return tracked == TRACKED_SUBMODULE ? FOLDER_UNPOPULATED : FOLDER_PLAIN;
     }
-    if (!*relative(self, at->path))
-        return false;
-    if (rules->git.top)
-        return selection_tracks(rules, slice_of(at->path)) != TRACKED_FOLDER;
-    return strcmp(nested.git_dir, nested.common_dir) != 0 &&
-           path_is_within(slice_of(nested.common_dir), slice_of(self->request->root));
+    if (strcmp(at->path, at->home->root) == 0 || tracked == TRACKED_FOLDER)
+        return FOLDER_PLAIN;
+    bool is_linked = strcmp(nested.git_dir, nested.common_dir) != 0;
+    bool is_known = (own->top && strcmp(nested.common_dir, own->common_dir) == 0) ||
+                    (is_linked && tracked != TRACKED_SUBMODULE &&
+                     path_is_within(slice_of(nested.common_dir), slice_of(self->request->root)));
+    return is_known ? FOLDER_CHECKOUT : FOLDER_REPOSITORY;
 }
 
-/* Whether a foreign folder holds other code, and not another checkout of the project's own. */
-static bool is_other_repository(walker *self, const folder *at)
+static folder top_of(const mount *home, bool included)
 {
-    const worktree *own = &self->request->rules->git;
-    worktree nested;
-    return own->top && worktree_at(&nested, &self->names, at->path) &&
-           strcmp(nested.common_dir, own->common_dir) != 0;
+    return (folder){home->root, home, home->ignored, home->root_ignored, included};
+}
+
+/* Only while no other walker runs. */
+static folder mounted(walker *self, const folder *at)
+{
+    return top_of(selection_mount(self->request->rules, at->home, at->path), at->included);
 }
 
 /* A linked ignore file is passed over, as git does. */
@@ -248,8 +260,8 @@ static void read_rules(walker *self, folder *at)
         at->rules = selection_read_rules(&self->pool, path, strlen(at->path) + 1, at->rules, NULL);
 }
 
-/* Fills self->entries, and tells whether the folder's files belong to the project. */
-static bool read_entries(walker *self, folder *at, folder_handle *listing)
+/* Fills self->entries. */
+static folder_role read_entries(walker *self, folder *at, folder_handle *listing)
 {
     bool has_git = false;
     self->entries.len = 0;
@@ -264,7 +276,7 @@ static bool read_entries(walker *self, folder *at, folder_handle *listing)
         else if (!is_rules || self->request->wants)
             vec_push(&self->entries, (folder_entry){arena_strdup(&self->names, name), each.kind});
     }
-    return !has_git || !is_foreign(self, at);
+    return role_of(self, at, has_git);
 }
 
 static void list_folder(void *context, uint32_t index, unsigned worker)
@@ -284,13 +296,16 @@ static void list_folder(void *context, uint32_t index, unsigned worker)
                  (found_file){.cause = arena_strdup(&self->pool, slice_of(cause.message))});
     if (status != CG_OK)
         return;
-    if (read_entries(self, &at, listing)) {
+    folder_role role = read_entries(self, &at, listing);
+    if (role == FOLDER_PLAIN) {
         vec_each(each, &self->entries) {
             set_current(self, &at, slice_of(each->name));
             visit(self, &at, listing, *each);
         }
-    } else if (is_other_repository(self, &at)) {
-        add_unread(self, at.path, (unread_entry){.kind = UNREAD_REPOSITORY});
+    } else if (role == FOLDER_REPOSITORY) {
+        vec_push(&self->repositories, at);
+    } else if (role == FOLDER_UNPOPULATED) {
+        add_unread(self, at.path, (unread_entry){.kind = UNREAD_SUBMODULE});
     }
     folder_close(listing);
 }
@@ -310,27 +325,41 @@ static void descend(walker *self, folder at, slice path)
         }
 
         folder parent = at;
-        if (info.kind != PATH_FOLDER || !admits_folder(self, &parent, &at) ||
-            is_submodule(self, &at))
+        if (info.kind != PATH_FOLDER || !admits_folder(self, &parent, &at))
             return;
         absolute = set_current(self, &at, SLICE(".git")).ptr;
-        if (!file_lstat(absolute).problem && is_foreign(self, &at))
+        folder_role role = role_of(self, &at, !file_lstat(absolute).problem);
+        if (role == FOLDER_REPOSITORY)
+            at = mounted(self, &at);
+        else if (role != FOLDER_PLAIN)
             return;
+    }
+}
+
+static void seed_mount(walker *first, const mount *home)
+{
+    const change_set *scope = first->request->scope;
+    slice prefix = slice_of(home->prefix);
+    folder top = top_of(home, home->is_neighbour || !first->request->rules->include);
+    if (change_set_covers(scope, prefix))
+        vec_push(&first->subfolders, top);
+    vec_each(each, &scope->paths) {
+        slice path = slice_of(*each);
+        if (path_is_within(path, prefix) && !change_set_covers(scope, path_folder(path)))
+            descend(first, top, slice_cut(path, prefix.len ? prefix.len + 1 : 0, path.len));
     }
 }
 
 static void seed(walker *first)
 {
-    const scan_request *request = first->request;
-    const selection *rules = request->rules;
-    folder root = {request->root, rules->ignored, rules->root_ignored, !rules->include};
-    if (request->scope->everything)
-        vec_push(&first->subfolders, root);
-    for (uint32_t i = 0; i < request->scope->paths.len; i++) {
-        slice path = slice_of(request->scope->paths.items[i]);
-        if (!change_set_covers(request->scope, path_folder(path)))
-            descend(first, root, path);
-    }
+    const selection *rules = first->request->rules;
+    for (uint32_t i = 0; i < rules->mounts.len; i++)
+        if (!i || rules->mounts.items[i]->is_neighbour)
+            seed_mount(first, rules->mounts.items[i]);
+    vec_each(prefix, &rules->unmounted)
+        if (change_set_covers(first->request->scope, slice_of(*prefix)))
+            vec_push(&first->unread, (unread_entry){arena_strdup(&first->pool, slice_of(*prefix)),
+                                                    .kind = UNREAD_REPOSITORY});
 }
 
 static void walk_levels(walker *walkers, unsigned count)
@@ -340,7 +369,9 @@ static void walk_levels(walker *walkers, unsigned count)
         current.folders.len = 0;
         for (unsigned i = 0; i < count; i++) {
             vec_append(&current.folders, walkers[i].subfolders.items, walkers[i].subfolders.len);
-            walkers[i].subfolders.len = 0;
+            vec_each(each, &walkers[i].repositories)
+                vec_push(&current.folders, mounted(&walkers[i], each));
+            walkers[i].subfolders.len = walkers[i].repositories.len = 0;
         }
         unsigned workers = MIN(count, 1 + current.folders.len / FOLDERS_PER_WORKER);
         parallel_for(current.folders.len, workers, list_folder, &current);
@@ -401,6 +432,8 @@ static void hand_over(scan_result *out, walker *self)
     vec_free(&self->unread);
     vec_free(&self->files);
     vec_free(&self->subfolders);
+    vec_free(&self->repositories);
+    strbuf_free(&self->relative);
     vec_free(&self->entries);
     strbuf_free(&self->path);
     arena_free(&self->names);
@@ -436,7 +469,7 @@ void scan_once(scan_result *out, const char *root, const index_config *settings,
                const change_set *scope, bool (*wants)(slice path))
 {
     selection rules;
-    selection_load(&rules, root, settings);
+    selection_load(&rules, root, settings, NULL);
     scan_run(out, &(scan_request){.root = root,
                                   .rules = &rules,
                                   .scope = scope,

@@ -1,5 +1,5 @@
-/* scan.h: finding a project's files: those that `git ls-files -co --exclude-standard` lists. No
- * source file is opened. */
+/* scan.h: finding a project's files: those that `git ls-files -co --exclude-standard` lists in each
+ * of its mounts. No source file is opened. */
 #pragma once
 
 #include <stdatomic.h>
@@ -18,6 +18,7 @@ typedef struct {
     const char *cause;    /* Why this file or folder cannot be read; else NULL. */
     uint64_t stamp, size;
     bool has_other_links;
+    bool is_mounted;  /* It is not in the root's own repository. */
     bool is_left_out; /* By the `include` setting, so it counts only if it is a manifest. */
 } found_file;
 
@@ -31,7 +32,7 @@ bool time_is_up(const time_limit *limit);
 
 typedef struct {
     const char *root;
-    const selection *rules;
+    selection *rules; /* It gains the mounts that are found. */
     const change_set *scope;
     watcher *watcher; /* Optional. */
     unsigned workers;

@@ -7,11 +7,11 @@
 #include "workspace/changes.h"
 
 typedef enum {
-    UNREAD_FILE,    /* In none of our languages, or a manifest. */
-    UNREAD_SKIPPED, /* A source file or a folder that cannot be read. */
-    UNREAD_LINK,    /* To a file, a folder or nothing. */
-    UNREAD_SUBMODULE,
-    UNREAD_REPOSITORY, /* Nested in this one, which does not track it. */
+    UNREAD_FILE,       /* In none of our languages, or a manifest. */
+    UNREAD_SKIPPED,    /* A source file or a folder that cannot be read. */
+    UNREAD_LINK,       /* To a file, a folder or nothing. */
+    UNREAD_SUBMODULE,  /* It is not checked out. */
+    UNREAD_REPOSITORY, /* A neighbour that is not there. */
     UNREAD_ABSENT,     /* Tracked, outside a sparse checkout, and not to be had from git. */
 } unread_kind;
 

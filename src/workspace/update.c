@@ -5,7 +5,9 @@
 #include "base/path.h"
 #include "system/stamp.h"
 #include "vcs/attributes.h"
+#include "workspace/baseline.h"
 #include "workspace/ingest.h"
+#include "workspace/links.h"
 
 enum {
     MIN_JOBS_TO_REPORT = 100
@@ -19,6 +21,8 @@ typedef struct {
     job_vec jobs;
     string_vec removed;
     VEC(graph_change) changes;
+    source *links;  /* See LINKS_PATH. */
+    bool relinks;   /* They are not those of the graph. */
     bool reinstall; /* What is installed may have changed. */
 } update;
 
@@ -80,15 +84,15 @@ static cg_status refresh_rules(update *self, cg_error *err)
     workspace *base = self->base;
     if (!self->scope.everything && !selection_is_outdated(&base->rules))
         return CG_OK;
-    uint64_t digest = base->rules.digest, settings_digest = base->rules.settings_digest;
-    selection_free(&base->rules);
-    selection_load(&base->rules, base->root, &base->active);
-    if (base->rules.settings_digest != settings_digest)
+    selection former = base->rules;
+    selection_load(&base->rules, base->root, &base->active, &former);
+    if (base->rules.settings_digest != former.settings_digest)
         baseline_forget_project_states(base->baseline);
-    if (base->rules.digest != digest)
+    if (base->rules.digest != former.digest)
         change_set_add_everything(&self->scope);
+    selection_free(&former);
 
-    const worktree *git = &base->rules.git;
+    const worktree *git = &base->rules.mounts.items[0]->git;
     uv_mutex_lock(&base->lock);
     base->in_git = git->top != NULL;
     absent_list_release(base->absent);
@@ -175,6 +179,37 @@ static void list_changes(update *self)
         if (job->content || leaves)
             vec_push(&self->changes, (graph_change){job->found->path, job->content});
     }
+}
+
+static content_key key_of_known_links(const workspace *base)
+{
+    file_id file = base->graph ? graph_file(base->graph, SLICE(LINKS_PATH)) : 0;
+    vec_each(stored, &base->unrestored.linked)
+        if (strcmp(stored->path, LINKS_PATH) == 0)
+            return stored->keys[BLOB_FACTS];
+    return file ? source_key(graph_source(base->graph, file)) : (content_key){0};
+}
+
+static void list_links(update *self)
+{
+    unread_list *unread = unread_list_update(self->base->unread, &self->scope, &self->found.unread);
+    self->links = links_source(&self->base->rules, unread);
+    unread_list_release(unread);
+    content_key key = self->links ? source_key(self->links) : (content_key){0};
+    self->relinks = !content_key_equals(key, key_of_known_links(self->base));
+    if (self->relinks)
+        vec_push(&self->changes, (graph_change){LINKS_PATH, self->links});
+}
+
+static void publish_mounts(workspace *base)
+{
+    VEC(history_mount) mounts = {0};
+    vec_each(each, &base->rules.mounts)
+        if (*(*each)->prefix)
+            vec_push(&mounts, (history_mount){(*each)->root, (*each)->prefix, (*each)->is_submodule,
+                                              (*each)->git.top != NULL});
+    history_set_mounts(workspace_history(base), mounts.items, mounts.len);
+    vec_free(&mounts);
 }
 
 static void notify_linking(void *context, uint32_t done, uint32_t total)
@@ -278,7 +313,7 @@ static void publish(update *self, graph *next)
 {
     workspace *base = self->base;
     uv_mutex_lock(&base->lock);
-    bool changed = self->removed.len || self->reinstall;
+    bool changed = self->removed.len || self->reinstall || self->relinks;
     vec_each(path, &self->removed)
         file_table_remove(&base->files, *path);
     vec_each(job, &self->jobs) {
@@ -294,9 +329,10 @@ static void publish(update *self, graph *next)
     uv_mutex_unlock(&base->lock);
 
     publish_unread(self);
+    publish_mounts(base);
     if (self->reinstall)
         baseline_forget(base->baseline);
-    if (changes_attributes(self))
+    if (changes_attributes(self) || self->relinks)
         baseline_forget_project_states(base->baseline);
     if (changed)
         background_wake(base->background);
@@ -349,6 +385,7 @@ static cg_status take_in(update *self, bool need_graph, cg_error *err)
     graph *next = NULL;
     if (status == CG_OK) {
         list_changes(self);
+        list_links(self);
         status = link_changes(self, &next, need_graph);
     }
     if (status == CG_OK)
@@ -369,6 +406,7 @@ static cg_status update_once(workspace *base, bool need_graph, cg_error *err)
         installed_disk_forget(base->installed);
 
     vec_free(&self.changes);
+    source_release(self.links);
     string_vec_free(&self.removed);
     ingest_jobs_free(&self.jobs);
     scan_result_free(&self.found);

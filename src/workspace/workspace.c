@@ -139,6 +139,21 @@ void set_problem(char **problem, const char *text)
     *problem = text ? cg_strdup(text) : NULL;
 }
 
+/* With the lock. A link to a folder may have any name. */
+static bool is_or_was_link(const workspace *self, slice path)
+{
+    char *absolute = cg_format("%s/%.*s", self->root, SLICE_ARGS(path));
+    const char *name = absolute + strlen(self->root) + 1;
+    unread_file *const *known = self->unread->files.items;
+    uint32_t at, count = self->unread->files.len;
+    lower_bound(at, count, strcmp(known[at]->entry.path, name) < 0);
+    bool is_link = (at < count && known[at]->entry.kind == UNREAD_LINK &&
+                    slice_is(path, known[at]->entry.path)) ||
+                   file_lstat(absolute).kind == PATH_LINK;
+    free(absolute);
+    return is_link;
+}
+
 /* With the lock. */
 static void add_pending(void *context, slice path, bool is_folder)
 {
@@ -149,7 +164,7 @@ static void add_pending(void *context, slice path, bool is_folder)
         is_folder = true; /* The file is no source, so as a file it would cause no update. */
     }
     self->doc_changes += path_is_doc(path);
-    if (!change_affects_graph(path, is_folder)) {
+    if (!change_affects_graph(path, is_folder) && !is_or_was_link(self, path)) {
         change_set_add(&self->pending_unread, path, false);
         return;
     }
@@ -191,6 +206,29 @@ void workspace_copy_settings(workspace *self, index_config *out)
     uv_mutex_lock(&self->lock);
     index_config_copy(out, &self->settings);
     uv_mutex_unlock(&self->lock);
+}
+
+bool workspace_admits(workspace *self, const char *path)
+{
+    index_config settings;
+    change_set scope = {0};
+    scan_result found;
+    workspace_copy_settings(self, &settings);
+    change_set_add(&scope, slice_of(path), false);
+    scan_once(&found, self->root, &settings, &scope, scan_wants_any);
+    bool admits = found.files.len;
+    scan_result_free(&found);
+    change_set_free(&scope);
+    index_config_free(&settings);
+    return admits;
+}
+
+cg_status workspace_confine(workspace *self, char **out, const char *path, cg_error *err)
+{
+    uv_mutex_lock(&self->lock);
+    cg_status status = root_confine_source(out, self->root, &self->settings, path, err);
+    uv_mutex_unlock(&self->lock);
+    return status;
 }
 
 /* With the lock. False once `cancelled` is true. */

@@ -39,6 +39,12 @@ void workspace_configure(workspace *self, const index_config *settings);
 /* Initialises *out with the latest settings that it was given. */
 void workspace_copy_settings(workspace *self, index_config *out);
 
+/* Whether a scan would come to the file, whatever its language. It needs no index. */
+bool workspace_admits(workspace *self, const char *path);
+
+/* root_confine_source(), under its settings. */
+cg_status workspace_confine(workspace *self, char **out, const char *path, cg_error *err);
+
 /* Brings the graph and its stored snapshot up to date. A store that cannot be written is no
  * failure: the status names it. */
 cg_status workspace_index(workspace *self, cg_error *err);

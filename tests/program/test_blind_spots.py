@@ -1,5 +1,7 @@
 """Answers say what they could not see, and where files that are not indexed have a name."""
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from daemons import ask, run
@@ -51,14 +53,15 @@ def nest(repo: Project, name: str) -> None:
 
 
 @pytest.fixture
-def murky(repo: Project) -> Project:
+def murky(repo: Project, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Project:
     """Has one blind spot of each kind, and an uncommitted change."""
     repo.write({"a.swift": "", "b.vue": "", "c.vue": "", "nul.js": "\0", "torn.py": "def (\n"})
     repo.write({"web.js": 'const Koa = require("koa")\n'})
-    (repo.root / "pkg").symlink_to("lib")
+    (repo.root / "pkg").symlink_to(tmp_path / "home")
     nest(repo, "sub")
     repo.commit()
-    nest(repo, "nested")
+    shutil.rmtree(repo.root / "sub/.git")
+    monkeypatch.setenv("CODEGRAPH_LS_REPOSITORIES", str(tmp_path / "gone"))
     repo.write({"new.py": "x = 1\n"})
     return repo
 
@@ -76,7 +79,7 @@ def test_each_kind_is_named_on_one_line(murky: Project, method: str) -> None:
     assert spots(answer(murky, method)) == {
         "skipped": ["nul.js"],
         "submodule": ["sub"],
-        "repository": ["nested"],
+        "repository": ["../gone"],
         "linkedFolder": ["pkg"],
         "language": ["a.swift", "b.vue", "c.vue"],
         "partlyParsed": ["torn.py"],
@@ -84,7 +87,7 @@ def test_each_kind_is_named_on_one_line(murky: Project, method: str) -> None:
     }
     shown = text(murky, method)
     (line,) = [each for each in shown.splitlines() if each.startswith("Not seen: ")]
-    for part in "1 submodule (sub)", "(nested)", "(pkg)", "(2 .vue, 1 .swift)", "(Koa)":
+    for part in "1 submodule (sub)", "(../gone)", "(pkg)", "(2 .vue, 1 .swift)", "(Koa)":
         assert part in line
     assert "nul.js" in shown and "torn.py" in shown
 

@@ -255,7 +255,7 @@ def test_a_submodules_new_commit_is_listed(repo: Project, mode: str) -> None:
     assert files(review(repo)) == set()
     inner.write({"a.py": "x = 2\n"})
     inner.commit()
-    assert files(judge(repo, mode)) == {"changed inner"}
+    assert files(judge(repo, mode)) == {"changed inner", "changed inner/a.py"}
 
 
 def test_moved_files(repo: Project, mode: str) -> None:

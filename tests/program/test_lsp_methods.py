@@ -22,8 +22,8 @@ def test_a_method_goes_to_the_folder_that_it_names(start: Starter, project: Proj
     folders = [{"uri": project.uri(name), "name": name} for name in "ab"]
     client = start({"a/a.py": "", "b/b.py": "", "c/c.py": ""}, workspaceFolders=folders)
     client.open("b/b.py", TANGLED)
-    assert "tangled" not in overview(client)
-    assert "tangled" in overview(client, {"projectPath": str(project.root / "b")})
+    assert '"../b/b.py"' in overview(client)
+    assert '"b.py"' in overview(client, {"projectPath": str(project.root / "b")})
     error = client.refusal("codegraph/overview", {"projectPath": str(project.root / "c")})
     assert "allowedProjectRoots" in error["message"]
 

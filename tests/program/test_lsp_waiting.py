@@ -117,7 +117,8 @@ def test_a_change_of_workspace_waits_for_no_request(client: Client, change: str)
 def test_a_waiting_folder_holds_up_no_other(client: Client, tmp_path: Path) -> None:
     other = Project(tmp_path / "other")
     other.write({"own.py": "def own(): pass\n"})
-    with held_index(client, workspaceFolders=[{"uri": p.uri()} for p in (client.project, other)]):
+    folders = [{"uri": each.uri()} for each in (client.project, other)]
+    with held_index(client, workspaceFolders=folders, initializationOptions={"joinFolders": False}):
         waiting = [each for _ in range(5) for each in post_waiters(client)]
         assert "def own" in client.hover("../other/own.py", "def ‸own")
         assert client.ask("codegraph/overview", {"projectPath": str(other.root)})["files"] == 1

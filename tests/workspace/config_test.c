@@ -134,7 +134,7 @@ START_TEST(survives_a_copy_and_a_trip_through_json)
     apply(json.data);
     ck_assert_uint_eq(problems.len, 0);
     ck_assert_uint_eq(settings.index_mode, INDEX_FULL);
-    ck_assert_str_eq(settings.allowed_project_roots.items[0], sandbox_path("home/work"));
+    ck_assert_str_eq(settings.index.allowed_project_roots.items[0], sandbox_path("home/work"));
     config_free(&copy);
     strbuf_free(&json);
 }

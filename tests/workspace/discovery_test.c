@@ -21,14 +21,18 @@ static void write_tree(void)
     sandbox_write("odd %20#/caf\xC3\xA9.py", "");
 }
 
+/* Git lists another repository as one entry. Its files count too, unless it is a linked worktree.
+ */
 static void assert_as_git_lists(workspace *base)
 {
     ck_assert_str_eq(
         files_of(base, NULL),
-        sandbox_run("git -c core.quotePath=off ls-files -co --exclude-standard '*.py' |"
-                    "while read -r f; do if test -f \"$f\" || git ls-files -t \"$f\" | grep -q ^S;"
-                    "then echo \"$f\"; fi; done |"
-                    "LC_ALL=C sort -u"));
+        sandbox_run(
+            "list() { git -C \"./$1\" -c core.quotePath=off ls-files -co --exclude-standard |"
+            "while read -r f; do p=\"$1${f%%/}\";"
+            "if test -e \"$p/.git\" && ! grep -qs worktrees \"$p/.git\"; then list \"$p/\";"
+            "elif test -f \"$p\" || git ls-files -t \"$p\" | grep -q ^S; then echo \"$p\"; fi;"
+            "done; }; list '' | grep '[.]py$' | LC_ALL=C sort -u"));
     ck_assert_ptr_null(status_of(base)->git_problem);
 }
 

@@ -38,12 +38,22 @@ static void count_commit(edit_counts *t, const tree_diff *diff)
     t->commits++;
 }
 
-static cg_status read_history(const audit *subject, edit_counts *t, cg_error *err)
+/* Counts the edits of the files under `prefix`, whose repository is `past`. */
+static cg_status read_history(const audit *subject, history *past, slice prefix, edit_counts *t,
+                              cg_error *err)
 {
-    history *past = workspace_history(view_workspace(subject->view));
+    uint32_t last = t->commits + MAX_COMMITS;
+    map_clear(&t->files);
+    vec_each(file, &subject->files) {
+        const char *path = graph_path(subject->graph, *file);
+        if (path_is_within(slice_of(path), prefix))
+            map_put(&t->files, path_key(path + prefix.len + (prefix.len > 0)), *file);
+    }
+    if (prefix.len && !t->files.len)
+        return CG_OK;
     commit_id commit;
     cg_status status = history_head(past, &commit, err);
-    while (status == CG_OK && !git_oid_is_zero(&commit) && t->commits < MAX_COMMITS &&
+    while (status == CG_OK && !git_oid_is_zero(&commit) && t->commits < last &&
            !must_stop(subject->cancelled)) {
         tree_diff diff = {0};
         status = history_step_back(past, &commit, &diff, err);
@@ -80,10 +90,15 @@ static void score_file(const audit *subject, file_id file, uint32_t changes, mea
 static void measure_churn(const audit *subject, measure *out)
 {
     edit_counts t = {.changes = cg_calloc(graph_file_limit(subject->graph) + 1, sizeof *t.changes)};
-    vec_each(file, &subject->files)
-        map_put(&t.files, path_key(graph_path(subject->graph, *file)), *file);
+    history *past = workspace_history(view_workspace(subject->view));
     cg_error err;
-    if (read_history(subject, &t, &err) != CG_OK) {
+    cg_status status = read_history(subject, past, SLICE(""), &t, &err);
+    each_listed(each, mounted_history_vec, history_mounts, past)
+        if (each->has_history &&
+            read_history(subject, each->history, slice_of(each->prefix), &t, NULL) == CG_OK &&
+            status == CG_ENOTFOUND)
+            status = CG_OK;
+    if (status != CG_OK) {
         out->unmeasured = arena_strdup(&out->pool, slice_of(err.message));
     } else if (t.commits < 2) {
         out->unmeasured = t.commits ? "the history has only one commit" : "there are no commits";

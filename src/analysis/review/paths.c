@@ -39,7 +39,8 @@ static bool differs(const comparison *self, const char *path, file_pair ids)
 static void consider(comparison *self, const char *path)
 {
     slice name = slice_of(path);
-    if (!change_set_covers(&self->scope, name) || !map_add(&self->listed, hash_text(name)))
+    if (!change_set_covers(&self->scope, name) || !map_add(&self->listed, hash_text(name)) ||
+        !project_states_compare_at(self->rq->before, self->rq->after, path))
         return;
     file_pair ids = {graph_file(self->before, name), graph_file(self->after, name)};
     if (!differs(self, path, ids))

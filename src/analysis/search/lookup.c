@@ -17,7 +17,7 @@ enum {
 cg_status lookup_path(const lookup *self, const char *given, const char **out)
 {
     char *expanded = path_expand_home(given), *path;
-    cg_status status = root_confine_file(&path, workspace_root(self->base), expanded, self->err);
+    cg_status status = workspace_confine(self->base, &path, expanded, self->err);
     free(expanded);
     *out = arena_strdup(self->pool, slice_of(path ? path : ""));
     free(path);

@@ -65,17 +65,18 @@ void blind_spots_add(blind_spots *self, blind_kind kind, const char *name, const
         add_path(self, spot, slice_of(path));
 }
 
-/* A link's target changes without an event in the project, so it is looked at each time. */
-static bool may_lead_to_code(const view *current, const char *link)
+/* Whether it leads to a folder outside the project, which may change without an event here. */
+static bool leaves_project(const view *current, const char *link)
 {
-    const char *root = workspace_root(view_workspace(current));
-    char *absolute = cg_format("%s/%s", root, link), *target = NULL;
-    bool may = file_stat(absolute).kind == PATH_FOLDER &&
-               (root_confine_file(&target, root, link, NULL) != CG_OK ||
-                holds_sources(view_graph(current), target));
+    workspace *base = view_workspace(current);
+    char *absolute = cg_format("%s/%s", workspace_root(base), link), *target = NULL;
+    bool leaves =
+        file_stat(absolute).kind == PATH_FOLDER &&
+        (workspace_confine(base, &target, link, NULL) != CG_OK ||
+         (path_leaves_root(slice_of(target)) && !holds_sources(view_graph(current), target)));
     free(target);
     free(absolute);
-    return may;
+    return leaves;
 }
 
 /* The kind of blind spot that an unread entry is, or BLIND_KIND_COUNT if it is none. */
@@ -105,7 +106,7 @@ static void add_unread(blind_spots *self, const view *current, slice scope, unsi
         if (kind == BLIND_SKIPPED && graph_file(view_graph(current), path))
             continue; /* An editor has given its text. */
         if ((path_is_within(path, scope) || path_is_within(scope, path)) &&
-            (kind != BLIND_LINK || may_lead_to_code(current, entry->path)))
+            (kind != BLIND_LINK || leaves_project(current, entry->path)))
             blind_spots_add(self, kind, kind == BLIND_LANGUAGE ? path_extension(path).ptr : NULL,
                             entry->path, 1);
     }

@@ -1,7 +1,6 @@
 /* tests.c: the method tests. */
 #include "analysis/tests/commands.h"
 #include "api/methods/methods.h"
-#include "config/root.h"
 #include "system/file.h"
 
 enum {
@@ -20,9 +19,13 @@ static const char *read_file(void *context, const char *path)
     const char *text = map_get_pointer(&self->texts, hash_text(slice_of(path)));
     if (!text) {
         strbuf bytes = {0};
-        const char *root = workspace_root(self->rq->base);
-        bool is_read = file_exists(path_seen_from(&self->rq->pool, slice_of(root), path)) &&
-                       root_read_file(&bytes, root, path, MAX_BUILD_FILE_BYTES, NULL) == CG_OK;
+        const char *absolute =
+            path_seen_from(&self->rq->pool, slice_of(workspace_root(self->rq->base)), path);
+        char *real = NULL;
+        bool is_read = file_exists(absolute) &&
+                       workspace_confine(self->rq->base, &real, path, NULL) == CG_OK &&
+                       file_read(&bytes, absolute, MAX_BUILD_FILE_BYTES, NULL) == CG_OK;
+        free(real);
         text = is_read ? arena_strdup(&self->rq->pool, strbuf_slice(&bytes)) : missing;
         map_put_pointer(&self->texts, hash_text(slice_of(path)), text);
         strbuf_free(&bytes);

@@ -34,7 +34,8 @@ static void list_files(string_vec *out, const prompt_request *asked)
     scan_once(&found, asked->root, &asked->settings->index, &(change_set){.everything = true},
               scan_wants_any);
     vec_each(file, &found.files)
-        vec_push(out, cg_strdup(file->path));
+        if (!file->is_mounted)
+            vec_push(out, cg_strdup(file->path));
     string_vec_sort(out);
     scan_result_free(&found);
 }

@@ -21,16 +21,16 @@ static bool is_known(review_sides *sides, const char *root, const char *path)
            side_holds(&sides->before, path) || side_holds(&sides->after, path);
 }
 
-static cg_status add_paths(change_review *self, const char *root, const review_target *target,
+static cg_status add_paths(change_review *self, workspace *base, const review_target *target,
                            cg_error *err)
 {
     vec_each(given, &target->paths) {
         char *path;
-        cg_status status = root_confine_file(&path, root, *given, err);
+        cg_status status = workspace_confine(base, &path, *given, err);
         if (status != CG_OK)
             return status;
         vec_push(&self->paths, path);
-        if (!target->allows_unknown_paths && !is_known(&self->sides, root, path))
+        if (!target->allows_unknown_paths && !is_known(&self->sides, workspace_root(base), path))
             return cg_fail(err, CG_ENOTFOUND, "`paths`: neither side has %s", path);
     }
     return CG_OK;
@@ -49,7 +49,7 @@ cg_status change_review_open(change_review *out, const requester *who, const vie
     if (status == CG_OK)
         status = review_sides_open(&out->sides, current, who->settings, err);
     if (status == CG_OK)
-        status = add_paths(out, workspace_root(who->base), target, err);
+        status = add_paths(out, who->base, target, err);
     if (status == CG_OK)
         out->asked = review_request_of(&out->sides, &out->paths, who->cancelled);
     return status;

@@ -7,6 +7,7 @@ enum {
     MAX_DEPTH = 250,   /* Of answers that wait for other answers. */
     MAX_STEPS = 50000, /* Of answers worked out for one question from outside. */
     NO_CYCLE = MAX_DEPTH,
+    MAX_LINKS = 8, /* In one path. */
 };
 
 /* A cached answer. One that used an unfinished answer is provisional, and is dropped once that is
@@ -168,12 +169,43 @@ name name_from(const char *text)
     return (name){text ? hash_text(slice_of(text)) : 0, text};
 }
 
-static file_id view_file(project *view, slice path)
+static file_id read_file(resolver *r, slice path)
 {
-    resolver *r = (resolver *)view;
     record_lookup(r, key_of(KEY_PATH, hash_text(path), 0));
     file_id file = graph_file(r->revision, path);
     return file && may_see(r, file) ? file : 0;
+}
+
+static const facts *view_metadata(project *view, file_id file)
+{
+    resolver *r = (resolver *)view;
+    record_lookup(r, key_of(KEY_METADATA, graph_unit(r->revision, file)->path_hash, 0));
+    return facts_in(r, file);
+}
+
+/* The path with its outermost link followed. Its pointer is NULL if it has none. */
+static slice past_link(resolver *r, slice path)
+{
+    record_lookup(r, r->links_path);
+    const facts *table = r->links_file ? view_metadata(&r->rules_view, r->links_file) : NULL;
+    for (uint32_t i = r->links.len; table && i < table->metadata_count; i++)
+        map_put(&r->links, table->string_hashes[table->metadata[i].key], table->metadata[i].value);
+    for (slice rest = path, part; table && slice_next(&rest, '/', &part);) {
+        string_id target =
+            map_get(&r->links, hash_text(slice_cut(path, 0, part.ptr + part.len - path.ptr)));
+        if (target)
+            return slice_of(path_join(&r->pool, facts_string(table, target), rest));
+    }
+    return (slice){0};
+}
+
+static file_id view_file(project *view, slice path)
+{
+    resolver *r = (resolver *)view;
+    file_id file = read_file(r, path);
+    for (int links = 0; !file && links < MAX_LINKS && (path = past_link(r, path)).ptr; links++)
+        file = read_file(r, path);
+    return file;
 }
 
 static slice view_path(project *view, file_id file)
@@ -184,7 +216,14 @@ static slice view_path(project *view, file_id file)
 
 static bool view_has_folder(project *view, slice path)
 {
-    return !path.len || read_postings((resolver *)view, key_of(KEY_FOLDER, hash_text(path), 0)).len;
+    resolver *r = (resolver *)view;
+    for (int links = 0; links <= MAX_LINKS; links++) {
+        if (!path.len || read_postings(r, key_of(KEY_FOLDER, hash_text(path), 0)).len)
+            return true;
+        if (!(path = past_link(r, path)).ptr)
+            break;
+    }
+    return false;
 }
 
 static bool view_root_is_named(project *view, slice text)
@@ -215,13 +254,6 @@ static file_list view_files_named(project *view, slice file_name)
 static file_list view_providers(project *view, slice value)
 {
     return files_publishing((resolver *)view, KEY_PROVIDES, value);
-}
-
-static const facts *view_metadata(project *view, file_id file)
-{
-    resolver *r = (resolver *)view;
-    record_lookup(r, key_of(KEY_METADATA, graph_unit(r->revision, file)->path_hash, 0));
-    return facts_in(r, file);
 }
 
 static file_list view_installed(project *view, file_id from, slice text)
@@ -289,6 +321,8 @@ resolver *resolver_new_for_tables(const graph *revision)
                               .metadata = view_metadata,
                               .installed = view_installed};
     r->star = name_from("*");
+    r->links_path = key_of(KEY_PATH, hash_text(SLICE(LINKS_PATH)), 0);
+    r->links_file = graph_file(revision, SLICE(LINKS_PATH));
     return r;
 }
 
@@ -305,6 +339,7 @@ void resolver_free(resolver *r)
         vec_free(sorted);
     vec_free(&r->common_postings);
     map_free(&r->common_keys);
+    map_free(&r->links);
     free(r);
 }
 

@@ -76,6 +76,10 @@ struct resolver {
     VEC(u64_vec) common_postings; /* The postings of very common keys, in order of path. */
     map common_keys;
 
+    lookup_key links_path;
+    file_id links_file; /* See LINKS_PATH. */
+    map links;          /* Its metadata, by the hash of the key. */
+
     file_id prelude;
     u32_vec included; /* Per file id: the stamp of the last home that includes it. */
     uint32_t stamp;

@@ -48,11 +48,14 @@ static bool links_to(project *p, file_id user, slice name, slice folder)
 }
 
 /* Whether an import from `from` may mean `package`. Its name alone is not enough: a test fixture
- * may be named "react". It must hold the importer, lie beside a package that does, or be linked by
- * one. */
+ * may be named "react". It must hold the importer, lie beside a package that does, be linked by
+ * one, or be a neighbour's. */
 static bool may_import(project *p, file_id from, file_id package, slice name)
 {
     slice folder = project_folder_of(p, package);
+    if (project_are_neighbours(p, from, package) &&
+        !path_is_under(p->path(p, package), "test tests fixtures __fixtures__ __mocks__"))
+        return true;
     for (file_id user = package_over(p, from); user; user = project_next_above(p, user)) {
         slice home = project_folder_of(p, user);
         if (user == package || (home.len && slice_equals(path_folder(home), path_folder(folder))) ||

@@ -96,6 +96,16 @@ static file_id manifest_above(project *p, file_id manifest, const char *topic, s
     return 0;
 }
 
+static file_id manifest_of_neighbour(project *p, file_id manifest, slice package)
+{
+    bool has_any = manifest && p->has_folder(p, SLICE(".."));
+    each_of(other, has_any ? p->files_named(p, SLICE("Cargo.toml")) : (file_list){0})
+        if (project_are_neighbours(p, manifest, *other) &&
+            project_has_metadata(p, *other, CARGO_PACKAGE, package))
+            return *other;
+    return 0;
+}
+
 static file_id manifest_of_dependency(project *p, file_id manifest, slice name)
 {
     file_id found = rust_entry(p, manifest, CARGO_INHERITED, name)
@@ -104,7 +114,9 @@ static file_id manifest_of_dependency(project *p, file_id manifest, slice name)
     if (found)
         return found;
     const char *package = rust_entry(p, manifest, CARGO_RENAMED, name);
-    return manifest_above(p, manifest, CARGO_PATCH, package ? slice_of(package) : name);
+    name = package ? slice_of(package) : name;
+    found = manifest_above(p, manifest, CARGO_PATCH, name);
+    return found ? found : manifest_of_neighbour(p, manifest, name);
 }
 
 static bool library_is_named(project *p, file_id manifest, slice name)

@@ -1,5 +1,6 @@
 /* documents.c: the client's open documents, kept equal to its buffers. */
 #include "base/path.h"
+#include "config/root.h"
 #include "lang/extract.h"
 #include "server/lsp/edits.h"
 #include "server/lsp/params.h"
@@ -23,10 +24,35 @@ static void share_text(lsp_document *document)
         return;
     map_put_pointer(&document->folder->documents, key_of(document->path), document);
     overlay_set_text(document->folder->buffers, document->path, strbuf_slice(&document->text));
+    vec_each(each, &document->visits)
+        overlay_set_text(each->folder->buffers, each->path, strbuf_slice(&document->text));
+}
+
+static void end_visits(lsp_document *document)
+{
+    vec_each(each, &document->visits) {
+        overlay_close(each->folder->buffers, each->path);
+        free(each->path);
+    }
+    vec_free(&document->visits);
+}
+
+static void start_visits(lsp_server *self, lsp_document *document)
+{
+    vec_each(each, &self->folders) {
+        lsp_folder *other = *each;
+        char *path;
+        if (document->folder && other != document->folder &&
+            root_is_neighbour(workspace_root(other->base), &other->settings.index,
+                              workspace_root(document->folder->base)) &&
+            workspace_confine(other->base, &path, document->name, NULL) == CG_OK)
+            vec_push(&document->visits, (document_visit){other, path});
+    }
 }
 
 static void leave_folder(lsp_document *document)
 {
+    end_visits(document);
     lsp_folder *folder = document->folder;
     if (folder && map_get_pointer(&folder->documents, key_of(document->path)) == document) {
         map_put(&folder->documents, key_of(document->path), 0);
@@ -41,14 +67,18 @@ void document_place(lsp_server *self, lsp_document *document)
 {
     char *path = NULL;
     lsp_folder *folder = folder_holding(self, document->name, &path);
-    if (folder == document->folder) {
+    bool stays = folder == document->folder;
+    if (stays) {
         free(path);
-        return;
+        end_visits(document);
+    } else {
+        leave_folder(document);
+        document->folder = folder;
+        document->path = path;
     }
-    leave_folder(document);
-    document->folder = folder;
-    document->path = path;
-    share_text(document);
+    start_visits(self, document);
+    if (!stays || document->visits.len)
+        share_text(document);
 }
 
 void document_close(lsp_document *document)
@@ -144,6 +174,7 @@ static lsp_document *add_document(lsp_server *self, const char *uri, const char 
     fresh.folder = folder_adopting(self, fresh.name, &fresh.path);
     lsp_document *document = cg_memdup(&fresh, sizeof fresh);
     uv_mutex_init(&document->lock);
+    start_visits(self, document);
     vec_push(&self->documents, document);
     map_put_pointer(&self->documents_by_name, key_of(fresh.name), document);
     return document;
@@ -192,6 +223,8 @@ cg_status lsp_did_save(lsp_server *self, json_object *params, cg_error *err)
     if (status == CG_OK && document->folder) {
         workspace_note_change(document->folder->base, document->path);
         overlay_save(document->folder->buffers, document->path);
+        vec_each(each, &document->visits)
+            overlay_save(each->folder->buffers, each->path);
     }
     return status;
 }

@@ -18,7 +18,7 @@ static lsp_folder **find_folder(lsp_server *self, const char *root)
     return found;
 }
 
-static void place_documents(lsp_server *self)
+void folders_place_documents(lsp_server *self)
 {
     vec_each(document, &self->documents)
         document_place(self, *document);
@@ -41,7 +41,7 @@ static void open_folder(lsp_server *self, const char *root)
     vec_push(&self->folders, cg_memdup(&fresh, sizeof fresh));
     if (self->initialized) {
         events_listen(vec_last(&self->folders));
-        place_documents(self);
+        folders_place_documents(self);
     }
 }
 
@@ -50,9 +50,18 @@ void folder_add(lsp_server *self, const char *uri)
     char *root = uri_to_name(uri);
     if (!path_is_absolute(root))
         events_warn(self, "%s is not a local folder, so it is not indexed", uri);
-    else if (!find_folder(self, root))
-        open_folder(self, root);
+    else
+        vec_push(&self->given_roots, cg_strdup(root));
     free(root);
+}
+
+void folders_open(lsp_server *self)
+{
+    if (self->folders.len)
+        settings_reload(self);
+    vec_each(root, &self->given_roots)
+        if (!find_folder(self, *root))
+            open_folder(self, *root);
 }
 
 void folder_free(lsp_folder *folder)
@@ -92,12 +101,18 @@ static void remove_folder(lsp_server *self, const char *uri)
 {
     char *root = uri_to_name(uri);
     lsp_folder **slot = find_folder(self, root);
+    vec_each(given, &self->given_roots)
+        if (strcmp(*given, root) == 0 || (slot && find_folder(self, *given) == slot)) {
+            free(*given);
+            *given = NULL;
+        }
+    vec_keep(given, &self->given_roots, *given);
     free(root);
     if (!slot)
         return;
     lsp_folder *folder = *slot;
     memmove(slot, slot + 1, (self->folders.items + --self->folders.len - slot) * sizeof *slot);
-    place_documents(self);
+    folders_place_documents(self);
     folder_free(folder);
 }
 
@@ -157,10 +172,14 @@ static char *root_for(lsp_server *self, const char *name)
 lsp_folder *folder_adopting(lsp_server *self, const char *name, char **path)
 {
     char *root = path_is_absolute(name) ? root_for(self, name) : NULL;
-    if (root && !find_folder(self, root))
+    lsp_folder *around = folder_holding(self, name, path);
+    if (root && !find_folder(self, root) && !(around && workspace_admits(around->base, *path))) {
         open_folder(self, root);
+        free(*path);
+        around = folder_holding(self, name, path);
+    }
     free(root);
-    return folder_holding(self, name, path);
+    return around;
 }
 
 void each_uri(lsp_server *self, json_object *list, void (*visit)(lsp_server *self, const char *uri))
@@ -178,6 +197,7 @@ cg_status lsp_did_change_folders(lsp_server *self, json_object *params, cg_error
     cg_status status = param_typed(&event, params, "event", json_type_object, err);
     each_uri(self, json_at(event, "removed"), remove_folder);
     each_uri(self, json_at(event, "added"), folder_add);
+    folders_open(self);
     return status;
 }
 

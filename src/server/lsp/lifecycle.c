@@ -93,6 +93,7 @@ cg_status lsp_initialize(lsp_request *request)
     config_free(&self->settings);
     settings_load(self, NULL, &self->settings);
     add_first_folders(self, params);
+    folders_open(self);
 
     /* With a daemon, the relay follows the client's process, since the client started the relay. */
     self->client_process = self->who.source ? 0 : client_process_of(params);
@@ -150,6 +151,7 @@ static void server_free(lsp_server *self)
     close_everything(self);
     vec_free(&self->documents);
     vec_free(&self->folders);
+    string_vec_free(&self->given_roots);
     map_free(&self->documents_by_name);
     map_free(&self->warned);
     progress_free(self);

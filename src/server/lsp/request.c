@@ -163,10 +163,14 @@ static void spell_uri(const lsp_request *self, file_id file, strbuf *out)
     const char *open = self->context->document ? self->context->document->uri : NULL;
     if (self->view && file != self->file)
         open = map_get_pointer(&self->folder->uris, hash_text(slice_of(path)));
+    arena pool = {0};
+    if (!open && path_leaves_root(slice_of(path)))
+        path = path_join(&pool, slice_of(workspace_root(self->folder->base)), slice_of(path));
     if (open)
         strbuf_puts(out, open);
     else
         uri_write(out, self->folder->root, path);
+    arena_free(&pool);
 }
 
 void request_write_uri(lsp_request *self, const char *key, file_id file)

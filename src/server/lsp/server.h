@@ -27,6 +27,12 @@ typedef struct {
     bool listening;
 } lsp_folder;
 
+/* A document as a folder has it whose graph holds the document's own as a neighbour. */
+typedef struct {
+    lsp_folder *folder;
+    char *path;
+} document_visit;
+
 typedef struct {
     refcount owners;
 
@@ -40,6 +46,7 @@ typedef struct {
 
     lsp_folder *folder; /* NULL if it is in none. */
     char *path;         /* Relative to that. */
+    VEC(document_visit) visits;
 
     bool touched; /* It has changed since a push of its diagnostics was last started. */
 
@@ -80,7 +87,8 @@ struct lsp_server {
     config settings;         /* For documents in no folder. */
     uint64_t settings_stamp; /* Of the user's file, when they were loaded. */
 
-    bool rootless; /* The client started without a folder. */
+    bool rootless;          /* The client started without a folder. */
+    string_vec given_roots; /* The folders that the client has named, as it spells them. */
     VEC(lsp_folder *) folders;
     VEC(lsp_document *) documents;
     map documents_by_name;
@@ -122,6 +130,8 @@ void settings_load(lsp_server *self, const char *root, config *out);
 /* Initialises the folder's settings. */
 void settings_load_folder(lsp_folder *folder);
 
+void settings_reload(lsp_server *self);
+
 /* Loads the settings again if one of their files or a root has changed. */
 void settings_follow_files(lsp_server *self);
 
@@ -134,8 +144,12 @@ bool settings_navigate(const config *of_client, const language *lang);
 /* folders.c */
 notification_handler lsp_did_change_folders, lsp_did_change_watched_files;
 
-/* Adds the folder of a URI or absolute path; shows why if it cannot. */
+/* Notes the folder of a URI or absolute path, or shows why it cannot be one. */
 void folder_add(lsp_server *self, const char *uri);
+
+/* Opens the folders that were noted, and has each see the others. */
+void folders_open(lsp_server *self);
+void folders_place_documents(lsp_server *self);
 void folder_free(lsp_folder *folder);
 
 /* Has the folder follow its settings, and its root if that has been replaced. */
@@ -144,8 +158,8 @@ void folder_renew(lsp_folder *folder);
 /* The innermost folder that holds the file, or NULL. The caller frees *path. */
 lsp_folder *folder_holding(lsp_server *self, const char *name, char **path);
 
-/* As folder_holding(), after adding the file's git worktree if the client may use it and has no
- * folder for it.
+/* As folder_holding(), after adding the file's git worktree if the client may use it, and no
+ * folder's graph has the file.
  */
 lsp_folder *folder_adopting(lsp_server *self, const char *name, char **path);
 

@@ -5,6 +5,10 @@
 
 #define SECTION "codegraph"
 
+enum {
+    MAX_JOINED_FOLDERS = 8
+};
+
 /* Some clients send all their settings, and some only those of this server. */
 json_object *settings_section(json_object *settings)
 {
@@ -55,10 +59,25 @@ static uint64_t stamp_of_file(const lsp_folder *folder)
     return stamp;
 }
 
+/* Each folder has a graph of its own, so the cost grows with the square of their number. */
+static void join_others(lsp_folder *folder)
+{
+    const string_vec *given = &folder->server->given_roots;
+    bool is_given = false;
+    vec_each(root, given)
+        is_given |= strcmp(*root, folder->root) == 0;
+    if (!is_given || !folder->settings.join_folders || given->len > MAX_JOINED_FOLDERS)
+        return;
+    vec_each(root, given)
+        if (strcmp(*root, folder->root) != 0)
+            vec_push(&folder->settings.index.repositories, cg_strdup(*root));
+}
+
 void settings_load_folder(lsp_folder *folder)
 {
     folder->settings_stamp = stamp_of_file(folder);
     settings_load(folder->server, folder->root, &folder->settings);
+    join_others(folder);
 }
 
 static bool differ(const config *before, const config *after, config_scope least)
@@ -84,7 +103,7 @@ static bool reload_folder(lsp_folder *folder)
     return changed;
 }
 
-static void reload(lsp_server *self)
+void settings_reload(lsp_server *self)
 {
     config before = self->settings;
     self->settings_stamp = stamp_of_path(self->settings.user_file);
@@ -94,7 +113,7 @@ static void reload(lsp_server *self)
     vec_each(folder, &self->folders)
         changed |= reload_folder(*folder);
     if (changed)
-        events_answers_changed(self);
+        folders_place_documents(self);
 }
 
 void settings_follow_files(lsp_server *self)
@@ -105,7 +124,7 @@ void settings_follow_files(lsp_server *self)
         holds &= stamp_holds(folder->settings_stamp, stamp_of_file(folder)) && !is_replaced(folder);
     }
     if (!holds)
-        reload(self);
+        settings_reload(self);
 }
 
 const config *settings_of_client(const lsp_server *self)
@@ -128,7 +147,7 @@ static void replace_settings(lsp_server *self, json_object *section)
     json_object_put(self->later_settings);
     self->later_settings = section;
     if (!same)
-        reload(self);
+        settings_reload(self);
 }
 
 cg_status lsp_did_change_configuration(lsp_server *self, json_object *params, cg_error *err)

@@ -89,6 +89,7 @@ typedef struct {
     VEC(match) best;
     uint64_t cutoff; /* A match must rank above it to be among the best. */
     uint32_t seen;
+    map visited; /* Files, by the hash of their absolute path. */
 } search;
 
 static search search_for(slice query)
@@ -150,6 +151,18 @@ static void search_file(search *self, lsp_request *part, file_id file)
     }
 }
 
+/* The graphs of several folders may hold one file. */
+static bool is_first_visit(search *self, const lsp_request *part, file_id file)
+{
+    arena pool = {0};
+    slice root = slice_of(workspace_root(part->folder->base)),
+          path = slice_of(graph_path(part->graph, file));
+    bool is_first = part->context->folders.len == 1 ||
+                    map_add(&self->visited, hash_text(slice_of(path_join(&pool, root, path))));
+    arena_free(&pool);
+    return is_first;
+}
+
 /* A folder that cannot be indexed leaves the others to answer. */
 static cg_status search_folder(search *self, lsp_request *part, const folder_context *folder)
 {
@@ -161,7 +174,8 @@ static cg_status search_folder(search *self, lsp_request *part, const folder_con
     file_list files = status == CG_OK ? graph_sources(part->graph) : (file_list){0};
     for (uint32_t i = 0; i < files.len && !*part->cancelled; i++)
         if (settings_navigate(&part->context->client_settings,
-                              graph_language(part->graph, files.items[i])))
+                              graph_language(part->graph, files.items[i])) &&
+            is_first_visit(self, part, files.items[i]))
             search_file(self, part, files.items[i]);
     return *part->cancelled ? CG_ECANCELLED : CG_OK;
 }
@@ -198,6 +212,7 @@ cg_status lsp_workspace_symbol(lsp_request *self)
         request_free(&parts[i]);
     }
     free(parts);
+    map_free(&found.visited);
     vec_free(&found.best);
     return status;
 }

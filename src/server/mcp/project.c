@@ -17,7 +17,7 @@ cg_status mcp_open_project(mcp_server *self, config *settings, string_vec *probl
     config_apply_from(settings, self->options->source, self->options->flags, "the command line",
                       problems);
     vec_each(folder, &self->roots.folders)
-        vec_push(&settings->allowed_project_roots, cg_strdup(*folder));
+        vec_push(&settings->index.allowed_project_roots, cg_strdup(*folder));
     if (self->base && !registry_matches(self->workspaces, self->base, settings))
         mcp_close_projects(self);
     cg_status status =
