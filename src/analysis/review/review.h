@@ -97,10 +97,10 @@ void review_subjects(const review_request *request, test_subjects *out);
 
 /* retest.c */
 
-void review_list_subjects(const review *self, const review_request *request, test_subjects *out);
+void review_list_subjects(const review *self, const review_request *rq, test_subjects *out);
 
 /* Sets `tests`, and marks the symbols that have none. */
-void review_choose_tests(review *self, const review_request *request);
+void review_choose_tests(review *self, const review_request *rq);
 
 /* risk.c */
 

@@ -50,7 +50,7 @@ typedef struct network {
 const network *network_of(const graph *g, const atomic_bool *cancelled);
 
 /* Gives each node its set, drops the links that hold for no test, and sorts the rest. */
-void network_spread(network *self, term_id always, const atomic_bool *cancelled);
+void network_spread(network *net, term_id always, const atomic_bool *cancelled);
 
 static inline bool set_has(const test_set *set, uint32_t bit)
 {

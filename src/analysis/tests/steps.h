@@ -162,7 +162,7 @@ static inline term_id lone_term(step_maker *self, term_role role)
 void join_terms(step_maker *self, term_id from, term_id gate, term_id to, step_kind kind);
 void add_fallback(step_maker *self, term_id from, term_id gate, term_id to);
 
-void add_code_steps(step_maker *self);
+void add_code_steps(step_maker *maker);
 void add_declaration_steps(step_maker *self);
 void add_module_steps(step_maker *self); /* After those of the declarations. */
 

@@ -225,11 +225,11 @@ site_list mentions_of(flow *self, symbol s);
 value_set subclasses_of(flow *self, value object);
 
 /* The declarations that are a value's member of that name. Each one's kind means nothing. */
-value_set members_named(flow *self, value object, slice name);
+value_set members_named(flow *self, value object, slice text);
 value_set members_fitting(flow *self, value object, const name_pattern *pattern);
 
 /* Adds what reading that member gives. False if the value has none. */
-bool add_member(flow *self, value object, slice name, int fuel);
+bool add_member(flow *self, value object, slice wanted, int fuel);
 void add_named_members(flow *self, op_ref at, const name_pattern *pattern, int fuel);
 
 /* The functions that calling a value runs, and the first of an implicit call's members. */

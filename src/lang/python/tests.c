@@ -13,7 +13,7 @@ static decl_flags fixture_flags(lowering *lx, const node *whole)
         if (!slice_among(text_of(lx, python_last_name(value)), "fixture yield_fixture"))
             continue;
         const node *autouse =
-            value->kind == N_call ? python_keyword_value(lx, value, "autouse") : NULL;
+            node_kind(value) == N_call ? python_keyword_value(lx, value, "autouse") : NULL;
         return DECL_TEST | DECL_FIXTURE |
                (autouse && node_kind(autouse) != N_false ? DECL_TEST_HOOK : 0);
     }
