@@ -30,6 +30,8 @@ static void show_site(page *out, json_object *site, call_end end)
         show(out, STYLE_NAME, site, "  {symbol.qualifiedName}");
     if (end == END_CALLEE)
         show(out, STYLE_PLACE, site, "  {symbol.path}:{symbol.line}");
+    if (member_bool(member(site, "symbol"), "generated"))
+        page_write(out, STYLE_FAINT, "  generated");
     show(out, STYLE_FAINT, site, "  through {?through.qualifiedName}");
     show(out, STYLE_FAINT, site, "  via {?via}");
     if (member_is(site, "confidence", "inferred"))

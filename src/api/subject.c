@@ -55,7 +55,8 @@ void show_subject(page *out, json_object *result)
     if (member_is(subject, "kind", "module")) {
         show(out, STYLE_PLACE, subject, "{path}");
     } else {
-        show(out, STYLE_PLAIN, subject, "{kind} ");
+        show(out, STYLE_PLAIN, subject,
+             member_bool(subject, "generated") ? "generated {kind} " : "{kind} ");
         show(out, STYLE_NAME, subject, "{qualifiedName}");
         show(out, STYLE_PLACE, subject, "  {path}:{line}");
     }

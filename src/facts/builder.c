@@ -148,7 +148,7 @@ void builder_list_modules(const builder *self, u32_vec *out)
     u32_vec_sort_unique(out);
 }
 
-uint32_t builder_add_import(builder *self, slice specifier, bool textual)
+uint32_t builder_add_import(builder *self, slice specifier, inclusion textual)
 {
     string_id text = builder_intern(self, specifier);
     uint64_t *count = map_slot(&self->import_ids, text);
@@ -258,7 +258,8 @@ decl_id builder_find_member(builder *self, decl_id parent, slice name)
 
 void builder_enter(builder *self, decl_id id)
 {
-    draft_emit_macro_uses(self, self->decls.items[id].extent.start);
+    if (self->decls.items[id].kind != DECL_MACRO) /* Those may be lowered ahead of their turn. */
+        draft_emit_macro_uses(self, self->decls.items[id].extent.start);
     scope_id own = scope_of_decl(self, id, vec_last(&self->open_scopes));
     vec_push(&self->open_scopes, own);
     op_id enter =
@@ -271,7 +272,8 @@ void builder_enter(builder *self, decl_id id)
 void builder_leave(builder *self)
 {
     decl_id id = builder_current(self);
-    draft_emit_macro_uses(self, self->decls.items[id].extent.end);
+    if (self->decls.items[id].kind != DECL_MACRO)
+        draft_emit_macro_uses(self, self->decls.items[id].extent.end);
     op_id end = builder_emit(self, (op){.kind = OP_END, .at = self->decls.items[id].extent.end});
     builder_detail(self, id)->last_op = end;
     self->open_scopes.len--;

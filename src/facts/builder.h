@@ -59,7 +59,7 @@ slice builder_string(const builder *self, string_id id);
 void builder_add_metadata(builder *self, slice key, slice value);
 
 /* The operand of an OP_IMPORT. Equal specifiers share one. */
-uint32_t builder_add_import(builder *self, slice specifier, bool textual);
+uint32_t builder_add_import(builder *self, slice specifier, inclusion textual);
 
 /* Fills an empty `out` with the specifiers imported so far. A file with none, as in a language that
  * reaches modules by path, gives the names that its paths start with. */

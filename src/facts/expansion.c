@@ -7,7 +7,8 @@ static void add_piece(expansion *self, slice text, text_piece piece)
     const text_piece *last = self->pieces.len ? &vec_last(&self->pieces) : NULL;
     piece.start = self->text.len;
     piece.invocation = self->invocation;
-    bool continues = last && last->is_copy == piece.is_copy &&
+    piece.is_unsure = self->is_unsure;
+    bool continues = last && last->is_copy == piece.is_copy && last->is_unsure == piece.is_unsure &&
                      last->invocation.end == piece.invocation.end &&
                      (!piece.is_copy || last->origin + piece.start - last->start == piece.origin);
     if (text.len && !continues)
@@ -26,18 +27,26 @@ void expansion_generate(expansion *self, slice text)
     add_piece(self, text, (text_piece){0});
 }
 
+/* A space stands for the name, so that its use has a place. */
+void expansion_use(expansion *self, macro_use use)
+{
+    use.start = self->text.len;
+    vec_push(&self->uses, use);
+    add_piece(self, SLICE(" "), (text_piece){.origin = use.name.start, .is_copy = !use.made.len});
+}
+
 void expansion_begin(expansion *self, span invocation, span name)
 {
     self->invocation = invocation;
     if (name.end)
-        vec_push(&self->uses, (macro_use){self->text.len, name});
-
-    /* A space stands for the name, so that its use has a place. */
-    add_piece(self, SLICE(" "), (text_piece){.origin = name.start, .is_copy = name.end > 0});
+        expansion_use(self, (macro_use){.name = name, .role = ROLE_MACRO});
+    else
+        expansion_generate(self, SLICE(" "));
 }
 
 void expansion_end(expansion *self)
 {
+    self->is_unsure = false;
     expansion_generate(self, SLICE(" "));
     self->invocation = (span){0};
 }
@@ -45,7 +54,10 @@ void expansion_end(expansion *self)
 content_key expansion_key(const expansion *self, content_key plain)
 {
     slice pieces = {(const char *)self->pieces.items, self->pieces.len * sizeof(text_piece)};
-    return hash_content(strbuf_slice(&self->text), hash_mix(plain.low, hash_text(pieces)));
+    uint64_t seed = hash_mix(plain.low, hash_text(pieces));
+    vec_each(each, &self->uses)
+        seed = hash_mix(seed + each->role, hash_text(each->made));
+    return hash_content(strbuf_slice(&self->text), seed);
 }
 
 void expansion_free(expansion *self)
@@ -72,9 +84,9 @@ void draft_emit_macro_uses(builder *self, uint32_t before)
         macro_use next = expanded->uses.items[self->macro_uses];
         if (next.start >= before)
             break;
-        string_id name =
-            builder_intern(self, slice_cut(self->text, next.name.start, next.name.end));
-        builder_emit(self, (op){.kind = OP_NAME, .sub = ROLE_MACRO, .at = next.start, .b = name});
+        slice written = slice_cut(self->text, next.name.start, next.name.end);
+        string_id name = builder_intern(self, next.made.len ? next.made : written);
+        builder_emit(self, (op){OP_NAME, next.role, 0, next.start, builder_current(self), name});
     }
 }
 
@@ -112,23 +124,56 @@ static span span_in_file(const builder *self, span expanded)
     return (span){found.start, MAX(found.start, found.end)};
 }
 
+static bool is_generated_at(const expansion *self, uint32_t offset)
+{
+    return !piece_at(self, offset)->is_copy;
+}
+
 /* It is generated if its name is, or if an invocation makes it around a name that it was given. */
 static void place_decl(builder *self, decl *d)
 {
     const text_piece *name = piece_at(self->expanded, d->at);
     if (!name->is_copy ||
         (name->invocation.end && name != piece_at(self->expanded, d->extent.start)))
-        d->flags |= DECL_GENERATED;
+        d->flags |= DECL_GENERATED | (name->is_copy ? 0 : DECL_UNSPELLED) |
+                    (name->is_unsure ? DECL_CONDITIONAL : 0);
+
+    /* See decl_is_unwritten(). */
+    decl_detail *detail = &self->details.items[d->detail];
+    if (d->flags & DECL_GENERATED && is_generated_at(self->expanded, detail->signature_end))
+        detail->signature_end = 0;
     d->at = start_in_file(self, d->at);
     d->extent = span_in_file(self, d->extent);
 }
 
 static void place_detail(builder *self, decl_detail *detail)
 {
-    bool is_written = detail->doc.end && piece_at(self->expanded, detail->doc.start)->is_copy;
+    bool is_written = detail->doc.end && !is_generated_at(self->expanded, detail->doc.start);
     detail->doc = is_written ? span_in_file(self, detail->doc) : (span){0};
     if (detail->signature_end)
         detail->signature_end = span_in_file(self, (span){0, detail->signature_end}).end;
+}
+
+/* Complexity is that of what is written, so a function has the figures of the plain one that ends
+ * where it does. */
+static void measure_as_written(builder *self)
+{
+    const facts *plain = self->plain;
+    map_clear(&self->scratch);
+    for (decl_id id = 1; id < plain->decl_count; id++)
+        if (facts_detail(plain, id)->cyclomatic)
+            map_put(&self->scratch, plain->decls[id].extent.end, id);
+    vec_each(d, &self->decls) {
+        decl_detail *detail = &self->details.items[d->detail];
+        bool is_unwritten = d->flags & DECL_GENERATED && !detail->signature_end;
+        decl_id written = is_unwritten ? 0 : map_get(&self->scratch, d->extent.end);
+        if (!detail->cyclomatic || !(written || is_unwritten))
+            continue;
+        const decl_detail *figures = written ? facts_detail(plain, written) : plain->details;
+        detail->cyclomatic = figures->cyclomatic;
+        detail->cognitive = figures->cognitive;
+        detail->nesting = figures->nesting;
+    }
 }
 
 void draft_place_in_file(builder *self)
@@ -138,8 +183,10 @@ void draft_place_in_file(builder *self)
         place_decl(self, &self->decls.items[id]);
     vec_each(detail, &self->details)
         place_detail(self, detail);
+    measure_as_written(self);
     for (op *o = self->ops.items + 1; o < self->ops.items + self->ops.len; o++) {
-        o->flags |= piece_at(self->expanded, o->at)->is_copy ? 0 : OP_GENERATED;
+        const text_piece *piece = piece_at(self->expanded, o->at);
+        o->flags |= (piece->is_copy ? 0 : OP_GENERATED) | (piece->is_unsure ? OP_UNSURE : 0);
         o->at = o->kind == OP_END ? end_in_file(self, o->at) : start_in_file(self, o->at);
     }
 

@@ -10,12 +10,14 @@ typedef struct {
     uint32_t start;  /* In the expanded text. */
     uint32_t origin; /* In the file, if it is a copy. */
     span invocation; /* In the file; empty outside any. */
-    uint32_t is_copy;
+    uint16_t is_copy, is_unsure;
 } text_piece;
 
 typedef struct {
     uint32_t start; /* In the expanded text. */
     span name;      /* In the file. */
+    slice made;     /* The name, if it is not written there. */
+    name_role role;
 } macro_use;
 
 /* A zeroed one is empty. */
@@ -24,6 +26,7 @@ typedef struct {
     VEC(text_piece) pieces;
     VEC(macro_use) uses;
     span invocation;  /* The one that is being written. */
+    bool is_unsure;   /* Another build may give another text than that being written. */
     uint32_t refused; /* The invocations that were left as they are, for passing a limit. */
 } expansion;
 
@@ -35,6 +38,10 @@ void expansion_copy(expansion *self, slice file_text, span part);
  * use of the macro at `name`, unless that is empty. */
 void expansion_begin(expansion *self, span invocation, span name);
 void expansion_end(expansion *self);
+
+/* Adds a use of a name that leaves no trace in the text: of a macro in an argument, say. A name
+ * that is `made` must last as long as the expansion. */
+void expansion_use(expansion *self, macro_use use);
 
 /* Appends text that is not written in the file. What it declares or uses is marked as generated. */
 void expansion_generate(expansion *self, slice text);

@@ -72,6 +72,7 @@ typedef uint64_t decl_flags;
 #define DECL_VARIADIC DECL_BIT(19)
 #define DECL_KEYWORDS DECL_BIT(20) /* Collects the keyword arguments that are left. */
 #define DECL_KEYWORD_ONLY DECL_BIT(21)
+#define DECL_TAKES_TEMPORARY DECL_BIT(34) /* `T &&` */
 
 /* For analyses. */
 #define DECL_PUBLIC DECL_BIT(22)   /* The language lets code outside the project use it. */
@@ -93,6 +94,7 @@ typedef uint64_t decl_flags;
 
 /* A macro or an annotation makes it. It is placed where that is invoked. */
 #define DECL_GENERATED DECL_BIT(32)
+#define DECL_UNSPELLED DECL_BIT(33) /* Its name is written nowhere in that place. */
 
 typedef struct {
     uint32_t start, end;
@@ -133,9 +135,16 @@ typedef struct {
     uint16_t unused;
 } decl_detail;
 
+/* With an `#include`, all that the file sees, the includer sees. */
+typedef enum {
+    INCLUDED_NEVER,
+    INCLUDED_ALWAYS,
+    INCLUDED_MAYBE, /* Under `#if`. */
+} inclusion;
+
 typedef struct {
     string_id specifier;
-    uint32_t textual; /* An `#include`: all that the file sees, the includer sees. */
+    uint32_t textual; /* An inclusion. */
 } import;
 
 typedef struct {
@@ -218,6 +227,12 @@ static inline slice facts_string(const facts *self, string_id id)
 static inline const decl_detail *facts_detail(const facts *self, decl_id id)
 {
     return &self->details[self->decls[id].detail];
+}
+
+/* Whether it is generated whole, unlike a function that a macro makes around a written body. */
+static inline bool decl_is_unwritten(const facts *file, decl_id id)
+{
+    return file->decls[id].flags & DECL_GENERATED && !facts_detail(file, id)->signature_end;
 }
 
 /* The op under any type arguments: `f` in `f<T>`. */

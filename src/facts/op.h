@@ -161,6 +161,7 @@ typedef enum {
     OP_IMPLIED = 1 << 5,   /* A call that other syntax makes: `T(1)` for `make_unique<T>(1)`. */
     OP_SCRIPT = 1 << 6,    /* Top-level code that an import does not run. */
     OP_GENERATED = 1 << 7, /* A macro makes it. It is placed at the invocation. */
+    OP_UNSURE = 1 << 8,    /* Another build may define the macro that makes it otherwise. */
 } op_flag;
 
 typedef struct {

@@ -163,7 +163,7 @@ static void add_imports(digest_sums *totals, const unit *of)
                    key_of(KEY_IMPORT, of->path_hash, f->string_hashes[f->imports[i].specifier]),
                    digest);
         if (of->is_textual[i] && target.kind != MODULE_EXTERNAL)
-            includes += digest;
+            includes += hash_mix(digest, of->is_textual[i]);
     }
     add_digest(totals, key_of(KEY_INCLUDES, of->path_hash, 0), includes);
     vec_each(each, &of->needed)

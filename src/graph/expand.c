@@ -21,11 +21,17 @@ static macro_list macros_named(macro_scope *scope, slice text, bool only_include
         decl_id id;
         if (facts_find_key(f, decl_of(r, *each)->key, &id) &&
             slice_equals(facts_string(f, f->decls[id].name), text))
-            macros[count++] = (macro_definition){each->file, &f->decls[id],
-                                                 facts_string(f, facts_detail(f, id)->definition),
-                                                 facts_string(f, facts_detail(f, id)->condition)};
+            macros[count++] = (macro_definition){
+                each->file, &f->decls[id], facts_string(f, facts_detail(f, id)->definition),
+                facts_string(f, facts_detail(f, id)->condition),
+                only_included && is_always_included(r, each->file)};
     }
     return (macro_list){macros, count};
+}
+
+static bool may_see_more(macro_scope *scope)
+{
+    return may_see_more_headers(((expander *)scope)->r);
 }
 
 static slice text_of(macro_scope *scope, file_id file)
@@ -124,7 +130,7 @@ static void expand_file(void *context, uint32_t index, unsigned worker)
     resolver *r = linker_resolver(update_linker(u, worker));
     resolver_start(r, file);
     r->sees_dependencies = false;
-    expander self = {{&r->rules_view, file, NULL, macros_named, text_of}, r};
+    expander self = {{&r->rules_view, file, NULL, macros_named, may_see_more, text_of}, r};
     expand(&u->workers[worker], open_unit(u, index), &self);
 }
 

@@ -30,7 +30,8 @@ void graph_export_calls(const graph *self, file_id file, strbuf *out)
     u64_vec by_place = {0};
     for (uint32_t i = 0; i < refs.len; i++) {
         ref_kind kind = refs.items[i].kind;
-        if (kind == REF_CALL || kind == REF_INDIRECT || kind == REF_UNRESOLVED)
+        if ((kind == REF_CALL || kind == REF_INDIRECT || kind == REF_UNRESOLVED) &&
+            !(f->ops[refs.items[i].op].flags & OP_GENERATED))
             vec_push(&by_place, (uint64_t)f->ops[refs.items[i].op].at << 32 | i);
     }
     u64_vec_sort_unique(&by_place);

@@ -6,9 +6,10 @@
  *   kind                 via        target   op
  *   REF_CALL             IMPLICIT   yes      what makes the call
  *   REF_CALL             FIXTURE    yes      the OP_ENTER of the function that asks for it
+ *   REF_CALL             MACRO      yes      the invocation
  *   REF_CALL             EVENT      channel  the call that sends
- *   REF_VALUE            EVENT      channel  the call that takes a listener, or a listener's
- * OP_ENTER REF_READ, REF_WRITE  RECEIVER   name     a member of an object whose type is not known
+ *   REF_VALUE            EVENT      channel  the call that takes a listener, or its OP_ENTER
+ *   REF_READ, REF_WRITE  RECEIVER   name     a member of an object whose type is not known
  *   REF_READ             NAME       name     a member that a string names; see name_pattern
  *
  * The last four are open: they have a key in the place of a target, and flow/ joins them. */

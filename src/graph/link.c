@@ -97,6 +97,11 @@ bool link_may_target(linker *l, symbol target)
     return is_named_by_key(l, target) && !in_library(l->r, target);
 }
 
+static bool is_unsurely_generated(const decl *d)
+{
+    return d->flags & DECL_GENERATED && d->flags & DECL_CONDITIONAL;
+}
+
 static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inferred)
 {
     decl_id field = id ? field_behind(l->r, target) : 0;
@@ -104,6 +109,7 @@ static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inf
         target.decl = field;
         kind = REF_READ;
     }
+    inferred |= l->facts->ops[id].flags & OP_UNSURE || is_unsurely_generated(decl_of(l->r, target));
     ref edge = {id,
                 vec_last(&l->owners),
                 target.file,

@@ -240,6 +240,76 @@ static void link_listener(linker *l, op_id id, decl_id function, op_id decorator
                         channel_of_symbol(l, parameter_type(l->r, (symbol){l->file, child})->sym));
 }
 
+/* Macros. */
+
+enum {
+    MAX_MACROS = 32 /* That one invocation is followed through. */
+};
+
+typedef struct {
+    symbol items[MAX_MACROS];
+    uint32_t len;
+} macro_set;
+
+static bool add_macro(macro_set *seen, symbol macro)
+{
+    for (uint32_t i = 0; i < seen->len; i++)
+        if (symbol_equals(seen->items[i], macro))
+            return false;
+    if (seen->len == MAX_MACROS)
+        return false;
+    seen->items[seen->len++] = macro;
+    return true;
+}
+
+static bool has_call(const linker *l, op_id id, symbol target)
+{
+    uint32_t key = decl_of(l->r, target)->key;
+    for (uint32_t i = l->implied.len; i-- && l->implied.items[i].op == id;)
+        if (l->implied.items[i].target_file == target.file && l->implied.items[i].target_key == key)
+            return true;
+    return false;
+}
+
+/* An invocation that is left as it is calls the functions that its macro's body names. */
+static void call_through_macro(linker *l, op_id id, symbol macro, bool inferred, macro_set *seen)
+{
+    resolver *r = l->r;
+    if (!add_macro(seen, macro))
+        return;
+    const facts *f = facts_in(r, macro.file);
+    const decl_detail *body = facts_detail(f, macro.decl);
+    record_lookup(r, macro_key(r->ecosystem->name, name_of(r, macro).hash));
+    inferred |= f->decls[macro.decl].flags & DECL_CONDITIONAL || !is_always_included(r, macro.file);
+    for (op_id named = body->first_op; named < body->last_op; named++) {
+        const op *o = &f->ops[named];
+        const binding *found = o->kind == OP_NAME && o->sub == ROLE_CALL
+                                   ? binding_of(r, macro.file, named)
+                                   : &no_binding;
+        if (!found->len)
+            continue;
+        bool is_unsure =
+            inferred || found->inferred ||
+            (found->len > 1 && semantics_compares_parameters(semantics_in(r, l->file)));
+        symbol callee = choose_namesake(r, found, ROLE_CALL, &is_unsure).sym;
+        if (decl_of(r, callee)->kind == DECL_MACRO)
+            call_through_macro(l, id, callee, is_unsure, seen);
+        else if (!has_call(l, id, definition_of(r, callee, &is_unsure)))
+            add_call(l, id, REF_VIA_MACRO, callee, is_unsure);
+    }
+}
+
+static void link_invocation(linker *l, op_id id, const op *o)
+{
+
+    if (l->r->ecosystem->modules != MODULES_INCLUDES || l->facts->ops[o->a].kind != OP_NAME ||
+        l->facts->decls[vec_last(&l->owners)].kind == DECL_MACRO)
+        return;
+    const call *c = call_of(l->r, l->file, id);
+    if (c->target.sym.file && decl_of(l->r, c->target.sym)->kind == DECL_MACRO)
+        call_through_macro(l, id, c->target.sym, c->inferred, &(macro_set){0});
+}
+
 /* Ops. */
 
 /* `f()?` converts an error only by a `from` that takes its type. */
@@ -308,6 +378,7 @@ void link_implied(linker *l, op_id id)
         break;
     case OP_CALL:
         link_call(l, id, o);
+        link_invocation(l, id, o);
         link_named_member(l, id);
         break;
     case OP_INDEX:

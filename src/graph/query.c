@@ -17,7 +17,7 @@ const char *ref_kind_name(ref_kind kind)
 const char *ref_via_name(ref_via via)
 {
     static const char *const names[REF_VIA_COUNT] = {
-        NULL, "implicit", "fixture", "event", "name", "value", "receiver", "library",
+        NULL, "implicit", "fixture", "event", "name", "value", "receiver", "library", "macro",
     };
     return names[via];
 }
@@ -144,7 +144,9 @@ span ref_span(const facts *file, const ref *edge)
     uint32_t at = !edge->op             ? file->decls[edge->from].at
                   : o->kind == OP_ENTER ? file->decls[o->a].at
                                         : o->at;
-    return (span){at, MIN(at + ref_name(file, edge).len, file->lines.text_len)};
+    bool is_made =
+        edge->op ? o->flags & OP_GENERATED : file->decls[edge->from].flags & DECL_UNSPELLED;
+    return (span){at, is_made ? at : MIN(at + ref_name(file, edge).len, file->lines.text_len)};
 }
 
 static const uint32_t *order_by_target(edge_set *edges)

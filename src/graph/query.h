@@ -48,6 +48,7 @@ typedef enum {
     REF_VIA_VALUE,    /* The target gets there as a value. */
     REF_VIA_RECEIVER, /* The object has no known type, and one with that method gets there. */
     REF_VIA_LIBRARY,  /* The target is handed to outside code, which may call it back. */
+    REF_VIA_MACRO,    /* The body of a macro makes it, which is not expanded here. */
     REF_VIA_COUNT,
 } ref_via;
 
@@ -134,7 +135,7 @@ const ref *graph_ref_at(const graph *self, file_id file, op_id id, ref_kind kind
 symbol graph_target(const graph *self, const ref *edge);
 
 /* Where the edge's name is written: an import's specifier, or with no op the name of `from`. An
- * implied edge has the name of what it works on. */
+ * implied edge has the name of what it works on. It is empty for a name that a macro makes. */
 span ref_span(const facts *file, const ref *edge);
 slice ref_name(const facts *file, const ref *edge);
 slice op_name(const facts *file, op_id id); /* Empty if it has none. */

@@ -59,7 +59,7 @@ typedef struct {
 
     export_list exports;
     module_list imports;
-    const uint8_t *is_textual; /* Per import. */
+    const uint8_t *is_textual; /* Per import, an inclusion. */
     key_list import_lookups;   /* What resolving its imports asked for. */
     needed_list needed;        /* By name. */
     key_list macro_lookups;    /* What expanding it asked for. */

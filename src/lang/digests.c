@@ -29,7 +29,8 @@ typedef struct {
 
 bool decl_has_digest(const facts *file, decl_id id)
 {
-    return !id || (decl_is_symbol(&file->decls[id]) && !(file->decls[id].flags & DECL_LOCAL));
+    const decl *d = &file->decls[id];
+    return !id || (decl_is_symbol(d) && !(d->flags & DECL_LOCAL) && !decl_is_unwritten(file, id));
 }
 
 /* The text of a word or mark. Empty for a literal, or past either end. */

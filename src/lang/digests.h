@@ -15,7 +15,8 @@ typedef struct {
     uint32_t tokens;
 } symbol_digest;
 
-/* Whether it has a digest of its own: the module, and each symbol that is not in a function. */
+/* Whether it has a digest of its own: the module, and each written symbol that is not in a
+ * function. The invocation of a macro belongs to what is around it. */
 bool decl_has_digest(const facts *file, decl_id id);
 
 /* One for each declaration. The caller frees them. */

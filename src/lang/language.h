@@ -75,9 +75,12 @@ struct language {
     const char *interpreters; /* In the `#!` line of a file with no extension, less any version. */
     bool (*claims)(slice path);
 
-    /* For a manifest whose extensions other files have too: those, and a test of its start. */
+    /* Extensions that other files have too, and a test of a file's start. */
     const char *shared_extensions;
     bool (*recognizes)(slice start);
+
+    /* Optional, space-separated: paths from the root that are read even if git ignores them. */
+    const char *built_paths;
 
     /* Optional, space-separated: the extensions of what compiles to it, and the folders it goes
      * to. */
@@ -111,6 +114,9 @@ extern const language *const languages[];
 
 uint32_t language_count(void);
 uint32_t language_index(const language *lang);
+
+/* Whether the path is among a language's `built_paths`, or a folder on the way to one. */
+bool language_wants_built(slice path);
 
 /* NULL for a file that is not ours. */
 const language *language_for_path(slice path);

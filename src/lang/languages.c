@@ -28,6 +28,17 @@ uint32_t language_index(const language *lang)
     return index;
 }
 
+bool language_wants_built(slice path)
+{
+    for (const language *const *each = languages; *each; each++) {
+        slice rest = slice_of((*each)->built_paths ? (*each)->built_paths : "");
+        for (slice wanted; slice_next(&rest, ' ', &wanted);)
+            if (path_is_within(wanted, path))
+                return true;
+    }
+    return false;
+}
+
 const language *language_for_path(slice path)
 {
     slice name = path_name(path), extension = path_extension(path);
@@ -76,11 +87,14 @@ const language *language_for_script(slice text)
 static bool shares_extension(const language *lang, slice path)
 {
     return word_is_listed(path_extension(path), lang->shared_extensions) &&
-           file_type_of(path) == FILE_TYPE_OTHER;
+           (!lang->is_manifest || file_type_of(path) == FILE_TYPE_OTHER);
 }
 
 bool language_needs_text(slice path)
 {
+    for (const language *const *each = languages; *each; each++)
+        if (shares_extension(*each, path))
+            return true;
     return !path_extension(path).len || language_may_be_manifest(path);
 }
 
@@ -88,7 +102,7 @@ bool language_may_be_manifest(slice path)
 {
     const language *known = language_for_path(path);
     for (const language *const *each = languages; *each && !known; each++)
-        if (shares_extension(*each, path))
+        if ((*each)->is_manifest && shares_extension(*each, path))
             return true;
     return known && known->is_manifest;
 }

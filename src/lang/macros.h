@@ -16,6 +16,7 @@ typedef struct {
     const decl *decl; /* Only its name and flags may be read in another file. */
     slice text;       /* Its detail's `definition`. */
     slice condition;
+    bool is_included; /* In every build, and not only under some `#if`. */
 } macro_definition;
 
 typedef struct {
@@ -35,6 +36,9 @@ struct macro_scope {
     /* The project's macros of that name that have a `definition`, by path and place. With
      * `only_included`, those of the file and of the files that it includes, at any depth. */
     macro_list (*macros_named)(macro_scope *self, slice name, bool only_included);
+
+    /* Whether it may see files that it is not known to include: it is a header, or misses one. */
+    bool (*may_see_more)(macro_scope *self);
 
     /* The text of this or another file. If its pointer is NULL, the expansion is dropped. */
     slice (*text)(macro_scope *self, file_id file);

@@ -111,6 +111,13 @@ static bool admits_file(walker *self, const folder *parent, slice path)
            !(parent->ignored || ignore_matches(parent->rules, path, false));
 }
 
+/* What a build writes for tools is read though git ignores it. */
+static bool is_wanted_built(walker *self, slice path, bool is_folder)
+{
+    return !self->request->wants && language_wants_built(relative(self, path.ptr)) &&
+           !is_excluded(self, path, is_folder);
+}
+
 /* Examines the current entry, whose name is relative to `at`. A file that needs a watch of its own
  * is examined again once it has it, or a change could fall between the two. */
 static file_info examine(walker *self, const folder_handle *at, const char *name)
@@ -155,12 +162,13 @@ static void visit_file(walker *self, const folder *parent, const folder_handle *
     if (wants && !wants(path))
         return;
     file.is_left_out = !is_included(self, parent, path, false);
+    bool is_built = file.lang && is_wanted_built(self, path, false);
     if ((file.is_left_out && (wants || !language_may_be_manifest(name))) ||
-        !admits_file(self, parent, path))
+        !(is_built || admits_file(self, parent, path)))
         return;
 
     file_info info = examine(self, at, seen.name);
-    if (info.kind == PATH_MISSING)
+    if (info.kind == PATH_MISSING || (is_built && info.kind == PATH_LINK))
         return;
     if (info.problem) {
         file.cause = info.problem;
@@ -196,7 +204,8 @@ static bool admits_folder(walker *self, const folder *parent, folder *out)
     slice path = strbuf_slice(&self->path);
     tracked_kind tracked = mount_tracks(parent->home, path);
     bool ignored = parent->ignored || ignore_matches(parent->rules, path, true);
-    if ((ignored && tracked != TRACKED_FOLDER && tracked != TRACKED_SUBMODULE) ||
+    if ((ignored && tracked != TRACKED_FOLDER && tracked != TRACKED_SUBMODULE &&
+         !is_wanted_built(self, path, true)) ||
         is_excluded(self, path, true) ||
         path_is_in_installation(relative(self, path.ptr), (file_tree){has_mark, self, ""}))
         return false;

@@ -254,7 +254,22 @@ static void *read_blob(blob_reader *reader, blob_kind kind, content_key key, siz
     return NULL;
 }
 
-static graph *restore(graph_reader *from)
+/* Gives a restored graph the texts that it has not kept, as the disk would. */
+typedef struct {
+    supplier base;
+    const test_project *files;
+} text_supplier;
+
+static bool read_text(supplier *self, const char *path, content_key key, strbuf *out)
+{
+    (void)key;
+    vec_each(file, ((text_supplier *)self)->files)
+        if (strcmp(file->path, path) == 0)
+            strbuf_splice(out, 0, out->len, slice_of(file->text));
+    return true;
+}
+
+static graph *restore(graph_reader *from, text_supplier *texts)
 {
     VEC(stored_file) files = {0};
     for (file_id file = 1; file < graph_file_limit(from->saved); file++)
@@ -263,7 +278,7 @@ static graph *restore(graph_reader *from)
     graph *restored;
     ck_assert_int_eq(graph_restore(&restored, files.items, files.len, &from->reader, NULL, NULL),
                      CG_OK);
-    graph_set_supplier(restored, &project_supplier);
+    graph_set_supplier(restored, &texts->base);
     vec_free(&files);
     return restored;
 }
@@ -291,7 +306,9 @@ START_TEST(edits_give_the_graph_of_a_cold_link)
 
     /* Starting from a restored graph puts its lazy loads under the same test. */
     graph_reader first = {{read_blob}, project_graph(&t.files, 1)};
-    graph *current = restore(&first);
+    text_supplier texts = {project_supplier, &t.files};
+    texts.base.read = read_text;
+    graph *current = restore(&first, &texts);
     for (unsigned long step = setting_or("INCREMENTAL_STEPS", DEFAULT_STEPS); step--;) {
         strbuf_truncate(&t.history, 0);
         do

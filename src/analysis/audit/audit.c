@@ -45,7 +45,10 @@ void audit_free(audit *self)
 
 bool audit_covers(const audit *self, symbol s)
 {
-    const decl *decls = graph_facts(self->graph, s.file)->decls;
+    const facts *f = graph_facts(self->graph, s.file);
+    const decl *decls = f->decls;
+    if (decl_is_unwritten(f, s.decl))
+        return false;
     for (decl_id id = s.decl; id; id = decls[id].parent)
         if (decls[id].flags & DECL_TEST)
             return file_is_test(self->graph, s.file);

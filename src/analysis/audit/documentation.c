@@ -38,7 +38,8 @@ static bool is_api(const graph *g, symbol s)
     const decl *d = graph_decl(g, s);
     bool is_function = d->kind == DECL_FUNCTION || d->kind == DECL_METHOD;
     if (!(is_function || (decl_is_class(d) && d->kind != DECL_OBJECT)) || !decl_is_symbol(d) ||
-        !(d->flags & DECL_PUBLIC) || d->flags & (DECL_LOCAL | DECL_ENTRY | DECL_OVERRIDE))
+        !(d->flags & DECL_PUBLIC) ||
+        d->flags & (DECL_LOCAL | DECL_ENTRY | DECL_OVERRIDE | DECL_GENERATED))
         return false;
     symbol owner = graph_owner(g, s);
     const decl *around = owner.file ? graph_decl(g, owner) : NULL;

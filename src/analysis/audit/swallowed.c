@@ -355,6 +355,8 @@ static void check_file(search *s, file_id file)
     for (const op *o = s->f->ops + 1; o < s->f->ops + s->f->op_count; o++) {
         if (o->kind == OP_ENTER && !audit_covers(s->subject, (symbol){file, o->a}))
             o = MAX(o, s->f->ops + facts_detail(s->f, o->a)->last_op);
+        else if (o->flags & OP_GENERATED)
+            continue;
         else if (o->kind == OP_ARM && o->sub == ARM_CATCH)
             check_catch(s, o);
         else if (o->kind == OP_ARM && s->idioms->failure_test)

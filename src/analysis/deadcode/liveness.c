@@ -10,7 +10,7 @@
 
 bool decl_is_judged(const decl *d)
 {
-    return decl_is_symbol(d) && !(d->flags & DECL_PROTOTYPE) &&
+    return decl_is_symbol(d) && !(d->flags & (DECL_PROTOTYPE | DECL_GENERATED)) &&
            !(decl_is_callable(d) && d->flags & DECL_ABSTRACT) &&
            (decl_is_callable(d) || (decl_is_class(d) && d->kind != DECL_OBJECT));
 }

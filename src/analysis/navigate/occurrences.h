@@ -1,5 +1,6 @@
 /* occurrences.h: every place where a symbol's name is written, and what it is written as.
  *
+ * A name that a macro makes has an empty range, at the invocation.
  * Here a symbol may also be a local variable, a parameter or a module. */
 #pragma once
 

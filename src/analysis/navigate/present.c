@@ -219,15 +219,10 @@ const char *rating_name(rating level)
     return names[level];
 }
 
-bool decl_is_unwritten(const facts *file, decl_id id)
-{
-    return file->decls[id].flags & DECL_GENERATED && !facts_detail(file, id)->signature_end;
-}
-
 span decl_name_span(const facts *file, decl_id id)
 {
     const decl *d = &file->decls[id];
-    uint32_t end = d->at + facts_string(file, d->name).len;
+    uint32_t end = d->at + (d->flags & DECL_UNSPELLED ? 0 : facts_string(file, d->name).len);
 
     /* The name of what is generated is not written, and may be longer than its place. */
     return (span){d->at, d->flags & DECL_GENERATED ? MIN(end, d->extent.end) : end};

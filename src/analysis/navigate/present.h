@@ -39,9 +39,6 @@ bool decl_is_measured(const facts *file, decl_id id);
 rating rating_of(const decl_detail *function);
 const char *rating_name(rating level);
 
-/* Whether it is generated whole, unlike a function that a macro makes around a written body. */
-bool decl_is_unwritten(const facts *file, decl_id id);
-
-/* Empty for a module or an anonymous declaration. */
+/* Empty for a module, an anonymous declaration, or a name that a macro makes. */
 span decl_name_span(const facts *file, decl_id id);
 uint32_t decl_line_count(const facts *file, decl_id id);

@@ -14,6 +14,7 @@ typedef struct entry {
     symbol_digest digest;
     uint64_t path, owner, name; /* Digests. The name's takes in the kind. */
     bool file_has_moved;        /* So `path` is where it has moved to. */
+    bool is_unwritten;          /* It is listed only as what a written symbol has become, or was. */
     struct entry *partner;
     struct entry *next_alike;
 } entry;
@@ -51,13 +52,16 @@ static void list_file(entry_vec *out, const graph *g, file_id file, const char *
         const decl *d = &f->decls[id];
         uint64_t owner = qualified_names[d->parent], name = id ? f->string_hashes[d->name] : 0;
         qualified_names[id] = hash_mix(owner, name);
-        if (decl_has_digest(f, id))
+        bool is_unwritten =
+            decl_is_unwritten(f, id) && decl_is_symbol(d) && !(d->flags & DECL_LOCAL);
+        if (decl_has_digest(f, id) || is_unwritten)
             vec_push(out, (entry){{file, id},
                                   digests[id],
                                   path,
                                   owner,
                                   .name = hash_mix(name, d->kind),
-                                  .file_has_moved = moved_to});
+                                  .file_has_moved = moved_to,
+                                  .is_unwritten = is_unwritten});
     }
     free(qualified_names);
     free(digests);
@@ -68,7 +72,7 @@ static uint64_t key_in_round(const entry *e, unsigned criteria)
 {
     bool is_distinctive = e->symbol.decl && e->digest.tokens >= MIN_DISTINCTIVE_TOKENS;
     if (e->partner || (!is_distinctive && !(criteria & BY_NAME)) ||
-        (!e->symbol.decl && !e->digest.tokens && !(criteria & BY_PATH)) ||
+        ((!e->symbol.decl || e->is_unwritten) && !e->digest.tokens && !(criteria & BY_PATH)) ||
         (!e->digest.signature && !(criteria & (BY_PATH | BY_BODY))))
         return 0;
     uint64_t key = hash_mix(e->owner, criteria & BY_PATH ? e->path : 0);
@@ -133,6 +137,8 @@ static void compare(const entry *old, const entry *new, const map *reordered, ch
                                          : CHANGE_EDITED,
         old->symbol, new->symbol, old->digest.signature != new->digest.signature,
         old->digest.body != new->digest.body || map_get(reordered, symbol_number(new->symbol))};
+    if (old->is_unwritten && new->is_unwritten)
+        return;
     if (change.kind != CHANGE_EDITED || change.in_signature || change.in_body)
         vec_push(out, change);
 }
@@ -140,7 +146,7 @@ static void compare(const entry *old, const entry *new, const map *reordered, ch
 /* A module that comes or goes is worth a word only if it has code of its own. */
 static bool is_worth_listing(const entry *e)
 {
-    return !e->partner && (e->symbol.decl || e->digest.tokens);
+    return !e->partner && !e->is_unwritten && (e->symbol.decl || e->digest.tokens);
 }
 
 void changes_of(const graph_delta *delta, text_source before, text_source after, change_vec *out)

@@ -133,6 +133,15 @@ static void add_partly_parsed(blind_spots *self, const graph *g, slice scope)
         blind_spots_add(self, BLIND_PARTLY_PARSED, NULL, graph_path(g, *file), 1);
 }
 
+static void add_unexpanded(blind_spots *self, const graph *g, slice scope)
+{
+    each_of(file, graph_sources(g))
+        if (graph_counts(g, *file)->unexpanded &&
+            path_is_within(slice_of(graph_path(g, *file)), scope))
+            blind_spots_add(self, BLIND_LIMIT, "macros past the limits of expansion",
+                            graph_path(g, *file), graph_counts(g, *file)->unexpanded);
+}
+
 /* A framework that only tests import serves nobody. `counted` holds the files met so far. */
 static void add_framework(blind_spots *self, const graph *g, file_list users, const char *name,
                           slice scope, map *counted)
@@ -174,6 +183,8 @@ void blind_spots_find(blind_spots *self, const view *current, const graph *g, sl
     add_unread(self, current, scope, kinds);
     if (kinds >> BLIND_PARTLY_PARSED & 1)
         add_partly_parsed(self, g, scope);
+    if (kinds >> BLIND_LIMIT & 1)
+        add_unexpanded(self, g, scope);
     if (kinds >> BLIND_FRAMEWORK & 1)
         add_frameworks(self, g, scope);
 }

@@ -215,7 +215,8 @@ static void follow_edge(code_walk *self, const ref *edge)
     step_maker *maker = self->maker;
     const op *o = &self->f->ops[edge->op];
     symbol target = graph_target(maker->g, edge);
-    if (!target.file || edge->kind == REF_STORES || edge->via == REF_VIA_FIXTURE)
+    if (!target.file || edge->kind == REF_STORES || edge->via == REF_VIA_FIXTURE ||
+        edge->via == REF_VIA_MACRO)
         return;
     const facts *home = graph_facts(maker->g, target.file);
     const decl *d = &home->decls[target.decl];

@@ -97,7 +97,8 @@ static void show_outline(page *out, json_object *outline)
             open_until.len--;
         const char *signature = member_text(item, "signature");
         page_cell(out, STYLE_NUMBER, "%u", line);
-        show_cell(out, STYLE_FAINT, item, "{kind}");
+        show_cell(out, STYLE_FAINT, item,
+                  member_bool(item, "generated") ? "{kind}, generated" : "{kind}");
         page_cell(out, STYLE_PLAIN, "%*s%s", (int)open_until.len * 2, "",
                   *signature ? signature : member_text(item, "name"));
         page_end_row(out);

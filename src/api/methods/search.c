@@ -43,7 +43,9 @@ static void render(page *out, json_object *result)
                  member_text(result, "query"));
     each_item(hit, member(result, "symbols"))
         show_row(out, hit, NAME_COLUMN, PLACE_COLUMN,
-                 {STYLE_FAINT, member_bool(hit, "test") ? "{kind}, test" : "{kind}"},
+                 {STYLE_FAINT, member_bool(hit, "test")        ? "{kind}, test"
+                               : member_bool(hit, "generated") ? "{kind}, generated"
+                                                               : "{kind}"},
                  {STYLE_PLAIN, "{signature}"});
     if (!total)
         page_write(out, STYLE_PLAIN, "Try fewer or other words.\n");

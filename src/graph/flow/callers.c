@@ -432,8 +432,11 @@ static void list_linked(flow *self, symbol function, symbol named, site_vec *out
         if (call)
             vec_push(out, (site){{each->file, call}, target});
     }
+
+    /* A macro's arguments and result are not those of the functions that its body calls. */
     each_listed(each, use_vec, graph_implied_uses, self->g, named)
-        vec_push(out, (site){{each->file, each->ref->op}, target, each->ref->via});
+        if (each->ref->via != REF_VIA_MACRO)
+            vec_push(out, (site){{each->file, each->ref->op}, target, each->ref->via});
 }
 
 static void list_all_linked(flow *self, uint64_t subject, int fuel, site_vec *out)

@@ -1,6 +1,8 @@
 /* overloads.c: overload resolution: by kind, then by the number and types of the arguments. */
 #include "graph/resolve/resolver.h"
 
+#define QUALIFIERS (DECL_CONSTANT | DECL_TAKES_TEMPORARY) /* Of a parameter. */
+
 /* Scores a namesake for a use: `stat(p)` prefers the function to `struct stat`. */
 static int preference(const resolver *r, const binding *found, symbol s, name_role role)
 {
@@ -153,6 +155,33 @@ static cost cost_of_arity(resolver *r, symbol function, uint32_t skipped, call_o
                   false};
 }
 
+/* `f<a, b>()` does not fit `template <class T> f()`, and `f<'a'>()` not `template <char *s> f()`.
+ * A parameter that is left over may still be deduced. */
+static uint32_t cost_of_template_arguments(resolver *r, symbol function, call_ops site)
+{
+    const facts *f = facts_in(r, function.file), *caller = facts_in(r, site.file);
+    const op *callee = &caller->ops[site.callee];
+    if (callee->kind != OP_APPLY || semantics_in(r, site.file)->visibility != VISIBLE_BY_LINKAGE)
+        return 0;
+    op_list given = facts_list(caller, callee->b);
+    uint32_t taken = 0, amount = 0;
+    each_member(id, f, function.decl) {
+        if (f->decls[id].kind != DECL_TYPE_PARAM)
+            continue;
+        if (f->decls[id].flags & DECL_VARIADIC)
+            return amount;
+        if (taken == given.len) {
+            amount += !(f->decls[id].flags & DECL_OPTIONAL);
+            continue;
+        }
+        const type *value = type_of(r, site.file, given.items[taken++]);
+        const type *wanted = bounds_of(r, (symbol){function.file, id});
+        if (value->kind == TYPE_INSTANCE && !value->meta && wanted->kind == TYPE_INSTANCE)
+            amount += cost_of_passing(r, value, wanted).amount;
+    }
+    return taken < given.len ? COST_MISMATCH : amount;
+}
+
 /* In `f(lib.LIMIT)`, the external name is a value of some type, and not a type itself. */
 static const type *given_type(resolver *r, file_id file, op_id id)
 {
@@ -240,6 +269,7 @@ static uint32_t list_overloads(resolver *r, const call *c, const binding *found,
             continue;
         uint32_t skipped = skipped_parameters(r, each.sym, c->receiver, c->constructs);
         cost fit = cost_of_arity(r, each.sym, skipped, site);
+        fit.amount += cost_of_template_arguments(r, each.sym, site);
         bool fits = fit.amount < COST_WRONG_ARITY;
         if (fits && !any_fits)
             count = 0;
@@ -256,7 +286,7 @@ static bool are_one_function(resolver *r, candidate a, candidate b)
     if (semantics_in(r, a.sym.file)->hiding == HIDES_BY_SIGNATURE &&
         symbol_equals(parent_of(r, a.sym), parent_of(r, b.sym)) && !symbol_equals(a.sym, b.sym))
         return false;
-    return match_parameters(r, a, b) >= PARAMETERS_COMPATIBLE;
+    return match_parameters(r, a, b) >= PARAMETERS_REQUALIFIED;
 }
 
 /* `impl From<A> for C` and `impl From<B> for C` give two functions, though they look alike. */
@@ -284,6 +314,49 @@ static bool is_on_constant(resolver *r, call_ops site)
            read_decl(r, (symbol){site.file, root->a})->flags & DECL_CONSTANT;
 }
 
+/* The qualifiers of the parameter that an argument would choose: `const` for `&constant`, and `&&`
+ * for a temporary. Types hold neither, so only a plain name is sure. */
+static decl_flags qualifiers_for(resolver *r, call *c, symbol parameter, file_id file, op_id id)
+{
+    const op *ops = facts_in(r, file)->ops, *root = &ops[id];
+    while (root->kind == OP_POINTER)
+        root = &ops[root->a];
+    const type *given = given_type(r, file, id), *wanted = parameter_type(r, parameter);
+    bool is_converted = given->pointers != wanted->pointers ||
+                        (!wanted->pointers && wanted->kind == TYPE_INSTANCE &&
+                         !as_ancestor(r, given, wanted->sym, NULL));
+    bool is_plain = root->kind == OP_LOCAL || root->kind == OP_SELF;
+    c->inferred |= !is_plain || wanted->kind != TYPE_INSTANCE;
+    if (is_converted || (!op_has_role(root) && root->kind != OP_INDEX))
+        return DECL_TAKES_TEMPORARY;
+
+    /* In `const Handle h`, where that names a pointer, it is the pointer that is constant. */
+    const decl *holder = is_plain ? read_decl(r, (symbol){file, root->a}) : NULL;
+    bool is_handle =
+        holder && root == &ops[id] && given->pointers && ops[holder->type].kind == OP_NAME;
+    return holder && !is_handle ? holder->flags & DECL_CONSTANT : 0;
+}
+
+/* Of two that differ in such qualifiers alone, whether the arguments fit `a` better than `b`. */
+static bool fits_qualifiers(resolver *r, call *c, overload a, overload b, call_ops site)
+{
+    if ((decl_of(r, a.function.sym)->flags ^ decl_of(r, b.function.sym)->flags) & DECL_PROTOTYPE)
+        return false;
+    for (uint32_t i = 0; i < MIN(site.arguments.len, MAX_TYPE_ARGS); i++) {
+        symbol x = {a.function.sym.file, parameter_for(r, a.function.sym, a.skipped, site, i)};
+        symbol y = {b.function.sym.file, parameter_for(r, b.function.sym, b.skipped, site, i)};
+        decl_flags own = decl_of(r, x)->flags & QUALIFIERS,
+                   other = decl_of(r, y)->flags & QUALIFIERS;
+        if (own == other)
+            continue;
+        decl_flags wanted = qualifiers_for(r, c, x, site.file, site.arguments.items[i]);
+        if ((own ^ other) & DECL_TAKES_TEMPORARY)
+            return !((own ^ wanted) & DECL_TAKES_TEMPORARY);
+        return !((own ^ wanted) & DECL_CONSTANT);
+    }
+    return false;
+}
+
 /* The cheapest conversions win, so `f(1)` is `f(int)` and not `f(long)`. */
 static overload best_overload(resolver *r, call *c, overload *all, uint32_t count, call_ops site)
 {
@@ -305,8 +378,9 @@ static overload best_overload(resolver *r, call *c, overload *all, uint32_t coun
                            !((d->flags | held->flags) & DECL_PROTOTYPE);
             c->is_ambiguous |= !((d->flags | held->flags) & DECL_CONDITIONAL) &&
                                are_separate_implementations(r, best.function, all[i].function);
-            if ((d->flags ^ held->flags) & DECL_CONSTANT &&
-                is_on_constant(r, site) == !!(d->flags & DECL_CONSTANT))
+            if ((d->flags ^ held->flags) & DECL_CONSTANT
+                    ? is_on_constant(r, site) == !!(d->flags & DECL_CONSTANT)
+                    : fits_qualifiers(r, c, all[i], best, site))
                 best = all[i];
         } else if (all[i].fit.amount < best.fit.amount ||
                    (is_tied && !best.fit.is_unsure &&
@@ -409,6 +483,10 @@ parameter_match match_parameters(resolver *r, candidate a, candidate b)
     for (; x && y; x = next_parameter(fa, fa->decls[x].sibling),
                    y = next_parameter(fb, fb->decls[y].sibling)) {
         const type *s = parameter_of(r, a, x), *t = parameter_of(r, b, y);
+        decl_flags differing = (fa->decls[x].flags ^ fb->decls[y].flags) & QUALIFIERS;
+        if (differing)
+            match = MIN(match, differing == DECL_CONSTANT ? PARAMETERS_COMPATIBLE
+                                                          : PARAMETERS_REQUALIFIED);
         if (type_equals(s, t))
             continue;
         bool same_class =

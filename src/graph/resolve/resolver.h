@@ -81,7 +81,8 @@ struct resolver {
     map links;          /* Its metadata, by the hash of the key. */
 
     file_id prelude;
-    u32_vec included; /* Per file id: the stamp of the last home that includes it. */
+    /* Per file id: the stamp of the last home that includes it, less 1 if only under an `#if`. */
+    u32_vec included;
     uint32_t stamp;
     bool knows_includes, misses_includes;
 
@@ -233,6 +234,10 @@ const type *prelude_type(resolver *r, const char *type_name);
 
 /* Whether the home file is, or includes, the file. */
 bool is_included(resolver *r, file_id file);
+bool is_always_included(resolver *r, file_id file);
+
+/* Whether it may see more headers than we do: it is one, or an include was not found. */
+bool may_see_more_headers(resolver *r);
 uint64_t space_of_namespace(resolver *r, symbol container);
 void gather_from_space(resolver *r, candidate_set *g, uint64_t space, name wanted, name_role role);
 symbol_list space_wildcards(resolver *r, uint64_t space);
@@ -465,7 +470,8 @@ uint32_t skipped_parameters(resolver *r, symbol function, const type *receiver, 
 typedef enum {
     PARAMETERS_DIFFER,
     PARAMETERS_AS_MANY,
-    PARAMETERS_COMPATIBLE, /* No two known types differ. */
+    PARAMETERS_REQUALIFIED, /* As the next, but for `T &&` against `const T &`. */
+    PARAMETERS_COMPATIBLE,  /* No two known types differ. */
     PARAMETERS_SAME,
 } parameter_match;
 

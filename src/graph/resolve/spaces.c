@@ -19,24 +19,30 @@ static void follow_includes(resolver *r)
         vec_zero(&r->included, graph_file_limit(r->revision));
     r->knows_includes = true;
     r->misses_includes = false;
-    r->included.items[r->home] = ++r->stamp;
+    r->stamp += 2;
 
-    u32_vec pending = {0};
-    vec_push(&pending, r->home);
-    while (pending.len) {
-        const unit *u = graph_unit(r->revision, vec_pop(&pending));
+    /* Those under an `#if` wait until the others are marked. */
+    u32_vec always = {0}, maybe = {0};
+    vec_push(&always, r->home);
+    while (always.len || maybe.len) {
+        bool is_always = always.len;
+        file_id file = is_always ? vec_pop(&always) : vec_pop(&maybe);
+        if (r->included.items[file] >= r->stamp - 1)
+            continue;
+        r->included.items[file] = r->stamp - !is_always;
+        const unit *u = graph_unit(r->revision, file);
         record_lookup(r, key_of(KEY_INCLUDES, u->path_hash, 0));
         for (uint32_t i = 0; i < u->imports.len; i++) {
             module_ref target = u->imports.items[i];
+            u32_vec *pending = is_always && u->is_textual[i] == INCLUDED_ALWAYS ? &always : &maybe;
             r->misses_includes |= u->is_textual[i] && target.kind == MODULE_UNKNOWN;
             if (u->is_textual[i] && target.kind == MODULE_FILE &&
-                r->included.items[target.file] != r->stamp) {
-                r->included.items[target.file] = r->stamp;
-                vec_push(&pending, target.file);
-            }
+                r->included.items[target.file] < r->stamp - 1)
+                vec_push(pending, target.file);
         }
     }
-    vec_free(&pending);
+    vec_free(&always);
+    vec_free(&maybe);
 }
 
 bool is_included(resolver *r, file_id file)
@@ -45,12 +51,24 @@ bool is_included(resolver *r, file_id file)
         return true;
     if (!r->knows_includes)
         follow_includes(r);
-    return r->included.items[file] == r->stamp;
+    return r->included.items[file] >= r->stamp - 1;
+}
+
+bool is_always_included(resolver *r, file_id file)
+{
+    return is_included(r, file) && r->included.items[file] == r->stamp;
 }
 
 static bool is_header(resolver *r, file_id file)
 {
     return graph_is_header(r->revision, file);
+}
+
+bool may_see_more_headers(resolver *r)
+{
+    if (!r->knows_includes)
+        follow_includes(r);
+    return r->misses_includes || is_header(r, r->home);
 }
 
 static size_t shared_folders(const char *a, const char *b)
@@ -150,11 +168,10 @@ void gather_from_space(resolver *r, candidate_set *g, uint64_t space, name wante
     if (!textual || has_candidates(g) || !postings_find(r->revision->exports, key).len)
         return;
 
-    /* No included file declares the name, but `f()` still links. And a header, or a file with an
-     * include that was not found, may see more headers than we do. */
+    /* No included file declares the name, but `f()` still links. */
     if (role == ROLE_CALL)
         gather_published(r, g, key_of(KEY_LINKAGE, space, wanted.hash), NULL, wanted, role);
-    if (!g->len && (r->misses_includes || is_header(r, r->home)))
+    if (!g->len && may_see_more_headers(r))
         gather_published(r, g, key, is_header, wanted, role);
     keep_nearest(r, g);
     g->inferred |= g->len > 0;

@@ -37,9 +37,15 @@ void c_declare_template_parameters(lowering *lx, const node *list)
                                ? c_read_declarator(node_field(parameter, F_declarator)).name
                                : node_child(parameter, N_type_identifier);
         op_id default_value = c_lower_type(lx, node_field(parameter, F_default_type));
-        c_lower_type(lx, node_field(parameter, F_type));
+        op_id base = c_lower_type(lx, node_field(parameter, F_type));
+        op_id of_value = c_declared_type(lx, base, node_field(parameter, F_declarator), NULL);
         c_lower_expression(lx, node_field(parameter, F_default_value));
-        set_type(lx, declare(lx, DECL_TYPE_PARAM, name, entry, 0), default_value);
+        decl_flags flags = slice_contains(text_of(lx, entry), "...") ? DECL_VARIADIC
+                           : node_child(parameter, T_ASSIGN)         ? DECL_OPTIONAL
+                                                                     : 0;
+        decl_id id = set_type(lx, declare(lx, DECL_TYPE_PARAM, name, entry, flags), default_value);
+        if (base) /* The type of a parameter that takes a value is its bound. */
+            set_bases(lx, id, LIST(lx, of_value));
     }
 }
 

@@ -26,6 +26,8 @@ static void declare_parameter(lowering *lx, const node *n, bool is_old_style)
         flags = DECL_VARIADIC;
     if (node_child(node_child(n, N_type_qualifier), T_CONST))
         flags |= DECL_CONSTANT;
+    if (node_child(declarator, T_AND))
+        flags |= DECL_TAKES_TEMPORARY;
 
     op_id declared = c_declared_type(lx, c_lower_type(lx, type), declarator, NULL);
     op_id default_value = c_lower_expression(lx, node_field(n, F_default_value));

@@ -1,7 +1,10 @@
 /* language.c: C and C++ as two languages of one ecosystem, and what counts towards complexity. */
+#include "lang/c/commands.h"
+#include "lang/c/expand.h"
 #include "lang/c/lowering.h"
 #include "lang/c/modules.h"
 #include "lang/c/rewrite.h"
+#include "lang/c/tables.h"
 
 const TSLanguage *tree_sitter_c(void);
 const TSLanguage *tree_sitter_cpp(void);
@@ -67,6 +70,8 @@ static void lower_file(lowering *lx, const node *root)
 {
     c_state state = {.is_cpp = lx->lang == &language_cpp, .member_flags = DECL_PUBLIC};
     lx->state = &state;
+    if (c_is_table(lx->text))
+        add_metadata(lx, C_META_TABLE, SLICE("yes"));
     c_lower_directives(lx);
     c_lower_items(lx, root);
     c_lower_unparsed(lx, lx->text.len);
@@ -182,7 +187,7 @@ static bool is_test_script(slice path)
 static const ecosystem c_ecosystem = {
     .name = "c",
     .modules = MODULES_INCLUDES,
-    .header_extensions = ".h .hh .hpp .hxx .h++ .ipp .inl .tcc .tpp",
+    .header_extensions = C_HEADER_EXTENSIONS,
     .resolve_import = c_resolve_include,
     .space_of = c_space_of,
     .linkage_rank = c_linkage_rank,
@@ -251,6 +256,7 @@ const language language_c = {
     .interpreters = "tcc",
     .grammar = tree_sitter_c,
     .prepare = prepare_c,
+    .expand_macros = c_expand_macros,
     DIALECT(OVERLOADS_VERSIONS),
 };
 
@@ -259,6 +265,7 @@ const language language_cpp = {
     .extensions = ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tcc .tpp",
     .grammar = tree_sitter_cpp,
     .prepare = prepare_cpp,
+    .expand_macros = cpp_expand_macros,
     DIALECT(OVERLOADS_PARAMETERS),
 };
 
@@ -266,8 +273,20 @@ const language language_cpp = {
 const language language_c_header = {
     .name = "c-header",
     .extensions = ".h",
+    .shared_extensions = ".def .inc",
+    .recognizes = c_recognizes_fragment,
     .refine = refine_header,
     .grammar = tree_sitter_c,
     .prepare = prepare_c,
     DIALECT(OVERLOADS_VERSIONS),
+};
+
+const language language_c_commands = {
+    .name = "compile_commands.json",
+    .ecosystem = &c_ecosystem,
+    .is_manifest = true,
+    .claims = c_is_command_file,
+    .built_paths = C_COMMAND_FILES,
+    .prepare = c_check_commands,
+    .lower = c_lower_commands,
 };

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/pool_vec.h"
 #include "base/utf8.h"
 
 enum {
@@ -244,6 +245,8 @@ directive_kind c_read_directive(lexer *line)
     slice name = token_text(line->text, c_next_token(line));
     if (slice_is(name, "define"))
         return DIRECTIVE_DEFINE;
+    if (slice_is(name, "undef"))
+        return DIRECTIVE_UNDEFINE;
     if (slice_starts_with(name, "include") || slice_is(name, "import"))
         return DIRECTIVE_INCLUDE;
     if (slice_is(name, "endif"))
@@ -255,4 +258,33 @@ directive_kind c_read_directive(lexer *line)
     lexer ahead = *line;
     bool is_zero = slice_is(token_text(line->text, c_next_token(&ahead)), "0");
     return is_zero && c_next_token(&ahead).kind == TOKEN_END ? DIRECTIVE_IF_NEVER : DIRECTIVE_IF;
+}
+
+slice c_read_specifier(lexer *line)
+{
+    token path = c_next_token(line);
+    if (path.kind == TOKEN_STRING)
+        return slice_cut(line->text, path.start + 1, path.end - 1);
+    slice rest = slice_cut(line->text, path.start, line->text.len);
+    const char *closer = path.kind == '<' ? memchr(rest.ptr, '>', rest.len) : NULL;
+    return slice_cut(rest, 0, closer ? closer + 1 - rest.ptr : 0);
+}
+
+void c_join_tokens(strbuf *out, lexer line)
+{
+    uint32_t last_end = UINT32_MAX;
+    for (token t; (t = c_next_token(&line)).kind != TOKEN_END; last_end = t.end) {
+        if (t.start > last_end)
+            strbuf_putc(out, ' ');
+        strbuf_add(out, token_text(line.text, t));
+    }
+}
+
+slice c_definition_text(arena *pool, lexer line)
+{
+    strbuf text = {0};
+    if (byte_at(line.text, line.at) != '(')
+        strbuf_putc(&text, ' ');
+    c_join_tokens(&text, line);
+    return slice_of(pool_take(pool, &text));
 }

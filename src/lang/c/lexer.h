@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "base/strbuf.h"
 #include "lang/common/spelling.h"
 
 /* Any other punctuation is a token of one character, which is its kind. */
@@ -60,6 +61,7 @@ typedef enum {
     DIRECTIVE_OTHER,
     DIRECTIVE_INCLUDE,
     DIRECTIVE_DEFINE,
+    DIRECTIVE_UNDEFINE,
     DIRECTIVE_IF,
     DIRECTIVE_IF_NEVER, /* `#if 0`, which is a way to write a comment. */
     DIRECTIVE_ELSE,     /* Also `#elif`. */
@@ -68,6 +70,15 @@ typedef enum {
 
 /* Reads a directive's name. */
 directive_kind c_read_directive(lexer *line);
+
+/* Reads what an `#include` names: with its angle brackets, but without its quotes. May be empty. */
+slice c_read_specifier(lexer *line);
+
+/* Appends the rest of a directive as one line, without comments. */
+void c_join_tokens(strbuf *out, lexer line);
+
+/* The same, after the name of a macro. It starts with its parameters, or else with a space. */
+slice c_definition_text(arena *pool, lexer line);
 
 static inline slice token_text(slice text, token t)
 {

@@ -59,11 +59,6 @@ uint32_t c_start_with_macros(const lowering *lx, uint32_t offset);
 /* The innermost group that contains `offset`. */
 uint32_t c_group_at(const lowering *lx, uint32_t offset);
 
-/* generated.c */
-
-/* Declares the functions that the macro `use` defines. It is called outside any function. */
-void c_declare_generated(lowering *lx, token use);
-
 /* types.c */
 
 /* A declarator, taken apart. */

@@ -3,7 +3,7 @@
 #include <limits.h>
 
 #include "base/path.h"
-#include "lang/common/spelling.h"
+#include "lang/c/commands.h"
 
 /* A project's file of one of these names is rarely what `<name.h>` means. */
 #define STANDARD_HEADERS                                                                     \
@@ -66,6 +66,21 @@ static file_id find_by_suffix(project *p, file_id from, slice suffix)
     return best;
 }
 
+/* The file in the first folder of one kind on the includer's command line that has it. */
+static file_id find_by_option(project *p, c_options options, int kind, slice path)
+{
+    file_id file = 0;
+    for (slice option; !file && slice_next(&options.list, '\n', &option);) {
+        if (!option.len || option.ptr[0] != kind)
+            continue;
+        const char *joined = path_join(p->pool, slice_cut(option, 1, option.len), path);
+        slice whole = slice_of(joined ? joined : "");
+        if (slice_equals(slice_cut(whole, 0, options.root.len), options.root))
+            file = p->file(p, slice_cut(whole, options.root.len, whole.len));
+    }
+    return file;
+}
+
 module_ref c_resolve_include(project *p, file_id from, slice specifier)
 {
     if (slice_is(specifier, "::"))
@@ -76,6 +91,11 @@ module_ref c_resolve_include(project *p, file_id from, slice specifier)
 
     const char *beside = path_join(p->pool, project_folder_of(p, from), path);
     file_id file = beside && !is_system ? p->file(p, slice_of(beside)) : 0;
+    c_options options = file ? (c_options){0} : c_options_of(p, from);
+    if (!file && !is_system)
+        file = find_by_option(p, options, OPTION_QUOTE_FOLDER, path);
+    if (!file)
+        file = find_by_option(p, options, OPTION_FOLDER, path);
     while (slice_starts_with(path, "./") || slice_starts_with(path, "../"))
         path = slice_cut(path, path.ptr[1] == '.' ? 3 : 2, path.len);
     if (!file && !(is_system && slice_among(path, STANDARD_HEADERS)))
@@ -90,6 +110,11 @@ const char *c_space_of(arena *pool, slice path, const facts *file)
 {
     (void)pool, (void)path, (void)file;
     return "";
+}
+
+bool c_is_header_path(slice path)
+{
+    return word_is_listed(path_extension(path), C_HEADER_EXTENSIONS);
 }
 
 bool c_is_test_path(slice path)

@@ -4,6 +4,8 @@
  * give the first token that they left. Recursion follows the brackets, whose depth is bounded. */
 #include "lang/c/rewrite.h"
 
+#include "lang/c/tables.h"
+
 enum {
     MAX_OLD_STYLE_TOKENS = 200, /* Between an old-style definition's parameters and its body. */
 };
@@ -340,8 +342,11 @@ cg_status c_rewrite(char *text, size_t len, bool is_cpp, cg_error *err)
 {
     rewriter r = {.text = {text, len}, .is_cpp = is_cpp};
     r.bytes = text;
+    bool is_table = c_is_table(r.text); /* Its rows are no C until they are included. */
     cg_status status = c_list_tokens(&r, err);
-    if (status == CG_OK)
+    if (is_table)
+        c_blank(&r, REWRITE_MARGIN, r.tokens.len - REWRITE_MARGIN);
+    else if (status == CG_OK)
         rewrite_items(&r, REWRITE_MARGIN, r.tokens.len - REWRITE_MARGIN,
                       (head_context){.place = IN_FILE});
     close_up_continuations(text, len);

@@ -2,10 +2,13 @@
  *
  * It is found where the text and the prepared text differ. With no tree to go by, it yields names,
  * members and calls, but no data flow. */
+#include "base/hash.h"
+#include "lang/c/conditions.h"
 #include "lang/c/lowering.h"
 
 enum {
-    MAX_PREFIX_TOKENS = 64
+    MAX_PREFIX_TOKENS = 64,
+    MAX_UNDEFINED = 16, /* Definitions that one `#undef` takes back. */
 };
 
 typedef struct {
@@ -15,6 +18,8 @@ typedef struct {
     u32_vec open;         /* For each open `#if`, the group around it. */
     uint32_t group;       /* The innermost that is open. */
     uint32_t never_depth; /* The place in `open` of the `#if 0` around, from 1, or 0. */
+    c_conditions conditions;
+    map latest, earlier; /* The last macro of each name, and the namesake before each macro. */
 } reader;
 
 /* Whether the next thing in the text after a token is `c`. */
@@ -43,10 +48,6 @@ static op_id lower_word(lowering *lx, token word, int before, op_id left)
         return id;
     op_id unknown_arguments = emit(lx, OP_ARGUMENT, ARGUMENT_SPREAD, word.end, 0, 0);
     emit_call(lx, id, LIST(lx, unknown_arguments), CALL_PLAIN);
-    const decl *around = current_decl(lx);
-    if (!is_member && !decl_is_callable(around) && around->kind != DECL_MACRO &&
-        !decl_holds_value(around))
-        c_declare_generated(lx, word);
     return 0;
 }
 
@@ -130,15 +131,12 @@ uint32_t c_group_at(const lowering *lx, uint32_t offset)
 
 /* Directives. */
 
-static void lower_include(lowering *lx, lexer *line)
+static void lower_include(const reader *in, lexer *line)
 {
-    token path = c_next_token(line);
-    slice rest = slice_cut(line->text, path.start, line->text.len);
-    const char *closer = path.kind == '<' ? memchr(rest.ptr, '>', rest.len) : NULL;
-    if (closer)
-        emit_import(lx, slice_cut(rest, 0, closer + 1 - rest.ptr), path.start, true);
-    else if (path.kind == TOKEN_STRING && path.end - path.start > 2)
-        emit_import(lx, slice_cut(lx->text, path.start + 1, path.end - 1), path.start + 1, true);
+    slice specifier = c_read_specifier(line);
+    if (specifier.len)
+        emit_import(in->lx, specifier, offset_of(in->lx, specifier),
+                    in->group ? INCLUDED_MAYBE : INCLUDED_ALWAYS);
 }
 
 /* A macro's parameters are declared as locals, so that their uses refer to nothing else. */
@@ -155,12 +153,34 @@ static void lower_macro_body(lowering *lx, decl_id macro, const token *tokens, u
     builder_leave(lx->out);
 }
 
+/* Whether expanding other code may need it. Headers have numbers by the million, and of those only
+ * 0 and 1 switch conditions. */
+static bool is_worth_keeping(const lowering *lx, const token *tokens, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (tokens[i].kind >= TOKEN_WORD || tokens[i].kind == '}' || tokens[i].kind == ',')
+            return true;
+    return !count || (count == 1 && slice_among(token_text(lx->text, tokens[0]), "0 1"));
+}
+
+/* Gives the macro's flags. Uses of one that is defined twice may mean either. */
+static decl_flags note_namesake(reader *in, slice name, decl_id macro)
+{
+    uint64_t *latest = map_slot(&in->latest, hash_text(name));
+    decl_id earlier = *latest;
+    *latest = macro;
+    if (earlier)
+        map_put(&in->earlier, macro, earlier);
+    return earlier ? DECL_CONDITIONAL : 0;
+}
+
 static void lower_define(reader *in, lexer *line, token directive)
 {
     lowering *lx = in->lx;
     token name = c_next_token(line);
     if (name.kind < TOKEN_WORD)
         return;
+    lexer rest = *line;
     in->line.len = 0;
     for (token t; (t = c_next_token(line)).kind != TOKEN_END;)
         vec_push(&in->line, t);
@@ -174,7 +194,14 @@ static void lower_define(reader *in, lexer *line, token directive)
     decl_spec spec = spec_at(lx, DECL_MACRO, token_text(lx->text, name), flags);
     spec.extent = (span){directive.start, count ? tokens[count - 1].end : name.end};
     decl_id macro = builder_declare(lx->out, &spec);
+    decl_at(lx, macro)->flags |= note_namesake(in, spec.name, macro);
     describe(lx, macro, NULL);
+    if (body || is_worth_keeping(lx, tokens, count)) {
+        string_id text = builder_intern(lx->out, c_definition_text(lx->pool, rest));
+        string_id condition = builder_intern(lx->out, c_condition_from(&in->conditions, 0));
+        detail_at(lx, macro)->definition = text;
+        detail_at(lx, macro)->condition = condition;
+    }
     if (body)
         detail_at(lx, macro)->signature_end = tokens[body - 1].end;
 
@@ -185,23 +212,16 @@ static void lower_define(reader *in, lexer *line, token directive)
         lower_macro_body(lx, macro, tokens, body, count);
 }
 
-/* Whether an `#if` is an include guard: `#ifndef X`, then `#define X`, and no `#endif` at once. */
-static bool is_include_guard(const reader *in, lexer condition)
+/* No includer sees a macro that its own file takes back. */
+static void lower_undefine(reader *in, lexer *line)
 {
-    token tested = {0};
-    for (token t; (t = c_next_token(&condition)).kind != TOKEN_END;)
-        tested = t.kind == TOKEN_WORD ? t : tested;
-    lexer ahead = in->file;
-    token next = c_next_token(&ahead);
-    if (next.kind != TOKEN_DIRECTIVE)
-        return false;
-    lexer line = c_directive_lexer(&ahead, next);
-    if (c_read_directive(&line) != DIRECTIVE_DEFINE ||
-        !slice_equals(token_text(line.text, c_next_token(&line)), token_text(line.text, tested)))
-        return false;
-    next = c_next_token(&ahead);
-    line = c_directive_lexer(&ahead, next);
-    return next.kind != TOKEN_DIRECTIVE || c_read_directive(&line) < DIRECTIVE_ELSE;
+    lowering *lx = in->lx;
+    uint64_t name = hash_text(token_text(lx->text, c_next_token(line)));
+    decl_id macro = map_get(&in->latest, name);
+    for (int i = 0; macro && i < MAX_UNDEFINED; i++, macro = map_get(&in->earlier, macro))
+        if (decl_at(lx, macro)->detail &&
+            (!in->group || in->group == c_group_at(lx, decl_at(lx, macro)->at)))
+            detail_at(lx, macro)->condition = builder_intern(lx->out, SLICE(C_NEVER));
 }
 
 static void mark_group(reader *in, uint32_t group, uint32_t offset)
@@ -216,7 +236,7 @@ static void open_group(reader *in, directive_kind kind, lexer condition, uint32_
     vec_push(&in->open, in->group);
     if (kind == DIRECTIVE_IF_NEVER && !in->never_depth)
         in->never_depth = in->open.len;
-    if (is_include_guard(in, condition))
+    if (c_is_include_guard(condition, in->file))
         return;
     vec_push(&state->groups, (c_group){.extent = {start, in->lx->text.len}});
     mark_group(in, state->groups.len - 1, start);
@@ -243,14 +263,17 @@ static void lower_directive(reader *in, token directive)
 {
     lexer line = c_directive_lexer(&in->file, directive);
     directive_kind kind = c_read_directive(&line);
+    c_follow_conditions(&in->conditions, kind, line, in->file);
     if (kind == DIRECTIVE_IF || kind == DIRECTIVE_IF_NEVER)
         open_group(in, kind, line, directive.start);
     else if (kind == DIRECTIVE_ELSE || kind == DIRECTIVE_ENDIF)
         end_branch(in, kind, directive.end);
     else if (kind == DIRECTIVE_INCLUDE && !in->never_depth)
-        lower_include(in->lx, &line);
+        lower_include(in, &line);
     else if (kind == DIRECTIVE_DEFINE && !in->never_depth)
         lower_define(in, &line, directive);
+    else if (kind == DIRECTIVE_UNDEFINE && !in->never_depth)
+        lower_undefine(in, &line);
 }
 
 /* Moves the lexer to the next token that was overwritten. False if there is none. */
@@ -290,4 +313,7 @@ void c_lower_directives(lowering *lx)
     }
     vec_free(&in.line);
     vec_free(&in.open);
+    c_conditions_free(&in.conditions);
+    map_free(&in.latest);
+    map_free(&in.earlier);
 }

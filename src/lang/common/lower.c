@@ -187,7 +187,7 @@ op_id emit_decl(lowering *lx, decl_id id)
     return emit(lx, OP_DECL, 0, decl_at(lx, id)->at, id, 0);
 }
 
-op_id emit_import(lowering *lx, slice specifier, uint32_t at, bool textual)
+op_id emit_import(lowering *lx, slice specifier, uint32_t at, inclusion textual)
 {
     return emit(lx, OP_IMPORT, ROLE_IMPORT, at, builder_add_import(lx->out, specifier, textual), 0);
 }

@@ -145,7 +145,7 @@ op_id shared_builtin(lowering *lx, slice name);
 /* A hidden use of a declaration of this file, whatever is in scope. */
 op_id emit_local(lowering *lx, decl_id id, name_role role);
 op_id emit_decl(lowering *lx, decl_id id);
-op_id emit_import(lowering *lx, slice specifier, uint32_t at, bool textual);
+op_id emit_import(lowering *lx, slice specifier, uint32_t at, inclusion textual);
 
 /* `text` is a string's content without its quotes, or a number or boolean as written. A `type` of 0
  * is the ecosystem's usual one for that kind of literal. */

@@ -87,6 +87,19 @@ static bool generates_methods(const facts *f, decl_id owner)
     return false;
 }
 
+/* Counts the invocations outside functions that are left as they are. Each may declare anything. */
+static uint32_t count_unexpanded(const graph *g, file_id file)
+{
+    const facts *f = graph_facts(g, file);
+    uint32_t count = graph_counts(g, file)->unexpanded;
+    for (const op *o = f->ops + 1; o < f->ops + f->op_count; o++) {
+        const decl *around = o->kind == OP_NAME ? &f->decls[o->a] : NULL;
+        count += around && o->sub == ROLE_CALL && !(o->flags & OP_GENERATED) &&
+                 (around->kind <= DECL_NAMESPACE || decl_is_class(around));
+    }
+    return count;
+}
+
 /* Whether the change has given the declaration's file or class something that may generate it. */
 static bool may_be_generated(const breakage_check *check, const dangling_name *name)
 {
@@ -97,6 +110,9 @@ static bool may_be_generated(const breakage_check *check, const dangling_name *n
         count_generators(graph_facts(check->after, definer), 0) > count_generators(old, 0))
         return true;
     const decl *was = &old->decls[name->was.decl];
+    if (definer && was->flags & DECL_GENERATED &&
+        count_unexpanded(check->after, definer) > count_unexpanded(check->before, name->was.file))
+        return true;
     if (owner.decl && was->kind == DECL_METHOD && !(was->flags & DECL_GENERATED) &&
         generates_methods(graph_facts(check->after, owner.file), owner.decl))
         return true;
