@@ -181,6 +181,8 @@ static void list_called(flow *self, uint64_t subject, int fuel, site_vec *out)
 {
     op_ref call = op_of_number(subject);
     each_of(callee, callees_at(self, call, fuel)) {
+        if (callee->kind == VALUE_RECORD)
+            continue;
         bool is_written = has_call_edge(self, call, symbol_in(*callee));
         value_set functions = is_written ? (value_set){0} : functions_run_by(self, *callee);
         ref_via via = via_of_call(self, call, *callee);
