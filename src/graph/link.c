@@ -5,6 +5,7 @@ linker *linker_new(const graph *revision)
 {
     linker *self = cg_calloc(1, sizeof *self);
     self->r = resolver_new(revision);
+    self->plain = resolver_new_for_tables(revision);
     return self;
 }
 
@@ -13,6 +14,7 @@ void linker_free(linker *self)
     if (!self)
         return;
     resolver_free(self->r);
+    resolver_free(self->plain);
     vec_free(&self->refs);
     vec_free(&self->implied);
     vec_free(&self->outside);
@@ -102,6 +104,20 @@ static bool is_unsurely_generated(const decl *d)
     return d->flags & DECL_GENERATED && d->flags & DECL_CONDITIONAL;
 }
 
+/* Where overloads are only signatures, they are one function, which the first stands for. */
+static decl_id first_signature(resolver *r, symbol s)
+{
+    const decl *decls = facts_in(r, s.file)->decls;
+    if (!decl_is_callable(&decls[s.decl]) ||
+        semantics_in(r, s.file)->overloads != OVERLOADS_SIGNATURES)
+        return s.decl;
+    for (decl_id id = read_members(r, parent_of(r, s), name_of(r, s)); id; id = decls[id].namesake)
+        if (decls[id].kind == decls[s.decl].kind &&
+            !((decls[id].flags ^ decls[s.decl].flags) & DECL_STATIC))
+            return id;
+    return s.decl;
+}
+
 static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inferred)
 {
     decl_id field = id ? field_behind(l->r, target) : 0;
@@ -110,6 +126,8 @@ static void add_edge(linker *l, op_id id, ref_kind kind, symbol target, bool inf
         kind = REF_READ;
     }
     inferred |= l->facts->ops[id].flags & OP_UNSURE || is_unsurely_generated(decl_of(l->r, target));
+    if (graph_is_dependency(l->r->revision, target.file))
+        target.decl = first_signature(l->r, target);
     ref edge = {id,
                 vec_last(&l->owners),
                 target.file,
@@ -195,6 +213,30 @@ static void link_construction(linker *l, op_id id, const call *c, bool inferred)
                                inferred);
 }
 
+static bool is_callee_unknown(const call *c)
+{
+    return !type_is_known(c->callee) || c->callee->inferred;
+}
+
+/* Whether the call is unresolved when no dependency is installed. Reading one may settle a call,
+ * and never makes it less sure: what its declarations fail to tell is still outside the project. */
+static bool is_open_without_dependencies(linker *l, op_id id, op_id call_id)
+{
+    if (!l->r->has_met_dependency)
+        return true;
+    resolver_visit(l->plain, l->file);
+    return !binding_of(l->plain, l->file, id)->len &&
+           is_callee_unknown(call_of(l->plain, l->file, call_id));
+}
+
+/* A dependency's field or abstract method may stand for a function of the project. */
+static bool may_come_back(const resolver *r, symbol member)
+{
+    const decl *d = decl_of(r, member);
+    return graph_is_dependency(r->revision, member.file) &&
+           (d->kind == DECL_FIELD || d->flags & DECL_ABSTRACT);
+}
+
 /* `f()` calls f. `self.on_done()` calls what the field holds, and the function if that is known. */
 static void link_call(linker *l, op_id id, op_id call_id)
 {
@@ -228,9 +270,11 @@ static void link_call(linker *l, op_id id, op_id call_id)
         add_edge_to_definition(l, id, REF_CALL, c->target.sym, inferred);
     else if (d && d->kind == DECL_ALIAS)
         add_edge(l, id, REF_TYPE, holder, named->inferred);
-    else if (c->is_ambiguous
-                 ? !in_library(r, c->target.sym)
-                 : !d && !is_receiver && (!type_is_known(c->callee) || c->callee->inferred))
+    else if (c->is_ambiguous ? !in_library(r, c->target.sym)
+                             : !d && !is_receiver && is_callee_unknown(c) &&
+                                   is_open_without_dependencies(l, id, call_id))
+        add_unresolved(l, id);
+    if (d && may_come_back(r, holder) && is_open_without_dependencies(l, id, call_id))
         add_unresolved(l, id);
 }
 
@@ -369,6 +413,7 @@ void linker_link(linker *self, file_id file, unit *out, arena *pool)
 {
     resolver_start(self->r, file);
     self->r->sees_dependencies = true;
+    self->plain->home = 0;
     self->file = file;
     self->facts = source_facts(out->content);
     self->counts = &out->counts;
@@ -383,6 +428,8 @@ void linker_link(linker *self, file_id file, unit *out, arena *pool)
     vec_append(&self->refs, self->implied.items, self->implied.len);
     vec_append(&self->refs, self->outside.items, self->outside.len);
     unit_set_edges(out, (ref_list){self->refs.items, self->refs.len});
+    if (self->plain->home)
+        vec_append(&self->r->lookups, self->plain->lookups.items, self->plain->lookups.len);
     out->lookups = keep_keys(pool, &self->r->lookups);
 
     u32_vec *targets = &self->r->lookups;

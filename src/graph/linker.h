@@ -7,6 +7,7 @@
 
 struct linker {
     resolver *r;
+    resolver *plain; /* Sees no dependencies. Its home is 0 until a file first needs it. */
     file_id file;
     const facts *facts;
     file_counts *counts;

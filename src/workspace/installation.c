@@ -233,8 +233,8 @@ needed_list installed_disk_find(installed_disk *self, const dependency_rules *ru
     self->rules = rules;
     self->view.files.pool = &scratch;
     self->needed.len = 0;
-    from.path =
-        slice_of(path_seen_from(&scratch, self->view.root, arena_strdup(&scratch, from.path)));
+    if (from.project)
+        from.path = slice_of(path_join(&scratch, self->view.root, from.path));
     if (self->settings.dependencies)
         rules->find(&self->view, &from);
 

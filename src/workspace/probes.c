@@ -8,11 +8,13 @@ enum {
     MAX_WATCHED_FOLDERS = 4096,
 };
 
-/* The inode tells where links lead. */
-static uint64_t stamp_for(const file_info *info, probe_kind kind)
+/* The inode tells where links lead. A folder keeps its own if it is moved and leaves a link. */
+static uint64_t stamp_for(const char *path, const file_info *info, probe_kind kind)
 {
-    return kind == PROBE_CONTENT && !info->problem ? stamp_of(info)
-                                                   : hash_mix(info->kind, info->inode) | 1;
+    if (kind == PROBE_CONTENT && !info->problem)
+        return stamp_of(info);
+    return hash_mix(info->kind == PATH_FOLDER ? file_lstat(path).kind : info->kind, info->inode) |
+           1;
 }
 
 void probes_add(probe_set *self, probe stored)
@@ -26,7 +28,7 @@ void probes_add(probe_set *self, probe stored)
 path_kind probes_note(probe_set *self, const char *path, probe_kind kind)
 {
     file_info info = file_stat(path);
-    probes_add(self, (probe){path, stamp_for(&info, kind), kind});
+    probes_add(self, (probe){path, stamp_for(path, &info, kind), kind});
     return info.kind;
 }
 
@@ -74,7 +76,7 @@ bool probes_hold(probe_set *self)
     for (uint32_t i = first_in_doubt(self); i < self->all.len; i++) {
         const probe *each = &self->all.items[i];
         file_info info = file_stat(each->path);
-        if (!stamp_holds(each->stamp, stamp_for(&info, each->kind)))
+        if (!stamp_holds(each->stamp, stamp_for(each->path, &info, each->kind)))
             return false;
     }
     self->covered = self->watcher ? self->all.len : 0;

@@ -200,14 +200,31 @@ static void bind_arguments(resolver *r, substitution *sub, const call *c, call_o
     }
 }
 
-/* A variable that no argument has bound takes its default: `function f<T = Row, U = T>(): U`. */
-static void bind_defaults(resolver *r, substitution *sub)
+/* Whether an argument gives the `nth` variable a value, though we have found none. */
+static bool is_undecided(resolver *r, substitution sub, const call *c, call_ops site, uint32_t nth)
+{
+    if (c->callee->kind == TYPE_FUNCTION && c->callee->count)
+        return false;
+    for (uint32_t i = 0; i < MIN(site.arguments.len, MAX_TYPE_ARGS) && !sub.values[nth]; i++) {
+        symbol parameter = {c->target.sym.file,
+                            parameter_for(r, c->target.sym, c->skipped, site, i)};
+        if (!parameter.decl)
+            return true;
+        bind_undecided(r, &sub, argument_pattern(r, parameter), argument_type(r, site, i));
+    }
+    return sub.values[nth];
+}
+
+/* A variable that no argument decides takes its default: `function f<T = Row, U = T>(): U`. */
+static void bind_defaults(resolver *r, substitution *sub, const call *c, call_ops site)
 {
     for (uint32_t i = 0; i < sub->len; i++) {
-        op_id fallback = decl_of(r, sub->variables[i])->type;
-        if (!sub->values[i] && fallback)
-            sub->values[i] =
-                substitute_type(r, sub, written_type(r, sub->variables[i].file, fallback));
+        op_id written = sub->values[i] ? 0 : decl_of(r, sub->variables[i])->type;
+        if (!written)
+            continue;
+        const type *fallback = written_type(r, sub->variables[i].file, written);
+        bool is_derived = fallback->is_open && !is_undecided(r, *sub, c, site, i);
+        sub->values[i] = is_derived ? substitute_type(r, sub, fallback) : fallback;
     }
 }
 
@@ -239,7 +256,7 @@ static const type *result_of_resolved(resolver *r, const call *c, call_ops site)
             substitution sub;
             bind_call(r, &sub, c);
             bind_arguments(r, &sub, c, site, UINT32_MAX);
-            bind_defaults(r, &sub);
+            bind_defaults(r, &sub, c, site);
             result = substitute_type(r, &sub, result);
         }
         return type_inferred(&r->pool, result, c->inferred || c->is_ambiguous);

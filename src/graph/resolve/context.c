@@ -274,6 +274,7 @@ static file_list view_installed(project *view, file_id from, slice text)
         if (file)
             pool_push(&r->pool, &files, file);
     }
+    r->has_met_dependency |= files.len > 0;
     return (file_list){files.items, files.len};
 }
 
@@ -297,6 +298,7 @@ module_ref read_import(resolver *r, file_id file, uint32_t index)
     module_ref installed = r->sees_dependencies && may_be_installed
                                ? installed_module(r, file, facts_string(f, specifier))
                                : (module_ref){0};
+    r->has_met_dependency |= installed.file != 0;
     return installed.kind ? installed : own;
 }
 
@@ -362,7 +364,7 @@ void resolver_start(resolver *r, file_id home)
     arena_reset(&r->pool);
     map_clear(&r->memos);
     r->cycle_depth = NO_CYCLE;
-    r->knows_includes = r->hit_cap = false;
+    r->knows_includes = r->hit_cap = r->has_met_dependency = false;
 
     const ecosystem *rules = graph_ecosystem(r->revision, home);
     if (rules != r->ecosystem)

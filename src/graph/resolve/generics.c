@@ -123,6 +123,25 @@ static void unify_callable(resolver *r, substitution *sub, const type *pattern, 
     }
 }
 
+/* A library takes its options as a literal, whose entries bind the variables of those members. */
+static bool unify_entries(resolver *r, substitution *sub, const type *pattern, const type *literal,
+                          void (*unify)(resolver *, substitution *, const type *, const type *))
+{
+    if (literal->kind != TYPE_INSTANCE || !graph_is_dependency(r->revision, pattern->sym.file) ||
+        read_decl(r, literal->sym)->kind != DECL_OBJECT)
+        return false;
+    const facts *f = facts_in(r, literal->sym.file);
+    record_member_list(r, literal->sym);
+    each_member(id, f, literal->sym.decl) {
+        name key = name_in(f, f->decls[id].name);
+        const type *wanted = type_of_binding(r, member_of(r, pattern, key, ROLE_READ), ROLE_READ);
+        if (wanted->is_open)
+            unify(r, sub, wanted,
+                  type_of_binding(r, member_of(r, literal, key, ROLE_READ), ROLE_READ));
+    }
+    return !facts_detail(f, literal->sym.decl)->bases;
+}
+
 /* Passing an `ArrayList<Row>` as a `List<T>` binds T to Row. */
 static void unify_instance(resolver *r, substitution *sub, const type *pattern, const type *actual)
 {
@@ -143,6 +162,8 @@ static void unify_instance(resolver *r, substitution *sub, const type *pattern, 
             unify_types(r, sub, pattern, inner);
         else if (actual->kind != TYPE_INSTANCE || actual->meta)
             unify_callable(r, sub, pattern, actual);
+        else
+            unify_entries(r, sub, pattern, actual, unify_types);
     }
 }
 
@@ -174,6 +195,23 @@ void unify_types(resolver *r, substitution *sub, const type *pattern, const type
     default:
         break;
     }
+    recursion_leave(r);
+}
+
+void bind_undecided(resolver *r, substitution *sub, const type *pattern, const type *actual)
+{
+    if (!pattern->is_open || !recursion_enter(r))
+        return;
+    int index = pattern->kind == TYPE_VARIABLE ? index_of(sub, pattern->sym) : -1;
+    if (index >= 0 && !sub->values[index])
+        sub->values[index] = &unknown_type;
+    if (pattern->kind == TYPE_SIGNATURE)
+        bind_undecided(r, sub, pattern->base, &unknown_type);
+    else if (pattern->kind != TYPE_INSTANCE ||
+             !unify_entries(r, sub, pattern, actual, bind_undecided))
+        for (uint32_t i = 0; i < pattern->count; i++)
+            bind_undecided(r, sub, pattern->args[i],
+                           pattern->kind == TYPE_UNION ? actual : &unknown_type);
     recursion_leave(r);
 }
 

@@ -199,6 +199,12 @@ static const type *apply_arguments(resolver *r, file_id file, op_id generic, con
         return substitute_type(r, &sub, t);
     }
     t = without_module(r, t);
+
+    /* In `app.get<Row>(...)`, the arguments are those of the object's call member. */
+    const char *called =
+        t->kind == TYPE_INSTANCE && !t->meta ? type_semantics(r, t)->call_member : NULL;
+    if (called && graph_is_dependency(r->revision, t->sym.file))
+        t = type_of_binding(r, member_of(r, t, name_from(called), ROLE_CALL), ROLE_CALL);
     if (t->kind != TYPE_INSTANCE && t->kind != TYPE_FUNCTION)
         return t;
     type applied = *t;

@@ -191,6 +191,23 @@ static const type *given_type(resolver *r, file_id file, op_id id)
     return type_inferred(&r->pool, t, is_named);
 }
 
+/* `f<Row>(...)` does not mean a dependency's overload `f<T extends string>`. */
+static uint32_t cost_of_bounds(resolver *r, symbol function, const type *callee)
+{
+    if (callee->kind != TYPE_FUNCTION || !callee->count ||
+        !graph_is_dependency(r->revision, function.file))
+        return 0;
+    const type *variables = generic_instance(r, function);
+    uint32_t total = callee->count > variables->count ? COST_MISMATCH : 0;
+    for (uint32_t i = 0; i < MIN(callee->count, variables->count); i++) {
+        const type *bounds = bounds_of(r, variables->args[i]->sym);
+        if (type_is_known(bounds) &&
+            cost_of_passing(r, callee->args[i], bounds).amount >= COST_MISMATCH)
+            total += COST_MISMATCH;
+    }
+    return total;
+}
+
 static cost cost_of_arguments(resolver *r, candidate function, const call *c, uint32_t skipped,
                               call_ops site)
 {
@@ -368,6 +385,9 @@ static overload best_overload(resolver *r, call *c, overload *all, uint32_t coun
         cost types = cost_of_arguments(r, all[i].function, c, all[i].skipped, site);
         all[i].fit = (cost){all[i].fit.amount + types.amount, types.is_unsure};
     }
+
+    for (uint32_t i = 0; i < count; i++)
+        all[i].fit.amount += cost_of_bounds(r, all[i].function.sym, c->callee);
 
     overload best = all[0];
     for (uint32_t i = 1; i < count; i++) {

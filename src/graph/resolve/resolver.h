@@ -60,6 +60,7 @@ struct resolver {
     file_id home;
     const ecosystem *ecosystem; /* Of the home file, and so of every file that it leads to. */
     bool sees_dependencies;
+    bool has_met_dependency; /* Until then, its answers are those of one that sees none. */
     u32_vec lookups;
     uint32_t recent_lookups[256]; /* Drops most repeats before they reach the vector. */
 
@@ -350,6 +351,9 @@ void bind_member(resolver *r, substitution *sub, candidate member, const type *r
 
 /* Binds the free variables in `pattern` to the matching parts of `actual`. */
 void unify_types(resolver *r, substitution *sub, const type *pattern, const type *actual);
+
+/* Makes unknown the free variables in `pattern` that a compiler would infer from `actual`. */
+void bind_undecided(resolver *r, substitution *sub, const type *pattern, const type *actual);
 const type *substitute_type(resolver *r, const substitution *sub, const type *t);
 
 /* `t`, which is in terms of the type variables of the instance's class, with their values. */

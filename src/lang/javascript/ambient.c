@@ -2,41 +2,48 @@
 #include "lang/javascript/javascript.h"
 #include "lang/javascript/modules.h"
 
-static bool declares_after(lowering *lx, decl_id last)
+/* The top-level declaration that follows `id`, or the first if that is 0. */
+static decl_id next_after(lowering *lx, decl_id id)
 {
-    each_declared(id, lx, 0)
-        if (id > last && decl_at(lx, id)->kind != DECL_IMPORT)
-            return true;
-    return false;
+    return id ? decl_at(lx, id)->sibling : decl_at(lx, 0)->child;
 }
 
-static void note_clashes(lowering *lx, decl_id last)
+static bool declares_from(lowering *lx, decl_id id)
 {
-    map *names = &js_state_of(lx)->ambient_names;
-    each_declared(id, lx, 0) {
+    while (id && decl_at(lx, id)->kind == DECL_IMPORT)
+        id = next_after(lx, id);
+    return id;
+}
+
+/* A module is known by its first declaration. */
+static bool clashes_from(lowering *lx, decl_id first)
+{
+    bool clashes = false;
+    for (decl_id id = first; id; id = next_after(lx, id)) {
         const decl *d = decl_at(lx, id);
-        if (id <= last || !d->name || d->flags & DECL_WILDCARD ||
+        if (!d->name || d->flags & DECL_WILDCARD ||
             !(d->flags & (DECL_EXPORTED | DECL_EXPORT_ONLY)))
             continue;
-        uint64_t *module = map_slot(names, d->name);
-        if (*module && *module != last + 1)
-            add_metadata(lx, JS_META_CLASHES, SLICE("true"));
-        *module = last + 1;
+        uint64_t *module = map_slot(&js_state_of(lx)->ambient_names, d->name);
+        clashes |= *module && *module != first;
+        *module = first;
     }
+    return clashes;
 }
 
 void js_ambient_module_body(lowering *lx, slice name, const node *body)
 {
-    decl_id last = 0;
-    each_declared(id, lx, 0)
-        last = MAX(last, id);
+    js_state *state = js_state_of(lx);
+    while (next_after(lx, state->before_ambient))
+        state->before_ambient = next_after(lx, state->before_ambient);
     js_provide(lx, name);
-    js_state_of(lx)->provides_module = true;
+    state->provides_module = true;
     js_statements(lx, body);
 
     /* A module that only passes another on, as "node:fs" does "fs", agrees with it. */
-    if (declares_after(lx, last))
-        note_clashes(lx, last);
+    decl_id first = next_after(lx, state->before_ambient);
+    if (declares_from(lx, first) && clashes_from(lx, first))
+        add_metadata(lx, JS_META_CLASHES, name);
 }
 
 static void note_attribute(lowering *lx, slice directive, slice attribute, const char *key)

@@ -108,7 +108,7 @@ static bool may_hold_packages(const search *s, slice folder)
 {
     project *own = s->from->project;
     slice root = s->disk->root;
-    if (!own || folder.len <= root.len)
+    if (!own || folder.len <= root.len || !path_is_within(folder, root))
         return !slice_is(path_name(folder), FOLDER);
     return project_file_in(own, slice_cut(folder, root.len + 1, folder.len), "package.json");
 }

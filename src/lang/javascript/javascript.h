@@ -40,7 +40,8 @@ typedef struct {
     decl_id receiver;  /* The method, class or `this` parameter that gives `this` its type, or 0. */
     map usages;        /* A name's string id to its js_usage flags. */
     map shadowed;      /* For an export that only renames: the earlier declaration of its name. */
-    map ambient_names; /* The string ids of what its `declare module`s have declared so far. */
+    map ambient_names; /* A name's string id to the `declare module` that declared it last. */
+    decl_id before_ambient; /* The last top-level declaration before the current one of those. */
     VEC(js_assigned_field) assigned_fields;
 } js_state;
 
