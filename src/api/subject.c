@@ -25,7 +25,7 @@ void write_metrics_members(request *rq, symbol s, const profile *known)
     const facts *file = graph_facts(rq->graph, s.file);
     const decl_detail *detail = facts_detail(file, s.decl);
     jw_int(rq->out, "lines", decl_line_count(file, s.decl));
-    if (decl_is_measured(file, s.decl)) {
+    if (decl_is_measured(file, s.decl) && !graph_is_library(rq->graph, s.file)) {
         jw_int(rq->out, "cyclomatic", detail->cyclomatic);
         jw_int(rq->out, "cognitive", detail->cognitive);
         jw_int(rq->out, "nesting", detail->nesting);

@@ -62,9 +62,15 @@ symbol graph_owner(const graph *self, symbol member)
 static void add_members(hierarchy_search *s, symbol container)
 {
     const facts *f = graph_facts(s->revision, container.file);
-    each_member(id, f, container.decl)
-        if (decl_is_symbol(&f->decls[id]))
+    bool is_installed = graph_is_dependency(s->revision, container.file);
+    each_member(id, f, container.decl) {
+        if (!decl_is_symbol(&f->decls[id]))
+            continue;
+        if (is_installed && graph_is_dependency(s->revision, s->r->home))
+            vec_push(s->out, (symbol){container.file, id});
+        else
             add(s, (symbol){container.file, id});
+    }
 }
 
 void graph_members(const graph *self, symbol class, symbol_vec *out)

@@ -281,6 +281,10 @@ static void add_body(neighbour_iterator *self, symbol user, hop_kind kind)
     add_targets(self, user, graph_refs_between(g, user.file, first, body->last_op), kind);
     if (self->query.follow & FOLLOW_IMPLIED)
         add_targets(self, user, graph_implied_between(g, user.file, first, body->last_op), kind);
+    if (self->query.follow & FOLLOW_OUTSIDE)
+        each_of(edge, graph_outside_refs(g, user.file))
+            if (edge->op >= first && edge->op <= body->last_op)
+                add_targets(self, user, (ref_list){edge, 1}, kind);
     if (self->query.follow & FOLLOW_FLOW)
         add_flow_callees(self, user, kind);
 }

@@ -29,6 +29,7 @@ enum {
     FOLLOW_IMPLIED = FOLLOW_PROPERTIES << 6,      /* The calls of implied.h. */
     FOLLOW_FLOW = FOLLOW_PROPERTIES << 7,         /* The calls of flow/flow.h. */
     FOLLOW_HANDOVERS = FOLLOW_PROPERTIES << 8,    /* Passing a function to a call leads to it. */
+    FOLLOW_OUTSIDE = FOLLOW_PROPERTIES << 9,      /* Forward: into installed dependencies too. */
 
     FOLLOW_CALLS = FOLLOW(REF_CALL) | FOLLOW(REF_INDIRECT) | FOLLOW_PROPERTIES |
                    FOLLOW_CONSTRUCTORS | FOLLOW_CLOSURES | FOLLOW_IMPLIED,

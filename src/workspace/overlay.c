@@ -305,6 +305,22 @@ static void drop_closed(merger *self)
     self->buffers.len = kept;
 }
 
+static bool exists(const void *nothing, const char *path)
+{
+    (void)nothing;
+    return file_exists(path);
+}
+
+bool document_is_installed(const workspace *base, const graph *g, const char *path)
+{
+    char *prefix = cg_format("%s/", base->root), *absolute = cg_format("%s%s", prefix, path);
+    bool is_installed = graph_file(g, slice_of(absolute)) ||
+                        path_is_in_installation(slice_of(path), (file_tree){exists, NULL, prefix});
+    free(absolute);
+    free(prefix);
+    return is_installed;
+}
+
 static void merge(merger *self, const graph *disk)
 {
     workspace *base = self->base;
@@ -322,6 +338,7 @@ static void merge(merger *self, const graph *disk)
     vec_each(each, &self->buffers) {
         file_id file = graph_file(disk, slice_of(each->latest->path));
         const source *on_disk = file ? graph_source(disk, file) : NULL;
+        each->is_open &= file || !document_is_installed(base, disk, each->latest->path);
         bool changed = settle(self, each, on_disk, max_bytes);
         if (self->merged ? changed : each->shown)
             vec_push(&changes,

@@ -27,6 +27,9 @@ overlay *overlay_move(overlay *self, workspace *base);
 /* Whether a document that arrived now with this text would count as saved. */
 bool text_is_on_disk(const char *absolute, slice text);
 
+/* Whether a path in the root is a dependency's, which no editor brings into the project. */
+bool document_is_installed(const workspace *base, const graph *g, const char *path);
+
 /* Opens a document or replaces its whole text, which is copied. A file that the workspace would not
  * index, being ignored or not on disk yet, is in this client's graph for as long as it is open. */
 void overlay_set_text(overlay *self, const char *path, slice text);

@@ -39,6 +39,13 @@ static slice pop_part(slice *rest)
     return part;
 }
 
+/* The folder of a dependency may be "name@version". */
+static bool part_names(slice part, slice wanted)
+{
+    return slice_equals(slice_cut(part, 0, wanted.len), wanted) &&
+           (part.len == wanted.len || part.ptr[wanted.len] == '@');
+}
+
 /* Whether the parts of `qualifiers` are among those of the file's path, in order. */
 static bool path_has_parts(const graph *g, file_id file, slice qualifiers)
 {
@@ -47,7 +54,7 @@ static bool path_has_parts(const graph *g, file_id file, slice qualifiers)
         slice wanted = pop_part(&qualifiers);
         bool found = word_is_listed(wanted, graph_ecosystem(g, file)->root_qualifier);
         while (path.len && !found)
-            found = slice_equals(pop_part(&path), wanted);
+            found = part_names(pop_part(&path), wanted);
         if (!found)
             return false;
     }
@@ -60,6 +67,13 @@ typedef enum {
     FIT_BY_OWNERS,
 } fit;
 
+/* Users know a dependency by the name that they import, and not by the namespace that it exports.
+ */
+static bool may_go_unnamed(const graph *g, symbol owner)
+{
+    return graph_is_dependency(g, owner.file) && graph_decl(g, owner)->kind == DECL_NAMESPACE;
+}
+
 static fit fit_of(const graph *g, symbol s, slice qualifiers)
 {
     symbol owner = graph_owner(g, s);
@@ -67,10 +81,11 @@ static fit fit_of(const graph *g, symbol s, slice qualifiers)
         slice name = graph_name(g, owner);
         if (name.len) {
             slice rest = slice_cut(qualifiers, 0, qualifiers.len - MIN(name.len, qualifiers.len));
-            if (!slice_ends_with(qualifiers, name.ptr) ||
-                (rest.len && !is_separator(rest.ptr[rest.len - 1])))
+            if (slice_ends_with(qualifiers, name.ptr) &&
+                (!rest.len || is_separator(rest.ptr[rest.len - 1])))
+                qualifiers = without_last_separators(rest);
+            else if (!may_go_unnamed(g, owner))
                 return FIT_NONE;
-            qualifiers = without_last_separators(rest);
         }
         owner = graph_owner(g, owner);
     }

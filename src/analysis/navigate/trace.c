@@ -48,6 +48,8 @@ void trace_calls(const graph *g, const trace_query *query, trace *out)
                        .source = request_hops,
                        .context = (void *)web,
                        .cancelled = query->cancelled};
+    if (query->goal.file && graph_is_dependency(g, query->goal.file))
+        calls.follow |= FOLLOW_OUTSIDE;
     graph_walk walk = {.neighbours.query = calls};
     u32_vec places = {0}; /* Per step of the walk: its index in the trace. */
     map children = {0};

@@ -92,12 +92,23 @@ static void add_data_goals(search *self, slice path)
         add_text_goal(self, TERM_EXTENSION, path_extension(name));
 }
 
+/* The network has no dependencies, so the symbol of one is reached where it is used. */
+static void add_symbol_goals(search *self, const graph *g, symbol s)
+{
+    if (graph_is_dependency(g, s.file)) {
+        each_listed(each, use_vec, graph_uses, g, s)
+            if (each->ref->kind != REF_IMPORT)
+                add_symbol_goals(self, g, use_owner(*each));
+        return;
+    }
+    vec_push(&self->goals, symbol_node(self->net, self->g, TERM_RUNS, s));
+    vec_push(&self->goals, symbol_node(self->net, self->g, TERM_INHERITED, s));
+}
+
 static void list_goals(search *self, const test_subjects *changed)
 {
-    vec_each(s, &changed->symbols) {
-        vec_push(&self->goals, symbol_node(self->net, self->g, TERM_RUNS, *s));
-        vec_push(&self->goals, symbol_node(self->net, self->g, TERM_INHERITED, *s));
-    }
+    vec_each(s, &changed->symbols)
+        add_symbol_goals(self, changed->graph, *s);
     vec_each(path, &changed->data_files)
         add_data_goals(self, slice_of(*path));
     if (changed->has_template) {

@@ -18,7 +18,7 @@ static cg_status write_neighbourhood(request *rq, symbol centre)
         jw_int(rq->out, "moreDependents", near->more_dependents);
         jw_int(rq->out, "moreCallees", near->more_callees);
         jw_bool(rq->out, "test", symbol_is_test_code(rq->graph, s));
-        if (decl_is_measured(file, s.decl))
+        if (decl_is_measured(file, s.decl) && !graph_is_library(rq->graph, s.file))
             jw_string(rq->out, "complexity", rating_name(rating_of(facts_detail(file, s.decl))));
     }
     write_each(link, rq->out, "edges", &found.links) {

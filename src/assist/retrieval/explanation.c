@@ -49,7 +49,8 @@ static void add_minor_risks(explanation *self, const requester *who, const graph
                  "may have other callers: %s of its name, and %s as a value",
                  counted(pool, known->unresolved, "unresolved call"),
                  counted(pool, known->as_value, "use"));
-    if (!symbol_is_test_code(g, s) && !test_reach_of(g, s, who->cancelled))
+    if (!symbol_is_test_code(g, s) && !graph_is_library(g, s.file) &&
+        !test_reach_of(g, s, who->cancelled))
         add_risk(pool, &self->risks, s, "untested", "is reached by no test");
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/navigate/present.h"
 #include "server/lsp/params.h"
 #include "server/lsp/uri.h"
+#include "system/paths.h"
 
 /* If a file is rewritten during each attempt, the last answer is sent as it is. */
 enum {
@@ -46,6 +47,43 @@ static cg_status run_alone(lsp_request *self, request_handler *handle)
     return status;
 }
 
+/* The project's graph knows who uses what a dependency declares, and nothing of its code. */
+static bool asks_about_declaration(lsp_request *self, const char *path)
+{
+    self->file = graph_file(self->graph, slice_of(path));
+    if (!self->file)
+        return false;
+    if (json_at(self->params, "item"))
+        return true;
+    self->facts = graph_facts(self->graph, self->file);
+    bool is_as_loaded = !self->context->document ||
+                        slice_equals(self->context->text, request_text(self, self->file));
+    located found;
+    return is_as_loaded && json_at(self->params, "position") &&
+           request_locate(&found, self) == CG_OK && found.target.decl &&
+           !(graph_decl(self->graph, found.target)->flags & DECL_LOCAL);
+}
+
+/* For a document that is in no project: it may be a dependency of one. */
+static cg_status run_outside(lsp_request *self, request_handler *handle)
+{
+    const request_context *context = self->context;
+    path_buffer real;
+    bool is_file =
+        self->params && path_is_absolute(context->name) && path_resolve(real, context->name);
+    for (uint32_t i = 0; is_file && i < context->folders.len; i++) {
+        if (request_enter_folder(self, &context->folders.items[i], NEEDS_DOCUMENT) != CG_OK)
+            continue;
+        bool is_answered = asks_about_declaration(self, real);
+        cg_status status = is_answered ? run_on_file(self, slice_of(real), handle) : CG_OK;
+        view_close(self->view);
+        self->view = NULL;
+        if (is_answered)
+            return status;
+    }
+    return context->document ? run_alone(self, handle) : CG_OK;
+}
+
 static cg_status run_in_folder(lsp_request *self, request_needs needs, request_handler *handle)
 {
     for (int attempt = 1;; attempt++) {
@@ -59,8 +97,12 @@ static cg_status run_in_folder(lsp_request *self, request_needs needs, request_h
 
         status = run_on_file(self, slice_of(self->context->path), handle);
         bool outdated = view_is_outdated(self->view);
+        bool is_installed = !self->file && document_is_installed(self->folder->base, self->graph,
+                                                                 self->context->path);
         view_close(self->view);
         self->view = NULL;
+        if (is_installed)
+            return run_outside(self, handle);
         if (!outdated || attempt == MAX_ATTEMPTS)
             return status;
     }
@@ -71,7 +113,7 @@ cg_status request_on_document(lsp_request *self, request_needs needs, request_ha
     bool is_open = self->context->document;
     if (self->context->path)
         return run_in_folder(self, is_open ? needs : NEEDS_GRAPH, handle);
-    return is_open ? run_alone(self, handle) : CG_OK;
+    return run_outside(self, handle);
 }
 
 void request_free(lsp_request *self)

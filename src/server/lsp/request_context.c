@@ -39,7 +39,11 @@ void request_context_of_document(request_context *out, lsp_server *server, const
     char *name = uri_to_name(uri), *path = NULL;
     lsp_document *open = document_named(server, name);
     lsp_folder *folder = open ? open->folder : folder_adopting(server, name, &path);
-    request_context_of_folder(out, server, folder);
+    if (folder)
+        request_context_of_folder(out, server, folder);
+    else
+        request_context_of_all_folders(out, server);
+    out->name = arena_strdup(&out->pool, slice_of(name));
     if (folder)
         out->path = arena_strdup(&out->pool, slice_of(open ? open->path : path));
     if (open) {

@@ -22,6 +22,7 @@ typedef struct {
 
     /* The document that it is about, if any. With a path, that is in the first folder. */
     const char *path;
+    const char *name;       /* As uri_to_name() gives it. Without a path, all folders are listed. */
     lsp_document *document; /* NULL if it is not open. */
     slice text;
     int64_t version;
