@@ -15,6 +15,8 @@ def private_home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     for name in list(os.environ):
         if name.startswith(("CLAUDE_PROJECT_DIR", "CODEGRAPH_LS_", "XDG_")):
             monkeypatch.delenv(name)
+    for name in ("VIRTUAL_ENV", "GOPATH", "GOMODCACHE", "CARGO_HOME"):
+        monkeypatch.delenv(name, raising=False)
     (tmp_path / "home").mkdir()
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("CODEGRAPH_LS_STORE", str(tmp_path / "store"))

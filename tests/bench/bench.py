@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import accuracy
 import changes
+import dependencies
 import indexing
 import latency
 import linux
@@ -17,6 +18,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "outcomes": outcomes.run_scores,
     "index": indexing.run,
     "growth": indexing.run_growth,
+    "dependencies": dependencies.run,
     "latency": latency.run,
     "queries": queries.run,
     "changes": changes.run,

@@ -20,7 +20,8 @@ static arena pool;
 
 static void isolate_environment(void)
 {
-    static const char *const prefixes[] = {"GIT_", "XDG_", "CODEGRAPH_LS_"};
+    static const char *const prefixes[] = {
+        "GIT_", "XDG_", "CODEGRAPH_LS_", "VIRTUAL_ENV=", "GOPATH=", "GOMODCACHE=", "CARGO_HOME="};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         for (size_t at = 0; environ[at];) {
             slice entry = slice_of(environ[at]), name;
