@@ -229,12 +229,27 @@ static bool is_open_without_dependencies(linker *l, op_id id, op_id call_id)
            is_callee_unknown(call_of(l->plain, l->file, call_id));
 }
 
-/* A dependency's field or abstract method may stand for a function of the project. */
-static bool may_come_back(const resolver *r, symbol member)
+/* Whether a class of the project may override the method. Very many namesakes are not examined. */
+static bool may_be_overridden(resolver *r, symbol method)
+{
+    lookup_key key = key_of(KEY_SYMBOL, name_of(r, method).hash, 0);
+    record_lookup(r, key);
+    if (postings_find(r->revision->exports, key).len > MAX_CANDIDATES)
+        return true;
+    each_of(namesake, read_published(r, key, NULL))
+        if (graph_ecosystem(r->revision, namesake->file) == r->ecosystem &&
+            read_decl(r, *namesake)->kind == DECL_METHOD &&
+            as_ancestor(r, self_type(r, *namesake), parent_of(r, method), NULL))
+            return true;
+    return false;
+}
+
+/* A dependency's field, abstract method or overridden one may stand for the project's function. */
+static bool may_come_back(resolver *r, symbol member)
 {
     const decl *d = decl_of(r, member);
-    return graph_is_dependency(r->revision, member.file) &&
-           (d->kind == DECL_FIELD || d->flags & DECL_ABSTRACT);
+    return d->kind == DECL_FIELD || d->flags & DECL_ABSTRACT ||
+           (d->kind == DECL_METHOD && may_be_overridden(r, member));
 }
 
 /* `f()` calls f. `self.on_done()` calls what the field holds, and the function if that is known. */
@@ -274,7 +289,8 @@ static void link_call(linker *l, op_id id, op_id call_id)
                              : !d && !is_receiver && is_callee_unknown(c) &&
                                    is_open_without_dependencies(l, id, call_id))
         add_unresolved(l, id);
-    if (d && may_come_back(r, holder) && is_open_without_dependencies(l, id, call_id))
+    if (d && graph_is_dependency(r->revision, holder.file) &&
+        is_open_without_dependencies(l, id, call_id) && may_come_back(r, holder))
         add_unresolved(l, id);
 }
 

@@ -446,7 +446,7 @@ def test_renamed_export_hides_its_namesake_and_overloads_are_one(start: Starter)
         assert client.places("definition", "main.ts", call) == [f"{TYPESCRIPT.library}:2:wrap$1"]
 
 
-def test_dependency_neither_adds_nor_takes_a_guess(project: Project) -> None:
+def test_call_stays_unresolved_only_if_it_may_come_back(project: Project) -> None:
     project.write(
         {
             ".gitignore": "node_modules\n",
@@ -454,17 +454,21 @@ def test_dependency_neither_adds_nor_takes_a_guess(project: Project) -> None:
                 export declare const events: { [K in "Save"]: () => void }
                 export declare function current(): Store
                 export interface Store { Save(): void }
+                export declare class Job { run(): Job; stop(): void }
+                export declare function next(): Job
                 """,
             "main.ts": """
-                import { events, current } from "a"
+                import { events, current, next, Job } from "a"
                 export class Disk { Save() {} }
                 events.Save()
                 current().Save()
+                export class Backup extends Job { run() { return this } }
+                next().run().stop()
                 """,
         }
     )
-    assert status(project)["unresolvedCalls"] == 1
-    assert status(project, "--no-dependencies")["unresolvedCalls"] == 1
+    assert status(project)["unresolvedCalls"] == 2
+    assert status(project, "--no-dependencies")["unresolvedCalls"] == 3
 
 
 # Go.
