@@ -362,6 +362,14 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
     return status;
 }
 
+static uint32_t count_written_bodies(const facts *f)
+{
+    uint32_t count = 0;
+    for (decl_id id = 1; id < f->decl_count; id++)
+        count += f->decls[id].name && facts_detail(f, id)->cyclomatic;
+    return count;
+}
+
 /* An error that only the expansion has is not the author's, and one that it mends was none. */
 cg_status extract_expanded(facts **out, extractor *self, const facts *plain, slice text,
                            const expansion *expanded, cg_error *err)
@@ -376,6 +384,12 @@ cg_status extract_expanded(facts **out, extractor *self, const facts *plain, sli
     if (status == CG_OK)
         *out =
             builder_finish(self->out, plain->language, self->first_error ? plain->first_error : 0);
+    if (*out && self->first_error && !plain->first_error &&
+        count_written_bodies(*out) < count_written_bodies(plain)) {
+        facts_free(*out);
+        *out = NULL;
+        status = cg_fail(err, CG_EREFUSED, "expanding its macros hides written functions");
+    }
     arena_reset(&self->pool);
     return status;
 }

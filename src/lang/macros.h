@@ -45,5 +45,5 @@ struct macro_scope {
 };
 
 /* Leaves `out` without invocations if the plain facts will do. It runs for every file of the
- * language, so it should see from those whether to ask for the text at all. */
+ * language, so it should cost little where there is nothing to expand. */
 typedef void macro_expander(macro_scope *scope, expansion *out);

@@ -1,6 +1,6 @@
 /* Incremental equals rebuilt: every fixture and case is edited at random, and after each batch of
  * edits the graph must be the one that a cold link gives, with other threads and another order of
- * files. INCREMENTAL_SEED and INCREMENTAL_STEPS make longer runs. */
+ * files. INCREMENTAL_SEED and INCREMENTAL_STEPS make longer runs, and FIXTURE picks by path. */
 #include <ctype.h>
 
 #include "analysis/navigate/calls.h"
@@ -336,5 +336,7 @@ SUITE(incremental)
     string_vec cases = test_paths("cases/*");
     vec_append(&seeds, cases.items, cases.len);
     vec_free(&cases);
+    const char *wanted = getenv("FIXTURE");
+    vec_keep(path, &seeds, !wanted || strstr(*path, wanted) || (free(*path), false));
     tcase_add_loop_test(tests, edits_give_the_graph_of_a_cold_link, 0, seeds.len);
 }

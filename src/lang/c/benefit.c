@@ -7,7 +7,8 @@
 #include "lang/c/rewrite.h"
 
 enum {
-    MAX_IDLE_TOKENS = 500
+    MAX_IDLE_TOKENS = 500,
+    MAX_CONSTANT_BYTES = 200, /* A longer definition is not searched at each use. */
 };
 
 typedef struct {
@@ -183,7 +184,7 @@ bool c_is_worth_expanding(const replacement *made, const macro_site *site)
 
 bool c_may_be_worth_expanding(slice definition_text)
 {
-    if (slice_starts_with(definition_text, "("))
+    if (slice_starts_with(definition_text, "(") || definition_text.len > MAX_CONSTANT_BYTES)
         return true;
     lexer body = {definition_text, .in_directive = true};
     for (int before = TOKEN_END, kind; (kind = c_next_token(&body).kind); before = kind)

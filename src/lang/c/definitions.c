@@ -125,7 +125,7 @@ static c_name_reader read_name;
 static estimate is_in_force(macro_table *self, const definition *d)
 {
     slice assumed = c_condition_from(&self->conditions, 0);
-    self->steps_left -= (int32_t)(d->condition.len + assumed.len) / 8;
+    self->steps_left -= (int32_t)(1 + d->condition.len * (1 + assumed.len / 64) / 8);
     if (!d->is_own)
         return c_both(d->is_reached, c_judge_condition(d->condition, assumed, read_name, self));
     estimate here = c_judge_condition(d->condition, assumed, NULL, NULL);
@@ -161,8 +161,7 @@ static bool settle(macro_table *self, macro_name *macro)
 {
     if (macro->epoch == self->epoch || !macro->first)
         return true;
-    if (macro->is_being_chosen || self->depth == MAX_CONDITION_DEPTH ||
-        (self->depth && self->steps_left < 0))
+    if (macro->is_being_chosen || self->depth == MAX_CONDITION_DEPTH || self->steps_left < 0)
         return false;
     macro->is_being_chosen = true;
     self->depth++;
@@ -255,6 +254,19 @@ directive_kind c_table_follow(macro_table *self, lexer file, token directive, le
         vec_push(&self->branches, holds);
     }
     return kind;
+}
+
+void c_table_forget_headers(macro_table *self, lexer file, token directive)
+{
+    lexer line = c_directive_lexer(&file, directive);
+    if (c_read_directive(&line) != DIRECTIVE_UNDEFINE)
+        return;
+    macro_name *macro = name_in_table(self, token_text(line.text, c_next_token(&line)));
+    definition **rest = &macro->first;
+    for (int seen = 0; *rest && (*rest)->is_own && seen < MAX_DEFINITIONS; seen++)
+        rest = &(*rest)->next;
+    *rest = NULL;
+    *macro = (macro_name){macro->text, macro->first, .has_sought_afar = true};
 }
 
 void c_table_start(macro_table *self, macro_scope *scope, bool is_cpp)

@@ -194,8 +194,7 @@ static bool is_wanted(walker *w, const replacement *made, macro_site site, uint3
         parentheses += (t->kind == '(') - (t->kind == ')');
     }
     if (braces || parentheses)
-        return !parentheses && site.among == AMONG_DECLARATIONS &&
-               pairs_braces(w, &made->tokens, braces);
+        return !parentheses && pairs_braces(w, &made->tokens, braces);
     for (uint32_t at = first; at < w->file.at; at++)
         site.drops_name |= is_dropped_name(&w->file, at);
     return c_is_worth_expanding(made, &site);
@@ -287,6 +286,12 @@ static void write_table(walker *w, token directive, slice text)
         return;
     token_stream table;
     read_tokens(&table, text, w->table.is_cpp);
+
+    /* What a table takes back, a header has defined only for its own inclusion of that table. */
+    vec_each(t, &table.tokens)
+        if (t->kind == TOKEN_DIRECTIVE)
+            c_table_forget_headers(&w->table, (lexer){text}, *t);
+
     begin_invocation(w, span_of(directive), directive.end);
     expansion_generate(w->out, SLICE("\n"));
     for (lexer line; next_of(&table).kind != TOKEN_END;) {
@@ -335,6 +340,7 @@ static void walk(walker *w)
             w->file.at++;
         }
     }
+    w->out->refused += w->table.steps_left < 0 && !w->out->refused;
     if (w->out->pieces.len)
         expansion_copy(w->out, w->file.text, (span){w->copied, w->file.text.len});
 }

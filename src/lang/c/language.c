@@ -70,11 +70,13 @@ static void lower_file(lowering *lx, const node *root)
 {
     c_state state = {.is_cpp = lx->lang == &language_cpp, .member_flags = DECL_PUBLIC};
     lx->state = &state;
-    if (c_is_table(lx->text))
-        add_metadata(lx, C_META_TABLE, SLICE("yes"));
     c_lower_directives(lx);
     c_lower_items(lx, root);
     c_lower_unparsed(lx, lx->text.len);
+    if (c_is_table(lx->text)) {
+        add_metadata(lx, C_META_TABLE, SLICE("yes"));
+        mark_ops(lx, 1, OP_UNSURE); /* Each includer may give its names another meaning. */
+    }
     vec_free(&state.groups);
     vec_free(&state.group_marks);
     map_free(&state.fallbacks);

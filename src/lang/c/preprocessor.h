@@ -94,6 +94,9 @@ void c_table_free(macro_table *self);
  * name. */
 directive_kind c_table_follow(macro_table *self, lexer file, token directive, lexer *line);
 
+/* If the directive is an `#undef`, forgets what headers define by that name. */
+void c_table_forget_headers(macro_table *self, lexer file, token directive);
+
 /* Whether the build comes to the current place. */
 estimate c_table_is_reached(const macro_table *self);
 

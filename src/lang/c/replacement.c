@@ -226,7 +226,7 @@ static bool keep_as_alias(replacer *self, macro_name *macro, macro_token *name)
         d->body.items[0].kind != TOKEN_WORD)
         return false;
     macro->is_being_replaced = true;
-    macro_tokens body = substitute(self, d, NULL), other = expand_alone(self, &body);
+    macro_tokens body = substitute(self, d, &(argument){0}), other = expand_alone(self, &body);
     macro->is_being_replaced = false;
     if (other.len != 1 || other.items[0].kind != TOKEN_WORD)
         return false;
@@ -243,7 +243,7 @@ static void replace(replacer *self, scanner *in, macro_name *macro, macro_token 
     const definition *d = macro->chosen;
     record_fate(self, name, d->is_function ? FATE_INVOKED : FATE_REPLACED);
     self->result.invokes_argument |= d->is_function && name.ends_argument;
-    argument *arguments = d->is_function ? read_arguments(self, in, d) : NULL;
+    argument *arguments = d->is_function ? read_arguments(self, in, d) : &(argument){0};
     if (!is_going(self))
         return;
     macro_tokens made = substitute(self, d, arguments);
