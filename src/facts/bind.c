@@ -27,7 +27,8 @@ static decl_id pick_in_scope(const builder *self, decl_id latest, op_id use)
     decl_id hoisted = 0;
     for (decl_id id = latest; id; id = self->drafts.items[id].shadows) {
         const decl *d = &self->decls.items[id];
-        if (self->drafts.items[id].visible_from > use || !can_play(self, d, name->sub))
+        if (self->drafts.items[id].visible_from > use || !can_play(self, d, name->sub) ||
+            !draft_hygiene_allows(self, d, name))
             continue;
         if (!(d->flags & DECL_HOISTED) || d->at <= name->at)
             return id;

@@ -99,10 +99,11 @@ static facts *write_record(builder *self, uint32_t language, uint32_t first_erro
 
 facts *builder_finish(builder *self, uint32_t language, uint32_t first_error)
 {
-    if (self->expanded)
-        draft_place_in_file(self);
+    draft_emit_macro_uses(self, UINT32_MAX);
     builder_detail(self, 0)->last_op = self->ops.len - 1;
     draft_bind_names(self);
+    if (self->expanded)
+        draft_place_in_file(self);
     draft_collect_values(self);
     draft_find_reaching_definitions(self);
     draft_index_decls(self);

@@ -65,9 +65,12 @@ decl_id draft_member(const builder *self, decl_id parent, string_id name);
  */
 void draft_emit_macro_uses(builder *self, uint32_t before);
 
-/* The passes, in the order that they run. The first is for an expansion alone. */
-void draft_place_in_file(builder *self);
+/* Whether the name may mean that local, by the contexts of an expansion. */
+bool draft_hygiene_allows(const builder *self, const decl *local, const op *name);
+
+/* The passes, in the order that they run. The second is for an expansion alone. */
 void draft_bind_names(builder *self);
+void draft_place_in_file(builder *self);
 void draft_collect_values(builder *self);
 void draft_find_reaching_definitions(builder *self);
 void draft_index_decls(builder *self);

@@ -7,9 +7,12 @@ static void add_piece(expansion *self, slice text, text_piece piece)
     const text_piece *last = self->pieces.len ? &vec_last(&self->pieces) : NULL;
     piece.start = self->text.len;
     piece.invocation = self->invocation;
+    piece.context = self->context;
     piece.is_unsure = self->is_unsure;
+    piece.is_echo = self->is_echo;
     bool continues = last && last->is_copy == piece.is_copy && last->is_unsure == piece.is_unsure &&
                      last->invocation.end == piece.invocation.end &&
+                     last->context == piece.context && last->is_echo == piece.is_echo &&
                      (!piece.is_copy || last->origin + piece.start - last->start == piece.origin);
     if (text.len && !continues)
         vec_push(&self->pieces, piece);
@@ -97,6 +100,15 @@ static const text_piece *piece_at(const expansion *self, uint32_t offset)
     return &self->pieces.items[after - 1];
 }
 
+bool draft_hygiene_allows(const builder *self, const decl *local, const op *name)
+{
+    if (!self->expanded || !decl_holds_value(local) || local->flags & DECL_HOISTED)
+        return true;
+    uint32_t own = piece_at(self->expanded, local->at)->context;
+    uint32_t user = piece_at(self->expanded, name->at)->context;
+    return own == user || (!own && user & CONTEXT_SEES_FILE);
+}
+
 static uint32_t start_in_file(const builder *self, uint32_t offset)
 {
     const text_piece *piece = piece_at(self->expanded, offset);
@@ -178,7 +190,6 @@ static void measure_as_written(builder *self)
 
 void draft_place_in_file(builder *self)
 {
-    draft_emit_macro_uses(self, UINT32_MAX);
     for (decl_id id = 1; id < self->decls.len; id++)
         place_decl(self, &self->decls.items[id]);
     vec_each(detail, &self->details)
@@ -186,7 +197,8 @@ void draft_place_in_file(builder *self)
     measure_as_written(self);
     for (op *o = self->ops.items + 1; o < self->ops.items + self->ops.len; o++) {
         const text_piece *piece = piece_at(self->expanded, o->at);
-        o->flags |= (piece->is_copy ? 0 : OP_GENERATED) | (piece->is_unsure ? OP_UNSURE : 0);
+        o->flags |= (piece->is_copy ? 0 : OP_GENERATED) | (piece->is_unsure ? OP_UNSURE : 0) |
+                    (piece->is_echo && op_has_role(o) ? OP_HIDDEN : 0);
         o->at = o->kind == OP_END ? end_in_file(self, o->at) : start_in_file(self, o->at);
     }
 

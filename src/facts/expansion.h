@@ -5,12 +5,21 @@
 #include "base/strbuf.h"
 #include "facts/facts.h"
 
+/* Hygiene: a name means a local variable only if both are in one context. The file's is 0, and the
+ * others are multiples of the step. That of a macro defined in a function has the flag too. */
+enum {
+    CONTEXT_SEES_FILE = 1,
+    CONTEXT_STEP = 2,
+};
+
 /* It runs up to the next. */
 typedef struct {
     uint32_t start;  /* In the expanded text. */
     uint32_t origin; /* In the file, if it is a copy. */
     span invocation; /* In the file; empty outside any. */
-    uint16_t is_copy, is_unsure;
+    uint32_t context;
+    uint16_t is_copy;
+    uint8_t is_unsure, is_echo;
 } text_piece;
 
 typedef struct {
@@ -28,6 +37,10 @@ typedef struct {
     span invocation;  /* The one that is being written. */
     bool is_unsure;   /* Another build may give another text than that being written. */
     uint32_t refused; /* The invocations that were left as they are, for passing a limit. */
+
+    /* Of the text being written. */
+    uint32_t context;
+    bool is_echo; /* It repeats a copy in the same function, so its names are no references. */
 } expansion;
 
 /* Appends a part of the file. Its names stay references, so an argument that a macro uses twice is
