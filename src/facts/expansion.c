@@ -30,6 +30,11 @@ void expansion_generate(expansion *self, slice text)
     add_piece(self, text, (text_piece){0});
 }
 
+void expansion_spell(expansion *self, slice place)
+{
+    vec_push(&self->spellings, (name_spelling){self->text.len, place});
+}
+
 /* A space stands for the name, so that its use has a place. */
 void expansion_use(expansion *self, macro_use use)
 {
@@ -60,6 +65,8 @@ content_key expansion_key(const expansion *self, content_key plain)
     uint64_t seed = hash_mix(plain.low, hash_text(pieces));
     vec_each(each, &self->uses)
         seed = hash_mix(seed + each->role, hash_text(each->made));
+    vec_each(each, &self->spellings)
+        seed = hash_mix(seed, hash_text(each->place));
     return hash_content(strbuf_slice(&self->text), seed);
 }
 
@@ -68,6 +75,7 @@ void expansion_free(expansion *self)
     strbuf_free(&self->text);
     vec_free(&self->pieces);
     vec_free(&self->uses);
+    vec_free(&self->spellings);
 }
 
 /* Building facts from one. */
@@ -141,6 +149,17 @@ static bool is_generated_at(const expansion *self, uint32_t offset)
     return !piece_at(self, offset)->is_copy;
 }
 
+static void place_spelling(builder *self, decl_id id)
+{
+    const name_spelling *all = self->expanded->spellings.items;
+    uint32_t count = self->expanded->spellings.len, at = self->decls.items[id].at, found;
+    lower_bound(found, count, all[found].start < at);
+    if (found == count || all[found].start != at)
+        return;
+    string_id place = builder_intern(self, all[found].place);
+    builder_detail(self, id)->spelling = place;
+}
+
 /* It is generated if its name is, or if an invocation makes it around a name that it was given. */
 static void place_decl(builder *self, decl *d)
 {
@@ -190,8 +209,10 @@ static void measure_as_written(builder *self)
 
 void draft_place_in_file(builder *self)
 {
-    for (decl_id id = 1; id < self->decls.len; id++)
+    for (decl_id id = 1; id < self->decls.len; id++) {
+        place_spelling(self, id);
         place_decl(self, &self->decls.items[id]);
+    }
     vec_each(detail, &self->details)
         place_detail(self, detail);
     measure_as_written(self);

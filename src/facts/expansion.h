@@ -29,11 +29,17 @@ typedef struct {
     name_role role;
 } macro_use;
 
+typedef struct {
+    uint32_t start; /* In the expanded text. */
+    slice place;
+} name_spelling;
+
 /* A zeroed one is empty. */
 typedef struct {
     strbuf text;
     VEC(text_piece) pieces;
     VEC(macro_use) uses;
+    VEC(name_spelling) spellings;
     span invocation;  /* The one that is being written. */
     bool is_unsure;   /* Another build may give another text than that being written. */
     uint32_t refused; /* The invocations that were left as they are, for passing a limit. */
@@ -58,6 +64,11 @@ void expansion_use(expansion *self, macro_use use);
 
 /* Appends text that is not written in the file. What it declares or uses is marked as generated. */
 void expansion_generate(expansion *self, slice text);
+
+/* Says where the declared name that comes next is written in a macro, as "KEY BACK PATH": in the
+ * declaration with that key, BACK bytes before its end. That holds when the macro's lines move.
+ * `place` must last as long as the expansion. */
+void expansion_spell(expansion *self, slice place);
 
 /* For the facts of the expansion of a text with that key. */
 content_key expansion_key(const expansion *self, content_key plain);

@@ -125,12 +125,15 @@ typedef struct {
     uint32_t signature_end; /* The signature runs from the extent's start; 0 means to its end. */
     span doc;               /* With its comment marks or quotes. */
     list_id bases;
-    list_id decorators;   /* Also annotations and attributes. */
-    op_id first_op;       /* Its OP_ENTER... */
-    op_id last_op;        /* ...and the matching OP_END. */
-    op_id context;        /* For a closure or object literal: the op that consumes it. */
-    string_id condition;  /* Under which it is compiled, for may_be_built(). */
-    string_id definition; /* Of a macro that may be expanded: its parameters and body, or rules. */
+    list_id decorators;  /* Also annotations and attributes. */
+    op_id first_op;      /* Its OP_ENTER... */
+    op_id last_op;       /* ...and the matching OP_END. */
+    op_id context;       /* For a closure or object literal: the op that consumes it. */
+    string_id condition; /* Under which it is compiled, for may_be_built(). */
+    union {
+        string_id definition; /* Of a macro that may be expanded: its parameters and body. */
+        string_id spelling;   /* Of a name that a macro's rule has: see expansion_spell(). */
+    };
     uint16_t cyclomatic, cognitive, nesting;
     uint16_t unused;
 } decl_detail;
@@ -233,6 +236,16 @@ static inline const decl_detail *facts_detail(const facts *self, decl_id id)
 static inline bool decl_is_unwritten(const facts *file, decl_id id)
 {
     return file->decls[id].flags & DECL_GENERATED && !facts_detail(file, id)->signature_end;
+}
+
+/* Empty for a module, an anonymous declaration, or a name that a macro makes. */
+static inline span decl_name_span(const facts *file, decl_id id)
+{
+    const decl *d = &file->decls[id];
+    uint32_t end = d->at + (d->flags & DECL_UNSPELLED ? 0 : facts_string(file, d->name).len);
+
+    /* The name of what is generated is not written, and may be longer than its place. */
+    return (span){d->at, d->flags & DECL_GENERATED ? MIN(end, d->extent.end) : end};
 }
 
 /* The op under any type arguments: `f` in `f<T>`. */

@@ -16,8 +16,9 @@ static void write_edge(const graph *g, use call, symbol target, confidence level
     jw_int(out, "line", at.line + 1);
     jw_int(out, "column", at.column + 1);
     jw_slice(out, "name", ref_name(from, call.ref));
-    jw_string(out, "targetPath", graph_path(g, target.file));
-    jw_int(out, "targetLine", symbol_line(g, target));
+    name_place to = symbol_spelling(g, target);
+    jw_string(out, "targetPath", graph_path(g, to.file));
+    jw_int(out, "targetLine", graph_line(g, to.file, to.name.start));
     jw_string(out, "confidence", confidence_name(level));
     jw_end_object(out);
     strbuf_putc(out, '\n');

@@ -49,6 +49,22 @@ uint32_t symbol_line(const graph *self, symbol s)
     return graph_line(self, s.file, graph_decl(self, s)->at);
 }
 
+name_place symbol_spelling(const graph *self, symbol s)
+{
+    const facts *f = graph_facts(self, s.file);
+    name_place own = {s.file, decl_name_span(f, s.decl)};
+    string_id place = facts_detail(f, s.decl)->spelling;
+    if (!(f->decls[s.decl].flags & DECL_UNSPELLED) || !place)
+        return own;
+    char *rest;
+    uint32_t key = strtoul(facts_string(f, place).ptr, &rest, 10), back = strtoul(rest, &rest, 10);
+    symbol macro = {graph_file(self, slice_of(rest + (*rest == ' ')))};
+    if (!macro.file || !facts_find_key(graph_facts(self, macro.file), key, &macro.decl))
+        return own;
+    uint32_t end = graph_decl(self, macro)->extent.end, start = end - MIN(back, end);
+    return (name_place){macro.file, {start, MIN(start + graph_name(self, s).len, end)}};
+}
+
 slice graph_owner_name(const graph *self, symbol s)
 {
     return graph_name(self, (symbol){s.file, graph_decl(self, s)->parent});

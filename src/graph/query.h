@@ -117,6 +117,14 @@ slice graph_name(const graph *self, symbol s);
 uint32_t graph_line(const graph *self, file_id file, uint32_t offset);
 uint32_t symbol_line(const graph *self, symbol s);
 
+typedef struct {
+    file_id file;
+    span name;
+} name_place;
+
+/* Where the symbol's name is written. For one that a Rust macro makes, that may be in a rule. */
+name_place symbol_spelling(const graph *self, symbol s);
+
 /* The name of the declaration around it, which for an extension is its type's. */
 slice graph_owner_name(const graph *self, symbol s);
 

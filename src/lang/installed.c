@@ -15,11 +15,20 @@ static bool any_mark(mark_test *holds, slice path, const void *context)
     return false;
 }
 
+/* Whether the path ends in the parts of `pattern`, of which a `*` is any. */
+static bool ends_in(slice path, slice pattern)
+{
+    for (; pattern.len; path = path_folder(path), pattern = path_folder(pattern))
+        if (!path.len || !(slice_is(path_name(pattern), "*") ||
+                           slice_equals(path_name(path), path_name(pattern))))
+            return false;
+    return true;
+}
+
 static bool is_mark(slice path, slice mark, const void *context)
 {
     (void)context;
-    return slice_equals(path_name(path), path_name(mark)) &&
-           slice_equals(path_name(path_folder(path)), path_folder(mark));
+    return ends_in(path, mark);
 }
 
 bool path_marks_installation(slice path)
@@ -33,7 +42,7 @@ static bool is_under_mark(slice path, slice mark, const void *context)
     slice folder = path_folder(mark);
     bool is_marked = false;
     for (; path.len && !is_marked; path = path_folder(path)) {
-        if (!slice_equals(path_name(path), folder))
+        if (!ends_in(path, folder))
             continue;
         char *file =
             cg_format("%s%.*s/%.*s", tree->prefix, SLICE_ARGS(path), SLICE_ARGS(path_name(mark)));

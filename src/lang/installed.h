@@ -67,7 +67,8 @@ typedef struct {
     const char *folders;
 
     /* Space-separated, each "FOLDER/FILE": a package manager has filled a folder of that name that
-     * holds that file. It is then no part of the project, even if git tracks it. */
+     * holds that file. It is then no part of the project, even if git tracks it. A `*` is any
+     * folder. */
     const char *marks;
 
     /* Blanks, at equal length and keeping line breaks, what declares nothing to other packages. */

@@ -49,6 +49,16 @@ static const graph *with_libraries(void)
     return base;
 }
 
+/* As is done to a dependency's file before it is parsed. */
+static void outline(slice path, slice text)
+{
+    const language *lang = language_for_path(path);
+    char *copy = cg_strndup(text.ptr, text.len);
+    if (lang && lang->ecosystem->dependencies.keep_declarations)
+        lang->ecosystem->dependencies.keep_declarations(copy, strlen(copy));
+    free(copy);
+}
+
 /* The last file is then removed, which takes the incremental path. */
 void fuzz_project(slice archive)
 {
@@ -56,6 +66,8 @@ void fuzz_project(slice archive)
     for (slice path, text; archive_next(&archive, &path, &text);)
         if (is_plain_path(path))
             project_put(&files, path, text);
+    vec_each(file, &files)
+        outline(slice_of(file->path), slice_of(file->text));
     if (files.len) {
         graph *whole = project_apply(with_libraries(), &files, 1);
         read_whole_graph(whole);

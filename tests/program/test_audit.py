@@ -131,9 +131,15 @@ def test_dead_code(project: Project) -> None:
 
 
 def test_what_a_macro_calls_by_a_pasted_name_is_not_dead(project: Project) -> None:
-    pair = "#define PAIR(T) static void T##_in(void) {} static void T##_out(void) { T##_in(); }\n"
-    project.write({"m.c": pair + "PAIR(a)\nPAIR(b)\nint main(void) { a_out(); }\n"})
-    assert sorted(names(audit(project, "deadCode"))) == ["b_in", "b_out"]
+    text = """
+        #define WRAP(T) static void T##_out(void) { T##_in(); }
+        static void a_in(void) {}
+        static void idle(void) {}
+        WRAP(a)
+        int main(void) { a_out(); }
+        """
+    project.write({"m.c": text})
+    assert names(audit(project, "deadCode")) == ["idle"]
 
 
 FUNCTIONS = {

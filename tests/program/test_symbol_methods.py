@@ -421,3 +421,9 @@ def test_findings_and_data_flow(ask: Asker, project: Project) -> None:
     assert [one["flow"][-1]["line"] for one in goes if one["kind"] == "sink"] == [5]
     assert "unused goes to 0 places" in ask.text("trace", "shell", "--parameter", "unused")
     assert "takes no `to`" in ask.refusal("trace", **{"from": "shell", "to": "a", "parameter": "b"})
+
+
+def test_a_call_of_a_tag_s_attributes_has_no_callee(project: Project) -> None:
+    view = "function View(props) { props() }\n"
+    project.write({"a.jsx": view + "go(1);\n" * 50_000 + "const page = () => <View a={1} />;\n"})
+    assert "No callees in the project" in Asker(project).text("callees", "View")

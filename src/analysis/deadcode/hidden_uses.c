@@ -90,12 +90,7 @@ static bool has_escaped(const subject *self)
 
 static uint64_t name_key(const decl *d)
 {
-    return hash_mix(hash_mix(1, d->parent), d->name);
-}
-
-static uint64_t place_key(const decl *d)
-{
-    return hash_mix(hash_mix(2, d->parent), d->at);
+    return hash_mix(d->parent, d->name);
 }
 
 /* Counts once for each file, which spares most declarations a search of their many siblings. */
@@ -106,10 +101,8 @@ static void count_siblings(liveness *self, file_id file)
     const facts *f = graph_facts(self->graph, file);
     self->counted = file;
     map_free(&self->sibling_counts);
-    for (decl_id id = 1; id < f->decl_count; id++) {
+    for (decl_id id = 1; id < f->decl_count; id++)
         ++*map_slot(&self->sibling_counts, name_key(&f->decls[id]));
-        ++*map_slot(&self->sibling_counts, place_key(&f->decls[id]));
-    }
     self->has_exports = false;
     each_member(id, f, 0)
         self->has_exports |= (f->decls[id].flags & (DECL_EXPORTED | DECL_EXPORT_ONLY)) != 0;
@@ -121,28 +114,9 @@ static bool is_reached_sibling(const subject *self, decl_id id)
            is_reached(&self->all->table, (symbol){self->symbol.file, id});
 }
 
-static bool is_expanded_with_others(const subject *self)
-{
-    return decl_is_callable(self->decl) && self->decl->kind != DECL_CONSTRUCTOR &&
-           map_get(&self->all->sibling_counts, place_key(self->decl)) > 1;
-}
-
-/* The functions that one use of a macro defines may call each other by names that it pastes. */
-static bool is_expanded_with_used(const subject *self)
-{
-    const decl *d = self->decl, *decls = self->facts->decls;
-    if (!is_expanded_with_others(self))
-        return false;
-    each_member(id, self->facts, d->parent)
-        if (decls[id].at == d->at && decl_is_callable(&decls[id]) && is_reached_sibling(self, id))
-            return true;
-    return false;
-}
-
-/* For a macro's functions, the pieces that their own names were pasted from do not count. */
 static bool has_built_name(const subject *self)
 {
-    return !is_expanded_with_others(self) && names_may_build(self->all, self->symbol);
+    return names_may_build(self->all, self->symbol);
 }
 
 static bool has_used_sibling_namesake(const subject *self)
@@ -324,15 +298,10 @@ static const hidden_use outside_uses[] = {
 };
 
 static const hidden_use inside_uses[] = {
-    {has_built_name, REASON_NAME_IN_STRING},
-    {is_variant, REASON_VARIANT},
-    {is_expanded_with_used, REASON_EXPANSION},
-    {is_declared_by_relative, REASON_RELATIVE},
-    {is_named_by_interface, REASON_INTERFACE},
-    {may_be_duck_typed, REASON_INTERFACE},
-    {is_script_global, REASON_GLOBAL},
-    {is_partly_parsed, REASON_SYNTAX_ERROR},
-    {0},
+    {has_built_name, REASON_NAME_IN_STRING},    {is_variant, REASON_VARIANT},
+    {is_declared_by_relative, REASON_RELATIVE}, {is_named_by_interface, REASON_INTERFACE},
+    {may_be_duck_typed, REASON_INTERFACE},      {is_script_global, REASON_GLOBAL},
+    {is_partly_parsed, REASON_SYNTAX_ERROR},    {0},
 };
 
 static usage_reason first_hidden_use(liveness *self, symbol s, const hidden_use *tests)

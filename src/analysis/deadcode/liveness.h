@@ -66,7 +66,7 @@ typedef struct {
     map interface_names; /* The members of interfaces. */
 
     file_id counted;    /* The file that the next two are about. */
-    map sibling_counts; /* How many members of one parent have a name, or a place. */
+    map sibling_counts; /* How many members of one parent have a name. */
     bool has_exports;
 } liveness;
 

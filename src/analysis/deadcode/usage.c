@@ -33,7 +33,6 @@ static const char *const reason_words[REASON_COUNT] = {
     [REASON_REGISTERED] = "a base class may register it",
     [REASON_INTERFACE] = "it may implement an interface",
     [REASON_VARIANT] = "an overload, or for another build",
-    [REASON_EXPANSION] = "a macro makes it together with code in use",
     [REASON_RELATIVE] = "a related type declares its name",
     [REASON_INHERITED] = "a public class inherits it",
     [REASON_GLOBAL] = "a global of a script",

@@ -219,15 +219,6 @@ const char *rating_name(rating level)
     return names[level];
 }
 
-span decl_name_span(const facts *file, decl_id id)
-{
-    const decl *d = &file->decls[id];
-    uint32_t end = d->at + (d->flags & DECL_UNSPELLED ? 0 : facts_string(file, d->name).len);
-
-    /* The name of what is generated is not written, and may be longer than its place. */
-    return (span){d->at, d->flags & DECL_GENERATED ? MIN(end, d->extent.end) : end};
-}
-
 uint32_t decl_line_count(const facts *file, decl_id id)
 {
     span extent = file->decls[id].extent;

@@ -39,6 +39,4 @@ bool decl_is_measured(const facts *file, decl_id id);
 rating rating_of(const decl_detail *function);
 const char *rating_name(rating level);
 
-/* Empty for a module, an anonymous declaration, or a name that a macro makes. */
-span decl_name_span(const facts *file, decl_id id);
 uint32_t decl_line_count(const facts *file, decl_id id);

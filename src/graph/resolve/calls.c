@@ -72,20 +72,32 @@ static void resolve_call(resolver *r, call *c, const type *callee, call_ops site
     }
 }
 
-/* `Clone::clone(&row)` runs the first argument's implementation of an external interface. */
-static const type *implementation_for(resolver *r, const type *callee, call_ops site)
+/* An external interface is known only by its last name. */
+static bool is_same_interface(const type *a, const type *b)
 {
-    if (!callee->base || !site.arguments.len)
+    return a->kind == b->kind && (a->kind == TYPE_EXTERNAL ? a->label.hash == b->label.hash
+                                                           : symbol_equals(a->sym, b->sym));
+}
+
+/* `Clone::clone(&row)` runs the first argument's implementation of a library's interface. */
+static const type *implementation_for(resolver *r, const type *callee, const op *path,
+                                      call_ops site)
+{
+    const type *named = type_of(r, site.file, path->a);
+    bool is_installed =
+        named->kind == TYPE_INSTANCE && graph_is_dependency(r->revision, named->sym.file);
+    if (!(is_installed || named->kind == TYPE_EXTERNAL) || !site.arguments.len)
         return callee;
     const type *object = type_of(r, site.file, site.arguments.items[0]);
-    symbol_list methods = object->kind == TYPE_INSTANCE && !object->meta
-                              ? extension_entries(r, object, callee->label.hash)
-                              : (symbol_list){0};
+    symbol_list methods =
+        object->kind == TYPE_INSTANCE && !object->meta
+            ? extension_entries(r, object, facts_in(r, site.file)->string_hashes[path->b])
+            : (symbol_list){0};
     CANDIDATE_SET(g);
     g.inferred = object->inferred;
     for (uint32_t i = 0; i < methods.len; i++) {
         const type *interface = interface_of_extension(r, parent_of(r, methods.items[i]));
-        if (interface->kind == TYPE_EXTERNAL && interface->label.hash == callee->base->label.hash &&
+        if (is_same_interface(interface, named) &&
             !(read_decl(r, methods.items[i])->flags & DECL_STATIC))
             gather_candidate(r, &g, methods.items[i], object, ROLE_CALL);
     }
@@ -113,15 +125,13 @@ static const type *function_by_adl(resolver *r, const type *callee, call_ops sit
 static const type *callee_of(resolver *r, call_ops site)
 {
     const type *callee = type_of(r, site.file, site.callee);
-    if (callee->kind != TYPE_EXTERNAL)
-        return callee;
     const op *ops = facts_in(r, site.file)->ops, *o = &ops[site.callee];
     callee_rule rule = semantics_in(r, site.file)->callees;
-    if (rule == CALLEES_BY_ADL && o->kind == OP_NAME)
+    if (rule == CALLEES_BY_ADL && o->kind == OP_NAME && callee->kind == TYPE_EXTERNAL)
         return function_by_adl(r, callee, site);
     if (rule == CALLEES_BY_FIRST_ARGUMENT && o->kind == OP_MEMBER && op_has_role(&ops[o->a]) &&
         ops[o->a].sub == ROLE_QUALIFIER)
-        return implementation_for(r, callee, site);
+        return implementation_for(r, callee, o, site);
     return callee;
 }
 

@@ -23,6 +23,50 @@ static bool lies_beside(resolver *r, symbol extension, const type *target)
                space_of_namespace(r, parent_of(r, target->sym));
 }
 
+static bool brings_by_wildcard(resolver *r, const decl *d, name wanted)
+{
+    const type *from = d->flags & DECL_WILDCARD ? type_of(r, r->home, d->type) : &unknown_type;
+    return from->kind == TYPE_MODULE && module_member(r, from, wanted, ROLE_TYPE)->len;
+}
+
+/* Whether the home file spells the name, or has it from an `import a.*`. */
+static bool may_be_imported(resolver *r, name wanted)
+{
+    const void *known;
+    memo *entry = memo_begin(r, MEMO_IMPORTED, 0, wanted.hash, &known);
+    if (!entry)
+        return known;
+    const facts *f = facts_in(r, r->home);
+    bool may = false;
+    for (string_id id = 1; !may && id < f->string_count; id++)
+        may = f->string_hashes[id] == wanted.hash;
+    for (decl_id id = 1; !may && id < f->decl_count; id++)
+        may = brings_by_wildcard(r, &f->decls[id], wanted);
+    return memo_end(r, entry, may ? f : NULL);
+}
+
+/* A dependency knows no type of the project. What it adds to a standard type, or to every type,
+ * holds only where its own interface is imported: else each library's `len` would be every
+ * string's. */
+static bool is_out_of_reach(resolver *r, symbol extension, const type *target)
+{
+    if (!graph_is_dependency(r->revision, extension.file))
+        return false;
+    bool is_declared = target->kind != TYPE_VARIABLE && target->sym.file;
+    if (is_declared && graph_unit(r->revision, target->sym.file)->tier != TIER_BUILT_IN)
+        return !graph_is_dependency(r->revision, target->sym.file);
+    const facts *f = facts_in(r, extension.file);
+    read_decl(r, extension);
+    op_list bases = facts_list(f, facts_detail(f, extension.decl)->bases);
+    if (!bases.len)
+        return false;
+    slice interface = facts_callee_name(f, bases.items[0]);
+    if (!may_be_imported(r, (name){hash_text(interface), interface.ptr}))
+        return true;
+    file_id owner = interface_of_extension(r, extension)->sym.file;
+    return !owner || !graph_is_dependency(r->revision, owner);
+}
+
 symbol_list extension_entries(resolver *r, const type *target, uint64_t what)
 {
     uint64_t type_name = target->kind == TYPE_EXTERNAL   ? target->label.hash
@@ -47,7 +91,7 @@ symbol_list extension_entries(resolver *r, const type *target, uint64_t what)
         bool is_mark = what == EXTENSION_ANY || what == EXTENSION_WITH_BASES;
         symbol extension = is_mark ? entry : parent_of(r, entry);
         if (decl_of(r, extension)->kind == DECL_EXTENSION &&
-            (is_mark || name_of(r, entry).hash == what) &&
+            (is_mark || name_of(r, entry).hash == what) && !is_out_of_reach(r, extension, target) &&
             (extends(r, extension, target) || lies_beside(r, extension, target)))
             kept[count++] = entry;
     }

@@ -249,8 +249,13 @@ static const type *index_into(resolver *r, file_id file, const op *o, const type
     }
     name indexer = name_from(semantics_in(r, file)->index_member);
     const type *element = call_member(r, object, indexer, (call_ops){file, {&o->b, 1}, o->a});
-    if (!element && is_number && object->kind == TYPE_INSTANCE)
-        return type_of_binding(r, field_at(r, object, nth), ROLE_READ);
+    if (!element && is_number && object->kind == TYPE_INSTANCE) {
+        const binding *field = field_at(r, object, nth);
+        const type *inner = field->len ? NULL : deref_type(r, object);
+        if (inner && inner->kind == TYPE_INSTANCE)
+            field = field_at(r, inner, nth);
+        return type_of_binding(r, field, ROLE_READ);
+    }
     return element ? element : &unknown_type;
 }
 

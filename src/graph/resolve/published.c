@@ -5,7 +5,8 @@
 #include "graph/resolve/resolver.h"
 
 enum {
-    NEIGHBOURS = 24 /* How many files count as near, on either side. */
+    NEIGHBOURS = 24, /* How many files count as near, on either side. */
+    MAX_TAKEN_WHOLE = 4 * NEIGHBOURS,
 };
 
 static symbol_list declarations_of(resolver *r, u64_vec *ranked)
@@ -64,11 +65,29 @@ static void add_neighbours(const resolver *r, const u64_vec *sorted, file_id cen
     vec_append(out, items + start, end - start);
 }
 
+static bool is_no_dependency(resolver *r, file_id file)
+{
+    return !graph_is_dependency(r->revision, file);
+}
+
+static bool is_common_in_project(resolver *r, posting_list found)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < found.len && count <= MAX_TAKEN_WHOLE; i++)
+        count += is_no_dependency(r, found.items[i].file);
+    return count > MAX_TAKEN_WHOLE;
+}
+
 symbol_list read_published_near(resolver *r, lookup_key key, file_id subject)
 {
     posting_list found = postings_find(r->revision->exports, key);
-    if (found.len <= 4 * NEIGHBOURS)
+    if (found.len <= MAX_TAKEN_WHOLE)
         return read_published(r, key, NULL);
+
+    /* Dependencies do not crowd out what the project publishes, nor add to its own types. */
+    unit_tier tier = subject ? graph_unit(r->revision, subject)->tier : TIER_BUILT_IN;
+    if (tier != TIER_DEPENDENCY && !is_common_in_project(r, found))
+        return read_published(r, key, tier == TIER_PROJECT ? is_no_dependency : NULL);
     record_lookup(r, key);
     r->hit_cap = true;
     const u64_vec *sorted = sorted_postings(r, key, found);

@@ -107,6 +107,7 @@ typedef enum {
     MEMO_SELF,
     MEMO_EXPECTED,
     MEMO_TEXT,
+    MEMO_IMPORTED,
 } memo_kind;
 
 /* NULL means that *known is the answer, which is itself NULL in a cycle or past a cap. Otherwise

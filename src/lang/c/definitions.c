@@ -43,7 +43,7 @@ static void read_parameters(definition *d, lexer *in, parameter_list *out)
 
 static void read_definition(macro_table *self, definition *d)
 {
-    parameter_list parameters;
+    parameter_list parameters = {0};
     lexer in = {d->text, .is_cpp = self->is_cpp, .in_directive = true};
     d->is_read = true;
     d->is_function = slice_starts_with(d->text, "(");

@@ -47,6 +47,8 @@ bool rust_take_attribute(const lowering *lx, rust_attributes *self, const node *
         take_cfg(lx, self, node_field(attribute, F_arguments));
     else if (slice_is(name, "path"))
         self->path = rust_string_content(lx, node_field(attribute, F_value));
+    else if (slice_is(name, "macro_use"))
+        self->uses_macros = true;
     else if (slice_is(name, "macro_export"))
         self->flags |= DECL_PUBLIC;
     else if (slice_among(name, test_attributes))
@@ -86,9 +88,9 @@ static void lower_serde_arguments(lowering *lx, const node *arguments)
         if (token->kind != N_string_literal)
             key = token->kind == T_ASSIGN ? key : text_of(lx, token);
         else if (slice_among(key, serde_function_keys))
-            rust_lower_quoted_path(lx, token, ROLE_CALL);
+            rust_lower_spelled_path(lx, rust_string_content(lx, token), ROLE_CALL);
         else if (slice_among(key, serde_type_keys))
-            rust_lower_quoted_path(lx, token, ROLE_QUALIFIER);
+            rust_lower_spelled_path(lx, rust_string_content(lx, token), ROLE_QUALIFIER);
         if (token->kind == N_string_literal && slice_is(key, "with")) {
             hidden(lx, emit_name_at(lx, SLICE("serialize"), token->start, ROLE_READ));
             hidden(lx, emit_name_at(lx, SLICE("deserialize"), token->start, ROLE_READ));

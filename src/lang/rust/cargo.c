@@ -16,10 +16,15 @@ static void set_about(lowering *lx, const char *topic, slice package, slice valu
     add_metadata(lx, rust_key(lx->pool, topic, crate_name(lx, package)).ptr, value);
 }
 
-static void read_dependency(lowering *lx, slice name, slice property, slice value)
+/* `target` is the key under which it is listed, as in `cfg(unix)`, or empty. */
+static void read_dependency(lowering *lx, slice target, slice name, slice property, slice value)
 {
-    set_about(lx, CARGO_DEPENDENCY, name, value);
-    if (slice_is(property, "path"))
+    bool has_condition = slice_starts_with(target, "cfg(");
+    set_about(lx, CARGO_DEPENDENCY, name,
+              has_condition ? replace_char(lx->pool, target, '\\', ' ') : SLICE(""));
+    if (!property.len || slice_is(property, "version"))
+        set_about(lx, CARGO_REQUIREMENT, name, value);
+    else if (slice_is(property, "path"))
         set_about(lx, CARGO_PATH, name, value);
     else if (slice_is(property, "workspace"))
         set_about(lx, CARGO_INHERITED, name, value);
@@ -34,7 +39,8 @@ static void read_entry(lowering *lx, const toml_entry *entry)
     if (toml_is_at(entry, "workspace.members workspace.resolver"))
         add_metadata(lx, CARGO_WORKSPACE, keys[1]);
     else if (slice_ends_with(keys[0], "dependencies"))
-        read_dependency(lx, keys[1], keys[2], value);
+        read_dependency(lx, keys == entry->keys ? SLICE("") : entry->keys[1], keys[1], keys[2],
+                        value);
     else if (toml_is_at(entry, "workspace.dependencies.*.path"))
         set_about(lx, CARGO_SHARED, keys[2], value);
     else if (toml_is_at(entry, "patch.*.*.path"))
@@ -47,10 +53,16 @@ static void read_entry(lowering *lx, const toml_entry *entry)
         add_metadata(lx, CARGO_EDITION, value);
     else if (toml_is_at(entry, "package.publish") && slice_is(value, "false"))
         add_metadata(lx, CARGO_UNPUBLISHED, value);
+    else if (toml_is_at(entry, "package.version"))
+        add_metadata(lx, CARGO_VERSION, value);
+    else if (toml_is_at(entry, "lib.proc-macro lib.proc_macro") && slice_is(value, "true"))
+        add_metadata(lx, CARGO_PROCEDURAL, value);
     else if (toml_is_at(entry, "lib.path"))
         add_metadata(lx, CARGO_LIB_PATH, value);
     else if (toml_is_at(entry, "package.build *.path"))
         add_metadata(lx, CARGO_TARGET, value);
+    if (toml_is_at(entry, "package.name"))
+        add_metadata(lx, CARGO_WRITTEN_NAME, value);
     if (toml_is_at(entry, "lib.name")) {
         add_metadata(lx, CARGO_LIB_NAME, value);
         add_metadata(lx, META_PROVIDES, rust_key(lx->pool, CARGO_LIB_NAME, value));

@@ -117,6 +117,13 @@ static op_id lower_assignment(lowering *lx, const node *n)
     return 0;
 }
 
+/* `None` says nothing of what an Option holds, so as a null it yields to any other branch. */
+static op_id lower_name(lowering *lx, const node *n)
+{
+    op_id value = rust_lower_path(lx, n, ROLE_READ);
+    return text_is(lx, n, "None") ? emit_const(lx, LITERAL_NULL, SLICE("None"), n->start) : value;
+}
+
 static op_id lower_field(lowering *lx, const node *n)
 {
     const node *field = node_field(n, F_field);
@@ -256,6 +263,7 @@ op_id rust_lower_expression(lowering *lx, const node *n)
     case N_self:
         return emit_name(lx, n, ROLE_READ);
     case N_identifier:
+        return lower_name(lx, n);
     case N_scoped_identifier:
         return rust_lower_path(lx, n, ROLE_READ);
     case N_generic_function:
@@ -274,6 +282,8 @@ op_id rust_lower_expression(lowering *lx, const node *n)
         return emit_typed_const(lx, LITERAL_CHAR, SLICE(""), n->start,
                                 lx->text.ptr[n->start] == 'b' ? emit_builtin(lx, "u8") : 0);
     case N_call_expression:
+        if (n == rust_state_of(lx)->result && current_decl(lx)->type && is_default_call(lx, n))
+            return rust_lower_expected(lx, n, current_decl(lx)->type);
         return lower_call(lx, n);
     case N_macro_invocation:
         return rust_lower_invocation(lx, n);

@@ -31,6 +31,8 @@ static void lower_body(lowering *lx, const node *body)
 {
     rust_state *state = rust_state_of(lx), outer = *state;
     *state = (rust_state){.impl = outer.impl};
+    each_named(statement, node_kind(body) == N_block ? body : NULL)
+        state->result = statement;
     op_id value = rust_lower_expression(lx, body);
     if (value)
         emit_on(lx, OP_RETURN, 0, value, 0);

@@ -1,4 +1,4 @@
-/* generated.c: the items that a macro declares, where its invocation alone shows them. */
+/* generated.c: the items that another crate's macro declares, where its invocation shows them. */
 #include "lang/rust/rust.h"
 
 static bool is_in_parentheses(const node *n)

@@ -1,6 +1,10 @@
 /* items.c: modules, types, traits, impls, constants and macro definitions. */
 #include "lang/rust/rust.h"
 
+enum {
+    MAX_ALIASES = 3
+};
+
 /* Lowers `body` with flags that its items inherit, in place of the ones from further out. */
 static void lower_members(lowering *lx, const node *body, decl_flags inherited)
 {
@@ -94,8 +98,8 @@ static void lower_constant(lowering *lx, const node *n, const rust_attributes *a
     initialise(lx, id, rust_lower_expression(lx, value));
 }
 
-/* After `type A = B` in the same scope, `impl A` is filed under the name B. */
-static slice unaliased(lowering *lx, slice name)
+/* What `name` is another name for in the same scope, or else itself. */
+static slice aliased_by(lowering *lx, slice name)
 {
     decl_id id = builder_find(lx->out, PLACE_BLOCK, name);
     const decl *alias = decl_at(lx, id);
@@ -106,6 +110,14 @@ static slice unaliased(lowering *lx, slice name)
     if (target->kind != OP_NAME && target->kind != OP_MEMBER && target->kind != OP_BUILTIN)
         return name;
     return slice_of(arena_strdup(lx->pool, builder_string(lx->out, target->b)));
+}
+
+/* After `type A = B; type B = C`, `impl A` is filed under the name C. */
+static slice unaliased(lowering *lx, slice name)
+{
+    for (int hops = 0; hops < MAX_ALIASES; hops++)
+        name = aliased_by(lx, name);
+    return name;
 }
 
 /* The name under which an impl for `type` is filed. */
@@ -184,8 +196,7 @@ static void lower_impl(lowering *lx, const node *n, const rust_attributes *attrs
  * Whether they exist at all is up to the macro, so they count as conditional. */
 static void lower_wrapper(lowering *lx, const node *n, slice path)
 {
-    if (!slice_contains(path, "::"))
-        emit_call(lx, emit_name_at(lx, path, n->start, ROLE_MACRO), 0, CALL_PLAIN);
+    emit_call(lx, rust_lower_spelled_path(lx, path, ROLE_MACRO), 0, CALL_PLAIN);
     rust_state *state = rust_state_of(lx);
     state->in_thread_local = slice_ends_with(path, "thread_local");
     lower_members(lx, node_field(n, F_body), state->inherited | DECL_CONDITIONAL);
@@ -203,16 +214,29 @@ static void lower_module(lowering *lx, const node *n, const rust_attributes *att
         lower_wrapper(lx, n, path);
     } else {
         decl_id id = rust_declare(lx, DECL_NAMESPACE, n, attrs);
+        rust_state *state = rust_state_of(lx);
+        bool outer = state->hides_macros;
+        state->hides_macros |= !attrs->uses_macros;
         builder_enter(lx->out, id);
         lower_members(lx, body, decl_at(lx, id)->flags & DECL_CONDITIONAL);
+        state->hides_macros = outer;
         builder_leave(lx->out);
     }
+}
+
+/* All that follows the opening bracket, so it is never empty. */
+static slice rules_of(const lowering *lx, const node *definition)
+{
+    const node *open = node_next(node_field(definition, F_name));
+    return open ? slice_cut(lx->text, open->end, definition->end) : (slice){0};
 }
 
 static void lower_macro_definition(lowering *lx, const node *n, const rust_attributes *attrs)
 {
     decl_id id = rust_declare(lx, DECL_MACRO, n, attrs);
     detail_at(lx, id)->signature_end = node_span(node_field(n, F_name)).end;
+    string_id rules = builder_intern(lx->out, rules_of(lx, n));
+    detail_at(lx, id)->definition = rules;
     rust_provide_macro(lx, id);
     builder_enter(lx->out, id);
     each_named(rule, n)
@@ -226,7 +250,7 @@ static op_id lower_item(lowering *lx, const node *n, const rust_attributes *attr
     const node *bare = n->kind == N_expression_statement ? node_first_named(n) : n;
     if (rust_lower_generated_function(lx, bare, attrs))
         return 0;
-    if (node_kind(bare) == N_macro_invocation)
+    if (node_kind(bare) == N_macro_invocation && !rust_was_expanded(lx, bare))
         rust_note_macro_item(lx, text_of(lx, node_first_named(bare)));
     switch (n->kind) {
     case N_function_item:

@@ -105,6 +105,11 @@ const ecosystem rust_ecosystem = {
     .resolve_free_name = rust_resolve_free_name,
     .may_be_built = rust_may_be_built,
     .is_test_path = is_test_path,
+    .dependencies = {.find = rust_find_installed,
+                     .resolve_import = rust_resolve_installed,
+                     .folders = CARGO_VENDOR,
+                     .marks = CARGO_VENDOR "/*/.cargo-checksum.json",
+                     .keep_declarations = rust_keep_declarations},
     .frameworks = rust_frameworks,
     .usage = {.is_private = rust_is_private, .main_function = "main", .swaps_modules = true},
     .runtime = {.collecting = "push push_back push_front insert extend",
@@ -162,4 +167,5 @@ const language language_rust = {
     .prepare = rust_prepare,
     .lower = lower_file,
     .classify = classify,
+    .expand_macros = rust_expand_macros,
 };

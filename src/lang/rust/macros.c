@@ -1,4 +1,4 @@
-/* macros.c: invocations of macros, which are never expanded.
+/* macros.c: invocations of macros that are not expanded.
  *
  * Most reach here as calls (see prepare.c). In the rest, and in the rules of a definition, only
  * paths and the chains of calls that hang from them are picked out of the tokens. */
@@ -88,6 +88,10 @@ static list_id lower_arguments(lowering *lx, const node *n, slice name)
 op_id rust_lower_invocation(lowering *lx, const node *n)
 {
     const node *path = node_first_named(n);
+    if (rust_was_expanded(lx, n)) {
+        emit_call(lx, rust_lower_path(lx, path, ROLE_MACRO), 0, CALL_PLAIN);
+        return 0;
+    }
     slice name = text_of(lx, rust_last_segment(path));
     name.len -= slice_ends_with(name, "!");
     list_id arguments = lower_arguments(lx, n, name);

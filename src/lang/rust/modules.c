@@ -1,4 +1,4 @@
-/* modules.c: finds a module's file, a file's parent and crate, other crates, and macros. */
+/* modules.c: finds a module's file, a file's parent and crate, and other crates. */
 #include "lang/rust/modules.h"
 
 #include "lang/rust/rust.h"
@@ -41,13 +41,26 @@ file_id rust_manifest_of(project *p, file_id file)
     return project_nearest(p, project_folder_of(p, file), "Cargo.toml");
 }
 
+slice rust_installed_folder(project *p, file_id file)
+{
+    bool is_installed = path_is_installed(p->path(p, file).ptr);
+    return is_installed ? project_folder_of(p, rust_manifest_of(p, file)) : SLICE("");
+}
+
+bool rust_may_share_crate(project *p, file_id other, slice installed_folder)
+{
+    slice path = p->path(p, other);
+    return installed_folder.len ? path_is_within(path, installed_folder)
+                                : !path_is_installed(path.ptr);
+}
+
 bool rust_has_build_script(project *p, file_id file)
 {
     file_id manifest = rust_manifest_of(p, file);
     return manifest && project_file_in(p, project_folder_of(p, manifest), "build.rs");
 }
 
-static file_id library_of(project *p, file_id manifest)
+file_id rust_library_of(project *p, file_id manifest)
 {
     const char *path = project_metadata(p, manifest, CARGO_LIB_PATH, 0);
     return manifest ? project_file_in(p, project_folder_of(p, manifest), path ? path : "src/lib.rs")
@@ -66,7 +79,7 @@ static bool is_crate_root(project *p, file_id file)
 
     slice package = project_folder_of(p, manifest);
     slice relative = slice_cut(path, package.len + (package.len > 0), path.len);
-    if (slice_is(relative, "build.rs") || file == library_of(p, manifest) ||
+    if (slice_is(relative, "build.rs") || file == rust_library_of(p, manifest) ||
         slice_among(path_folder(relative), "src/bin tests examples benches"))
         return true;
     const char *target;
@@ -140,24 +153,27 @@ static module_ref outside_crate(project *p, slice name)
     return described ? module_of(described) : external(p, name);
 }
 
-static module_ref crate_named(project *p, file_id from, slice name)
+module_ref rust_crate_named(project *p, file_id from, slice name)
 {
     if (slice_among(name, "std core alloc"))
         return module_of(p->file(p, SLICE(STANDARD_LIBRARY)));
+    file_list installed = p->installed(p, from, name);
+    if (installed.len)
+        return module_of(installed.items[0]);
     file_id manifest = rust_manifest_of(p, from);
     if (rust_entry(p, manifest, CARGO_DEPENDENCY, name)) {
-        file_id root = library_of(p, manifest_of_dependency(p, manifest, name));
+        file_id root = rust_library_of(p, manifest_of_dependency(p, manifest, name));
         return root ? module_of(root) : outside_crate(p, name);
     }
     if (library_is_named(p, manifest, name))
-        return module_of(library_of(p, manifest));
+        return module_of(rust_library_of(p, manifest));
 
     /* A package may give its library another name than its own: `[lib] name = "other"`. */
     file_list renamed = p->providers(p, rust_key(p->pool, CARGO_LIB_NAME, name));
     for (uint32_t i = 0; i < renamed.len && manifest; i++) {
         const char *package = project_metadata(p, renamed.items[i], CARGO_PACKAGE, 0);
         if (package && manifest_of_dependency(p, manifest, slice_of(package)) == renamed.items[i])
-            return module_of(library_of(p, renamed.items[i]));
+            return module_of(rust_library_of(p, renamed.items[i]));
     }
     return unknown;
 }
@@ -251,12 +267,13 @@ static file_id presumed_parent(project *p, file_id file)
     return 0;
 }
 
-/* The module whose `mod name;` declares `file`. Of several, the first by path counts. */
-static module_ref parent_of_file(project *p, file_id file)
+module_ref rust_parent_of_file(project *p, file_id file)
 {
-    slice name = rust_module_name(p->path(p, file));
+    slice name = rust_module_name(p->path(p, file)), package = rust_installed_folder(p, file);
     each_of(candidate, p->providers(p, rust_key(p->pool, RUST_META_MOD, name))) {
-        module_ref parent = declaring_module(p, *candidate, file);
+        module_ref parent = rust_may_share_crate(p, *candidate, package)
+                                ? declaring_module(p, *candidate, file)
+                                : unknown;
         if (parent.file)
             return parent;
     }
@@ -266,14 +283,14 @@ static module_ref parent_of_file(project *p, file_id file)
 static module_ref parent_of(project *p, module_ref module)
 {
     if (!module.name)
-        return parent_of_file(p, module.file);
+        return rust_parent_of_file(p, module.file);
     return module_within(p, module.file, without_last(slice_of(module.name)));
 }
 
-static file_id root_of(project *p, file_id file)
+file_id rust_root_of(project *p, file_id file)
 {
     for (int depth = 0; depth < RUST_MAX_MODULE_DEPTH; depth++) {
-        module_ref parent = parent_of_file(p, file);
+        module_ref parent = rust_parent_of_file(p, file);
         if (!parent.file)
             break;
         file = parent.file;
@@ -283,10 +300,10 @@ static file_id root_of(project *p, file_id file)
 
 bool rust_is_private(project *p, file_id file)
 {
-    file_id manifest = rust_manifest_of(p, file), root = root_of(p, file);
+    file_id manifest = rust_manifest_of(p, file), root = rust_root_of(p, file);
     if (!manifest || !is_crate_root(p, root))
         return false;
-    file_id library = library_of(p, manifest);
+    file_id library = rust_library_of(p, manifest);
     if (project_metadata(p, manifest, CARGO_UNPUBLISHED, 0) || !library)
         return true;
 
@@ -300,10 +317,10 @@ module_ref rust_resolve_import(project *p, file_id from, slice specifier)
     if (slice_starts_with(specifier, RUST_MOD))
         return module_of(declared_file(p, from, parse_declaration(specifier)));
     if (slice_is(specifier, RUST_CRATE))
-        return module_of(root_of(p, from));
+        return module_of(rust_root_of(p, from));
     if (slice_starts_with(specifier, RUST_EXTERN)) {
         slice name = slice_cut(specifier, strlen(RUST_EXTERN), specifier.len);
-        module_ref crate = crate_named(p, from, name);
+        module_ref crate = rust_crate_named(p, from, name);
         return crate.kind == MODULE_UNKNOWN ? external(p, name) : crate;
     }
 
@@ -316,29 +333,6 @@ module_ref rust_resolve_import(project *p, file_id from, slice specifier)
     return module;
 }
 
-/* Macros. */
-
-static module_ref macro_in(project *p, file_id file, slice name)
-{
-    const char *inner = rust_entry(p, file, RUST_META_MACRO, name);
-    return inner ? module_within(p, file, slice_of(inner)) : unknown;
-}
-
-/* `macro_rules!` are scoped by the order of the text, not by modules. This takes the definition in
- * `from` itself, else the first in its crate. */
-static module_ref macro_named(project *p, file_id from, slice name)
-{
-    file_list definers = p->providers(p, rust_key(p->pool, RUST_META_MACRO, name));
-    if (!definers.len)
-        return unknown;
-    module_ref found = macro_in(p, from, name);
-    file_id root = found.file ? 0 : root_of(p, from);
-    for (uint32_t i = 0; i < definers.len && !found.file; i++)
-        if (root_of(p, definers.items[i]) == root)
-            found = macro_in(p, definers.items[i], name);
-    return found;
-}
-
 /* A `#[macro_export]` macro is `crate::name`, in whichever module it is written. */
 module_ref rust_resolve_submodule(project *p, module_ref parent, slice name)
 {
@@ -349,7 +343,10 @@ module_ref rust_resolve_submodule(project *p, module_ref parent, slice name)
         slice crate = path_without_extension(path_name(path));
         return external(p, FORMAT_SLICE(p->pool, "%.*s.%.*s", SLICE_ARGS(crate), SLICE_ARGS(name)));
     }
-    return is_crate_root(p, parent.file) ? macro_named(p, parent.file, name) : unknown;
+    if (!is_crate_root(p, parent.file))
+        return unknown;
+    module_ref exported = rust_macro_by_path(p, parent.file, (slice){0}, name);
+    return exported.file ? exported : rust_macro_named(p, parent.file, name);
 }
 
 /* In the 2015 edition, `use a::b` starts at the crate's root and not at the current module. */
@@ -360,15 +357,15 @@ static module_ref module_of_root(project *p, file_id from, slice name)
     if (!manifest || (edition && strcmp(edition, "2015") != 0) ||
         !p->providers(p, rust_key(p->pool, RUST_META_MOD, name)).len)
         return unknown;
-    return module_of(declared_file(p, root_of(p, from), (declaration){.name = name}));
+    return module_of(declared_file(p, rust_root_of(p, from), (declaration){.name = name}));
 }
 
 module_ref rust_resolve_free_name(project *p, file_id from, slice name)
 {
     if (is_capitalised(name))
         return unknown;
-    module_ref found = crate_named(p, from, name);
+    module_ref found = rust_crate_named(p, from, name);
     if (found.kind == MODULE_UNKNOWN)
         found = module_of_root(p, from, name);
-    return found.kind == MODULE_UNKNOWN ? macro_named(p, from, name) : found;
+    return found.kind == MODULE_UNKNOWN ? rust_macro_named(p, from, name) : found;
 }

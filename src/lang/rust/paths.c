@@ -108,9 +108,9 @@ op_id rust_lower_path(lowering *lx, const node *n, name_role role)
     }
 }
 
-void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role)
+op_id rust_lower_spelled_path(lowering *lx, slice text, name_role role)
 {
-    slice rest = rust_string_content(lx, literal), name;
+    slice rest = text, name;
     op_id path = 0;
     for (uint32_t supers = 0; slice_next(&rest, ':', &name);) {
         slice arguments = name;
@@ -130,6 +130,53 @@ void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role)
         else
             path = path ? emit_member(lx, path, &word, own) : emit_name(lx, &word, own);
     }
+    return path;
+}
+
+/* The names from the top of the file down to `id`, each after MODULE_INNER. */
+static const char *inner_name(lowering *lx, decl_id id)
+{
+    strbuf path = {0};
+    for (int depth = 0; id && depth < RUST_MAX_MODULE_DEPTH; depth++) {
+        const decl *d = decl_at(lx, id);
+        strbuf_splice(&path, 0, 0, builder_string(lx->out, d->name));
+        strbuf_splice(&path, 0, 0, SLICE(MODULE_INNER));
+        id = module_around(lx, d->parent);
+    }
+    const char *name = arena_strdup(lx->pool, strbuf_slice(&path));
+    strbuf_free(&path);
+    return name;
+}
+
+/* Adds an entry about `name`, and makes the file findable by its key. */
+static void provide(lowering *lx, const char *topic, slice name, const char *value)
+{
+    slice key = rust_key(lx->pool, topic, name);
+    builder_add_metadata(lx->out, key, slice_of(value));
+    builder_add_metadata(lx->out, SLICE(META_PROVIDES), key);
+}
+
+static void provide_macro(lowering *lx, const char *topic, decl_id id)
+{
+    const decl *d = decl_at(lx, id);
+    if (d->name && !(d->flags & DECL_LOCAL))
+        provide(lx, topic, slice_of(arena_strdup(lx->pool, decl_name(lx, id))), inner_name(lx, id));
+}
+
+void rust_provide_macro(lowering *lx, decl_id id)
+{
+    provide_macro(lx, RUST_META_MACRO, id);
+    if (!rust_state_of(lx)->hides_macros)
+        provide_macro(lx, RUST_META_MACRO_TEXT, id);
+    if (decl_at(lx, id)->flags & DECL_PUBLIC)
+        provide_macro(lx, RUST_META_MACRO_PATH, id);
+}
+
+static void note_macro_use(lowering *lx, const char *specifier, const rust_attributes *attrs)
+{
+    if (attrs->uses_macros)
+        add_metadata(lx, RUST_META_MACRO_USE,
+                     FORMAT_SLICE(lx->pool, "%s\n%.*s", specifier, SLICE_ARGS(attrs->condition)));
 }
 
 /* What the leaves of one `use` tree share. */
@@ -166,6 +213,9 @@ static void lower_use_leaf(lowering *lx, const use_context *use, const node *lea
     spec.type = lower_use_path(lx, use, path, ROLE_IMPORT);
     if (node_kind(name) == N_self)
         spec.name = text_of(lx, rust_last_segment(use->prefix));
+    decl_id named = use->prefix ? 0 : builder_find(lx->out, PLACE_BLOCK, text_of(lx, path));
+    if (decl_at(lx, named)->kind == DECL_MACRO)
+        provide_macro(lx, RUST_META_MACRO_PATH, named);
     if (spec.type && !slice_is(spec.name, "_"))
         rust_set_condition(lx, builder_declare(lx->out, &spec), use->condition);
 }
@@ -208,29 +258,7 @@ void rust_lower_extern_crate(lowering *lx, const node *n, const rust_attributes 
                      : emit_import(lx, slice_of(specifier), name->start, false);
     set_type(lx, declare(lx, DECL_IMPORT, alias ? alias : name, n, rust_item_flags(lx, n, attrs)),
              root);
-}
-
-/* The names from the top of the file down to `id`, each after MODULE_INNER. */
-static const char *inner_name(lowering *lx, decl_id id)
-{
-    strbuf path = {0};
-    for (int depth = 0; id && depth < RUST_MAX_MODULE_DEPTH; depth++) {
-        const decl *d = decl_at(lx, id);
-        strbuf_splice(&path, 0, 0, builder_string(lx->out, d->name));
-        strbuf_splice(&path, 0, 0, SLICE(MODULE_INNER));
-        id = module_around(lx, d->parent);
-    }
-    const char *name = arena_strdup(lx->pool, strbuf_slice(&path));
-    strbuf_free(&path);
-    return name;
-}
-
-/* Adds an entry about `name`, and makes the file findable by its key. */
-static void provide(lowering *lx, const char *topic, slice name, const char *value)
-{
-    slice key = rust_key(lx->pool, topic, name);
-    builder_add_metadata(lx->out, key, slice_of(value));
-    builder_add_metadata(lx->out, SLICE(META_PROVIDES), key);
+    note_macro_use(lx, specifier, attrs);
 }
 
 void rust_lower_file_module(lowering *lx, const node *n, const rust_attributes *attrs)
@@ -245,13 +273,5 @@ void rust_lower_file_module(lowering *lx, const node *n, const rust_attributes *
     provide(lx, RUST_META_MOD,
             attrs->path.len ? rust_module_name(attrs->path) : rust_unraw(text_of(lx, name)),
             specifier);
-}
-
-void rust_provide_macro(lowering *lx, decl_id id)
-{
-    const decl *d = decl_at(lx, id);
-    if (d->name && !(d->flags & DECL_LOCAL)) {
-        slice name = slice_of(arena_strdup(lx->pool, builder_string(lx->out, d->name)));
-        provide(lx, RUST_META_MACRO, name, inner_name(lx, id));
-    }
+    note_macro_use(lx, specifier, attrs);
 }

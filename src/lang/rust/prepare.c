@@ -111,7 +111,7 @@ static bool fits_arguments(const rewriter *r, const group *g, rust_token token)
     if (is_operand(token) || token.kind == TOKEN_IF)
         return !after_operand;
     return token.kind != TOKEN_LIFETIME && token.kind != TOKEN_FOR &&
-           (!rust_token_starts_item(token) || token.kind == TOKEN_MODIFIER);
+           (!rust_kind_starts_item(token.kind) || token.kind == TOKEN_MODIFIER);
 }
 
 static bool fits_items(const rewriter *r, const group *g, rust_token token)
@@ -120,7 +120,7 @@ static bool fits_items(const rewriter *r, const group *g, rust_token token)
         return !g->in_statement || (g->in_static && g->is_macro && r->text[token.end] == ';');
     if (r->last.kind == TOKEN_PUB)
         return token.kind != TOKEN_NAME;
-    if (g->in_statement || rust_token_starts_item(token) || is_mark(token, "#;") ||
+    if (g->in_statement || rust_kind_starts_item(token.kind) || is_mark(token, "#;") ||
         is_mark(r->last, "#!"))
         return true;
     char next = r->text[token.end];
@@ -156,7 +156,7 @@ static content content_of_macro(const rewriter *r, const group *outer, rust_toke
     if (first.kind == TOKEN_IF && rust_next_token(&ahead).mark == '#')
         return HOLDS_CONDITIONS;
     if (open.mark == '{' || outer->holds == HOLDS_ITEMS ||
-        (rust_token_starts_item(first) && first.kind != TOKEN_MODIFIER))
+        (rust_kind_starts_item(first.kind) && first.kind != TOKEN_MODIFIER))
         return HOLDS_ITEMS;
     return HOLDS_ARGUMENTS;
 }

@@ -12,8 +12,10 @@ typedef struct {
     decl_id impl;             /* The innermost impl, or 0. */
     decl_id loop_value;       /* What a `break` assigns to, or 0. */
     const node *alternatives; /* The outermost or-pattern being bound, or NULL. */
+    const node *result;       /* The expression that ends the function's body, or NULL. */
     bool in_owned_impl;       /* In a trait's impl for a type that is no reference. */
     bool in_thread_local;     /* In `thread_local!`, where a static is a LocalKey. */
+    bool hides_macros;        /* In an inline module that has no `#[macro_use]`. */
     bool in_matches;          /* Among the tokens of a macro that takes a pattern. */
 } rust_state;
 
@@ -26,6 +28,13 @@ static inline rust_state *rust_state_of(const lowering *lx)
 
 cg_status rust_prepare(char *text, size_t len, cg_error *err);
 
+/* expand.c */
+
+/* The only argument of an invocation that has been expanded. */
+#define RUST_EXPANDED "__expanded"
+
+macro_expander rust_expand_macros;
+
 /* attributes.c */
 
 /* The attributes before an item, field or variant. Zeroed, there are none. */
@@ -34,6 +43,7 @@ typedef struct {
     decl_flags flags;  /* The declaration flags that they imply. */
     slice condition;   /* The predicates of its `cfg` attributes, with commas between. */
     slice path;        /* From `#[path = "..."]`. */
+    bool uses_macros;  /* `#[macro_use]` */
 } rust_attributes;
 
 #define each_attribute(item, attrs)                                              \
@@ -69,8 +79,8 @@ op_id rust_lower_path(lowering *lx, const node *n, name_role role);
 /* The `c` of `a::b::c`. */
 const node *rust_last_segment(const node *path);
 
-/* Lowers the path that a string literal spells, up to its first type arguments. */
-void rust_lower_quoted_path(lowering *lx, const node *literal, name_role role);
+/* Lowers the path that a part of the file's text spells, up to its first type arguments. */
+op_id rust_lower_spelled_path(lowering *lx, slice text, name_role role);
 op_id rust_crate_root(lowering *lx, const node *keyword);
 void rust_lower_use(lowering *lx, const node *n, const rust_attributes *attrs);
 void rust_lower_extern_crate(lowering *lx, const node *n, const rust_attributes *attrs);
@@ -135,6 +145,11 @@ static inline bool rust_was_macro(const lowering *lx, const node *callee)
     return callee && callee->end && lx->text.ptr[callee->end - 1] == '!';
 }
 
+static inline bool rust_was_expanded(const lowering *lx, const node *invocation)
+{
+    return slice_ends_with(text_of(lx, invocation), "(" RUST_EXPANDED ")");
+}
+
 /* Lowers such a call, or an invocation that was left as it is. */
 op_id rust_lower_invocation(lowering *lx, const node *n);
 
@@ -143,8 +158,8 @@ list_id rust_lower_tokens(lowering *lx, const node *first);
 
 /* tests.c */
 
-/* A macro that stands for items may make tests. The module of tests around it, or else the file,
- * is then a test that stands for them. */
+/* A macro that stands for items and is not expanded may make tests. The module of tests around it,
+ * or else the file, is then a test that stands for them. */
 void rust_note_macro_item(lowering *lx, slice macro);
 
 /* Declares one hidden test for all the examples in the file's doc comments, if it has any. */

@@ -1,4 +1,4 @@
-/* tokens.h: Rust's tokens, with the kinds that prepare.c and cfg.c tell apart. */
+/* tokens.h: Rust's tokens, with the kinds that the passes over its text tell apart. */
 #pragma once
 
 #include "lang/common/tokenizer.h"
@@ -54,7 +54,7 @@ void rust_lexer_start(rust_lexer *self, slice text);
 /* Skips white space and comments. */
 rust_token rust_next_token(rust_lexer *self);
 
-static inline bool rust_token_starts_item(rust_token token)
+static inline bool rust_kind_starts_item(rust_token_kind kind)
 {
-    return token.kind >= TOKEN_ITEM && token.kind <= TOKEN_MODIFIER;
+    return kind >= TOKEN_ITEM && kind <= TOKEN_MODIFIER;
 }

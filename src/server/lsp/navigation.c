@@ -7,6 +7,8 @@
 /* Appends where a request leads from a name. */
 typedef void destinations(const lsp_request *self, const located *name, symbol_vec *out);
 
+static destinations find_declarations;
+
 static cg_status jump(lsp_request *self, destinations *find)
 {
     located name;
@@ -18,10 +20,13 @@ static cg_status jump(lsp_request *self, destinations *find)
     symbol_vec found = {0};
     find(self, &name, &found);
     in_array(&self->out, NULL)
-        vec_each(s, &found)
+        vec_each(s, &found) {
+            name_place to = {s->file, decl_name_span(graph_facts(self->graph, s->file), s->decl)};
+            if (find == find_declarations)
+                to = symbol_spelling(self->graph, *s);
             if (map_add(&seen, symbol_number(*s)))
-                request_write_location(self, NULL, s->file,
-                                       decl_name_span(graph_facts(self->graph, s->file), s->decl));
+                request_write_location(self, NULL, to.file, to.name);
+        }
     vec_free(&found);
     map_free(&seen);
     return CG_OK;

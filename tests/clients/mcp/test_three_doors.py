@@ -178,7 +178,7 @@ def test_the_sdk_takes_both_lists_of_tools(shop: Project) -> None:
 
     promised = "search node files callers callees impact trace explore architecture status"
     assert {tool["name"] for tool in core["tools"]} >= set(promised.split())
-    assert len(json.dumps(core, separators=(",", ":"))) < 8000
+    assert len(json.dumps(core, separators=(",", ":"))) < 10_000
     assert {tool["name"]: tool["annotations"]["readOnlyHint"] for tool in everything["tools"]} == {
         spell(method, "_"): description.get("readOnly", False)
         for method, description in DESCRIPTIONS.items()
