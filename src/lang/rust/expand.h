@@ -30,9 +30,9 @@ void rust_finder_free(macro_finder *self);
 /* Whether the plain facts show the invocation of a macro that may be the project's. */
 bool rust_may_invoke_macros(macro_finder *self);
 
-/* The macro that `path!` means at that offset of the file. `crate` is that of the macro whose rule
- * has the path, if one does. */
-rust_macro rust_find_macro(macro_finder *self, token_run path, uint32_t at, slice crate);
+/* The macro that the path in `tokens` means at that offset of the file. `crate` is that of the
+ * macro whose rule has the path, if one does. */
+rust_macro rust_find_macro(macro_finder *self, token_run tokens, uint32_t at, slice crate);
 
 /* splice.c */
 

@@ -46,8 +46,8 @@ static void empty_comments(outliner *o)
     size_t start = gap.ptr - o->text, end = start + gap.len;
     blank_bytes(o->text, start, end);
     if (doc && o->text + end - doc >= 4 && o->text[end - 2] != '\n') {
-        memcpy(o->text + (doc - o->text), "/*", 2);
-        memcpy(o->text + end - 2, "*/", 2);
+        o->text[doc - o->text] = o->text[end - 1] = '/';
+        o->text[doc - o->text + 1] = o->text[end - 2] = '*';
     }
 }
 
