@@ -56,17 +56,25 @@ libcodegraph_a_SOURCES += \
 	src/analysis/structure/hotspots.c src/analysis/structure/hotspots.h \
 	src/analysis/structure/roles.c src/analysis/structure/roles.h \
 	src/analysis/structure/structure.c src/analysis/structure/structure.h \
+	src/analysis/taint/callees.c \
+	src/analysis/taint/calls.c \
+	src/analysis/taint/checks.c \
 	src/analysis/taint/destinations.c src/analysis/taint/destinations.h \
 	src/analysis/taint/effects.c \
+	src/analysis/taint/fields.c src/analysis/taint/fields.h \
 	src/analysis/taint/findings.c src/analysis/taint/findings.h \
 	src/analysis/taint/interpreter.h \
+	src/analysis/taint/limits.c \
 	src/analysis/taint/names.c src/analysis/taint/names.h \
+	src/analysis/taint/pages.c \
 	src/analysis/taint/places.c \
 	src/analysis/taint/rules.c src/analysis/taint/rules.h \
 	src/analysis/taint/search.c src/analysis/taint/search.h \
 	src/analysis/taint/summary.c src/analysis/taint/summary.h \
-	src/analysis/taint/text.c \
+	src/analysis/taint/text.c src/analysis/taint/text.h \
 	src/analysis/taint/upstream.c \
+	src/analysis/taint/validators.c \
+	src/analysis/taint/writes.c \
 	src/analysis/tests/code.c \
 	src/analysis/tests/commands.c src/analysis/tests/commands.h \
 	src/analysis/tests/declarations.c \
@@ -77,7 +85,17 @@ libcodegraph_a_SOURCES += \
 	src/analysis/tests/steps.c src/analysis/tests/steps.h \
 	src/analysis/tests/subjects.c src/analysis/tests/subjects.h \
 	src/analysis/tests/texts.c \
+	src/analysis/web/classes.c \
+	src/analysis/web/collector.h \
+	src/analysis/web/files.c \
+	src/analysis/web/handlers.c \
+	src/analysis/web/match.c \
 	src/analysis/web/reader.c src/analysis/web/reader.h \
+	src/analysis/web/requests.c src/analysis/web/requests.h \
 	src/analysis/web/routers.c src/analysis/web/routers.h \
 	src/analysis/web/routes.c src/analysis/web/routes.h \
-	src/analysis/web/url.c src/analysis/web/url.h
+	src/analysis/web/rules.c src/analysis/web/rules.h \
+	src/analysis/web/sites.c \
+	src/analysis/web/text.c \
+	src/analysis/web/url.c src/analysis/web/url.h \
+	src/analysis/web/values.c

@@ -6,10 +6,11 @@ enum {
     MAX_BRIEF_FINDINGS = 5 /* In the answer of a method that is not about findings. */
 };
 
-void request_findings(request *rq, file_id only, finding_set *out)
+void request_findings(request *rq, symbol within, finding_set *out)
 {
     finding_options options = finding_options_for(&rq->who, rq->view);
-    options.only = only;
+    options.only = within.file;
+    options.wanted = within.decl;
     findings_of(rq->graph, &options, out);
     blind_spots_add_taint(&rq->unseen, out);
 }
@@ -52,7 +53,7 @@ void show_finding(page *out, json_object *written)
 void write_findings_within(request *rq, symbol within)
 {
     finding_set found = {0};
-    request_findings(rq, within.file, &found);
+    request_findings(rq, within, &found);
     span extent = within.decl ? graph_decl(rq->graph, within)->extent : (span){0, UINT32_MAX};
     finding_vec all = findings_by_severity(&rq->pool, &found);
     vec_keep(one, &all,
@@ -123,4 +124,16 @@ void show_destinations(page *out, json_object *result)
         show_flow(out, one);
     }
     show_window(out, result, "destinations");
+}
+
+static cg_status check_row(const table_row *given, cg_error *err)
+{
+    cg_status status = web_check_row(given, err);
+    return status == CG_ENOTFOUND ? taint_check_row(given, err) : status;
+}
+
+cg_status request_check_frameworks(request *rq)
+{
+    cg_status status = frameworks_check(graph_own_frameworks(rq->graph), check_row, rq->err);
+    return status == CG_OK ? CG_OK : CG_EREFUSED;
 }

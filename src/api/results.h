@@ -89,8 +89,12 @@ void show_dependent_files(page *out, json_object *result);
 
 /* findings.c: taint findings and flows. */
 
-/* Fills an empty set with the findings of the request's view: those of one file, unless it is 0. */
-void request_findings(request *rq, file_id only, finding_set *out);
+/* Fills an empty set with the findings of the request's view: at least those within
+ * a file or a symbol, or with file 0 all. */
+void request_findings(request *rq, symbol within, finding_set *out);
+
+/* Refuses, with its place, a bad row in a file of the project's own frameworks. */
+cg_status request_check_frameworks(request *rq);
 
 typedef enum {
     FLOW_WITH_TEXT,

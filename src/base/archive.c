@@ -22,13 +22,6 @@ bool archive_next(slice *rest, slice *path, slice *content)
     return true;
 }
 
-slice archive_first_path(const char *archive)
-{
-    const char *mark = strstr(archive, MARK);
-    const char *path = mark ? mark + strlen(MARK) : "";
-    return slice_trim((slice){path, strcspn(path, "\n")});
-}
-
 slice archive_find(slice archive, const char *path)
 {
     for (slice name, content; archive_next(&archive, &name, &content);)

@@ -11,6 +11,3 @@ slice archive_preamble(slice archive);
 
 /* The content of the file at `path`; empty if there is none. */
 slice archive_find(slice archive, const char *path);
-
-/* Reads no further than that path's line. Empty if there is no file. */
-slice archive_first_path(const char *archive);

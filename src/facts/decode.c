@@ -49,6 +49,7 @@ static inline bool operand_is_valid(const facts *f, op_id user, operand_kind kin
 {
     switch (kind) {
     case OPERAND_OP:
+    case OPERAND_MARK:
         return value < user;
     case OPERAND_LIST:
         return list_is_valid(f, value, user);

@@ -32,6 +32,8 @@ const op_shape op_shapes[OP_KIND_COUNT] = {
     [OP_TYPEOF] = {"typeof", OPERAND_OP, OPERAND_NONE, NO_SUB},
     [OP_ASSIGN] = {"assign", OPERAND_OP, OPERAND_OP, NO_SUB},
     [OP_NARROW] = {"narrow", OPERAND_OP, OPERAND_OP, "to except", NARROW_EXCEPT + 1},
+    [OP_GUARD] = {"guard", OPERAND_MARK, OPERAND_MARK, "true false and arm asserted",
+                  GUARD_ASSERTED + 1},
     [OP_RETURN] = {"return", OPERAND_OP, OPERAND_NONE, NO_SUB},
     [OP_THROW] = {"throw", OPERAND_OP, OPERAND_NONE, NO_SUB},
     [OP_JUMP] = {"jump", OPERAND_NONE, OPERAND_NONE, "away loop break", JUMP_BREAK + 1},

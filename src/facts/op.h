@@ -50,6 +50,7 @@ typedef enum {
     /* Effects. */
     OP_ASSIGN, /* target, value. Its own value is the value. */
     OP_NARROW, /* target, type; narrow_kind. It holds of the local from here on in this arm. */
+    OP_GUARD,  /* condition, value; guard_kind. What is known of a condition, without a branch. */
     OP_RETURN, /* value */
     OP_THROW,  /* value */
     OP_JUMP,   /* -; jump_kind. Leaves the arm. A `break` that merely ends a case is none. */
@@ -133,6 +134,28 @@ typedef enum {
     MIX_COUNT,
 } mix_kind;
 
+/* What an OP_MIX tests. It is kept in the flags. */
+typedef enum {
+    TEST_OTHER,
+    TEST_TRUTH, /* Whether its operand has a value. */
+    TEST_NOT,
+    TEST_AND,
+    TEST_OR,
+    TEST_EQUAL,
+    TEST_UNEQUAL,
+    TEST_IN,
+    TEST_NOT_IN,
+} test_kind;
+
+/* With a value, it follows the ops of that value, which run only under the condition. */
+typedef enum {
+    GUARD_TRUE,
+    GUARD_FALSE,
+    GUARD_AND,      /* As GUARD_TRUE, where the value stands for all of `condition && value`. */
+    GUARD_ARM,      /* No value: it is the condition of the arm that it lies in, as of an `elif`. */
+    GUARD_ASSERTED, /* No value: it holds from here on. */
+} guard_kind;
+
 typedef enum {
     JUMP_AWAY,  /* To an unknown place: `goto`. */
     JUMP_LOOP,  /* To the end of the innermost loop: `continue`, or a `break` out of it. */
@@ -162,6 +185,8 @@ typedef enum {
     OP_SCRIPT = 1 << 6,    /* Top-level code that an import does not run. */
     OP_GENERATED = 1 << 7, /* A macro makes it. It is placed at the invocation. */
     OP_UNSURE = 1 << 8,    /* Another build may define the macro that makes it otherwise. */
+    OP_ESCAPES = 1 << 9,   /* The value of markup, which escapes the values that are put into it. */
+    OP_ONE_TEST = 1 << 12, /* The bits from here on count a test_kind. */
 } op_flag;
 
 typedef struct {
@@ -176,6 +201,7 @@ typedef struct {
 typedef enum {
     OPERAND_NONE,
     OPERAND_OP,
+    OPERAND_MARK, /* An earlier op, whose value it does not use. */
     OPERAND_LIST,
     OPERAND_STRING,
     OPERAND_DECL,
@@ -196,6 +222,11 @@ static inline bool op_jumps_past(const op *jump, branch_kind kind)
 {
     return jump->sub != JUMP_AWAY &&
            (kind == BRANCH_LOOP || (kind == BRANCH_SWITCH && jump->sub == JUMP_BREAK));
+}
+
+static inline test_kind op_test(const op *o)
+{
+    return o->flags / OP_ONE_TEST;
 }
 
 /* Whether `sub` is a name_role. */

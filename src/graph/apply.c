@@ -11,9 +11,7 @@
  *
  * Evicted facts are loaded as a step touches them. Such a step runs in rounds, and between two
  * rounds, while no worker holds a pointer into the facts, they can be evicted again. */
-#include "base/archive.h"
 #include "graph/update.h"
-#include "lang/extract.h"
 
 enum {
     FEW_FILES = 4, /* Up to here, starting a thread costs more than it saves. */
@@ -66,26 +64,6 @@ unit *update_place(update *u, const char *path, const source *content)
     return replace_unit(u, old ? file : unused_id(u), content ? unit_new(path, content) : NULL);
 }
 
-static void add_library(update *u, const ecosystem *rules)
-{
-    extractor *parser = NULL;
-    slice rest = slice_of(rules->library ? rules->library : ""), name, text;
-    while (archive_next(&rest, &name, &text)) {
-        const char *path = library_path(&u->workers[0].pool, rules, name);
-        const language *lang = language_for_path(name);
-        if (graph_file(u->base, slice_of(path)))
-            break;
-        parser = parser ? parser : extractor_new();
-        facts *table;
-        if (!lang || extract_facts(&table, parser, lang, text, NULL, NULL) != CG_OK)
-            continue;
-        source *content = source_new(facts_key(lang, text), table, (slice){0});
-        update_place(u, path, content);
-        source_release(content);
-    }
-    extractor_free(parser);
-}
-
 static void adopt_evicted(update *u, source *content)
 {
     if (!u->next->loader)
@@ -96,17 +74,15 @@ static void adopt_evicted(update *u, source *content)
 
 static void place_changes(update *u, const graph_change *changes, uint32_t count)
 {
-    map ecosystems = {0};
+
     for (uint32_t i = 0; i < count; i++) {
         const source *content = changes[i].content;
         if (content && !content->facts && !content->loader)
             adopt_evicted(u, (source *)content);
-        if (content && !content->lang->is_manifest &&
-            map_add(&ecosystems, (uintptr_t)content->lang->ecosystem))
-            add_library(u, content->lang->ecosystem);
+
         update_place(u, changes[i].path, content);
     }
-    map_free(&ecosystems);
+    update_place_libraries(u, changes, count);
     u->has_unchanged_files = u->base->order->by_rank.len > 0;
 }
 

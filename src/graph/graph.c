@@ -51,6 +51,7 @@ graph *graph_fork(const graph *base)
     graph *self = revision_new();
     self->root_name = base->root_name;
     self->supplier = base->supplier;
+    self->own_frameworks = base->own_frameworks;
     self->file_limit = base->file_limit;
     vec_append(&self->pages, base->pages.items, base->pages.len);
     vec_each(page, &self->pages)

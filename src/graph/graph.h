@@ -9,6 +9,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "lang/frameworks.h"
 #include "lang/language.h"
 
 typedef struct graph graph;
@@ -88,6 +89,10 @@ const source *graph_source(const graph *self, file_id file);
 bool graph_is_library(const graph *self, file_id file); /* A dependency, or a library table. */
 bool graph_is_dependency(const graph *self, file_id file);
 bool graph_is_header(const graph *self, file_id file);
+
+/* Those of the file's ecosystem, the project's own among them; and the latter's files, or NULL. */
+const frameworks *graph_frameworks(const graph *self, file_id file);
+const own_frameworks *graph_own_frameworks(const graph *self);
 
 static inline const ecosystem *graph_ecosystem(const graph *self, file_id file)
 {

@@ -401,8 +401,43 @@ static bool is_reference(linker *l, op_id id)
     return !(flags & OP_HIDDEN) && !(flags & OP_FALLBACK && binding_of(l->r, l->file, id - 1)->len);
 }
 
+static void link_name(linker *l, op_id id, op_id user)
+{
+    if (l->facts->ops[id].sub == ROLE_CALL && l->facts->ops[user].kind == OP_CALL)
+        link_call(l, id, user);
+    else
+        link_use(l, id);
+}
+
+static bool has_resolved(const linker *l, uint32_t first)
+{
+    return first < l->refs.len && l->refs.items[first].kind != REF_UNRESOLVED;
+}
+
+/* A framework's table may tell what its installed source does not, as of a model's manager. Its
+ * edge then takes the place of an unresolved call, which the edges from `first` on may hold. */
+static void link_by_tables(linker *l, op_id id, op_id user, uint32_t first)
+{
+    resolver *seeing = l->r;
+    uint32_t end = l->refs.len, unresolved = l->counts->unresolved_calls;
+    if (l->facts->ops[id].kind != OP_MEMBER)
+        return;
+    resolver_visit(l->r = l->plain, l->file);
+    link_name(l, id, user);
+    l->r = seeing;
+    l->counts->unresolved_calls = unresolved;
+    if (!has_resolved(l, end)) {
+        l->refs.len = end;
+        return;
+    }
+    memmove(l->refs.items + first, l->refs.items + end, (l->refs.len - end) * sizeof(ref));
+    l->refs.len -= end - first;
+    l->counts->unresolved_calls -= end - first;
+}
+
 static void link_ops(linker *l)
 {
+    bool has_tables = uses_typed_modules(l->r);
     find_users(l);
     vec_last(&l->owners) = 0;
     for (op_id id = 1; id < l->facts->op_count; id++) {
@@ -416,10 +451,10 @@ static void link_ops(linker *l)
         } else if (o->kind == OP_END) {
             l->owners.len -= l->owners.len > 1;
         } else if (op_has_role(o) && is_reference(l, id)) {
-            if (o->sub == ROLE_CALL && l->facts->ops[user].kind == OP_CALL)
-                link_call(l, id, user);
-            else
-                link_use(l, id);
+            uint32_t before = l->refs.len;
+            link_name(l, id, user);
+            if (has_tables && l->r->has_met_dependency && !has_resolved(l, before))
+                link_by_tables(l, id, user, before);
         }
         link_implied(l, id);
     }

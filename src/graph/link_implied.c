@@ -210,7 +210,7 @@ static void link_sender(linker *l, op_id id, op_id callee, op_id first)
 /* `bus.on("saved", f)` listens to its first argument, and `saved.connect(f)` to its receiver. */
 static void link_event(linker *l, op_id id, const op *o)
 {
-    const runtime_rules *rules = &l->r->ecosystem->runtime;
+    const runtime_rules *rules = &l->r->frameworks->runtime;
     op_id callee = facts_unapplied(l->facts, o->a);
     op_list arguments = facts_list(l->facts, o->b);
     if (word_is_listed(op_name(l->facts, callee), rules->senders)) {
@@ -323,7 +323,7 @@ static void link_call(linker *l, op_id id, const op *o)
 {
     resolver *r = l->r;
     const semantics *rules = semantics_in(r, l->file);
-    if (!rules->calls_implicitly && !r->ecosystem->runtime.senders)
+    if (!rules->calls_implicitly && !r->frameworks->runtime.senders)
         return;
     const call *c = call_of(r, l->file, id);
     bool is_ours = c->target.sym.file && !in_library(r, c->target.sym);
@@ -344,7 +344,7 @@ static void link_entry(linker *l, op_id id, decl_id entered)
     const semantics *rules = semantics_in(r, l->file);
     symbol own = {l->file, entered};
     each_of(decorator, facts_list(f, facts_detail(f, entered)->decorators))
-        if (word_is_listed(facts_callee_name(f, *decorator), r->ecosystem->runtime.listeners))
+        if (word_is_listed(facts_callee_name(f, *decorator), r->frameworks->runtime.listeners))
             link_listener(l, id, entered, *decorator);
     if (d->flags & DECL_TEST)
         each_member(child, f, entered) {

@@ -20,6 +20,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/indexes.c \
 	src/graph/install.c \
 	src/graph/keys.c src/graph/keys.h \
+	src/graph/libraries.c \
 	src/graph/link.c src/graph/link_implied.c src/graph/linker.h \
 	src/graph/meaning.c src/graph/meaning.h \
 	src/graph/neighbours.c src/graph/neighbours.h \
@@ -33,6 +34,7 @@ libcodegraph_a_SOURCES += \
 	src/graph/resolve/expected.c \
 	src/graph/resolve/extensions.c \
 	src/graph/resolve/fixtures.c \
+	src/graph/resolve/frameworks.c \
 	src/graph/resolve/generics.c \
 	src/graph/resolve/infer.c \
 	src/graph/resolve/members.c \

@@ -4,8 +4,9 @@
 #include "graph/resolve/resolver.h"
 
 enum {
-    MAX_HOPS = 16,       /* From a name to its value. */
-    MAX_TEXT_PARTS = 64, /* Of one string. */
+    MAX_HOPS = 16,     /* From a name to its value. */
+    MAX_NAME_END = 16, /* The parts that are kept of each end of a name. */
+    MAX_SPELLED = 6,   /* Only the end of a longer chain of members is spelled. */
     MAX_MATCHED_NAME = 1024,
 };
 
@@ -23,7 +24,25 @@ static const char *dotted(resolver *r, const char *owner, const char *member)
 
 static const char *library_name(resolver *r, symbol s)
 {
-    return s.decl ? dotted(r, library_name(r, parent_of(r, s)), name_of(r, s).text) : "";
+    return s.decl ? dotted(r, library_name(r, parent_of(r, s)), name_of(r, s).text)
+                  : typed_module_of(r, s.file);
+}
+
+/* A long chain of calls keeps its two ends, which are all that patterns look at. */
+static const char *external_name(resolver *r, const type *t)
+{
+    VEC(const type *) chain = {0};
+    for (; t; t = t->base)
+        vec_push(&chain, t);
+    strbuf text = {0};
+    for (uint32_t i = chain.len; i--;) {
+        const char *label = chain.items[i]->label.text;
+        if (i < MAX_NAME_END || chain.len - i <= MAX_NAME_END)
+            strbuf_printf(&text, "%s%s", label && *label && text.len ? "." : "",
+                          label ? label : "()");
+    }
+    vec_free(&chain);
+    return pool_take(&r->pool, &text);
 }
 
 static const char *name_of_type(resolver *r, const type *t)
@@ -33,11 +52,8 @@ static const char *name_of_type(resolver *r, const type *t)
         if (*found)
             return found;
     }
-    if (t->kind == TYPE_EXTERNAL) {
-        const char *base = t->base ? name_of_type(r, t->base) : "";
-        return t->label.text ? dotted(r, base, t->label.text)
-                             : arena_format(&r->pool, "%s()", base);
-    }
+    if (t->kind == TYPE_EXTERNAL)
+        return external_name(r, t);
     bool is_declared = t->kind == TYPE_INSTANCE || t->kind == TYPE_FUNCTION;
     return is_declared && in_library(r, t->sym) ? library_name(r, t->sym) : "";
 }
@@ -111,6 +127,68 @@ bool origin_matches(resolver *r, op_ref at, const char *patterns)
     return false;
 }
 
+text_vec origin_foreign_bases(resolver *r, symbol class)
+{
+    const mro *ancestors = mro_of(r, class);
+    text_vec names = {0};
+    for (uint32_t i = 1; i < ancestors->len; i++) {
+        const char *found = name_of_type(r, ancestors->items[i]);
+        if (*found && !word_is_listed(slice_of(found), r->ecosystem->root_class))
+            pool_push(&r->pool, &names, found);
+    }
+    return names;
+}
+
+const char *origin_plain_name(resolver *r, op_ref at)
+{
+    const type *t = type_of(r, at.file, at.op);
+    text_vec bases = t->kind == TYPE_INSTANCE && t->meta && !in_library(r, t->sym)
+                         ? origin_foreign_bases(r, t->sym)
+                         : (text_vec){0};
+    char *plain = arena_strdup(&r->pool, slice_of(bases.len ? *bases.items : origin_name(r, at)));
+    char *end = plain;
+    for (const char *c = plain; *c; c++)
+        if (*c != '(' && *c != ')')
+            *end++ = *c;
+    *end = '\0';
+    return plain;
+}
+
+bool origin_fits_by_wildcard(resolver *r, file_id file, const char *found, const char *glob)
+{
+    const facts *f = facts_in(r, file);
+    for (decl_id id = *found ? facts_find(f, 0, r->star.hash) : 0; id; id = f->decls[id].namesake) {
+        const char *module = origin_name(r, (op_ref){file, f->decls[id].type});
+        if (*module && pattern_fits(glob, dotted(r, module, found)))
+            return true;
+    }
+    return false;
+}
+
+static void spell(strbuf *out, const facts *f, op_id id, decl_id *function, int room)
+{
+    while (f->ops[id].kind == OP_CALL || f->ops[id].kind == OP_APPLY || f->ops[id].kind == OP_VIA ||
+           f->ops[id].kind == OP_CAST)
+        id = f->ops[id].a;
+    const op *o = &f->ops[id];
+    if (o->kind == OP_MEMBER && room) {
+        spell(out, f, o->a, function, room - 1);
+        strbuf_putc(out, '.');
+    }
+    if (function && o->kind == OP_LOCAL && f->decls[o->a].kind == DECL_PARAM &&
+        !(f->decls[o->a].flags & DECL_RECEIVER)) {
+        *function = f->decls[o->a].parent;
+        strbuf_printf(out, "$%u", facts_parameter_index(f, o->a));
+    } else {
+        strbuf_add(out, op_name(f, id).len ? op_name(f, id) : SLICE("?"));
+    }
+}
+
+void origin_spell(strbuf *out, const facts *f, op_id id, decl_id *function)
+{
+    spell(out, f, id, function, MAX_SPELLED);
+}
+
 static symbol in_project(resolver *r, symbol s)
 {
     return s.file && !in_library(r, s) ? s : (symbol){0};
@@ -167,8 +245,8 @@ static op_ref only_value(resolver *r, symbol s)
                                                     : (op_ref){0};
 }
 
-/* What a module stands for, where it says so. */
-static op_ref value_of_module(resolver *r, op_ref at)
+/* The declaration that a module stands for, where it says so. */
+static symbol holder_of_module(resolver *r, op_ref at)
 {
     const binding *found =
         op_at(r, at)->kind == OP_IMPORT
@@ -176,9 +254,22 @@ static op_ref value_of_module(resolver *r, op_ref at)
             : binding_of(r, at.file, at.op);
     const type *module = found->value;
     if (!module || module->kind != TYPE_MODULE || !module->sym.file || !r->module_value.text)
-        return (op_ref){0};
+        return (symbol){0};
     decl_id value = read_members(r, module->sym, r->module_value);
-    return value ? only_value(r, (symbol){module->sym.file, value}) : (op_ref){0};
+    return (symbol){value ? module->sym.file : 0, value};
+}
+
+symbol origin_holder(resolver *r, op_ref at)
+{
+    symbol named = named_symbol(r, at);
+    return in_project(r, named.file ? named : holder_of_module(r, at));
+}
+
+symbol origin_member(resolver *r, op_ref object, slice wanted)
+{
+    const binding *found = member_of(r, type_of(r, object.file, object.op),
+                                     name_from(arena_strdup(&r->pool, wanted)), ROLE_READ);
+    return found->len ? in_project(r, found->items[0].sym) : (symbol){0};
 }
 
 static op_ref value_of_name(resolver *r, op_ref at)
@@ -188,11 +279,11 @@ static op_ref value_of_name(resolver *r, op_ref at)
     op_list reaching = facts_list(f, o->kind == OP_LOCAL ? o->b : 0);
     if (reaching.len == 1 && f->ops[reaching.items[0]].kind == OP_ASSIGN)
         return (op_ref){at.file, reaching.items[0]};
-    symbol named = named_symbol(r, at);
-    if (!named.file)
-        return value_of_module(r, at);
-    return !in_library(r, named) && decl_holds_value(decl_of(r, named)) ? only_value(r, named)
-                                                                        : (op_ref){0};
+    symbol named = origin_holder(r, at);
+    return named.file &&
+                   (decl_holds_value(decl_of(r, named)) || decl_of(r, named)->kind == DECL_IMPORT)
+               ? only_value(r, named)
+               : (op_ref){0};
 }
 
 static op_ref step_to_value(resolver *r, op_ref at)
@@ -229,41 +320,6 @@ op_ref origin_value(resolver *r, op_ref at)
         at = next;
     }
     return at;
-}
-
-static bool add_text(resolver *r, op_ref at, strbuf *out, uint32_t *parts)
-{
-    at = origin_value(r, at);
-    const facts *f = facts_in(r, at.file);
-    const op *o = &f->ops[at.op];
-    if (o->kind == OP_CONST && o->sub == LITERAL_STRING) {
-        strbuf_add(out, facts_string(f, o->b));
-        return true;
-    }
-    bool joins = o->kind == OP_MIX && (o->sub == MIX_TEXT || o->sub == MIX_ADD);
-    if (!joins || ++*parts > MAX_TEXT_PARTS) {
-        strbuf_puts(out, ORIGIN_HOLE);
-        return false;
-    }
-
-    /* The operands after a format fill its placeholders, so they are not joined to it. */
-    op_list operands = facts_list(f, o->b);
-    bool is_constant = true;
-    for (uint32_t i = 0; i < operands.len; i++) {
-        size_t start = out->len;
-        is_constant &= add_text(r, (op_ref){at.file, operands.items[i]}, out, parts);
-        slice added = slice_cut(strbuf_slice(out), start, out->len);
-        if (!i && o->sub == MIX_TEXT &&
-            (slice_contains(added, "%s") || slice_contains(added, "%d")))
-            return false;
-    }
-    return is_constant;
-}
-
-bool origin_text(resolver *r, op_ref at, strbuf *out)
-{
-    uint32_t parts = 0;
-    return add_text(r, at, out, &parts);
 }
 
 file_id origin_module(resolver *r, file_id from, slice specifier)

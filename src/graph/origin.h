@@ -19,12 +19,22 @@ typedef struct {
     op_id op;
 } op_ref;
 
-/* What origin_text() writes for a part that is not constant. */
+/* What stands in a text for a part that is not constant. */
 #define ORIGIN_HOLE "{}"
 
 /* The dotted name of an op, or "". What is imported from the project itself is named as the import
  * spells it, so tables also fit a framework whose source is in the tree. */
 const char *origin_name(resolver *r, op_ref at);
+
+/* As origin_name(), without the marks of calls. A project's class has its foreign base's name. */
+const char *origin_plain_name(resolver *r, op_ref at);
+
+/* Whether such a name fits a row's pattern if one of the file's wildcard imports brings it. */
+bool origin_fits_by_wildcard(resolver *r, file_id file, const char *found, const char *glob);
+
+/* Appends a chain of members as it is written, without calls. If `function` is not NULL, a
+ * parameter at its root is spelled by its place, as "$0", and *function is set to its own. */
+void origin_spell(strbuf *out, const facts *f, op_id id, decl_id *function);
 
 /* Whether a name fits one of the space-separated patterns. "()" in the name is ignored, so a
  * class and its instances are alike, and "*" in a pattern is any text. */
@@ -44,8 +54,14 @@ symbol origin_class(resolver *r, op_ref at);
  * functions with one result. `at` itself if it leads nowhere. */
 op_ref origin_value(resolver *r, op_ref at);
 
-/* Appends an op's text, with ORIGIN_HOLE for each part that is not constant. False if any. */
-bool origin_text(resolver *r, op_ref at, strbuf *out);
+/* The project's declaration that an op names, or that the module which it names stands for. */
+symbol origin_holder(resolver *r, op_ref at);
+
+/* The project's member of that name of an op's value. File 0 if there is none. */
+symbol origin_member(resolver *r, op_ref object, slice wanted);
+
+/* The dotted names of a class's ancestors outside the project, the nearest first. */
+text_vec origin_foreign_bases(resolver *r, symbol class);
 
 /* The file that an import of `specifier` in `from` would name, or 0. */
 file_id origin_module(resolver *r, file_id from, slice specifier);

@@ -27,6 +27,7 @@ struct graph {
     uint64_t revision;
     uint64_t root_name; /* Its hash, or 0. */
     supplier *supplier; /* Optional. */
+    const own_frameworks *own_frameworks;
     uint32_t relinked;
     file_id file_limit;
     VEC(unit_page *) pages;
@@ -52,6 +53,9 @@ void graph_put(graph *self, file_id file, const unit *file_unit);
 
 /* To be called once files have been added or removed. */
 void graph_sort_paths(graph *self);
+
+/* Sets `own_frameworks` from the files. */
+void graph_find_frameworks(graph *self);
 
 /* These make an index from that of `base`, given the files whose units differ, in order of id. */
 void graph_index_exports(graph *self, const graph *base, file_list files, unsigned workers,

@@ -71,6 +71,7 @@ cg_status graph_restore(graph **out, const stored_file *files, uint32_t count, b
     if (whole) {
         u32_vec_sort_unique(&ids);
         graph_sort_paths(self);
+        graph_find_frameworks(self);
         graph_index_exports(self, empty, (file_list){ids.items, ids.len}, workers, NULL);
         graph_index_edges(self, empty, (file_list){ids.items, ids.len}, workers);
     } else {

@@ -52,3 +52,6 @@ linker *update_linker(update *u, unsigned worker);
 /* These steps need every file's imports. Each is true if it has changed any unit. */
 bool update_expand_macros(update *u);
 bool update_install(update *u);
+
+/* Adds the library tables that the changes call for, once those are placed. */
+void update_place_libraries(update *u, const graph_change *changes, uint32_t count);

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "base/path.h"
-#include "lang/frameworks.h"
 #include "lang/installed.h"
 #include "lang/runtime.h"
 #include "lang/testing.h"
@@ -50,11 +49,9 @@ typedef struct {
      * declaration yields to any namesake. A NUL follows `condition`. */
     bool (*may_be_built)(project *p, file_id file, slice condition);
 
-    /* The library table: declarations of standard types, written in the ecosystem's languages, as
-     * an archive (see base/archive.h). They link like any file, but an edge to them leaves the
-     * project. The names in scope at the top of the first file are the prelude, which every file
-     * sees last. */
-    const char *library;
+    /* These name what the library tables declare (see frameworks.h). Those link like any file, but
+     * an edge to them leaves the project. The names in scope at the top of the first are the
+     * prelude, which every file sees last. */
     const char *root_class;    /* Every class inherits from it, last. */
     const char *promise_type;  /* See DECL_ASYNC. */
     const char *tuple_type;    /* Generic in the element; it gives tuples their members. */
@@ -64,15 +61,12 @@ typedef struct {
      * as a wider number; 0 if that is not allowed. A pointer's name ends in "*". */
     int (*conversion_cost)(slice from, slice to);
 
-    /* Sources, sinks and sanitisers, as docs/guide/security-rules.md describes them. */
-    const char *taint_table;
-    const char *mapping_methods; /* Library methods that return what their closure returns. */
-
     dependency_rules dependencies;
-    const framework *frameworks;
-    route_conventions routes;
     usage_rules usage;
-    runtime_rules runtime;
+    runtime_rules runtime; /* Read it from graph_frameworks(), which adds to it. */
     testing_rules testing;
     bool (*is_test_path)(slice path);
 } ecosystem;
+
+/* That of the manifests which belong to no language. */
+extern const ecosystem no_ecosystem;

@@ -8,6 +8,7 @@
 #include "base/utf8.h"
 #include "lang/common/lower.h"
 #include "lang/common/recover.h"
+#include "lang/frameworks.h"
 
 enum {
     MAX_PARSE_SECONDS = 30,
@@ -355,7 +356,9 @@ cg_status extract_facts(facts **out, extractor *self, const language *lang, slic
     if (status == CG_OK && lang->lower)
         status = parse_and_lower(self, lang, text, cache, err);
     if (status == CG_OK) {
-        frameworks_label_unknown(&(lowering){self->out, lang, .pool = &self->pool});
+        lowering labeller = {self->out, lang, .pool = &self->pool};
+        frameworks_label_imports(&labeller);
+        frameworks_label_relations(&labeller);
         *out = builder_finish(self->out, language_index(lang), self->first_error);
     }
     arena_reset(&self->pool);

@@ -87,7 +87,8 @@ const language *language_for_script(slice text)
 static bool shares_extension(const language *lang, slice path)
 {
     return word_is_listed(path_extension(path), lang->shared_extensions) &&
-           (!lang->is_manifest || file_type_of(path) == FILE_TYPE_OTHER);
+           (!lang->is_manifest || file_type_of(path) == FILE_TYPE_OTHER ||
+            file_type_of(path) == FILE_TYPE_MARKUP);
 }
 
 bool language_needs_text(slice path)

@@ -20,7 +20,7 @@ static module_ref resolve_nothing(project *p, file_id from, slice specifier)
     return (module_ref){MODULE_UNKNOWN};
 }
 
-static const ecosystem no_ecosystem = {.name = "links", .resolve_import = resolve_nothing};
+const ecosystem no_ecosystem = {.name = "none", .resolve_import = resolve_nothing};
 
 const language language_links = {
     .name = "links",

@@ -24,8 +24,12 @@ libcodegraph_a_SOURCES += \
 	src/lang/macros.h \
 	src/lang/project.c src/lang/project.h \
 	src/lang/semantics.h \
+	src/lang/relations.c \
+	src/lang/rows.c src/lang/rows.h \
 	src/lang/runners.c src/lang/runners.h \
 	src/lang/runtime.h \
+	src/lang/settings.c \
+	src/lang/templates.c src/lang/templates.h \
 	src/lang/testing.h \
 	src/lang/usage.h
 
@@ -42,4 +46,13 @@ include src/lang/java/local.mk
 include src/lang/javascript/local.mk
 include src/lang/python/local.mk
 include src/lang/rust/local.mk
-LANGUAGES += links
+LANGUAGES += links framework settings template mapper
+
+# Every file in a language's frameworks/ is built in.
+FRAMEWORKS = $(sort $(wildcard $(srcdir)/src/lang/*/frameworks/*.txt))
+EXTRA_DIST += $(FRAMEWORKS)
+BUILT_SOURCES += src/lang/frameworks.inc
+CLEANFILES += src/lang/frameworks.inc
+src/lang/frameworks.inc: $(FRAMEWORKS) $(sort $(dir $(FRAMEWORKS)))
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && { for f in $(FRAMEWORKS); do cat $$f; printf '\0'; done | \
+		od -An -v -td1 | sed 's/[0-9]\+/&,/g'; echo 0; } >$@

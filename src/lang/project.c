@@ -9,19 +9,24 @@ bool path_is_under(slice path, const char *folder_names)
     return has_part_among(path_folder(path), folder_names);
 }
 
+static bool pattern_has_word(slice pattern, slice word)
+{
+    bool opens = slice_starts_with(pattern, "*"), closes = slice_ends_with(pattern, "*");
+    slice fixed = slice_cut(pattern, opens, pattern.len - closes);
+    if (!fixed.len || word.len < fixed.len)
+        return !fixed.len && opens;
+    if (opens && closes)
+        return slice_find(word, fixed);
+    size_t start = opens ? word.len - fixed.len : 0;
+    return slice_equals(slice_cut(word, start, closes ? fixed.len : word.len), fixed);
+}
+
 bool word_fits(slice word, const char *patterns)
 {
     for (slice rest = slice_of(patterns && word.len ? patterns : ""), each;
-         slice_next(&rest, ' ', &each);) {
-        size_t fixed = each.len - 1;
-        if (slice_ends_with(each, "*")
-                ? slice_equals(slice_cut(word, 0, fixed), slice_cut(each, 0, fixed))
-            : slice_starts_with(each, "*")
-                ? word.len >= fixed && slice_equals(slice_cut(word, word.len - fixed, word.len),
-                                                    slice_cut(each, 1, each.len))
-                : slice_equals(word, each))
+         slice_next(&rest, ' ', &each);)
+        if (pattern_has_word(each, word))
             return true;
-    }
     return false;
 }
 
@@ -81,4 +86,12 @@ bool project_has_metadata(project *p, file_id file, const char *key, slice value
             slice_is(facts_string(f, f->metadata[i].key), key))
             return true;
     return false;
+}
+
+slice path_module_root(slice path)
+{
+    const char *sources = slice_find(path, SLICE("/src/"));
+    if (slice_starts_with(path, "src/"))
+        return slice_cut(path, 0, 0);
+    return sources ? slice_cut(path, 0, sources - path.ptr) : path_folder(path);
 }

@@ -23,6 +23,9 @@ typedef struct {
  * that it leads to. Module rules need not read it: a path through a link names the real file. */
 #define LINKS_PATH LIBRARY_FOLDER "/links"
 
+/* What a file of an application's settings provides. Its metadata has each key, with its value. */
+#define PROVIDES_SETTINGS "settings"
+
 /* Whether the path is that of a file of an installed dependency. */
 static inline bool path_is_installed(const char *path)
 {
@@ -77,11 +80,14 @@ static inline bool word_is_listed(slice word, const char *words)
     return words && word.len && slice_among(word, words);
 }
 
-/* As word_is_listed(), where a word may start or end with "*" for any text. */
+/* As word_is_listed(), where a word may start and end with "*" for any text. */
 bool word_fits(slice word, const char *patterns);
 
 /* Whether a folder of `path` has one of the space-separated names. */
 bool path_is_under(slice path, const char *folder_names);
+
+/* The folder of the module that a file is in: what lies above its `src`, else its own. */
+slice path_module_root(slice path);
 
 /* Whether two files are in different repositories of which one is the other's neighbour. A package
  * there stands for the published one of its name, since that is why it was joined. */

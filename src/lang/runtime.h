@@ -1,7 +1,8 @@
 /* runtime.h: what an ecosystem's libraries do with the functions and objects that they are given.
  *
- * Any member may be left out. Lists are space-separated patterns for the last names of functions
- * outside the project. One that no list names may call what it is given, and may return it. */
+ * Any member may be left out, and frameworks add to the lists. These are space-separated patterns
+ * for the last names of functions outside the project. One that no list names may call what it is
+ * given, and may return it. */
 #pragma once
 
 #include <stdbool.h>
@@ -29,6 +30,12 @@ typedef struct {
         *plain_decorators; /* Besides `wrapping`, these do not register what they decorate. */
     const char *template_decorators; /* Register what only a template calls. */
     const char *passive_bases;       /* Call no method of a subclass, but for the special ones. */
+
+    /* Importing one brings a framework that finds modules by itself: any that nothing imports, and
+     * files and folders of certain names. It takes those in `named_folders` only by their name. */
+    const char *discovering_modules;
+    const char *discovered_names;
+    const char *named_folders;
 
     bool indexes_members;      /* `a[name]` is a member. */
     bool imports_dotted_paths; /* A string such as "a.b.C" may be turned into what it names. */

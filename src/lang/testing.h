@@ -31,10 +31,4 @@ typedef struct {
 
     /* A test that imports such a module, or has such a name or string, may start our programs. */
     const char *spawning_modules, *spawning_names;
-
-    /* Importing one brings a framework that finds modules by itself: any that nothing imports, and
-     * files and folders of certain names. It takes those in `named_folders` only by their name. */
-    const char *discovering_modules;
-    const char *discovered_names;
-    const char *named_folders;
 } testing_rules;

@@ -38,14 +38,19 @@ def sources(language: str) -> list[bytes]:
 
 
 def manifests() -> list[bytes]:
-    """The projects that have manifests, with the sources cut down to their first lines."""
+    """The projects that have manifests, with the sources cut down to their first lines.
+
+    Applications, which have templates and settings too, are kept whole."""
     projects = []
     for archive in archives("*"):
         files = [each.split("\n") for each in archive.split("//- ")[1:]]
         if any(MANIFEST.search(lines[0]) for lines in files):
             kept = [lines if MANIFEST.search(lines[0]) else lines[:4] for lines in files]
             projects.append("".join("//- " + "\n".join(lines) + "\n" for lines in kept).encode())
-    return projects
+    for application in sorted(TOP.glob("tests/program/applications/*.txt")):
+        projects.append(application.read_bytes())
+    framework = (TOP / "src/lang/python/frameworks/fastapi.txt").read_bytes()
+    return projects + [b"//- .codegraph-ls/frameworks/a.txt\n" + framework]
 
 
 def patches() -> list[bytes]:
@@ -134,8 +139,8 @@ def git_index(version: int) -> bytes:
 
 
 def settings() -> list[bytes]:
-    rows = (TOP / "src/lang/python/taint.txt").read_text().splitlines()
+    rows = (TOP / "src/lang/python/frameworks/flask.txt").read_text().splitlines()
     config = {"exclude": ["a/**"], "maxFiles": 9, "indexMode": "fast", "codeLens": False}
-    configs = [config | {"securityRules": rows[at : at + 3]} for at in range(0, len(rows), 9)]
+    configs = [config | {"securityRules": rows[at : at + 3]} for at in range(0, len(rows), 3)]
     ignored = b"/build/\n*.[oa]\n!src/**/m?in.c\n\\#x\\ \n[[:alpha:]]*\n"
     return [json.dumps(each).encode() for each in configs] + [ignored, git_index(2), git_index(4)]

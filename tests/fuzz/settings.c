@@ -23,8 +23,13 @@ static void read_as_config(slice text)
     write_file(CONFIG_PROJECT_FILE, text);
     config_load(&settings, ".", &problems);
     config_write_json(&settings, &json, NULL);
-    vec_each(row, &settings.security_rules)
-        taint_check_row(*row, &(cg_error){0});
+    arena pool = {0};
+    vec_each(line, &settings.security_rules) {
+        table_row row;
+        if (row_read(&row, &pool, slice_of(*line), NULL) == CG_OK)
+            taint_check_row(&row, &(cg_error){0});
+    }
+    arena_free(&pool);
     strbuf_free(&json);
     string_vec_free(&problems);
     config_free(&settings);

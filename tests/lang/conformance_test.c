@@ -229,10 +229,15 @@ static bool has_cases(const language *lang)
     return false;
 }
 
+static bool has_statements(const language *lang)
+{
+    return !lang->is_manifest && (lang->grammar || lang->find_regions);
+}
+
 START_TEST(every_language_has_cases)
 {
     for (const language *const *lang = languages; *lang; lang++)
-        ck_assert_msg((*lang)->is_manifest || has_cases(*lang),
+        ck_assert_msg(!has_statements(*lang) || has_cases(*lang),
                       "no file in tests/fixtures/conformance has a path in %s", (*lang)->name);
     arena_free(&pool);
 }

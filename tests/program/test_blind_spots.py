@@ -56,7 +56,7 @@ def nest(repo: Project, name: str) -> None:
 def murky(repo: Project, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Project:
     """Has one blind spot of each kind, and an uncommitted change."""
     repo.write({"a.swift": "", "b.vue": "", "c.vue": "", "nul.js": "\0", "torn.py": "def (\n"})
-    repo.write({"web.js": 'const Koa = require("koa")\n'})
+    repo.write({"web.js": 'const hapi = require("@hapi/hapi")\n'})
     (repo.root / "pkg").symlink_to(tmp_path / "home")
     nest(repo, "sub")
     repo.commit()
@@ -87,7 +87,7 @@ def test_each_kind_is_named_on_one_line(murky: Project, method: str) -> None:
     }
     shown = text(murky, method)
     (line,) = [each for each in shown.splitlines() if each.startswith("Not seen: ")]
-    for part in "1 submodule (sub)", "(../gone)", "(pkg)", "(2 .vue, 1 .swift)", "(Koa)":
+    for part in "1 submodule (sub)", "(../gone)", "(pkg)", "(2 .vue, 1 .swift)", "(hapi)":
         assert part in line
     assert "nul.js" in shown and "torn.py" in shown
 
@@ -132,13 +132,13 @@ def test_a_server_follows_them(start: Starter, project: Project) -> None:
 @pytest.mark.parametrize(
     "name, code, framework",
     [
-        ("a.go", 'package a\nimport "github.com/labstack/echo/v4"\n', "Echo"),
-        ("A.java", "import jakarta.ws.rs.*;\nclass A {}\n", "JAX-RS"),
-        ("a.ts", 'import { NextResponse } from "next/server";\n', "Next.js"),
+        ("a.go", 'package a\nimport "github.com/gofiber/fiber/v2"\n', "Fiber"),
+        ("A.java", "import io.javalin.*;\nclass A {}\n", "Javalin"),
+        ("a.ts", 'import { json } from "@remix-run/node";\n', "Remix"),
         ("a.py", "from aiohttp import web\n", "aiohttp"),
-        ("a.rs", "use actix_web::{get, App};\n", "Actix Web"),
+        ("a.rs", "use rocket::{get, launch};\n", "Rocket"),
         ("a.py", 'import flask\nname = "bottle"\n', None),
-        ("a.js", 'import "next-tick";\n', None),
+        ("a.js", 'import "nuxt-icon";\n', None),
         ("tests/test_a.py", "import bottle\n", None),
     ],
 )

@@ -185,6 +185,14 @@ def test_a_diagnostic_and_a_hover_show_a_finding(start: Starter) -> None:
     assert "CWE-78" in client.hover("shell.py", "def ‸run")
 
 
+def test_a_finding_is_marked_at_its_source_too(start: Starter) -> None:
+    client = start(APP)
+    places(client)
+    client.open("view.py")
+    (shown,) = client.about("diagnostic", "view.py")["items"]
+    assert (shown["code"], shown["range"]["start"]["line"]) == ("command-injection", 4)
+
+
 def test_the_command_prints_text_or_whole_sarif(project: Project) -> None:
     project.write({**APP, ".codegraph-ls.json": '{"maxOutputChars": 2000}'})
     assert "shell.py:4 error command-injection (CWE-78)" in command(project)

@@ -113,7 +113,7 @@ SERVICES = {
         fn main() { let app = Router::new().nest("/x", api()); }
         """
         },
-        ["POST /x/a show", "GET /x/a show"],
+        ["GET /x/a show", "POST /x/a show"],
     ),
 }
 

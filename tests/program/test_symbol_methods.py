@@ -138,7 +138,7 @@ def test_several_matches_are_listed_and_none_is_picked(ask: Asker) -> None:
     result = ask("callers", symbol="save")
     assert list(result) == ["ambiguous"]
     assert names(result["ambiguous"]["matches"]) == ["Store.save", "Disk.save"]
-    assert ask("trace", **{"from": "main", "to": "save"})["ambiguous"]["parameter"] == "to"
+    assert ask("trace", **{"from": "save", "to": "main"})["ambiguous"]["parameter"] == "from"
     assert "shop/stores.py:6" in ask.text("callers", "save")
 
 

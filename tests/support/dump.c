@@ -20,7 +20,7 @@ static void dump_operand(const facts *f, strbuf *out, const char *label, operand
     if (kind == OPERAND_NONE || (*label && !value))
         return;
     strbuf_printf(out, " %s", label);
-    if (kind == OPERAND_OP) {
+    if (kind == OPERAND_OP || kind == OPERAND_MARK) {
         strbuf_printf(out, "%%%u", value);
     } else if (kind == OPERAND_LIST) {
         op_list list = facts_list(f, value);

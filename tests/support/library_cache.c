@@ -5,14 +5,17 @@
 
 #include "base/map.h"
 #include "lang/extract.h"
+#include "lang/frameworks.h"
 
 __typeof__(extract_facts) real_extract_facts __asm__("__real_extract_facts");
 __typeof__(extract_facts) cached_extract_facts __asm__("__wrap_extract_facts");
 
 static bool is_library_table(const language *lang, slice text)
 {
-    const char *library = lang->ecosystem ? lang->ecosystem->library : NULL;
-    return library && (uintptr_t)text.ptr - (uintptr_t)library < strlen(library);
+    vec_each(table, &frameworks_of(lang->ecosystem, NULL)->library)
+        if (table->text.ptr == text.ptr)
+            return true;
+    return false;
 }
 
 cg_status cached_extract_facts(facts **out, extractor *self, const language *lang, slice text,

@@ -71,7 +71,8 @@ static void add_function(sequence *all, const facts *f, symbol function)
     bool in_body = false;
     for (const op *o = f->ops + detail->first_op + 1; o <= f->ops + detail->last_op; o++) {
         in_body |= o->at >= detail->signature_end;
-        if (!in_body || o->flags & OP_GENERATED || o->kind == OP_NARROW || o->kind == OP_TYPEOF)
+        if (!in_body || o->flags & OP_GENERATED || o->kind == OP_NARROW || o->kind == OP_GUARD ||
+            o->kind == OP_TYPEOF)
             continue;
         bool is_operand = is_name(o) || o->kind == OP_LOCAL;
         bool is_written =

@@ -123,7 +123,8 @@ static int compare_dependents(const void *left, const void *right, void *g)
     return COMPARE(a->symbol.decl, b->symbol.decl);
 }
 
-static void list_dependents(const graph *g, const graph_walk *walk, impact *out)
+static void list_dependents(const graph *g, const route_table *web, const graph_walk *walk,
+                            impact *out)
 {
     map files = {0}, listed = {0};
     vec_each(step, &walk->steps) {
@@ -139,7 +140,7 @@ static void list_dependents(const graph *g, const graph_walk *walk, impact *out)
                            step->hop.via};
         found.is_test_code = symbol_is_test_code(g, s);
         found.is_test = symbol_is_test(g, s);
-        found.is_entry = symbol_is_entry(g, s);
+        found.is_entry = symbol_is_entry(g, s) || routes_enter(web, s);
         vec_push(&out->dependents, found);
         out->files += map_add(&files, s.file);
         out->tests += found.is_test;
@@ -168,7 +169,7 @@ static void find_impact(hop_query query, const symbol *changed, uint32_t count, 
         if (carries_change(&w.walk.steps.items[next.parent], next.hop.use.ref))
             take_step(&w, next, depth);
     gather_routes(&w);
-    list_dependents(g, &w.walk, out);
+    list_dependents(g, w.web, &w.walk, out);
     out->lacks_flow = neighbours_lack_flow(&w.walk.neighbours);
     walk_free(&w.walk);
     map_free(&w.handlers);

@@ -45,7 +45,7 @@ bool profile_of(const graph *g, usage *usages, symbol s, const atomic_bool *canc
     if (!usages || !web)
         return false;
     *out = (profile){.is_test = symbol_is_test(g, s),
-                     .is_entry = symbol_is_entry(g, s),
+                     .is_entry = symbol_is_entry(g, s) || routes_enter(web, s),
                      .usage = usage_reason_of(usages, s)};
     count_calls(g, s, out);
     if (graph_decl(g, s)->kind == DECL_METHOD)

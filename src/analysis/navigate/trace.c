@@ -1,16 +1,18 @@
 #include "analysis/navigate/trace.h"
 
 #include "analysis/navigate/calls.h"
+#include "analysis/web/requests.h"
 #include "graph/hierarchy.h"
 #include "graph/walk.h"
 
-static bool is_goal(const graph *g, symbol s, symbol goal)
+symbol trace_goal_at(const graph *g, const trace_query *query, symbol s)
 {
-    if (!goal.file || symbol_equals(s, goal))
-        return goal.file;
-    if (!goal.decl)
-        return s.file == goal.file;
-    return s.decl && decl_is_class(graph_decl(g, goal)) && symbol_equals(graph_owner(g, s), goal);
+    vec_each(goal, &query->goals)
+        if (symbol_equals(s, *goal) || (!goal->decl && s.file == goal->file) ||
+            (s.decl && decl_is_class(graph_decl(g, *goal)) &&
+             symbol_equals(graph_owner(g, s), *goal)))
+            return *goal;
+    return (symbol){0};
 }
 
 static void gather_leaves(trace *self, const trace_step *step)
@@ -39,17 +41,18 @@ static void add_step(const graph *g, trace *self, uint32_t parent, hop call, boo
 /* The walk has each symbol once, and the trace has it once under each of its parents. */
 void trace_calls(const graph *g, const trace_query *query, trace *out)
 {
-    const route_table *web = routes_of(g, query->cancelled);
+    const request_table *requests = requests_of(g, query->cancelled);
+    const route_table *web = requests ? requests->web : NULL;
     hop_query calls = {g,
                        query->direction == TRACE_OUTBOUND ? HOP_FORWARD : HOP_BACKWARD,
                        FOLLOW_CALLS | FOLLOW_FLOW | FOLLOW_HANDOVERS | FOLLOW_DISPATCH,
                        CONFIDENCE_INFERRED,
                        .by_place = true,
                        .source = request_hops,
-                       .context = (void *)web,
+                       .context = (void *)requests,
                        .cancelled = query->cancelled};
-    if (query->goal.file && graph_is_dependency(g, query->goal.file))
-        calls.follow |= FOLLOW_OUTSIDE;
+    vec_each(goal, &query->goals)
+        calls.follow |= graph_is_dependency(g, goal->file) ? FOLLOW_OUTSIDE : 0;
     graph_walk walk = {.neighbours.query = calls};
     u32_vec places = {0}; /* Per step of the walk: its index in the trace. */
     map children = {0};
@@ -68,7 +71,7 @@ void trace_calls(const graph *g, const trace_query *query, trace *out)
             !map_add(&children, hash_mix(symbol_number(next.hop.symbol), parent)))
             continue;
 
-        bool ends_here = is_goal(g, next.hop.symbol, query->goal);
+        bool ends_here = trace_goal_at(g, query, next.hop.symbol).file;
         next.is_leaf = ends_here || (next.hop.is_passed && calls.direction == HOP_BACKWARD);
         if (ends_here)
             vec_push(&out->ends, out->steps.len);
@@ -81,7 +84,7 @@ void trace_calls(const graph *g, const trace_query *query, trace *out)
             vec_push(&places, out->steps.len);
         add_step(g, out, parent, next.hop, !is_new);
     }
-    if (!query->goal.file)
+    if (!query->goals.len)
         gather_leaves(out, out->steps.items);
     walk_free(&walk);
     vec_free(&places);

@@ -1,5 +1,5 @@
 /* trace.h: the call paths that lead out of a symbol, or into it. A step is a call, its dispatch to
- * an override, or an HTTP request that fits a route. Guesses are never followed. */
+ * an override, or a request that fits a route. Guesses are never followed. */
 #pragma once
 
 #include "analysis/web/routes.h"
@@ -34,13 +34,16 @@ typedef struct {
 typedef struct {
     symbol start;
 
-    /* With a goal, the paths are the shortest through each of its neighbours, shortest first; a
-     * class stands for its members. With file 0, they are all of the tree's, depth first. */
-    symbol goal;
+    /* With goals, the paths are the shortest through each neighbour of any, shortest first; a class
+     * stands for its members. With none, they are all of the tree's, depth first. */
+    symbol_vec goals;
     trace_direction direction;
     uint32_t depth;
     const atomic_bool *cancelled; /* Optional. */
 } trace_query;
+
+/* The goal that a path has reached at `s`; file 0 if none. */
+symbol trace_goal_at(const graph *g, const trace_query *query, symbol s);
 
 /* Fills an empty `out`. */
 void trace_calls(const graph *g, const trace_query *query, trace *out);

@@ -254,7 +254,10 @@ static void find_findings(const review_request *rq, const graph *g, text_source 
                           finding_set *out)
 {
     const string_vec *rules = &rq->settings->judging.security_rules;
-    findings_of(g, &(finding_options){rules, .cancelled = rq->cancelled, .texts = texts}, out);
+    findings_of(g,
+                &(finding_options){rules, .cancelled = rq->cancelled, .texts = texts,
+                                   .rules_from = rq->before},
+                out);
 }
 
 static void compare_findings(review *self, const review_request *rq)

@@ -40,7 +40,7 @@ typedef struct {
 } search;
 
 /* What follows the last qualifier, as in `a.b`, `a::b` and `a->b()`. */
-static slice last_name(slice token)
+static slice final_name(slice token)
 {
     size_t end = token.len;
     while (end && ispunct((unsigned char)token.ptr[end - 1]) && token.ptr[end - 1] != '_')
@@ -54,7 +54,7 @@ static slice last_name(slice token)
 /* A word of a question is taken for a name if it has several parts, a qualifier or parentheses. */
 static bool looks_like_code(slice token)
 {
-    slice name = last_name(token);
+    slice name = final_name(token);
     return name.ptr != token.ptr || slice_contains(token, "_") || slice_contains(token, "()") ||
            word_count(name) > 1;
 }
@@ -63,10 +63,10 @@ static void read_query(search *self)
 {
     slice text = slice_trim(self->query->text);
     self->is_one_name = !slice_contains(text, " ");
-    vec_push(&self->names, words_fold(self->is_one_name ? last_name(text) : text));
+    vec_push(&self->names, words_fold(self->is_one_name ? final_name(text) : text));
     for (slice rest = text, token; !self->is_one_name && slice_next(&rest, ' ', &token);)
         if (looks_like_code(token))
-            vec_push(&self->names, words_fold(last_name(token)));
+            vec_push(&self->names, words_fold(final_name(token)));
     for (slice rest = text, word; word_next(&rest, &word);)
         self->asks_for_tests |= slice_among(word, "test tests tested Test Tests");
 }
@@ -135,7 +135,7 @@ static void match_words(search *self)
 /* The fallback for a name that is cut short or abbreviated, or has no letters. */
 static void match_letters(search *self)
 {
-    slice whole = slice_trim(self->query->text), name = last_name(whole);
+    slice whole = slice_trim(self->query->text), name = final_name(whole);
     slice pattern = name.len ? name : whole;
     for (uint32_t i = 0; pattern.len && i < self->index->count; i++) {
         const facts *file = graph_facts(self->g, graph_sources(self->g).items[i]);

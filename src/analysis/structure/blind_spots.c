@@ -155,6 +155,16 @@ static void add_framework(blind_spots *self, const graph *g, file_list users, co
     }
 }
 
+/* Whether a file of the project describes what no built-in one does. */
+static bool is_described(const frameworks *all, const framework *unknown)
+{
+    vec_each(own, &all->all)
+        for (slice rest = slice_of(unknown->imports), module; slice_next(&rest, ' ', &module);)
+            if ((*own)->path && framework_has_module(*own, module))
+                return true;
+    return false;
+}
+
 static void add_frameworks(blind_spots *self, const graph *g, slice scope)
 {
     file_list sources = graph_sources(g);
@@ -163,16 +173,17 @@ static void add_frameworks(blind_spots *self, const graph *g, slice scope)
     resolver *asked = resolver_new_for_tables(g);
     resolver_start(asked, sources.items[0]);
     project *files = resolver_project(asked);
-    map labels = {0}, counted = {0};
-    for (uint32_t i = 0; i < language_count(); i++) {
-        for (const framework *each = languages[i]->ecosystem->frameworks; each && each->name;
-             each++) {
-            slice label = slice_of(arena_format(&self->pool, FRAMEWORK_LABEL, each->name));
-            if (each->rules == unknown_framework && map_add(&labels, hash_text(label)))
-                add_framework(self, g, files->providers(files, label), each->name, scope, &counted);
-        }
+    map seen = {0}, counted = {0};
+    vec_each(file, &sources) {
+        if (!map_add(&seen, (uintptr_t)graph_ecosystem(g, *file)))
+            continue;
+        const frameworks *all = graph_frameworks(g, *file);
+        vec_each(each, &all->all)
+            if ((*each)->is_unknown && !is_described(all, *each))
+                add_framework(self, g, files->providers(files, slice_of((*each)->label)),
+                              (*each)->name, scope, &counted);
     }
-    map_free(&labels);
+    map_free(&seen);
     map_free(&counted);
     resolver_free(asked);
 }
@@ -191,7 +202,7 @@ void blind_spots_find(blind_spots *self, const view *current, const graph *g, sl
 
 void blind_spots_add_taint(blind_spots *self, const finding_set *found)
 {
-    blind_spots_add(self, BLIND_LIMIT, "data flows past the limit on nested calls", NULL,
+    blind_spots_add(self, BLIND_LIMIT, "data flows past a limit of the search", NULL,
                     found->cut_short);
     blind_spots_add(self, BLIND_LIMIT, "data flows past the limit of two fields", NULL,
                     found->past_fields);
@@ -201,6 +212,7 @@ void blind_spots_add_routes(blind_spots *self, const route_table *table)
 {
     if (!table)
         return;
+    blind_spots_add(self, BLIND_LIMIT, "routes whose path is not constant", NULL, table->unspelled);
     blind_spots_add(self, BLIND_LIMIT, "routes past the limit on mounts", NULL, table->capped);
     blind_spots_add(self, BLIND_LIMIT, "route declarations past the limits on length and depth",
                     NULL, table->cut_short);

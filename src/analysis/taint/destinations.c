@@ -13,7 +13,13 @@ static void add_destination(flow_search *search, flow_exit exit, symbol function
     destination found = {DESTINATION_STORE, "", NULL, 0};
     node_id place = at.node;
     symbol named = search_target(search->g, link);
-    if (link->kind == LINK_RETURN) {
+    bool is_guess =
+        link->kind == LINK_SINK && summary->sinks.items[link->nth].of->flags & ROW_GUESSED;
+    if (is_guess || link->exit || link->kind == LINK_CALLBACK || link->kind == LINK_RENDER ||
+        link->kind == LINK_SHARE || link->kind == LINK_RESUME ||
+        (link->kind == LINK_ARGUMENT && link->nth == NTH_RECEIVER))
+        return;
+    if (link->kind == LINK_EXIT) {
         named = (symbol){at.file, link->nth};
         if (!symbol_equals(named, function))
             return;
@@ -44,7 +50,7 @@ void destinations_of(const graph *g, symbol parameter, const finding_options *op
     search_start(&search, g, options);
     search.follows_safe_data = true;
     node_id start = node_of_decl(graph_facts(g, parameter.file), parameter.decl);
-    search_add(&search, (flow_visit){parameter.file, start, TAINT_FRESH, 0});
+    search_add(&search, (flow_visit){parameter.file, start, {TAINT_FRESH}, 0});
     search_run(&search);
 
     map seen = {0};

@@ -1,11 +1,14 @@
 /* findings.h: the places where untrusted data reaches a dangerous call.
  *
- *   rules.c     the rules, and the tables of sources, sinks and sanitisers
- *   names.c     which rows of a table an op matches
+ *   rules.c     the rules, and the rows of sources, sinks and sanitisers
+ *   names.c     which rows an op matches
  *   summary.c   how data moves within one file; kept until the file is linked again
+ *   fields.c    which part of a value the data is in
  *   search.c    follows data through the summaries of the files that it reaches
- *   upstream.c  narrows that to what may reach one file
- *   findings.c  starts that at the sources, and says what arrives at the sinks */
+ *   callees.c   the functions that it is passed to, and what they give back
+ *   pages.c     the templates that it is given to
+ *   upstream.c  narrows the search to what may reach one file
+ *   findings.c  starts it at the sources, and says what arrives at the sinks */
 #pragma once
 
 #include <stdatomic.h>
@@ -28,8 +31,7 @@ enum {
 
 extern const taint_rule taint_rules[TAINT_RULE_COUNT];
 
-/* Says what is wrong with a row of a table, if anything is. */
-cg_status taint_check_row(const char *text, cg_error *err);
+row_checker taint_check_row;
 
 typedef enum {
     FINDING_ERROR, /* From a web request, over exact edges alone. */
@@ -62,7 +64,7 @@ typedef VEC(finding) finding_vec;
 typedef struct {
     finding_vec list; /* Sorted by path and place, like the next. */
     finding_vec suppressed;
-    uint32_t cut_short;   /* Calls whose result was not followed, since they nest too deeply. */
+    uint32_t cut_short;   /* Flows that end at a limit of the search. */
     uint32_t past_fields; /* Flows that were dropped at one field too many. */
     arena pool;
 } finding_set;
@@ -75,6 +77,15 @@ typedef struct {
 
     text_source texts; /* For the comments that suppress findings. */
     decl_id wanted;    /* In the file `only`: findings outside it may be left out. */
+
+    /* The file that the sources must be in. A sink then has a finding for each function there. */
+    file_id from;
+
+    /* The graph whose project's frameworks give the rows, if it is another. */
+    const graph *rules_from;
+
+    /* Somebody is typing, so the search ends after little work, and may leave out long flows. */
+    bool is_hurried;
 } finding_options;
 
 /* Fills an empty set. Needs WORKER_STACK_BYTES. */

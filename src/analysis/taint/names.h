@@ -5,6 +5,7 @@
 #include "graph/origin.h"
 
 typedef struct {
+    const graph *graph;
     const taint_table *table;
     file_id file;
     const facts *facts;
@@ -30,14 +31,16 @@ typedef struct {
  * a plain name is resolved even if no pattern ends in it. */
 void match_op(const matcher *m, op_id id, bool may_be_alias, match_list *out);
 
-/* The first row that fits, or NULL. */
-const row *match_parameter(const matcher *m, decl_id id);
+/* Lists the rows that make a parameter a source. */
+void match_parameter(const matcher *m, decl_id id, match_list *out);
 
-/* The sink for what a route's handler returns, or NULL. */
-const row *match_returned(const matcher *m);
+/* The first row of that kind with a pattern that ends in the name, or NULL. */
+const row *match_named(const matcher *m, slice name, row_kind kind);
 
-/* The `pass` row for the member that an OP_VIA names, or NULL. */
-const row *match_operator(const matcher *m, op_id via);
+static inline const row *row_of(const row_pattern *p)
+{
+    return p->rule;
+}
 
 /* Whether a written type is one whose values cannot hold an attack. */
 bool is_harmless_type(const matcher *m, op_id type);
@@ -48,9 +51,9 @@ bool row_applies(const matcher *m, const row *self, op_list arguments);
 /* What a name op is written as; empty for any other. */
 slice written_name(const facts *f, op_id id);
 
-/* Whether a file could hold sources and sinks, going by its strings alone. */
+/* Whether a file could hold sources, sinks and a request's state, going by its strings alone. */
 typedef struct {
-    bool sources, sinks;
+    bool sources, sinks, state;
 } taint_prefilter;
 
 taint_prefilter prefilter_file(const taint_table *table, const facts *f);

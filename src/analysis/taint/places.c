@@ -6,13 +6,31 @@
 #include "analysis/taint/interpreter.h"
 
 enum {
-    MAX_CARRIED = 256,  /* A jump carries only this many of the latest versions. */
-    MAX_PATH_LENGTH = 8 /* A longer path of members is no place. */
+    MAX_CARRIED = 256,   /* A jump carries only this many of the latest versions. */
+    MAX_PATH_LENGTH = 8, /* A longer path of members is no place. */
+    MAX_CONDITIONS = 32, /* Of earlier arms, that an arm assumes to have failed. */
 };
 
 place_key member_place(const interpreter *in, place_key object, uint64_t name)
 {
     return object ? hash_mix(hash_mix(object, map_get(&in->epochs, object)), name) : 0;
+}
+
+place_key receiver_place(const interpreter *in)
+{
+    return frame_of(in)->method ? hash_mix(frame_of(in)->method, 0) : 0;
+}
+
+const ref *implied_field(const interpreter *in, op_id id)
+{
+    const op *o = &in->f->ops[id];
+    if (o->kind != OP_NAME || !frame_of(in)->method)
+        return NULL;
+    const ref *edge = edge_at(in, id, REF_READ);
+    edge = edge ? edge : edge_at(in, id, REF_WRITE);
+    symbol named = edge ? graph_target(in->g, edge) : (symbol){0};
+    const decl *d = named.file ? graph_decl(in->g, named) : NULL;
+    return d && d->kind == DECL_FIELD && !(d->flags & DECL_STATIC) ? edge : NULL;
 }
 
 static place_key path_of(const interpreter *in, op_id id, int room)
@@ -21,10 +39,15 @@ static place_key path_of(const interpreter *in, op_id id, int room)
     const op *o = &f->ops[id];
     switch (room ? o->kind : OP_NONE) {
     case OP_LOCAL:
+        if (f->decls[o->a].flags & DECL_RECEIVER)
+            return receiver_place(in);
         return f->decls[o->a].flags & DECL_LOCAL ? o->a : f->string_hashes[f->decls[o->a].name];
-    case OP_NAME:
     case OP_SELF:
-        return f->string_hashes[o->b];
+    case OP_SUPER:
+        return receiver_place(in);
+    case OP_NAME:
+        return implied_field(in, id) ? member_place(in, receiver_place(in), f->string_hashes[o->b])
+                                     : f->string_hashes[o->b];
     case OP_MEMBER:
         return member_place(in, path_of(in, o->a, room - 1), f->string_hashes[o->b]);
     case OP_INDEX:
@@ -56,7 +79,7 @@ bool is_own_place(const interpreter *in, place_key key)
     return key && map_get(&in->versions, key) >= vec_last(&in->frames).function_start;
 }
 
-static node_id add_version(interpreter *in, place_key key, node_id value)
+node_id add_version(interpreter *in, place_key key, node_id value)
 {
     node_id version = add_node(in);
     add_flow(in, value, version);
@@ -73,49 +96,12 @@ node_id replace_place(interpreter *in, place_key key, node_id value)
     return version;
 }
 
-/* The nearest place that a value comes from: `a` in `a.trim()`, `&a[i]`, `a << b` or `f(a)`. */
-static op_id subject_of(const interpreter *in, op_id id, bool through_arguments)
+void capture(interpreter *in, op_id variable, node_id value)
 {
-    while (id && !place_of(in, id)) {
-        const op *o = &in->f->ops[id], *callee = &in->f->ops[o->kind == OP_CALL ? o->a : 0];
-        op_list arguments = facts_list(in->f, o->kind == OP_CALL ? o->b : 0);
-        if (through_arguments && arguments.len)
-            id = arguments.items[0];
-        else if (o->kind == OP_CALL)
-            id = callee->kind == OP_MEMBER ? callee->a : 0;
-        else if (o->kind == OP_MIX && !through_arguments)
-            id = in->f->ops[o->a].kind == OP_VIA ? o->a : 0;
-        else
-            id = o->kind != OP_MIX && op_shapes[o->kind].a == OPERAND_OP ? o->a : 0;
-    }
-    return id;
-}
-
-node_id amend_place(interpreter *in, op_id id, node_id added)
-{
-    id = subject_of(in, id, false);
-    if (!id)
-        return 0;
-    place_key key = place_of(in, id);
-    node_id current = map_get(&in->versions, key);
-    node_id version = add_version(in, key, current ? current : value_of(in, id));
-    add_flow(in, value_of(in, id), version);
-    add_flow(in, added, version);
-    in->shapes.items[version] |= in->shapes.items[added];
-    if (in->f->ops[id].kind == OP_LOCAL)
-        clear_if_harmless(in, version, in->f->decls[in->f->ops[id].a].type);
-    return version;
-}
-
-void trust_place(interpreter *in, op_id id, taint_bits rules)
-{
-    id = subject_of(in, id, true);
-    if (id && in->f->ops[id].kind != OP_SELF) {
-        place_key key = place_of(in, id);
-        node_id version = add_version(
-            in, key, is_own_place(in, key) ? map_get(&in->versions, key) : value_of(in, id));
-        node_at(in, version)->clears = rules;
-    }
+    const op *o = &in->f->ops[variable];
+    if (o->kind == OP_LOCAL && o->a < frame_of(in)->function && place_of(in, variable) == o->a &&
+        in->captured.len < MAX_CARRIED)
+        vec_push(&in->captured, (place_version){o->a, value});
 }
 
 /* What a loop's body leaves in a place reaches the reads in it that saw the value from before. */
@@ -158,13 +144,14 @@ static int compare_outcomes(const void *a, const void *b)
     return x->key != y->key ? COMPARE(x->key, y->key) : COMPARE(x->version, y->version);
 }
 
-static void close_branch(interpreter *in)
+void close_arms(interpreter *in)
 {
     close_arm(in, &vec_last(&in->frames));
     flow_frame frame = vec_pop(&in->frames);
     if (frame.kind != BRANCH_TRY)
         vec_append(&in->outcomes, frame.carried.items, frame.carried.len);
     vec_free(&frame.carried);
+    vec_free(&frame.conditions);
     uint32_t paths = frame.live_arms + !frame.exhaustive, end = in->outcomes.len;
     vec_last(&in->frames).has_jumped |= !paths;
     place_version *outcomes = in->outcomes.items;
@@ -184,11 +171,13 @@ static void close_branch(interpreter *in)
     in->outcomes.len = frame.outcome_mark;
 }
 
-static void open_frame(interpreter *in, const op *o)
+static void open_frame(interpreter *in, op_id id, bool is_body, branch_kind kind)
 {
-    flow_frame outer = vec_last(&in->frames);
-    bool is_body = o->kind == OP_ENTER;
-    bool is_function = is_body && decl_is_callable(&in->f->decls[o->a]);
+    const op *o = &in->f->ops[id];
+    const decl *d = &in->f->decls[is_body ? o->a : 0];
+    flow_frame outer = *frame_of(in);
+    bool is_function = decl_is_callable(d);
+    bool has_receiver = is_function && d->kind != DECL_FUNCTION && !(d->flags & DECL_STATIC);
     flow_frame opened = {
         .undo_mark = in->undo.len,
         .outcome_mark = in->outcomes.len,
@@ -196,11 +185,35 @@ static void open_frame(interpreter *in, const op *o)
         .first_node = in->out->nodes.len,
         .function = is_function ? o->a : outer.function,
         .function_start = is_function ? in->out->nodes.len : outer.function_start,
+        .method = has_receiver ? o->a : outer.method,
         .in_arm = is_body,
         .is_body = is_body,
-        .kind = o->sub,
+        .kind = kind,
+        .opener = id,
     };
     vec_push(&in->frames, opened);
+}
+
+void open_arms(interpreter *in, op_id opener)
+{
+    open_frame(in, opener, false, BRANCH_IF);
+    frame_of(in)->in_arm = true;
+}
+
+void next_arm(interpreter *in, bool is_last)
+{
+    flow_frame *frame = frame_of(in);
+    close_arm(in, frame);
+    frame->undo_mark = in->undo.len;
+    frame->in_arm = true;
+    frame->has_jumped = false;
+    frame->exhaustive |= is_last;
+}
+
+void drop_arms(interpreter *in)
+{
+    frame_of(in)->has_jumped = true;
+    close_arms(in);
 }
 
 /* Counts a jump as one more arm of the branch that it goes to the end of. */
@@ -233,24 +246,95 @@ static void enter_handler(interpreter *in, const flow_frame *frame)
     }
 }
 
-void follow_control(interpreter *in, const op *o)
+/* An arm runs only if the conditions of those before it fail. A case has a constant's value. */
+static void enter_arm(interpreter *in, arm_kind kind, uint32_t at)
 {
-    flow_frame *frame = &vec_last(&in->frames);
-    if (o->kind == OP_ENTER || o->kind == OP_BRANCH) {
-        open_frame(in, o);
-    } else if (in->frames.len == 1) {
+    flow_frame *frame = frame_of(in);
+    op_id condition = frame->in_arm ? 0 : in->f->ops[frame->opener].a;
+    next_arm(in, kind == ARM_OTHERWISE);
+    frame->in_catch = kind == ARM_CATCH;
+    frame->arm_at = at;
+    if (frame->in_catch)
+        enter_handler(in, frame);
+    if (frame->kind != BRANCH_IF)
         return;
+    for (uint32_t i = 0; i < MIN(frame_of(in)->conditions.len, MAX_CONDITIONS); i++)
+        assume_outcome(in, frame_of(in)->conditions.items[i], OUTCOME_FALSE);
+    if (condition)
+        vec_push(&frame_of(in)->conditions, condition);
+    assume_outcome(in, condition, OUTCOME_TRUE);
+}
+
+/* A pattern that binds a name may fit anything. */
+static bool is_constant_case(const interpreter *in, op_id arm)
+{
+    op_id first = arm + 1 < in->f->op_count ? arm + 1 : 0;
+    op_kind kind = in->f->ops[first].kind;
+    return is_named_constant(in->f, first) ||
+           (kind != OP_LOCAL && kind != OP_CAST && kind != OP_VIA);
+}
+
+/* What a closure assigns to the variables around it may hold from there on. */
+static void close_body(interpreter *in)
+{
+    decl_id owner = in->f->ops[frame_of(in)->opener].a;
+    const decl *d = &in->f->decls[owner];
+    if (decl_is_callable(d) && !frame_of(in)->has_jumped &&
+        !(d->flags & (DECL_ABSTRACT | DECL_PROTOTYPE)))
+        note_exit(in, 0);
+    close_declaration(in, owner);
+    close_arms(in);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < in->captured.len; i++) {
+        place_version made = in->captured.items[i];
+        if (made.key >= owner && made.key < in->f->decl_count)
+            continue;
+        add_flow(in, made.version, add_version(in, made.key, map_get(&in->versions, made.key)));
+        in->captured.items[kept++] = made;
+    }
+    in->captured.len =
+        frame_of(in)->function && in->f->decls[frame_of(in)->function].flags & DECL_LOCAL ? kept
+                                                                                          : 0;
+}
+
+static void follow_guard(interpreter *in, op_id id)
+{
+    const op *o = &in->f->ops[id];
+    if (frame_of(in)->opener == id)
+        close_arms(in);
+    if (o->sub == GUARD_ARM)
+        vec_push(&frame_of(in)->conditions, o->a);
+    if (o->sub >= GUARD_ARM)
+        assume_outcome(in, o->a, OUTCOME_TRUE);
+}
+
+void follow_control(interpreter *in, op_id id)
+{
+    const op *o = &in->f->ops[id];
+    if (o->kind == OP_GUARD) {
+        follow_guard(in, id);
+        return;
+    }
+    if (o->kind == OP_ENTER || o->kind == OP_BRANCH) {
+        open_frame(in, id, o->kind == OP_ENTER, o->sub);
+        return;
+    }
+    while ((o->kind == OP_END || o->kind == OP_ARM) &&
+           in->f->ops[frame_of(in)->opener].kind == OP_GUARD)
+        close_arms(in);
+    flow_frame *frame = frame_of(in);
+    if (in->frames.len == 1)
+        return;
+    if (o->kind == OP_ARM) {
+        enter_arm(in, o->sub, o->at);
+        if (frame_of(in)->kind == BRANCH_SWITCH && o->sub == ARM_CASE && is_constant_case(in, id))
+            trust(in, in->f->ops[frame_of(in)->opener].a, TAINT_RULES);
+    } else if (o->kind == OP_END && frame->is_body) {
+        close_body(in);
     } else if (o->kind == OP_END) {
-        close_branch(in);
-    } else if (o->kind == OP_ARM) {
-        close_arm(in, frame);
-        frame->undo_mark = in->undo.len;
-        frame->in_arm = true;
-        frame->has_jumped = false;
-        frame->exhaustive |= o->sub == ARM_OTHERWISE;
-        frame->in_catch = o->sub == ARM_CATCH;
-        if (frame->in_catch)
-            enter_handler(in, frame);
+        if (frame->kind == BRANCH_IF && frame->conditions.len && !frame->exhaustive)
+            enter_arm(in, ARM_OTHERWISE, o->at);
+        close_arms(in);
     } else {
         if (o->kind == OP_JUMP)
             carry_versions(in, o);

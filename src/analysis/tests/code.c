@@ -47,7 +47,7 @@ static void mark_arguments(step_maker *self, op_id call)
     enum {
         MAX_NESTING = 3
     };
-    const runtime_rules *rules = &self->rules->runtime;
+    const runtime_rules *rules = self->runtime;
     const op *o = &self->f->ops[call];
     op_id callee = facts_unapplied(self->f, o->a);
     slice name = op_name(self->f, callee);
@@ -158,7 +158,7 @@ static bool makes_instance(const code_walk *self, const ref *edge)
         return true;
     if (edge->kind == REF_EXTENDS || edge->kind == REF_IMPLEMENTS || parts & PART_TESTED)
         return false;
-    if (maker->rules->runtime.has_value_types)
+    if (maker->runtime->has_value_types)
         return self->f->decls[vec_last(&self->open)].kind != DECL_EXTENSION;
     return self->f->ops[edge->op].sub <= ROLE_CALL &&
            (!(parts & PART_OF_MEMBER) || semantics_is_duck_typed(maker->semantics));
@@ -263,7 +263,7 @@ static void follow_import(code_walk *self, const op *o)
     if (o->a >= imports.len || o->flags & OP_TYPE_ONLY)
         return;
     slice specifier = facts_string(self->f, self->f->imports[o->a].specifier);
-    if (word_fits(specifier, rules->discovering_modules))
+    if (word_fits(specifier, maker->runtime->discovering_modules))
         lead_to(self, lone_term(maker, TERM_DISCOVERS), o, STEP_LIBRARY, CONFIDENCE_POSSIBLE);
     if (maker->is_test_file && word_fits(specifier, rules->spawning_modules))
         lead_to(self, lone_term(maker, TERM_SPAWNS), o, STEP_LIBRARY, CONFIDENCE_POSSIBLE);
@@ -275,7 +275,7 @@ static void follow_import(code_walk *self, const op *o)
     if (path_extension(specifier).len && !module.file && module.kind != MODULE_SPACE)
         lead_to(self, text_term(maker, TERM_PATH_PART, path_name(specifier)), o, STEP_IMPORT,
                 CONFIDENCE_INFERRED);
-    if (module.kind == MODULE_SPACE && maker->rules->runtime.loads_packages)
+    if (module.kind == MODULE_SPACE && maker->runtime->loads_packages)
         lead_to(self, hash_term(maker, TERM_SPACE, graph_space_named(maker->rules, module.name)), o,
                 STEP_IMPORT, CONFIDENCE_EXACT);
 }
@@ -361,7 +361,7 @@ static bool is_blind_request(const code_walk *self, const op *call, slice name)
 static void follow_call(code_walk *self, const op *o)
 {
     step_maker *maker = self->maker;
-    const runtime_rules *rules = &maker->rules->runtime;
+    const runtime_rules *rules = maker->runtime;
     op_id callee = facts_unapplied(self->f, o->a);
     if (graph_ref_at(maker->g, maker->file, callee, REF_CALL))
         return;

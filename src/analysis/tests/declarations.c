@@ -60,7 +60,7 @@ static bool is_own_parameter(const facts *f, op_id id, decl_id decorator)
 static bool may_keep(const step_maker *self, decl_id function)
 {
     const facts *f = self->f;
-    const runtime_rules *rules = &self->rules->runtime;
+    const runtime_rules *rules = self->runtime;
     const decl_detail *body = facts_detail(f, function);
     for (op_id id = body->first_op; id < body->last_op; id++) {
         const op *o = &f->ops[id];
@@ -80,7 +80,7 @@ static bool may_keep(const step_maker *self, decl_id function)
 /* A decorator may register what it decorates, which `defined` is then enough to run. */
 static void add_decorators(step_maker *self, decl_id id, term_id defined, term_id to)
 {
-    const runtime_rules *rules = &self->rules->runtime;
+    const runtime_rules *rules = self->runtime;
     each_of(decorator, facts_list(self->f, facts_detail(self->f, id)->decorators)) {
         slice name = facts_callee_name(self->f, *decorator);
         const ref *edge = edge_of(self, *decorator);
@@ -159,9 +159,9 @@ static void add_base(step_maker *self, decl_id id, const ref *class, op_id base)
     const decl *d = &self->f->decls[id];
     const ref *edge = edge_of(self, base);
     if (!edge) {
-        bool is_marked = self->rules->runtime.marks_overrides && says_override(self->f, id);
+        bool is_marked = self->runtime->marks_overrides && says_override(self->f, id);
         if (!is_marked &&
-            !word_fits(facts_callee_name(self->f, base), self->rules->runtime.passive_bases) &&
+            !word_fits(facts_callee_name(self->f, base), self->runtime->passive_bases) &&
             self->f->ops[facts_callee(self->f, base)].kind != OP_BUILTIN &&
             d->kind != DECL_OBJECT && self->f->ops[base].kind != OP_SIGNATURE)
             always(self, target_term(self, TERM_OPEN, class));
@@ -228,8 +228,7 @@ static void add_class(step_maker *self, const declared *own)
     if (own->d->flags & DECL_LOCAL && self->is_test_file)
         join_terms(self, exists, 0, own_term(self, TERM_TESTS_RUN, own->id), STEP_INTERNAL);
     each_of(decorator, facts_list(self->f, facts_detail(self->f, own->id)->decorators))
-        if (word_fits(facts_callee_name(self->f, *decorator),
-                      self->rules->runtime.template_decorators))
+        if (word_fits(facts_callee_name(self->f, *decorator), self->runtime->template_decorators))
             always(self, open);
     const char *mark = self->rules->usage.specialization_mark;
     if (mark && slice_contains(own->name, mark))
@@ -255,7 +254,7 @@ static bool runs_with_instance(const step_maker *self, const declared *own)
         return true;
     return (d->flags & DECL_ENTRY && !symbol_is_main(self->g, (symbol){self->file, own->id})) ||
            !own->name.len || slice_starts_with(own->name, "[") ||
-           word_fits(own->name, self->rules->runtime.special_methods) ||
+           word_fits(own->name, self->runtime->special_methods) ||
            (d->flags & DECL_OVERRIDE &&
             !graph_override_target(self->g, (symbol){self->file, own->id}).file);
 }
@@ -366,7 +365,7 @@ static void add_global(step_maker *self, const declared *own)
     } else {
         add_decorators(self, own->id, module, used);
     }
-    if (d->flags & DECL_ENTRY || word_fits(own->name, self->rules->runtime.special_functions))
+    if (d->flags & DECL_ENTRY || word_fits(own->name, self->runtime->special_functions))
         join_terms(self,
                    symbol_is_main(self->g, (symbol){self->file, own->id})
                        ? lone_term(self, TERM_SPAWNS)
@@ -385,7 +384,7 @@ static void add_declaration(step_maker *self, decl_id id)
     if (!decl_is_class(parent) && d->kind != DECL_INTERFACE && d->kind != DECL_ALIAS)
         join_terms(self, own.runs, 0, self->out->module, STEP_INTERNAL);
     const ref *type =
-        decl_holds_value(d) && self->rules->runtime.has_value_types ? edge_of(self, d->type) : NULL;
+        decl_holds_value(d) && self->runtime->has_value_types ? edge_of(self, d->type) : NULL;
     if (type)
         join_terms(self, own.runs, 0, target_term(self, TERM_EXISTS, type), STEP_TYPE);
     if (d->namesake && (self->semantics->overloads == OVERLOADS_LAST_WINS ||

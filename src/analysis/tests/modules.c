@@ -5,14 +5,13 @@
 
 static bool is_discovered_by_path(const step_maker *self, slice path)
 {
-    const char *names = self->rules->testing.discovered_names;
+    const char *names = self->runtime->discovered_names;
     return word_fits(path_without_extension(path_name(path)), names) ||
            word_fits(path_name(path_folder(path)), names);
 }
 
 static void add_ways_in(step_maker *self, slice path)
 {
-    const testing_rules *rules = &self->rules->testing;
     term_id module = self->out->module, opened = own_term(self, TERM_OPENED, 0);
     term_id discovered = own_term(self, TERM_DISCOVERED, 0),
             imports = lone_term(self, TERM_IMPORTS);
@@ -32,7 +31,7 @@ static void add_ways_in(step_maker *self, slice path)
     add_fallback(self, named, imports, opened);
     add_fallback(self, text_term(self, TERM_PATH_PART, stem), imports, opened);
     add_fallback(self, text_term(self, TERM_PATH_PART, path_name(path)), 0, opened);
-    if (word_is_listed(folder, rules->named_folders)) {
+    if (word_is_listed(folder, self->runtime->named_folders)) {
         join_terms(self, text_term(self, TERM_WORD, stem), 0, opened, STEP_NAME);
         return;
     }
@@ -62,15 +61,15 @@ static void add_folders(step_maker *self, slice path)
                    STEP_INTERNAL);
     }
     if (word_is_listed(name, rules->shared_file) ||
-        (self->is_test_file && self->rules->runtime.loads_packages))
+        (self->is_test_file && self->runtime->loads_packages))
         join_terms(self, text_term(self, TERM_TEST_FOLDER, folder), 0, module, STEP_SETUP);
     if (word_fits(path_without_extension(name), rules->setup_files))
         join_terms(self, text_term(self, TERM_TEST_FOLDER, SLICE("")), 0, module, STEP_SETUP);
-    for (; self->out->tests.len && folder.len && !self->rules->runtime.loads_packages;
+    for (; self->out->tests.len && folder.len && !self->runtime->loads_packages;
          folder = path_folder(folder))
         join_terms(self, text_term(self, TERM_TEST_FOLDER, folder), 0,
                    text_term(self, TERM_TEST_FOLDER, path_folder(folder)), STEP_INTERNAL);
-    if (self->rules->runtime.loads_packages) {
+    if (self->runtime->loads_packages) {
         term_id space = hash_term(self, TERM_SPACE, graph_space(self->g, self->file));
         join_terms(self, module, 0, space, STEP_INTERNAL);
         if (!self->is_test_file)

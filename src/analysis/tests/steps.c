@@ -70,6 +70,7 @@ static void *make_steps(const graph *g, void *context)
                        file,
                        graph_facts(g, file),
                        graph_ecosystem(g, file),
+                       &graph_frameworks(g, file)->runtime,
                        graph_semantics(g, file),
                        file_is_test(g, file),
                        cg_calloc(1, sizeof(file_steps))};

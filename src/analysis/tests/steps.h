@@ -134,6 +134,7 @@ typedef struct {
     file_id file;
     const facts *f;
     const ecosystem *rules;
+    const runtime_rules *runtime;
     const semantics *semantics;
     bool is_test_file;
     file_steps *out;

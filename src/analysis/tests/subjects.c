@@ -17,7 +17,8 @@ static bool add_configuration(test_subjects *self, slice path)
     uint32_t before = self->folders.len;
     for (size_t i = 0; i < language_count(); i++) {
         const ecosystem *rules = languages[i]->ecosystem;
-        if (rules == of_manifest || word_fits(path_name(path), rules->testing.configuration))
+        if ((rules == of_manifest && rules != &no_ecosystem) ||
+            word_fits(path_name(path), rules->testing.configuration))
             vec_push(&self->folders, (test_folder){path_folder(path), rules});
     }
     return self->folders.len > before;

@@ -1,219 +1,214 @@
+/* reader.c: the choices of a reading, and the calls that it chooses among. */
 #include "analysis/web/reader.h"
 
-#include <ctype.h>
+#include "analysis/structure/roles.h"
+#include "graph/flow/flow.h"
+#include "graph/hierarchy.h"
 
-#include "analysis/web/routes.h"
+enum {
+    MAX_FLOW_STEPS = 4000 /* For all the routes, as diagnostics read them again after each edit. */
+};
 
-static const char *const http_methods[] = {"GET",    "POST", "PUT",    "PATCH",
-                                           "DELETE", "HEAD", "OPTIONS"};
-
-static void add_words(map *set, const char *words)
+void web_begin(web_reader *self, op_ref site)
 {
-    for (slice rest = slice_of(words), word; slice_next(&rest, ' ', &word);)
-        map_add(set, hash_text(word));
+    if (!self->resolver)
+        self->resolver = resolver_new_for_tables(self->graph);
+    resolver_visit(self->resolver, site.file);
+    if (site.file != self->site.file)
+        self->table = web_table_of(graph_frameworks(self->graph, site.file));
+    self->site = site;
+    self->choice_count = self->readings = self->steps = 0;
 }
 
-void web_reader_open(web_reader *self, file_id file)
+/* The choices turn as an odometer's wheels do. Those after the one that turns are made afresh. */
+bool web_read_again(web_reader *self)
 {
-    const framework *frameworks = graph_ecosystem(self->graph, file)->frameworks;
-    if (frameworks != self->frameworks) {
-        self->frameworks = frameworks;
-        map_clear(&self->names);
-        map_clear(&self->modules);
-        for (const framework *each = frameworks; each->name; each++) {
-            if (each->rules != unknown_framework)
-                add_words(&self->modules, each->modules);
-            for (const web_rule *rule = each->rules; rule->names; rule++)
-                add_words(&self->names, rule->names);
-        }
+    for (; self->choice_count; self->choice_count--) {
+        choice *last = &self->choices[self->choice_count - 1];
+        if (++last->taken < last->options.len)
+            break;
     }
-    resolver_start(self->resolver, file);
-}
-
-bool web_names_framework(const web_reader *self, const facts *f)
-{
-    for (string_id id = 1; id < f->string_count; id++)
-        if (map_get(&self->modules, f->string_hashes[id]))
-            return true;
-    return false;
+    self->steps = 0;
+    self->cut_short += self->choice_count && self->readings == MAX_READINGS;
+    return self->choice_count && self->readings++ < MAX_READINGS && !must_stop(self->cancelled);
 }
 
 void web_reader_free(web_reader *self)
 {
-    map_free(&self->names);
-    map_free(&self->modules);
-    strbuf_free(&self->text);
+    resolver_free(self->resolver);
+    flow_free(self->flow);
+    arena_free(&self->pool);
+    vec_free(&self->scopes);
+    multimap_free(&self->scopes_given);
+    map_free(&self->scopes_seen);
+    map_free(&self->assignments);
+    map_free(&self->callers);
+    map_free(&self->routers);
+    map_free(&self->in_use);
 }
 
-static op_id callee_of(const facts *f, op_id id)
+static choice *find_choice(web_reader *self, uint64_t point)
 {
-    return facts_unapplied(f, f->ops[id].kind == OP_CALL ? f->ops[id].a : id);
-}
-
-static bool has_slash(const facts *f, op_id id)
-{
-    const op *o = &f->ops[id];
-    each_of(part, facts_list(f, o->kind == OP_MIX ? o->b : 0))
-        if (f->ops[*part].kind == OP_CONST && has_slash(f, *part))
-            return true;
-    return o->kind == OP_CONST && slice_contains(facts_string(f, o->b), "/");
-}
-
-bool web_may_read(const web_reader *self, op_ref at, bool names_framework)
-{
-    const facts *f = graph_facts(self->graph, at.file);
-    const op *o = &f->ops[at.op], *callee = &f->ops[callee_of(f, at.op)];
-
-    /* A plain name may be an alias of anything. */
-    if (callee->kind != OP_MEMBER)
-        return names_framework && (callee->kind == OP_NAME || callee->kind == OP_LOCAL);
-    if (!map_get(&self->names, f->string_hashes[callee->b]))
-        return false;
-    op_list arguments = facts_list(f, o->kind == OP_CALL ? o->b : 0);
-    return names_framework || (arguments.len && has_slash(f, arguments.items[0]));
-}
-
-static bool fits(web_reader *self, const web_rule *rule, op_ref callee, slice name)
-{
-    if (!slice_among(name, rule->names))
-        return false;
-    strbuf *patterns = &self->text;
-    strbuf_truncate(patterns, 0);
-    for (slice rest = slice_of(rule->owners ? rule->owners : ""), owner;
-         slice_next(&rest, ' ', &owner);)
-        strbuf_printf(patterns, "%.*s.%.*s ", SLICE_ARGS(owner), SLICE_ARGS(name));
-    if (!rule->owners)
-        strbuf_add(patterns, name);
-    return origin_matches(self->resolver, callee, strbuf_text(patterns));
-}
-
-web_call web_read(web_reader *self, op_ref at, const decl *decorated)
-{
-    const facts *f = graph_facts(self->graph, at.file);
-    op_ref callee = {at.file, callee_of(f, at.op)};
-    const op *o = &f->ops[at.op], *named = &f->ops[callee.op];
-    if (o->kind != OP_CALL && !decorated)
-        return (web_call){.at = at};
-
-    const char *dotted = origin_name(self->resolver, callee), *dot = strrchr(dotted, '.');
-    web_call call = {.at = at,
-                     .receiver = {at.file, named->kind == OP_MEMBER ? named->a : 0},
-                     .arguments = facts_list(f, o->kind == OP_CALL ? o->b : 0),
-                     .name = slice_of(dot ? dot + 1 : dotted),
-                     .name_at = named->at};
-    if (!map_get(&self->names, hash_text(call.name)))
-        return call;
-    for (call.framework = self->frameworks; call.framework->name; call.framework++) {
-        for (call.rule = call.framework->rules; call.rule->names; call.rule++) {
-            bool is_placed =
-                !decorated || decl_is_class(decorated) == (call.rule->role == WEB_GROUP);
-            if (is_placed && fits(self, call.rule, callee, call.name))
-                return call;
-        }
-    }
-    return (web_call){.at = at};
-}
-
-static op_ref argument_at(const facts *f, const web_call *call, slice where)
-{
-    uint32_t wanted = slice_is(where, "last")              ? call->arguments.len - 1
-                      : isdigit((unsigned char)*where.ptr) ? (uint32_t)(*where.ptr - '0')
-                                                           : UINT32_MAX;
-    for (uint32_t i = 0; i < call->arguments.len; i++) {
-        const op *o = &f->ops[call->arguments.items[i]];
-        if (o->kind != OP_ARGUMENT && i == wanted)
-            return (op_ref){call->at.file, call->arguments.items[i]};
-        if (o->kind == OP_ARGUMENT && slice_equals(facts_string(f, o->b), where))
-            return (op_ref){call->at.file, o->a};
-    }
-    return (op_ref){0};
-}
-
-static op_ref field_of(web_reader *self, op_ref object, slice name)
-{
-    object = origin_value(self->resolver, object);
-    const facts *f = graph_facts(self->graph, object.file);
-    const op *o = &f->ops[object.op];
-    decl_id field = o->kind == OP_DECL ? facts_find(f, o->a, hash_text(name)) : 0;
-    op_list values = facts_list(f, f->decls[field].values);
-    if (field && f->decls[field].kind == DECL_IMPORT)
-        return (op_ref){object.file, f->decls[field].type};
-    return field && values.len ? (op_ref){object.file, values.items[0]} : (op_ref){0};
-}
-
-op_ref web_argument(web_reader *self, const web_call *call, const char *where)
-{
-    const facts *f = graph_facts(self->graph, call->at.file);
-    for (slice rest = slice_of(where ? where : ""), field, place; slice_next(&rest, ' ', &field);) {
-        slice_next(&field, '.', &place);
-        op_ref found = argument_at(f, call, place);
-        if (found.op && field.len)
-            found = field_of(self, found, field);
-        if (found.op)
-            return found;
-    }
-    return (op_ref){0};
-}
-
-op_list web_elements(const web_reader *self, const op_ref *value)
-{
-    const op *o = web_op(self, *value);
-    bool is_list = o->kind == OP_TUPLE || (o->kind == OP_MIX && o->sub == MIX_COLLECTION);
-    return is_list ? facts_list(graph_facts(self->graph, value->file), o->b)
-                   : (op_list){&value->op, 1};
-}
-
-const char *web_text(web_reader *self, op_ref at)
-{
-    if (!at.op)
-        return "";
-    web_call format = web_read(self, origin_value(self->resolver, at), NULL);
-    if (format.rule && format.rule->role == WEB_FORMAT)
-        at = format.rule->path ? web_argument(self, &format, format.rule->path) : format.receiver;
-    strbuf_truncate(&self->text, 0);
-    if (at.op)
-        origin_text(self->resolver, at, &self->text);
-    return arena_strdup(self->pool, strbuf_slice(&self->text));
-}
-
-const char *web_method_starting(slice text)
-{
-    for (size_t i = 0; i < COUNT_OF(http_methods); i++) {
-        size_t len = strlen(http_methods[i]);
-        if (slice_is_any_case(slice_cut(text, 0, len), http_methods[i]))
-            return http_methods[i];
-    }
+    for (uint32_t i = 0; i < self->choice_count; i++)
+        if (self->choices[i].point == point)
+            return &self->choices[i];
     return NULL;
 }
 
-/* The HTTP method that an op gives: a string, or a library's constant whose name ends in it. */
-static const char *method_in(web_reader *self, op_ref at)
+static web_value option_taken(const choice *made)
 {
-    const char *text = web_text(self, at);
-    slice name = slice_of(strcmp(text, ORIGIN_HOLE) != 0 ? text : origin_name(self->resolver, at));
-    for (size_t i = 0; i < COUNT_OF(http_methods); i++) {
-        size_t len = strlen(http_methods[i]);
-        if (slice_is_any_case(slice_cut(name, name.len - len, name.len), http_methods[i]))
-            return http_methods[i];
-    }
-    return HTTP_ANY;
+    return made->taken < made->options.len ? made->options.items[made->taken] : (web_value){0};
 }
 
-method_list web_methods(web_reader *self, const web_call *call)
+static choice *add_choice(web_reader *self, choice made)
 {
-    method_list methods = {.len = 0};
-    op_ref given = web_argument(self, call, call->rule->method);
-    if (given.op) {
-        given = origin_value(self->resolver, given);
-        op_list each = web_elements(self, &given);
-        self->cut_short += each.len > MAX_WEB_METHODS;
-        for (; methods.len < MIN(each.len, MAX_WEB_METHODS); methods.len++)
-            methods.items[methods.len] =
-                method_in(self, (op_ref){given.file, each.items[methods.len]});
+    self->cut_short += self->choice_count == MAX_CHOICES && !self->reads_requests;
+    if (self->choice_count == MAX_CHOICES)
+        return NULL;
+    self->choices[self->choice_count] = made;
+    return &self->choices[self->choice_count++];
+}
+
+web_value web_choose(web_reader *self, uint64_t point, value_vec options)
+{
+    choice *made = find_choice(self, point);
+    if (!made && options.len < 2)
+        return option_taken(&(choice){.options = options});
+    made = made ? made : add_choice(self, (choice){point, options});
+    return made ? option_taken(made) : (web_value){0};
+}
+
+/* Callers. */
+
+bool web_add_scope(web_reader *self, symbol function, op_ref call, const char *below)
+{
+    if (!map_add(&self->scopes_seen, hash_mix(symbol_number(function), op_key(call))))
+        return false;
+    multimap_add(&self->scopes_given, symbol_number(function), self->scopes.len);
+    vec_push(&self->scopes, (web_value){call, .below = below});
+    return true;
+}
+
+static void add_call(web_reader *self, use edge, value_vec *out)
+{
+    const facts *f = graph_facts(self->graph, edge.file);
+    op_id id = edge.ref->op;
+    id = f->ops[id].kind == OP_CALL ? id : facts_call_of(f, id);
+    if (id)
+        pool_push(&self->pool, out, (web_value){{edge.file, id}});
+}
+
+/* Values are followed only for a function that no written call leads to, as that costs more. */
+static value_vec find_calls(web_reader *self, symbol function)
+{
+    const graph *g = self->graph;
+    value_vec found = {0};
+    symbol_vec called = {0};
+    if (graph_decl(g, function)->key) {
+        vec_push(&called, function);
+        graph_overridden(g, function, &called);
     }
-    if (methods.len)
-        return methods;
-    const char *implied =
-        call->rule->default_method ? call->rule->default_method : web_method_starting(call->name);
-    return (method_list){{implied ? implied : HTTP_ANY}, 1};
+    vec_each(target, &called)
+        each_listed(edge, use_vec, graph_uses_by, g, *target, REF_CALL)
+            add_call(self, *edge, &found);
+    vec_free(&called);
+    if (found.len || graph_decl(g, function)->kind != DECL_FUNCTION)
+        return found;
+
+    if (!self->flow)
+        self->flow = flow_new_within(g, self->cancelled,
+                                     self->reads_requests ? FLOW_MAX_WORK : MAX_FLOW_STEPS);
+    each_listed(call, flow_call_vec, flow_calls_to, self->flow, function)
+        if (call->use.ref->via != REF_VIA_LIBRARY && call->use.ref->via != REF_VIA_EVENT)
+            add_call(self, call->use, &found);
+    return found;
+}
+
+/* What a test passes is no part of the application. */
+static value_vec callers_of(web_reader *self, symbol function)
+{
+    value_vec options = {0};
+    each_value(scope, &self->scopes_given, symbol_number(function))
+        pool_push(&self->pool, &options, self->scopes.items[scope->value]);
+    if (options.len)
+        return options;
+    const value_vec *calls = map_get_pointer(&self->callers, symbol_number(function));
+    if (!calls) {
+        value_vec found = find_calls(self, function);
+        calls = arena_memdup(&self->pool, &found, sizeof found);
+        map_put_pointer(&self->callers, symbol_number(function), calls);
+    }
+    bool takes_tests = self->reads_requests || file_is_test(self->graph, function.file);
+    vec_each(call, calls)
+        if (takes_tests || !file_is_test(self->graph, call->at.file))
+            pool_push(&self->pool, &options, *call);
+    return options;
+}
+
+web_value web_caller(web_reader *self, web_value inside, symbol function)
+{
+    for (const call_frame *frame = inside.frame; frame; frame = frame->call.frame)
+        if (symbol_equals(frame->function, function))
+            return frame->call;
+    uint64_t point = symbol_number(function);
+    const choice *made = find_choice(self, point);
+    if (!made)
+        made = add_choice(self, (choice){point, callers_of(self, function), .is_caller = true});
+
+    /* A function that calls itself has nothing new to pass. */
+    if (!made || inside.choice > made - self->choices)
+        return (web_value){0};
+    web_value call = option_taken(made);
+    call.choice = made - self->choices + 1;
+    return call;
+}
+
+static bool holds_op(const graph *g, symbol function, op_ref at)
+{
+    const decl_detail *body = facts_detail(graph_facts(g, function.file), function.decl);
+    return function.file == at.file && body->first_op < at.op && at.op < body->last_op;
+}
+
+op_ref web_known_caller(const web_reader *self, web_value v)
+{
+    if (v.frame && holds_op(self->graph, v.frame->function, v.at))
+        return v.frame->call.at;
+    for (const choice *each = self->choices; each < self->choices + self->choice_count; each++)
+        if (each->is_caller && holds_op(self->graph, symbol_of_number(each->point), v.at))
+            return option_taken(each).at;
+    return (op_ref){0};
+}
+
+op_ref web_place_of(const web_reader *self, uint8_t chosen)
+{
+    return chosen ? option_taken(&self->choices[chosen - 1]).at : self->site;
+}
+
+symbol web_function_around(const graph *g, op_ref at)
+{
+    const facts *f = graph_facts(g, at.file);
+    for (symbol s = {at.file, 1}; s.decl < f->decl_count; s.decl++)
+        if (decl_is_callable(&f->decls[s.decl]) && holds_op(g, s, at))
+            return s;
+    return (symbol){0};
+}
+
+op_ref web_outside_caller(web_reader *self)
+{
+    web_value call = {self->site};
+    while (call.at.op && call.at.file == self->site.file) {
+        symbol function = web_function_around(self->graph, call.at);
+        call = function.file ? web_caller(self, call, function) : (web_value){0};
+    }
+    return call.at;
+}
+
+bool web_is_in_use(web_reader *self, const framework *which)
+{
+    uint64_t *known = map_slot(&self->in_use, (uintptr_t)which);
+    project *files = resolver_project(self->resolver);
+    if (!*known)
+        *known = 1 + (which->path || !which->imports ||
+                      files->providers(files, slice_of(which->label)).len);
+    return *known == 2;
 }

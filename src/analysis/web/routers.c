@@ -2,115 +2,100 @@
 
 #include "analysis/web/url.h"
 
+#define ROUTER_ROLES (WEB(ROUTE) | WEB(GROUP) | WEB(MOUNT) | WEB(PREFIX))
+
 enum {
-    MAX_NESTING = 12, /* Of routers in routers, and of lists in lists. */
-    MAX_CHAIN = 4096, /* Of calls that each return their receiver. */
+    MAX_NESTING = 12 /* Of routers in routers. */
 };
 
-static void add_mount(router_tree *self, router_id child, struct mount where)
+static router router_held(web_reader *reader, web_value v)
 {
-    where.next = map_get(&self->first_mounts, child);
+    const op *o = web_op(reader, v);
+    symbol holder = op_has_role(o) ? origin_symbol(reader->resolver, v.at) : (symbol){0};
+    router found = holder.file ? router_in(holder) : router_at(v.at);
+
+    /* A group that is passed by an unseen caller has a path. */
+    if (holder.file && graph_decl(reader->graph, holder)->kind == DECL_PARAM &&
+        strstr(web_typed_name(reader, v.at), "Group"))
+        found.own = ORIGIN_HOLE;
+    if (holder.file)
+        return found;
+    found.maker = web_known_caller(reader, v);
+    return found;
+}
+
+/* Whether a receiver is an object, and not the module or the type that a function is called on. */
+static bool is_object(web_reader *reader, web_value v)
+{
+    const op *o = web_op(reader, v);
+    symbol named = op_has_role(o) ? origin_symbol(reader->resolver, v.at) : (symbol){0};
+    return o->kind == OP_CALL || o->kind == OP_SELF ||
+           (named.file && decl_holds_value(graph_decl(reader->graph, named)));
+}
+
+router router_under(web_reader *reader, const web_call *call)
+{
+    const web_rule *rule = call->rule;
+    web_value parent =
+        rule->flags & WEB_LISTED
+            ? (web_value){0}
+            : web_settle(reader, web_value_at(reader, call, rule->on ? rule->on : "self"));
+    if (is_object(reader, parent))
+        return router_of(reader, parent);
+    router own = router_at(call->value.at);
+    own.maker = web_known_caller(reader, call->value);
+    own.is_part = rule->flags & WEB_PART;
+    return own;
+}
+
+/* A call that gives a function a group returns its own receiver. */
+static router router_made(web_reader *reader, const web_call *call)
+{
+    const web_rule *rule = call->rule;
+    router made = router_under(reader, call);
+    made.is_known = true;
+    if (rule->role != WEB_GROUP || (rule->gives && !call->value.below))
+        return made;
+    const char *path = web_path(reader, call).text;
+    const char **prefix = made.id == op_key(call->value.at) ? &made.own : &made.path;
+    *prefix = url_join(&reader->pool, *prefix, path ? path : "");
+    if (call->value.below)
+        *prefix = url_join(&reader->pool, *prefix, call->value.below);
+    method_list methods = web_given_methods(reader, call);
+    made.method = methods.len ? *methods.items : made.method;
+    made.trims |= (rule->flags & WEB_TRIMS) != 0;
+    return made;
+}
+
+/* One that rests on no choice is kept, so that a long chain of calls is not walked from each. */
+router router_of(web_reader *reader, web_value v)
+{
+    v = web_settle(reader, v);
+    bool is_plain = !v.frame && !v.below && !reader->is_shallow;
+    const router *known = is_plain ? map_get_pointer(&reader->routers, op_key(v.at)) : NULL;
+    if (known)
+        return *known;
+    if (!v.at.op || !web_may_step(reader))
+        return router_at(v.at);
+    web_call call = web_match(reader, v, ROUTER_ROLES, 0);
+    router found = call.rule ? router_made(reader, &call) : router_held(reader, v);
+    if (is_plain && !reader->choice_count && reader->steps < MAX_WEB_STEPS)
+        map_put_pointer(&reader->routers, op_key(v.at),
+                        arena_memdup(&reader->pool, &found, sizeof found));
+    return found;
+}
+
+void routers_mount(router_tree *self, router child, mount where)
+{
+    where.maker = child.maker;
+    multimap_add(&self->mounts_of, child.id, self->mounts.len);
     vec_push(&self->mounts, where);
-    map_put(&self->first_mounts, child, self->mounts.len);
-}
-
-static bool returns_receiver(const web_call *call)
-{
-    return call->rule && call->receiver.op &&
-           (call->rule->role == WEB_ROUTE || call->rule->role == WEB_MOUNT ||
-            call->rule->role == WEB_SAME);
-}
-
-/* A parameter lies under each router that is passed for it. */
-static void follow_parameter(router_tree *self, web_reader *reader, symbol parameter)
-{
-    const facts *f = graph_facts(reader->graph, parameter.file);
-    symbol function = {parameter.file, f->decls[parameter.decl].parent};
-    uint32_t nth = facts_parameter_index(f, parameter.decl);
-
-    if (!decl_is_symbol(&f->decls[function.decl]))
-        return;
-    each_listed(each, use_vec, graph_uses_by, reader->graph, function, REF_CALL) {
-        const facts *caller = graph_facts(reader->graph, each->file);
-        op_id id = each->ref->op;
-        while (id < caller->op_count &&
-               (caller->ops[id].kind != OP_CALL || caller->ops[id].a != each->ref->op))
-            id++;
-        op_list arguments = facts_list(caller, id < caller->op_count ? caller->ops[id].b : 0);
-        if (nth >= arguments.len)
-            continue;
-        router_id passed = routers_find(self, reader, (op_ref){each->file, arguments.items[nth]});
-        add_mount(self, router_in(parameter), (struct mount){.parent = passed, .prefix = ""});
-    }
-}
-
-router_id routers_find(router_tree *self, web_reader *reader, op_ref value)
-{
-    web_call made = web_read(reader, origin_value(reader->resolver, value), NULL);
-    for (uint32_t i = 0; i < MAX_CHAIN && returns_receiver(&made); i++)
-        made = web_read(reader, origin_value(reader->resolver, made.receiver), NULL);
-    reader->cut_short += returns_receiver(&made);
-
-    symbol holder = web_op(reader, made.at)->kind == OP_CALL
-                        ? (symbol){0}
-                        : origin_symbol(reader->resolver, made.at);
-    router_id router = holder.file ? router_in(holder) : router_at(made.at);
-    if (!map_add(&self->seen, router))
-        return router;
-    if (holder.file && graph_decl(reader->graph, holder)->kind == DECL_PARAM)
-        follow_parameter(self, reader, holder);
-    if (made.rule && made.rule->role == WEB_GROUP) {
-        map_put_pointer(&self->prefixes, router,
-                        web_text(reader, web_argument(reader, &made, made.rule->path)));
-        if (made.rule->joins_receiver && made.receiver.op)
-            add_mount(
-                self, router,
-                (struct mount){.parent = routers_find(self, reader, made.receiver), .prefix = ""});
-    }
-    return router;
-}
-
-router_id routers_receiver(router_tree *self, web_reader *reader, const web_call *call)
-{
-    return call->receiver.op && !call->rule->is_listed ? routers_find(self, reader, call->receiver)
-                                                       : router_at(call->at);
-}
-
-static void mount_value(router_tree *self, web_reader *reader, op_ref value, struct mount where,
-                        uint32_t depth)
-{
-    value = origin_value(reader->resolver, value);
-    const facts *f = graph_facts(reader->graph, value.file);
-    const op *o = &f->ops[value.op];
-    if (o->kind == OP_CONST) {
-        file_id module = origin_module(reader->resolver, value.file, facts_string(f, o->b));
-        if (module)
-            add_mount(self, router_in((symbol){module, 0}), where);
-    } else if (o->kind == OP_MIX || o->kind == OP_TUPLE) {
-        /* A tuple holds the routes and then their namespace. */
-        op_list parts = facts_list(f, o->b);
-        uint32_t count = o->kind == OP_TUPLE ? MIN(parts.len, 1) : parts.len;
-        reader->cut_short += count && depth == MAX_NESTING;
-        for (uint32_t i = 0; i < count && depth < MAX_NESTING; i++)
-            mount_value(self, reader, (op_ref){value.file, parts.items[i]}, where, depth + 1);
-    } else {
-        web_call listed = web_read(reader, value, NULL);
-        add_mount(self,
-                  listed.rule && listed.rule->is_listed ? router_at(value)
-                                                        : routers_find(self, reader, value),
-                  where);
-    }
-}
-
-void routers_mount(router_tree *self, web_reader *reader, op_ref value, struct mount where)
-{
-    mount_value(self, reader, value, where, 0);
 }
 
 typedef struct {
     const router_tree *tree;
     arena *pool;
-    router_id ancestors[MAX_NESTING];
+    uint64_t ancestors[MAX_NESTING];
     uint32_t steps;
     prefix_list paths;
 } prefix_search;
@@ -126,56 +111,59 @@ static void add_path(prefix_list *paths, const char *path)
         paths->is_capped = true;
 }
 
-static bool is_on_path(const prefix_search *a, uint32_t depth, router_id router)
+static bool is_on_path(const prefix_search *a, uint32_t depth, uint64_t id)
 {
     for (uint32_t i = 0; i <= depth; i++)
-        if (a->ancestors[i] == router)
+        if (a->ancestors[i] == id)
             return true;
     return false;
 }
 
-static void add_prefixes(prefix_search *a, router_id router, const char *path, uint32_t depth)
+/* A function that is called twice makes two routers. */
+static bool is_same_router(op_ref maker, op_ref other)
+{
+    return !maker.op || !other.op || op_key(maker) == op_key(other);
+}
+
+static void add_prefixes(prefix_search *a, router at, const char *rest, uint32_t depth)
 {
     if (depth == MAX_NESTING || ++a->steps > MAX_PREFIXES * MAX_NESTING) {
         a->paths.is_capped = true;
         return;
     }
-    a->ancestors[depth] = router;
-    const char *own = map_get_pointer(&a->tree->prefixes, router);
-    const char *whole = own ? url_join(a->pool, own, path) : path;
-    uint32_t next = map_get(&a->tree->first_mounts, router);
-    router_id module = router_in((symbol){router >> 32, 0});
-    if (!next && !is_on_path(a, depth, module)) {
-        add_prefixes(a, module, whole, depth + 1);
-        return;
-    }
-
+    a->ancestors[depth] = at.id;
+    const char *later = map_get_pointer(&a->tree->prefixes, at.id);
+    const char *path = url_join(a->pool, at.path, rest);
+    const char *whole = url_join(a->pool, later ? later : at.own, path);
     bool is_root = true;
-    for (const struct mount *m; next; next = m->next) {
-        m = &a->tree->mounts.items[next - 1];
-        if (is_on_path(a, depth, m->parent))
+    each_value(entry, &a->tree->mounts_of, at.id) {
+        const mount *m = &a->tree->mounts.items[entry->value];
+        if (is_on_path(a, depth, m->parent.id) || !is_same_router(at.maker, m->maker))
             continue;
         is_root = false;
-        add_prefixes(a, m->parent, url_join(a->pool, m->prefix, m->replaces_prefix ? path : whole),
-                     depth + 1);
+        add_prefixes(a, m->parent, m->replaces ? path : whole, depth + 1);
     }
-    if (is_root)
+    router module = router_in((symbol){at.id >> 32, 0});
+    if (!is_root || at.is_part)
+        return;
+    if (is_on_path(a, depth, module.id))
         add_path(&a->paths, whole);
+    else
+        add_prefixes(a, module, whole, depth + 1);
 }
 
-prefix_list routers_paths(const router_tree *self, arena *pool, router_id router, const char *path)
+prefix_list routers_paths(const router_tree *self, arena *pool, router of)
 {
     prefix_search a = {.tree = self, .pool = pool};
-    add_prefixes(&a, router, url_join(pool, "", path), 0);
-    if (!a.paths.len)
-        add_path(&a.paths, path);
+    add_prefixes(&a, of, "", 0);
+    if (!a.paths.len && a.paths.is_capped)
+        add_path(&a.paths, url_join(pool, ORIGIN_HOLE, of.path));
     return a.paths;
 }
 
 void routers_free(router_tree *self)
 {
     vec_free(&self->mounts);
-    map_free(&self->first_mounts);
+    multimap_free(&self->mounts_of);
     map_free(&self->prefixes);
-    map_free(&self->seen);
 }

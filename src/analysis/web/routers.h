@@ -1,26 +1,59 @@
 /* routers.h: which routers lie under which, and so the prefixes of a route's path.
  *
- * A router is known by where it comes from: the call that made it, or else the parameter, field or
- * class that holds it. A route with no receiver is its own router, and lies under its module unless
- * it is mounted itself. A client's base URL is found the same way. */
+ * A router is known by where it comes from: the call that made it, or else the parameter, field,
+ * function or class that it is. A group that a router makes is that router with a longer path. One
+ * that nothing mounts lies under its module. A client's base URL is found the same way.
+ *
+ * Private to analysis/web/. */
 #pragma once
 
 #include "analysis/web/reader.h"
 
-typedef uint64_t router_id; /* 0 is none. */
+typedef struct {
+    uint64_t id;        /* 0 is none. */
+    op_ref maker;       /* The call of the function that made it, if that is known. */
+    const char *own;    /* The prefix that it was made with... */
+    const char *path;   /* ...and that of the groups under it. */
+    const char *method; /* Of the routes on it that give none; or NULL. */
+    bool is_known;      /* A rule says that it is a router. */
+    bool is_part;       /* It serves nothing until it is mounted. */
+    bool trims;
+} router;
+
+static inline router router_at(op_ref at)
+{
+    return (router){op_key(at), .own = "", .path = ""};
+}
+
+static inline router router_in(symbol holder)
+{
+    return (router){symbol_number(holder) | 1u << 31, .own = "", .path = ""};
+}
+
+router router_of(web_reader *reader, web_value v);
+
+/* The router that a call works on: its receiver's, or one of its own. */
+router router_under(web_reader *reader, const web_call *call);
+
+typedef struct {
+    router parent; /* Its path ends in the mount's. */
+    op_ref maker;  /* Of the router that is mounted. */
+    bool replaces;
+} mount;
 
 /* A zeroed one is empty. */
 typedef struct {
-    VEC(struct mount {
-        router_id parent;
-        const char *prefix;
-        bool replaces_prefix;
-        uint32_t next; /* 1 + the index of its router's next mount. */
-    }) mounts;
-    map first_mounts; /* Per router: as `next`. */
-    map prefixes;     /* Per router: its own. */
-    map seen;
+    VEC(mount) mounts;
+    multimap mounts_of; /* Per router: the indexes of its mounts. */
+    map prefixes;       /* Per router: one that a later call gave it. */
 } router_tree;
+
+void routers_mount(router_tree *self, router child, mount where);
+
+static inline bool routers_is_mounted(const router_tree *self, router child)
+{
+    return map_get(&self->mounts_of.firsts, child.id);
+}
 
 enum {
     MAX_PREFIXES = 32
@@ -32,25 +65,6 @@ typedef struct {
     bool is_capped;
 } prefix_list;
 
-static inline router_id router_at(op_ref at)
-{
-    return (uint64_t)at.file << 32 | at.op;
-}
-
-static inline router_id router_in(symbol holder)
-{
-    return symbol_number(holder) | 1u << 31;
-}
-
-/* The router that a value is. Notes its own prefix and the groups that it was made from. */
-router_id routers_find(router_tree *self, web_reader *reader, op_ref value);
-
-/* The router that a call's route goes on. */
-router_id routers_receiver(router_tree *self, web_reader *reader, const web_call *call);
-
-/* Mounts what `value` stands for: a router, a list of routes, a module or the name of one. */
-void routers_mount(router_tree *self, web_reader *reader, op_ref value, struct mount where);
-
-/* The whole paths of a route: one for each way from a root to the router, ending in `path`. */
-prefix_list routers_paths(const router_tree *self, arena *pool, router_id router, const char *path);
+/* The whole paths of a router: one for each way to it from a root. */
+prefix_list routers_paths(const router_tree *self, arena *pool, router of);
 void routers_free(router_tree *self);

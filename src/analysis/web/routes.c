@@ -1,88 +1,27 @@
-/* routes.c: reads each file's routes, mounts and requests, and then joins their whole paths. */
-#include "analysis/web/routes.h"
+/* routes.c: reads each site's routes and mounts, and then joins their whole paths. */
+#include "analysis/web/collector.h"
 
 #include "analysis/navigate/locate.h"
-#include "analysis/web/routers.h"
 #include "analysis/web/url.h"
-#include "graph/derived.h"
 #include "graph/hierarchy.h"
 
+#define SERVING (WEB(ROUTE) | WEB(GROUP) | WEB(MOUNT) | WEB(PREFIX) | WEB(ENTRY))
+
 enum {
-    MAX_WRAPPERS = 16 /* Around a handler. */
+    MAX_SCOPE_DEPTH = 12, /* Of functions that are given a router by one that was given one. */
+    MAX_LIST_DEPTH = 12,
 };
 
-typedef struct {
-    route found; /* Its path is still its own. */
-    router_id router;
-} local_route;
-
-typedef struct {
-    client_call found;
-    router_id client;
-} local_call;
-
-typedef struct {
-    web_reader reader;
-    router_tree routers;
-    VEC(local_route) routes;
-    VEC(local_call) calls;
-    u64_vec mounts;
-} collector;
-
-/* An op that fits a framework's rule, and so may be a route, a mount or a request. */
-typedef struct {
-    op_id op;
-    decl_id decorated; /* 0 unless it is a decorator. */
-} candidate;
-
-typedef VEC(candidate) candidate_vec;
-
-typedef struct {
-    web_reader *reader;
-    file_id file;
-} candidate_search;
-
-static bool can_handle(const graph *g, symbol s)
+static uint32_t name_offset(const graph *g, op_ref call)
 {
-    return s.file && (decl_is_callable(graph_decl(g, s)) || decl_is_class(graph_decl(g, s)));
+    const facts *f = graph_facts(g, call.file);
+    const op *o = &f->ops[call.op];
+    return f->ops[facts_unapplied(f, o->kind == OP_CALL ? o->a : call.op)].at;
 }
 
-/* Looks through what wraps a function, and from a class's factory method to the class. A function
- * that makes a handler stands for it. */
-static symbol handler_in(web_reader *reader, op_ref at, uint32_t depth)
-{
-    symbol named = origin_symbol(reader->resolver, at);
-    bool is_call = web_op(reader, at)->kind == OP_CALL;
-    if (!is_call && can_handle(reader->graph, named))
-        return named;
-    at = is_call ? at : origin_value(reader->resolver, at);
-    const facts *f = graph_facts(reader->graph, at.file);
-    const op *o = &f->ops[at.op];
-    reader->cut_short += o->kind == OP_CALL && depth == MAX_WRAPPERS;
-    if (o->kind != OP_CALL || depth == MAX_WRAPPERS)
-        return origin_class(reader->resolver, at);
+/* Routes. */
 
-    const op *callee = &f->ops[o->a];
-    named = origin_symbol(reader->resolver,
-                          (op_ref){at.file, callee->kind == OP_MEMBER ? callee->a : 0});
-    if (can_handle(reader->graph, named))
-        return named;
-    op_list arguments = facts_list(f, o->b);
-    for (uint32_t i = arguments.len; i--;) {
-        named = handler_in(reader, (op_ref){at.file, arguments.items[i]}, depth + 1);
-        if (named.file && decl_is_callable(graph_decl(reader->graph, named)))
-            return named;
-    }
-    named = origin_symbol(reader->resolver, (op_ref){at.file, o->a});
-    return can_handle(reader->graph, named) ? named : (symbol){0};
-}
-
-static symbol find_handler(web_reader *reader, op_ref at)
-{
-    return at.op ? handler_in(reader, at, 0) : (symbol){0};
-}
-
-static void add_route(collector *c, local_route model, const char *path, method_list methods)
+void collect_route(collector *c, local_route model, const char *path, method_list methods)
 {
     /* A pattern may start with its method. */
     const char *leading = web_method_starting(slice_of(path));
@@ -90,276 +29,483 @@ static void add_route(collector *c, local_route model, const char *path, method_
         methods = (method_list){{leading}, 1};
         path += strlen(leading) + 1;
     }
-    model.found.path = path;
+    model.on.path = url_join(&c->reader.pool, model.on.path, path);
     for (uint32_t i = 0; i < methods.len; i++) {
         model.found.method = methods.items[i];
         vec_push(&c->routes, model);
     }
 }
 
-static void add_routes(collector *c, local_route model, op_ref paths, method_list methods)
+/* The call of a member of what `call` gives, as in `route(...).Methods(...)`; or none. */
+static web_value next_in_chain(web_reader *reader, web_value call)
 {
-    if (!paths.op) {
-        add_route(c, model, "", methods);
-        return;
+    const facts *f = web_facts(reader, call);
+    op_id member = call.at.op + 1;
+    bool is_next = member < f->op_count && f->ops[member].kind == OP_MEMBER &&
+                   f->ops[member].a == call.at.op && f->ops[member].sub == ROLE_CALL;
+    return beside(call, is_next ? facts_call_of(f, member) : 0);
+}
+
+static method_list methods_of(web_reader *reader, const web_call *call, const router *on)
+{
+    method_list methods = web_given_methods(reader, call);
+    for (web_call link = *call; !methods.len && link.rule;) {
+        link = web_match(reader, next_in_chain(reader, link.value), WEB(GROUP) | WEB(SAME), 0);
+        methods = link.rule ? web_given_methods(reader, &link) : methods;
     }
-    paths = origin_value(c->reader.resolver, paths);
-    each_of(item, web_elements(&c->reader, &paths))
-        add_route(c, model, web_text(&c->reader, (op_ref){paths.file, *item}), methods);
+    return methods.len || !on->method ? methods : (method_list){{on->method}, 1};
 }
 
-/* The argument that is a call's path, unless that place is its target's. */
-static op_ref path_argument(collector *c, const web_call *call, op_ref target)
+/* The function that the site decorates, or that a call which leads to the site does. */
+static symbol decorated_function(web_reader *reader, const web_call *call, op_ref *place)
 {
-    op_ref path = web_argument(&c->reader, call, call->rule->path);
-    return path.op == target.op ? (op_ref){0} : path;
-}
-
-static void read_mount(collector *c, const web_call *call, op_ref path, op_ref mounted)
-{
-    vec_push(&c->mounts, (uint64_t)call->at.file << 32 | call->name_at);
-
-    /* In the place of a path there may be middleware. */
-    const char *prefix = web_text(&c->reader, path);
-    bool is_code = path.op && (web_op(&c->reader, path)->kind == OP_CALL ||
-                               find_handler(&c->reader, path).file);
-    if (mounted.op)
-        routers_mount(
-            &c->routers, &c->reader, mounted,
-            (struct mount){.parent = routers_receiver(&c->routers, &c->reader, call),
-                           .prefix = is_code && !strcmp(prefix, ORIGIN_HOLE) ? "" : prefix,
-                           .replaces_prefix = call->rule->replaces_prefix && path.op});
-}
-
-/* A target may be a chain that gives each method its handler. False if it is not. */
-static bool read_method_chain(collector *c, local_route model, op_ref path, web_call link)
-{
-    uint32_t before = c->routes.len;
-    while (link.rule && (link.rule->role == WEB_METHOD || link.rule->role == WEB_SAME)) {
-        if (link.rule->role == WEB_METHOD) {
-            model.found.handler =
-                find_handler(&c->reader, web_argument(&c->reader, &link, link.rule->target));
-            add_routes(c, model, path, web_methods(&c->reader, &link));
+    if (call->decorated)
+        return (symbol){call->value.at.file, call->decorated};
+    for (uint32_t i = 0; i < reader->choice_count; i++) {
+        op_ref at = reader->choices[i].is_caller ? web_place_of(reader, i + 1) : (op_ref){0};
+        decl_id id = at.op ? web_decorated_by(graph_facts(reader->graph, at.file), at.op) : 0;
+        if (id) {
+            *place = at;
+            return (symbol){at.file, id};
         }
-        link = web_read(&c->reader, link.receiver, NULL);
     }
-    return c->routes.len > before;
+    return (symbol){0};
 }
 
-static void read_route(collector *c, const web_call *call, decl_id decorated)
+/* A decorator's factory may be called by hand: `app.route("/a")(view)`. */
+static web_value handler_given(web_reader *reader, const web_call *call)
+{
+    web_value given = web_value_at(reader, call, call->rule->handler);
+    if (given.at.op || call->decorated)
+        return given;
+    op_id outer = facts_call_of(web_facts(reader, call->value), call->value.at.op);
+    value_vec arguments =
+        outer ? web_arguments(reader, beside(call->value, outer)) : (value_vec){0};
+    return arguments.len ? *arguments.items : given;
+}
+
+/* The rule may say which member of the given object it is, as the last part of a text. */
+static symbol handler_of(web_reader *reader, const web_call *call, web_value given)
+{
+    const char *member = web_text_at(reader, call, call->rule->member).text;
+    if (!member)
+        return web_handler(reader, given);
+    return origin_member(reader->resolver, web_settle(reader, given).at,
+                         path_name(slice_of(member)));
+}
+
+/* A route is placed where its handler is named, which for a helper's is the call of the helper. */
+static op_ref place_of_handler(web_reader *reader, web_value given)
+{
+    for (value_vec from; web_op(reader, given)->kind == OP_LOCAL &&
+                         (from = web_origins(reader, given, false)).len == 1;)
+        given = *from.items;
+    return web_place_of(reader, given.choice);
+}
+
+static void read_decorator(collector *c, const web_call *call, local_route model, const char *path,
+                           method_list methods)
+{
+    const graph *g = c->reader.graph;
+    symbol handler = model.found.handler;
+    bool has_receiver = model.on.id != op_key(call->value.at);
+    if (!has_receiver)
+        model.on = router_in(handler);
+    uint32_t before = c->routes.len;
+    collect_route(c, model, path, methods);
+    if (has_receiver || !decl_is_class(graph_decl(g, graph_owner(g, handler))))
+        return;
+    map_add(&c->decorated, symbol_number(handler));
+    vec_append(&c->members, c->routes.items + before, c->routes.len - before);
+    c->routes.len = before;
+}
+
+static void read_route(collector *c, const web_call *call)
 {
     web_reader *reader = &c->reader;
-    op_ref target = decorated ? (op_ref){0} : web_argument(reader, call, call->rule->target);
-    op_ref path = path_argument(c, call, target);
-    local_route model = {{.framework = call->framework->name,
-                          .file = call->at.file,
-                          .at = call->name_at,
-                          .handler = {decorated ? call->at.file : 0, decorated}},
-                         routers_receiver(&c->routers, reader, call)};
-    op_ref name = web_argument(reader, call, call->rule->name);
-    model.found.name = name.op ? web_text(reader, name) : NULL;
-    if (decorated) {
-        symbol owner = {call->at.file, graph_decl(reader->graph, model.found.handler)->parent};
-        if (map_get(&c->routers.prefixes, router_in(owner)))
-            model.router = router_in(owner);
-        add_routes(c, model, path, web_methods(reader, call));
-        return;
-    }
+    const web_rule *rule = call->rule;
+    op_ref place = rule->flags & WEB_GENERATED ? web_outside_caller(reader) : reader->site;
+    web_value given = handler_given(reader, call);
 
     /* With no handler, the same method may do something else, as `app.get("port")` does. */
-    web_call inner =
-        web_read(reader, target.op ? origin_value(reader->resolver, target) : call->at, NULL);
-    if (!target.op || web_op(reader, inner.at)->kind == OP_CONST)
+    if (!place.op || web_op(reader, given)->kind == OP_CONST)
         return;
-    if (inner.rule && inner.rule->role == WEB_NESTED) {
-        read_mount(c, call, path, web_argument(reader, &inner, inner.rule->target));
-    } else if (!read_method_chain(c, model, path, inner)) {
-        model.found.handler = find_handler(reader, target);
-        add_routes(c, model, path, web_methods(reader, call));
+    web_text path = web_path(reader, call);
+    local_route model = {
+        {rule->owner, rule->kind, .name = web_text_at(reader, call, rule->name).text},
+        router_under(reader, call),
+        rule->flags};
+    method_list methods = methods_of(reader, call, &model.on);
+    symbol named = given.at.op ? handler_of(reader, call, given) : (symbol){0};
+    symbol decorated =
+        named.file && !call->decorated ? (symbol){0} : decorated_function(reader, call, &place);
+    if (!given.at.op && !decorated.file)
+        return;
+    if (path.text && !path.is_written && (!*path.text || strcmp(path.text, ORIGIN_HOLE) == 0) &&
+        !*model.on.own && !*model.on.path && !routers_is_mounted(&c->routers, model.on)) {
+        c->table->unspelled +=
+            *path.text && op_key(place) == op_key(reader->site) && !reader->readings;
+        return;
     }
+    model.found.handler = decorated.file ? decorated : named;
+    if (!decorated.file && !(rule->flags & WEB_GENERATED))
+        place = place_of_handler(reader, given);
+    model.found.file = place.file;
+    model.found.at = name_offset(reader->graph, place);
+
+    local_route whole = model;
+    whole.on.path = url_join(&reader->pool, model.on.path, path.text ? path.text : "");
+    if (rule->flags & WEB_MEMBERS && collect_members(c, whole, methods))
+        return;
+    methods = methods.len ? methods : (method_list){{web_default_method(call)}, 1};
+    whole.found.method = *methods.items;
+    if (rule->flags & WEB_SERVICE)
+        collect_service(c, whole, given);
+    else if (decorated.file)
+        read_decorator(c, call, model, path.text ? path.text : "", methods);
+    else
+        collect_route(c, model, path.text ? path.text : "", methods);
 }
 
-static void read_request(collector *c, const web_call *call)
+/* Mounts. */
+
+static void mount_value(collector *c, web_value v, mount where, uint32_t flags, uint32_t depth);
+
+static void mount_fields(collector *c, web_value object, mount where, uint32_t depth)
 {
     web_reader *reader = &c->reader;
-    local_call sent = {{.library = call->framework->name,
-                        .method = web_methods(reader, call).items[0],
-                        .url = web_text(reader, web_argument(reader, call, call->rule->path)),
-                        .caller = locate_enclosing(reader->graph, call->at.file, call->name_at),
-                        .at = call->name_at,
-                        .op = call->at.op},
-                       routers_receiver(&c->routers, reader, call)};
-
-    /* A variable that takes the response is not who asks. */
-    while (sent.found.caller.decl && decl_holds_value(graph_decl(reader->graph, sent.found.caller)))
-        sent.found.caller.decl = graph_decl(reader->graph, sent.found.caller)->parent;
-    vec_push(&c->calls, sent);
+    const facts *f = web_facts(reader, object);
+    decl_id literal = web_op(reader, object)->a;
+    each_of(base, facts_list(f, facts_detail(f, literal)->bases))
+        if (f->ops[*base].kind == OP_TYPEOF)
+            mount_value(c, beside(object, f->ops[*base].a), where, WEB_FIELDS, depth + 1);
+    each_member(id, f, literal) {
+        slice name = facts_string(f, f->decls[id].name);
+        mount under = where;
+        under.parent.path = url_join(&reader->pool, where.parent.path, name.ptr);
+        reader->steps = 0;
+        mount_value(c, web_field(reader, object, name), under, WEB_FIELDS, depth + 1);
+    }
 }
 
-static void read_op(collector *c, op_ref at, decl_id decorated)
+/* Mounts a router, a list of routes, a function or class that has routes, a module or its name. */
+static void mount_value(collector *c, web_value v, mount where, uint32_t flags, uint32_t depth)
 {
-    symbol s = {at.file, decorated};
-    web_call call = web_read(&c->reader, at, decorated ? graph_decl(c->reader.graph, s) : NULL);
+    web_reader *reader = &c->reader;
+    reader->cut_short += depth == MAX_LIST_DEPTH;
+    if (!v.at.op || depth == MAX_LIST_DEPTH)
+        return;
+    value_vec parts = {0};
+    web_elements(reader, v, &parts);
+    web_value settled = web_settle(reader, v);
+    const op *o = web_op(reader, settled);
+    if (parts.len != 1 || op_key(parts.items->at) != op_key(v.at)) {
+        /* A tuple holds the routes and then their namespace. */
+        for (uint32_t i = 0; i < (o->kind == OP_TUPLE ? MIN(parts.len, 1) : parts.len); i++) {
+            reader->steps = 0;
+            mount_value(c, parts.items[i], where, flags, depth + 1);
+        }
+    } else if (o->kind == OP_CONST) {
+        file_id module = origin_module(reader->resolver, settled.at.file,
+                                       facts_string(web_facts(reader, settled), o->b));
+        if (module)
+            routers_mount(&c->routers, router_in((symbol){module, 0}), where);
+    } else if (o->kind == OP_DECL && flags & WEB_FIELDS) {
+        mount_fields(c, settled, where, depth);
+    } else {
+        router child = router_of(reader, settled);
+        if (child.id != where.parent.id)
+            routers_mount(&c->routers, child, where);
+        op_ref made = {child.id >> 32, (uint32_t)child.id};
+        symbol class = made.op >> 31 ? (symbol){0} : origin_class(reader->resolver, made);
+        if (class.file)
+            routers_mount(&c->routers, router_in(class), where);
+    }
+}
+
+static void read_mount(collector *c, const web_call *call)
+{
+    web_reader *reader = &c->reader;
+    const web_rule *rule = call->rule;
+    const char *path = rule->role == WEB_MOUNT ? web_path(reader, call).text : NULL;
+    mount where = {rule->role == WEB_MOUNT ? router_under(reader, call)
+                                           : router_of(reader, call->value),
+                   .replaces = rule->flags & WEB_REPLACES && path};
+    where.parent.path = url_join(&reader->pool, where.parent.path, path ? path : "");
+    vec_push(&c->table->mounts,
+             (uint64_t)reader->site.file << 32 | name_offset(reader->graph, reader->site));
+    value_vec targets = {0};
+    if (rule->target && strchr(rule->target, '+'))
+        web_values_at(reader, call, rule->target, &targets);
+    else
+        pool_push(&reader->pool, &targets, web_value_at(reader, call, rule->target));
+    vec_each(target, &targets)
+        if (!path || web_op(reader, web_settle(reader, *target))->kind != OP_CONST)
+            mount_value(c, *target, where, rule->flags, 0);
+}
+
+/* Prefixes and entries. */
+
+static void read_prefix(collector *c, const web_call *call)
+{
+    web_reader *reader = &c->reader;
+    const char *path = web_path(reader, call).text;
+    if (call->rule->flags & WEB_OWN) {
+        map_put_pointer(&c->routers.prefixes, router_under(reader, call).id, path);
+        return;
+    }
+    slice text = slice_of(path ? path : "");
+    text.len -= slice_ends_with(text, "*");
+    application app = {call->rule,
+                       path_module_root(slice_of(graph_path(reader->graph, reader->site.file))),
+                       arena_strdup(&reader->pool, text)};
+    value_vec exceptions = {0};
+    web_values_at(reader, call, call->rule->except, &exceptions);
+    vec_each(each, &exceptions) {
+        web_value inner = web_field(reader, *each, SLICE("path"));
+        pool_push(&reader->pool, &app.exceptions,
+                  web_text_of(reader, inner.at.op ? inner : *each).text);
+    }
+    vec_push(&c->applications, app);
+}
+
+static void read_entry(collector *c, const web_call *call)
+{
+    symbol entered =
+        call->decorated
+            ? (symbol){call->value.at.file, call->decorated}
+            : web_handler(&c->reader, web_value_at(&c->reader, call, call->rule->handler));
+    if (!entered.file)
+        return;
+    map_put_pointer(&c->table->entries, symbol_number(entered), call->rule);
+    vec_push(&c->table->entry_files, entered.file);
+}
+
+static void read_site(collector *c, op_ref at, decl_id decorated)
+{
+    /* The annotation that makes a method a route makes its class a group. */
+    const facts *f = graph_facts(c->reader.graph, at.file);
+    bool annotates_class = decorated && decl_is_class(&f->decls[decorated]) &&
+                           f->ops[facts_callee(f, at.op)].kind != OP_MEMBER;
+    unsigned roles = annotates_class ? SERVING & ~WEB(ROUTE) : SERVING;
+    web_call call = web_match(&c->reader, (web_value){at}, roles, decorated);
     if (!call.rule)
         return;
-    if (call.rule->role == WEB_ROUTE) {
-        read_route(c, &call, decorated);
-    } else if (call.rule->role == WEB_MOUNT) {
-        op_ref mounted = web_argument(&c->reader, &call, call.rule->target);
-        read_mount(c, &call, path_argument(c, &call, mounted), mounted);
-    } else if (call.rule->role == WEB_CLIENT) {
-        read_request(c, &call);
-    } else if (call.rule->role == WEB_GROUP && decorated) {
-        op_ref paths = web_argument(&c->reader, &call, call.rule->path);
-        op_list each = paths.op ? web_elements(&c->reader, &paths) : (op_list){0};
-        map_put_pointer(&c->routers.prefixes, router_in(s),
-                        each.len ? web_text(&c->reader, (op_ref){paths.file, each.items[0]}) : "");
+    web_role role = call.rule->role;
+    if (role == WEB_ROUTE)
+        read_route(c, &call);
+    else if (role == WEB_GROUP && decorated)
+        collect_group(c, &call);
+    else if (role == WEB_MOUNT || (role == WEB_GROUP && call.rule->target))
+        read_mount(c, &call);
+    else if (role == WEB_PREFIX)
+        read_prefix(c, &call);
+    else if (role == WEB_ENTRY)
+        read_entry(c, &call);
+}
+
+static bool read_scope(web_reader *reader, op_ref at)
+{
+    web_call call = web_match(reader, (web_value){at}, WEB(GROUP), 0);
+    if (!call.rule || !call.rule->gives)
+        return false;
+    if (call.rule->folder)
+        return add_folder_scopes(reader, &call);
+    symbol function = web_handler(reader, web_value_at(reader, &call, call.rule->gives));
+    return function.file && web_add_scope(reader, function, at, "");
+}
+
+typedef struct {
+    file_id file;
+    web_site site;
+} placed_site;
+
+typedef VEC(placed_site) placed_vec;
+
+/* A function that is given a router may give it to another, in any file. */
+static void find_scopes(web_reader *reader, const placed_vec *sites)
+{
+    bool has_grown = true;
+    for (int round = 0; has_grown && round < MAX_SCOPE_DEPTH; round++) {
+        has_grown = false;
+        vec_each(each, sites) {
+            if (!(each->site.roles & WEB(GROUP)) || each->site.decorated)
+                continue;
+            web_begin(reader, (op_ref){each->file, each->site.op});
+            do
+                has_grown |= read_scope(reader, reader->site);
+            while (web_read_again(reader));
+        }
+        map_clear(&reader->routers);
     }
 }
 
-static void *find_candidates(const graph *g, void *context)
+static void read_sites(collector *c)
 {
-    const candidate_search *wanted = context;
-    web_reader_open(wanted->reader, wanted->file);
-    const facts *f = graph_facts(g, wanted->file);
-    bool names_framework = web_names_framework(wanted->reader, f);
-    map decorated = {0};
-    for (decl_id id = 1; id < f->decl_count; id++)
-        each_of(decorator, facts_list(f, facts_detail(f, id)->decorators))
-            map_put(&decorated, *decorator, id);
-    candidate_vec *found = cg_calloc(1, sizeof *found);
-    for (op_id id = 1; id < f->op_count; id++) {
-        if (f->ops[id].kind != OP_CALL && !(names_framework && f->ops[id].sub == ROLE_TYPE))
-            continue;
-        op_ref at = {wanted->file, id};
-        if (!web_may_read(wanted->reader, at, names_framework))
-            continue;
-        decl_id owner = map_get(&decorated, id);
-        if (web_read(wanted->reader, at, owner ? &f->decls[owner] : NULL).rule)
-            vec_push(found, (candidate){id, owner});
+    web_reader *reader = &c->reader;
+    placed_vec sites = {0};
+    each_of(file, graph_sources(reader->graph)) {
+        if (must_stop(reader->cancelled))
+            break;
+        vec_each(site, web_sites(reader, *file))
+            if (site->roles & SERVING)
+                vec_push(&sites, (placed_site){*file, *site});
+        collect_file(c, *file);
     }
-    map_free(&decorated);
-    return found;
+    find_scopes(reader, &sites);
+    vec_each(each, &sites) {
+        web_begin(reader, (op_ref){each->file, each->site.op});
+        do
+            read_site(c, reader->site, each->site.decorated);
+        while (web_read_again(reader));
+    }
+    vec_free(&sites);
 }
 
-static void free_candidates(void *data)
+/* Whole paths. */
+
+static bool is_excepted(const application *app, const char *path)
 {
-    vec_free((candidate_vec *)data);
-    free(data);
+    vec_each(each, &app->exceptions)
+        if (url_is_excepted(path, *each))
+            return true;
+    return false;
 }
 
-/* What is called is settled when a file is linked, so its candidates last as long. Their paths and
- * routers may come from any file, and are read for each revision. */
-static void read_file(collector *c, file_id file)
+/* A route outside the folder of every application is a library's. It has their prefix if they are
+ * all in one folder. */
+static const char *with_application(const collector *c, const route *served, const char *path)
 {
-    static const derivation candidates = {find_candidates, free_candidates};
-    const candidate_vec *found = graph_file_derived(c->reader.graph, file, &candidates,
-                                                    &(candidate_search){&c->reader, file});
-    if (found->len)
-        web_reader_open(&c->reader, file);
-    vec_each(each, found)
-        read_op(c, (op_ref){file, each->op}, each->decorated);
+    const application *around = NULL, *any = NULL;
+    bool has_several = false;
+    slice file = slice_of(graph_path(c->reader.graph, served->file));
+    vec_each(app, &c->applications) {
+        if (app->rule->owner != served->framework || app->rule->kind != served->kind)
+            continue;
+        has_several |= any && !slice_equals(any->folder, app->folder);
+        any = !any || *app->path ? app : any;
+        if (path_is_within(file, app->folder) &&
+            (!around || app->folder.len > around->folder.len ||
+             (app->folder.len == around->folder.len && *app->path)))
+            around = app;
+    }
+    around = around || has_several ? around : any;
+    return around && !is_excepted(around, path) ? url_join(&c->table->pool, around->path, path)
+                                                : path;
 }
 
-static void place_routes(route_table *table, const collector *c)
+static const char *spelled_path(collector *c, const local_route *local, const char *path)
 {
-    vec_each(each, &c->routes) {
-        prefix_list paths =
-            routers_paths(&c->routers, &table->pool, each->router, each->found.path);
+    arena *pool = &c->table->pool;
+    slice text = slice_of(with_application(c, &local->found, path));
+    text.len -= local->on.trims && text.len > 1 && slice_ends_with(text, "/");
+    bool needs_slash = local->found.kind != ROUTE_EVENT && !(local->flags & WEB_DOTTED) &&
+                       !slice_starts_with(text, "/") && !slice_is(text, "*");
+    char *whole = arena_format(pool, "%s%.*s", needs_slash ? "/" : "", SLICE_ARGS(text));
+    for (char *slash; local->flags & WEB_DOTTED && (slash = strchr(whole, '/'));)
+        *slash = '.';
+    return whole;
+}
+
+/* A route that a method lists belongs to its class, which a mount may have placed. */
+static router router_of_listed(collector *c, const local_route *local)
+{
+    const graph *g = c->reader.graph;
+    router on = local->on;
+    if ((local->flags & (WEB_LISTED | WEB_GENERATED | WEB_SERVICE)) != WEB_LISTED || on.is_part ||
+        routers_is_mounted(&c->routers, on))
+        return on;
+    symbol around = locate_enclosing(g, local->found.file, local->found.at);
+    if (graph_decl(g, around)->kind != DECL_METHOD)
+        return on;
+    router class = router_in(graph_owner(g, around));
+    class.path = on.path;
+    class.own = routers_is_mounted(&c->routers, class) ? "" : ORIGIN_HOLE;
+    return class;
+}
+
+static int compare_routes(const void *a, const void *b, void *g)
+{
+    const local_route *const *x = a, *const *y = b;
+    const route *first = &(*x)->found, *second = &(*y)->found;
+    if (first->file != second->file)
+        return strcmp(graph_path(g, first->file), graph_path(g, second->file));
+    return first->at != second->at ? COMPARE(first->at, second->at) : COMPARE(*x, *y);
+}
+
+static void place_routes(collector *c)
+{
+    route_table *table = c->table;
+    VEC(const local_route *) sorted = {0};
+    vec_each(each, &c->routes)
+        vec_push(&sorted, each);
+    vec_sort_with(&sorted, compare_routes, (void *)c->reader.graph);
+    map seen = {0};
+    vec_each(each, &sorted) {
+        prefix_list paths = routers_paths(&c->routers, &c->reader.pool, router_of_listed(c, *each));
         table->capped += paths.is_capped;
         for (uint32_t i = paths.len; i--;) {
-            route placed = each->found;
-            placed.path = *paths.items[i] == '/'
-                              ? paths.items[i]
-                              : arena_format(&table->pool, "/%s", paths.items[i]);
-            vec_push(&table->routes, placed);
+            route placed = (*each)->found;
+            placed.path = spelled_path(c, *each, paths.items[i]);
+            placed.name = placed.name ? arena_strdup(&table->pool, slice_of(placed.name)) : NULL;
+            uint64_t key =
+                hash_mix(hash_text(slice_of(placed.path)), hash_text(slice_of(placed.method)));
+            key = hash_mix(hash_mix(key, symbol_number(placed.handler)),
+                           (uint64_t)placed.file << 32 | placed.at);
+            if (map_add(&seen, key))
+                vec_push(&table->routes, placed);
         }
     }
+    map_free(&seen);
+    vec_free(&sorted);
 }
 
-static bool methods_agree(const char *a, const char *b)
+/* A route that only hands the paths under it to a service's methods is listed as those. */
+static void drop_dispatchers(route_table *table)
 {
-    return strcmp(a, b) == 0 || strcmp(a, HTTP_ANY) == 0 || strcmp(b, HTTP_ANY) == 0;
-}
-
-static int best_first(const void *a, const void *b)
-{
-    return COMPARE(((const url_fit *)b)->rank, ((const url_fit *)a)->rank);
-}
-
-static void match_call(const route_table *table, const url_index *paths, client_call *call)
-{
-    url_fit_vec fits = {0};
-    url_index_find(paths, call->url, &fits);
-    vec_sort(&fits, best_first);
-    vec_each(fit, &fits) {
-        if (call->routes.len && fit->rank < fit[-1].rank)
-            break;
-        vec_each(index, fit->routes)
-            if (methods_agree(table->routes.items[*index].method, call->method))
-                vec_push(&call->routes, *index);
-    }
-    u32_vec_sort_unique(&call->routes);
-    vec_free(&fits);
-}
-
-static void place_calls(route_table *table, const collector *c)
-{
-    url_index paths = {0};
-    for (uint32_t i = 0; i < table->routes.len; i++) {
-        const route *served = &table->routes.items[i];
-        url_index_add(&paths, served->path, &graph_ecosystem(c->reader.graph, served->file)->routes,
-                      i);
-    }
-    vec_each(each, &c->calls) {
-        client_call placed = each->found;
-        placed.url = routers_paths(&c->routers, &table->pool, each->client, placed.url).items[0];
-        match_call(table, &paths, &placed);
-        vec_each(index, &placed.routes)
-            vec_push(&table->routes.items[*index].clients, table->calls.len);
-        vec_push(&table->calls, placed);
-    }
-    url_index_free(&paths);
+    map services = {0};
+    vec_each(each, &table->routes)
+        if (each->kind == ROUTE_RPC && path_folder(slice_of(each->path)).len > 1)
+            map_add(&services, hash_text(path_folder(slice_of(each->path))));
+    vec_keep(each, &table->routes,
+             !slice_ends_with(slice_of(each->path), "/") ||
+                 !map_get(&services, hash_text(path_folder(slice_of(each->path)))));
+    map_free(&services);
 }
 
 static void free_table(void *data)
 {
     route_table *table = data;
-    vec_each(call, &table->calls)
-        vec_free(&call->routes);
-    vec_each(served, &table->routes)
-        vec_free(&served->clients);
-    vec_free(&table->mounts);
-    vec_free(&table->calls);
     vec_free(&table->routes);
+    vec_free(&table->sent);
+    vec_free(&table->mounts);
+    vec_free(&table->entry_files);
+    map_free(&table->entries);
     arena_free(&table->pool);
     free(table);
 }
 
-static void *make_table(const graph *g, void *context)
+static void *make_table(const graph *g, void *cancelled)
 {
-    const atomic_bool *cancelled = context;
-    route_table *table = cg_calloc(1, sizeof *table);
-    collector c = {
-        .reader = {.graph = g, .resolver = resolver_new_for_tables(g), .pool = &table->pool}};
-    file_list files = graph_sources(g);
-    for (uint32_t i = 0; i < files.len && !must_stop(cancelled); i++)
-        if (graph_ecosystem(g, files.items[i])->frameworks)
-            read_file(&c, files.items[i]);
+    collector c = {{g, cancelled}, .table = cg_calloc(1, sizeof *c.table)};
+    read_sites(&c);
+    place_members(&c);
+    place_routes(&c);
+    drop_dispatchers(c.table);
+    c.table->cut_short = c.reader.cut_short;
 
-    place_routes(table, &c);
-    place_calls(table, &c);
-
-    table->mounts = c.mounts;
-    table->cut_short = c.reader.cut_short;
-    resolver_free(c.reader.resolver);
     web_reader_free(&c.reader);
     routers_free(&c.routers);
     vec_free(&c.routes);
-    vec_free(&c.calls);
+    vec_free(&c.members);
+    vec_free(&c.groups);
+    vec_free(&c.locators);
+    vec_free(&c.applications);
+    map_free(&c.decorated);
+    multimap_free(&c.groups_of);
     if (!must_stop(cancelled))
-        return table;
-    free_table(table);
+        return c.table;
+    free_table(c.table);
     return NULL;
 }
 
@@ -367,70 +513,4 @@ const route_table *routes_of(const graph *g, const atomic_bool *cancelled)
 {
     static const derivation routes = {make_table, free_table};
     return graph_derived(g, &routes, (void *)cancelled);
-}
-
-bool route_is_handled_by(const graph *g, const route *served, symbol s)
-{
-    symbol handler = served->handler;
-    return handler.file &&
-           (symbol_equals(handler, s) ||
-            (s.decl && decl_is_class(graph_decl(g, handler)) &&
-             graph_decl(g, s)->kind == DECL_METHOD && symbol_equals(graph_owner(g, s), handler)));
-}
-
-bool route_holds(const graph *g, const route *served, file_id file, op_id id)
-{
-    if (served->handler.file != file)
-        return false;
-    const decl_detail *body = facts_detail(graph_facts(g, file), served->handler.decl);
-    return id && id >= body->first_op && id <= body->last_op;
-}
-
-/* Requests as hops. */
-
-symbol inline_handler_at(const graph *g, const route_table *web, symbol named, op_id id)
-{
-    vec_each(served, &web->routes)
-        if (served->handler.file == named.file && served->handler.decl > named.decl &&
-            route_is_inline(g, served) && route_holds(g, served, named.file, id))
-            return served->handler;
-    return named;
-}
-
-/* A class that handles a route gives each request to the member named as its HTTP method. */
-static symbol receiver_of(const graph *g, const route *served, const client_call *sent)
-{
-    symbol receiver = served->handler;
-    if (decl_is_class(graph_decl(g, receiver)))
-        each_listed(member, symbol_vec, graph_members, g, receiver)
-            if (slice_is_any_case(graph_name(g, *member), sent->method))
-                receiver = *member;
-    return receiver;
-}
-
-/* A request's hop is never exact, since another service may serve the same path. */
-void request_hops(const hop_query *query, symbol from, hop_vec *out)
-{
-    const graph *g = query->graph;
-    const route_table *web = query->context;
-    bool is_forward = query->direction == HOP_FORWARD;
-    vec_each(sent, &web->calls) {
-        if (is_forward && (sent->caller.file != from.file ||
-                           (sent->caller.decl != from.decl &&
-                            inline_handler_at(g, web, sent->caller, sent->op).decl != from.decl)))
-            continue;
-        vec_each(index, &sent->routes) {
-            const route *served = &web->routes.items[*index];
-            if (is_forward ? !served->handler.file
-                           : served->handler.file != from.file ||
-                                 !symbol_equals(receiver_of(g, served, sent), from))
-                continue;
-            symbol other = is_forward ? receiver_of(g, served, sent)
-                                      : inline_handler_at(g, web, sent->caller, sent->op);
-            vec_push(
-                out,
-                (hop){
-                    other, HOP_ADDED, CONFIDENCE_INFERRED, {sent->caller.file}, sent->at, served});
-        }
-    }
 }

@@ -1,15 +1,20 @@
-/* routes.h: the HTTP routes that a project serves, and the requests that it sends to them.
+/* routes.h: what a project serves: HTTP routes, RPC methods and socket events.
  *
- * The frameworks are the tables of lang/frameworks.h. */
+ *   rules.c     what the files of frameworks say     reader.h    what a call is given
+ *   routes.c    reads the sites, and makes the table routers.c   the prefixes of a path
+ *   classes.c   routes that classes serve            files.c     routes that paths spell
+ *   requests.c  the clients, which most answers do without */
 #pragma once
 
-#include "graph/neighbours.h"
+#include "analysis/web/rules.h"
+#include "graph/query.h"
 
 /* The method of a route that takes all, or of a request whose own is not known. */
 #define HTTP_ANY "ANY"
 
 typedef struct {
-    const char *framework;
+    const framework *framework;
+    route_kind kind;
     const char *method; /* In capitals. */
     const char *path;   /* With its routers' prefixes. "{}" is a part that is not constant. */
     const char *name;   /* NULL unless one is given. */
@@ -18,31 +23,27 @@ typedef struct {
 
     /* A function, perhaps anonymous, or a class. File 0 if it is not known in the project. */
     symbol handler;
-    u32_vec clients; /* The indexes of the calls that have it among their `routes`. */
 } route;
 
-typedef struct {
-    const char *library;
-    const char *method;
-    const char *url; /* As a route's path is, and with any base. */
-    symbol caller;   /* The innermost symbol around it, else the module. */
-    uint32_t at;
-    op_id op;
-    u32_vec routes; /* The indexes of those that fit it best. */
-} client_call;
+typedef VEC(route) route_vec;
 
-/* Both are sorted by file path and place. */
 typedef struct {
-    VEC(route) routes;
-    VEC(client_call) calls;
+    route_vec routes; /* Sorted by file path and place. */
+    route_vec sent; /* Those that the methods of a client declare. Each `handler` sends its own. */
+    map entries;    /* Per function that a framework calls otherwise: its rule. */
+    u32_vec entry_files;
     u64_vec mounts; /* Where each prefix is given: a file in the high half, an offset in the low. */
     uint32_t capped;    /* Routes that are mounted in more places than are listed. */
     uint32_t cut_short; /* Lists, chains and wrappers that were not read to their end. */
+    uint32_t unspelled; /* Routes that are left out, as nothing of their path is constant. */
     arena pool;
 } route_table;
 
 /* Borrowed from the graph. NULL if it was cancelled; `cancelled` may be NULL. */
 const route_table *routes_of(const graph *g, const atomic_bool *cancelled);
+
+/* Whether a framework starts there, as at a task or a command. */
+bool routes_enter(const route_table *self, symbol s);
 
 /* Whether `s` is the route's handler, or a member of the class that is. */
 bool route_is_handled_by(const graph *g, const route *served, symbol s);
@@ -56,9 +57,8 @@ static inline bool route_is_inline(const graph *g, const route *served)
 /* Whether an op lies in the route's handler, which an edge's `from` omits if it is anonymous. */
 bool route_holds(const graph *g, const route *served, file_id file, op_id id);
 
-/* Gives a hop from the sender of each request to the handlers of the routes that it fits. The
- * context is a route_table, and the `detail` of each hop is a route. */
-hop_source request_hops;
-
 /* The inline handler that holds an op of the symbol `named`, else `named` itself. */
 symbol inline_handler_at(const graph *g, const route_table *web, symbol named, op_id id);
+
+/* Whether a class that handles a route gives requests to its member of that name. */
+bool route_method_is_named(slice name);

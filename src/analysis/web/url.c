@@ -40,6 +40,57 @@ static bool has_any_of(slice text, const char *characters)
     return strcspn(text.ptr, characters) < text.len;
 }
 
+static bool takes_rest(slice segment)
+{
+    return slice_contains(segment, "*") || slice_contains(segment, "...") ||
+           slice_starts_with(segment, "<path:") || slice_ends_with(segment, ":path}");
+}
+
+/* A colon inside a word starts a custom verb, as in `ai:transcribe`. */
+static bool is_literal_segment(slice segment)
+{
+    return !takes_rest(segment) && !has_any_of(segment, "<{([") &&
+           !slice_starts_with(segment, ":") && !slice_contains(segment, ".:") &&
+           !slice_contains(segment, "-:");
+}
+
+const char *url_without_base(const char *path)
+{
+    slice rest = slice_of(path), first, second;
+    if (!next_segment(&rest, &first) || !is_literal_segment(first))
+        return NULL;
+    const char *tail = rest.ptr;
+    return next_segment(&rest, &second) && is_literal_segment(second) ? tail : NULL;
+}
+
+bool url_is_excepted(const char *path, const char *exception)
+{
+    slice own = slice_of(path), other = slice_of(exception), segment, wanted;
+    while (next_segment(&other, &wanted)) {
+        if (takes_rest(wanted))
+            return true;
+        if (!next_segment(&own, &segment) ||
+            (is_literal_segment(wanted) && !slice_equals(segment, wanted)))
+            return false;
+    }
+    return !next_segment(&own, &segment);
+}
+
+bool url_constrains(const char *path, const char *parameter)
+{
+    static const char *const forms[][2] = {
+        {"<int:", ">"},  {"<float:", ">"}, {"<uuid:", ">"}, {"<slug:", ">"}, {"{", ":int}"},
+        {"{", ":uuid}"}, {"{", ":\\d"},    {"{", ":[0-9]"}, {"<", ">\\d+)"}, {"<", ">[0-9]+)"},
+    };
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(forms) && !found; i++) {
+        char *part = cg_format("%s%s%s", forms[i][0], parameter, forms[i][1]);
+        found = strstr(path, part);
+        free(part);
+    }
+    return found;
+}
+
 /* Without its host, or the unknown base that stands for one, and without its query. */
 static slice path_of_url(const char *url)
 {
@@ -68,8 +119,7 @@ static void make_node(url_index *self, uint64_t name)
     }
 }
 
-void url_index_add(url_index *self, const char *route_path, const route_conventions *rules,
-                   uint32_t route)
+void url_index_add(url_index *self, const char *route_path, uint32_t route)
 {
     slice rest = slice_of(route_path), pattern;
     if (slice_is(rest, "/"))
@@ -78,8 +128,8 @@ void url_index_add(url_index *self, const char *route_path, const route_conventi
     make_node(self, name);
     bool has_literal = false, is_open = false;
     while (!is_open && next_segment(&rest, &pattern)) {
-        is_open = slice_contains(pattern, "*") || (rules->takes_rest && rules->takes_rest(pattern));
-        bool is_literal = !is_open && !has_any_of(pattern, "<{:([");
+        is_open = takes_rest(pattern);
+        bool is_literal = is_literal_segment(pattern);
         has_literal |= is_literal;
         name = hash_mix(name, is_literal ? hash_text(pattern) : PARAMETER);
         make_node(self, name);

@@ -6,10 +6,18 @@
 #include "base/arena.h"
 #include "base/map.h"
 #include "base/vec.h"
-#include "lang/frameworks.h"
 
 /* Joins with one slash, and drops a regular expression's anchors. A whole URL stands alone. */
 const char *url_join(arena *pool, const char *prefix, const char *path);
+
+/* A route's path without its first segment, if that and the next are literal; else NULL. */
+const char *url_without_base(const char *path);
+
+/* Whether a path is the exception, or lies under one that ends in a wildcard. */
+bool url_is_excepted(const char *path, const char *exception);
+
+/* Whether a route's path lets only digits or the like into the parameter of that name. */
+bool url_constrains(const char *path, const char *parameter);
 
 typedef struct {
     u32_vec closed; /* The routes that end here. */
@@ -30,8 +38,7 @@ typedef struct {
 
 typedef VEC(url_fit) url_fit_vec;
 
-void url_index_add(url_index *self, const char *route_path, const route_conventions *rules,
-                   uint32_t route);
+void url_index_add(url_index *self, const char *route_path, uint32_t route);
 
 /* Appends the routes that a request to `url` reaches. The host is ignored, and a part of the URL
  * that is not constant fits only a parameter. */

@@ -19,15 +19,18 @@ static cg_status param_rule(request *rq, const taint_rule **out)
                                       "there is no rule \"%.80s\"; the rules are %s", wanted, ids);
 }
 
-/* Ignoring a bad row of `securityRules` would hide findings, so the method refuses to run. */
+/* Ignoring a bad row would hide findings, so the method refuses to run. */
 static cg_status check_project_rules(request *rq)
 {
     cg_error why;
-    vec_each(text, &rq->who.settings->security_rules)
-        if (taint_check_row(*text, &why) != CG_OK)
+    vec_each(text, &rq->who.settings->security_rules) {
+        table_row given;
+        if (row_read(&given, &rq->pool, slice_of(*text), &why) != CG_OK ||
+            taint_check_row(&given, &why) != CG_OK)
             return cg_fail(rq->err, CG_EREFUSED, "securityRules has a bad row, \"%.200s\": %s",
                            *text, why.message);
-    return CG_OK;
+    }
+    return request_check_frameworks(rq);
 }
 
 static void keep_wanted(request *rq, finding_set *found, const taint_rule *rule, const char *scope)
@@ -66,7 +69,7 @@ static cg_status run(request *rq)
         return status;
 
     finding_set found = {0};
-    request_findings(rq, only, &found);
+    request_findings(rq, (symbol){only}, &found);
     keep_wanted(rq, &found, rule, scope);
     finding_vec sorted = findings_by_severity(&rq->pool, &found);
     write_page(one, rq, "findings", &sorted)

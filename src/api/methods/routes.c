@@ -1,30 +1,34 @@
 
+#include "analysis/web/requests.h"
 #include "api/methods/methods.h"
 
 /* Returns the number of the routes that are declared in `files`. `page_of` is param_window() or
- * write_window(). `table` is NULL after a cancellation. */
-static uint32_t write_routes(request *rq, const route_table *table, const u32_vec *files,
+ * write_window(). `requests` is NULL after a cancellation. */
+static uint32_t write_routes(request *rq, const request_table *requests, const u32_vec *files,
                              window (*page_of)(request *, uint32_t))
 {
+    const route_table *table = requests ? requests->web : NULL;
     blind_spots_add_routes(&rq->unseen, table);
     map wanted = {0};
     vec_each(file, files)
         map_add(&wanted, *file);
-    VEC(route) chosen = {0};
+    u32_vec chosen = {0};
     for (uint32_t i = 0; table && i < table->routes.len; i++)
         if (map_get(&wanted, table->routes.items[i].file))
-            pool_push(&rq->pool, &chosen, table->routes.items[i]);
+            pool_push(&rq->pool, &chosen, i);
     map_free(&wanted);
 
-    write_each_in(served, rq->out, "routes", &chosen, page_of(rq, chosen.len)) {
+    write_each_in(number, rq->out, "routes", &chosen, page_of(rq, chosen.len)) {
+        const route *served = &table->routes.items[*number];
+        jw_string(rq->out, "kind", route_kind_name(served->kind));
         jw_string(rq->out, "method", served->method);
         jw_string(rq->out, "route", served->path);
-        jw_string(rq->out, "framework", served->framework);
+        jw_string(rq->out, "framework", served->framework->name);
         write_place(rq, served->file, served->at);
         if (served->handler.file && graph_decl(rq->graph, served->handler)->name)
             write_symbol(rq, "handler", served->handler);
-        write_each(index, rq->out, "clients", &served->clients) {
-            const client_call *call = &table->calls.items[*index];
+        write_each(index, rq->out, "clients", &requests->clients[*number]) {
+            const client_call *call = &requests->calls.items[*index];
             jw_string(rq->out, "library", call->library);
             jw_string(rq->out, "url", call->url);
             write_place(rq, call->caller.file, call->at);
@@ -35,8 +39,8 @@ static uint32_t write_routes(request *rq, const route_table *table, const u32_ve
 
 void write_top_routes(request *rq, const u32_vec *files)
 {
-    const route_table *table = routes_of(rq->graph, rq->who.cancelled);
-    jw_int(rq->out, "routeCount", write_routes(rq, table, files, param_window));
+    const request_table *requests = requests_of(rq->graph, rq->who.cancelled);
+    jw_int(rq->out, "routeCount", write_routes(rq, requests, files, param_window));
 }
 
 void show_routes(page *out, json_object *routes, int total)
@@ -54,8 +58,9 @@ void show_routes(page *out, json_object *routes, int total)
 
 static void write_all_routes(request *rq, const u32_vec *files)
 {
-    const route_table *table = routes_of(rq->graph, rq->who.cancelled);
-    uint32_t chosen = write_routes(rq, table, files, write_window);
+    const request_table *requests = requests_of(rq->graph, rq->who.cancelled);
+    const route_table *table = requests ? requests->web : NULL;
+    uint32_t chosen = write_routes(rq, requests, files, write_window);
     jw_int(rq->out, "elsewhere", table ? table->routes.len - chosen : 0);
     jw_int(rq->out, "capped", table ? table->capped : 0);
     write_gaps(rq);
@@ -72,4 +77,11 @@ static void render_routes(page *out, json_object *result)
     show_blind_spots(out, result);
 }
 
-METHOD_VIA(routes, NEEDS_GRAPH, run_on_own_files, write_all_routes, render_routes);
+/* Ignoring a bad row of a framework's file would hide routes, so the method refuses to run. */
+static cg_status run(request *rq)
+{
+    cg_status status = request_check_frameworks(rq);
+    return status == CG_OK ? run_on_own_files(rq, write_all_routes) : status;
+}
+
+METHOD(routes, NEEDS_GRAPH, run, render_routes);

@@ -4,7 +4,7 @@
 
 /* The defaults are lower without a goal, since the paths then multiply with each step. */
 enum {
-    DEPTH_TO_GOAL = 10,
+    DEPTH_TO_GOAL = 20,
     DEPTH_OF_TREE = 3,
     LIMIT_TO_GOAL = 5,
     LIMIT_OF_TREE = 25,
@@ -23,7 +23,7 @@ static void write_steps(request *rq, const trace *found, const trace_step *step)
     jw_object(rq->out, NULL);
     write_symbol(rq, "symbol", step->symbol);
     jw_string(rq->out, "via",
-              step->route      ? "http"
+              step->route      ? route_kind_name(step->route->kind)
               : step->via      ? ref_via_name(step->via)
               : step->dispatch ? "dispatch"
                                : "call");
@@ -62,6 +62,18 @@ static void write_paths(request *rq, const trace traces[2])
                     write_path(rq, &traces[direction], *end, direction);
 }
 
+/* Of several symbols with the name, it is the one that the first path reaches. */
+static void write_goal(request *rq, const trace traces[2], const trace_query *asked)
+{
+    const trace *first = &traces[traces[TRACE_OUTBOUND].ends.len ? TRACE_OUTBOUND : TRACE_INBOUND];
+    write_symbol(rq, "to",
+                 first->ends.len ? trace_goal_at(rq->graph, asked,
+                                                 first->steps.items[*first->ends.items].symbol)
+                                 : *asked->goals.items);
+    if (asked->goals.len > 1)
+        jw_int(rq->out, "targets", asked->goals.len);
+}
+
 static void write_open_end(request *rq, const open_end *end)
 {
     uint32_t at = graph_facts(rq->graph, end->caller.file)->ops[end->op].at;
@@ -77,12 +89,12 @@ static void write_open_end(request *rq, const open_end *end)
 /* Open ends are left out once a path has reached the goal. */
 static void write_open_ends(request *rq, const trace traces[2], const trace_query *asked)
 {
-    bool has_goal = asked->goal.file;
+    bool has_goal = asked->goals.len;
     if (has_goal && traces[TRACE_OUTBOUND].ends.len + traces[TRACE_INBOUND].ends.len)
         return;
     trace other = {0};
     bool starts_outbound = traces[TRACE_OUTBOUND].steps.len;
-    trace_query back = {asked->goal,
+    trace_query back = {has_goal ? *asked->goals.items : (symbol){0},
                         {0},
                         starts_outbound ? TRACE_INBOUND : TRACE_OUTBOUND,
                         asked->depth,
@@ -126,9 +138,11 @@ static cg_status run(request *rq)
     bool has_goal = *param_text(rq, "to");
     cg_status status = param_symbol(rq, "from", &query.start);
     if (status == CG_OK && query.start.file && has_goal)
-        status = param_symbol(rq, "to", &query.goal);
-    if (status != CG_OK || !query.start.file || (has_goal && !query.goal.file))
+        status = lookup_symbols(LOOKUP(rq), param_text(rq, "to"), 0, 0, &query.goals);
+    if (status != CG_OK || !query.start.file) {
+        vec_free(&query.goals);
         return status;
+    }
     query.depth = param_int(rq, "depth") ? param_int(rq, "depth")
                   : has_goal             ? DEPTH_TO_GOAL
                                          : DEPTH_OF_TREE;
@@ -142,7 +156,7 @@ static cg_status run(request *rq)
 
     write_symbol(rq, "from", query.start);
     if (has_goal)
-        write_symbol(rq, "to", query.goal);
+        write_goal(rq, traces, &query);
     jw_int(rq->out, "depth", query.depth);
     jw_bool(rq->out, "goesDeeper", traces[TRACE_OUTBOUND].is_cut || traces[TRACE_INBOUND].is_cut);
     write_paths(rq, traces);
@@ -150,6 +164,7 @@ static cg_status run(request *rq)
     write_gaps(rq);
     trace_free(&traces[TRACE_OUTBOUND]);
     trace_free(&traces[TRACE_INBOUND]);
+    vec_free(&query.goals);
     return CG_OK;
 }
 
@@ -160,15 +175,15 @@ static void show_step(page *out, json_object *path, json_object *step, size_t de
     json_object *reached = member(step, "symbol");
     bool is_outbound = member_is(path, "direction", "outbound");
     page_write(out, STYLE_FAINT, "%*s%s ", (int)depth * 2, "", is_outbound ? "->" : "<-");
-    show(out, STYLE_GOOD, step, "[HTTP {?route}] ");
+    show(out, STYLE_GOOD, step,
+         member_is(step, "via", "http") ? "[HTTP {?route}] " : "[{?route}] ");
     show(out, STYLE_NAME, reached, *member_text(reached, "name") ? "{qualifiedName}" : "(handler)");
     show(out, STYLE_PLACE, is_outbound ? reached : step, "  {path}:{line}");
     if (is_outbound)
         show(out, STYLE_FAINT, step, "  from line {line}");
     if (member_is(step, "via", "dispatch"))
         page_write(out, STYLE_FAINT, "  by dispatch");
-    else if (member(step, "via") && !member_is(step, "via", "call") &&
-             !member_is(step, "via", "http"))
+    else if (member(step, "via") && !member_is(step, "via", "call") && !member(step, "route"))
         show(out, STYLE_FAINT, step, "  via {via}");
     if (member_is(step, "confidence", "inferred"))
         page_write(out, STYLE_FAINT, "  inferred");
@@ -215,8 +230,12 @@ static void show_paths(page *out, json_object *result)
 {
     json_object *from = member(result, "from"), *to = member(result, "to"), *previous = NULL;
     int total = member_int(result, "total");
-    page_heading(out, "%d path%s%s%s within depth %d%s", total, plural(total), to ? " to " : "",
-                 member_text(to, "qualifiedName"), member_int(result, "depth"),
+    bool is_any = member(result, "targets");
+    page_heading(out, "%d path%s%s%s within depth %d%s", total, plural(total),
+                 is_any ? " to any "
+                 : to   ? " to "
+                        : "",
+                 member_text(to, is_any ? "name" : "qualifiedName"), member_int(result, "depth"),
                  member_bool(result, "goesDeeper") ? "; calls go on past it" : "");
     show(out, STYLE_NAME, from, "{qualifiedName}");
     show(out, STYLE_PLACE, from, "  {path}:{line}");

@@ -8,6 +8,13 @@ flow *flow_new(const graph *g, const atomic_bool *cancelled)
     return cg_memdup(&(flow){g, cancelled, resolver_new(g)}, sizeof(flow));
 }
 
+flow *flow_new_within(const graph *g, const atomic_bool *cancelled, uint32_t steps)
+{
+    flow *self = flow_new(g, cancelled);
+    self->work = FLOW_MAX_WORK - steps;
+    return self;
+}
+
 void flow_free(flow *self)
 {
     if (!self)

@@ -22,6 +22,9 @@ typedef struct flow flow;
 
 /* `cancelled` may be NULL. */
 flow *flow_new(const graph *g, const atomic_bool *cancelled);
+
+/* One that may take only so many steps. */
+flow *flow_new_within(const graph *g, const atomic_bool *cancelled, uint32_t steps);
 void flow_free(flow *self);
 
 /* Whether it has run out of work, so that its later answers are incomplete. */

@@ -139,7 +139,7 @@ static inline ref_list implied_at(const flow *self, op_ref at)
 
 static inline const runtime_rules *runtime_in(const flow *self, file_id file)
 {
-    return &graph_ecosystem(self->g, file)->runtime;
+    return &graph_frameworks(self->g, file)->runtime;
 }
 
 /* flow.c. A function named add_*() adds to the set that is being made. */

@@ -1,5 +1,4 @@
 /* context.c: the resolver's cache, its recorded lookups, and the view for module rules. */
-#include "base/archive.h"
 #include "base/pool_vec.h"
 #include "graph/resolve/resolver.h"
 
@@ -351,7 +350,8 @@ static void adopt_ecosystem(resolver *r, const ecosystem *rules)
     r->module_value = name_from(rules->module_value);
     r->module_default = name_from(rules->module_default);
 
-    slice first = archive_first_path(rules->library ? rules->library : "");
+    r->frameworks = frameworks_of(rules, r->revision->own_frameworks);
+    slice first = r->frameworks->library.len ? r->frameworks->library.items->path : SLICE("");
     r->prelude =
         first.len ? graph_file(r->revision, slice_of(library_path(&r->pool, rules, first))) : 0;
 }

@@ -22,8 +22,10 @@ static const type *type_of_candidate(resolver *r, const binding *found, candidat
     }
     bool may_describe =
         d->kind == DECL_FIELD && d->flags & DECL_STATIC && t->kind == TYPE_INSTANCE && !t->meta;
-    const type *described =
-        may_describe && found->receiver ? type_via(r, t, type_semantics(r, t)->get_member) : NULL;
+    if (!may_describe || !found->receiver)
+        return t;
+    const type *described = owned_by(r, t, found->receiver);
+    described = described ? described : type_via(r, t, type_semantics(r, t)->get_member);
     return described ? described : t;
 }
 

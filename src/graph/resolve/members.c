@@ -316,7 +316,9 @@ static const binding *on_receiver(resolver *r, const binding *found, const type 
  * project's, through a mapped type or a proxy. */
 static const type *unlisted_part(resolver *r, symbol class)
 {
-    return type_inferred(&r->pool, type_external(&r->pool, NULL, name_of(r, class)),
+    const char *module = typed_module_of(r, class.file);
+    const type *owner = *module ? type_external(&r->pool, NULL, name_from(module)) : NULL;
+    return type_inferred(&r->pool, type_external(&r->pool, owner, name_of(r, class)),
                          graph_is_dependency(r->revision, class.file));
 }
 
@@ -324,6 +326,11 @@ static const type *unlisted_part(resolver *r, symbol class)
 static const binding *member_beyond(resolver *r, const type *object, name wanted, name_role role)
 {
     const mro *ancestors = mro_of(r, object->sym);
+    const type *related = role == ROLE_READ && !object->meta && !in_library(r, object->sym)
+                              ? reverse_relation(r, object->sym, wanted)
+                              : NULL;
+    if (related)
+        return value_binding(r, related);
     for (uint32_t i = 1; i < ancestors->len; i++) {
         const type *base = ancestors->items[i];
         if (base->kind == TYPE_VARIABLE && object->count)
@@ -445,6 +452,9 @@ static const binding *member_of_external(resolver *r, const type *object, name w
 {
     if (wanted.hash == r->module_default.hash && !object->base)
         return value_binding(r, object);
+    const binding *typed = typed_member(r, object, wanted, role);
+    if (typed->len)
+        return typed;
     CANDIDATE_SET(g);
     gather_declared_members(r, &g, object, wanted, role);
     const binding *found =

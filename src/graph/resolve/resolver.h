@@ -16,7 +16,8 @@
  *   calls.c      a call's target and result        overloads.c  the choice among namesakes
  *   generics.c   type variables                    conversions.c  an argument's fit
  *   extensions.c members outside their type        expected.c   the type that a context wants
- *   published.c  what other files publish          fixtures.c   what a test is given */
+ *   published.c  what other files publish          fixtures.c   what a test is given
+ *   frameworks.c what their files declare */
 #pragma once
 
 #include "graph/meaning.h"
@@ -59,6 +60,7 @@ struct resolver {
     const graph *revision;
     file_id home;
     const ecosystem *ecosystem; /* Of the home file, and so of every file that it leads to. */
+    const frameworks *frameworks;
     bool sees_dependencies;
     bool has_met_dependency; /* Until then, its answers are those of one that sees none. */
     u32_vec lookups;
@@ -403,6 +405,21 @@ const type *module_type(resolver *r, module_ref module);
 /* The fixture that fills a parameter of a test or fixture, if one does; and the type it gives. */
 symbol fixture_for(resolver *r, symbol parameter);
 const type *fixture_type(resolver *r, symbol parameter);
+
+/* frameworks.c */
+
+/* What a framework's table declares for a member of an external module; else no candidates. */
+const binding *typed_member(resolver *r, const type *module, name wanted, name_role role);
+
+/* The module that a library table is for, or "". */
+const char *typed_module_of(resolver *r, file_id table);
+bool uses_typed_modules(resolver *r);
+
+/* A field's type, with the class that it is read from as a table's type parameter `Owner`. */
+const type *owned_by(resolver *r, const type *field, const type *receiver);
+
+/* The type of a member that another class's relation gives to this one, or NULL. */
+const type *reverse_relation(resolver *r, symbol class, name wanted);
 
 /* expected.c */
 

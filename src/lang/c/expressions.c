@@ -221,7 +221,8 @@ static op_id lower_operation(lowering *lx, const node *n)
     list_id operands = lower_each(lx, n, c_lower_expression);
     const node *sign = node_field(n, F_operator);
     const char *method = state_of(lx)->is_cpp ? operator_name(lx, sign) : NULL;
-    return emit_operation(lx, mix_of_operator(lx, sign), n->start, operands, method);
+    return as_written_test(
+        lx, emit_operation(lx, mix_of_operator(lx, sign), n->start, operands, method), n);
 }
 
 static op_id lower_assignment(lowering *lx, const node *n)

@@ -13,14 +13,6 @@ extern const language language_c, language_c_header, language_cpp;
 
 static const vocabulary words = SYNTAX_VOCABULARY(C_KINDS, C_FIELDS);
 
-static const char library[] = {
-#include "lang/c/library.txt.inc"
-};
-
-static const char taint_table[] = {
-#include "lang/c/taint.txt.inc"
-};
-
 static const uint8_t constructs[] = {
     [N_conditional_expression] = CONSTRUCT_IF,
     [N_while_statement] = CONSTRUCT_LOOP,
@@ -193,10 +185,7 @@ static const ecosystem c_ecosystem = {
     .resolve_import = c_resolve_include,
     .space_of = c_space_of,
     .linkage_rank = c_linkage_rank,
-    .library = library,
     .conversion_cost = conversion_cost,
-    .taint_table = taint_table,
-    .mapping_methods = "map then and_then",
     .is_test_path = c_is_test_path,
     /* Only a build script tells a library from a program, so no file is private. Loops, structured
      * bindings, coroutines and the standard library call these by name. */

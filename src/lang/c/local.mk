@@ -26,5 +26,3 @@ libcodegraph_a_SOURCES += \
 	src/lang/c/unparsed.c
 
 LANGUAGES += c c_commands c_header cpp
-EMBEDDED += src/lang/c/library.txt.inc
-EMBEDDED += src/lang/c/taint.txt.inc

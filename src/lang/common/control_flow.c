@@ -92,6 +92,37 @@ static bool open_condition_scope(lowering *lx, const control_rules *rules, const
     return declares;
 }
 
+void emit_guard(lowering *lx, guard_kind kind, op_id condition, op_id value)
+{
+    if (condition && (kind >= GUARD_ARM || value > condition))
+        emit(lx, OP_GUARD, kind, op_at(lx, condition)->at, condition, value);
+}
+
+op_id as_test(lowering *lx, op_id id, test_kind kind)
+{
+    if (op_at(lx, id)->kind == OP_MIX)
+        op_at(lx, id)->flags = op_at(lx, id)->flags % OP_ONE_TEST + kind * OP_ONE_TEST;
+    return id;
+}
+
+op_id as_written_test(lowering *lx, op_id id, const node *n)
+{
+    static const char *const signs[] = {
+        [TEST_NOT] = "! not",       [TEST_AND] = "&& and",     [TEST_OR] = "|| or",
+        [TEST_EQUAL] = "== === is", [TEST_UNEQUAL] = "!= !==", [TEST_IN] = "in",
+    };
+    const node *first = node_first(n), *sign = first && first->named ? node_next(first) : first;
+    slice text = sign ? text_of(lx, sign) : SLICE("");
+    if (sign != first && slice_starts_with(text, "not"))
+        return as_test(lx, id, TEST_NOT_IN);
+    if (slice_starts_with(text, "is") && slice_ends_with(text, "not"))
+        return as_test(lx, id, TEST_UNEQUAL);
+    for (test_kind kind = TEST_NOT; kind < COUNT_OF(signs); kind++)
+        if (word_is_listed(text, signs[kind]))
+            return as_test(lx, id, kind);
+    return id;
+}
+
 static op_id lower_test(lowering *lx, const control_rules *rules, const node *condition)
 {
     op_id tested = rules->expression(lx, condition);
@@ -122,6 +153,8 @@ static void open_elif(lowering *lx, const control_rules *rules, const node *clau
     op_id tested = lower_test(lx, rules, condition);
     if (nests)
         open_optional(lx, tested, clause);
+    else
+        emit_guard(lx, GUARD_ARM, tested, 0);
 }
 
 op_id lower_if(lowering *lx, const control_rules *rules, const node *n)
@@ -304,16 +337,25 @@ bool is_short_circuit(const lowering *lx, const node *n)
     return is_and(sign) || is_or(sign) || slice_is(sign, "??");
 }
 
-/* Adds the operands to the open list. Where the value is an operand, `a || b || c` is one list. */
-static void add_operands(lowering *lx, const control_rules *rules, const node *n, slice sign)
+/* Adds the operands to the open list, and gives the last. Where the value is an operand, `a || b ||
+ * c` is one list. */
+static op_id add_operands(lowering *lx, const control_rules *rules, const node *n, slice sign)
 {
     const node *left = node_first_named(n);
+    op_id last;
     if (rules->logic_gives_operand && slice_equals(operator_of(lx, left), sign))
-        add_operands(lx, rules, left, sign);
+        last = add_operands(lx, rules, left, sign);
     else
-        list_add(lx, lower_test(lx, rules, left));
-    for (const node *right = left; (right = node_next_named(right));)
-        list_add(lx, lower_guarded(lx, rules, right, left, is_and(sign)));
+        list_add(lx, last = lower_test(lx, rules, left));
+    for (const node *right = left; (right = node_next_named(right));) {
+        op_id value = lower_guarded(lx, rules, right, left, is_and(sign));
+        if (is_and(sign))
+            emit_guard(lx, rules->logic_gives_operand ? GUARD_AND : GUARD_TRUE, last, value);
+        else if (is_or(sign))
+            emit_guard(lx, GUARD_FALSE, last, value);
+        list_add(lx, last = value);
+    }
+    return last;
 }
 
 op_id lower_short_circuit(lowering *lx, const control_rules *rules, const node *n)
@@ -322,11 +364,12 @@ op_id lower_short_circuit(lowering *lx, const control_rules *rules, const node *
     add_operands(lx, rules, n, operator_of(lx, n));
     list_id operands = list_close(lx, mark);
     if (!rules->logic_gives_operand)
-        return emit_mix(lx, n, MIX_TEST, operands);
+        return as_written_test(lx, emit_mix(lx, n, MIX_TEST, operands), n);
 
     /* `a && b` is `a` only when that is empty or false, and so carries no data. */
-    return is_and(operator_of(lx, n)) ? list_nth(lx, operands, list_items(lx, operands).len - 1)
-                                      : emit_mix(lx, n, MIX_EITHER, operands);
+    return is_and(operator_of(lx, n))
+               ? list_nth(lx, operands, list_items(lx, operands).len - 1)
+               : as_written_test(lx, emit_mix(lx, n, MIX_EITHER, operands), n);
 }
 
 op_id lower_ternary(lowering *lx, const control_rules *rules, const node *condition,
@@ -344,7 +387,9 @@ op_id lower_ternary(lowering *lx, const control_rules *rules, const node *condit
         close_branch(lx, otherwise);
     } else {
         first = then ? lower_guarded(lx, rules, then, condition, true) : tested;
+        emit_guard(lx, GUARD_TRUE, tested, first);
         second = lower_guarded(lx, rules, otherwise, condition, false);
+        emit_guard(lx, GUARD_FALSE, tested, second);
     }
     return emit(lx, OP_MIX, MIX_EITHER, node_start(condition), 0, LIST(lx, first, second));
 }

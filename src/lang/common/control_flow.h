@@ -42,6 +42,13 @@ op_id close_branch(lowering *lx, const node *n);
 /* Narrows the locals that `condition`, already lowered, tests, given that it had that outcome. */
 void assume(lowering *lx, const control_rules *rules, const node *condition, bool outcome);
 
+void emit_guard(lowering *lx, guard_kind kind, op_id condition, op_id value);
+
+/* Each says what an op tests, if it is an OP_MIX, and returns it. The second goes by `n`'s
+ * operator. */
+op_id as_test(lowering *lx, op_id id, test_kind kind);
+op_id as_written_test(lowering *lx, op_id id, const node *n);
+
 /* Statements. The caller lowers any initialiser first, in a block if it declares variables. */
 
 op_id lower_if(lowering *lx, const control_rules *rules, const node *n);

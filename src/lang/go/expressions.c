@@ -203,7 +203,7 @@ static op_id lower_operator(lowering *lx, const node *n)
     bool follows_literal =
         kind != MIX_TEST && operands.len == 2 && op_at(lx, operands.items[0])->kind == OP_CONST;
     op_id type = follows_literal ? go_type_of(lx, operands.items[1]) : 0;
-    return emit(lx, OP_MIX, kind, n->start, type, list);
+    return as_written_test(lx, emit(lx, OP_MIX, kind, n->start, type, list), n);
 }
 
 static op_id lower_unary(lowering *lx, const node *n)

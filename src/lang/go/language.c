@@ -4,14 +4,6 @@
 
 const TSLanguage *tree_sitter_go(void);
 
-static const char library[] = {
-#include "lang/go/library.txt.inc"
-};
-
-static const char taint_table[] = {
-#include "lang/go/taint.txt.inc"
-};
-
 static const vocabulary words = SYNTAX_VOCABULARY(GO_KINDS, GO_FIELDS);
 
 /* Whether the values in `list` are given to plain names. Nodes lie in preorder, so the two before
@@ -73,12 +65,6 @@ static int classify(const node *n, const node *parent)
     return classify_node(n, parent) | (is_head(n, parent) ? CONSTRUCT_HEAD : 0);
 }
 
-/* As in `/files/{path...}`. */
-static bool takes_rest(slice segment)
-{
-    return slice_ends_with(segment, "...}");
-}
-
 static const ecosystem go_ecosystem = {
     .name = "go",
     .modules = MODULES_PACKAGES,
@@ -87,24 +73,19 @@ static const ecosystem go_ecosystem = {
     .space_of = go_space_of,
     .build_rank = go_build_rank,
     .is_test_path = go_is_test_path,
-    .library = library,
     .builtin_names = "clear close complex delete imag panic print println real recover",
-    .taint_table = taint_table,
     .dependencies = {.find = go_find_installed,
                      .resolve_import = go_installed_module,
                      .folders = GO_VENDOR,
                      .marks = GO_VENDOR_LIST,
                      .keep_declarations = go_keep_declarations},
-    .frameworks = go_frameworks,
-    .routes = {.takes_rest = takes_rest},
     .usage = {.is_private = go_is_private, .main_function = "main"},
     .runtime =
         {.wrapping = "append HandlerFunc",
          .inert = "len Print* Sprint* Errorf ValueOf TypeOf",
          .called_back =
              "Len Less Swap Push Pop ServeHTTP RoundTrip Read Write MarshalJSON UnmarshalJSON",
-         .reflecting =
-             "ParseFiles ParseGlob ParseFS LoadHTMLGlob LoadHTMLFiles NumMethod MethodByName",
+         .reflecting = "ParseFiles ParseGlob ParseFS NumMethod MethodByName",
          .special_methods =
              "String GoString Format Error Unwrap Is As Len Less Swap Push Pop "
              "Read* Write* Close* Seek Flush Hijack Header Marshal* Unmarshal* Gob* "

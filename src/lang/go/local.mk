@@ -2,7 +2,6 @@ libcodegraph_a_SOURCES += \
 	src/lang/go/constraints.c \
 	src/lang/go/declarations.c \
 	src/lang/go/expressions.c \
-	src/lang/go/frameworks.c \
 	src/lang/go/installed.c \
 	src/lang/go/language.c \
 	src/lang/go/lowering.h \
@@ -16,5 +15,3 @@ libcodegraph_a_SOURCES += \
 	src/lang/go/variables.c
 
 LANGUAGES += go go_manifest
-EMBEDDED += src/lang/go/library.txt.inc
-EMBEDDED += src/lang/go/taint.txt.inc

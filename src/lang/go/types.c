@@ -82,6 +82,13 @@ static void lower_fields(lowering *lx, const node *list)
         op_id type = go_lower_type(lx, written);
         each_field(name, field, F_name)
             declare_field(lx, name, field, type);
+
+        /* A tag may limit the field's values, or give its default. It is a constant that nothing
+         * uses. */
+        const node *tag = node_last_named(field);
+        if (tag != written &&
+            word_fits(text_of(lx, tag), "*binding:* *validate:* *default:* *Default:*"))
+            emit_const(lx, LITERAL_STRING, text_of(lx, tag), tag->start);
         if (type && !node_field(field, F_name)) {
             declare_field(lx, embedded_name(written), field, type);
             list_add(lx, with_role(lx, type, ROLE_EXTENDS));

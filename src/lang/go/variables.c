@@ -32,7 +32,10 @@ static op_id nth_value(lowering *lx, const value_list *values, uint32_t nth, boo
         return values->ops[MIN(nth, values->count)];
     if (op_at(lx, values->ops[0])->kind == OP_CALL)
         return emit_nth(lx, values->ops[0], nth);
-    return nth ? emit(lx, OP_MIX, MIX_TEST, values->first->start, 0, 0) : values->ops[0];
+    if (!nth)
+        return values->ops[0];
+    op_id found = emit(lx, OP_MIX, MIX_TEST, values->first->start, 0, LIST(lx, values->ops[0]));
+    return as_test(lx, found, TEST_TRUTH);
 }
 
 op_id go_type_of(lowering *lx, op_id value)

@@ -174,14 +174,16 @@ static op_id lower_binary(lowering *lx, const node *n)
         imply_member_call(lx, is_text(lx, left) ? right : left, "toString");
     }
     bool shifts = kind == MIX_ARITHMETIC && slice_among(text_of(lx, sign), "<< >> >>>");
-    return emit_mix(lx, n, kind, shifts ? LIST(lx, left) : LIST(lx, left, right));
+    op_id result = emit_mix(lx, n, kind, shifts ? LIST(lx, left) : LIST(lx, left, right));
+    return as_written_test(lx, result, n);
 }
 
 static op_id lower_unary(lowering *lx, const node *n)
 {
     op_id operand = lower_field(lx, n, F_operand);
     bool negates = text_is(lx, node_field(n, F_operator), "!");
-    return emit_mix(lx, n, negates ? MIX_TEST : MIX_ARITHMETIC, LIST(lx, operand));
+    return as_written_test(
+        lx, emit_mix(lx, n, negates ? MIX_TEST : MIX_ARITHMETIC, LIST(lx, operand)), n);
 }
 
 static op_id lower_assignment(lowering *lx, const node *n)

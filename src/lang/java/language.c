@@ -3,14 +3,6 @@
 
 const TSLanguage *tree_sitter_java(void);
 
-static const char library[] = {
-#include "lang/java/library.txt.inc"
-};
-
-static const char taint_table[] = {
-#include "lang/java/taint.txt.inc"
-};
-
 /* Conversions. */
 
 enum {
@@ -75,10 +67,7 @@ static bool is_test_path(slice path)
 static const ecosystem java_ecosystem = {
     .name = "java",
     .modules = MODULES_PACKAGES,
-    .library = library,
     .root_class = "Object",
-    .taint_table = taint_table,
-    .mapping_methods = "map flatMap then",
     .builtin_names = "AutoCloseable Boolean Byte Character Class Comparable Deprecated Double Enum "
                      "Error Exception Float IllegalArgumentException IllegalStateException Integer "
                      "Iterable Long Math Number Override Process Record Runnable RuntimeException "
@@ -91,7 +80,6 @@ static const ecosystem java_ecosystem = {
     .linkage_rank = java_linkage_rank,
     .conversion_cost = conversion_cost,
     .is_test_path = is_test_path,
-    .frameworks = java_frameworks,
     /* Beans, and the factories that converters and service loaders look for. */
     .usage = {.is_private = java_is_private,
               .main_function = "main",
@@ -102,8 +90,8 @@ static const ecosystem java_ecosystem = {
          .wrapping = "of ofNullable asList requireNonNull singletonList getOrDefault",
          .inert = "equals println assert*",
          .invoking = "*",
-         .senders = "publishEvent fire fireAsync post",
-         .listeners = "EventListener TransactionalEventListener Subscribe",
+         .senders = "fire fireAsync post",
+         .listeners = "Subscribe",
          .reflecting = "getMethods getDeclaredMethods getBeanInfo writeValue* readValue "
                        "convertValue toJson fromJson marshal unmarshal",
          .listing_subclasses = "load forName getSubTypesOf",
@@ -111,14 +99,13 @@ static const ecosystem java_ecosystem = {
          .plain_decorators = "Nullable Nonnull NonNull NotNull CheckReturnValue *ForTesting",
          .passive_bases =
              "Object Serializable Cloneable Comparable Iterable *Closeable *Exception *Error",
+         .discovering_modules = "io.quarkus.test* io.micronaut.test* org.jboss.arquillian*",
          .marks_overrides = true},
     .testing = {.runner_of = java_runner_of,
                 .configuration =
                     "pom.xml *.gradle *.gradle.kts gradle.properties libs.versions.toml",
                 .spawning_names = "ProcessBuilder",
-                .tests_anywhere = true,
-                .discovering_modules = "org.springframework.boot.test* org.springframework.test* "
-                                       "io.quarkus.test* io.micronaut.test* org.jboss.arquillian*"},
+                .tests_anywhere = true},
 };
 
 /* Complexity. */

@@ -1,7 +1,6 @@
 libcodegraph_a_SOURCES += \
 	src/lang/java/classes.c \
 	src/lang/java/expressions.c \
-	src/lang/java/frameworks.c \
 	src/lang/java/java.h \
 	src/lang/java/language.c \
 	src/lang/java/lombok.h \
@@ -18,5 +17,3 @@ libcodegraph_a_SOURCES += \
 	src/lang/java/types.c
 
 LANGUAGES += java
-EMBEDDED += src/lang/java/library.txt.inc
-EMBEDDED += src/lang/java/taint.txt.inc

@@ -163,6 +163,7 @@ decl_id js_class(lowering *lx, const js_site *site, const node *n)
     state->receiver = outer_receiver;
     builder_leave(lx->out);
     builder_close_block(lx->out);
+    js_export_component(lx, id);
     return id;
 }
 

@@ -217,9 +217,16 @@ static op_id lower_operation(lowering *lx, const node *n)
     list_id operands = lower_each(lx, n, js_expression);
     mix_kind kind = mix_of_operator(lx, node_field(n, F_operator));
     if (kind == MIX_TEST || (kind == MIX_ADD && n->kind == N_binary_expression))
-        return emit_mix(lx, n, kind, operands);
+        return as_written_test(lx, emit_mix(lx, n, kind, operands), n);
     return emit_const(lx, js_operator(n) == T_TYPEOF ? LITERAL_STRING : LITERAL_INT, (slice){0},
                       n->start);
+}
+
+static op_id lower_regex(lowering *lx, const node *n)
+{
+    op_id pattern = emit_const(lx, LITERAL_STRING, text_of(lx, node_first_named(n)), n->start);
+    op_id type = emit_builtin(lx, "RegExp");
+    return emit(lx, OP_MIX, MIX_OPAQUE, n->start, type, LIST(lx, pattern));
 }
 
 static op_id lower_yield(lowering *lx, const node *n)
@@ -288,7 +295,7 @@ op_id js_expression(lowering *lx, const node *n)
     case N_template_string:
         return lower_template_string(lx, n);
     case N_regex:
-        return emit(lx, OP_MIX, MIX_OPAQUE, n->start, emit_builtin(lx, "RegExp"), 0);
+        return lower_regex(lx, n);
     case N_array:
         return emit_collection(lx, "Array", lower_each(lx, n, array_element));
     case N_object:

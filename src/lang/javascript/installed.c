@@ -169,7 +169,7 @@ static bool need_import(search *s, uint32_t index)
     const facts *f = s->from->facts;
     slice written = facts_string(f, f->imports[index].specifier), specifier = written;
     const module_ref *own = s->from->imports ? &s->from->imports[index] : NULL;
-    if (slice_is(written, JS_OWN_MODULE) ||
+    if (slice_among(written, JS_OWN_MODULE " " JS_TEMPLATE_MODULE) ||
         (own && (own->kind != MODULE_EXTERNAL || char_is_among(own->name[0], ".#"))))
         return true;
     if (own && !slice_starts_with(written, "node:"))

@@ -222,3 +222,12 @@ construct_classifier js_classify;
 
 /* prepare.c */
 cg_status js_prepare_typescript(char *text, size_t len, cg_error *err);
+
+/* angular.c */
+
+bool js_is_template(slice path);
+bool js_reads_as_template(slice start);
+void js_lower_template(lowering *lx, const node *root);
+
+/* If the class is a component, lets its template find it. */
+void js_export_component(lowering *lx, decl_id class);

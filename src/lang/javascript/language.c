@@ -8,14 +8,6 @@ const TSLanguage *tree_sitter_tsx(void);
 
 static const vocabulary words = SYNTAX_VOCABULARY(JS_KINDS, JS_FIELDS);
 
-static const char library[] = {
-#include "lang/javascript/library.txt.inc"
-};
-
-static const char taint_table[] = {
-#include "lang/javascript/taint.txt.inc"
-};
-
 /* The globals of browsers, Node and test runners that projects often have their own version of. */
 static const char globals[] =
     "AbortController AbortSignal Blob Buffer Comment CustomEvent Document Element Error Event "
@@ -75,9 +67,6 @@ static bool is_test_script(slice path)
 
 static const ecosystem javascript_ecosystem = {
     .name = "javascript",
-    .library = library,
-    .taint_table = taint_table,
-    .mapping_methods = "map flatMap then",
     .root_class = "$Object",
     .promise_type = "Promise",
     .tuple_type = "Array",
@@ -94,7 +83,6 @@ static const ecosystem javascript_ecosystem = {
                      .marks = "node_modules/.package-lock.json node_modules/.modules.yaml "
                               "node_modules/.yarn-integrity node_modules/.yarn-state.yml",
                      .keep_declarations = js_keep_declarations},
-    .frameworks = javascript_frameworks,
     .usage = {.is_private = js_is_private,
               .conventional_functions = "middleware proxy handler",
               .conventional_methods = "then next return throw handleEvent",
@@ -112,7 +100,7 @@ static const ecosystem javascript_ecosystem = {
                          "removeListener removeEventListener toBe* toEqual toHave*",
                 .invoking = "call apply current",
                 .senders = "emit emitAsync trigger publish dispatch fire next",
-                .listeners = "on once addListener prependListener subscribe OnEvent",
+                .listeners = "on once addListener prependListener subscribe",
                 .evaluating = "eval Function runIn*",
                 .importing = "require import importActual requireActual",
                 .scanning = "readdir readdirSync glob globSync",
@@ -129,39 +117,34 @@ static const ecosystem javascript_ecosystem = {
                 .spawning_modules = "child_process node:child_process execa"},
 };
 
-#define DIALECT(has_jsx, arity, checking)                                                         \
-    .ecosystem = &javascript_ecosystem, .vocabulary = &words, .lower = lower_program,             \
-    .classify = js_classify,                                                                      \
-    .semantics =                                                                                  \
-        {.scopes = {.locals_hide_calls = true},                                                   \
-         .namespaces = NAMESPACES_TYPES_APART,                                                    \
-         .visibility = VISIBLE_IF_EXPORTED,                                                       \
-         .overloads = OVERLOADS_SIGNATURES,                                                       \
-         .hiding = HIDES_BY_RECEIVER,                                                             \
-         .interfaces = INTERFACES_STRUCTURAL,                                                     \
-         .calls_implicitly = true,                                                                \
-         .arguments = (arity),                                                                    \
-         .typing = (checking),                                                                    \
-         .literal_types =                                                                         \
-             {[LITERAL_BOOL] = "Boolean", [LITERAL_INT] = "Number", [LITERAL_STRING] = "String"}, \
-         .null_names = "undefined",                                                               \
-         .false_literals = "false null 0",                                                        \
-         .constructor = "constructor",                                                            \
-         .call_member = JS_CALL_MEMBER,                                                           \
-         .index_member = JS_INDEX_MEMBER,                                                         \
-         .index_signature = JS_INDEX_MEMBER},                                                     \
-    .errors = {.handler_member = "catch"},                                                        \
-    .lexical = {.line_comment = "//",                                                             \
-                .block_comments = true,                                                           \
-                .quotes = "'\"",                                                                  \
-                .multiline_quotes = "`",                                                          \
-                .decorator = "@",                                                                 \
-                .regex_literals = true,                                                           \
-                .markup = (has_jsx),                                                              \
-                .optional_semicolons = true},                                                     \
-    .formatting = {.infix_words = "in as instanceof satisfies",                                   \
-                   .statement_words = "return yield",                                             \
-                   .line_ending_words = "return",                                                 \
+#define SEMANTICS(arity, checking)                                                                 \
+    {                                                                                              \
+        .scopes = {.locals_hide_calls = true}, .namespaces = NAMESPACES_TYPES_APART,               \
+        .visibility = VISIBLE_IF_EXPORTED, .overloads = OVERLOADS_SIGNATURES,                      \
+        .hiding = HIDES_BY_RECEIVER, .interfaces = INTERFACES_STRUCTURAL,                          \
+        .calls_implicitly = true, .arguments = (arity), .typing = (checking),                      \
+        .literal_types =                                                                           \
+            {[LITERAL_BOOL] = "Boolean", [LITERAL_INT] = "Number", [LITERAL_STRING] = "String"},   \
+        .null_names = "undefined", .false_literals = "false null 0", .constructor = "constructor", \
+        .call_member = JS_CALL_MEMBER, .index_member = JS_INDEX_MEMBER,                            \
+        .index_signature = JS_INDEX_MEMBER                                                         \
+    }
+
+#define DIALECT(has_jsx, arity, checking)                                             \
+    .ecosystem = &javascript_ecosystem, .vocabulary = &words, .lower = lower_program, \
+    .classify = js_classify, .semantics = SEMANTICS(arity, checking),                 \
+    .errors = {.handler_member = "catch"},                                            \
+    .lexical = {.line_comment = "//",                                                 \
+                .block_comments = true,                                               \
+                .quotes = "'\"",                                                      \
+                .multiline_quotes = "`",                                              \
+                .decorator = "@",                                                     \
+                .regex_literals = true,                                               \
+                .markup = (has_jsx),                                                  \
+                .optional_semicolons = true},                                         \
+    .formatting = {.infix_words = "in as instanceof satisfies",                       \
+                   .statement_words = "return yield",                                 \
+                   .line_ending_words = "return",                                     \
                    .loose_member_commas = true}
 
 #define TYPESCRIPT(has_jsx) DIALECT(has_jsx, ARGUMENTS_IGNORABLE, TYPING_GRADUAL)
@@ -200,6 +183,17 @@ const language language_tsx = {
     .grammar = tree_sitter_tsx,
     .prepare = js_prepare_typescript,
     TYPESCRIPT(true),
+};
+
+/* This must precede other templates in the registry, which would take its `{{`. */
+const language language_angular = {
+    .name = "angular-template",
+    .ecosystem = &javascript_ecosystem,
+    .claims = js_is_template,
+    .shared_extensions = ".html",
+    .recognizes = js_reads_as_template,
+    .lower = js_lower_template,
+    .semantics = SEMANTICS(ARGUMENTS_UNCOUNTED, TYPING_LOOSE),
 };
 
 const language language_package_json = {

@@ -67,5 +67,7 @@ op_id js_element(lowering *lx, const node *n)
         if (tag != n && child->field != F_open_tag && (child->kind || child->is_error))
             list_add(lx, js_expression(lx, child));
     op_id props = emit_mix(lx, n, MIX_OPAQUE, list_close(lx, mark));
-    return component ? emit_call(lx, component, LIST(lx, props), CALL_PLAIN) : props;
+    op_id element = component ? emit_call(lx, component, LIST(lx, props), CALL_PLAIN) : props;
+    op_at(lx, element)->flags |= OP_ESCAPES;
+    return element;
 }

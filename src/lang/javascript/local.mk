@@ -1,6 +1,7 @@
 libcodegraph_a_SOURCES += \
 	src/lang/javascript/aliases.c src/lang/javascript/aliases.h \
 	src/lang/javascript/ambient.c \
+	src/lang/javascript/angular.c \
 	src/lang/javascript/assignments.c \
 	src/lang/javascript/bundler_configs.c \
 	src/lang/javascript/classes.c \
@@ -8,7 +9,6 @@ libcodegraph_a_SOURCES += \
 	src/lang/javascript/constructs.c \
 	src/lang/javascript/declarations.c \
 	src/lang/javascript/expressions.c \
-	src/lang/javascript/frameworks.c \
 	src/lang/javascript/functions.c \
 	src/lang/javascript/imports.c \
 	src/lang/javascript/installed.c \
@@ -28,6 +28,4 @@ libcodegraph_a_SOURCES += \
 	src/lang/javascript/runners.c \
 	src/lang/javascript/types.c
 
-LANGUAGES += javascript typescript_declarations typescript tsx package_json tsconfig
-EMBEDDED += src/lang/javascript/library.txt.inc
-EMBEDDED += src/lang/javascript/taint.txt.inc
+LANGUAGES += javascript typescript_declarations typescript tsx angular package_json tsconfig

@@ -1,6 +1,7 @@
 /* manifests.c: reads package.json and tsconfig.json into metadata. A file that is no JSON,
  * even with comments and trailing commas allowed, is refused. */
 #include "base/jsonc.h"
+#include "lang/frameworks.h"
 #include "lang/javascript/modules.h"
 
 /* Each target repeats the conditions above it, so long ones would multiply a manifest's size. */
@@ -118,9 +119,11 @@ static void add_dependencies(lowering *lx, json_object *dependencies)
 {
     if (!json_object_is_type(dependencies, json_type_object))
         return;
-    json_object_object_foreach(dependencies, name, range)
+    json_object_object_foreach(dependencies, name, range) {
+        frameworks_label_dependency(lx, slice_of(name));
         if (json_object_is_type(range, json_type_string))
             add_dependency(lx, name, slice_of(json_object_get_string(range)));
+    }
 }
 
 /* A package that can be started and offers nothing to import is an application. */

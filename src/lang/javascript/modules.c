@@ -218,6 +218,12 @@ module_ref js_resolve_import(project *p, file_id from, slice specifier)
         return (module_ref){.kind = MODULE_FILE, .file = from};
     if (path_is_installed(p->path(p, from).ptr))
         return (module_ref){.kind = MODULE_UNKNOWN}; /* See js_installed_module(). */
+    if (slice_is(specifier, JS_TEMPLATE_MODULE)) {
+        slice stem = path_without_extension(path_name(p->path(p, from)));
+        module_ref owner =
+            js_resolve_import(p, from, FORMAT_SLICE(p->pool, "./%.*s", SLICE_ARGS(stem)));
+        return owner.kind == MODULE_FILE ? owner : (module_ref){.kind = MODULE_UNKNOWN};
+    }
 
     js_request r = {p, from};
     bool is_relative = slice_starts_with(specifier, ".");

@@ -8,6 +8,9 @@
 /* A specifier that no import can spell, for the importing file itself. */
 #define JS_OWN_MODULE "\"self\""
 
+/* Another, for the module that has the name of a template and lies beside it. */
+#define JS_TEMPLATE_MODULE "\"owner\""
+
 /* The file is a script, so its top-level names are global. */
 #define JS_META_GLOBAL "global"
 

@@ -72,14 +72,6 @@ static int classify(const node *n, const node *parent)
     return own | (is_head ? CONSTRUCT_HEAD : 0);
 }
 
-static const char library[] = {
-#include "lang/python/library.txt.inc"
-};
-
-static const char taint_table[] = {
-#include "lang/python/taint.txt.inc"
-};
-
 /* Outside the class `A`, its member `__x` is called `_A__x`. */
 static char *mangled_name(slice class, slice member)
 {
@@ -88,25 +80,6 @@ static char *mangled_name(slice class, slice member)
     while (slice_starts_with(class, "_"))
         class = slice_cut(class, 1, class.len);
     return cg_format("_%.*s%.*s", SLICE_ARGS(class), SLICE_ARGS(member));
-}
-
-/* Django and Flask write `<path:name>`, and FastAPI `{name:path}`. */
-static bool takes_rest(slice segment)
-{
-    return slice_starts_with(segment, "<path:") || slice_ends_with(segment, ":path}");
-}
-
-/* Looks for a converter of Django or Flask, as in `<int:id>`. */
-static bool constrains(const char *path, const char *parameter)
-{
-    bool found = false;
-    for (slice rest = SLICE("int float uuid slug"), name;
-         !found && slice_next(&rest, ' ', &name);) {
-        char *part = cg_format("<%.*s:%s>", SLICE_ARGS(name), parameter);
-        found = strstr(path, part);
-        free(part);
-    }
-    return found;
 }
 
 /* The built-in names that a project may well declare too. */
@@ -119,9 +92,6 @@ static const char builtins[] =
 
 const ecosystem python_ecosystem = {
     .name = "python",
-    .library = library,
-    .taint_table = taint_table,
-    .mapping_methods = "map flatMap then",
     .root_class = "object",
     .promise_type = "Awaitable",
     .tuple_type = "tuple",
@@ -134,8 +104,6 @@ const ecosystem python_ecosystem = {
     .is_test_path = python_is_test_path,
     .dependencies = {python_find_installed, .folders = PYTHON_ENVIRONMENTS,
                      .marks = ".venv/pyvenv.cfg venv/pyvenv.cfg"},
-    .frameworks = python_frameworks,
-    .routes = {"get post put patch delete", takes_rest, constrains},
     .usage = {.is_private = python_is_private,
               .conventional_functions = "__*__ pytest_* _jupyter_*",
               .conventional_methods = "_*_ keys",
@@ -151,38 +119,38 @@ const ecosystem python_ecosystem = {
               .member_functions = "getattr",
               .scope_functions = "globals eval",
               .inert_functions = "isinstance issubclass super len repr type id hasattr setattr"},
-    .runtime =
-        {.collecting = "append appendleft add insert extend update setdefault put put_nowait",
-         .wrapping = "partial partialmethod update_wrapper staticmethod classmethod property "
-                     "cached_property "
-                     "cache lru_cache contextmanager asynccontextmanager cast copy deepcopy "
-                     "list tuple set frozenset dict reversed iter next enumerate zip chain get pop",
-         .inert = "isinstance issubclass callable len repr str id hash hasattr print wraps "
-                  "raises warns signature iscoroutinefunction format assert*",
-         .invoking = "__call__ delay apply apply_async",
-         .relating = "ForeignKey OneToOneField ManyToManyField relationship",
-         .senders = "send send_robust asend emit",
-         .listeners = "connect receiver on",
-         .evaluating = "exec eval",
-         .reflecting = "render render_to_string render_template render_template_string "
-                       "TemplateResponse getmembers",
-         .importing = "__import__ import_module import_string load_backend",
-         .scanning = "iter_modules walk_packages entry_points iter_entry_points",
-         .listing_subclasses = "__subclasses__",
-         .special_methods = "_missing_ _generate_next_value_ _repr_* keys "
-                            "read read1 readinto readline write flush close fileno isatty readable "
-                            "writable seekable seek tell",
-         .special_functions = "pytest_* load_tests",
-         .plain_decorators = "*property setter getter deleter abstract* overload override final "
-                             "dataclass total_ordering unique runtime_checkable wraps deprecated "
-                             "*_required require_* csrf_* atomic method_decorator cache_* skip* "
-                             "patch* object dict override_settings parametrize no_type_check",
-         .template_decorators =
-             "filter tag simple_tag inclusion_tag *template_filter *template_global *template_test",
-         .passive_bases = "object ABC Protocol Generic NamedTuple TypedDict *Enum *Flag "
-                          "*Exception *Error *Warning str int float bytes tuple list set "
-                          "frozenset dict",
-         .imports_dotted_paths = true},
+    .runtime = {.collecting =
+                    "append appendleft add insert extend update setdefault put put_nowait",
+                .wrapping =
+                    "partial partialmethod update_wrapper staticmethod classmethod property "
+                    "cached_property "
+                    "cache lru_cache contextmanager asynccontextmanager cast copy deepcopy "
+                    "list tuple set frozenset dict reversed iter next enumerate zip chain get pop",
+                .inert = "isinstance issubclass callable len repr str id hash hasattr print wraps "
+                         "raises warns signature iscoroutinefunction format assert*",
+                .invoking = "__call__",
+
+                .senders = "send emit",
+                .listeners = "connect on",
+                .evaluating = "exec eval",
+                .reflecting = "render getmembers",
+                .importing = "__import__ import_module",
+                .scanning = "iter_modules walk_packages entry_points iter_entry_points",
+                .listing_subclasses = "__subclasses__",
+                .special_methods =
+                    "_missing_ _generate_next_value_ _repr_* keys "
+                    "read read1 readinto readline write flush close fileno isatty readable "
+                    "writable seekable seek tell",
+                .special_functions = "pytest_* load_tests",
+                .plain_decorators =
+                    "*property setter getter deleter abstract* overload override final "
+                    "dataclass total_ordering unique runtime_checkable wraps deprecated "
+                    "*_required require_* skip* patch* object dict parametrize no_type_check",
+
+                .passive_bases = "object ABC Protocol Generic NamedTuple TypedDict *Enum *Flag "
+                                 "*Exception *Error *Warning str int float bytes tuple list set "
+                                 "frozenset dict",
+                .imports_dotted_paths = true},
     .testing = {.runner_of = python_runner_of,
                 .configuration = "pytest.ini tox.ini requirements* *.lock Pipfile setup.py",
                 .helper_files = "conftest __init__ *util *utils *helper *helpers base common "
@@ -190,11 +158,7 @@ const ecosystem python_ecosystem = {
                 .marks_classes = true,
                 .shared_file = "conftest.py",
                 .fixture_wrappers = "Awaitable Iterable",
-                .spawning_modules = "subprocess runpy pexpect",
-                .discovering_modules = "django django.* scrapy* celery*",
-                .discovered_names =
-                    "*settings* admin apps signals templatetags migrations search_indexes",
-                .named_folders = "commands"},
+                .spawning_modules = "subprocess runpy pexpect"},
 };
 
 static const char plain_decorators[] =

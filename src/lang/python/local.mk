@@ -5,7 +5,6 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/dataclasses.c \
 	src/lang/python/definitions.c \
 	src/lang/python/expressions.c \
-	src/lang/python/frameworks.c \
 	src/lang/python/imports.c \
 	src/lang/python/installed.c \
 	src/lang/python/language.c \
@@ -24,5 +23,3 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/types.c
 
 LANGUAGES += python pyproject python_ini
-EMBEDDED += src/lang/python/library.txt.inc
-EMBEDDED += src/lang/python/taint.txt.inc

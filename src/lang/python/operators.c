@@ -73,7 +73,7 @@ op_id python_test(lowering *lx, const node *n)
     else
         imply_member_call(lx, op_at(lx, left)->kind == OP_CONST ? right : left,
                           translate_word(comparisons, sign));
-    return emit_mix(lx, n, MIX_TEST, operands);
+    return as_written_test(lx, emit_mix(lx, n, MIX_TEST, operands), n);
 }
 
 void python_imply_update(lowering *lx, op_id target, slice sign)

@@ -146,8 +146,10 @@ static void lower_expressions(lowering *lx, const node *statement)
 static void lower_assert(lowering *lx, const node *n)
 {
     const node *condition = node_first_named(n);
-    imply_member_call(lx, python_expression(lx, condition), python_truth);
+    op_id tested = python_expression(lx, condition);
+    imply_member_call(lx, tested, python_truth);
     python_expression(lx, node_next_named(condition));
+    emit_guard(lx, GUARD_ASSERTED, tested, 0);
     assume(lx, &python_control, condition, true);
 }
 

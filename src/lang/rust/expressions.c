@@ -84,7 +84,8 @@ static op_id lower_operation(lowering *lx, const node *n, const node *sign)
 
     /* `!` is bitwise too, so its result need not be a boolean. */
     mix_kind kind = n->kind == N_unary_expression ? MIX_ARITHMETIC : mix_of_operator(lx, sign);
-    return emit_operation(lx, kind, n->start, lower_operands(lx, n), method);
+    return as_written_test(lx, emit_operation(lx, kind, n->start, lower_operands(lx, n), method),
+                           n);
 }
 
 /* References are erased, so `*x` on a plain name, which mostly undoes one, is just `x`. If that is
@@ -236,7 +237,10 @@ static op_id lower_let_condition(lowering *lx, const node *n)
 {
     op_id value = rust_lower_expression(lx, node_field(n, F_value));
     rust_bind(lx, node_field(n, F_pattern), value);
-    return emit_mix(lx, n, MIX_TEST, LIST(lx, value));
+    slice pattern = text_of(lx, node_field(n, F_pattern));
+    bool wants_none = slice_starts_with(pattern, "Err") || slice_starts_with(pattern, "None");
+    return as_test(lx, emit_mix(lx, n, MIX_TEST, LIST(lx, value)),
+                   wants_none ? TEST_NOT : TEST_TRUTH);
 }
 
 /* `value?` turns its error into the function's own by `From::from`. */

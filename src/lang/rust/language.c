@@ -4,14 +4,6 @@
 
 const TSLanguage *tree_sitter_rust(void);
 
-static const char library[] = {
-#include "lang/rust/library.txt.inc"
-};
-
-static const char taint_table[] = {
-#include "lang/rust/taint.txt.inc"
-};
-
 /* `_ => ...` with no guard. */
 static bool is_default_arm(const node *arm)
 {
@@ -91,9 +83,6 @@ const ecosystem rust_ecosystem = {
     .name = "rust",
     .modules = MODULES_TREE,
     .root_qualifier = "crate",
-    .library = library,
-    .taint_table = taint_table,
-    .mapping_methods = "map then and_then",
     .root_class = "__Any",
     .promise_type = "__Future",
     .builtin_names =
@@ -110,7 +99,6 @@ const ecosystem rust_ecosystem = {
                      .folders = CARGO_VENDOR,
                      .marks = CARGO_VENDOR "/*/.cargo-checksum.json",
                      .keep_declarations = rust_keep_declarations},
-    .frameworks = rust_frameworks,
     .usage = {.is_private = rust_is_private, .main_function = "main", .swaps_modules = true},
     .runtime = {.collecting = "push push_back push_front insert extend",
                 .wrapping = "new Some Ok Err clone from into",

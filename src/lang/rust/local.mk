@@ -7,7 +7,6 @@ libcodegraph_a_SOURCES += \
 	src/lang/rust/expand.c src/lang/rust/expand.h \
 	src/lang/rust/expressions.c \
 	src/lang/rust/fragments.c \
-	src/lang/rust/frameworks.c \
 	src/lang/rust/functions.c \
 	src/lang/rust/generated.c \
 	src/lang/rust/installed.c \
@@ -32,5 +31,3 @@ libcodegraph_a_SOURCES += \
 	src/lang/rust/types.c
 
 LANGUAGES += rust cargo
-EMBEDDED += src/lang/rust/library.txt.inc
-EMBEDDED += src/lang/rust/taint.txt.inc
