@@ -260,11 +260,39 @@ static void find_findings(const review_request *rq, const graph *g, text_source 
                 out);
 }
 
+static void free_findings(void *found)
+{
+    finding_set_free(found);
+    free(found);
+}
+
+static void *make_base_findings(const graph *g, void *context)
+{
+    const review_request *rq = context;
+    finding_set *found = cg_calloc(1, sizeof *found);
+    find_findings(rq, g, rq->before_texts, found);
+    if (!must_stop(rq->cancelled))
+        return found;
+    free_findings(found);
+    return NULL;
+}
+
+/* Many reviews have one base. Its findings are kept with it, unless settings have a say in them. */
+static const finding_set *base_findings(review *self, const review_request *rq)
+{
+    static const derivation kept = {make_base_findings, free_findings};
+    const finding_set *found = NULL;
+    if (rq->settings->judging.security_rules.len)
+        find_findings(rq, rq->before, rq->before_texts, &self->findings_before);
+    else
+        found = graph_derived(rq->before, &kept, (void *)rq);
+    return found ? found : &self->findings_before;
+}
+
 static void compare_findings(review *self, const review_request *rq)
 {
-    find_findings(rq, rq->before, rq->before_texts, &self->findings_before);
+    const finding_set *old = base_findings(self, rq), *new = &self->findings_after;
     find_findings(rq, rq->after, rq->after_texts, &self->findings_after);
-    const finding_set *old = &self->findings_before, *new = &self->findings_after;
     subtract(rq, rq->after, &new->list, rq->before, &old->list, &self->new_findings);
     subtract(rq, rq->after, &new->suppressed, rq->before, &old->suppressed,
              &self->newly_suppressed);
