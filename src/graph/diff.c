@@ -88,8 +88,8 @@ static void digest_ops(digester *d)
     for (op_id id = 1; id < d->file->op_count; id++) {
         const op *o = &d->file->ops[id];
         const op_shape *shape = &op_shapes[o->kind];
-        uint64_t first =
-            hash_mix(o->flags << 16 | o->kind << 8 | o->sub, digest_operand(d, shape->a, o->a));
+        uint64_t first = hash_mix((uint32_t)o->flags << 16 | o->kind << 8 | o->sub,
+                                  digest_operand(d, shape->a, o->a));
         d->trees[id] = hash_mix(first, digest_operand(d, shape->b, o->b));
     }
 }
