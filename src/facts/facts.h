@@ -100,6 +100,11 @@ typedef struct {
     uint32_t start, end;
 } span;
 
+static inline bool span_holds(span where, uint32_t offset)
+{
+    return where.start <= offset && offset < where.end;
+}
+
 enum {
     DECL_MAX_VALUES = 16 /* A type is inferred from no more of a declaration's values. */
 };

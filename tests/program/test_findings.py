@@ -1,11 +1,11 @@
 """Taint findings: the twins of every rule, the method, and what an editor shows."""
 import json
-import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from lsp_client import Client, Json, Starter
+from lsp_client import Starter
+from marks import marked_places, places
 from project import PROGRAM, Project, unpack
 
 TWINS = sorted((Path(__file__).parent / "twins").glob("*.txt"))
@@ -27,11 +27,6 @@ TOOL = "import os, sys\nos.system(sys.argv[1])\nopen(sys.argv[2])\n"
 APP = {"view.py": VIEW, "shell.py": SHELL, "tools/a b.py": TOOL}
 
 
-def places(client: Client, **params: Json) -> list[str]:
-    found = client.ask("codegraph/findings", params)["findings"]
-    return [f"{one['path']}:{one['line']} {one['rule']}" for one in found]
-
-
 def command(project: Project, *args: str) -> str:
     words = [PROGRAM, "findings", "--root", str(project.root), *args]
     return subprocess.run(words, check=True, capture_output=True, text=True).stdout
@@ -40,12 +35,7 @@ def command(project: Project, *args: str) -> str:
 @pytest.mark.parametrize("twins", TWINS, ids=lambda path: path.stem)
 def test_the_vulnerable_twins_alone_are_found(start: Starter, twins: Path) -> None:
     files = unpack(twins)
-    marked = [
-        f"{name}:{number} {mark[1]}"
-        for name, text in files.items()
-        for number, line in enumerate(text.splitlines(), 1)
-        if (mark := re.search(r" (?:#|//) ([a-z-]+)$", line))
-    ]
+    marked = marked_places(files)
     assert marked
     client = start(files)
     found = client.ask("codegraph/findings", {"limit": 100})["findings"]

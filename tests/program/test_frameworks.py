@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from daemons import run
 from lsp_client import Client, Starter
+from marks import marked_places, places
 from project import Project, unpack
 
 APPLICATIONS = sorted((Path(__file__).parent / "applications").glob("*.txt"))
@@ -49,23 +50,12 @@ def routes(client: Client) -> list[str]:
     return [f"{one['method']} {one['route']} {one.get('handler', {}).get('name')}" for one in found]
 
 
-def findings(client: Client, **params: str) -> list[str]:
-    found = client.ask("codegraph/findings", params)["findings"]
-    return [f"{one['path']}:{one['line']} {one['rule']}" for one in found]
-
-
 @pytest.mark.parametrize("application", APPLICATIONS, ids=lambda path: path.stem)
 def test_an_application_has_its_routes_paths_and_findings(
     start: Starter, application: Path
 ) -> None:
     files = unpack(application)
-    marked = [
-        f"{name}:{number} {rule}"
-        for name, text in files.items()
-        for number, line in enumerate(text.splitlines(), 1)
-        if (mark := re.search(r" (?:#|//) ([a-z -]+)$", line))
-        for rule in mark[1].split()
-    ]
+    marked = marked_places(files)
     in_code = [place for place in marked if not re.search(r"\.(html|xml):", place)]
     flawed = {place.partition(":")[0] for place in in_code}
     client = start(files)
@@ -73,8 +63,8 @@ def test_an_application_has_its_routes_paths_and_findings(
     assert {
         "routes": sorted(routes(client)),
         "untraced": [each for each in ends if not client.ask("codegraph/trace", each)["paths"]],
-        "findings": sorted(findings(client)),
-        "by file": sorted(place for name in flawed for place in findings(client, file=name)),
+        "findings": sorted(places(client)),
+        "by file": sorted(place for name in flawed for place in places(client, file=name)),
     } == {
         "routes": sorted(listed(application, "route")),
         "untraced": [],
@@ -91,7 +81,7 @@ def test_a_project_adds_and_removes_a_framework(
 
     def known() -> tuple[list[str], list[str], int]:
         sites = client.ask("codegraph/callers", {"symbol": "ship"})["sites"]
-        return routes(client), findings(client), sum(one["confidence"] == "exact" for one in sites)
+        return routes(client), places(client), sum(one["confidence"] == "exact" for one in sites)
 
     assert known() == ([], [], 0)
     file = project.root / OWN_FILE

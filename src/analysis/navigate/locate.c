@@ -3,11 +3,6 @@
 #include "analysis/navigate/present.h"
 #include "graph/hierarchy.h"
 
-static bool holds(span where, uint32_t offset)
-{
-    return where.start <= offset && offset < where.end;
-}
-
 /* An op may have an edge to a class and one to its constructor, and then the call is taken. */
 static const ref *edge_of_op(const graph *g, file_id file, op_id id)
 {
@@ -38,7 +33,7 @@ static bool locate_edge(located *out, const graph *g, file_id file, uint32_t off
         vec_each(edge, &lists[i]) {
             bool is_written = ref_names_target(edge) && !(f->ops[edge->op].flags & OP_GENERATED);
             span name = is_written ? ref_span(f, edge) : (span){0};
-            if (holds(name, offset) && name.end - name.start < best.end - best.start) {
+            if (span_holds(name, offset) && name.end - name.start < best.end - best.start) {
                 narrowest = edge;
                 best = name;
             }
@@ -57,7 +52,7 @@ static bool locate_local(located *out, const graph *g, file_id file, uint32_t of
         const op *o = &f->ops[id];
         bool is_written = o->kind == OP_LOCAL && !(o->flags & (OP_HIDDEN | OP_GENERATED));
         span name = is_written ? ref_span(f, &(ref){.op = id}) : (span){0};
-        if (holds(name, offset)) {
+        if (span_holds(name, offset)) {
             *out = (located){name, {file, o->a}, id, NULL};
             return true;
         }
@@ -71,7 +66,7 @@ static bool locate_declaration(located *out, const graph *g, file_id file, uint3
     for (decl_id id = 1; id < f->decl_count; id++) {
         const decl *d = &f->decls[id];
         if (d->at > offset || d->flags & DECL_HIDDEN || d->kind == DECL_EXTENSION ||
-            !holds(decl_name_span(f, id), offset))
+            !span_holds(decl_name_span(f, id), offset))
             continue;
         symbol target = d->kind == DECL_IMPORT ? target_of(g, edge_of_op(g, file, d->type))
                                                : graph_definition(g, (symbol){file, id});
@@ -127,7 +122,7 @@ symbol locate_enclosing(const graph *g, file_id file, uint32_t offset)
     decl_id innermost = 0;
     for (decl_id id = 1; id < f->decl_count; id++) {
         const decl *d = &f->decls[id];
-        if (holds(d->extent, offset) && decl_is_symbol(d) && !decl_is_unwritten(f, id) &&
+        if (span_holds(d->extent, offset) && decl_is_symbol(d) && !decl_is_unwritten(f, id) &&
             d->extent.start >= f->decls[innermost].extent.start)
             innermost = id;
     }

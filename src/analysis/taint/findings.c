@@ -84,9 +84,8 @@ static const route *route_around(finder *self, file_id file, uint32_t offset)
     need_routes(self);
     const facts *f = graph_facts(self->g, file);
     for (decl_id id = map_get(&self->with_handler, file) ? f->decl_count : 1; --id;) {
-        span extent = f->decls[id].extent;
         const route *served =
-            extent.start <= offset && offset < extent.end
+            span_holds(f->decls[id].extent, offset)
                 ? map_get_pointer(&self->handlers, symbol_number((symbol){file, id}))
                 : NULL;
         if (served)
@@ -102,7 +101,7 @@ static void add_sources(finder *self, file_id file, source_class from, span with
     vec_each(one, &summary->sources) {
         uint32_t at = summary->nodes.items[one->node].where.start;
         if (one->from->source != from || !search_admits(&self->search, file, one->node) ||
-            at < within.start || at >= within.end ||
+            !span_holds(within, at) ||
             (one->handler && !is_served(self, (symbol){file, one->handler}, one->from, one->name)))
             continue;
         map_put_pointer(&self->source_names, self->search.visits.len, one->name);
@@ -236,8 +235,7 @@ static void follow_each_function(finder *self, file_id file)
         uint32_t at = summary->nodes.items[one->node].where.start;
         decl_id around = 0;
         for (decl_id id = 1; id < f->decl_count; id++)
-            if (decl_is_callable(&f->decls[id]) && f->decls[id].extent.start <= at &&
-                at < f->decls[id].extent.end)
+            if (decl_is_callable(&f->decls[id]) && span_holds(f->decls[id].extent, at))
                 around = id;
         if (!map_add(&seen, around))
             continue;

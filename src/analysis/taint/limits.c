@@ -56,7 +56,7 @@ static bool holds(const facts *f, decl_id id, uint32_t offset)
     span extent = f->decls[id].extent;
     each_of(decorator, facts_list(f, facts_detail(f, id)->decorators))
         extent.start = MIN(extent.start, f->ops[facts_callee(f, *decorator)].at);
-    return extent.start <= offset && offset < extent.end;
+    return span_holds(extent, offset);
 }
 
 /* Offsets come nearly in order, so the search starts from the last and stops well before. */

@@ -650,7 +650,7 @@ taint_bits summary_rules(const flow_summary *self, span within)
     taint_bits rules = 0;
     vec_each(sink, &self->sinks) {
         uint32_t at = self->nodes.items[sink->node].where.start;
-        rules |= at >= within.start && at < within.end ? sink->of->rules : 0;
+        rules |= span_holds(within, at) ? sink->of->rules : 0;
     }
     return rules;
 }

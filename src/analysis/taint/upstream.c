@@ -173,7 +173,7 @@ bool upstream_of(flow_search *search, file_id file, span within, flow_region *ou
         uint32_t at = link->kind == LINK_SINK
                           ? summary->nodes.items[summary->sinks.items[link->nth].node].where.start
                           : UINT32_MAX;
-        if (within.start <= at && at < within.end)
+        if (span_holds(within, at))
             add_step(&self, (step){.file = file, .node = link->from});
     }
     for (uint32_t i = 0;

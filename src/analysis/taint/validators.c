@@ -15,20 +15,15 @@ typedef struct {
     map seen;
 } validator_search;
 
-static bool holds(span where, uint32_t offset)
-{
-    return where.start <= offset && offset < where.end;
-}
-
 static void add_marks(validator_search *self, file_id file, span within, int room)
 {
     const graph *g = self->search->g;
     const facts *f = graph_facts(g, file);
     vec_each(mark, &search_summary(self->search, file)->marks)
-        if (holds(within, mark->at))
+        if (span_holds(within, mark->at))
             pool_push(&self->search->pool, &self->found, mark->limit);
     each_of(edge, graph_refs_between(g, file, 1, room ? f->op_count : 0)) {
-        bool is_read = edge->kind == REF_READ && holds(within, f->ops[edge->op].at);
+        bool is_read = edge->kind == REF_READ && span_holds(within, f->ops[edge->op].at);
         symbol named = is_read ? graph_target(g, edge) : (symbol){0};
         const decl *d = named.file ? graph_decl(g, named) : NULL;
 
@@ -55,7 +50,7 @@ static span validators_of(const graph *g, const route *served)
         found.end = MAX(found.end, o->kind == OP_DECL ? f->decls[o->a].extent.end : o->at + 1);
     }
     uint32_t handler = graph_decl(g, served->handler)->extent.start;
-    if (served->handler.file == served->file && holds(found, handler))
+    if (served->handler.file == served->file && span_holds(found, handler))
         found.end = handler;
     return found;
 }
