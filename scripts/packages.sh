@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake pkgconf git check libgit2-dev libjson-c-dev
     liblz4-dev libsqlite3-dev libstemmer-dev libuv1-dev libxxhash-dev)
-TEST_PACKAGES=(python3-pytest python3-pytest-xdist python3-jsonschema)
+TEST_PACKAGES=(python3-pytest python3-pytest-xdist python3-jsonschema strace)
 FORMAT_PACKAGES=(clang-format black)
 LINT_PACKAGES=("${FORMAT_PACKAGES[@]}" "${TEST_PACKAGES[@]}" clang-tidy shellcheck flake8 mypy
     lua-check)

@@ -17,8 +17,11 @@ libcodegraph_a_SOURCES += \
 	src/analysis/deadcode/names.c \
 	src/analysis/deadcode/usage.c src/analysis/deadcode/usage.h \
 	src/analysis/navigate/calls.c src/analysis/navigate/calls.h \
+	src/analysis/navigate/doc_links.c src/analysis/navigate/doc_links.h \
+	src/analysis/navigate/family.c src/analysis/navigate/family.h \
 	src/analysis/navigate/impact.c src/analysis/navigate/impact.h \
 	src/analysis/navigate/locate.c src/analysis/navigate/locate.h \
+	src/analysis/navigate/name_uses.c src/analysis/navigate/name_uses.h \
 	src/analysis/navigate/naming.c src/analysis/navigate/naming.h \
 	src/analysis/navigate/neighbourhood.c src/analysis/navigate/neighbourhood.h \
 	src/analysis/navigate/occurrences.c src/analysis/navigate/occurrences.h \
@@ -38,6 +41,14 @@ libcodegraph_a_SOURCES += \
 	src/analysis/review/breakage/names.c \
 	src/analysis/review/breakage/sites.c \
 	src/analysis/review/changes.c src/analysis/review/changes.h \
+	src/analysis/refactor/collisions.c \
+	src/analysis/refactor/diff.c src/analysis/refactor/diff.h \
+	src/analysis/refactor/doubts.c \
+	src/analysis/refactor/move.c src/analysis/refactor/move.h \
+	src/analysis/refactor/plan.c src/analysis/refactor/plan.h \
+	src/analysis/refactor/rename.c src/analysis/refactor/rename.h \
+	src/analysis/refactor/renaming.h \
+	src/analysis/refactor/verify.c src/analysis/refactor/verify.h \
 	src/analysis/review/files.c src/analysis/review/files.h \
 	src/analysis/review/paths.c src/analysis/review/paths.h \
 	src/analysis/review/retest.c \

@@ -107,16 +107,11 @@ freshness freshness_of(workspace *base)
     return state;
 }
 
-static slice text_in_view(const void *v, file_id file)
-{
-    return view_text(v, file);
-}
-
 finding_options finding_options_for(const requester *who, const view *v)
 {
     return (finding_options){.project_rules = &who->settings->security_rules,
                              .cancelled = who->cancelled,
-                             .texts = {text_in_view, v}};
+                             .texts = view_texts(v)};
 }
 
 bool view_loop_next(view_loop *self)

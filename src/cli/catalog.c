@@ -14,17 +14,9 @@ static const char common_options[] = {
 
 /* The groups of commands, with those that people type before those that programs call. */
 static const char *const headings[] = {
-    "Symbols",
-    "Review",
-    "Structure",
-    "Files",
-    "Index",
-    "Servers and tools",
-    "Delegation",
-    "Sessions",
-    "Memory",
-    "Agent hosts",
-    "For other programs",
+    "Symbols",  "Review", "Refactoring",       "Structure",
+    "Files",    "Index",  "Servers and tools", "Delegation",
+    "Sessions", "Memory", "Agent hosts",       "For other programs",
 };
 
 static void add_members(json_object *object, json_object *more)

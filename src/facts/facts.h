@@ -75,11 +75,12 @@ typedef uint64_t decl_flags;
 #define DECL_TAKES_TEMPORARY DECL_BIT(34) /* `T &&` */
 
 /* For analyses. */
-#define DECL_PUBLIC DECL_BIT(22)   /* The language lets code outside the project use it. */
-#define DECL_OVERRIDE DECL_BIT(23) /* Said to override, perhaps something outside the project. */
-#define DECL_ENTRY DECL_BIT(24)    /* Called by the runtime: `main`, `__eq__`, a destructor. */
-#define DECL_TEST DECL_BIT(25)     /* Called by a test runner. */
-#define DECL_PRIVATE DECL_BIT(26)  /* Only code near it may name it: see sees_private(). */
+#define DECL_PUBLIC DECL_BIT(22)    /* The language lets code outside the project use it. */
+#define DECL_OVERRIDE DECL_BIT(23)  /* Said to override, perhaps something outside the project. */
+#define DECL_ENTRY DECL_BIT(24)     /* Called by the runtime: `main`, `__eq__`, a destructor. */
+#define DECL_TEST DECL_BIT(25)      /* Called by a test runner. */
+#define DECL_PRIVATE DECL_BIT(26)   /* Only code near it may name it: see sees_private(). */
+#define DECL_PROTECTED DECL_BIT(35) /* Only that code and subclasses may. */
 
 /* A type whose constructor is generated from its fields, as a dataclass's is; and each field that
  * is a parameter of it. Such a field has the flags of a parameter too. */

@@ -125,9 +125,9 @@ bool decl_is_structural(const semantics *rules, const decl *d)
            (rules->interfaces == INTERFACES_STRUCTURAL || d->flags & DECL_STRUCTURAL);
 }
 
-static void check_value(resolver *r, op_id value, const type *wanted, missing_member_vec *out)
+static void check_value(resolver *r, op_id value, const type *wanted, void *out)
 {
-    if (!value || !wanted || wanted->inferred || wanted->kind != TYPE_INSTANCE || wanted->meta ||
+    if (wanted->inferred || wanted->kind != TYPE_INSTANCE || wanted->meta ||
         !decl_is_structural(type_semantics(r, wanted), decl_of(r, wanted->sym)))
         return;
     const type *given = type_of(r, r->home, value);
@@ -138,54 +138,9 @@ static void check_value(resolver *r, op_id value, const type *wanted, missing_me
         add_missing(r, given->sym, wanted, value, out);
 }
 
-static void check_arguments(resolver *r, op_id id, missing_member_vec *out)
-{
-    const facts *f = facts_in(r, r->home);
-    op_list arguments = facts_list(f, f->ops[id].b);
-    const call *c = call_of(r, r->home, id);
-    if (c->constructs && semantics_in(r, r->home)->conversions == CONVERTS_BY_CALL &&
-        arguments.len == 1)
-        check_value(r, arguments.items[0], type_instance(&r->pool, c->callee), out);
-    for (uint32_t i = 0; i < MIN(arguments.len, MAX_TYPE_ARGS); i++)
-        check_value(r, arguments.items[i], expected_at(r, r->home, id, i), out);
-}
-
-/* In `return a, b`, each value is checked against its own result type. */
-static void check_result(resolver *r, op_id value, const type *wanted, missing_member_vec *out)
-{
-    const facts *f = facts_in(r, r->home);
-    bool is_several = wanted->kind == TYPE_TUPLE && f->ops[value].kind == OP_TUPLE;
-    op_list values = facts_list(f, is_several ? f->ops[value].b : 0);
-    for (uint32_t i = 0; i < values.len; i++)
-        check_value(r, values.items[i], type_arg(wanted, i), out);
-    check_value(r, value, wanted, out);
-}
-
-/* The elements of `[]Shape{a, b}`. */
-static void check_elements(resolver *r, const op *literal, missing_member_vec *out)
-{
-    const type *whole = written_type(r, r->home, literal->a);
-    const type *element = whole->count ? element_type(r, whole) : NULL;
-    op_list values = facts_list(facts_in(r, r->home), literal->b);
-    for (uint32_t i = 0; element && i < values.len; i++)
-        check_value(r, values.items[i], element, out);
-}
-
 void conformance_of_values(resolver *r, file_id file, missing_member_vec *out)
 {
-    const facts *f = graph_facts(r->revision, file);
-    for (op_id id = 1; id < f->op_count; id++) {
-        const op *o = &f->ops[id];
-        resolver_visit(r, file);
-        if (o->kind == OP_CALL)
-            check_arguments(r, id, out);
-        else if (o->kind == OP_ASSIGN)
-            check_value(r, o->b, expected_by(r, id, o->b), out);
-        else if (o->kind == OP_RETURN && o->a)
-            check_result(r, o->a, expected_by(r, id, o->a), out);
-        else if (o->kind == OP_MIX && o->sub == MIX_OPAQUE && o->a)
-            check_elements(r, o, out);
-    }
+    each_conversion(r, file, check_value, out);
 }
 
 bool overrides_nothing(resolver *r, symbol method, bool by_types)

@@ -258,6 +258,37 @@ void graph_overriders(const graph *self, symbol method, symbol_vec *out)
     walk_overrides(self, method, DOWN, out);
 }
 
+/* The methods of that name in every interface, one that is unnamed or a library's too. */
+static void list_requirements(resolver *r, name wanted, symbol_vec *out)
+{
+    const graph *g = r->revision;
+    each_listed(each, symbol_vec, graph_named, g, slice_of(wanted.text))
+        vec_push(out, *each);
+    graph_named_outside(g, slice_of(wanted.text), out);
+    graph_named_in_tables(g, slice_of(wanted.text), out);
+    vec_keep(each, out,
+             graph_ecosystem(g, each->file) == r->ecosystem &&
+                 is_implicit_interface(r, parent_of(r, *each)));
+}
+
+void graph_structural_namesakes(const graph *self, symbol class, symbol method, symbol_vec *out)
+{
+    hierarchy_search s = search_start(self, method, out);
+    symbol_vec holders = {0};
+    vec_push(&holders, class);
+    type_descendants(self, class, &holders);
+    vec_each(holder, &holders)
+        if (is_implicit_interface(s.r, class))
+            add(&s, method_for(s.r, *holder, method));
+    each_listed(required, symbol_vec, list_requirements, s.r, name_of(s.r, method))
+        vec_each(holder, &holders)
+            if (symbol_equals(method_for(s.r, *holder, *required), method) &&
+                satisfies(s.r, *holder, parent_of(s.r, *required)))
+                vec_push(out, *required);
+    vec_free(&holders);
+    search_end(&s);
+}
+
 static void add_types_in(hierarchy_search *s, const type *t)
 {
     if (t->kind == TYPE_FUNCTION && recursion_enter(s->r)) {
@@ -283,6 +314,33 @@ void graph_types_of_symbol(const graph *self, symbol subject, symbol_vec *out)
     bool is_function = decl_is_callable(graph_decl(self, subject));
     add_types_in(&s, is_function ? result_of(s.r, subject) : type_of_decl(s.r, subject));
     search_end(&s);
+}
+
+static bool lies_in_subclass(const graph *g, symbol user, symbol class)
+{
+    bool is_inside = false;
+    for (; user.decl && !is_inside; user.decl = graph_decl(g, user)->parent)
+        if (decl_is_class(graph_decl(g, user)))
+            each_listed(ancestor, symbol_vec, type_ancestors, g, user)
+                is_inside |= symbol_equals(*ancestor, class);
+    return is_inside;
+}
+
+bool graph_may_access(const graph *self, symbol user, symbol target)
+{
+    const semantics *rules = graph_semantics(self, target.file);
+    decl_flags flags = graph_decl(self, target)->flags;
+    if (user.file == target.file || !(flags & (DECL_INTERNAL | DECL_PRIVATE | DECL_PROTECTED)) ||
+        semantics_is_dynamic(graph_semantics(self, user.file)))
+        return true;
+    if (flags & DECL_INTERNAL)
+        return false;
+    if (rules->sees_private)
+        return rules->sees_private(slice_of(graph_path(self, user.file)),
+                                   slice_of(graph_path(self, target.file)));
+    return (graph_space(self, user.file) &&
+            graph_space(self, user.file) == graph_space(self, target.file)) ||
+           (flags & DECL_PROTECTED && lies_in_subclass(self, user, graph_owner(self, target)));
 }
 
 typedef void relation(const graph *self, symbol class, symbol_vec *out);

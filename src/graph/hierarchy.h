@@ -33,6 +33,13 @@ void compatible_types(const graph *g, symbol class, symbol_vec *out);
 void graph_overridden(const graph *self, symbol method, symbol_vec *out);
 void graph_overriders(const graph *self, symbol method, symbol_vec *out);
 
+/* Where interfaces are implicit: the methods that one of `class` meets or is met by, through the
+ * types that embed the class too. Those of libraries' interfaces are among them. */
+void graph_structural_namesakes(const graph *self, symbol class, symbol method, symbol_vec *out);
+
+/* Whether the language lets `user`, or code in it, name `target`, going by its own modifiers. */
+bool graph_may_access(const graph *self, symbol user, symbol target);
+
 /* The project's types in the type of an op, or of what a declaration holds or returns. */
 void graph_types_of_op(const graph *self, file_id file, op_id id, symbol_vec *out);
 void graph_types_of_symbol(const graph *self, symbol s, symbol_vec *out);

@@ -23,6 +23,8 @@ libcodegraph_a_SOURCES += \
 	src/graph/libraries.c \
 	src/graph/link.c src/graph/link_implied.c src/graph/linker.h \
 	src/graph/meaning.c src/graph/meaning.h \
+	src/graph/shapes.c src/graph/shapes.h \
+	src/graph/ties.c src/graph/ties.h \
 	src/graph/neighbours.c src/graph/neighbours.h \
 	src/graph/origin.c src/graph/origin.h \
 	src/graph/postings.c src/graph/postings.h \

@@ -185,6 +185,28 @@ meaning meaning_of(resolver *r, file_id file, op_id named)
     return result;
 }
 
+bool meaning_has_type(resolver *r, file_id file, op_id id)
+{
+    resolver_visit(r, file);
+    return type_of(r, file, id)->kind != TYPE_UNKNOWN;
+}
+
+bool meaning_is_from_outside(resolver *r, file_id file, op_id id)
+{
+    resolver_visit(r, file);
+    return type_of(r, file, id)->kind == TYPE_EXTERNAL;
+}
+
+module_ref meaning_as_module(resolver *r, file_id file, op_id id)
+{
+    resolver_visit(r, file);
+    const type *t = type_of(r, file, id);
+    const binding *found =
+        op_has_role(&facts_in(r, file)->ops[id]) ? binding_of(r, file, id) : &no_binding;
+    t = found->value ? found->value : t;
+    return t->kind == TYPE_MODULE && !t->sym.decl ? t->module : (module_ref){MODULE_UNKNOWN};
+}
+
 /* Calls. */
 
 /* A subclass's field replaces its base's namesake, and keeps that one's place. */

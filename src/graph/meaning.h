@@ -40,6 +40,13 @@ typedef struct {
 /* What the op `named`, which must have a role, resolves to. */
 meaning meaning_of(resolver *r, file_id file, op_id named);
 
+/* Whether anything is known of an op's type; and whether only that a library gave the value. */
+bool meaning_has_type(resolver *r, file_id file, op_id id);
+bool meaning_is_from_outside(resolver *r, file_id file, op_id id);
+
+/* The module that an op names; MODULE_UNKNOWN if it names something else. */
+module_ref meaning_as_module(resolver *r, file_id file, op_id id);
+
 /* What a call may run, and how its arguments are passed. A zeroed one is empty. */
 typedef struct {
     /* The functions that the call may mean, the chosen one first. For a generated constructor, the

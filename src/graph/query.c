@@ -349,16 +349,26 @@ static bool might_call(const graph *self, file_id file, symbol s)
            (s.file == file || !(d->flags & (DECL_LOCAL | DECL_INTERNAL)));
 }
 
-void graph_named_outside(const graph *self, slice name, symbol_vec *out)
+static void list_named_in(const graph *self, unit_tier tier, slice name, symbol_vec *out)
 {
     uint64_t wanted = hash_text(name);
     vec_each(file, &self->order->by_rank) {
-        const facts *f = graph_is_dependency(self, *file) ? graph_facts(self, *file) : NULL;
+        const facts *f = graph_unit(self, *file)->tier == tier ? graph_facts(self, *file) : NULL;
         for (decl_id id = 1; f && id < f->decl_count; id++)
             if (f->string_hashes[f->decls[id].name] == wanted && decl_is_symbol(&f->decls[id]) &&
                 !(f->decls[id].flags & DECL_LOCAL))
                 vec_push(out, (symbol){*file, id});
     }
+}
+
+void graph_named_outside(const graph *self, slice name, symbol_vec *out)
+{
+    list_named_in(self, TIER_DEPENDENCY, name, out);
+}
+
+void graph_named_in_tables(const graph *self, slice name, symbol_vec *out)
+{
+    list_named_in(self, TIER_BUILT_IN, name, out);
 }
 
 void graph_possible_targets(const graph *self, use call, symbol_vec *out)

@@ -183,8 +183,10 @@ void graph_unresolved_calls(const graph *self, slice name, use_vec *out);
 /* Every symbol of the project with exactly that name. */
 void graph_named(const graph *self, slice name, symbol_vec *out);
 
-/* Every symbol of that name in the dependencies that are loaded. It reads them all. */
+/* Every symbol of that name in the dependencies that are loaded, or in the library tables. These
+ * read them all. */
 void graph_named_outside(const graph *self, slice name, symbol_vec *out);
+void graph_named_in_tables(const graph *self, slice name, symbol_vec *out);
 
 /* What a REF_UNRESOLVED may call, by its name; or a REF_INDIRECT, by what its field is given. */
 void graph_possible_targets(const graph *self, use call, symbol_vec *out);

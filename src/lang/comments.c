@@ -8,7 +8,28 @@
 #define BLOCK_OPENER "/*"
 #define BLOCK_CLOSER "*/"
 
-void comments_find(span_vec *out, const lexical_rules *rules, slice text)
+/* Follows the `#if 0` groups of a text. */
+typedef struct {
+    uint32_t start, depth; /* Of the open one; the depth is 0 outside any. */
+} dead_group;
+
+/* Takes a directive's line after its `#`, which is at `at`. True if that ends a group. */
+static bool ends_dead_group(dead_group *self, slice line, uint32_t at)
+{
+    slice_next(&(slice){line.ptr, line.len}, '\n', &line);
+    line = slice_trim(line);
+    if (!self->depth) {
+        *self = (dead_group){at, slice_is(line, "if 0") || slice_starts_with(line, "if 0 /")};
+        return false;
+    }
+    self->depth += slice_starts_with(line, "if");
+    self->depth -=
+        slice_starts_with(line, "endif") || (self->depth == 1 && slice_starts_with(line, "el"));
+    return !self->depth;
+}
+
+/* `kinds` has a bit for each lexeme_kind that is wanted. */
+static void find_lexemes(span_vec *out, const lexical_rules *rules, slice text, unsigned kinds)
 {
     strbuf plain = {0};
     strbuf_add(&plain, text);
@@ -16,10 +37,38 @@ void comments_find(span_vec *out, const lexical_rules *rules, slice text)
     tokenizer reader;
     tokenizer_start(&reader, strbuf_slice(&plain), rules, TOKENIZER_NONE);
     out->len = 0;
-    for (lexeme next; tokenizer_next(&reader, &next);)
-        if (next.kind == LEXEME_COMMENT)
+    dead_group dead = {0};
+    bool was_in_directive = false;
+    for (lexeme next; tokenizer_next(&reader, &next);
+         was_in_directive = next.in_directive && next.kind != LEXEME_LINE_END) {
+        bool starts_directive =
+            kinds >> LEXEME_STRING & 1 && next.in_directive && !was_in_directive;
+        if (starts_directive &&
+            ends_dead_group(&dead, slice_cut(strbuf_slice(&plain), next.at.end, plain.len),
+                            next.at.start))
+            vec_push(out, (span){dead.start, next.at.start});
+        else if (kinds >> next.kind & 1 && !dead.depth)
             vec_push(out, next.at);
+    }
     strbuf_free(&plain);
+}
+
+void comments_find(span_vec *out, const lexical_rules *rules, slice text)
+{
+    find_lexemes(out, rules, text, 1 << LEXEME_COMMENT);
+}
+
+void comments_and_strings_find(span_vec *out, const lexical_rules *rules, slice text)
+{
+    find_lexemes(out, rules, text,
+                 1 << LEXEME_COMMENT | 1 << LEXEME_STRING | 1 << LEXEME_REGEX | 1 << LEXEME_TEXT);
+}
+
+const span *span_holding(const span_vec *spans, uint32_t offset)
+{
+    uint32_t nth;
+    lower_bound(nth, spans->len, spans->items[nth].end <= offset);
+    return nth < spans->len && span_holds(spans->items[nth], offset) ? &spans->items[nth] : NULL;
 }
 
 static slice find_opener(const lexical_rules *rules, slice text, bool (*has)(slice, const char *))

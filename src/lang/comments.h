@@ -9,6 +9,12 @@ typedef VEC(span) span_vec;
 /* Replaces the content of `out` with the comments of a text, marks included, in order. */
 void comments_find(span_vec *out, const lexical_rules *rules, slice text);
 
+/* The same for all that is no code: comments, strings, the text between tags, and `#if 0`. */
+void comments_and_strings_find(span_vec *out, const lexical_rules *rules, slice text);
+
+/* The one of the sorted spans that holds `offset`, or NULL. */
+const span *span_holding(const span_vec *spans, uint32_t offset);
+
 /* The mark that opens a comment, if `text` starts with one; else empty. */
 slice comment_opener(const lexical_rules *rules, slice text);
 

@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "lang/installed.h"
+#include "lang/moves.h"
 #include "lang/runtime.h"
 #include "lang/testing.h"
 #include "lang/usage.h"
@@ -62,6 +63,7 @@ typedef struct {
     int (*conversion_cost)(slice from, slice to);
 
     dependency_rules dependencies;
+    move_rules moves;
     usage_rules usage;
     runtime_rules runtime; /* Read it from graph_frameworks(), which adds to it. */
     testing_rules testing;

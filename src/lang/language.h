@@ -9,6 +9,7 @@
 #include "lang/ecosystem.h"
 #include "lang/errors.h"
 #include "lang/macros.h"
+#include "lang/names.h"
 #include "lang/semantics.h"
 
 typedef struct language language;
@@ -99,6 +100,7 @@ struct language {
     const vocabulary *vocabulary;
     lexical_rules lexical;
     formatting_rules formatting;
+    name_rules names;
 
     /* Optional. Edits the copy of the text that the parser gets, keeping its length and line
      * breaks, or refuses text that would harm the parser. Lone CRs are LFs by then. */

@@ -22,6 +22,8 @@ libcodegraph_a_SOURCES += \
 	src/lang/languages.c \
 	src/lang/links.c \
 	src/lang/macros.h \
+	src/lang/moves.c src/lang/moves.h \
+	src/lang/names.c src/lang/names.h \
 	src/lang/project.c src/lang/project.h \
 	src/lang/semantics.h \
 	src/lang/relations.c \

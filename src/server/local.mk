@@ -30,6 +30,7 @@ libcodegraph_a_SOURCES += \
 	src/server/lsp/navigation.c \
 	src/server/lsp/params.c src/server/lsp/params.h \
 	src/server/lsp/progress.c \
+	src/server/lsp/rename.c \
 	src/server/lsp/request.c src/server/lsp/request.h \
 	src/server/lsp/request_context.c src/server/lsp/request_context.h \
 	src/server/lsp/server.h \

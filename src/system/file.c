@@ -233,6 +233,21 @@ cg_status file_replace(const char *path, slice content, cg_error *err)
     return result ? cg_fail(err, CG_EIO, "cannot write %s: %s", path, strerror(-result)) : CG_OK;
 }
 
+cg_status file_write_like(const char *path, slice content, const char *model, cg_error *err)
+{
+    uv_fs_t original;
+    descriptor file;
+    cg_status status = status_from_uv(uv_fs_stat(NULL, &original, model, NULL), err);
+    if (status == CG_OK)
+        status = file_open(&file, path, FILE_WRITE | FILE_NEW, err);
+    if (status != CG_OK)
+        return status;
+    FS_CALL(fchown, file, original.statbuf.st_uid, original.statbuf.st_gid);
+    int result = FS_CALL(fchmod, file, original.statbuf.st_mode & ~S_IFMT);
+    int written = write_and_close(file, content, true);
+    return status_from_uv(result < 0 ? result : written, err);
+}
+
 cg_status file_rename(const char *from, const char *to, cg_error *err)
 {
     return status_from_uv(FS_CALL(rename, from, to), err);

@@ -71,6 +71,10 @@ cg_status file_write(const char *path, slice content, unsigned modes, cg_error *
  * the path. */
 cg_status file_replace(const char *path, slice content, cg_error *err);
 
+/* Makes a new file with the mode of `model` and, if this user may give it, the owner. The content
+ * is on the disk when this returns. */
+cg_status file_write_like(const char *path, slice content, const char *model, cg_error *err);
+
 cg_status file_rename(const char *from, const char *to, cg_error *err);
 cg_status file_remove(const char *path, cg_error *err);
 

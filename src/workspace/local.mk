@@ -19,6 +19,7 @@ libcodegraph_a_SOURCES += \
 	src/workspace/probes.c src/workspace/probes.h \
 	src/workspace/project_state.c src/workspace/project_state.h \
 	src/workspace/redact.c src/workspace/redact.h \
+	src/workspace/rewrite.c src/workspace/rewrite.h \
 	src/workspace/scan.c src/workspace/scan.h \
 	src/workspace/selection.c src/workspace/selection.h \
 	src/workspace/status.c \

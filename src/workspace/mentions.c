@@ -47,17 +47,6 @@ static target *target_of(search *self, uint32_t key)
     return place ? &self->targets.items[place - 1] : NULL;
 }
 
-/* The longest word in a name; empty if it has none. */
-static slice word_of(slice name)
-{
-    slice longest = SLICE("");
-    text_word word;
-    for (size_t offset = 0; text_next_word(name, &offset, &word);)
-        if (word.text.len > longest.len)
-            longest = word.text;
-    return longest;
-}
-
 /* Source that was skipped for its NULs is mostly UTF-16, whose ASCII is left once they are gone. */
 static void drop_nuls(strbuf *text)
 {
@@ -273,7 +262,7 @@ void mentions_find(mention_set *out, const view *current, const slice *names, ui
     out->names = arena_alloc(&out->pool, count * sizeof *out->names);
     search self = {.base = view_workspace(current), .out = out, .max_places = max_places};
     for (uint32_t i = 0; i < count; i++) {
-        slice word = word_of(names[i]);
+        slice word = longest_word(names[i]);
         if (word.len && !target_of(&self, word_key(word))) {
             vec_push(&self.targets, (target){.word = word});
             map_put(&self.by_key, word_key(word), self.targets.len);
@@ -282,7 +271,7 @@ void mentions_find(mention_set *out, const view *current, const slice *names, ui
     if (self.targets.len)
         search_files(&self, cancelled);
     for (uint32_t i = 0; i < count; i++) {
-        const target *found = target_of(&self, word_key(word_of(names[i])));
+        const target *found = target_of(&self, word_key(longest_word(names[i])));
         if (found)
             out->names[i] = result_of(&self, found);
     }

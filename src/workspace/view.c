@@ -1,5 +1,9 @@
 /* view.c: a view holds two graphs, and the texts that have been read for it. */
+#include "base/text.h"
+#include "graph/derived.h"
+#include "system/thread.h"
 #include "workspace/parse.h"
+#include "workspace/word_index.h"
 
 struct view {
     workspace *base;
@@ -125,6 +129,128 @@ slice view_text(const view *self, file_id file)
     cache->outdated |= !text.data;
     uv_mutex_unlock(&cache->lock);
     return (slice){text.data, text.len};
+}
+
+static slice text_in_view(const void *self, file_id file)
+{
+    return view_text(self, file);
+}
+
+text_source view_texts(const view *self)
+{
+    return (text_source){text_in_view, self};
+}
+
+static unsigned count_workers(const view *self)
+{
+    uv_mutex_lock(&self->base->lock);
+    unsigned workers = config_workers(&self->base->settings);
+    uv_mutex_unlock(&self->base->lock);
+    return workers;
+}
+
+/* Drafts. */
+
+typedef struct {
+    workspace *base;
+    const file_draft *drafts;
+    graph_change *changes;
+} drafting;
+
+static void parse_draft(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    drafting *self = context;
+    file_draft draft = self->drafts[index];
+    const language *lang =
+        draft.text.ptr ? language_for_file(slice_of(draft.path), draft.text) : NULL;
+    source *content = NULL;
+    if (lang) {
+        parse_request request = {lang, draft.text, facts_key(lang, draft.text), .keep_text = true};
+        parse_source(&content, NULL, self->base, &request, NULL);
+    }
+    self->changes[index] = (graph_change){draft.path, content};
+}
+
+graph *view_with_drafts(const view *self, const file_draft *drafts, uint32_t count)
+{
+    drafting work = {self->base, drafts, cg_calloc(count, sizeof(graph_change))};
+    graph_options options = {.workers = count_workers(self)};
+    parallel_for(count, options.workers, parse_draft, &work);
+    graph *drafted = graph_apply(self->graphs.merged, work.changes, count, &options);
+    for (uint32_t i = 0; i < count; i++)
+        if (work.changes[i].content)
+            source_release(work.changes[i].content);
+    free(work.changes);
+    return drafted;
+}
+
+/* Words. */
+
+typedef struct {
+    const view *view;
+    file_list files;
+    slice word;
+    const atomic_bool *cancelled;
+    bool *has_word;
+} word_search;
+
+typedef struct {
+    const view *view;
+    file_id file;
+} viewed_file;
+
+/* The view does not keep the text, since all of a project's would then be held at once. */
+static slice read_briefly(viewed_file of, strbuf *scratch)
+{
+    slice kept = source_text(graph_source(of.view->graphs.merged, of.file));
+    if (kept.ptr)
+        return kept;
+    *scratch = read_exactly(of.view, of.file);
+    return scratch->data ? strbuf_slice(scratch) : view_text(of.view, of.file);
+}
+
+static void *index_words(const graph *g, void *file)
+{
+    (void)g;
+    strbuf scratch = {0};
+    slice text = read_briefly(*(viewed_file *)file, &scratch);
+    word_index *words = text.ptr ? word_index_new(text_without_bom(text)) : NULL;
+    strbuf_free(&scratch);
+    return words;
+}
+
+/* An index costs more than one search, so only a workspace that lives on makes one. */
+static void seek_word(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    static const derivation words_of_file = {index_words, free};
+    word_search *self = context;
+    viewed_file each = {self->view, self->files.items[index]};
+    if (must_stop(self->cancelled))
+        return;
+    if (self->view->base->watcher) {
+        const word_index *words =
+            graph_file_derived(self->view->graphs.merged, each.file, &words_of_file, &each);
+        self->has_word[index] = words && word_index_find(words, word_key(self->word));
+        return;
+    }
+    strbuf scratch = {0};
+    slice text = read_briefly(each, &scratch);
+    self->has_word[index] = text.ptr && slice_find(text, self->word);
+    strbuf_free(&scratch);
+}
+
+void view_files_with_word(const view *self, slice word, const atomic_bool *cancelled, u32_vec *out)
+{
+    file_list files = graph_sources(self->graphs.merged);
+    word_search search = {self, files, longest_word(word), cancelled,
+                          cg_calloc(files.len, sizeof(bool))};
+    parallel_for(files.len, count_workers(self), seek_word, &search);
+    for (uint32_t i = 0; i < files.len; i++)
+        if (search.has_word[i] || !search.word.len)
+            vec_push(out, files.items[i]);
+    free(search.has_word);
 }
 
 bool view_is_outdated(const view *self)

@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 
+#include "graph/query.h"
 #include "workspace/overlay.h"
 
 typedef struct view view;
@@ -38,6 +39,22 @@ bool view_is_partial(const view *self);
 /* The very bytes that the file's facts were made from, valid until the view closes. They are read
  * on first use; if the file has changed since, the pointer is NULL and the view is outdated. */
 slice view_text(const view *self, file_id file);
+
+/* view_text() as a source. */
+text_source view_texts(const view *self);
+
+/* The view's graph with other texts at some paths. A NULL pointer removes a file, and so does a
+ * text that would not be indexed. Nothing is stored. The caller releases it. */
+typedef struct {
+    const char *path;
+    slice text;
+} file_draft;
+
+graph *view_with_drafts(const view *self, const file_draft *drafts, uint32_t count);
+
+/* Appends the source files in which `word` may stand as a whole. What it learns of a file's words
+ * is kept until the file is linked again. `cancelled` is optional. */
+void view_files_with_word(const view *self, slice word, const atomic_bool *cancelled, u32_vec *out);
 
 /* Whether something could not be read as this revision had it: a file's text, or a damaged part of
  * the store. What was computed may then be incomplete, and a new view will do better. */

@@ -62,6 +62,16 @@ bool text_next_word(slice text, size_t *offset, text_word *out)
     return true;
 }
 
+slice longest_word(slice name)
+{
+    slice longest = SLICE("");
+    text_word word;
+    for (size_t offset = 0; text_next_word(name, &offset, &word);)
+        if (word.text.len > longest.len)
+            longest = word.text;
+    return longest;
+}
+
 uint32_t word_key(slice word)
 {
     return (uint32_t)hash_text(word) << 1;

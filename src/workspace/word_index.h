@@ -15,6 +15,9 @@ typedef struct {
  * comes with and without that letter. False at the end. */
 bool text_next_word(slice text, size_t *offset, text_word *out);
 
+/* The longest word in a name; empty if it has none. */
+slice longest_word(slice name);
+
 typedef enum {
     WORD_ABSENT,
     WORD_IN_PROSE, /* And nowhere else. */

@@ -11,6 +11,7 @@ import linux
 import memories
 import outcomes
 import queries
+import refactoring
 import shapes
 
 PARTS: dict[str, Callable[[], None]] = {
@@ -23,6 +24,8 @@ PARTS: dict[str, Callable[[], None]] = {
     "queries": queries.run,
     "changes": changes.run,
     "tests": outcomes.run_timings,
+    "renames": refactoring.run,
+    "compilers": refactoring.run_compilers,
     "memories": memories.run,
     "shapes": shapes.run,
     "linux": linux.run,

@@ -4,19 +4,22 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import harness
 
+Client: TypeAlias = "subprocess.Popen[bytes]"
 
-def send(server: "subprocess.Popen[bytes]", **message: Any) -> None:
+
+def send(server: Client, **message: Any) -> None:
     assert server.stdin
     body = json.dumps({"jsonrpc": "2.0", **message}).encode()
     server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
     server.stdin.flush()
 
 
-def ask(server: "subprocess.Popen[bytes]", method: str, **params: Any) -> Any:
+def try_asking(server: Client, method: str, **params: Any) -> tuple[Any, str]:
+    """The result, or else the error's message."""
     assert server.stdout
     send(server, id="ours", method=method, params=params)
     while True:
@@ -24,13 +27,20 @@ def ask(server: "subprocess.Popen[bytes]", method: str, **params: Any) -> Any:
         server.stdout.readline()
         reply = json.loads(server.stdout.read(length))
         if reply.get("id") == "ours":
-            return reply["result"]
+            return reply.get("result"), reply.get("error", {}).get("message", "")
+
+
+def ask(server: Client, method: str, **params: Any) -> Any:
+    result, problem = try_asking(server, method, **params)
+    if problem:
+        raise RuntimeError(f"{method}: {problem}")
+    return result
 
 
 @contextmanager
 def serving(
     root: Path, env: dict[str, str], capabilities: dict[str, Any] | None = None
-) -> Iterator["subprocess.Popen[bytes]"]:
+) -> Iterator[Client]:
     pipe = subprocess.PIPE
     with subprocess.Popen([harness.PROGRAM, "lsp"], env=env, stdin=pipe, stdout=pipe) as server:
         ask(server, "initialize", rootUri=root.as_uri(), capabilities=capabilities or {})
@@ -43,7 +53,7 @@ def serving(
 class Document:
     """A file that is open in the server. Lines and columns count from 0."""
 
-    def __init__(self, server: "subprocess.Popen[bytes]", path: Path) -> None:
+    def __init__(self, server: Client, path: Path) -> None:
         self.server, self.uri, self.version = server, path.as_uri(), 1
         text = path.read_text()
         self.lines = text.splitlines(keepends=True)

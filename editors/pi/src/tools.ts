@@ -1,6 +1,6 @@
 // The server's tools as Pi's, each drawn as one line and the start of its answer.
 import { stripVTControlCharacters } from "node:util";
-import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Tool } from "@earendil-works/pi-mcp";
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import { type Server, textOf } from "./server.ts";
@@ -24,6 +24,15 @@ function describeInput(tool: Tool, input: unknown): string {
   return stripVTControlCharacters(words.join(" ")).replace(/\p{Cc}/gu, " ");
 }
 
+function writes(input: unknown): boolean {
+  return Boolean((input as { write?: unknown } | undefined)?.write);
+}
+
+/** Pi asks before no tool, so one that rewrites the project asks for itself. */
+async function isAllowed(context: ExtensionContext, name: string, what: string): Promise<boolean> {
+  return context.hasUI && context.ui.confirm(`Let ${name} change files?`, what);
+}
+
 export function registerTool(pi: ExtensionAPI, server: Server, tool: Tool): void {
   const name = `codegraph_${tool.name}`;
   pi.registerTool({
@@ -33,7 +42,9 @@ export function registerTool(pi: ExtensionAPI, server: Server, tool: Tool): void
     parameters: tool.inputSchema as ToolDefinition["parameters"],
     annotations: tool.annotations,
 
-    async execute(_id, input, signal) {
+    async execute(_id, input, signal, _onUpdate, context) {
+      if (writes(input) && !(await isAllowed(context, name, describeInput(tool, input))))
+        throw new Error("The user has not allowed this. Without `write` it gives the diff.");
       const result = await server.call(tool.name, input as Record<string, unknown>, signal);
       if (result.isError) throw new Error(textOf(result));
       return { content: [{ type: "text", text: textOf(result) }], details: undefined };

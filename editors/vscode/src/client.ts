@@ -30,6 +30,7 @@ const NAVIGATION = [
   "textDocument/documentSymbol",
   "textDocument/prepareCallHierarchy",
   "textDocument/prepareTypeHierarchy",
+  "textDocument/rename",
 ];
 
 /** Only those that the user has set: a default would override the project's own file. */

@@ -1,16 +1,17 @@
-/* occurrences.c: most are edges; locals, keywords and unnamed types' members are found in ops. */
+/* occurrences.c: a family's name is found by name_uses.h, and other names for it by their edges. */
 #include "analysis/navigate/occurrences.h"
 
 #include "analysis/navigate/calls.h"
+#include "analysis/navigate/family.h"
 #include "analysis/navigate/locate.h"
 #include "analysis/navigate/present.h"
-#include "graph/meaning.h"
 
 const char *occurrence_kind_name(occurrence_kind kind)
 {
     static const char *const names[OCCURRENCE_KIND_COUNT] = {
-        "declaration", "call", "import", "export", "read",    "write",  "type",     "base",
-        "value",       "tag",  "prop",   "key",    "keyword", "string", "override", "conversion",
+        "declaration", "call",   "import",   "export",     "read", "write",
+        "type",        "base",   "value",    "tag",        "prop", "key",
+        "keyword",     "string", "override", "conversion", "link",
     };
     return names[kind];
 }
@@ -72,6 +73,12 @@ occurrence occurrence_of_keyword(const graph *g, file_id file, op_id argument)
     return (occurrence){file, name, OCCURRENCE_KEYWORD};
 }
 
+occurrence occurrence_of_declaration(const graph *g, symbol s)
+{
+    span name = decl_name_span(graph_facts(g, s.file), s.decl);
+    return (occurrence){s.file, name, OCCURRENCE_DECLARATION};
+}
+
 typedef struct {
     const graph *graph;
     symbol wanted;
@@ -92,22 +99,14 @@ static void add_op(const search *self, file_id file, op_id named)
 
 static void add_edges(const search *self)
 {
-    unsigned follow = FOLLOW_RESOLVED | FOLLOW_CONSTRUCTORS | FOLLOW_DISPATCH;
-    neighbour_iterator users = {
-        {self->graph, HOP_BACKWARD, follow, CONFIDENCE_INFERRED, self->only}};
+    neighbour_iterator users = {{self->graph, HOP_BACKWARD, FOLLOW_RESOLVED | FOLLOW_CONSTRUCTORS,
+                                 CONFIDENCE_INFERRED, self->only}};
     neighbours_of(&users, self->wanted);
-    for (hop user; neighbours_next(&users, &user);) {
-        use edge = user.use;
-        if (edge.ref->kind == REF_DECLARES)
-            vec_push(self->found,
-                     (occurrence){edge.file,
-                                  ref_span(graph_facts(self->graph, edge.file), edge.ref),
-                                  OCCURRENCE_DECLARATION});
-        else if (ref_names_target(edge.ref) &&
-                 (user.kind != HOP_CONSTRUCTOR ||
-                  locate_names_class(self->graph, edge, self->wanted)))
-            add_op(self, edge.file, edge.ref->op);
-    }
+    for (hop user; neighbours_next(&users, &user);)
+        if (ref_names_target(user.use.ref) &&
+            (user.kind != HOP_CONSTRUCTOR ||
+             locate_names_class(self->graph, user.use, self->wanted)))
+            add_op(self, user.use.file, user.use.ref->op);
     neighbours_free(&users);
 }
 
@@ -124,57 +123,6 @@ static void add_accessor_uses(const search *self)
     }
 }
 
-static void add_local_uses(const search *self)
-{
-    const facts *f = graph_facts(self->graph, self->wanted.file);
-    for (op_id id = 1; id < f->op_count; id++)
-        if (f->ops[id].kind == OP_LOCAL && !(f->ops[id].flags & OP_HIDDEN) &&
-            f->ops[id].a == self->wanted.decl)
-            add_op(self, self->wanted.file, id);
-}
-
-/* The keyword arguments that fill a parameter, or a field through a generated constructor. */
-static void add_keywords(const search *self)
-{
-    const graph *g = self->graph;
-    uint64_t name = hash_text(graph_name(g, self->wanted));
-    call_set calls = {0};
-    linked_calls_to(g, (symbol){self->wanted.file, graph_decl(g, self->wanted)->parent}, &calls);
-    vec_each(site, &calls.sites) {
-        const facts *f = graph_facts(g, site->use.file);
-        op_id call = covers(self, site->use.file) ? facts_call_of(f, site->use.ref->op) : 0;
-        op_list arguments = facts_list(f, f->ops[call].sub == CALL_PLAIN ? f->ops[call].b : 0);
-        for (uint32_t i = 0; i < arguments.len && !site->dispatch; i++) {
-            const op *o = &f->ops[arguments.items[i]];
-            if (o->kind == OP_ARGUMENT && f->string_hashes[o->b] == name)
-                vec_push(self->found, occurrence_of_keyword(g, site->use.file, arguments.items[i]));
-        }
-    }
-    call_set_free(&calls);
-}
-
-/* A member of an unnamed type, as in `props: { size: number }`, is no target of edges. */
-static void add_unlinked_members(const search *self)
-{
-    const graph *g = self->graph;
-    uint64_t name = hash_text(graph_name(g, self->wanted));
-    resolver *r = resolver_new(g);
-    u32_vec files = {0};
-    graph_readers(g, &self->wanted, 1, &files);
-    vec_push(&files, self->wanted.file);
-    vec_each(file, &files) {
-        const facts *f = graph_facts(g, *file);
-        for (op_id id = 1; covers(self, *file) && id < f->op_count; id++) {
-            const op *o = &f->ops[id];
-            if (o->kind == OP_MEMBER && !(o->flags & OP_HIDDEN) && f->string_hashes[o->b] == name &&
-                symbol_equals(meaning_of(r, *file, id).target, self->wanted))
-                add_op(self, *file, id);
-        }
-    }
-    vec_free(&files);
-    resolver_free(r);
-}
-
 int occurrence_compare(const void *left, const void *right, void *g)
 {
     const occurrence *a = left, *b = right;
@@ -184,24 +132,60 @@ int occurrence_compare(const void *left, const void *right, void *g)
                                           : COMPARE(a->kind, b->kind);
 }
 
-void occurrences_of(const graph *g, symbol s, file_id only, occurrence_vec *out)
+/* The declaration of a member of another class is a use of the one that is asked about. */
+static void add_use(const search *self, const name_use *each)
+{
+    const graph *g = self->graph;
+    occurrence at = each->at;
+    const decl *d = graph_decl(g, each->target);
+    bool is_member = d->kind == DECL_METHOD || d->kind == DECL_FIELD;
+    if (at.kind == OCCURRENCE_DECLARATION && d->flags & DECL_HIDDEN)
+        at.kind = OCCURRENCE_KEY;
+    else if (at.kind == OCCURRENCE_DECLARATION && is_member &&
+             !slice_equals(graph_owner_name(g, each->target), graph_owner_name(g, self->wanted)))
+        at.kind = OCCURRENCE_OVERRIDE;
+    vec_push(self->found, at);
+}
+
+static void add_family(const search *self, text_source texts)
+{
+    const graph *g = self->graph;
+    name_table uses = name_table_of(g, texts, graph_name(g, self->wanted));
+    family tied = {0};
+    family_add(&tied, self->wanted);
+    if (self->only)
+        name_table_add(&uses, self->only);
+    family_complete(&tied, &uses, !self->only);
+    vec_each(each, &uses.uses)
+        if (covers(self, each->at.file) && family_has(&tied, each->target) &&
+            !graph_is_library(g, each->at.file))
+            add_use(self, each);
+    family_free(&tied);
+    name_table_free(&uses);
+}
+
+static void add_prototypes(const search *self)
+{
+    each_listed(each, symbol_vec, locate_prototypes, self->graph, self->wanted)
+        if (covers(self, each->file))
+            vec_push(self->found, occurrence_of_declaration(self->graph, *each));
+}
+
+void occurrences_of(const graph *g, text_source texts, symbol s, file_id only, occurrence_vec *out)
 {
     search self = {g, s, only, out};
     const decl *d = graph_decl(g, s);
     out->len = 0;
     if (covers(&self, s.file))
-        vec_push(out, (occurrence){s.file, decl_name_span(graph_facts(g, s.file), s.decl),
-                                   OCCURRENCE_DECLARATION});
-    if (covers(&self, s.file) && d->flags & DECL_LOCAL)
-        add_local_uses(&self);
-    if (d->kind == DECL_FIELD && d->flags & DECL_HIDDEN)
-        add_unlinked_members(&self);
-    else if (d->key)
+        vec_push(out, occurrence_of_declaration(g, s));
+    if (d->key)
         add_edges(&self);
+    if (d->kind == DECL_CONSTRUCTOR)
+        add_prototypes(&self);
+    else if (d->name)
+        add_family(&self, texts);
     if (d->kind == DECL_FIELD && !(d->flags & DECL_GENERATED))
         add_accessor_uses(&self);
-    if (d->kind == DECL_PARAM || (d->kind == DECL_FIELD && d->flags & DECL_GENERATES_CONSTRUCTOR))
-        add_keywords(&self);
     vec_sort_with(out, occurrence_compare, (void *)g);
     vec_keep(each, out,
              each == out->items || each->file != each[-1].file ||

@@ -23,6 +23,7 @@ typedef enum {
     OCCURRENCE_STRING,     /* `patch("shop.total")` */
     OCCURRENCE_OVERRIDE,   /* The name of a method that overrides it. */
     OCCURRENCE_CONVERSION, /* A value that is used as an interface. It need not be a name. */
+    OCCURRENCE_LINK,       /* In documentation. */
     OCCURRENCE_KIND_COUNT,
 } occurrence_kind;
 
@@ -42,9 +43,12 @@ occurrence occurrence_at(const graph *g, file_id file, op_id named, const decl *
 /* The occurrence at a keyword argument, an OP_ARGUMENT. */
 occurrence occurrence_of_keyword(const graph *g, file_id file, op_id argument);
 
-/* Fills `out` with each place that names `s` or whose call may dispatch to it, once, sorted by path
- * and offset. Unless `only` is 0, they are those in that file. Needs WORKER_STACK_BYTES. */
-void occurrences_of(const graph *g, symbol s, file_id only, occurrence_vec *out);
+occurrence occurrence_of_declaration(const graph *g, symbol s);
+
+/* Fills `out` with each place that names `s` or another of its family (family.h), once, sorted by
+ * path and offset. Unless `only` is 0, they are those in that file. `texts` may be zeroed, and then
+ * links are left out. Needs WORKER_STACK_BYTES. */
+void occurrences_of(const graph *g, text_source texts, symbol s, file_id only, occurrence_vec *out);
 
 /* Appends the places that no list can be sure of: calls of that name, whose object is unknown. */
 void occurrences_unresolved(const graph *g, slice name, const ecosystem *rules,

@@ -6,8 +6,8 @@ METHODS += contextFetch contextImportSession contextListSessions contextOpenSess
 METHODS += contextRecordUsedContext contextRejectHandoff contextRevokeShare contextSessionMetadata
 METHODS += contextShareSession contextStatus contextSyncStatus deadCode doctor explain explore
 METHODS += fileContext files findings fusedSearch gc hotspots impact impactRecord impactStatus
-METHODS += ingest neighbourhood node overview projectImpact projectInitialize projectLoad review
-METHODS += reviewTrace routes search skillList status sync tests trace workflow
+METHODS += ingest move neighbourhood node overview projectImpact projectInitialize projectLoad
+METHODS += rename review reviewTrace routes search skillList status sync tests trace workflow
 
 libcodegraph_a_SOURCES += \
 	src/api/methods/agent.c \
@@ -32,6 +32,7 @@ libcodegraph_a_SOURCES += \
 	src/api/methods/overview.c \
 	src/api/methods/pending_edits.c \
 	src/api/methods/project.c \
+	src/api/methods/refactor.c \
 	src/api/methods/resources.c \
 	src/api/methods/retrieval.c \
 	src/api/methods/review.c \

@@ -3,7 +3,8 @@
 #include "graph/resolve/resolver.h"
 
 enum {
-    MAX_USER_DISTANCE = 512 /* How many ops after a value its use is sought. */
+    MAX_USER_DISTANCE = 512,    /* How many ops after a value its use is sought... */
+    MAX_RETURN_DISTANCE = 8192, /* ...and before a `return` its function. */
 };
 
 /* In `const all: Record<string, Row> = { first: {...} }`, any key wants a Row. */
@@ -118,13 +119,14 @@ const type *type_of_expectation(resolver *r, file_id file, const op *o)
 /* In `Task make() { return Job::run; }`, the value is wanted as the function's result. */
 static const type *expected_result(resolver *r, op_id id)
 {
-    const op *ops = facts_in(r, r->home)->ops;
-    for (uint32_t open = 1, steps = 0; --id && steps < MAX_USER_DISTANCE; steps++) {
-        open += ops[id].kind == OP_END;
-        if ((ops[id].kind != OP_ENTER && ops[id].kind != OP_BRANCH) || --open)
+    const facts *f = facts_in(r, r->home);
+    for (uint32_t open = 1, steps = 0; --id && steps < MAX_RETURN_DISTANCE; steps++) {
+        const op *o = &f->ops[id];
+        open += o->kind == OP_END;
+        if ((o->kind != OP_ENTER && o->kind != OP_BRANCH) || --open)
             continue;
-        if (ops[id].kind == OP_ENTER)
-            return written_type(r, r->home, decl_of(r, (symbol){r->home, ops[id].a})->type);
+        if (o->kind == OP_ENTER)
+            return written_type(r, r->home, f->decls[o->a].type);
         open = 1;
     }
     return &unknown_type;
@@ -158,4 +160,87 @@ const type *expected_of(resolver *r, file_id file, op_id value)
         expected = expected_by(r, user, value);
     recursion_leave(r);
     return expected ? expected : &unknown_type;
+}
+
+/* All the values of a file. */
+
+typedef struct {
+    resolver *r;
+    conversion_visitor *visit;
+    void *context;
+} conversion_walk;
+
+static void visit_value(const conversion_walk *w, op_id value, const type *wanted)
+{
+    if (value && wanted)
+        w->visit(w->r, value, wanted, w->context);
+}
+
+/* The attributes of a tag are each a prop. */
+static void visit_attributes(const conversion_walk *w, const op *attributes, const type *props)
+{
+    const facts *f = facts_in(w->r, w->r->home);
+    each_of(each, facts_list(f, attributes->b)) {
+        const op *o = &f->ops[*each];
+        if (o->kind == OP_ARGUMENT && o->sub == ARGUMENT_KEYWORD)
+            visit_value(w, o->a,
+                        type_of_binding(w->r, member_of(w->r, props, name_in(f, o->b), ROLE_READ),
+                                        ROLE_READ));
+    }
+}
+
+static void visit_arguments(const conversion_walk *w, op_id id)
+{
+    resolver *r = w->r;
+    const facts *f = facts_in(r, r->home);
+    op_list arguments = facts_list(f, f->ops[id].b);
+    const call *c = call_of(r, r->home, id);
+    if (f->ops[facts_unapplied(f, f->ops[id].a)].flags & OP_MARKUP && arguments.len == 1 &&
+        f->ops[arguments.items[0]].kind == OP_MIX)
+        visit_attributes(w, &f->ops[arguments.items[0]], expected_props(r, r->home, f->ops[id].a));
+    if (c->constructs && semantics_in(r, r->home)->conversions == CONVERTS_BY_CALL &&
+        arguments.len == 1)
+        visit_value(w, arguments.items[0], type_instance(&r->pool, c->callee));
+    for (uint32_t i = 0; i < MIN(arguments.len, MAX_TYPE_ARGS); i++)
+        visit_value(w, arguments.items[i], expected_at(r, r->home, id, i));
+}
+
+/* In `return a, b`, each value has its own result type. */
+static void visit_result(const conversion_walk *w, op_id value, const type *wanted)
+{
+    const facts *f = facts_in(w->r, w->r->home);
+    bool is_several = wanted->kind == TYPE_TUPLE && f->ops[value].kind == OP_TUPLE;
+    op_list values = facts_list(f, is_several ? f->ops[value].b : 0);
+    for (uint32_t i = 0; i < values.len; i++)
+        visit_value(w, values.items[i], type_arg(wanted, i));
+    visit_value(w, value, wanted);
+}
+
+/* The elements of `[]Shape{a, b}`. */
+static void visit_elements(const conversion_walk *w, const op *literal)
+{
+    const type *whole = written_type(w->r, w->r->home, literal->a);
+    const type *element = whole->count ? element_type(w->r, whole) : NULL;
+    each_of(value, facts_list(facts_in(w->r, w->r->home), literal->b))
+        visit_value(w, *value, element);
+}
+
+void each_conversion(resolver *r, file_id file, conversion_visitor *visit, void *context)
+{
+    conversion_walk w = {r, visit, context};
+    const facts *f = graph_facts(r->revision, file);
+    for (op_id id = 1; id < f->op_count; id++) {
+        const op *o = &f->ops[id];
+        resolver_visit(r, file);
+        if (o->kind == OP_CALL)
+            visit_arguments(&w, id);
+        else if (o->kind == OP_ASSIGN)
+            visit_value(&w, o->b, expected_by(r, id, o->b));
+        else if (o->kind == OP_RETURN && o->a)
+            visit_result(&w, o->a, expected_by(r, id, o->a));
+        else if (o->kind == OP_CAST && o->a && o->b)
+            visit_value(&w, o->a, type_inferred(&r->pool, expected_by_cast(r, file, o), true));
+        else if (o->kind == OP_MIX && o->sub == MIX_OPAQUE && o->a)
+            visit_elements(&w, o);
+    }
 }

@@ -251,6 +251,21 @@ bool class_is_open(resolver *r, const type *class)
     return is_open;
 }
 
+bool has_unseen_base(resolver *r, const type *class, bool or_listed)
+{
+    const mro *ancestors = class->kind == TYPE_INSTANCE ? mro_of(r, class->sym) : &unknown_mro;
+    bool has_external = false;
+    for (uint32_t i = 1; i < ancestors->len; i++) {
+        const type *base = ancestors->items[i];
+        bool is_listed = or_listed && base->kind == TYPE_INSTANCE &&
+                         graph_unit(r->revision, base->sym.file)->tier == TIER_BUILT_IN;
+        has_external |= base->kind == TYPE_EXTERNAL;
+        if ((is_listed || base->kind == TYPE_EXTERNAL) && class_is_open(r, base))
+            return true;
+    }
+    return ancestors->is_open && !has_external;
+}
+
 /* In `func (s Set[T]) f()`, T has the bounds that the declaration of Set gives it. */
 static const type *bounds_from_target(resolver *r, symbol variable, symbol extension)
 {

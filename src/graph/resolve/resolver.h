@@ -232,6 +232,9 @@ const binding *finish_binding(resolver *r, const candidate_set *g, const type *r
 const binding *value_binding(resolver *r, const type *value);
 
 const binding *binding_of(resolver *r, file_id file, op_id id);
+
+/* What a name that is no local would mean in a scope. */
+const binding *binding_in_scope(resolver *r, symbol scope, name wanted, name_role role);
 const type *prelude_type(resolver *r, const char *type_name);
 
 /* spaces.c */
@@ -301,6 +304,10 @@ const type *as_ancestor(resolver *r, const type *t, symbol class, uint32_t *dist
 
 /* Whether a class may have members that we cannot see: from a base, or made by a decorator. */
 bool class_is_open(resolver *r, const type *class);
+
+/* Whether one of its bases is unknown or external; with `or_listed`, or known from a table alone.
+ */
+bool has_unseen_base(resolver *r, const type *class, bool or_listed);
 bool class_generates_members(resolver *r, symbol class);
 
 /* The bounds of a type variable, as a union. */
@@ -435,6 +442,11 @@ const type *expected_of(resolver *r, file_id file, op_id value);
 
 /* What one op of the home file, as `f(value)`, expects of a value; NULL if it does not take it. */
 const type *expected_by(resolver *r, op_id user, op_id value);
+
+/* Visits each value of the file of which a call, an assignment, a cast or the like expects a type.
+ */
+typedef void conversion_visitor(resolver *r, op_id value, const type *wanted, void *context);
+void each_conversion(resolver *r, file_id file, conversion_visitor *visit, void *context);
 
 /* calls.c */
 

@@ -302,6 +302,11 @@ static const binding *find_name(resolver *r, symbol scope, name wanted, name_rol
     return entry ? memo_end(r, entry, found) : found;
 }
 
+const binding *binding_in_scope(resolver *r, symbol scope, name wanted, name_role role)
+{
+    return find_name(r, scope, wanted, role, true);
+}
+
 static const binding *member_of_super(resolver *r, symbol scope, name wanted, name_role role)
 {
     const type *self = self_type(r, scope);
@@ -317,7 +322,7 @@ static const binding *resolve_op(resolver *r, file_id file, op_id id)
     candidate_set g;
     switch (o->kind) {
     case OP_NAME:
-        return find_name(r, (symbol){file, o->a}, name_in(f, o->b), o->sub, true);
+        return binding_in_scope(r, (symbol){file, o->a}, name_in(f, o->b), o->sub);
     case OP_LOCAL:
         candidates_start(&g);
         gather_candidate(r, &g, (symbol){file, o->a}, NULL,

@@ -117,6 +117,8 @@ void c_lower_typedef(lowering *lx, const node *n)
     op_id base = own ? c_lower_tagged(lx, type, site, own) : c_lower_type(lx, type);
     if (own && !body)
         hidden(lx, base);
+    if (own && node_field(type, F_name))
+        hidden(lx, emit_name(lx, c_read_declarator(own).name, ROLE_TYPE));
     each_field(declarator, n, F_declarator) {
         const node *name = c_read_declarator(declarator).name;
         if (declarator == own || !name)

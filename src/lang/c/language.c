@@ -183,6 +183,7 @@ static const ecosystem c_ecosystem = {
     .modules = MODULES_INCLUDES,
     .header_extensions = C_HEADER_EXTENSIONS,
     .resolve_import = c_resolve_include,
+    .moves = {.mend = c_mend_includes},
     .space_of = c_space_of,
     .linkage_rank = c_linkage_rank,
     .conversion_cost = conversion_cost,
@@ -210,6 +211,17 @@ static const ecosystem c_ecosystem = {
                 .runs_programs = true,
                 .is_script = is_test_script},
 };
+
+#define C_RESERVED                                                                             \
+    "auto bool break case char const continue default do double else enum extern false float " \
+    "for goto if inline int long register restrict return short signed sizeof static struct "  \
+    "switch true typedef typeof union unsigned void volatile while"
+#define CPP_RESERVED                                                                            \
+    C_RESERVED " alignas alignof and asm catch class concept const_cast constexpr decltype "    \
+               "delete dynamic_cast explicit export friend mutable namespace new noexcept not " \
+               "nullptr operator or private protected public reinterpret_cast requires "        \
+               "static_assert static_cast template this thread_local throw try typeid "         \
+               "typename using virtual xor"
 
 /* C differs from C++ only in overloading, since a header that reads as C may be either. */
 #define DIALECT(overloading)                                                                    \
@@ -239,7 +251,12 @@ static const ecosystem c_ecosystem = {
                 .characters = true,                                                             \
                 .flat_blocks = "namespace extern",                                              \
                 .quotes = "\"'"},                                                               \
-    .formatting = {.infix_words = "and or", .statement_words = "return"}
+    .formatting = {.infix_words = "and or", .statement_words = "return"},                       \
+    .names = {.reserved = (overloading) == OVERLOADS_PARAMETERS ? CPP_RESERVED : C_RESERVED,    \
+              .contextual = "define defined error final include line override pragma warning",  \
+              .marks = "$",                                                                     \
+              .link_openers = "@ref \\ref @see \\see @sa \\sa @link \\link",                    \
+              .parameter_tags = "@param \\param @param[in] @param[out] @tparam \\tparam"}
 
 const language language_c = {
     .name = "c",

@@ -13,6 +13,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/c/lowering.h \
 	src/lang/c/manifests.c \
 	src/lang/c/modules.c src/lang/c/modules.h \
+	src/lang/c/moves.c \
 	src/lang/c/nodes.h \
 	src/lang/c/preprocessor.h \
 	src/lang/c/replacement.c \

@@ -154,6 +154,14 @@ op_id emit_member_at(lowering *lx, op_id object, slice name, uint32_t at, name_r
     return name.len ? emit(lx, OP_MEMBER, role, at, object, builder_intern(lx->out, name)) : 0;
 }
 
+void emit_quoted_member(lowering *lx, op_id object, slice name)
+{
+    op_id id =
+        object && name.len ? emit_member_at(lx, object, name, offset_of(lx, name), ROLE_READ) : 0;
+    if (id)
+        op_at(lx, id)->flags |= OP_HIDDEN | OP_QUOTED;
+}
+
 op_id emit_receiver(lowering *lx, op_kind kind, const node *keyword, name_role role)
 {
     string_id name = intern_node(lx, keyword);

@@ -135,6 +135,10 @@ op_id emit_name_at(lowering *lx, slice name, uint32_t at, name_role role);
 op_id emit_member(lowering *lx, op_id object, const node *name, name_role role);
 op_id emit_member_at(lowering *lx, op_id object, slice name, uint32_t at, name_role role);
 
+/* Says that a string names a member, as in `a["b"]`: no use of it, but one more place of its name.
+ * `name` is a slice of the file's text. */
+void emit_quoted_member(lowering *lx, op_id object, slice name);
+
 /* `kind` is OP_SELF or OP_SUPER. Called, either means a constructor. */
 op_id emit_receiver(lowering *lx, op_kind kind, const node *keyword, name_role role);
 op_id emit_builtin(lowering *lx, const char *name);

@@ -69,6 +69,7 @@ static const ecosystem go_ecosystem = {
     .name = "go",
     .modules = MODULES_PACKAGES,
     .resolve_import = go_resolve_import,
+    .moves = {.mend = go_mend_imports},
     .resolve_free_name = go_resolve_free_name,
     .space_of = go_space_of,
     .build_rank = go_build_rank,
@@ -124,6 +125,11 @@ const language language_go = {
                 .characters = true,
                 .optional_semicolons = true},
     .formatting = {.statement_words = "return import"},
+    .names = {.reserved =
+                  "_ break case chan const continue default defer else fallthrough for func "
+                  "go goto if import init interface map package range return select struct "
+                  "switch type var",
+              .link_openers = "["},
     .lower = go_lower_file,
     .classify = classify,
 };

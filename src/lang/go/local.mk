@@ -7,6 +7,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/go/lowering.h \
 	src/lang/go/manifest.c \
 	src/lang/go/modules.c src/lang/go/modules.h \
+	src/lang/go/moves.c \
 	src/lang/go/nodes.h \
 	src/lang/go/outline.c \
 	src/lang/go/statements.c \

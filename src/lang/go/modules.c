@@ -23,6 +23,11 @@ static const char *space_name(arena *pool, slice folder, const char *variant)
     return arena_format(pool, "go:%.*s%s", SLICE_ARGS(folder), variant);
 }
 
+slice go_folder_of_space(const char *space)
+{
+    return slice_of(space + strlen("go:"));
+}
+
 /* A folder's `package a_test` files and its `//go:build ignore` programs each get a space apart. */
 const char *go_space_of(arena *pool, slice path, const facts *file)
 {

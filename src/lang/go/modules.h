@@ -37,6 +37,9 @@ static inline bool go_is_exported(slice name)
 slice go_package_label(arena *pool, slice name);
 slice go_module_label(arena *pool, slice path);
 
+/* The folder of a package that is imported. */
+slice go_folder_of_space(const char *space);
+
 const char *go_space_of(arena *pool, slice path, const facts *file);
 module_ref go_resolve_import(project *p, file_id from, slice specifier);
 module_ref go_resolve_free_name(project *p, file_id from, slice name);
@@ -70,3 +73,6 @@ void go_find_installed(installation *disk, const dependent_file *from);
 void go_keep_declarations(char *text, size_t len);
 
 test_runner_finder go_runner_of;
+
+/* moves.c */
+void go_mend_imports(move_scope *s);

@@ -115,6 +115,9 @@ op_id java_expression(lowering *lx, const node *n);
 
 /* packages.c */
 
+/* The value by which providers() finds the files in and under a package. */
+slice java_package_label(arena *pool, slice package);
+
 void java_package(lowering *lx, const node *n);
 void java_import(lowering *lx, const node *n);
 void java_module(lowering *lx, const node *n);
@@ -128,5 +131,11 @@ const char *java_space_of(arena *pool, slice path, const facts *file);
 int java_linkage_rank(slice from_path, slice definition_path);
 
 #define JAVA_META_PACKAGE "package"
+#define JAVA_META_EXPOSED "exposed" /* Of a module: a package that it exports or opens, or "*". */
+
+extern const language language_java;
 
 test_runner_finder java_runner_of;
+
+/* moves.c */
+void java_mend_imports(move_scope *s);

@@ -74,6 +74,7 @@ static const ecosystem java_ecosystem = {
                      "Short SuppressWarnings System Thread Throwable Void",
     .plain_bases = "Cloneable Enum Record Serializable",
     .resolve_import = java_resolve_import,
+    .moves = {.mend = java_mend_imports, .has_mirror_folders = true},
     .resolve_submodule = java_resolve_submodule,
     .resolve_free_name = java_resolve_free_name,
     .space_of = java_space_of,
@@ -194,6 +195,19 @@ const language language_java = {
                 .triple_quotes = true,
                 .characters = true},
     .formatting = {.infix_words = "instanceof", .statement_words = "return yield assert"},
+    .names = {.reserved =
+                  "_ abstract assert boolean break byte case catch char class const continue "
+                  "default do double else enum extends false final finally float for goto "
+                  "if implements import instanceof int interface long native new null "
+                  "package private protected public return short static strictfp super "
+                  "switch synchronized this throw throws transient true try void volatile "
+                  "while",
+              .contextual = "exports module open opens permits provides record requires sealed to "
+                            "transitive uses var when with yield",
+              .marks = "$",
+              .names_files = true,
+              .link_openers = "{@link {@linkplain {@value @see @throws @exception",
+              .parameter_tags = "@param"},
     .lower = lower,
     .classify = classify,
 };

@@ -10,6 +10,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/java/lombok_members.c \
 	src/lang/java/members.c \
 	src/lang/java/modifiers.c \
+	src/lang/java/moves.c \
 	src/lang/java/nodes.h \
 	src/lang/java/packages.c \
 	src/lang/java/statements.c \

@@ -50,8 +50,9 @@ static decl_flags add_annotation(lowering *lx, const node *n)
 }
 
 static const decl_flags keyword_flags[] = {
-    [T_PUBLIC] = DECL_PUBLIC, [T_PROTECTED] = DECL_PUBLIC,  [T_PRIVATE] = DECL_INTERNAL,
-    [T_STATIC] = DECL_STATIC, [T_ABSTRACT] = DECL_ABSTRACT, [T_FINAL] = DECL_CONSTANT,
+    [T_PUBLIC] = DECL_PUBLIC,     [T_PROTECTED] = DECL_PUBLIC | DECL_PROTECTED,
+    [T_PRIVATE] = DECL_INTERNAL,  [T_STATIC] = DECL_STATIC,
+    [T_ABSTRACT] = DECL_ABSTRACT, [T_FINAL] = DECL_CONSTANT,
 };
 
 java_modifiers java_modifiers_of(lowering *lx, const node *declaration)

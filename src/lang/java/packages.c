@@ -5,13 +5,15 @@
  * lets a qualified name be followed one part at a time. */
 #include "lang/java/java.h"
 
-#define EXPOSED_KEY "exposed" /* Of a module: a package that it exports or opens, or "*". */
-#define PROVIDED_PREFIX "java:"
-
 /* A longer package name is cut short, since each of its prefixes is stored. */
 enum {
     MAX_PACKAGE_LENGTH = 1000
 };
+
+slice java_package_label(arena *pool, slice package)
+{
+    return FORMAT_SLICE(pool, "java:%.*s", SLICE_ARGS(package));
+}
 
 static const node *dotted_name_in(const node *n)
 {
@@ -40,7 +42,7 @@ void java_package(lowering *lx, const node *n)
     java_state_of(lx)->package = package;
     add_metadata(lx, JAVA_META_PACKAGE, package);
 
-    slice provided = FORMAT_SLICE(lx->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(package));
+    slice provided = java_package_label(lx->pool, package);
     for (size_t end = 0; end <= provided.len; end++)
         if (end == provided.len || provided.ptr[end] == '.')
             add_metadata(lx, META_PROVIDES, slice_cut(provided, 0, end));
@@ -95,10 +97,10 @@ void java_import(lowering *lx, const node *n)
 void java_module(lowering *lx, const node *n)
 {
     if (node_child(n, T_OPEN))
-        add_metadata(lx, EXPOSED_KEY, SLICE("*"));
+        add_metadata(lx, JAVA_META_EXPOSED, SLICE("*"));
     each_named(directive, node_field(n, F_body)) {
         if (node_is(directive, N_exports_module_directive, N_opens_module_directive))
-            add_metadata(lx, EXPOSED_KEY, spell(lx, node_first_named(directive)));
+            add_metadata(lx, JAVA_META_EXPOSED, spell(lx, node_first_named(directive)));
         else if (node_is(directive, N_uses_module_directive, N_provides_module_directive))
             each_named(class, directive)
                 java_type(lx, class);
@@ -109,13 +111,14 @@ bool java_is_private(project *p, file_id file)
 {
     const char *package = facts_metadata(p->metadata(p, file), JAVA_META_PACKAGE, 0);
     file_id module = project_nearest(p, project_folder_of(p, file), "module-info.java");
-    return package && module && !project_has_metadata(p, module, EXPOSED_KEY, slice_of(package)) &&
-           !project_has_metadata(p, module, EXPOSED_KEY, SLICE("*"));
+    return package && module &&
+           !project_has_metadata(p, module, JAVA_META_EXPOSED, slice_of(package)) &&
+           !project_has_metadata(p, module, JAVA_META_EXPOSED, SLICE("*"));
 }
 
 static bool is_package(project *p, slice name)
 {
-    slice provided = FORMAT_SLICE(p->pool, PROVIDED_PREFIX "%.*s", SLICE_ARGS(name));
+    slice provided = java_package_label(p->pool, name);
     return !name.len || p->providers(p, provided).len > 0;
 }
 

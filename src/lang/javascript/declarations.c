@@ -189,6 +189,7 @@ static void bind_leaf(lowering *lx, const node *name, op_id value, const decl_sp
 
 static op_id keyed_part(lowering *lx, op_id object, const node *key)
 {
+    js_quote_keys(lx, object, key);
     if (node_is(key, N_computed_property_name, N_string, N_number))
         return emit(lx, OP_INDEX, 0, key->start, object, js_expression(lx, key));
     return emit_member(lx, object, key, ROLE_READ);

@@ -121,6 +121,15 @@ const node *js_symbol_key(lowering *lx, const node *subscript, node *brackets)
     return brackets;
 }
 
+void js_quote_keys(lowering *lx, op_id object, const node *keys)
+{
+    if (node_kind(keys) == N_string)
+        emit_quoted_member(lx, object, unquoted(lx, keys));
+    else if (node_is(keys, N_literal_type, N_union_type))
+        each_named(key, keys)
+            js_quote_keys(lx, object, key);
+}
+
 /* `a[key]()` and `this[key]` may name the member `[key]`. Elsewhere a key is likelier an index. */
 static op_id lower_subscript(lowering *lx, const node *n, bool is_called)
 {
@@ -129,6 +138,7 @@ static op_id lower_subscript(lowering *lx, const node *n, bool is_called)
     node brackets;
     if ((is_called || node_kind(owner) == N_this) && js_symbol_key(lx, n, &brackets))
         return emit_member(lx, object, &brackets, ROLE_READ);
+    js_quote_keys(lx, object, node_field(n, F_index));
     return emit(lx, OP_INDEX, 0, n->start, object, index);
 }
 

@@ -102,6 +102,9 @@ const node *js_unwrap(const node *n);
  * named `[key]`. Gives that name, kept in *brackets; NULL for any other node. */
 const node *js_symbol_key(lowering *lx, const node *subscript, node *brackets);
 
+/* Marks a string, or each of a union of string types, as the name of a member of `object`. */
+void js_quote_keys(lowering *lx, op_id object, const node *keys);
+
 /* Whether `n` is `a` or `a.b.c`. */
 bool js_is_path(const node *n);
 

@@ -74,6 +74,7 @@ static const ecosystem javascript_ecosystem = {
     .module_default = "default",
     .builtin_names = globals,
     .resolve_import = js_resolve_import,
+    .moves = {.mend = js_mend_imports},
     .declarations_of = js_declarations_of,
     .space_of = space_of,
     .is_test_path = js_is_test_path,
@@ -130,6 +131,26 @@ static const ecosystem javascript_ecosystem = {
         .index_signature = JS_INDEX_MEMBER                                                         \
     }
 
+static const char reserved[] =
+    "arguments await break case catch class const continue debugger default delete do else enum "
+    "eval export extends false finally for function if implements import in instanceof interface "
+    "let new null package private protected public return static super switch this throw true try "
+    "typeof undefined var void while with yield";
+
+static const char contextual[] =
+    "abstract accessor any as asserts async boolean declare from get global infer is keyof module "
+    "namespace never number object of override readonly satisfies set string symbol type unknown "
+    "using";
+
+#define NAME_RULES(has_jsx)                                                           \
+    {                                                                                 \
+        .reserved = reserved, .contextual = contextual, .marks = "$", .sigils = "#",  \
+        .implied_props = (has_jsx) ? "children" : NULL, .has_free_members = true,     \
+        .shorthand = ": ", .link_openers = "{@link {@linkcode {@linkplain @see",      \
+        .parameter_tags = "@param @template",                                         \
+        .type_tags = "@param @returns @return @type @typedef @property @prop @throws" \
+    }
+
 #define DIALECT(has_jsx, arity, checking)                                             \
     .ecosystem = &javascript_ecosystem, .vocabulary = &words, .lower = lower_program, \
     .classify = js_classify, .semantics = SEMANTICS(arity, checking),                 \
@@ -145,7 +166,8 @@ static const ecosystem javascript_ecosystem = {
     .formatting = {.infix_words = "in as instanceof satisfies",                       \
                    .statement_words = "return yield",                                 \
                    .line_ending_words = "return",                                     \
-                   .loose_member_commas = true}
+                   .loose_member_commas = true},                                      \
+    .names = NAME_RULES(has_jsx)
 
 #define TYPESCRIPT(has_jsx) DIALECT(has_jsx, ARGUMENTS_IGNORABLE, TYPING_GRADUAL)
 
@@ -193,6 +215,7 @@ const language language_angular = {
     .shared_extensions = ".html",
     .recognizes = js_reads_as_template,
     .lower = js_lower_template,
+    .names = NAME_RULES(false),
     .semantics = SEMANTICS(ARGUMENTS_UNCOUNTED, TYPING_LOOSE),
 };
 

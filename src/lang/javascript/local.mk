@@ -19,6 +19,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/javascript/literals.c \
 	src/lang/javascript/manifests.c \
 	src/lang/javascript/modules.c src/lang/javascript/modules.h \
+	src/lang/javascript/moves.c \
 	src/lang/javascript/nodes.h \
 	src/lang/javascript/packages.c \
 	src/lang/javascript/prepare.c \

@@ -36,7 +36,7 @@ static const extension_rule *rule_for(slice path)
     return &any_extension;
 }
 
-static slice without_extension(slice path)
+slice js_without_extension(slice path)
 {
     if (rule_for(path) == &any_extension)
         return path;
@@ -68,7 +68,7 @@ static file_id first_of(project *p, slice stem, const char *extensions)
 static file_id source_file(const js_request *r, slice path)
 {
     project *p = r->p;
-    slice stem = without_extension(path);
+    slice stem = js_without_extension(path);
     const extension_rule *rule = rule_for(path);
     file_id file = 0;
     if (!r->wants_types) {
@@ -105,12 +105,12 @@ file_id js_built_or_source(const js_request *r, slice folder, slice relative)
 {
     file_id file = js_file_or_index(r, folder, relative);
     if (!file)
-        file = file_at(r, folder, without_extension(relative));
+        file = file_at(r, folder, js_without_extension(relative));
     slice sources = slice_of(path_join(r->p->pool, folder, SLICE("src"))), dropped;
     while (!file && relative.len) {
         file = js_file_or_index(r, sources, relative);
         if (!file)
-            file = file_at(r, sources, without_extension(relative));
+            file = file_at(r, sources, js_without_extension(relative));
         slice_next(&relative, '/', &dropped);
     }
     return file;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lang/common/lower.h"
+#include "lang/moves.h"
 #include "lang/runners.h"
 
 /* A specifier that no import can spell, for the importing file itself. */
@@ -91,6 +92,8 @@ bool js_reads_as_tsconfig(slice start);
 
 /* modules.c */
 module_ref js_resolve_import(project *p, file_id from, slice specifier);
+/* Without the extension of a module, if it has one: "a" for "a.d.ts". */
+slice js_without_extension(slice path);
 bool js_is_declaration_file(slice path);
 
 /* packages.c */
@@ -108,3 +111,6 @@ bool js_is_undeclared(project *p, file_id from, slice specifier);
 
 /* runners.c */
 test_runner_finder js_runner_of;
+
+/* moves.c */
+void js_mend_imports(move_scope *s);

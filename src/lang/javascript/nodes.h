@@ -52,7 +52,7 @@
     TOKEN(TYPEOF, "typeof") TOKEN(VAR, "var")
 
 #define JS_FIELDS(FIELD) \
-    FIELD(alias) FIELD(argument) FIELD(arguments) FIELD(attribute) FIELD(constraint) \
+    FIELD(alias) FIELD(argument) FIELD(arguments) FIELD(attribute) FIELD(close_tag) FIELD(constraint) \
     FIELD(constructor) FIELD(declaration) FIELD(function) FIELD(increment) FIELD(index) \
     FIELD(index_type) FIELD(initializer) FIELD(key) FIELD(kind) FIELD(label) FIELD(left) \
     FIELD(name) FIELD(object) FIELD(open_tag) FIELD(parameter) FIELD(parameters) FIELD(pattern) \

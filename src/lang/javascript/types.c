@@ -118,6 +118,8 @@ static op_id lower_lookup(lowering *lx, const node *n)
 {
     const node *object = node_first_named(n), *key = node_next_named(object);
     op_id type = js_type(lx, object);
+    if (type && node_is(key, N_literal_type, N_union_type))
+        js_quote_keys(lx, value_of(lx, type), key);
     if (node_kind(key) == N_literal_type)
         return js_lookup_type(lx, type, js_expression(lx, node_first(key)));
     js_type(lx, key);
@@ -148,6 +150,9 @@ op_id js_type(lowering *lx, const node *n)
         const node *name = node_field(n, F_name);
         type = js_type(lx, name);
         list_id arguments = lower_each(lx, node_field(n, F_type_arguments), js_type);
+        if (list_nth(lx, arguments, 0) && slice_among(text_of(lx, name), "Pick Omit"))
+            js_quote_keys(lx, value_of(lx, list_nth(lx, arguments, 0)),
+                          node_last_named(node_field(n, F_type_arguments)));
         return js_apply(lx, text_of(lx, name), type, arguments);
     }
     case N_array_type:

@@ -85,10 +85,18 @@ static decl_id annotated_field(lowering *lx, const node *target, const node *who
     return existing ? existing : builder_declare(lx->out, &spec);
 }
 
-static void note_exports(lowering *lx, const node *target, const node *value)
+/* `__all__` and `__slots__` name symbols in strings. */
+static void note_listed_names(lowering *lx, const node *target, const node *value)
 {
     if (value && !current_id(lx) && text_is(lx, target, "__all__"))
         python_list_exports(lx, value);
+    if (!value || !in_class(lx) || !slice_among(text_of(lx, target), "__slots__ __match_args__"))
+        return;
+    op_id instance =
+        hidden(lx, emit_on(lx, OP_CAST, 0, 0, hidden(lx, emit_decl(lx, current_id(lx)))));
+    each_named(slot, value)
+        if (slot->kind == N_string)
+            emit_quoted_member(lx, instance, text_in(lx, python_string_content(slot)));
 }
 
 static void assign_variable(lowering *lx, const node *assignment, op_id type, op_id value)
@@ -121,7 +129,7 @@ op_id python_assignment(lowering *lx, const node *assignment)
     op_id type = python_type(lx, annotation);
     op_id value = python_expression(lx, right);
     if (is_name) {
-        note_exports(lx, target, right);
+        note_listed_names(lx, target, right);
         assign_variable(lx, assignment, type, value);
         return value;
     }
@@ -137,7 +145,7 @@ op_id python_assignment(lowering *lx, const node *assignment)
 op_id python_augmented_assignment(lowering *lx, const node *assignment)
 {
     const node *target = node_field(assignment, F_left), *right = node_field(assignment, F_right);
-    note_exports(lx, target, right);
+    note_listed_names(lx, target, right);
     op_id place = python_expression(lx, target);
     op_id change = python_expression(lx, right);
     python_imply_update(lx, place, text_of(lx, node_field(assignment, F_operator)));

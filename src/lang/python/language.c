@@ -100,6 +100,7 @@ const ecosystem python_ecosystem = {
     .package_file = "__init__.py",
     .module_value = PYTHON_MODULE_VALUE,
     .resolve_import = python_resolve_import,
+    .moves = {.mend = python_mend_imports},
     .resolve_submodule = python_resolve_submodule,
     .is_test_path = python_is_test_path,
     .dependencies = {python_find_installed, .folders = PYTHON_ENVIRONMENTS,
@@ -211,6 +212,14 @@ const language language_python = {
                    .statement_words = "return yield import assert",
                    .head_words = "if elif while for in with except",
                    .list_words = "assert"},
+    .names = {.reserved =
+                  "False None True and as assert async await break class continue def del "
+                  "elif else except finally for from global if import in is lambda nonlocal "
+                  "not or pass raise return try while with yield",
+              .contextual = "case match type",
+              .has_keywords = true,
+              .link_openers = ":class: :func: :meth: :attr: :exc: :data: :const: :obj:",
+              .parameter_tags = ":param :type"},
     .prepare = python_prepare,
     .lower = lower,
     .classify = classify,

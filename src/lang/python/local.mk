@@ -12,6 +12,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/python/mocks.c \
 	src/lang/python/modules.c src/lang/python/modules.h \
 	src/lang/python/names.c \
+	src/lang/python/moves.c \
 	src/lang/python/nodes.h \
 	src/lang/python/operators.c \
 	src/lang/python/patterns.c \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lang/language.h"
+#include "lang/moves.h"
 #include "lang/runners.h"
 
 /* The files that may give the metadata below. Paths in those are relative to the file. */
@@ -47,3 +48,6 @@ bool python_is_private(project *p, file_id file);
 #define PYTHON_MODULE_VALUE "sys.modules[__name__]"
 
 test_runner_finder python_runner_of;
+
+/* moves.c */
+void python_mend_imports(move_scope *s);

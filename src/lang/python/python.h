@@ -184,3 +184,5 @@ void python_imply_update(lowering *lx, op_id target, slice sign);
 
 decl_flags python_test_flags(lowering *lx, const node *definition, const node *whole);
 decl_flags python_test_class_flags(lowering *lx, const node *definition);
+
+extern const language language_python;

@@ -90,6 +90,7 @@ const ecosystem rust_ecosystem = {
         "Send Sized Sync ToOwned ToString TryFrom TryInto align_of drop matches size_of "
         "size_of_val",
     .resolve_import = rust_resolve_import,
+    .moves = {.mend = rust_mend_paths, .has_folders_beside = true},
     .resolve_submodule = rust_resolve_submodule,
     .resolve_free_name = rust_resolve_free_name,
     .may_be_built = rust_may_be_built,
@@ -152,6 +153,15 @@ const language language_rust = {
                    .infix_words = "else as",
                    .statement_words = "return",
                    .block_values = true},
+    .names = {.reserved =
+                  "_ Self abstract as async await become box break const continue crate do "
+                  "dyn else enum extern false final fn for if impl in let loop macro match "
+                  "mod move mut override priv pub ref return self static struct super trait "
+                  "true try type typeof unsafe unsized use virtual where while yield",
+              .contextual = "auto default raw union",
+              .shorthand = ": ",
+              .binding_modifiers = "ref mut",
+              .link_openers = "[ ]( ]:"},
     .prepare = rust_prepare,
     .lower = lower_file,
     .classify = classify,

@@ -16,6 +16,7 @@ libcodegraph_a_SOURCES += \
 	src/lang/rust/macro_names.c \
 	src/lang/rust/macros.c \
 	src/lang/rust/modules.c src/lang/rust/modules.h \
+	src/lang/rust/moves.c \
 	src/lang/rust/nodes.h \
 	src/lang/rust/outline.c \
 	src/lang/rust/paths.c \

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "lang/installed.h"
+#include "lang/moves.h"
 #include "lang/runners.h"
 
 /* Specifiers. */
@@ -115,3 +116,6 @@ module_ref rust_resolve_installed(project *p, file_id from, slice specifier);
 void rust_keep_declarations(char *text, size_t len);
 
 test_runner_finder rust_runner_of;
+
+/* moves.c */
+void rust_mend_paths(move_scope *s);

@@ -172,3 +172,5 @@ bool rust_lower_generated_function(lowering *lx, const node *n, const rust_attri
 
 /* Declares the names that `#[project = Name]` gives to the pinned views of the type `id`. */
 void rust_declare_projections(lowering *lx, decl_id id, const rust_attributes *attrs);
+
+extern const language language_rust;

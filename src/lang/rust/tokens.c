@@ -1,7 +1,7 @@
 /* tokens.c: joins and classifies the shared tokenizer's lexemes. */
 #include "lang/rust/tokens.h"
 
-extern const language language_rust;
+#include "lang/rust/rust.h"
 
 enum {
     KEYWORD_SIZE = 8

@@ -44,6 +44,9 @@ static const request_method requests[] = {
      .navigates = true},
     {"textDocument/documentSymbol", lsp_document_symbol, DOCUMENT, NEEDS_DOCUMENT,
      .navigates = true},
+    {"textDocument/prepareRename", lsp_prepare_rename, DOCUMENT, NEEDS_GRAPH, .navigates = true},
+    {"textDocument/rename", lsp_rename, DOCUMENT, NEEDS_GRAPH, .navigates = true},
+    {"workspace/willRenameFiles", .handle = lsp_will_rename_files, .navigates = true},
     {"workspace/symbol", .handle = lsp_workspace_symbol, .navigates = true},
 
     {"textDocument/prepareCallHierarchy", lsp_prepare_call_hierarchy, DOCUMENT, NEEDS_GRAPH,

@@ -18,6 +18,7 @@ enum {
     MAX_MESSAGE_BYTES = 1000,
     MESSAGE_TYPE_ERROR = 1,
     MESSAGE_TYPE_WARNING = 2,
+    MESSAGE_TYPE_INFO,
 };
 
 /* Messages. */
@@ -48,6 +49,11 @@ void events_warn(lsp_server *self, const char *format, ...)
     uv_mutex_unlock(&self->lock);
     if (is_new)
         tell(self, "window/showMessage", MESSAGE_TYPE_WARNING, text);
+}
+
+void events_inform(lsp_server *self, const char *text)
+{
+    tell(self, "window/showMessage", MESSAGE_TYPE_INFO, text);
 }
 
 void events_warn_unindexed(lsp_server *self, const cg_error *cause)

@@ -31,6 +31,9 @@ static client_capabilities read_capabilities(json_object *offered)
         .refreshes_lenses = json_is_true_at(whole, "codeLens.refreshSupport"),
         .refreshes_hints = json_is_true_at(whole, "inlayHint.refreshSupport"),
         .refreshes_diagnostics = pulls && json_is_true_at(whole, "diagnostics.refreshSupport"),
+        .prepares_renames = json_is_true_at(document, "rename.prepareSupport"),
+        .renames_files =
+            json_has_string(json_at(whole, "workspaceEdit.resourceOperations"), "rename"),
         .shows_callers = json_is_true_at(offered, "experimental.codegraph.showCallers"),
         .outline_kinds = read_kinds(json_at(document, "documentSymbol.symbolKind.valueSet")),
         .search_kinds = read_kinds(json_at(whole, "symbol.symbolKind.valueSet")),
@@ -49,8 +52,18 @@ static void write_capabilities(strbuf *out, const lsp_server *self)
     jw_object(out, "capabilities");
     jw_string(out, "positionEncoding", self->client.columns == COLUMNS_UTF8 ? "utf-8" : "utf-16");
     jw_raw(out, "textDocumentSync", SLICE("{\"openClose\":true,\"change\":2,\"save\":true}"));
-    jw_raw(out, "workspace",
-           SLICE("{\"workspaceFolders\":{\"supported\":true,\"changeNotifications\":true}}"));
+    bool navigates = settings_of_client(self)->navigation;
+    in_object(out, "workspace") {
+        jw_raw(out, "workspaceFolders", SLICE("{\"supported\":true,\"changeNotifications\":true}"));
+        if (navigates)
+            jw_raw(out, "fileOperations",
+                   SLICE("{\"willRename\":{\"filters\":[{\"scheme\":\"file\",\"pattern\":{\"glob\":"
+                         "\"**/*\"}}]}}"));
+    }
+    jw_raw(out, "renameProvider",
+           slice_of(navigates && self->client.prepares_renames ? "{\"prepareProvider\":true}"
+                    : navigates                                ? "true"
+                                                               : "false"));
     jw_bool(out, "hoverProvider", true);
     jw_bool(out, "inlayHintProvider", true);
     jw_raw(out, "codeLensProvider", SLICE("{\"resolveProvider\":true}"));
@@ -58,7 +71,7 @@ static void write_capabilities(strbuf *out, const lsp_server *self)
         jw_raw(out, "diagnosticProvider",
                SLICE("{\"interFileDependencies\":true,\"workspaceDiagnostics\":false}"));
     for (size_t i = 0; i < COUNT_OF(navigation); i++)
-        jw_bool(out, navigation[i], settings_of_client(self)->navigation);
+        jw_bool(out, navigation[i], navigates);
     jw_end_object(out);
 }
 

@@ -109,7 +109,8 @@ static cg_status list_occurrences(lsp_request *self, file_id only, occurrence_wr
         return status;
 
     occurrence_vec places = {0};
-    occurrences_of(self->graph, locate_spelled(self->graph, self->file, &name), only, &places);
+    occurrences_of(self->graph, request_texts(self), locate_spelled(self->graph, self->file, &name),
+                   only, &places);
     in_array(&self->out, NULL)
         vec_each(place, &places)
             write(self, place);

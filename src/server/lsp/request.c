@@ -1,5 +1,6 @@
 #include "server/lsp/request.h"
 
+#include "analysis/navigate/name_uses.h"
 #include "analysis/navigate/present.h"
 #include "server/lsp/params.h"
 #include "server/lsp/uri.h"
@@ -133,19 +134,37 @@ cg_status request_offset(uint32_t *out, lsp_request *self, const char *parameter
     return status;
 }
 
+static slice text_of(const void *request, file_id file)
+{
+    const lsp_request *self = request;
+    return self->view ? view_text(self->view, file) : source_text(graph_source(self->graph, file));
+}
+
+text_source request_texts(const lsp_request *self)
+{
+    return (text_source){text_of, self};
+}
+
+/* A keyword, a closing tag or a link has no edge, and is found by its text. */
 cg_status request_locate(located *out, lsp_request *self)
 {
     uint32_t offset;
+    *out = (located){0};
     cg_status status = request_offset(&offset, self, "position");
-    if (status != CG_OK || !locate(out, self->graph, self->file, offset))
-        *out = (located){0};
+    if (status == CG_OK && !locate(out, self->graph, self->file, offset)) {
+        span name;
+        symbol meant = name_meant_at(self->graph, request_texts(self), self->file, offset, &name);
+        bool is_shown = meant.file && graph_decl(self->graph, meant)->kind != DECL_IMPORT &&
+                        (!graph_is_library(self->graph, meant.file) ||
+                         graph_is_dependency(self->graph, meant.file));
+        *out = is_shown ? (located){name, meant} : (located){0};
+    }
     return status;
 }
 
 slice request_text(const lsp_request *self, file_id file)
 {
-    slice text =
-        self->view ? view_text(self->view, file) : source_text(graph_source(self->graph, file));
+    slice text = text_of(self, file);
     return text.ptr ? text : SLICE("");
 }
 
@@ -215,14 +234,19 @@ static void spell_uri(const lsp_request *self, file_id file, strbuf *out)
     arena_free(&pool);
 }
 
-void request_write_uri(lsp_request *self, const char *key, file_id file)
+const char *request_uri(lsp_request *self, file_id file)
 {
     if (file != self->last.named) {
         strbuf_truncate(&self->last.uri, 0);
         spell_uri(self, file, &self->last.uri);
         self->last.named = file;
     }
-    jw_slice(&self->out, key, strbuf_slice(&self->last.uri));
+    return strbuf_text(&self->last.uri);
+}
+
+void request_write_uri(lsp_request *self, const char *key, file_id file)
+{
+    jw_string(&self->out, key, request_uri(self, file));
 }
 
 void request_write_location(lsp_request *self, const char *key, file_id file, span where)

@@ -82,8 +82,14 @@ cg_status request_locate(located *out, lsp_request *self);
 /* Empty if it cannot be read. */
 slice request_text(const lsp_request *self, file_id file);
 
+/* For the request's graph. A text that cannot be read has a NULL pointer. */
+text_source request_texts(const lsp_request *self);
+
 /* The symbol that request_write_handle() wrote, in the request's file. File 0 if it is gone. */
 symbol request_read_handle(const lsp_request *self, const char *parameter);
+
+/* Valid until the next call. */
+const char *request_uri(lsp_request *self, file_id file);
 
 /* Writing. `key` is as in base/json_writer.h. */
 
@@ -109,6 +115,9 @@ request_handler lsp_initialize, lsp_shutdown;
 /* navigation.c */
 request_handler lsp_definition, lsp_declaration, lsp_type_definition, lsp_implementation;
 request_handler lsp_references, lsp_document_highlight, lsp_symbol_at;
+
+/* rename.c */
+request_handler lsp_prepare_rename, lsp_rename, lsp_will_rename_files;
 
 /* symbols.c */
 request_handler lsp_document_symbol, lsp_workspace_symbol;

@@ -63,6 +63,8 @@ typedef struct {
     column_unit columns;
     bool markdown, symbol_trees, progress, configuration, pulls_diagnostics;
     bool refreshes_lenses, refreshes_hints, refreshes_diagnostics;
+    bool prepares_renames;
+    bool renames_files;                   /* An edit may hold that operation. */
     bool shows_callers;                   /* It implements the command that a lens names. */
     uint32_t outline_kinds, search_kinds; /* A bit for each SymbolKind that it knows there. */
     bool hears_changes;                   /* It wants the notification codegraph/changed. */
@@ -195,6 +197,7 @@ void events_answers_changed(lsp_server *self);
 
 /* For any thread. A warning is shown once, however often it comes. The log takes anything. */
 void events_warn(lsp_server *self, const char *format, ...) CG_PRINTF(2, 3);
+void events_inform(lsp_server *self, const char *text);
 void events_warn_unindexed(lsp_server *self, const cg_error *cause);
 void events_log(lsp_server *self, const char *subject, const char *problem);
 

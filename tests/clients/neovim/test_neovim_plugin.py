@@ -150,6 +150,30 @@ def test_navigation_is_left_to_a_languages_own_server(launch: Launcher, project:
     assert len(editor.listed("lua vim.lsp.buf.references()")) == 2
 
 
+def test_a_rename_reaches_closed_files(editor: Editor, project: Project) -> None:
+    editor.open("main.py", at="discount(total")
+    editor.lua("vim.lsp.buf.rename('rebate')")
+    editor.shows("rebate(total, True)")
+    editor.run("wall")
+    assert "def rebate(total" in project.read("shop/price.py")
+    assert "discount" not in project.read("main.py")
+
+
+def test_a_move_mends_imports_unless_another_server_does(editor: Editor, project: Project) -> None:
+    editor.open("main.py")
+    move = f"oldUri = '{project.uri('shop')}', newUri = '{project.uri('store')}'"
+    ours = "vim.lsp.get_clients({ name = 'codegraph' })[1]"
+    ask = (
+        f"{ours}:request_sync('workspace/willRenameFiles', {{ files = {{ {{ {move} }} }} }}, 60000)"
+    )
+    assert list(editor.lua(ask)["result"]["changes"]) == [project.uri("main.py")]
+
+    other = "{ name = 'other', cmd = { 'codegraph-ls', 'lsp' }, filetypes = { 'python' } }"
+    editor.lua(f"vim.lsp.start({other})")
+    editor.until(lambda: "other" in editor.servers())
+    assert not editor.lua(ask)["result"]["changes"]
+
+
 def test_the_status_line_follows_the_work(editor: Editor, project: Project) -> None:
     editor.run("let &statusline = \"%{v:lua.require'codegraph'.statusline()}\"")
     assert editor.statusline() == ""

@@ -195,6 +195,14 @@ def test_a_tool_that_writes_is_asked_for(host):
     assert not (host.project.root / "AGENTS.md").exists()
 
 
+def test_a_rename_is_asked_for(host):
+    host.install()
+    host.project.write({"extra.py": "def lonely(): pass\n"})
+    call = Call("codegraph_rename", {"symbol": "lonely", "newName": "alone", "write": True})
+    assert "codegraph_rename" in host.chat("Go", steps=[host.await_tools(), call]).tools
+    assert host.project.read("extra.py") == "def lonely(): pass\n"
+
+
 def test_a_tool_that_deletes_is_asked_for(host):
     host.install()
     source = "codegraph://sources/log"

@@ -13,6 +13,7 @@ class Pi:
         command = ["pi", "--mode", "rpc", "--no-session", *options]
         self.process = Popen(command, cwd=folder, stdin=PIPE, stdout=PIPE)
         self.events: list[Json] = []
+        self.answers: list[bool] = []  # To the questions that it will ask.
         self.command("get_state")
 
     def close(self) -> None:
@@ -27,15 +28,21 @@ class Pi:
         try:
             for line in self.process.stdout:
                 self.events.append(json.loads(line))
+                if self.events[-1].get("method") == "confirm":
+                    answer = {"id": self.events[-1]["id"], "confirmed": self.answers.pop(0)}
+                    self._send(type="extension_ui_response", **answer)
                 if wanted(self.events[-1]):
                     return self.events[-1]
         finally:
             watchdog.cancel()
         raise AssertionError(f"Pi ended after {self.events[-3:]}")
 
-    def command(self, name: str, **members: Json) -> Json:
-        self.process.stdin.write(json.dumps({"type": name, **members}).encode() + b"\n")
+    def _send(self, **message: Json) -> None:
+        self.process.stdin.write(json.dumps(message).encode() + b"\n")
         self.process.stdin.flush()
+
+    def command(self, name: str, **members: Json) -> Json:
+        self._send(type=name, **members)
         response = self._read_until(lambda event: event["type"] == "response")
         assert response["success"], response
         return response.get("data")

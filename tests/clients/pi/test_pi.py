@@ -120,6 +120,21 @@ def test_the_model_gets_the_tools_and_a_summary(launch: Launcher, model: Scripte
     assert pi.notices() == []
 
 
+def test_the_user_is_asked_before_a_rename_is_written(
+    launch: Launcher, model: ScriptedModel, project: Project
+) -> None:
+    def rename(name: str, write: bool) -> Call:
+        return Call("codegraph_rename", {"symbol": "discount", "newName": name, "write": write})
+
+    model.play(rename("shown", False), rename("denied", True), rename("rebate", True))
+    pi = launch()
+    pi.answers = [False, True]
+    pi.prompt("Go")
+    shown, denied, _ = model.turns[-1].results
+    assert "+def shown" in shown and "not allowed" in denied and not pi.answers
+    assert "rebate(total, True)" in project.read("main.py")
+
+
 def test_an_edit_names_what_it_broke_and_a_commit_gets_its_review(
     daemon: Any, launch: Launcher, model: ScriptedModel
 ) -> None:

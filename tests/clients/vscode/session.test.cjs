@@ -116,6 +116,33 @@ test("it leaves navigation to a language's own server, unless told otherwise", a
   setInWorkspace({});
 });
 
+test("a rename reaches closed files, and a moved file keeps its importers", async () => {
+  const read = (name) => fs.readFileSync(`${TEST_PROJECT}/${name}`, "utf8");
+  await editor.goTo("cart.py", 5, 22);
+  await editor.run("Rename Symbol");
+  await editor.code.locator(".rename-box input").fill("rebate");
+  await editor.press("Enter");
+  await eventually(() => {
+    assert.match(read("shop/price.py"), /def rebate\(total/);
+    assert.match(read("shop/cart.py"), /import rebate[^]*- rebate\([^]*save", rebate\(/);
+  });
+
+  await editor.run("File: Reveal Active File in Explorer View");
+  await editor.row("cart.py").first().click();
+  await editor.press("F2");
+  await editor.page.locator(".explorer-item input").fill("basket.py");
+  await editor.press("Enter");
+  await editor.page.locator(".monaco-dialog-box").getByRole("button", { name: "OK" }).click();
+  await eventually(async () => {
+    await editor.run("File: Save All Files");
+    assert.match(read("shop/web.py"), /from shop.basket import checkout/);
+  });
+
+  await editor.tidy();
+  fs.rmSync(`${TEST_PROJECT}/shop/basket.py`);
+  execFileSync("git", ["checkout", "-q", "."], { cwd: TEST_PROJECT });
+});
+
 test("the project's settings hold until the editor's are set", async () => {
   write(`${TEST_PROJECT}/.codegraph-ls.json`, '{"cognitiveThreshold": 4}');
   await editor.goTo("price.py", 1, 1);

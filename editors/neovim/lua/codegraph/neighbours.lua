@@ -11,6 +11,7 @@ local NAVIGATION = {
     ['textDocument/prepareCallHierarchy'] = true,
     ['textDocument/prepareTypeHierarchy'] = true,
     ['textDocument/references'] = true,
+    ['textDocument/rename'] = true,
     ['textDocument/typeDefinition'] = true,
     ['workspace/symbol'] = true,
 }
@@ -29,6 +30,35 @@ local function another_serves(method, buffer)
             and other:supports_method('textDocument/definition', buffer)
             and other:supports_method(method, buffer)
     end)
+end
+
+---@param uri string
+---@return boolean
+local function another_mends_imports(uri)
+    local filetype = vim.filetype.match({ filename = vim.uri_to_fname(uri) })
+    return vim.iter(vim.lsp.get_clients()):any(function(other)
+        local filetypes = (other.config --[[@as vim.lsp.Config]]).filetypes or {}
+        return other.name ~= 'codegraph'
+            and vim.tbl_get(other.server_capabilities, 'workspace', 'fileOperations', 'willRename')
+            and vim.list_contains(filetypes, filetype)
+    end)
+end
+
+--- File managers ask every server before they move a file, and apply all the answers.
+---@param handler lsp.Handler
+---@return lsp.Handler
+local function without_doubled_edits(handler)
+    return function(err, edit, ...)
+        for uri in pairs(edit and edit.changes or {}) do
+            edit.changes[uri] = not another_mends_imports(uri) and edit.changes[uri] or nil
+        end
+        if edit and edit.documentChanges then
+            edit.documentChanges = vim.tbl_filter(function(change)
+                return not another_mends_imports(change.oldUri or change.textDocument.uri)
+            end, edit.documentChanges)
+        end
+        return handler(err, edit, ...)
+    end
 end
 
 --- Neovim has no hook for this, so two of the client's own methods are wrapped.
@@ -50,6 +80,8 @@ function M.give_way(client)
     function client:request(method, params, handler, buffer)
         if method == 'textDocument/hover' and another_serves(method, buffer) then
             params = vim.tbl_extend('force', params, { brief = true })
+        elseif method == 'workspace/willRenameFiles' and handler then
+            handler = without_doubled_edits(handler)
         end
         return request(self, method, params, handler, buffer)
     end

@@ -1,5 +1,6 @@
 /* access.c: the uses that still resolve, and that a compiler or linker would refuse. */
 #include "analysis/review/breakage/check.h"
+#include "graph/hierarchy.h"
 
 typedef bool use_filter(const breakage_check *self, symbol target, use user);
 
@@ -22,18 +23,7 @@ static void report_uses(breakage_check *self, const decl_diff *changed, symbol t
 
 static bool is_inaccessible(const breakage_check *self, symbol target, use user)
 {
-    const graph *g = self->after;
-    const semantics *rules = graph_semantics(g, target.file);
-    decl_flags flags = graph_decl(g, target)->flags;
-    if (user.file == target.file || !(flags & (DECL_INTERNAL | DECL_PRIVATE)) ||
-        semantics_is_dynamic(graph_semantics(g, user.file)))
-        return false;
-    if (flags & DECL_INTERNAL)
-        return true;
-    if (rules->sees_private)
-        return !rules->sees_private(slice_of(graph_path(g, user.file)),
-                                    slice_of(graph_path(g, target.file)));
-    return !graph_space(g, user.file) || graph_space(g, user.file) != graph_space(g, target.file);
+    return !graph_may_access(self->after, use_owner(user), target);
 }
 
 static bool is_any_use(const breakage_check *self, symbol target, use user)

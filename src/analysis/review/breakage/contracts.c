@@ -173,7 +173,7 @@ static void report_missing(breakage_check *check, file_id file, missing_member m
                      !of_values || !semantics_is_dynamic(graph_semantics(g, file)));
         return;
     }
-    each_listed(at, occurrence_vec, occurrences_of, g, missing.type, 0)
+    each_listed(at, occurrence_vec, occurrences_of, g, (text_source){0}, missing.type, 0)
         if (at->kind == OCCURRENCE_CALL)
             check_report(check, why, (broken_use){*at, problem}, true);
 }
