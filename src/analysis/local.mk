@@ -43,12 +43,13 @@ libcodegraph_a_SOURCES += \
 	src/analysis/review/changes.c src/analysis/review/changes.h \
 	src/analysis/refactor/collisions.c \
 	src/analysis/refactor/diff.c src/analysis/refactor/diff.h \
-	src/analysis/refactor/doubts.c \
+	src/analysis/refactor/doubts.c src/analysis/refactor/doubts.h \
 	src/analysis/refactor/move.c src/analysis/refactor/move.h \
 	src/analysis/refactor/plan.c src/analysis/refactor/plan.h \
 	src/analysis/refactor/rename.c src/analysis/refactor/rename.h \
 	src/analysis/refactor/renaming.h \
 	src/analysis/refactor/verify.c src/analysis/refactor/verify.h \
+	src/analysis/refactor/words.c \
 	src/analysis/review/files.c src/analysis/review/files.h \
 	src/analysis/review/paths.c src/analysis/review/paths.h \
 	src/analysis/review/retest.c \

@@ -356,6 +356,27 @@ def test_ambient_modules_and_references(start: Starter) -> None:
     assert client.ask("codegraph/status", {})["dependencyFiles"] == 4
 
 
+def test_a_package_that_imports_a_framework_is_read(start: Starter) -> None:
+    client = start(
+        {
+            ".gitignore": "node_modules\n",
+            "node_modules/hooks/index.d.ts": """
+                import { ReactNode } from "react"
+                export interface Rendered<T> { result: { current: T }; node: ReactNode }
+                export function render<T>(hook: () => T): Rendered<T>
+                """,
+            "main.ts": """
+                import { render } from "hooks"
+                class Counter { add() {} }
+                class Basket { add() {} }
+                render(() => new Basket()).result.current.add()
+                """,
+        }
+    )
+    assert defined_in(client, "main.ts", "‸render(") == ["node_modules/hooks/index.d.ts"]
+    assert client.places("definition", "main.ts", "current.‸add") == ["main.ts:3:add"]
+
+
 def test_links_of_pnpm_and_of_workspaces(project: Project, client: Client) -> None:
     store = "node_modules/.pnpm/%s/node_modules/%s"
     project.write(

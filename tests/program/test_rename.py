@@ -26,6 +26,24 @@ CASES = {
             export const unrelated = { size: 1 }.size
             """,
     },
+    "a prop of either of two components": {
+        "a.tsx": """
+            const Wide = (props: { size²?: number }) => <b>{props.size¹}</b>
+            const Tall = (props: { size¹?: number }) => <i>{props.size¹}</i>
+            const Flat = (props: { size?: number }) => <i>{props.size}</i>
+            export function page(isWide: boolean) {
+              const Box = isWide ? Wide : Tall
+              return [<Box size¹={1} />, <Flat size={2} />]
+            }
+            """,
+    },
+    "a prop that an untyped component takes apart": {
+        "a.tsx": """
+            interface Props { size²: number }
+            const Plain = ({ size, label }) => <b>{size}{label}</b>
+            export const Card = (props: Props) => <Plain size={props.size¹} label="" />
+            """,
+    },
     "a component": {
         "card.tsx": """
             /** See {@link {Card|Zz}}, or any Card. */

@@ -123,6 +123,13 @@ static bool names_it(const facts *f, const op *o, string_id name)
     return (o->kind == OP_NAME || o->kind == OP_MEMBER) && o->b == name;
 }
 
+/* Whether it is the read that `a += b` implies. */
+static bool reads_written(const op *o, const op *before)
+{
+    return o->flags & OP_HIDDEN && o->sub == ROLE_READ && before->sub == ROLE_WRITE &&
+           o->kind == before->kind && o->at == before->at && o->a == before->a;
+}
+
 static void add_name(file_reader *self, op_id id)
 {
     const graph *g = self->table->graph;
@@ -133,6 +140,8 @@ static void add_name(file_reader *self, op_id id)
         return;
     const name_use *last = self->table->uses.len ? &vec_last(&self->table->uses) : NULL;
     if (o->flags & OP_FALLBACK && last && last->op == id - 1 && last->target.file)
+        return;
+    if (last && last->at.file == self->file && reads_written(o, &self->facts->ops[last->op]))
         return;
     find_targets(self->table, self->file, id, &self->targets);
     if (o->flags & OP_HIDDEN && o->flags & OP_QUOTED && !self->targets.len)

@@ -1,37 +1,18 @@
 /* doubts.c: each place where the old name stands is edited, or means something else, or is no code.
  * What is left might be the symbol's, unless something speaks against that. */
+#include "analysis/refactor/doubts.h"
+
 #include "analysis/navigate/locate.h"
-#include "analysis/refactor/renaming.h"
 #include "analysis/structure/roles.h"
 #include "graph/flow/flow.h"
 #include "graph/hierarchy.h"
 #include "graph/ties.h"
-#include "lang/comments.h"
 #include "lang/common/spelling.h"
 
 enum {
     MAX_FLOW_STEPS = 50000,
     MAX_CHAIN_DEPTH = 24, /* Of the calls that an object is followed back through. */
 };
-
-typedef struct {
-    renaming *renaming;
-    const graph *graph;
-    plan *plan;
-
-    /* What the family is made of. */
-    bool has_member, has_global, is_private;
-    map files;        /* That declare a member. */
-    map owners;       /* The types that an object with such a member may be known by. */
-    map member_names; /* The hashes of all that an object with such a member may have. */
-    map called_names; /* Of the functions and classes that take it as a keyword. */
-    map reached;      /* The calls that flow leads to a member, by renaming_place(). */
-    bool is_unique;   /* No other member has the name, in the project or in its libraries. */
-    bool is_open;     /* Such an object may have members that we cannot see. */
-} doubt_search;
-
-#define doubt(self, file, at, ...) \
-    plan_remark((self)->plan, &(self)->plan->doubts, file, at, __VA_ARGS__)
 
 /* The family. */
 
@@ -126,7 +107,7 @@ static void check_member(doubt_search *self, symbol member)
 
 /* Uses with no known target. */
 
-static bool is_out_of_reach(const doubt_search *self, file_id file)
+bool doubts_cannot_reach(const doubt_search *self, file_id file)
 {
     const graph *g = self->graph;
     return !map_get(&self->files, file) && (self->is_private || file_compiled_from(g, file) ||
@@ -192,6 +173,32 @@ static bool may_hand_back(const doubt_search *self, file_id file, op_id id, int 
                                                : o->kind == OP_LOCAL && !f->decls[o->a].values);
 }
 
+/* In `<Box size={1}>`, an untyped `Box({ size })` is all that reads the prop. */
+static bool is_read_by_component(const graph *g, file_id file, const op *prop)
+{
+    const facts *f = graph_facts(g, file);
+    const op *props = &f->ops[prop->a];
+    const ref *edge = props->kind == OP_EXPECTED && props->sub == EXPECTED_PROPS
+                          ? graph_ref_at(g, file, props->a, REF_CALL)
+                          : NULL;
+    symbol component = edge ? graph_target(g, edge) : (symbol){0};
+    if (!component.file)
+        return false;
+    const facts *home = graph_facts(g, component.file);
+    const decl_detail *body = facts_detail(home, component.decl);
+    for (op_id id = body->first_op; id < body->last_op; id++) {
+        const op *o = &home->ops[id];
+        if (o->kind != OP_MEMBER || home->string_hashes[o->b] != f->string_hashes[prop->b] ||
+            home->ops[o->a].kind != OP_LOCAL)
+            continue;
+        const decl *pattern = &home->decls[home->ops[o->a].a];
+        if (pattern->kind == DECL_PARAM && pattern->parent == component.decl && !pattern->name &&
+            !pattern->type)
+            return true;
+    }
+    return false;
+}
+
 static bool may_be_member(const doubt_search *self, file_id file, op_id named, meaning found)
 {
     const facts *f = graph_facts(self->graph, file);
@@ -203,7 +210,7 @@ static bool may_be_member(const doubt_search *self, file_id file, op_id named, m
     if (o->sub == ROLE_IMPORT || o->sub == ROLE_QUALIFIER || o->sub == ROLE_TYPE)
         return self->has_global && is_unknown && found.state != MEANING_OUTSIDE;
     return self->has_member && is_unknown && !fits_no_member(self, file, o) &&
-           !has_foreign_member(self, f, o->a);
+           !has_foreign_member(self, f, o->a) && !is_read_by_component(self->graph, file, o);
 }
 
 /* A compiler has found what the name means, so if we have not, it may be anything. */
@@ -248,7 +255,7 @@ static bool may_be_symbol(const doubt_search *self, const name_use *each)
 {
     file_id file = each->at.file;
     const op *o = &graph_facts(self->graph, file)->ops[each->op];
-    if (!each->op || o->flags & OP_HIDDEN || is_out_of_reach(self, file))
+    if (!each->op || o->flags & OP_HIDDEN || doubts_cannot_reach(self, file))
         return false;
     if (o->kind == OP_ARGUMENT)
         return may_be_keyword(self, file, each->op);
@@ -283,7 +290,7 @@ static bool is_likely(const doubt_search *self, const name_use *each)
 
 /* Macros. */
 
-static bool follows_member_mark(slice text, uint32_t at)
+bool follows_member_mark(slice text, uint32_t at)
 {
     slice before = slice_trim(slice_cut(text, 0, at));
     return slice_ends_with(before, ".") || slice_ends_with(before, "->") ||
@@ -361,105 +368,7 @@ static void check_place(doubt_search *self, name_use_list place)
     }
 }
 
-/* Words that no use stands for. */
-
-/* Whether the offset lies in the declaration, or else on the line, that has the first error. */
-static bool is_damaged_at(const graph *g, file_id file, uint32_t offset)
-{
-    uint32_t error = graph_counts(g, file)->first_error;
-    if (!error--)
-        return false;
-    symbol around = locate_enclosing(g, file, error);
-    return around.decl && !decl_is_class(graph_decl(g, around)) &&
-                   graph_decl(g, around)->kind != DECL_NAMESPACE
-               ? span_holds(graph_decl(g, around)->extent, offset)
-               : graph_line(g, file, error) == graph_line(g, file, offset);
-}
-
-static bool has_edit(const doubt_search *self, file_id file)
-{
-    vec_each(each, &self->plan->edits)
-        if (each->file == file)
-            return true;
-    return false;
-}
-
-static bool lies_in_specifier(const facts *f, uint32_t offset)
-{
-    for (op_id id = 1; id < f->op_count; id++)
-        if (f->ops[id].kind == OP_IMPORT && span_holds(ref_span(f, &(ref){.op = id}), offset))
-            return true;
-    return false;
-}
-
-/* A label, a keyword, a string's prefix, or the name of a parameter in a type or of a package. */
-static bool names_no_symbol(const name_rules *rules, slice line, slice name)
-{
-    slice before = slice_trim((slice){line.ptr, name.ptr - line.ptr});
-    slice rest = slice_cut(line, name.ptr + name.len - line.ptr, line.len),
-          after = slice_trim(rest);
-    char last = before.len ? before.ptr[before.len - 1] : '\0',
-         next = after.len ? *after.ptr : '\0';
-    if (slice_starts_with(before, "package "))
-        return true;
-    if (follows_member_mark(before, before.len))
-        return false;
-    return word_is_listed(name, rules->contextual) ||
-           (rest.len && char_is_among(*rest.ptr, "\"'")) || slice_starts_with(after, "?:") ||
-           (next == ':' && !slice_starts_with(after, "::")) ||
-           ((char_is_word(last) || char_is_among(last, "*&>")) && char_is_among(next, ",)")) ||
-           (char_is_among(last, "(,") && rest.len > after.len &&
-            (char_is_word(next) || char_is_among(next, "*[")));
-}
-
-static bool may_be_unread_use(const doubt_search *self, file_id file, slice text, uint32_t at)
-{
-    const facts *f = graph_facts(self->graph, file);
-    uint32_t line = lines_line_of(&f->lines, at);
-    if (is_out_of_reach(self, file) || lies_in_specifier(f, at))
-        return false;
-    if (!f->first_error &&
-        names_no_symbol(&graph_language(self->graph, file)->names,
-                        slice_cut(text, lines_start(&f->lines, line), lines_end(&f->lines, line)),
-                        slice_cut(text, at, at + self->renaming->name.len)))
-        return false;
-    return self->has_global || has_edit(self, file) ||
-           (self->has_member && (f->first_error || follows_member_mark(text, at)));
-}
-
-static void check_words(doubt_search *self, file_id file)
-{
-    const renaming *rename = self->renaming;
-    const language *lang = graph_language(self->graph, file);
-    bool is_code =
-        lang->grammar && lang->ecosystem == graph_ecosystem(self->graph, rename->subject.file);
-    slice text = view_text(self->plan->view, file);
-    span_vec inert = {0};
-    bool is_lexed = false;
-    for (uint32_t at = 0; text.ptr && name_find(&lang->names, text, rename->name, &at); at++) {
-        bool is_used = name_table_at(&rename->uses, file, at).len;
-        if (is_used && !is_damaged_at(self->graph, file, at))
-            continue;
-        if (lang->grammar && !is_lexed)
-            comments_and_strings_find(&inert, &lang->lexical, text);
-        is_lexed = true;
-        const span *around = span_holding(&inert, at);
-        if (!is_used && around)
-            plan_remark(self->plan, &self->plan->mentions, file, at, "in a %s",
-                        char_is_among(text.ptr[around->start], "\"'`") ? "string"
-                                                                       : "comment or other text");
-        else if (!is_code && !is_used && (self->has_global || !lang->grammar))
-            plan_remark(self->plan, &self->plan->mentions, file, at, "in another language");
-        else if (!is_code)
-            continue;
-        else if (is_damaged_at(self->graph, file, at) && !is_out_of_reach(self, file))
-            doubt(self, file, at, "the file has a syntax error at line %u",
-                  graph_line(self->graph, file, graph_counts(self->graph, file)->first_error - 1));
-        else if (!is_used && may_be_unread_use(self, file, text, at))
-            doubt(self, file, at, "code that is not understood has the name");
-    }
-    vec_free(&inert);
-}
+/* The search. */
 
 /* A literal's key declares nothing that others mean. */
 static bool is_only_member(const renaming *self)
@@ -512,7 +421,7 @@ void renaming_find_doubts(renaming *rename)
         check_member(&self, *member);
     each_place(place, &rename->uses) check_place(&self, place);
     vec_each(file, &rename->files)
-        check_words(&self, *file);
+        doubts_check_words(&self, *file);
     map_free(&self.files);
     map_free(&self.owners);
     map_free(&self.reached);

@@ -1,7 +1,8 @@
 /* renaming.h: what the steps of one rename share. Private to analysis/refactor/.
  *
- *   rename.c    the edits        doubts.c      the places that may be the symbol's, and are not
- * edited collisions.c  the declarations that the new name would meet */
+ *   rename.c      the edits
+ *   doubts.c      the places that may be the symbol's, and are not edited
+ *   collisions.c  the declarations that the new name would meet */
 #pragma once
 
 #include "analysis/navigate/family.h"

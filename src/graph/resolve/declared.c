@@ -137,6 +137,8 @@ static const type *compute_type(resolver *r, symbol s)
     case DECL_INTERFACE:
     case DECL_STRUCT:
     case DECL_ENUM:
+        if (d->kind == DECL_INTERFACE && !d->name)
+            return type_meta(&r->pool, generic_instance(r, s));
         return type_new(
             &r->pool,
             (type){.kind = TYPE_INSTANCE, .meta = 1, .sym = definition_of(r, s, &inferred)});

@@ -94,10 +94,16 @@ const type *expected_type(resolver *r, symbol literal)
                         : &unknown_type;
 }
 
-/* `<List rows={...}>` fills the first parameter of List. */
-static const type *expected_props(resolver *r, file_id file, op_id component)
+/* `<List rows={...}>` fills the first parameter of List, or of each that List may be. */
+static const type *props_of(resolver *r, const type *callee)
 {
-    const type *callee = without_module(r, type_of(r, file, component));
+    TYPE_LIST(alternatives);
+    for (uint32_t i = 0; callee->kind == TYPE_UNION && i < callee->count; i++)
+        if (callee->args[i]->kind == TYPE_FUNCTION)
+            type_list_add(&alternatives, props_of(r, callee->args[i]));
+    if (alternatives.len > 1)
+        return type_inferred(&r->pool, type_union(&r->pool, &alternatives), callee->inferred);
+
     const type *signature = signature_of(r, callee);
     const type *props = signature ? type_arg(signature, 0) : &unknown_type;
 
@@ -106,6 +112,11 @@ static const type *expected_props(resolver *r, file_id file, op_id component)
         (signature = signature_of(r, expected_type(r, callee->sym))))
         props = type_arg(signature, 0);
     return type_inferred(&r->pool, props, callee->inferred);
+}
+
+static const type *expected_props(resolver *r, file_id file, op_id component)
+{
+    return props_of(r, without_module(r, type_of(r, file, component)));
 }
 
 const type *type_of_expectation(resolver *r, file_id file, const op *o)

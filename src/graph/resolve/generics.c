@@ -22,14 +22,27 @@ static decl_id next_type_parameter(const facts *f, decl_id id)
     for (decl_id id = next_type_parameter(f, (f)->decls[generic].child); id; \
          id = next_type_parameter(f, (f)->decls[id].sibling))
 
+/* Whose type parameters a declaration takes: a variant its enum's, and an unnamed type, as in
+ * `interface Box<T> { ref: { current: T } }`, those of the nearest generic around it. */
+static symbol generic_of(resolver *r, symbol s)
+{
+    const decl *d = read_decl(r, s);
+    bool is_unnamed = d->kind == DECL_INTERFACE && !d->name;
+    if (d->kind != DECL_VARIANT && !is_unnamed)
+        return s;
+    const facts *f = facts_in(r, s.file);
+    for (symbol outer = parent_of(r, s); outer.decl; outer = parent_of(r, outer))
+        if (next_type_parameter(f, read_decl(r, outer)->child) || !is_unnamed)
+            return outer;
+    return s;
+}
+
 void bind_parameters(resolver *r, substitution *sub, symbol generic, const type *const *args,
                      uint32_t count)
 {
-    if (decl_of(r, generic)->kind == DECL_VARIANT)
-        generic = parent_of(r, generic);
+    generic = generic_of(r, generic);
     const facts *f = facts_in(r, generic.file);
     uint32_t nth = 0;
-    read_decl(r, generic);
     each_type_parameter(id, f, generic.decl) {
         symbol variable = {generic.file, id};
         const type *value = nth < count ? args[nth] : NULL;
@@ -290,9 +303,7 @@ const type *generic_instance(resolver *r, symbol class)
 {
     const facts *f = facts_in(r, class.file);
     TYPE_LIST(variables);
-    symbol generic = read_decl(r, class)->kind == DECL_VARIANT ? parent_of(r, class) : class;
-    read_decl(r, generic);
-    each_type_parameter(id, f, generic.decl)
+    each_type_parameter(id, f, generic_of(r, class).decl)
         type_list_add(&variables,
                       type_new(&r->pool, (type){.kind = TYPE_VARIABLE, .sym = {class.file, id}}));
     return type_new(&r->pool, (type){.kind = TYPE_INSTANCE,

@@ -37,6 +37,7 @@ void js_ambient_module_body(lowering *lx, slice name, const node *body)
     while (next_after(lx, state->before_ambient))
         state->before_ambient = next_after(lx, state->before_ambient);
     js_provide(lx, name);
+    add_metadata(lx, JS_META_AMBIENT, name);
     state->provides_module = true;
     js_statements(lx, body);
 

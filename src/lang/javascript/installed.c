@@ -203,7 +203,7 @@ void js_find_installed(installation *disk, const dependent_file *from)
     for (uint32_t i = 0; i < from->facts->import_count; i++)
         is_settled &= need_import(&s, i);
     if (!is_settled || facts_metadata(from->facts, JS_META_GLOBAL, 0) ||
-        facts_metadata(from->facts, META_PROVIDES, 0))
+        facts_metadata(from->facts, JS_META_AMBIENT, 0))
         need_references(&s);
 }
 
@@ -212,7 +212,7 @@ void js_find_installed(installation *disk, const dependent_file *from)
 static bool is_module(project *p, file_id file)
 {
     return !project_metadata(p, file, JS_META_GLOBAL, 0) &&
-           !project_metadata(p, file, META_PROVIDES, 0);
+           !project_metadata(p, file, JS_META_AMBIENT, 0);
 }
 
 static file_id ambient_module(project *p, slice name)

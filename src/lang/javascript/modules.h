@@ -65,6 +65,9 @@
 #define JS_MAPPING_IMPORTS "imports:"
 #define JS_MAPPING_VERSIONS "typesVersions:"
 
+/* The name in each `declare module`. */
+#define JS_META_AMBIENT "ambient"
+
 /* Precedes the name of a package or ambient module in META_PROVIDES. */
 #define JS_PROVIDES_PREFIX "javascript:"
 
