@@ -133,10 +133,12 @@ test("a rename reaches closed files, and a moved file keeps its importers", asyn
   await editor.page.locator(".explorer-item input").fill("basket.py");
   await editor.press("Enter");
   await editor.page.locator(".monaco-dialog-box").getByRole("button", { name: "OK" }).click();
-  await eventually(async () => {
-    await editor.run("File: Save All Files");
-    assert.match(read("shop/web.py"), /from shop.basket import checkout/);
-  });
+  // The explorer takes the focus when the move ends, which would close the palette.
+  await editor.page.locator(".tab", { hasText: "basket.py" }).waitFor();
+  await editor.page.locator(".tab.dirty", { hasText: "web.py" }).click();
+  await shows(editor.code, /from shop.basket import checkout/);
+  await editor.run("File: Save All");
+  await eventually(() => assert.match(read("shop/web.py"), /from shop.basket import checkout/));
 
   await editor.tidy();
   fs.rmSync(`${TEST_PROJECT}/shop/basket.py`);
