@@ -69,7 +69,7 @@ def example(name: str, schema: dict[str, Any], shared: dict[str, Any]) -> Any:
     kind = str(schema.get("type"))
     if kind == "array":
         return [example(name, schema.get("items", {}), shared)]
-    word = "main.py" if re.search("file|path", name) else "Job.run"
+    word = "main.py" if re.search("file|path", name) else "walk" if name == "newName" else "Job.run"
     plain = {"integer": 8, "number": 8, "boolean": True, "object": {}}.get(kind, word)
     return schema.get("enum", [plain])[0]
 
@@ -96,6 +96,8 @@ def lsp_messages() -> list[bytes]:
         "range": span,
         "context": {"includeDeclaration": True},
         "query": "run",
+        "newName": "walk",
+        "files": [{"oldUri": uri, "newUri": "file://@/lib/other.py"}],
         "item": item,
         "contentChanges": [{"range": span, "text": "go(self):\n"}],
         "changes": [{"uri": uri, "type": 2}],

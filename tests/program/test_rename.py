@@ -84,7 +84,8 @@ CASES = {
             class Bell { speak() {} }
             interface Speaker { speak¹(): void }
             function listen(to: Speaker) { to.speak¹() }
-            export function all(pet: Cat | Dog) { pet.speak¹(); listen(new Cat()); listen(new Radio()) }
+            export function all(pet: Cat | Dog) { pet.speak¹() }
+            listen(new Cat()); listen(new Radio())
             export const bell = new Bell().speak()
             """,
     },
