@@ -48,8 +48,8 @@ def native(*command: str) -> Compiler:
             commands = [[*command, "-c", f, "-o", f"{out}/{n}.o"] for n, f in enumerate(files)]
             each = pool.map(lambda one: complaints(one, root, "error: "), commands)
             found = [line for lines in each for line in lines]
-            link = ["ld", "-r", "-z", "muldefs", "-o", f"{out}/all", *Path(out).glob("*.o")]
-            subprocess.run(link, check=True)
+            link = ["ld", "-r", "-z", "muldefs", "-o", f"{out}/all"]
+            subprocess.run([*link, *Path(out).glob("*.o")], check=True)
             return found + complaints(["nm", "-uC", f"{out}/all"], root, ".")
 
     return compile_all

@@ -169,8 +169,8 @@ def try_compiler(name: str, seed: int = SEED) -> list[str]:
 
 
 def score(name: str) -> list[str]:
-    truth = harness.HERE / "truth" / f"{name}.renames.jsonl"
-    command = [sys.executable, harness.HERE / "renames", "score", harness.corpus(name), truth]
+    truth = f"{harness.HERE}/truth/{name}.renames.jsonl"
+    command = [sys.executable, f"{harness.HERE}/renames", "score", str(harness.corpus(name)), truth]
     with harness.scratch() as store:
         output = subprocess.check_output(
             [*command, "--", harness.PROGRAM], env=harness.environment(store)
