@@ -445,7 +445,7 @@ name_use_list name_table_place(const name_table *self, uint32_t first)
 name_use_list name_table_at(const name_table *self, file_id file, uint32_t offset)
 {
     uint32_t first = map_get(&self->files, file), nth;
-    if (!first--)
+    if (!first-- || !self->uses.items)
         return (name_use_list){0};
     lower_bound(nth, self->uses.len - first,
                 self->uses.items[first + nth].at.file == file &&

@@ -83,16 +83,17 @@ static int compare_edits(const void *left, const void *right)
 static void sort_edits(plan *self)
 {
     vec_sort(&self->edits, compare_edits);
-    uint32_t kept = 0;
-    vec_each(each, &self->edits) {
-        const text_edit *last = kept ? &self->edits.items[kept - 1] : NULL;
+    text_edit *edits = self->edits.items;
+    uint32_t count = self->edits.len, kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const text_edit *each = &edits[i], *last = kept ? &edits[kept - 1] : NULL;
         if (last && compare_edits(last, each) == 0)
             continue;
         if (last && last->file == each->file && last->where.end > each->where.start)
             plan_remark(self, &self->conflicts, each->file, each->where.start,
                         "this needs two edits at once");
         else
-            self->edits.items[kept++] = *each;
+            edits[kept++] = *each;
     }
     self->edits.len = kept;
 }

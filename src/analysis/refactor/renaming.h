@@ -37,7 +37,7 @@ static inline bool decl_is_member(const facts *f, decl_id id)
 bool renaming_owns_macro_name(const renaming *self, name_use_list place);
 
 /* Accounts for every member, and for every place where the name stands and is not edited. */
-void renaming_find_doubts(renaming *self);
+void renaming_find_doubts(renaming *rename);
 
 /* collisions.c */
-void renaming_find_collisions(renaming *self, const graph *after);
+void renaming_find_collisions(renaming *rename, const graph *after);
