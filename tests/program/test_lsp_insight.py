@@ -222,6 +222,7 @@ def test_the_client_is_told_to_ask_again(start: Starter) -> None:
 def test_a_change_to_the_only_document_asks_for_its_lenses_again(start: Starter) -> None:
     client = start(FILES, capabilities={"workspace": {"codeLens": {"refreshSupport": True}}})
     client.open("grade.py")
+    client.ask("codegraph/sync", {})  # There are no lenses until the first index has ended.
     for name, new_name in pairwise(["clamp", "limit", "bound", "pinch"]):
         client.replace("grade.py", f"def {name}", f"def {new_name}")
         client.heard("workspace/codeLens/refresh")
