@@ -59,10 +59,10 @@ static bool ties_in(const family *self, const graph *g, name_use_list place, nam
 static void follow_places(family *self, const name_table *uses)
 {
     each_place(place, uses)
-        vec_each(each, &place) if (each->part < PART_MACRO && each->target.file &&
-                                   !family_has(self, each->target) &&
-                                   ties_in(self, uses->graph, place, each->part))
-            family_add(self, each->target);
+        vec_each(each, &place)
+            if (each->part < PART_MACRO && each->target.file && !family_has(self, each->target) &&
+                ties_in(self, uses->graph, place, each->part))
+                family_add(self, each->target);
 }
 
 void family_complete(family *self, name_table *uses, bool with_users)

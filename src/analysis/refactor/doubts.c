@@ -419,7 +419,8 @@ void renaming_find_doubts(renaming *rename)
     find_reached(&self);
     vec_each(member, &rename->tied.members)
         check_member(&self, *member);
-    each_place(place, &rename->uses) check_place(&self, place);
+    each_place(place, &rename->uses)
+        check_place(&self, place);
     vec_each(file, &rename->files)
         doubts_check_words(&self, *file);
     map_free(&self.files);

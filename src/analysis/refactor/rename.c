@@ -179,17 +179,22 @@ static cg_status check_new_name(renaming *self, cg_error *err)
         decl_is_member(graph_facts(self->graph, self->subject.file), self->subject.decl), err);
 }
 
+static bool is_used_as_tag(const renaming *self)
+{
+    vec_each(each, &self->uses.uses)
+        if (each->at.kind == OCCURRENCE_TAG && family_has(&self->tied, each->target) &&
+            graph_facts(self->graph, each->at.file)->ops[each->op].kind != OP_MEMBER)
+            return true;
+    return false;
+}
+
 /* A tag in lower case is no component, so a component's name keeps its capital. */
 static void keep_tags_capitalised(renaming *self)
 {
-    vec_each(each, &self->uses.uses) {
-        const facts *f = graph_facts(self->graph, each->at.file);
-        if (each->at.kind == OCCURRENCE_TAG && f->ops[each->op].kind != OP_MEMBER &&
-            family_has(&self->tied, each->target))
-            self->new_name = FORMAT_SLICE(
-                &self->plan->pool, "%c%.*s", toupper((unsigned char)*self->new_name.ptr),
-                SLICE_ARGS(slice_cut(self->new_name, 1, self->new_name.len)));
-    }
+    if (is_used_as_tag(self))
+        self->new_name =
+            FORMAT_SLICE(&self->plan->pool, "%c%.*s", toupper((unsigned char)*self->new_name.ptr),
+                         SLICE_ARGS(slice_cut(self->new_name, 1, self->new_name.len)));
 }
 
 static cg_status add_edits(renaming *self, plan *out, symbol s, slice new_name, cg_error *err)
@@ -210,7 +215,8 @@ static cg_status add_edits(renaming *self, plan *out, symbol s, slice new_name, 
     find_family(self);
     keep_tags_capitalised(self);
     out->new_name = self->new_name;
-    each_place(place, &self->uses) edit_place(self, place);
+    each_place(place, &self->uses)
+        edit_place(self, place);
     renaming_find_doubts(self);
     if (leaves_file(self) && graph_decl(g, s)->kind != DECL_PARAM)
         plan_seek_unread(out, self->name, graph_ecosystem(g, s.file));
